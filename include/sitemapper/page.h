@@ -1,0 +1,136 @@
+/* What a crawl yields. All strings are borrowed for the length of the call that passes them. */
+#ifndef SITEMAPPER_PAGE_H
+#define SITEMAPPER_PAGE_H
+
+#include "sitemapper/core.h"
+
+typedef enum sm_link_type {
+    SM_LINK_INTERNAL,
+    SM_LINK_INTERNAL_FILE,
+    SM_LINK_EXTERNAL,
+    SM_LINK_EXTERNAL_FILE,
+    SM_LINK_MAILTO,
+    SM_LINK_TEL,
+    SM_LINK_OTHER,
+    SM_LINK_INVALID, /* `url` is the text as written */
+    SM_LINK_TYPE_COUNT
+} sm_link_type;
+
+typedef struct sm_link {
+    sm_str url;
+    sm_str text;
+    sm_str rel;
+    sm_link_type type;
+    bool follow;
+} sm_link;
+
+typedef struct sm_hreflang {
+    sm_str lang;
+    sm_str url;
+} sm_hreflang;
+
+/* One place in the source that names a link or an asset. */
+typedef struct sm_reference {
+    sm_str url;
+    sm_str fragment; /* without '#'; absent if there was none */
+    sm_str text;
+    uint32_t line;
+} sm_reference;
+
+/* What one extraction rule matched. */
+typedef struct sm_extracted {
+    sm_str name;
+    const sm_str *values;
+    size_t value_count;
+} sm_extracted;
+
+/* Keys that options add to every record of a crawl. */
+enum {
+    SM_EXTRA_SAVED = 1 << 0,
+    SM_EXTRA_KEYWORDS = 1 << 1,
+    SM_EXTRA_EXTRACTED = 1 << 2,
+    SM_EXTRA_REFERENCES = 1 << 3, /* references and anchors */
+};
+
+typedef struct sm_page {
+    sm_id id;
+    sm_str url;
+    int status; /* 0 when no reply came */
+    uint32_t depth;
+    sm_str found_on;
+    sm_str content_type; /* lower case, without parameters */
+    uint64_t bytes;      /* of the decoded body; the announced size, or 0, where it was not read */
+    uint32_t ms;
+    sm_str redirect;
+
+    sm_str title;
+    sm_str canonical;
+    sm_str description;
+    sm_str h1;
+    sm_str lang;
+    sm_str meta_robots;
+    sm_str x_robots_tag;
+    const sm_hreflang *hreflangs;
+    size_t hreflang_count;
+    const sm_link *links;
+    size_t link_count;
+    const sm_str *assets;
+    size_t asset_count;
+
+    sm_str error_kind; /* absent when all went well */
+    sm_str error_message;
+
+    unsigned extras; /* which of the fields below the record has: SM_EXTRA_ bits */
+    sm_str saved;
+    const sm_str *keywords;
+    size_t keyword_count;
+    const sm_extracted *extracted;
+    size_t extracted_count;
+    const sm_reference *references;
+    size_t reference_count;
+    const sm_str *anchors;
+    size_t anchor_count;
+
+    sm_str body; /* the decoded HTML during a live crawl; no part of the record */
+} sm_page;
+
+typedef enum sm_skip_reason {
+    SM_SKIP_NONE,
+    SM_SKIP_ROBOTS,
+    SM_SKIP_DEPTH,
+    SM_SKIP_FILTER,
+    SM_SKIP_TRAP,
+    SM_SKIP_ACTION,
+    SM_SKIP_LIMIT,
+    SM_SKIP_REASON_COUNT
+} sm_skip_reason;
+
+/* A URL that was found and not requested. */
+typedef struct sm_skip {
+    sm_str url;
+    sm_str found_on;
+    sm_skip_reason reason;
+} sm_skip;
+
+typedef enum sm_seed_kind {
+    SM_SEED_START,        /* a start URL */
+    SM_SEED_HOST,         /* where a start URL redirected; its site became internal */
+    SM_SEED_ENTRY,        /* a page that the sitemap `found_on` lists */
+    SM_SEED_SITEMAP,      /* a sitemap to read */
+    SM_SEED_SITEMAP_DONE, /* a sitemap whose entries have all been reported */
+    SM_SEED_KIND_COUNT
+} sm_seed_kind;
+
+/* A way into the site other than a link. */
+typedef struct sm_seed {
+    sm_seed_kind kind;
+    sm_str url;
+    sm_str found_on;
+} sm_seed;
+
+/* The names that records use. */
+SM_API const char *sm_link_type_name(sm_link_type type);
+SM_API const char *sm_skip_reason_name(sm_skip_reason reason);
+SM_API const char *sm_seed_kind_name(sm_seed_kind kind);
+
+#endif

@@ -1,0 +1,35 @@
+/* The counters of a crawl, running or stored. */
+#ifndef SITEMAPPER_STATS_H
+#define SITEMAPPER_STATS_H
+
+#include "sitemapper/page.h"
+
+typedef enum sm_ending {
+    SM_END_RUNNING, /* in a stored crawl: still being written, or killed */
+    SM_END_COMPLETE,
+    SM_END_MAX_PAGES,
+    SM_END_INTERRUPTED,
+    SM_END_NO_START_PAGE,
+    SM_END_SITE_AWAY,
+    SM_END_FAILED,
+    SM_ENDING_COUNT
+} sm_ending;
+
+typedef struct sm_stats {
+    uint64_t discovered; /* crawled, skipped and still pending */
+    uint64_t crawled;
+    uint64_t errors;
+    uint64_t skipped[SM_SKIP_REASON_COUNT];
+    uint64_t resumed; /* the part of `crawled` that earlier runs did */
+    uint64_t queued;
+    uint64_t queue_peak;
+    uint64_t in_flight_peak;
+    uint64_t bytes_received;
+    uint64_t bytes_stored; /* the size of the crawl folder's files */
+    uint64_t elapsed_ms;   /* of this run */
+    sm_ending ending;
+} sm_stats;
+
+SM_API const char *sm_ending_name(sm_ending ending);
+
+#endif

@@ -1,0 +1,23 @@
+/* Reading stored crawls. */
+#ifndef SITEMAPPER_STORE_H
+#define SITEMAPPER_STORE_H
+
+#include "sitemapper/config.h"
+#include "sitemapper/writer.h"
+
+#define SM_FORMAT_VERSION 1
+
+/*
+ * Plays the crawl folders `crawls` to `writer` as one crawl, each URL once: start, seeds, pages,
+ * skips, finish. A pages file may stand in for a folder. Changes no file, and does not destroy
+ * the writer. `stats`, which may be NULL, gets what `finish` got.
+ */
+SM_API sm_status sm_replay(sm_list crawls, sm_writer writer, sm_stats *stats, sm_error *error);
+
+/*
+ * Completes `config` with the start URLs and settings stored in its folder. Refuses a change
+ * that would make the result inconsistent, and names any secret that must be given again.
+ */
+SM_API sm_status sm_config_resume(sm_config *config, sm_error *error);
+
+#endif

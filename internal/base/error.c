@@ -1,0 +1,31 @@
+#include "base/error.h"
+
+#include <errno.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "base/utf8.h"
+
+sm_status sm_fail(sm_error *error, sm_status status, const char *format, ...)
+{
+    if (!error)
+        return status;
+
+    /* Formatted apart, so that the old message may be an argument. */
+    sm_error fresh = {.status = status};
+    va_list args;
+    va_start(args, format);
+    vsnprintf(fresh.message, sizeof fresh.message, format, args);
+    va_end(args);
+    sm_utf8_defuse(fresh.message, strlen(fresh.message));
+    *error = fresh;
+    return status;
+}
+
+sm_status sm_fail_errno(sm_error *error, const char *verb, const char *subject)
+{
+    sm_status status = errno == EPIPE ? SM_ERR_CLOSED : SM_ERR_IO;
+    char room[128];
+    const char *cause = strerror_r(errno, room, sizeof room);
+    return sm_fail(error, status, "cannot %s %s: %s", verb, subject, cause);
+}

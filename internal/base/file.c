@@ -1,0 +1,133 @@
+#include "base/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <iconv.h>
+#include <limits.h>
+#include <poll.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/error.h"
+
+enum {
+    READ_STEP_BYTES = 64 << 10
+};
+
+sm_status sm_file_write(int fd, sm_str bytes, const char *name, sm_error *error)
+{
+    while (bytes.len) {
+        ssize_t written = write(fd, bytes.ptr, bytes.len);
+        if (written >= 0)
+            bytes = sm_str_drop(bytes, (size_t)written);
+        else if (errno == EAGAIN) /* an inherited pipe may be non-blocking */
+            poll(&(struct pollfd){.fd = fd, .events = POLLOUT}, 1, -1);
+        else if (errno != EINTR)
+            return sm_fail_errno(error, "write", name);
+    }
+    return SM_OK;
+}
+
+static sm_status read_all(int fd, const char *name, size_t limit, sm_buf *out, sm_error *error)
+{
+    size_t start = out->len;
+    for (;;) {
+        char *room = sm_buf_reserve(out, READ_STEP_BYTES);
+        if (!room)
+            return sm_fail_memory(error);
+        ssize_t got = read(fd, room, READ_STEP_BYTES);
+        if (got == 0)
+            return SM_OK;
+        if (got > 0)
+            out->len += (size_t)got;
+        else if (errno != EINTR)
+            return sm_fail_errno(error, "read", name);
+        if (out->len - start > limit)
+            return sm_fail(error, SM_ERR_LIMIT, "%s is larger than %zu bytes", name, limit);
+    }
+}
+
+sm_status sm_file_read(const char *path, size_t limit, sm_buf *out, sm_error *error)
+{
+    if (strcmp(path, "-") == 0)
+        return read_all(STDIN_FILENO, "standard input", limit, out, error);
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    if (fd < 0)
+        return sm_fail_errno(error, "open", path);
+    sm_status status = read_all(fd, path, limit, out, error);
+    close(fd);
+    return status;
+}
+
+static sm_status add_utf16(sm_buf *raw, const char *path, sm_buf *out, sm_error *error)
+{
+    size_t capacity = raw->len * 2;
+    char *room = sm_buf_reserve(out, capacity);
+    if (!room)
+        return sm_fail_memory(error);
+    iconv_t converter = iconv_open("UTF-8", "UTF-16");
+    if ((intptr_t)converter == -1)
+        return sm_fail_errno(error, "decode", path);
+
+    char *input = raw->data;
+    size_t unused = capacity;
+    bool valid = iconv(converter, &input, &raw->len, &room, &unused) != (size_t)-1;
+    iconv_close(converter);
+    out->len += capacity - unused;
+    return valid ? SM_OK : sm_fail(error, SM_ERR_FORMAT, "%s is not valid UTF-16", path);
+}
+
+sm_status sm_file_read_text(const char *path, size_t limit, sm_buf *out, sm_error *error)
+{
+    sm_buf raw = {0};
+    sm_status status = sm_file_read(path, limit, &raw, error);
+    if (status == SM_OK) {
+        sm_str text = sm_buf_str(&raw);
+        if (sm_str_starts_with(text, SM_STR("\xFF\xFE")) ||
+            sm_str_starts_with(text, SM_STR("\xFE\xFF")))
+            status = add_utf16(&raw, path, out, error);
+        else
+            sm_buf_add(out, sm_str_drop(text, sm_str_starts_with(text, SM_STR("\uFEFF")) ? 3 : 0));
+    }
+    sm_buf_deinit(&raw);
+    return status == SM_OK && out->failed ? sm_fail_memory(error) : status;
+}
+
+sm_status sm_file_open_scratch(const char *dir, int *fd, sm_error *error)
+{
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/.sitemapper-XXXXXX", dir);
+    *fd = mkostemp(path, O_CLOEXEC);
+    if (*fd < 0)
+        return sm_fail_errno(error, "make a temporary file in", dir);
+    unlink(path);
+    return SM_OK;
+}
+
+const char *sm_file_temp_dir(void)
+{
+    const char *dir = getenv("TMPDIR");
+    return dir && *dir ? dir : "/tmp";
+}
+
+sm_status sm_file_make_dirs(const char *path, sm_error *error)
+{
+    char *partial = strdup(path);
+    if (!partial)
+        return sm_fail_memory(error);
+
+    sm_status status = SM_OK;
+    size_t len = strlen(path);
+    for (size_t end = 1; end <= len && status == SM_OK; end++) {
+        if (end < len && path[end] != '/')
+            continue;
+        partial[end] = '\0';
+        if (mkdir(partial, 0777) != 0 && errno != EEXIST)
+            status = sm_fail_errno(error, "make the folder", partial);
+        partial[end] = path[end];
+    }
+    free(partial);
+    return status;
+}

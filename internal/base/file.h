@@ -1,0 +1,25 @@
+/* Files, with errors that name them. */
+#ifndef SM_BASE_FILE_H
+#define SM_BASE_FILE_H
+
+#include "base/buf.h"
+
+/* Writes every byte, through short writes and signals. `name` is for the message. */
+sm_status sm_file_write(int fd, sm_str bytes, const char *name, sm_error *error);
+
+/* Appends a whole file to `out`; "-" is standard input. Over `limit` bytes is SM_ERR_LIMIT. */
+sm_status sm_file_read(const char *path, size_t limit, sm_buf *out, sm_error *error);
+
+/* Like sm_file_read for text as editors save it: gives UTF-8 with no BOM, also from UTF-16. */
+sm_status sm_file_read_text(const char *path, size_t limit, sm_buf *out, sm_error *error);
+
+/* Opens a file in `dir` that has no name, and so vanishes when it is closed. */
+sm_status sm_file_open_scratch(const char *dir, int *fd, sm_error *error);
+
+/* Where scratch files go when there is no crawl folder. */
+const char *sm_file_temp_dir(void);
+
+/* Like `mkdir -p`. */
+sm_status sm_file_make_dirs(const char *path, sm_error *error);
+
+#endif

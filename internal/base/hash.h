@@ -1,0 +1,20 @@
+/* The fast hash behind every table, and uthash set up to use it and never to exit. */
+#ifndef SM_BASE_HASH_H
+#define SM_BASE_HASH_H
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+#include "sitemapper/core.h"
+
+static inline uint64_t sm_hash(sm_str bytes)
+{
+    return XXH3_64bits(bytes.ptr, bytes.len);
+}
+
+/* After a HASH_ADD that ran out of memory, the item's `hh.tbl` is NULL. */
+#define HASH_NONFATAL_OOM               1
+#define HASH_FUNCTION(key, size, value) ((value) = (unsigned)XXH3_64bits(key, size))
+#include <uthash.h>
+
+#endif

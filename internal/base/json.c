@@ -1,0 +1,104 @@
+#include "base/json.h"
+
+#include "base/utf8.h"
+
+/* The compiler lowers this to SSE2, NEON or plain words. */
+typedef signed char block __attribute__((vector_size(16)));
+
+static bool is_plain(char c)
+{
+    return (signed char)c >= ' ' && c != '"' && c != '\\';
+}
+
+static bool is_plain_block(block bytes)
+{
+    block special = (bytes < ' ') | (bytes == '"') | (bytes == '\\');
+    uint64_t halves[2];
+    memcpy(halves, &special, sizeof halves);
+    return (halves[0] | halves[1]) == 0;
+}
+
+static bool copy_block(char *to, const char *from)
+{
+    block bytes;
+    memcpy(&bytes, from, sizeof bytes);
+    memcpy(to, &bytes, sizeof bytes);
+    return is_plain_block(bytes);
+}
+
+/* Copies the leading bytes that need no escape and says how many they are. */
+static size_t copy_plain(char *to, sm_str text)
+{
+    size_t done = 0;
+    if (text.len >= sizeof(block)) {
+        size_t last = text.len - sizeof(block);
+        while (done < last && copy_block(to + done, text.ptr + done))
+            done += sizeof(block);
+        if (done >= last && copy_block(to + last, text.ptr + last))
+            return text.len;
+    }
+    for (; done < text.len && is_plain(text.ptr[done]); done++)
+        to[done] = text.ptr[done];
+    return done;
+}
+
+static void add_special(sm_buf *buf, uint32_t code_point)
+{
+    if (code_point == '"')
+        sm_buf_add_text(buf, "\\\"");
+    else if (code_point == '\\')
+        sm_buf_add_text(buf, "\\\\");
+    else if (code_point == '\n')
+        sm_buf_add_text(buf, "\\n");
+    /* Some line readers also split at U+0085, U+2028 and U+2029, and terminals obey C1. */
+    else if (code_point < 0xA0 || code_point == 0x2028 || code_point == 0x2029)
+        sm_buf_printf(buf, "\\u%04x", code_point);
+    else
+        sm_utf8_add(buf, code_point);
+}
+
+__attribute__((noinline)) static void add_escaped(sm_buf *buf, sm_str text)
+{
+    while (text.len) {
+        while (text.len && !is_plain(text.ptr[0]))
+            add_special(buf, sm_utf8_next(&text));
+        char *room = sm_buf_reserve(buf, text.len);
+        if (!room)
+            return;
+        size_t copied = copy_plain(room, text);
+        buf->len += copied;
+        text = sm_str_drop(text, copied);
+    }
+    sm_buf_add_char(buf, '"');
+}
+
+void sm_json_add_string(sm_buf *buf, sm_str text)
+{
+    if (!text.ptr) {
+        sm_buf_add_text(buf, "null");
+        return;
+    }
+    char *room = sm_buf_reserve(buf, text.len + 2);
+    if (!room)
+        return;
+    room[0] = '"';
+    size_t copied = copy_plain(room + 1, text);
+    if (copied == text.len) {
+        room[copied + 1] = '"';
+        buf->len += copied + 2;
+        return;
+    }
+    buf->len += copied + 1;
+    add_escaped(buf, sm_str_drop(text, copied));
+}
+
+void sm_json_add_strings(sm_buf *buf, const sm_str *items, size_t count)
+{
+    sm_buf_add_char(buf, '[');
+    for (size_t i = 0; i < count; i++) {
+        if (i)
+            sm_buf_add_char(buf, ',');
+        sm_json_add_string(buf, items[i]);
+    }
+    sm_buf_add_char(buf, ']');
+}

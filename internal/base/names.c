@@ -1,0 +1,49 @@
+/* The names of public enumerations, as stored crawls spell them. */
+#include "sitemapper/stats.h"
+
+const char *sm_link_type_name(sm_link_type type)
+{
+    static const char *const names[SM_LINK_TYPE_COUNT] = {
+        [SM_LINK_INTERNAL] = "internal", [SM_LINK_INTERNAL_FILE] = "internal_file",
+        [SM_LINK_EXTERNAL] = "external", [SM_LINK_EXTERNAL_FILE] = "external_file",
+        [SM_LINK_MAILTO] = "mailto",     [SM_LINK_TEL] = "tel",
+        [SM_LINK_OTHER] = "other",       [SM_LINK_INVALID] = "invalid",
+    };
+    return names[type];
+}
+
+const char *sm_skip_reason_name(sm_skip_reason reason)
+{
+    static const char *const names[SM_SKIP_REASON_COUNT] = {
+        [SM_SKIP_NONE] = "none",     [SM_SKIP_ROBOTS] = "robots", [SM_SKIP_DEPTH] = "depth",
+        [SM_SKIP_FILTER] = "filter", [SM_SKIP_TRAP] = "trap",     [SM_SKIP_ACTION] = "action",
+        [SM_SKIP_LIMIT] = "limit",
+    };
+    return names[reason];
+}
+
+const char *sm_seed_kind_name(sm_seed_kind kind)
+{
+    static const char *const names[SM_SEED_KIND_COUNT] = {
+        [SM_SEED_START] = "start",
+        [SM_SEED_HOST] = "host",
+        [SM_SEED_ENTRY] = "entry",
+        [SM_SEED_SITEMAP] = "sitemap",
+        [SM_SEED_SITEMAP_DONE] = "sitemap_done",
+    };
+    return names[kind];
+}
+
+const char *sm_ending_name(sm_ending ending)
+{
+    static const char *const names[SM_ENDING_COUNT] = {
+        [SM_END_RUNNING] = "running",
+        [SM_END_COMPLETE] = "complete",
+        [SM_END_MAX_PAGES] = "max_pages",
+        [SM_END_INTERRUPTED] = "interrupted",
+        [SM_END_NO_START_PAGE] = "no_start_page",
+        [SM_END_SITE_AWAY] = "site_away",
+        [SM_END_FAILED] = "failed",
+    };
+    return names[ending];
+}

@@ -1,0 +1,59 @@
+#include "base/str.h"
+
+#include <stdlib.h>
+
+int sm_str_compare(sm_str a, sm_str b)
+{
+    size_t common = SM_MIN(a.len, b.len);
+    int order = common ? memcmp(a.ptr, b.ptr, common) : 0;
+    return order ? order : (a.len > b.len) - (a.len < b.len);
+}
+
+bool sm_str_contains(sm_str str, sm_str part)
+{
+    return part.len == 0 || (str.len && memmem(str.ptr, str.len, part.ptr, part.len));
+}
+
+sm_str sm_str_trim(sm_str str)
+{
+    while (str.len && sm_is_space(str.ptr[0]))
+        str = sm_str_drop(str, 1);
+    while (str.len && sm_is_space(str.ptr[str.len - 1]))
+        str.len--;
+    return str;
+}
+
+sm_str sm_str_cut(sm_str *rest, char separator)
+{
+    sm_str piece = *rest;
+    const char *found = piece.len ? memchr(piece.ptr, separator, piece.len) : NULL;
+    if (!found) {
+        *rest = SM_ABSENT;
+        return piece;
+    }
+    *rest = sm_str_between(found + 1, piece.ptr + piece.len);
+    return sm_str_between(piece.ptr, found);
+}
+
+bool sm_str_to_u64(sm_str str, uint64_t *out)
+{
+    uint64_t value = 0;
+    for (size_t i = 0; i < str.len; i++) {
+        if (!sm_is_digit(str.ptr[i]) || __builtin_mul_overflow(value, 10, &value) ||
+            __builtin_add_overflow(value, str.ptr[i] - '0', &value))
+            return false;
+    }
+    *out = value;
+    return str.len > 0;
+}
+
+char *sm_str_dup(sm_str str)
+{
+    char *copy = malloc(str.len + 1);
+    if (!copy)
+        return NULL;
+    if (str.len)
+        memcpy(copy, str.ptr, str.len);
+    copy[str.len] = '\0';
+    return copy;
+}

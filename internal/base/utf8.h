@@ -1,0 +1,26 @@
+/* Single code points of UTF-8, for code that escapes text on its way out. */
+#ifndef SM_BASE_UTF8_H
+#define SM_BASE_UTF8_H
+
+#include "base/buf.h"
+
+#define SM_REPLACEMENT_CHARACTER 0xFFFDU
+
+/*
+ * Removes one code point from `rest`, which must not be empty. Each maximal run that cannot begin
+ * a character reads as one U+FFFD, as the Encoding Standard prescribes.
+ */
+uint32_t sm_utf8_next(sm_str *rest);
+
+/* Writes one to four bytes and says how many. */
+size_t sm_utf8_encode(uint32_t code_point, char *out);
+
+void sm_utf8_add(sm_buf *buf, uint32_t code_point);
+
+/* Overwrites with '?' whatever could steer a terminal: controls, bidi overrides, invalid bytes. */
+void sm_utf8_defuse(char *text, size_t len);
+
+/* Appends `text`, defused. */
+void sm_utf8_add_defused(sm_buf *buf, sm_str text);
+
+#endif

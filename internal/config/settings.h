@@ -1,0 +1,23 @@
+/* A config as crawl.json keeps it, driven by the option table. */
+#ifndef SM_CONFIG_SETTINGS_H
+#define SM_CONFIG_SETTINGS_H
+
+#include <yajl/yajl_tree.h>
+
+#include "base/buf.h"
+#include "sitemapper/config.h"
+
+/* Refuses values out of range and settings that contradict each other. */
+sm_status sm_settings_check(const sm_config *config, sm_error *error);
+
+/* A JSON object by option name. Of a secret it tells only that one was given. */
+void sm_settings_add_json(const sm_config *config, sm_buf *out);
+
+/* The same for just the settings that decide which URLs are crawled and what records hold. */
+void sm_settings_add_scope_json(const sm_config *config, sm_buf *out);
+
+/* Does the work of sm_config_resume, given what crawl.json holds. Copies what it takes. */
+sm_status sm_settings_merge(sm_config *config, sm_list start_urls, yajl_val stored,
+                            sm_error *error);
+
+#endif

@@ -1,0 +1,36 @@
+/* From the bytes of an HTML reply to the fields of its record. One reader per thread. */
+#ifndef SM_PAGE_READER_H
+#define SM_PAGE_READER_H
+
+#include "scope/scope.h"
+
+typedef struct sm_page_reader sm_page_reader;
+
+typedef struct sm_page_source {
+    const sm_url *url;
+    sm_str body;    /* with content codings undone */
+    sm_str charset; /* the Content-Type's parameter, if any */
+    sm_str refresh; /* the Refresh header, if any */
+    bool is_xhtml;
+} sm_page_source;
+
+/* `config` and `scope` must outlive the reader. */
+sm_status sm_page_reader_new(const sm_config *config, sm_scope_view *scope, sm_page_reader **out,
+                             sm_error *error);
+void sm_page_reader_free(sm_page_reader *reader);
+
+/*
+ * Fills in what the document says, from `title` to `assets`, and the extras that the config asks
+ * for; reads `x_robots_tag` to set `follow`. A page past a limit keeps what came before it and
+ * gets an error of its own. The slices last until the next call, and as long as the source.
+ */
+sm_status sm_page_read(sm_page_reader *reader, const sm_page_source *source, sm_page *page,
+                       sm_error *error);
+
+/* The sm_hash of each link's URL in the page last read. */
+const uint64_t *sm_page_link_hashes(const sm_page_reader *reader);
+
+/* Whether a body with no Content-Type is HTML, by the MIME Sniffing Standard. */
+bool sm_page_sniffs_as_html(sm_str body);
+
+#endif

@@ -1,0 +1,22 @@
+/* Sitemaps, their indexes, text lists, RSS and Atom, read as they arrive; gzip is told by content.
+ */
+#ifndef SM_SITEMAP_SITEMAP_H
+#define SM_SITEMAP_SITEMAP_H
+
+#include "sitemapper/core.h"
+
+typedef struct sm_sitemap sm_sitemap;
+
+/* `location` is trimmed UTF-8, not yet resolved. A failure here ends the reading. */
+typedef sm_status (*sm_sitemap_sink)(void *context, sm_str location, bool is_sitemap,
+                                     sm_error *error);
+
+/* `codings` is the reply's Content-Encoding. NULL when memory ran out. */
+sm_sitemap *sm_sitemap_new(sm_str codings, sm_sitemap_sink sink, void *context);
+void sm_sitemap_free(sm_sitemap *sitemap);
+
+/* Damage is SM_ERR_FORMAT and excess SM_ERR_LIMIT; the entries before either were delivered. */
+sm_status sm_sitemap_feed(sm_sitemap *sitemap, sm_str bytes, sm_error *error);
+sm_status sm_sitemap_finish(sm_sitemap *sitemap, sm_error *error);
+
+#endif

@@ -1,0 +1,34 @@
+/* The crawl folder of a running crawl. */
+#ifndef SM_STORE_FOLDER_H
+#define SM_STORE_FOLDER_H
+
+#include "sitemapper/config.h"
+#include "sitemapper/writer.h"
+
+typedef struct sm_folder sm_folder;
+
+/*
+ * Makes and locks `config->dir`. A stored crawl there is SM_ERR_USAGE unless the config says to
+ * overwrite or resume it.
+ */
+sm_status sm_folder_open(const sm_config *config, sm_folder **out, sm_error *error);
+void sm_folder_free(sm_folder *folder);
+
+/*
+ * For resuming, before the folder's own writer starts: plays the seeds and then the pages to
+ * `writer`, whose `seed` and `page` alone are called, with no local state. Then repairs torn tails
+ * and empties skipped.jsonl. With `retry_failed`, failed pages are left out and removed. Damage
+ * elsewhere is an error that leaves every file untouched.
+ */
+sm_status sm_folder_recover(sm_folder *folder, sm_writer writer, sm_error *error);
+
+/* Writes all the folder's files. Borrowed: it has no `destroy`. A flush writes seeds first. */
+sm_writer sm_folder_writer(sm_folder *folder);
+
+/* Forces what was flushed to the disk. From any thread, without holding up a flush. */
+sm_status sm_folder_sync(sm_folder *folder, sm_error *error);
+
+/* The size of the folder's files. From any thread. */
+uint64_t sm_folder_bytes(sm_folder *folder);
+
+#endif
