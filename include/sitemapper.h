@@ -11,6 +11,7 @@
 #include "sitemapper/core.h"
 #include "sitemapper/crawl.h"
 #include "sitemapper/frontier.h"
+#include "sitemapper/options.h"
 #include "sitemapper/page.h"
 #include "sitemapper/stats.h"
 #include "sitemapper/store.h"

@@ -81,6 +81,10 @@ typedef struct sm_config {
     bool request_external;
     bool record_references;
 
+    /* Asks the user for a secret that resuming needs, or returns NULL. May itself be NULL. */
+    const char *(*ask_secret)(void *context, const char *question);
+    void *ask_context;
+
     struct sm_config_storage *storage; /* owns what options, files and resuming set */
 } sm_config;
 
