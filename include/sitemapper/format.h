@@ -1,0 +1,51 @@
+/* The built-in output formats. Each is a writer, so it serves a live crawl and a replay alike. */
+#ifndef SITEMAPPER_FORMAT_H
+#define SITEMAPPER_FORMAT_H
+
+#include "sitemapper/writer.h"
+
+/* A zeroed value writes JSON lines to stdout. Strings and lists must outlive the writer. */
+typedef struct sm_format_options {
+    const char *format; /* NULL goes by the output's extension, else jsonl */
+    const char *output; /* NULL or "-" is stdout */
+    sm_list sources;    /* the stored crawls being read, whose files no output may replace */
+
+    /* urls */
+    bool failed;               /* list the failing URLs in place of the working ones */
+    const char *failed_output; /* a second file, for the failing ones */
+
+    /* sitemap */
+    const char *sitemap_base; /* the URL of the folder where the parts will be published */
+
+    /* natto */
+    bool compact;
+
+    /* Graphs */
+    bool collapse_redirects;
+    bool drop_navigation;
+    bool external;
+    int64_t group_folders;    /* one node per folder, so many levels down; 0 for one per page */
+    int64_t top;              /* keep so many nodes, by PageRank; 0 for all */
+    const char *edges_output; /* nodes: a second file, for the table of edges */
+
+    /* couchdb */
+    bool empty_database;
+} sm_format_options;
+
+typedef struct sm_format_info {
+    const char *name;
+    const char *extensions; /* those that select it, with dots, separated by spaces */
+    const char *summary;
+} sm_format_info;
+
+/* The formats in turn, then NULL. */
+SM_API const sm_format_info *sm_format_at(size_t index);
+
+/*
+ * An unknown format, or an option that it has no use for, is SM_ERR_USAGE. The output is not
+ * touched before the writer's `start`.
+ */
+SM_API sm_status sm_format_writer_new(const sm_format_options *options, sm_writer *out,
+                                      sm_error *error);
+
+#endif

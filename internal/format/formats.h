@@ -1,0 +1,15 @@
+/* The makers behind the table of formats. Each copies the options, which are already checked. */
+#ifndef SM_FORMAT_FORMATS_H
+#define SM_FORMAT_FORMATS_H
+
+#include "sitemapper/format.h"
+
+typedef sm_status sm_format_maker(const sm_format_options *options, sm_writer *out,
+                                  sm_error *error);
+
+sm_format_maker sm_jsonl_writer_new;
+sm_format_maker sm_csv_writer_new;
+sm_format_maker sm_urls_writer_new;
+sm_format_maker sm_natto_writer_new;
+
+#endif

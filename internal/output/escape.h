@@ -1,0 +1,19 @@
+/*
+ * Text from a site, made safe for the file that it goes into. Whatever the bytes, the result is
+ * valid UTF-8: invalid sequences and control characters become U+FFFD.
+ */
+#ifndef SM_OUTPUT_ESCAPE_H
+#define SM_OUTPUT_ESCAPE_H
+
+#include "base/buf.h"
+
+/* One field, quoted if need be. What a spreadsheet would run as a formula gets a leading '. */
+void sm_csv_add_field(sm_buf *buf, sm_str text);
+
+/* Fit for element content and for attribute values in either kind of quotes. */
+void sm_xml_add_text(sm_buf *buf, sm_str text);
+
+/* A quoted Graphviz string that a label shows as it is. */
+void sm_dot_add_string(sm_buf *buf, sm_str text);
+
+#endif
