@@ -35,7 +35,7 @@ typedef struct sm_query_encoder {
 
 /*
  * Resolves UTF-8 `input`. `base` and `encoder` may be NULL. The slices of `out` point into `arena`,
- * `input` or `base`.
+ * `input` or `base`. Once `arena` has failed, everything is invalid until it is reset.
  */
 sm_url_kind sm_url_resolve(sm_str input, const sm_url *base, const sm_query_encoder *encoder,
                            sm_arena *arena, sm_resolved *out);

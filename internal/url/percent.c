@@ -1,0 +1,64 @@
+#include "url/percent.h"
+
+#include "url/url.h"
+
+/* Each set holds the next narrower one. */
+enum {
+    FROM_PATH = SM_PERCENT_PATH | SM_PERCENT_USERINFO,
+    FROM_QUERY = SM_PERCENT_QUERY | SM_PERCENT_HTTP_QUERY | FROM_PATH,
+};
+
+static const unsigned char sets_of_printable[0x7F] = {
+    [' '] = FROM_QUERY | SM_PERCENT_FRAGMENT,
+    ['"'] = FROM_QUERY | SM_PERCENT_FRAGMENT,
+    ['<'] = FROM_QUERY | SM_PERCENT_FRAGMENT,
+    ['>'] = FROM_QUERY | SM_PERCENT_FRAGMENT,
+    ['#'] = FROM_QUERY,
+    ['\''] = SM_PERCENT_HTTP_QUERY,
+    ['`'] = FROM_PATH | SM_PERCENT_FRAGMENT,
+    ['?'] = FROM_PATH,
+    ['^'] = FROM_PATH,
+    ['{'] = FROM_PATH,
+    ['}'] = FROM_PATH,
+    ['/'] = SM_PERCENT_USERINFO,
+    [':'] = SM_PERCENT_USERINFO,
+    [';'] = SM_PERCENT_USERINFO,
+    ['='] = SM_PERCENT_USERINFO,
+    ['@'] = SM_PERCENT_USERINFO,
+    ['['] = SM_PERCENT_USERINFO,
+    ['\\'] = SM_PERCENT_USERINFO,
+    [']'] = SM_PERCENT_USERINFO,
+    ['|'] = SM_PERCENT_USERINFO,
+};
+
+char *sm_percent_encode(char *out, sm_str text, sm_percent_set set)
+{
+    static const char hex[] = "0123456789ABCDEF";
+    for (size_t i = 0; i < text.len; i++) {
+        unsigned char byte = (unsigned char)text.ptr[i];
+        if (byte >= ' ' && byte < sizeof sets_of_printable && !(sets_of_printable[byte] & set)) {
+            *out++ = (char)byte;
+        } else {
+            *out++ = '%';
+            *out++ = hex[byte >> 4];
+            *out++ = hex[byte & 0xF];
+        }
+    }
+    return out;
+}
+
+void sm_url_percent_decode(sm_str text, sm_buf *out)
+{
+    for (size_t i = 0; i < text.len; i++) {
+        char byte = text.ptr[i];
+        if (byte == '%' && i + 2 < text.len) {
+            int high = sm_hex_value(text.ptr[i + 1]);
+            int low = sm_hex_value(text.ptr[i + 2]);
+            if (high >= 0 && low >= 0) {
+                byte = (char)(high << 4 | low);
+                i += 2;
+            }
+        }
+        sm_buf_add_char(out, byte);
+    }
+}

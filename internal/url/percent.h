@@ -1,0 +1,22 @@
+/* The URL Standard's percent-encode sets. */
+#ifndef SM_URL_PERCENT_H
+#define SM_URL_PERCENT_H
+
+#include "base/str.h"
+
+/* The most bytes that one byte can become. */
+#define SM_PERCENT_GROWTH 3
+
+typedef enum sm_percent_set {
+    SM_PERCENT_CONTROL = 1 << 0,
+    SM_PERCENT_FRAGMENT = 1 << 1,
+    SM_PERCENT_QUERY = 1 << 2,
+    SM_PERCENT_HTTP_QUERY = 1 << 3,
+    SM_PERCENT_PATH = 1 << 4,
+    SM_PERCENT_USERINFO = 1 << 5,
+} sm_percent_set;
+
+/* Returns the end of what it wrote. */
+char *sm_percent_encode(char *out, sm_str text, sm_percent_set set);
+
+#endif
