@@ -1,0 +1,241 @@
+/* The writer that fills a graph. */
+#include "base/error.h"
+#include "graph/layout.h"
+#include "url/url.h"
+
+/* A node counts as external until something shows otherwise. */
+static const sm_node blank_node = {
+    .kind = SM_NODE_EXTERNAL,
+    .redirect = SM_NO_NODE,
+    .canonical = SM_NO_NODE,
+    .found_on = SM_NO_NODE,
+    .title = SM_NO_TEXT,
+    .content_type = SM_NO_TEXT,
+    .error_kind = SM_NO_TEXT,
+    .error_message = SM_NO_TEXT,
+};
+
+static sm_status check_memory(const sm_graph *graph, sm_error *error)
+{
+    bool failed = graph->urls.failed || graph->texts.failed || graph->nodes.failed ||
+                  graph->edges.failed || graph->starts.failed || graph->links.failed;
+    return failed ? sm_fail_memory(error) : SM_OK;
+}
+
+/* Gives a newly numbered URL its node, and says whether it did. */
+static bool add_node_if_new(sm_graph *graph, sm_node_id id)
+{
+    if (id != graph->nodes.len / sizeof(sm_node))
+        return false;
+    sm_buf_append(&graph->nodes, &blank_node, sizeof blank_node);
+    return !graph->nodes.failed;
+}
+
+/* SM_NO_NODE if the URL is absent or memory ran out. Nodes may move. */
+static sm_node_id node_for(sm_graph *graph, sm_str url)
+{
+    sm_node_id id = sm_interner_add(&graph->urls, url);
+    add_node_if_new(graph, id);
+    return graph->nodes.failed ? SM_NO_NODE : id;
+}
+
+static void mark_internal(sm_node *node)
+{
+    if (node->kind == SM_NODE_EXTERNAL)
+        node->kind = SM_NODE_LINKED;
+}
+
+static void mark_start(sm_graph *graph, sm_node_id id)
+{
+    if (id == SM_NO_NODE || sm_graph_nodes(graph)[id].start)
+        return;
+    sm_graph_nodes(graph)[id].start = true;
+    mark_internal(&sm_graph_nodes(graph)[id]);
+    sm_buf_append(&graph->starts, &id, sizeof id);
+}
+
+static bool is_internal(const sm_link *link)
+{
+    return link->type == SM_LINK_INTERNAL || link->type == SM_LINK_INTERNAL_FILE;
+}
+
+static bool is_http(const sm_link *link)
+{
+    return is_internal(link) || link->type == SM_LINK_EXTERNAL ||
+           link->type == SM_LINK_EXTERNAL_FILE;
+}
+
+/* A node is touched only when it is new: each touch would be a cache miss. */
+static void add_link_edges(sm_graph *graph, sm_node_id source, const sm_page *page)
+{
+    sm_buf_reset(&graph->links);
+    sm_str *urls = (sm_str *)sm_buf_reserve(&graph->links, page->link_count * sizeof *urls);
+    sm_node_id *ids = (sm_node_id *)sm_buf_reserve(&graph->edges, page->link_count * sizeof *ids);
+    if (!urls || !ids)
+        return;
+    for (size_t i = 0; i < page->link_count; i++)
+        urls[i] = is_http(&page->links[i]) ? page->links[i].url : SM_ABSENT;
+    sm_interner_add_all(&graph->urls, urls, page->link_count, ids);
+
+    size_t kept = 0;
+    for (size_t i = 0; i < page->link_count; i++) {
+        if (ids[i] == SM_NO_NODE || ids[i] == source)
+            continue;
+        if (add_node_if_new(graph, ids[i]) && is_internal(&page->links[i]))
+            mark_internal(&sm_graph_nodes(graph)[ids[i]]);
+        ids[kept++] = ids[i];
+    }
+    graph->edges.len += kept * sizeof *ids;
+}
+
+static bool is_html(const sm_page *page)
+{
+    if (page->content_type.len == 0)
+        return page->title.ptr || page->link_count;
+    return sm_str_equal(page->content_type, SM_STR("text/html")) ||
+           sm_str_equal(page->content_type, SM_STR("application/xhtml+xml"));
+}
+
+static void copy_record(sm_graph *graph, const sm_page *page, sm_node *node)
+{
+    node->recorded = true;
+    node->status = (uint16_t)page->status;
+    node->depth = page->depth;
+    node->bytes = page->bytes;
+    node->ms = page->ms;
+    node->html = is_html(page);
+    node->found_on = sm_graph_find(graph, page->found_on);
+    node->title = sm_interner_add(&graph->texts, page->title);
+    node->content_type = sm_interner_add(&graph->texts, page->content_type);
+    node->error_kind = sm_interner_add(&graph->texts, page->error_kind);
+    node->error_message = sm_interner_add(&graph->texts, page->error_message);
+}
+
+static sm_status on_page(void *self, void *local, const sm_page *page, sm_error *error)
+{
+    (void)local;
+    sm_graph *graph = self;
+    sm_node_id id = node_for(graph, page->url);
+    if (id == SM_NO_NODE || sm_graph_nodes(graph)[id].recorded)
+        return check_memory(graph, error);
+
+    sm_node_id redirect = node_for(graph, page->redirect);
+    sm_node_id canonical = node_for(graph, page->canonical);
+    uint64_t first_edge = sm_graph_edge_count(graph);
+    if (redirect == SM_NO_NODE)
+        add_link_edges(graph, id, page);
+    else if (redirect != id)
+        sm_buf_append(&graph->edges, &redirect, sizeof redirect);
+
+    sm_node *node = &sm_graph_nodes(graph)[id];
+    node->redirect = redirect;
+    node->canonical = canonical;
+    node->first_edge = first_edge;
+    node->edge_count = (uint32_t)(sm_graph_edge_count(graph) - first_edge);
+    copy_record(graph, page, node);
+    if (page->link_count)
+        mark_internal(node); /* pages of other sites are never read */
+    if (!page->found_on.ptr && page->depth == 0 && !node->listed)
+        mark_start(graph, id); /* a pages file alone comes without seeds */
+    return check_memory(graph, error);
+}
+
+static sm_status on_skip(void *self, void *local, const sm_skip *skip, sm_error *error)
+{
+    (void)local;
+    sm_graph *graph = self;
+    sm_node_id id = node_for(graph, skip->url);
+    if (id != SM_NO_NODE && !sm_graph_nodes(graph)[id].recorded) {
+        sm_node *node = &sm_graph_nodes(graph)[id];
+        node->skip = (uint8_t)skip->reason;
+        node->found_on = sm_graph_find(graph, skip->found_on);
+        mark_internal(node);
+    }
+    return check_memory(graph, error);
+}
+
+static sm_status on_seed(void *self, void *local, const sm_seed *seed, sm_error *error)
+{
+    (void)local;
+    sm_graph *graph = self;
+    if (seed->kind == SM_SEED_SITEMAP || seed->kind == SM_SEED_SITEMAP_DONE)
+        return SM_OK;
+    sm_node_id id = node_for(graph, seed->url);
+    if (id == SM_NO_NODE)
+        return check_memory(graph, error);
+    if (seed->kind == SM_SEED_START)
+        mark_start(graph, id);
+    else if (seed->kind == SM_SEED_HOST)
+        mark_internal(&sm_graph_nodes(graph)[id]);
+    else
+        sm_graph_nodes(graph)[id].listed = true;
+    return check_memory(graph, error);
+}
+
+static sm_status on_start(void *self, const sm_crawl_info *info, sm_error *error)
+{
+    for (size_t i = 0; i < info->start_urls.count; i++)
+        mark_start(self, node_for(self, sm_str_of(info->start_urls.items[i])));
+    return check_memory(self, error);
+}
+
+static sm_status on_flush(void *self, void *local, sm_error *error)
+{
+    (void)local;
+    return check_memory(self, error);
+}
+
+static sm_str site_of(const sm_graph *graph, sm_node_id id)
+{
+    sm_url url;
+    return sm_url_split(sm_graph_url(graph, id), &url) ? sm_url_site(&url) : SM_ABSENT;
+}
+
+/* Redirects, canonicals and sitemaps do not say whether a URL is internal, but its site does. */
+static bool settle_kinds(sm_graph *graph)
+{
+    sm_node *nodes = sm_graph_nodes(graph);
+    uint32_t count = sm_graph_node_count(graph);
+    sm_interner sites = {0};
+    for (sm_node_id id = 0; id < count; id++) {
+        if (nodes[id].kind != SM_NODE_EXTERNAL)
+            sm_interner_add(&sites, site_of(graph, id));
+    }
+    for (sm_node_id id = 0; id < count; id++) {
+        sm_node *node = &nodes[id];
+        if (node->kind == SM_NODE_EXTERNAL &&
+            sm_interner_find(&sites, site_of(graph, id)) == SM_NOT_INTERNED)
+            continue;
+        if (node->recorded)
+            node->skip = SM_SKIP_NONE;
+        node->kind = node->skip ? SM_NODE_SKIPPED : SM_NODE_LINKED;
+        if (node->recorded)
+            node->kind = SM_NODE_CRAWLED;
+    }
+    bool failed = sites.failed;
+    sm_interner_deinit(&sites);
+    return !failed;
+}
+
+static sm_status on_finish(void *self, const sm_stats *stats, sm_error *error)
+{
+    sm_graph *graph = self;
+    graph->stats = *stats;
+    bool done = check_memory(graph, NULL) == SM_OK && settle_kinds(graph) &&
+                sm_graph_reverse_edges(graph) && sm_graph_follow_redirects(graph) &&
+                sm_graph_measure_clicks(graph);
+    return done ? SM_OK : sm_fail_memory(error);
+}
+
+sm_writer sm_graph_writer(sm_graph *graph)
+{
+    static const sm_writer_ops ops = {
+        .start = on_start,
+        .page = on_page,
+        .skip = on_skip,
+        .seed = on_seed,
+        .flush = on_flush,
+        .finish = on_finish,
+    };
+    return (sm_writer){&ops, graph};
+}

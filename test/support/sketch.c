@@ -1,0 +1,74 @@
+#include "support/sketch.h"
+
+#include <criterion/criterion.h>
+
+#include "base/arena.h"
+#include "base/buf.h"
+
+static sm_str absolute(sm_arena *arena, sm_str url)
+{
+    if (!url.ptr || url.ptr[0] != '/')
+        return url;
+    sm_buf joined = {0};
+    sm_buf_printf(&joined, SKETCH_SITE "%.*s", SM_STR_ARG(url));
+    sm_str copy = sm_arena_copy(arena, sm_buf_str(&joined));
+    sm_buf_deinit(&joined);
+    return copy;
+}
+
+static sm_link_type type_of(sm_str url)
+{
+    if (url.ptr[0] == '/')
+        return SM_LINK_INTERNAL;
+    return sm_str_starts_with(url, SM_STR("http")) ? SM_LINK_EXTERNAL : SM_LINK_OTHER;
+}
+
+static void play_page(const sketch_row *row, sm_arena *arena, sm_writer writer)
+{
+    sm_buf links = {0};
+    for (sm_str rest = sm_str_of(row->links); rest.len;) {
+        sm_str url = sm_str_cut(&rest, ' ');
+        sm_link link = {.url = absolute(arena, url), .type = type_of(url), .follow = true};
+        sm_buf_append(&links, &link, sizeof link);
+    }
+    int usual_status = row->redirect ? 301 : 200;
+    sm_page page = {
+        .url = absolute(arena, sm_str_of(row->url)),
+        .status = row->status ? row->status : usual_status,
+        .found_on = SM_STR(SKETCH_SITE "/sitemap.xml"),
+        .content_type = sm_str_of(row->type ? row->type : "text/html"),
+        .bytes = row->bytes,
+        .ms = row->ms,
+        .redirect = absolute(arena, sm_str_of(row->redirect)),
+        .title = sm_str_of(row->title),
+        .canonical = absolute(arena, sm_str_of(row->canonical)),
+        .meta_robots = sm_str_of(row->robots),
+        .links = (const sm_link *)links.data,
+        .link_count = links.len / sizeof(sm_link),
+        .error_kind = row->status >= 400 ? SM_STR("http") : SM_ABSENT,
+    };
+    cr_assert_eq(writer.ops->page(writer.self, NULL, &page, NULL), SM_OK);
+    sm_buf_deinit(&links);
+}
+
+void sketch_play(const sketch_row *rows, size_t count, sm_ending ending, sm_writer writer)
+{
+    sm_arena arena = {0};
+    const char *start = count ? absolute(&arena, sm_str_of(rows[0].url)).ptr : NULL;
+    sm_crawl_info info = {.start_urls = {&start, count ? 1 : 0}};
+    cr_assert_eq(writer.ops->start(writer.self, &info, NULL), SM_OK);
+    for (size_t i = 0; i < count; i++) {
+        sm_str url = absolute(&arena, sm_str_of(rows[i].url));
+        sm_seed seed = {.kind = SM_SEED_ENTRY, .url = url};
+        sm_skip skip = {.url = url, .reason = rows[i].skip};
+        if (rows[i].listed)
+            cr_assert_eq(writer.ops->seed(writer.self, NULL, &seed, NULL), SM_OK);
+        if (rows[i].skip)
+            cr_assert_eq(writer.ops->skip(writer.self, NULL, &skip, NULL), SM_OK);
+        else
+            play_page(&rows[i], &arena, writer);
+    }
+    sm_stats stats = {.ending = ending};
+    cr_assert_eq(writer.ops->finish(writer.self, &stats, NULL), SM_OK);
+    sm_arena_deinit(&arena);
+}

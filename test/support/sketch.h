@@ -1,0 +1,28 @@
+/* A crawl sketched as rows and played to a writer, with no site behind it. */
+#ifndef TEST_SUPPORT_SKETCH_H
+#define TEST_SUPPORT_SKETCH_H
+
+#include "sitemapper/writer.h"
+
+/* Every URL that begins with a slash is on this site, and internal. */
+#define SKETCH_SITE "https://site.test"
+
+typedef struct sketch_row {
+    const char *url;
+    const char *links; /* separated by spaces */
+    int status;        /* 0 stands for 200, or for 301 in a redirect */
+    const char *redirect;
+    const char *title;
+    const char *canonical;
+    const char *robots;
+    const char *type; /* NULL stands for text/html */
+    uint64_t bytes;
+    uint32_t ms;
+    bool listed;         /* in a sitemap */
+    sm_skip_reason skip; /* a skip in place of a page */
+} sketch_row;
+
+/* From `start` to `finish`. The first row is the start URL. */
+void sketch_play(const sketch_row *rows, size_t count, sm_ending ending, sm_writer writer);
+
+#endif
