@@ -18,7 +18,7 @@ typedef enum sm_option_kind {
     SM_OPTION_CHOICE,  /* int or enum: the index of a name that `choice` gives */
     SM_OPTION_LIST,    /* sm_list; repeatable */
     SM_OPTION_LINES,   /* sm_list; the argument is a file with an item on each line */
-    SM_OPTION_PROFILE, /* const char *; the argument is a YAML file of further options */
+    SM_OPTION_PROFILE, /* sm_list of YAML files with further options; the last one wins */
 } sm_option_kind;
 
 enum {
@@ -46,6 +46,7 @@ typedef struct sm_option {
     size_t offset; /* of the field, in the struct that the group fills */
     unsigned flags;
     const char *help; /* one phrase; help adds the default and the choices itself */
+    int64_t most;     /* the largest number allowed; 0 for any */
     /* The values allowed for a text or a choice, and NULL past the last. May be NULL. */
     const char *(*choice)(size_t index);
 } sm_option;

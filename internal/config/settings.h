@@ -10,7 +10,10 @@
 /* Refuses values out of range and settings that contradict each other. */
 sm_status sm_settings_check(const sm_config *config, sm_error *error);
 
-/* A JSON object by option name. Of a secret it tells only that one was given. */
+/*
+ * A JSON object of what differs from the defaults, by option name. A value that holds a secret
+ * becomes {"secret": LABEL}, where the label is a header's name, a bare URL or empty.
+ */
 void sm_settings_add_json(const sm_config *config, sm_buf *out);
 
 /* The same for just the settings that decide which URLs are crawled and what records hold. */
@@ -19,5 +22,8 @@ void sm_settings_add_scope_json(const sm_config *config, sm_buf *out);
 /* Does the work of sm_config_resume, given what crawl.json holds. Copies what it takes. */
 sm_status sm_settings_merge(sm_config *config, sm_list start_urls, yajl_val stored,
                             sm_error *error);
+
+/* After a merge, for a crawl that its stored page limit ended: going on means going past it. */
+void sm_settings_lift_page_limit(sm_config *config);
 
 #endif

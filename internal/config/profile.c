@@ -1,0 +1,229 @@
+/* Read event by event, so that deep nesting and aliases are refused before they cost anything. */
+#include "config/profile.h"
+
+#include <yaml.h>
+
+#include "base/error.h"
+#include "base/file.h"
+#include "config/groups.h"
+#include "config/value.h"
+
+#define MAX_PROFILE_BYTES ((size_t)16 << 20)
+
+typedef struct reader {
+    const sm_options *options;
+    sm_source source;
+    yaml_parser_t yaml;
+    yaml_event_t event;
+    size_t line;
+    sm_buf key;
+    sm_buf seen; /* the sm_option pointers met so far */
+    sm_error error;
+} reader;
+
+static sm_status advance(reader *r)
+{
+    yaml_event_delete(&r->event);
+    if (!yaml_parser_parse(&r->yaml, &r->event)) {
+        if (r->yaml.error == YAML_MEMORY_ERROR)
+            return sm_fail_memory(&r->error);
+        r->line = r->yaml.problem_mark.line + 1;
+        return sm_fail(&r->error, SM_ERR_USAGE, "not valid YAML: %s", r->yaml.problem);
+    }
+    r->line = r->event.start_mark.line + 1;
+    if (r->event.type == YAML_ALIAS_EVENT)
+        return sm_fail(&r->error, SM_ERR_USAGE, "put a value that begins with * in quotes");
+    return SM_OK;
+}
+
+static sm_str scalar(const reader *r)
+{
+    return (sm_str){(const char *)r->event.data.scalar.value, r->event.data.scalar.length};
+}
+
+static bool is_word(const reader *r, const char *word)
+{
+    return r->event.data.scalar.style == YAML_PLAIN_SCALAR_STYLE &&
+           sm_str_equal_nocase(scalar(r), sm_str_of(word));
+}
+
+static bool is_null(const reader *r)
+{
+    return is_word(r, "") || is_word(r, "~") || is_word(r, "null");
+}
+
+static sm_status fail_shape(reader *r, const sm_option *option)
+{
+    return sm_fail(&r->error, SM_ERR_USAGE, "%s takes %s", option->name,
+                   sm_option_is_list(option) ? "a value or a list of values" : "a single value");
+}
+
+static sm_status read_scalar(reader *r, sm_slot slot)
+{
+    sm_str text = scalar(r);
+    if (slot.option->flags & SM_OPTION_BARE) {
+        if (is_word(r, "false") || is_word(r, "no") || is_word(r, "off"))
+            return SM_OK;
+        if (is_word(r, "true") || is_word(r, "yes") || is_word(r, "on"))
+            text = SM_ABSENT;
+    }
+    return is_null(r) ? SM_OK : sm_value_set(slot, text, r->source, &r->error);
+}
+
+/* Unquoted, "Name: value" is a mapping to YAML. */
+static sm_status read_headers(reader *r, sm_slot slot)
+{
+    sm_buf header = {0};
+    sm_status status = advance(r);
+    for (bool is_name = true; status == SM_OK && r->event.type == YAML_SCALAR_EVENT;
+         is_name = !is_name) {
+        sm_buf_add(&header, scalar(r));
+        if (is_name) {
+            sm_buf_add_text(&header, ": ");
+        } else {
+            status = header.failed ? sm_fail_memory(&r->error)
+                                   : sm_value_set(slot, sm_buf_str(&header), r->source, &r->error);
+            sm_buf_reset(&header);
+        }
+        if (status == SM_OK)
+            status = advance(r);
+    }
+    sm_buf_deinit(&header);
+    if (status == SM_OK && r->event.type != YAML_MAPPING_END_EVENT)
+        return fail_shape(r, slot.option);
+    return status;
+}
+
+static sm_status read_item(reader *r, sm_slot slot)
+{
+    if (r->event.type == YAML_SCALAR_EVENT)
+        return read_scalar(r, slot);
+    if (r->event.type == YAML_MAPPING_START_EVENT && (slot.option->flags & SM_OPTION_HEADER))
+        return read_headers(r, slot);
+    return fail_shape(r, slot.option);
+}
+
+static sm_status read_value(reader *r, sm_slot slot)
+{
+    if (r->event.type != YAML_SEQUENCE_START_EVENT || !sm_option_is_list(slot.option))
+        return read_item(r, slot);
+
+    /* "urls: [a, b]" lists what the file would. */
+    sm_slot operands = sm_slot_for_operands(r->options);
+    if (slot.field == operands.field)
+        slot = operands;
+
+    sm_status status = advance(r);
+    while (status == SM_OK && r->event.type != YAML_SEQUENCE_END_EVENT) {
+        status = read_item(r, slot);
+        if (status == SM_OK)
+            status = advance(r);
+    }
+    return status;
+}
+
+/* Keys may differ from option names in case, and have '_' for '-'. */
+static sm_str option_name(reader *r)
+{
+    sm_str key = scalar(r);
+    sm_buf_reset(&r->key);
+    for (size_t i = 0; i < key.len; i++)
+        sm_buf_add_char(&r->key, key.ptr[i] == '_' ? '-' : sm_to_lower(key.ptr[i]));
+    return sm_buf_str(&r->key);
+}
+
+static bool is_repeat(reader *r, const sm_option *option)
+{
+    const sm_option **seen = (const sm_option **)r->seen.data;
+    for (size_t i = 0; i < r->seen.len / sizeof *seen; i++) {
+        if (seen[i] == option)
+            return true;
+    }
+    sm_buf_append(&r->seen, &option, sizeof option);
+    return false;
+}
+
+static sm_status read_entry(reader *r)
+{
+    if (r->event.type != YAML_SCALAR_EVENT)
+        return sm_fail(&r->error, SM_ERR_USAGE, "expected the name of an option");
+    sm_str name = option_name(r);
+    sm_slot slot = sm_slot_named(r->options, name);
+    if (!slot.option)
+        return sm_slot_fail_unknown(r->options, "", name, &r->error);
+    if (slot.option->kind == SM_OPTION_PROFILE)
+        return sm_fail(&r->error, SM_ERR_USAGE, "a profile cannot name another; repeat --%s",
+                       slot.option->name);
+    if (is_repeat(r, slot.option) && !sm_option_is_list(slot.option))
+        return sm_fail(&r->error, SM_ERR_USAGE, "%s is set twice", slot.option->name);
+
+    sm_status status = advance(r);
+    return status == SM_OK ? read_value(r, slot) : status;
+}
+
+static sm_status read_mapping(reader *r)
+{
+    sm_status status = advance(r);
+    while (status == SM_OK && r->event.type != YAML_MAPPING_END_EVENT) {
+        status = read_entry(r);
+        if (status == SM_OK)
+            status = advance(r);
+    }
+    return status;
+}
+
+static sm_status read_stream(reader *r)
+{
+    sm_status status = SM_OK;
+    while (status == SM_OK && r->event.type != YAML_STREAM_END_EVENT) {
+        yaml_event_type_t type = r->event.type;
+        if (type == YAML_MAPPING_START_EVENT)
+            status = read_mapping(r);
+        else if (type == YAML_SEQUENCE_START_EVENT || (type == YAML_SCALAR_EVENT && !is_null(r)))
+            return sm_fail(&r->error, SM_ERR_USAGE, "expected lines such as 'depth: 3'");
+        if (status == SM_OK)
+            status = advance(r);
+    }
+    return status;
+}
+
+sm_status sm_profile_parse(const sm_options *options, const char *name, sm_str text,
+                           sm_error *error)
+{
+    sm_config_storage *storage = sm_storage_of(options->config);
+    reader r = {.options = options};
+    if (!storage || !yaml_parser_initialize(&r.yaml))
+        return sm_fail_memory(error);
+    r.source = SM_SOURCE_PROFILE + storage->profile_count++;
+    yaml_parser_set_input_string(&r.yaml, (const unsigned char *)text.ptr, text.len);
+
+    sm_status status = read_stream(&r);
+    if (status != SM_OK)
+        sm_fail(error, status, "%s:%zu: %s", name, r.line, r.error.message);
+
+    yaml_event_delete(&r.event);
+    yaml_parser_delete(&r.yaml);
+    sm_buf_deinit(&r.key);
+    sm_buf_deinit(&r.seen);
+    return status;
+}
+
+sm_status sm_profile_read(const sm_options *options, const char *path, sm_error *error)
+{
+    sm_buf text = {0};
+    sm_error cause;
+    sm_status status = sm_file_read_text(path, MAX_PROFILE_BYTES, &text, &cause);
+    if (status == SM_OK)
+        status = sm_profile_parse(options, path, sm_buf_str(&text), error);
+    else
+        status = sm_fail(error, SM_ERR_USAGE, "%s", cause.message);
+    sm_buf_deinit(&text);
+    return status;
+}
+
+sm_status sm_config_read_profile(sm_config *config, const char *path, sm_error *error)
+{
+    sm_option_binding room[SM_MAX_CONFIG_GROUPS];
+    sm_options options = sm_config_options(config, room);
+    return sm_profile_read(&options, path, error);
+}

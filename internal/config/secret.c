@@ -1,0 +1,97 @@
+#include "config/secret.h"
+
+static bool is_slash(char c)
+{
+    return c == '/' || c == '\\';
+}
+
+/* The length of "scheme://", or 0 where it was left out. */
+static size_t scheme_length(sm_str url)
+{
+    size_t len = 0;
+    while (len < url.len && (sm_is_alnum(url.ptr[len]) || sm_is_space(url.ptr[len])))
+        len++;
+    if (len + 1 >= url.len || url.ptr[len] != ':' || !is_slash(url.ptr[len + 1]))
+        return 0;
+    len++;
+    while (len < url.len && is_slash(url.ptr[len]))
+        len++;
+    return len;
+}
+
+static bool is_host_and_port(sm_str authority)
+{
+    uint64_t port = 0;
+    if (sm_str_starts_with(authority, SM_STR("[")))
+        return true;
+    sm_str_cut(&authority, ':');
+    return authority.len == 0 || sm_str_to_u64(authority, &port);
+}
+
+/* The length of "name:password@" at the start of `rest`, or 0. */
+static size_t credentials_length(sm_str rest)
+{
+    size_t end = 0;
+    while (end < rest.len && !is_slash(rest.ptr[end]) && !strchr("?#", rest.ptr[end]))
+        end++;
+    const char *at = memrchr(rest.ptr, '@', end);
+    /* A password with an unescaped '/', '?' or '#' spoils the URL, and is still a secret. */
+    sm_str host = sm_str_between(at ? at + 1 : rest.ptr, rest.ptr + end);
+    const char *last = is_host_and_port(host) ? at : memrchr(rest.ptr, '@', rest.len);
+    return last ? (size_t)(last - rest.ptr) + 1 : 0;
+}
+
+bool sm_secret_strip(const sm_option *option, sm_str value, sm_buf *label)
+{
+    if (option->flags & SM_OPTION_SECRET)
+        return true;
+    if (option->flags & SM_OPTION_HEADER) {
+        sm_buf_add(label, sm_str_cut(&value, ':'));
+        return true;
+    }
+    size_t start = 0;
+    size_t len = 0;
+    if (option->flags & SM_OPTION_URL) {
+        start = scheme_length(value);
+        len = credentials_length(sm_str_drop(value, start));
+    }
+    sm_buf_add(label, sm_str_take(value, start));
+    sm_buf_add(label, sm_str_drop(value, start + len));
+    return len > 0;
+}
+
+static void add_credentials(sm_buf *url, sm_str credentials)
+{
+    for (size_t i = 0; i < credentials.len; i++) {
+        char c = credentials.ptr[i];
+        if (sm_is_alnum(c) || c == ':')
+            sm_buf_add_char(url, c);
+        else
+            sm_buf_printf(url, "%%%02X", (unsigned char)c);
+    }
+    sm_buf_add_char(url, '@');
+}
+
+void sm_secret_restore(const sm_option *option, sm_str label, sm_str secret, sm_buf *value)
+{
+    if (option->flags & SM_OPTION_URL) {
+        size_t start = scheme_length(label);
+        sm_buf_add(value, sm_str_take(label, start));
+        add_credentials(value, secret);
+        sm_buf_add(value, sm_str_drop(label, start));
+        return;
+    }
+    if (option->flags & SM_OPTION_HEADER)
+        sm_buf_printf(value, "%.*s: ", SM_STR_ARG(label));
+    sm_buf_add(value, secret);
+}
+
+void sm_secret_describe(const sm_option *option, sm_str label, sm_buf *out)
+{
+    if (option->flags & SM_OPTION_URL)
+        sm_buf_printf(out, "NAME:PASSWORD for %.*s", SM_STR_ARG(label));
+    else if (option->flags & SM_OPTION_HEADER)
+        sm_buf_printf(out, "the value of the header %.*s", SM_STR_ARG(label));
+    else
+        sm_buf_printf(out, "the %s of --%s", option->arg, option->name);
+}

@@ -1,0 +1,94 @@
+#include "config/storage.h"
+
+#include <stdlib.h>
+
+#include "base/error.h"
+#include "sitemapper/options.h"
+
+void sm_config_init(sm_config *config)
+{
+    *config = (sm_config){
+        .depth = SM_UNLIMITED,
+        .max_pages = SM_UNLIMITED,
+        .timeout_s = 30,
+        .connect_timeout_s = 10,
+        .retries = 2,
+        .max_wait_s = 120,
+        .outage_wait_s = 300,
+        .max_body_bytes = 64 << 20,
+        .user_agent = SM_DEFAULT_USER_AGENT,
+    };
+}
+
+void sm_config_deinit(sm_config *config)
+{
+    if (config->storage)
+        sm_arena_deinit(&config->storage->arena);
+    free(config->storage);
+    sm_config_init(config);
+}
+
+sm_config_storage *sm_storage_of(sm_config *config)
+{
+    if (!config->storage)
+        config->storage = calloc(1, sizeof *config->storage);
+    return config->storage;
+}
+
+static sm_origin *find_origin(const sm_config *config, const void *field)
+{
+    sm_origin *origin = config->storage ? config->storage->origins : NULL;
+    while (origin && origin->field != field)
+        origin = origin->next;
+    return origin;
+}
+
+sm_source sm_storage_source(const sm_config *config, const void *field)
+{
+    const sm_origin *origin = find_origin(config, field);
+    return origin ? origin->source : SM_SOURCE_NONE;
+}
+
+bool sm_config_was_given(const sm_config *config, const void *field)
+{
+    return sm_storage_source(config, field) >= SM_SOURCE_NAMED;
+}
+
+sm_origin *sm_storage_origin(sm_config *config, const void *field)
+{
+    sm_origin *origin = find_origin(config, field);
+    if (origin)
+        return origin;
+
+    sm_config_storage *storage = sm_storage_of(config);
+    origin = storage ? sm_arena_alloc(&storage->arena, 1, sizeof *origin) : NULL;
+    if (origin) {
+        *origin = (sm_origin){.next = storage->origins, .field = field};
+        storage->origins = origin;
+    }
+    return origin;
+}
+
+sm_status sm_storage_append(sm_config *config, sm_list *list, sm_str item, sm_error *error)
+{
+    sm_origin *origin = sm_storage_origin(config, list);
+    if (!origin)
+        return sm_fail_memory(error);
+    sm_arena *arena = &config->storage->arena;
+
+    if (list->items != origin->items || list->count == origin->capacity) {
+        size_t capacity = list->count * 2 + 4;
+        const char **items = sm_arena_alloc(arena, capacity, sizeof *items);
+        if (!items)
+            return sm_fail_memory(error);
+        for (size_t i = 0; i < list->count; i++)
+            items[i] = list->items[i];
+        list->items = origin->items = items;
+        origin->capacity = capacity;
+    }
+    const char *copy = sm_arena_copy(arena, item).ptr;
+    if (!copy)
+        return sm_fail_memory(error);
+    origin->items[list->count++] = copy;
+    return SM_OK;
+}

@@ -1,0 +1,43 @@
+/* What a config owns: the values that were set by name, and where each field got its value. */
+#ifndef SM_CONFIG_STORAGE_H
+#define SM_CONFIG_STORAGE_H
+
+#include "base/arena.h"
+#include "sitemapper/config.h"
+
+/* Each profile that is read gets a number of its own, from SM_SOURCE_PROFILE up. */
+typedef unsigned sm_source;
+
+enum {
+    SM_SOURCE_NONE,
+    SM_SOURCE_STORED,
+    SM_SOURCE_NAMED, /* an argument, or sm_config_set */
+    SM_SOURCE_PROFILE,
+};
+
+typedef struct sm_origin {
+    struct sm_origin *next;
+    const void *field;
+    sm_source source;
+    const char **items; /* of a list, with room for `capacity` */
+    size_t capacity;
+} sm_origin;
+
+typedef struct sm_config_storage {
+    sm_arena arena;
+    sm_origin *origins;
+    unsigned profile_count;
+} sm_config_storage;
+
+/* Made on first use. NULL when memory ran out. */
+sm_config_storage *sm_storage_of(sm_config *config);
+
+sm_source sm_storage_source(const sm_config *config, const void *field);
+
+/* The record for `field`, made on first use. NULL when memory ran out. */
+sm_origin *sm_storage_origin(sm_config *config, const void *field);
+
+/* Appends a copy of `item`. */
+sm_status sm_storage_append(sm_config *config, sm_list *list, sm_str item, sm_error *error);
+
+#endif

@@ -1,0 +1,203 @@
+#include "config/value.h"
+
+#include <stdlib.h>
+
+#include "base/error.h"
+#include "base/suggest.h"
+#include "config/lines.h"
+#include "config/number.h"
+
+bool sm_option_is_list(const sm_option *option)
+{
+    return option->kind == SM_OPTION_LIST || option->kind == SM_OPTION_LINES ||
+           option->kind == SM_OPTION_PROFILE;
+}
+
+sm_list sm_value_texts(const sm_option *option, const void *field)
+{
+    if (sm_option_is_list(option))
+        return *(const sm_list *)field;
+    const char *const *text = field;
+    return (sm_list){text, option->kind == SM_OPTION_TEXT && *text ? 1 : 0};
+}
+
+bool sm_value_is_default(const sm_option *option, const sm_config *config)
+{
+    sm_config defaults;
+    sm_config_init(&defaults);
+    const void *field = sm_value_field(option, config);
+    const void *usual = sm_value_field(option, &defaults);
+
+    if (option->kind == SM_OPTION_FLAG)
+        return *(const bool *)field == *(const bool *)usual;
+    if (sm_option_is_integer(option))
+        return *(const int64_t *)field == *(const int64_t *)usual;
+    if (sm_option_is_real(option))
+        return *(const double *)field == *(const double *)usual;
+
+    sm_list texts = sm_value_texts(option, field);
+    sm_list usual_texts = sm_value_texts(option, usual);
+    return texts.count == 0 ||
+           (usual_texts.count > 0 && strcmp(texts.items[0], usual_texts.items[0]) == 0);
+}
+
+static sm_status parse_flag(const sm_option *option, sm_str text, bool *out, sm_error *error)
+{
+    static const char *const words[] = {"false", "true", "no", "yes", "off", "on", "0", "1"};
+    if (!text.ptr)
+        text = SM_STR("true");
+    for (size_t i = 0; i < SM_COUNT(words); i++) {
+        if (sm_str_equal_nocase(text, sm_str_of(words[i]))) {
+            *out = i % 2;
+            return SM_OK;
+        }
+    }
+    return sm_fail(error, SM_ERR_USAGE, "--%s is either true or false", option->name);
+}
+
+static sm_status find_choice(const sm_option *option, sm_str text, int *out, sm_error *error)
+{
+    sm_suggestion suggestion = {.typed = text};
+    sm_buf all = {0};
+    const char *name = NULL;
+    for (*out = 0; (name = option->choice(*out)); ++*out) {
+        if (sm_str_equal_nocase(text, sm_str_of(name)))
+            break;
+        sm_suggestion_consider(&suggestion, name);
+        sm_buf_printf(&all, "%s%s", *out ? ", " : "", name);
+    }
+
+    if (!name && suggestion.best)
+        sm_fail(error, SM_ERR_USAGE, "unknown --%s '%.*s'; did you mean '%s'?", option->name,
+                SM_STR_ARG(text), suggestion.best);
+    else if (!name)
+        sm_fail(error, SM_ERR_USAGE, "unknown --%s '%.*s'; choose from %s", option->name,
+                SM_STR_ARG(text), sm_buf_text(&all));
+    sm_buf_deinit(&all);
+    return name ? SM_OK : SM_ERR_USAGE;
+}
+
+/* RFC 9110, section 5.6.2. */
+static bool is_token(sm_str text)
+{
+    for (size_t i = 0; i < text.len; i++) {
+        if (!sm_is_alnum(text.ptr[i]) && !strchr("!#$%&'*+-.^_`|~", text.ptr[i]))
+            return false;
+    }
+    return text.len > 0;
+}
+
+static bool has_control(sm_str text)
+{
+    for (size_t i = 0; i < text.len; i++) {
+        unsigned char c = text.ptr[i];
+        if ((c < ' ' && c != '\t') || c == 0x7F)
+            return true;
+    }
+    return false;
+}
+
+sm_status sm_value_check_text(const sm_option *option, sm_str text, sm_error *error)
+{
+    if (has_control(text))
+        return sm_fail(error, SM_ERR_USAGE, "--%s must not hold line breaks or control characters",
+                       option->name);
+    if ((option->flags & SM_OPTION_PATH) && text.len == 0)
+        return sm_fail(error, SM_ERR_USAGE, "--%s needs a path, and got an empty one",
+                       option->name);
+    if (option->flags & SM_OPTION_HEADER) {
+        /* With no value, the quotes were forgotten and the value would be taken for a URL. */
+        sm_str name = sm_str_cut(&text, ':');
+        if (!is_token(name) || sm_str_trim(text).len == 0)
+            return sm_fail(error, SM_ERR_USAGE, "--%s needs 'Name: value', as one quoted argument",
+                           option->name);
+    }
+    return SM_OK;
+}
+
+/* No shell expands the tilde of "--cert=~/a.pem", or one in a profile. */
+static void expand_home(sm_str path, sm_buf *out)
+{
+    const char *home = getenv("HOME");
+    if (home && sm_str_starts_with(path, SM_STR("~/"))) {
+        sm_buf_add_text(out, home);
+        path = sm_str_drop(path, 1);
+    }
+    sm_buf_add(out, path);
+}
+
+static sm_status keep_text(sm_slot slot, sm_buf *text, sm_error *error)
+{
+    if (text->failed)
+        return sm_fail_memory(error);
+    if (slot.option->kind == SM_OPTION_LINES)
+        return sm_lines_read(slot, sm_buf_text(text), error);
+    if (sm_option_is_list(slot.option))
+        return sm_storage_append(slot.owner, slot.field, sm_buf_str(text), error);
+
+    const char *copy = sm_arena_copy(&slot.owner->storage->arena, sm_buf_str(text)).ptr;
+    if (!copy)
+        return sm_fail_memory(error);
+    *(const char **)slot.field = copy;
+    return SM_OK;
+}
+
+static sm_status set_text(sm_slot slot, sm_str text, sm_error *error)
+{
+    sm_status status = sm_value_check_text(slot.option, text, error);
+    if (status != SM_OK)
+        return status;
+
+    sm_buf value = {0};
+    if (slot.option->flags & SM_OPTION_PATH)
+        expand_home(text, &value);
+    else
+        sm_buf_add(&value, text);
+    status = keep_text(slot, &value, error);
+    sm_buf_deinit(&value);
+    return status;
+}
+
+static sm_status set_choice(sm_slot slot, sm_str text, sm_error *error)
+{
+    int index = 0;
+    sm_status status = find_choice(slot.option, text, &index, error);
+    if (status != SM_OK)
+        return status;
+    if (slot.option->kind != SM_OPTION_CHOICE)
+        return set_text(slot, sm_str_of(slot.option->choice(index)), error);
+    *(int *)slot.field = index;
+    return SM_OK;
+}
+
+static sm_status assign(sm_slot slot, sm_str text, sm_error *error)
+{
+    const sm_option *option = slot.option;
+    if (option->kind == SM_OPTION_FLAG)
+        return parse_flag(option, text, slot.field, error);
+    if (!text.ptr && (option->flags & SM_OPTION_BARE))
+        return set_text(slot, SM_STR(""), error);
+    if (!text.ptr)
+        return sm_fail(error, SM_ERR_USAGE, "--%s needs a value: %s", option->name, option->arg);
+    if (sm_option_is_integer(option) || sm_option_is_real(option))
+        return sm_number_parse(option, text, slot.field, error);
+    return option->choice ? set_choice(slot, text, error) : set_text(slot, text, error);
+}
+
+sm_status sm_value_set(sm_slot slot, sm_str text, sm_source source, sm_error *error)
+{
+    sm_origin *origin = sm_storage_origin(slot.owner, slot.field);
+    if (!origin)
+        return sm_fail_memory(error);
+
+    if (origin->source != source && origin->source != SM_SOURCE_NONE) {
+        if (source >= SM_SOURCE_PROFILE)
+            return SM_OK;
+        if (sm_option_is_list(slot.option))
+            *(sm_list *)slot.field = (sm_list){0};
+    }
+    sm_status status = assign(slot, text, error);
+    if (status == SM_OK)
+        origin->source = source;
+    return status;
+}
