@@ -2,6 +2,7 @@
  * Content codings: gzip, deflate, brotli and zstd, alone or stacked. `codings` is the value of
  * Content-Encoding, in which an unknown label means none. Output past `limit` is SM_ERR_LIMIT;
  * damaged, mislabelled or cut-off input is SM_ERR_FORMAT. Messages suit a page's record.
+ * An empty body is empty under any label.
  */
 #ifndef SM_DECODE_DECODE_H
 #define SM_DECODE_DECODE_H
@@ -21,10 +22,16 @@ void sm_decoder_free(sm_decoder *decoder);
 sm_status sm_decode(sm_decoder *decoder, sm_str codings, sm_str body, size_t limit, sm_str *out,
                     sm_error *error);
 
+/* Ends the life of the last `out` early, so that a large one's memory is given back at once. */
+void sm_decoder_release(sm_decoder *decoder);
+
 /* For bodies that are used as they arrive. */
 typedef struct sm_decode_stream sm_decode_stream;
 
 typedef sm_status (*sm_decode_sink)(void *context, sm_str bytes, sm_error *error);
+
+/* A sink whose context is an sm_buf. */
+sm_status sm_decode_into_buf(void *buf, sm_str bytes, sm_error *error);
 
 /* NULL when memory ran out. */
 sm_decode_stream *sm_decode_stream_new(sm_str codings, size_t limit, sm_decode_sink sink,
