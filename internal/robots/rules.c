@@ -1,0 +1,247 @@
+/*
+ * A pattern is a literal head and then, from its first `*`, a tail. Rules are sorted by head, and
+ * each is chained to the nearest earlier one whose head begins its own, so one binary search leads
+ * to every rule whose head begins the target.
+ *
+ * A tail is matched greedily, piece by piece, which never backtracks. Most tails are dismissed
+ * unsearched, since they hold three adjacent bytes that the target lacks.
+ */
+#include "robots/rules.h"
+
+#include <stdlib.h>
+
+enum {
+    ESCAPE_BYTES = 3,
+    TRIGRAM_HASH_BITS = 13,
+    /* Only a file built to stall crawlers has this much searched for one target. */
+    MAX_SEARCHED_BYTES = 4 << 20,
+};
+
+typedef struct rule {
+    sm_str head;
+    sm_str tail;
+    bool is_anchored;
+    bool allows;
+    size_t rank; /* the longer pattern wins, and then Allow */
+    const struct rule *shorter;
+} rule;
+
+typedef struct matcher {
+    sm_str target;
+    size_t searched_bytes;
+    bool has_trigrams;
+    uint64_t trigrams[(1 << TRIGRAM_HASH_BITS) / 64];
+} matcher;
+
+static bool is_unreserved(char c)
+{
+    return sm_is_alnum(c) || c == '-' || c == '.' || c == '_' || c == '~';
+}
+
+/* Delimiters whose meaning an escape would change. `'` is none: URL parsers escape it at will. */
+static bool is_delimiter(char c)
+{
+    return c == '/' || (c && strchr("?=&:@+,;!()[]", c));
+}
+
+static bool is_normal(sm_str text)
+{
+    for (size_t i = 0; i < text.len; i++) {
+        if (!is_unreserved(text.ptr[i]) && !is_delimiter(text.ptr[i]))
+            return false;
+    }
+    return true;
+}
+
+/* The byte that an escape at the start of `text` stands for, or -1. */
+static int escaped_byte(sm_str text)
+{
+    if (text.len < ESCAPE_BYTES || text.ptr[0] != '%')
+        return -1;
+    int high = sm_hex_value(text.ptr[1]);
+    int low = sm_hex_value(text.ptr[2]);
+    return high < 0 || low < 0 ? -1 : high * 16 + low;
+}
+
+/*
+ * Gives all spellings of a path one form, at most ESCAPE_BYTES times as long. A literal `*` or `$`
+ * is escaped, as a pattern must write it.
+ */
+static sm_str normalise(sm_str text, bool is_pattern, char *out)
+{
+    static const char digits[] = "0123456789ABCDEF";
+    size_t len = 0;
+    while (text.len) {
+        int escaped = escaped_byte(text);
+        char c = (char)(escaped < 0 ? text.ptr[0] : escaped);
+        bool stays = escaped < 0 && (is_delimiter(c) || c == '%' || (c == '*' && is_pattern));
+        if (stays || is_unreserved(c)) {
+            out[len++] = c;
+        } else {
+            out[len++] = '%';
+            out[len++] = digits[(unsigned char)c / 16];
+            out[len++] = digits[(unsigned char)c % 16];
+        }
+        text = sm_str_drop(text, escaped < 0 ? 1 : ESCAPE_BYTES);
+    }
+    return (sm_str){out, len};
+}
+
+void sm_rules_deinit(sm_rules *rules)
+{
+    sm_buf_deinit(&rules->list);
+    sm_arena_deinit(&rules->patterns);
+}
+
+void sm_rules_add(sm_rules *rules, sm_str pattern, bool allows)
+{
+    if (!sm_str_starts_with(pattern, SM_STR("/")) && !sm_str_starts_with(pattern, SM_STR("*")))
+        return;
+    rule added = {.allows = allows, .is_anchored = sm_str_ends_with(pattern, SM_STR("$"))};
+    pattern.len -= added.is_anchored;
+
+    char *room = sm_arena_reserve(&rules->patterns, pattern.len * ESCAPE_BYTES);
+    if (!room)
+        return;
+    added.tail = sm_arena_commit(&rules->patterns, normalise(pattern, true, room).len);
+    added.rank = (added.tail.len + added.is_anchored) * 2 + allows;
+    added.head = sm_str_cut(&added.tail, '*');
+    sm_buf_append(&rules->list, &added, sizeof added);
+}
+
+/* Among equal heads the highest rank comes last, where a search meets it first. */
+static int compare_rules(const void *left, const void *right)
+{
+    const rule *a = left;
+    const rule *b = right;
+    int order = sm_str_compare(a->head, b->head);
+    return order ? order : (a->rank > b->rank) - (a->rank < b->rank);
+}
+
+bool sm_rules_seal(sm_rules *rules)
+{
+    rule *list = (rule *)rules->list.data;
+    size_t count = rules->list.len / sizeof *list;
+    if (count)
+        qsort(list, count, sizeof *list, compare_rules);
+    for (size_t i = 1; i < count; i++) {
+        const rule *shorter = &list[i - 1];
+        while (shorter && !sm_str_starts_with(list[i].head, shorter->head))
+            shorter = shorter->shorter;
+        list[i].shorter = shorter;
+    }
+    return !rules->list.failed && !rules->patterns.failed;
+}
+
+/* The last rule whose head begins `target`; its chain holds the others. */
+static const rule *first_candidate(const sm_rules *rules, sm_str target)
+{
+    const rule *list = (const rule *)rules->list.data;
+    size_t low = 0;
+    size_t high = rules->list.len / sizeof *list;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (sm_str_compare(list[middle].head, target) <= 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    const rule *found = low ? &list[low - 1] : NULL;
+    while (found && !sm_str_starts_with(target, found->head))
+        found = found->shorter;
+    return found;
+}
+
+static unsigned hash_trigram(const char *at)
+{
+    const unsigned char *bytes = (const unsigned char *)at;
+    uint32_t trigram = (uint32_t)bytes[0] << 16 | (uint32_t)bytes[1] << 8 | bytes[2];
+    return trigram * UINT32_C(0x9E3779B1) >> (32 - TRIGRAM_HASH_BITS);
+}
+
+static void note_trigrams(matcher *match)
+{
+    memset(match->trigrams, 0, sizeof match->trigrams);
+    for (size_t i = 0; i + 2 < match->target.len; i++) {
+        unsigned hash = hash_trigram(match->target.ptr + i);
+        match->trigrams[hash / 64] |= UINT64_C(1) << hash % 64;
+    }
+    match->has_trigrams = true;
+}
+
+static bool may_hold(matcher *match, sm_str tail)
+{
+    if (!match->has_trigrams)
+        note_trigrams(match);
+    size_t run = 0;
+    for (size_t i = 0; i < tail.len; i++) {
+        run = tail.ptr[i] == '*' ? 0 : run + 1;
+        if (run < 3)
+            continue;
+        unsigned hash = hash_trigram(tail.ptr + i - 2);
+        if (!(match->trigrams[hash / 64] >> hash % 64 & 1))
+            return false;
+    }
+    return true;
+}
+
+static bool tail_matches(sm_str tail, bool is_anchored, sm_str rest)
+{
+    while (tail.ptr) {
+        sm_str piece = sm_str_cut(&tail, '*');
+        if (!tail.ptr && is_anchored)
+            return sm_str_ends_with(rest, piece);
+        const char *found = memmem(rest.ptr, rest.len, piece.ptr, piece.len);
+        if (!found)
+            return false;
+        rest = sm_str_between(found + piece.len, rest.ptr + rest.len);
+    }
+    return true;
+}
+
+/* The head is known to match. */
+static bool rule_matches(const rule *candidate, matcher *match)
+{
+    sm_str rest = sm_str_drop(match->target, candidate->head.len);
+    if (!candidate->tail.ptr)
+        return !candidate->is_anchored || rest.len == 0;
+    if (!may_hold(match, candidate->tail))
+        return false;
+    match->searched_bytes += rest.len + candidate->tail.len;
+    return tail_matches(candidate->tail, candidate->is_anchored, rest);
+}
+
+static bool allow_normal(const sm_rules *rules, sm_str target)
+{
+    if (sm_str_equal(target, SM_STR("/robots.txt")))
+        return true;
+
+    matcher match; /* not zeroed, since few targets need their trigrams */
+    match.target = target;
+    match.searched_bytes = 0;
+    match.has_trigrams = false;
+
+    const rule *best = NULL;
+    for (const rule *next = first_candidate(rules, target); next; next = next->shorter) {
+        if (match.searched_bytes > MAX_SEARCHED_BYTES)
+            return false;
+        if ((!best || next->rank > best->rank) && rule_matches(next, &match))
+            best = next;
+    }
+    return !best || best->allows;
+}
+
+bool sm_rules_allow(const sm_rules *rules, sm_str target)
+{
+    if (rules->list.len == 0)
+        return true;
+    if (target.len == 0)
+        target = SM_STR("/");
+    if (is_normal(target))
+        return allow_normal(rules, target);
+
+    char *room = malloc(target.len * ESCAPE_BYTES);
+    bool allowed = room && allow_normal(rules, normalise(target, false, room));
+    free(room);
+    return allowed;
+}
