@@ -1,0 +1,37 @@
+/* An unpacked sitemap: skips its padding, tells XML from text, and heeds a declared encoding. */
+#ifndef SM_SITEMAP_DOCUMENT_H
+#define SM_SITEMAP_DOCUMENT_H
+
+#include "decode/transcode.h"
+#include "sitemap/text.h"
+#include "sitemap/xml.h"
+
+typedef enum sm_document_phase {
+    SM_DOCUMENT_PADDING,
+    SM_DOCUMENT_FIRST_TAG,
+    SM_DOCUMENT_XML,
+    SM_DOCUMENT_TEXT,
+} sm_document_phase;
+
+typedef struct sm_document {
+    sm_entries entries;
+    sm_document_phase phase;
+    bool had_byte_order_mark; /* which outranks a declaration */
+    uint64_t padding_lines;
+    char last_padding;
+    sm_buf first_tag;
+    sm_transcoder *transcoder; /* NULL for UTF-8 */
+    sm_xml *xml;
+    sm_text_list list;
+} sm_document;
+
+void sm_document_init(sm_document *document, sm_sitemap_sink sink, void *context);
+void sm_document_deinit(sm_document *document);
+
+sm_status sm_document_feed(sm_document *document, sm_str bytes, sm_error *error);
+sm_status sm_document_finish(sm_document *document, sm_error *error);
+
+/* Ends a failed reading by delivering whole entries that are still held. Only the sink fails. */
+sm_status sm_document_salvage(sm_document *document, sm_error *error);
+
+#endif
