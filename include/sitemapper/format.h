@@ -2,6 +2,7 @@
 #ifndef SITEMAPPER_FORMAT_H
 #define SITEMAPPER_FORMAT_H
 
+#include "sitemapper/options.h"
 #include "sitemapper/writer.h"
 
 /* A zeroed value writes JSON lines to stdout. Strings and lists must outlive the writer. */
@@ -30,7 +31,14 @@ typedef struct sm_format_options {
 
     /* couchdb */
     bool empty_database;
+
+    /* Hears of each page that could not be stored. May be NULL; calls never overlap. */
+    void (*warn)(void *context, const char *message);
+    void *warn_context;
 } sm_format_options;
+
+/* The group that fills an sm_format_options. */
+SM_API extern const sm_option_group sm_output_options;
 
 typedef struct sm_format_info {
     const char *name;
