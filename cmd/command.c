@@ -1,0 +1,103 @@
+#include "command.h"
+
+#include <stdlib.h>
+
+#include "help.h"
+#include "terminal.h"
+
+#define FIELD(name) offsetof(cli_call, name)
+
+// clang-format off
+static const sm_option general_rows[] = {
+    {.name = "config", .arg = "FILE", .kind = SM_OPTION_PROFILE, .offset = FIELD(profiles),
+     .flags = SM_OPTION_COMMON | SM_OPTION_PATH,
+     .help = "Read options from a YAML or JSON profile"},
+    {.name = "quiet", .letter = 'q', .offset = FIELD(quiet), .flags = SM_OPTION_COMMON,
+     .help = "Print only warnings and errors"},
+    {.name = "verbose", .letter = 'v', .offset = FIELD(verbose),
+     .help = "Print details as well"},
+    {.name = "help", .letter = 'h', .offset = FIELD(help),
+     .help = "Show the common options"},
+    {.name = "help-all", .offset = FIELD(help_all),
+     .help = "Show all options"},
+};
+// clang-format on
+
+const sm_option_group cli_general_options = SM_OPTION_GROUP("General", general_rows);
+
+static const cli_command *const commands[] = {
+#define CLI_COMMAND(name) &cli_##name##_command,
+#include "commands.def"
+#undef CLI_COMMAND
+};
+
+const cli_command *cli_command_at(size_t index)
+{
+    return index < SM_COUNT(commands) ? commands[index] : NULL;
+}
+
+const cli_command *cli_command_named(const char *name)
+{
+    for (size_t i = 0; i < SM_COUNT(commands); i++) {
+        if (strcmp(commands[i]->name, name) == 0)
+            return commands[i];
+    }
+    return NULL;
+}
+
+void cli_call_init(cli_call *call, const cli_command *command)
+{
+    *call = (cli_call){.command = command, .args = calloc(1, command->args_size + 1)};
+    if (!call->args)
+        exit(cli_fail(&(sm_error){SM_ERR_MEMORY, "out of memory"}));
+    sm_config_init(&call->config);
+
+    for (size_t i = 0; i < CLI_MAX_GROUPS && command->groups[i].options; i++) {
+        const cli_group *group = &command->groups[i];
+        void *target = &call->config;
+        if (group->offset != CLI_CONFIG)
+            target = (char *)call->args + group->offset;
+        call->bindings[call->binding_count++] = (sm_option_binding){group->options, target};
+    }
+    call->bindings[call->binding_count++] = (sm_option_binding){&cli_general_options, call};
+    if (command->set_defaults)
+        command->set_defaults(call);
+}
+
+void cli_call_deinit(cli_call *call)
+{
+    sm_config_deinit(&call->config);
+    free(call->args);
+}
+
+const sm_option *cli_call_option_at(const cli_call *call, size_t index)
+{
+    for (size_t i = 0; i < call->binding_count; i++) {
+        const sm_option_group *group = call->bindings[i].group;
+        if (index < group->count)
+            return &group->options[index];
+        index -= group->count;
+    }
+    return NULL;
+}
+
+int cli_command_run(const cli_command *command, sm_list arguments)
+{
+    cli_call call;
+    cli_call_init(&call, command);
+    sm_options options = {&call.config, call.bindings, call.binding_count};
+    sm_error error;
+
+    int exit_status = CLI_EXIT_DONE;
+    sm_status status = sm_options_parse(&options, arguments, &call.operands, &error);
+    if (status == SM_ERR_USAGE)
+        exit_status = cli_fail_usage(&call, "%s", error.message);
+    else if (status != SM_OK)
+        exit_status = cli_fail(&error);
+    else if (call.help || call.help_all)
+        cli_print_command_help(command, call.help_all);
+    else
+        exit_status = command->run(&call);
+    cli_call_deinit(&call);
+    return exit_status;
+}

@@ -1,0 +1,22 @@
+/* An option in words, for the help and the manual. */
+#ifndef CLI_DESCRIBE_H
+#define CLI_DESCRIBE_H
+
+#include "base/buf.h"
+#include "command.h"
+
+/* Whether the next argument is the option's value. */
+static inline bool cli_option_needs_value(const sm_option *option)
+{
+    return option->kind != SM_OPTION_FLAG && !(option->flags & SM_OPTION_BARE);
+}
+
+/* "-c, --concurrency N" */
+void cli_add_option_usage(sm_buf *out, const sm_option *option);
+
+/* Its help, with its choices and the default that `target`, its group's struct, holds. */
+void cli_add_option_meaning(sm_buf *out, const sm_option *option, const void *target);
+
+void cli_add_option_choices(sm_buf *out, const sm_option *option, const char *separator);
+
+#endif

@@ -1,0 +1,129 @@
+/* The manual page, from the same rows as the help. */
+#include <ctype.h>
+
+#include "describe.h"
+#include "help.h"
+
+static const char closing_sections[] =
+    ".SH EXIT STATUS\n"
+    ".TP\n0\nDone, also when pages had errors or a limit cut the crawl.\n"
+    ".TP\n1\nA check found something broken, a diff found a change, or a download failed.\n"
+    ".TP\n2\nWrong usage, or the folder already holds a crawl.\n"
+    ".TP\n3\nCould not run or finish.\n"
+    ".TP\n130, 143\nStopped cleanly by SIGINT or SIGTERM.\n"
+    ".SH ENVIRONMENT\n"
+    ".TP\n.B SITEMAPPER_PASSWORD\nThe password for \\-\\-user NAME.\n"
+    ".TP\n.B http_proxy, https_proxy, all_proxy, no_proxy\nProxies, unless \\-\\-proxy is given.\n"
+    ".TP\n.B NO_COLOR\nTurns colours off.\n"
+    ".TP\n.B TMPDIR\nWhere a crawl without a folder keeps its temporary files.\n";
+
+/* Lines of plain text, none of which may read as a request. */
+static void print_text(sm_str text)
+{
+    for (size_t i = 0; i < text.len; i++) {
+        char c = text.ptr[i];
+        if (c == '.' && (i == 0 || text.ptr[i - 1] == '\n'))
+            fputs("\\&", stdout);
+        if (c == '\\')
+            fputs("\\e", stdout);
+        else if (c == '-')
+            fputs("\\-", stdout);
+        else if (c == '\'')
+            fputs("\\(aq", stdout);
+        else
+            putchar(c);
+    }
+    if (!sm_str_ends_with(text, SM_STR("\n")))
+        putchar('\n');
+}
+
+static void print_group(const sm_option_binding *binding)
+{
+    sm_buf text = {0};
+    for (size_t i = 0; i < binding->group->count; i++) {
+        const sm_option *option = &binding->group->options[i];
+        fputs(".TP\n.B\n", stdout);
+        sm_buf_reset(&text);
+        cli_add_option_usage(&text, option);
+        print_text(sm_buf_str(&text));
+        sm_buf_reset(&text);
+        cli_add_option_meaning(&text, option, binding->target);
+        print_text(sm_buf_str(&text));
+    }
+    sm_buf_deinit(&text);
+}
+
+static const cli_command *first_command_with(const sm_option_group *group)
+{
+    const cli_command *command = NULL;
+    for (size_t i = 0; (command = cli_command_at(i)); i++) {
+        for (size_t j = 0; j < CLI_MAX_GROUPS; j++) {
+            if (command->summary && command->groups[j].options == group)
+                return command;
+        }
+    }
+    return NULL;
+}
+
+static void print_options(const cli_command *command)
+{
+    cli_call call;
+    cli_call_init(&call, command);
+    for (size_t i = 0; i < call.binding_count; i++) {
+        const sm_option_group *group = call.bindings[i].group;
+        const cli_command *first = first_command_with(group);
+        if (first == command) {
+            printf(".SS %s\n", group->title);
+            print_group(&call.bindings[i]);
+        } else if (first) {
+            printf(".SS %s\nAs for\n.BR \"sitemapper %s\" .\n", group->title, first->name);
+        }
+    }
+    cli_call_deinit(&call);
+}
+
+static void print_command(const cli_command *command)
+{
+    fputs(".SH SITEMAPPER ", stdout);
+    for (const char *c = command->name; *c; c++)
+        putchar(toupper((unsigned char)*c));
+    putchar('\n');
+    print_text(sm_str_of(command->description ? command->description : command->summary));
+    if (command->examples) {
+        fputs(".PP\n.RS 4\n.EX\n", stdout);
+        print_text(sm_str_of(command->examples));
+        fputs(".EE\n.RE\n", stdout);
+    }
+    print_options(command);
+}
+
+static int run(cli_call *call)
+{
+    fputs(".TH SITEMAPPER 1 \"\" \"sitemapper " SM_VERSION "\" \"User Commands\"\n"
+          ".nh\n.ad l\n"
+          ".SH NAME\nsitemapper \\- " CLI_TAGLINE "\n"
+          ".SH SYNOPSIS\n.nf\n",
+          stdout);
+    const cli_command *command = NULL;
+    for (size_t i = 0; (command = cli_command_at(i)); i++) {
+        if (command->summary)
+            printf("\\fBsitemapper\\fR %s\\fB%s\\fR%s [OPTION]... %s\n", i ? "" : "[",
+                   command->name, i ? "" : "]", command->operands);
+    }
+    fputs(".fi\n.SH OPTIONS\nEvery command takes these.\n", stdout);
+    print_group(&(sm_option_binding){&cli_general_options, call});
+    for (size_t i = 0; (command = cli_command_at(i)); i++) {
+        if (command->summary)
+            print_command(command);
+    }
+    fputs(closing_sections, stdout);
+    return CLI_EXIT_DONE;
+}
+
+const cli_command cli_manual_command = {
+    .name = "manual",
+    .operands = "",
+    .description = "Write the manual page, as roff.",
+    .examples = "sitemapper manual | man -l -\n",
+    .run = run,
+};
