@@ -4,13 +4,17 @@ BUILD ?= build
 SHARED ?= ../shared
 PYTHON ?= /usr/bin/python3
 CFLAGS ?= -O2 -g
-MAKEFLAGS += --no-builtin-rules --jobs=$(shell nproc)
+MAKEFLAGS += --no-builtin-rules --no-print-directory
+# Parallel by default, except that `make clean GOAL` must go in order.
+ifeq ($(MAKELEVEL)$(filter clean,$(MAKECMDGOALS)),0)
+MAKEFLAGS += --jobs=$(shell nproc)
+endif
 
 PACKAGES := libcurl libcrypto expat yajl libdeflate zlib libbrotlidec libzstd libidn2 libpcre2-8 \
             yaml-0.1 sqlite3 hiredis gumbo
 WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wvla -Wundef -Wstrict-prototypes \
             -Wmissing-prototypes -Wwrite-strings
-# Expanded on first use, so that `make deps` can install the packages in the same run.
+# Expanded on first use, so that goals which compile nothing need no packages.
 PACKAGE_CFLAGS = $(eval PACKAGE_CFLAGS := $(shell pkg-config --cflags $(PACKAGES)))$(PACKAGE_CFLAGS)
 PACKAGE_LIBS = $(eval PACKAGE_LIBS := $(shell pkg-config --libs $(PACKAGES)))$(PACKAGE_LIBS)
 SM_CPPFLAGS = -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -Iinclude -Iinternal $(PACKAGE_CFLAGS) $(CPPFLAGS)

@@ -1,9 +1,11 @@
 # test/PART/test_*.c link into build/tests/PART, and test/conformance/*.c into one program each.
+# test/fuzz/NAME.c is a libFuzzer target, with NAME.dict and seeds/NAME/ where they exist.
 
 TEST_SUPPORT := $(BUILD)/obj/support.a
 TEST_PARTS := $(sort $(patsubst test/%/,%,$(dir $(wildcard test/*/test_*.c))))
+TEST_PROGRAMS := $(TEST_PARTS:%=$(BUILD)/tests/%)
 CONFORMANCE := $(patsubst test/%.c,$(BUILD)/%,$(wildcard test/conformance/*.c))
-FUZZERS := $(patsubst test/%.c,$(BUILD)/%,$(wildcard test/fuzz/*.c))
+FUZZ ?= $(patsubst test/fuzz/%.c,%,$(wildcard test/fuzz/*.c))
 
 $(BUILD)/obj/test/%.o: SM_CPPFLAGS += -Itest
 
@@ -24,9 +26,39 @@ $(BUILD)/fuzz/%: $(BUILD)/obj/test/fuzz/%.o $(PARTS)
 	@mkdir -p $(@D)
 	$(link) -fsanitize=fuzzer
 
-.PHONY: test conformance
-test: $(TEST_PARTS:%=$(BUILD)/tests/%) ## Run the tests
-	set -e; for program in $^; do $$program; done
+ASAN_FLAGS := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
+CONFORMANCE_GROUPS ?= core- web-
+FUZZ_SECONDS ?= 60
+run_tests = SITEMAPPER=$(BUILD)/sitemapper $(PYTHON) test/run.py $(1)
 
-conformance: $(CONFORMANCE) ## Run the public suites in SHARED
-	set -e; for program in $^; do SHARED=$(SHARED) $$program; done
+.PHONY: test test-threads conformance sanitize fuzz fuzz-targets
+test: all $(TEST_PROGRAMS) ## Run the tests
+	@$(call run_tests,$(TEST_PROGRAMS) $(wildcard test/system/test_*.py))
+
+test-threads: $(BUILD)/sitemapper
+	@$(call run_tests,test/system/test_threads.py)
+
+conformance: $(BUILD)/sitemapper $(CONFORMANCE) ## Run the public suites and site cases in SHARED
+	@SHARED=$(SHARED) $(call run_tests,$(CONFORMANCE))
+	$(PYTHON) -B $(SHARED)/cases/sites.py $(BUILD)/sitemapper $(CONFORMANCE_GROUPS)
+
+# Criterion cannot start under ThreadSanitizer, so that one gets whole crawls by the command.
+sanitize: ## Run the tests under AddressSanitizer and UBSan, and crawls under ThreadSanitizer
+	ASAN_OPTIONS=abort_on_error=1 UBSAN_OPTIONS=halt_on_error=1:print_stacktrace=1 \
+	    $(MAKE) test BUILD=$(BUILD)/asan CFLAGS='$(ASAN_FLAGS)'
+	TSAN_OPTIONS=halt_on_error=1 \
+	    $(MAKE) test-threads BUILD=$(BUILD)/tsan CC=clang CFLAGS='-O1 -g -fsanitize=thread'
+
+fuzz: ## Run each fuzzer, or those in FUZZ, for FUZZ_SECONDS
+	@$(MAKE) fuzz-targets BUILD=$(BUILD)/fuzzing CC=clang \
+	    CFLAGS='$(ASAN_FLAGS) -fsanitize=fuzzer-no-link'
+
+fuzz-targets: $(FUZZ:%=fuzz-target-%)
+
+# What a fuzzer learns stays in its corpus for the next run, and a crashing input lands beside it.
+fuzz-target-%: $(BUILD)/fuzz/%
+	@mkdir -p $<.corpus
+	@$< -max_total_time=$(FUZZ_SECONDS) -timeout=20 -artifact_prefix=$<- \
+	    $(addprefix -dict=,$(wildcard test/fuzz/$*.dict)) $<.corpus $(wildcard test/fuzz/seeds/$*) \
+	    2>$<.log || { tail -n 60 $<.log; exit 1; }
+	@echo "$*: $$(tail -n 1 $<.log)"

@@ -1,0 +1,1 @@
+"""What the benchmarks share: sites, measured runs and results."""

@@ -1,0 +1,184 @@
+"""Whole crawls, with full records written to a file, beside other crawlers."""
+
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+
+from kit.bench import CORES, Bench, progress
+from kit.crawlers import OURS, SCRAPY, SPIDER_RS, WGET2, Crawler, Job, sitemapper_command
+from kit.measure import BenchError, Cost, median
+from kit.sites import JDK_DOCS, GeneratedSite, StaticSite
+from servers import Certificate
+
+EVERYONE = [OURS, WGET2, SPIDER_RS, SCRAPY]
+LATENCY_MS = 50
+LATENCY_CONCURRENCY = 1000
+
+JDK = "JDK docs"
+JDK_TLS = "JDK docs over TLS, HTTP/2 and gzip"
+LARGE_PAGES = "Generated 32 KB pages"
+SMALL_PAGES = "Generated 4 KB pages"
+LATENCY = f"Generated 4 KB pages, {LATENCY_MS} ms of latency, {LATENCY_CONCURRENCY} connections"
+
+# How many times a peer's pages per CPU-second sitemapper is to reach.
+TARGETS = [(JDK, WGET2, 2), (JDK_TLS, WGET2, 2), (LARGE_PAGES, WGET2, 2),
+           (SMALL_PAGES, WGET2, 1.5), (JDK, SPIDER_RS, 10)]
+
+
+@dataclass(frozen=True)
+class Entrant:
+    crawler: Crawler
+    job: Job
+    count_pages: Callable[[], int]  # of the last run; raises if they were not the right ones
+    cores: Sequence[int] = tuple(CORES[:1])
+
+
+@dataclass(frozen=True)
+class Result:
+    pages: int
+    runs: int
+    cost: Cost
+
+    @property
+    def cpu_us_per_page(self) -> float:
+        return self.cost.cpu_seconds / self.pages * 1e6
+
+    @property
+    def pages_per_second(self) -> float:
+        return self.pages / self.cost.wall_seconds
+
+
+Results = dict[str, Result]  # by crawler
+
+
+def race(bench: Bench, entrants: Sequence[Entrant]) -> Results:
+    """Takes turns, so that a machine that speeds up or slows down favours no one."""
+    entrants = [entrant for entrant in entrants if entrant.crawler.installed]
+    costs: dict[str, list[Cost]] = {entrant.crawler.name: [] for entrant in entrants}
+    pages = {}
+    for turn in range(bench.size(OURS.runs, 1)):
+        for entrant in entrants:
+            crawler = entrant.crawler
+            if turn >= crawler.runs:
+                continue
+            progress(f"  {crawler.name}, run {turn + 1}")
+            costs[crawler.name].append(
+                bench.repeat(crawler.command(entrant.job), 1, entrant.cores, crawler.statuses))
+            pages[crawler.name] = entrant.count_pages()
+    return {name: Result(pages[name], len(runs), median(runs)) for name, runs in costs.items()}
+
+
+def crawl_jdk_docs(bench: Bench, crawlers: Sequence[Crawler], tls: Certificate | None) -> Results:
+    root = JDK_DOCS / "java.sql" if bench.quick else JDK_DOCS
+    start = "/module-summary.html" if bench.quick else "/index.html"
+    first_run: set[str] = set()
+
+    def count_pages() -> int:
+        pages = site.take_pages()
+        if not first_run:
+            first_run.update(pages)
+        if not pages or pages != first_run:
+            raise BenchError(f"this run fetched {len(pages)} pages and the first {len(first_run)};"
+                             f" they differ in {sorted(pages ^ first_run)[:5]}")
+        return len(pages)
+
+    with StaticSite(root, tls) as site:
+        job = Job(site.url(start), tls.file if tls else None)
+        return race(bench, [Entrant(crawler, job, count_pages) for crawler in crawlers])
+
+
+def generated_entrant(crawler: Crawler, site: GeneratedSite, concurrency: int | None = None,
+                      cores: Sequence[int] = CORES[:1]) -> Entrant:
+    return Entrant(crawler, Job(site.url(), concurrency=concurrency),
+                   lambda: site.confirm_each_page_once().distinct, cores)
+
+
+def crawl_generated(bench: Bench, page_bytes: int) -> Results:
+    with ExitStack() as stack:
+        entrants = []
+        for crawler in EVERYONE:
+            pages = bench.size(crawler.page_limit or 40_000, 200)
+            site = stack.enter_context(GeneratedSite(pages, page_bytes))
+            entrants.append(generated_entrant(crawler, site))
+        results = race(bench, entrants)
+    return results
+
+
+def crawl_with_latency(bench: Bench) -> Results:
+    crawler = Crawler(OURS.name, OURS.command, runs=3)
+    with GeneratedSite(bench.size(150_000, 3000), latency_ms=LATENCY_MS) as site:
+        return race(bench, [generated_entrant(crawler, site, LATENCY_CONCURRENCY)])
+
+
+def crawl_with_threads(bench: Bench) -> Results:
+    def with_threads(count: int) -> Crawler:
+        option = f"--threads={count}"
+        return Crawler(option, lambda job: [*sitemapper_command(job), option])
+
+    with GeneratedSite(bench.size(40_000, 2000)) as site:
+        return race(bench, [generated_entrant(with_threads(count), site, cores=CORES[:2])
+                            for count in (1, 2)])
+
+
+def add_table(bench: Bench, title: str, results: Results) -> None:
+    first = next(iter(results.values()))
+    bench.report.heading(title)
+    bench.report.table(
+        ["Crawler", "Pages", "Runs", "CPU µs/page", "Relative CPU", "Pages/s", "Peak MB"],
+        [[name, result.pages, result.runs, result.cpu_us_per_page,
+          result.cpu_us_per_page / first.cpu_us_per_page, result.pages_per_second,
+          result.cost.peak_mb] for name, result in results.items()])
+
+
+def compare_with_peers(bench: Bench, tls: Certificate) -> None:
+    workloads: dict[str, Callable[[], Results]] = {
+        JDK: lambda: crawl_jdk_docs(bench, EVERYONE, None),
+        JDK_TLS: lambda: crawl_jdk_docs(bench, [OURS, WGET2], tls),
+        LARGE_PAGES: lambda: crawl_generated(bench, 32 * 1024),
+        SMALL_PAGES: lambda: crawl_generated(bench, 4 * 1024),
+    }
+    cpu_us: dict[str, dict[str, float]] = {}
+    for title, crawl in workloads.items():
+        progress(title)
+        results = crawl()
+        add_table(bench, title, results)
+        cpu_us[title] = {name: result.cpu_us_per_page for name, result in results.items()}
+    bench.report.chart("Pages per CPU-second", {
+        title: {name: 1e6 / us for name, us in row.items()} for title, row in cpu_us.items()})
+    for title, peer, target in TARGETS:
+        if peer.installed:
+            ratio = cpu_us[title][peer.name] / cpu_us[title][OURS.name]
+            bench.report.at_least(f"{title}: pages per CPU-second over {peer.name}", ratio, target)
+
+
+def report_latency(bench: Bench) -> None:
+    progress(LATENCY)
+    results = crawl_with_latency(bench)
+    add_table(bench, LATENCY, results)
+    allowed = LATENCY_CONCURRENCY * 1000 // LATENCY_MS
+    bench.report.at_least(f"Share of the {allowed:,} pages/s that latency allows",
+                          100 * results[OURS.name].pages_per_second / allowed, 85, "%")
+
+
+def report_second_thread(bench: Bench) -> None:
+    title = "A second thread, on the generated 4 KB pages"
+    progress(title)
+    results = crawl_with_threads(bench)
+    add_table(bench, title, results)
+    if len(CORES) < 3:
+        bench.report.paragraph("For want of a third core, both rows share one with the server.")
+    one, two = (result.cpu_us_per_page for result in results.values())
+    bench.report.at_most("CPU per page with two threads, over one", two / one, 1.15)
+
+
+def run(bench: Bench) -> None:
+    bench.report.paragraph(
+        "Medians, with the crawler on one core and the server on another. CPU is user plus system "
+        "time. The server confirms that every run fetched the same pages; slow crawlers get "
+        "smaller generated sites.")
+    if missing := [crawler.name for crawler in EVERYONE if not crawler.installed]:
+        bench.report.paragraph(f"Not installed (see `make bench-deps`): {', '.join(missing)}.")
+    with bench.scratch() as folder:
+        compare_with_peers(bench, Certificate.make(folder / "server"))
+    report_latency(bench)
+    report_second_thread(bench)

@@ -1,0 +1,21 @@
+# `make deps GOAL...` installs the packages that those goals need; alone, those of `make test`.
+
+asked_for = $(filter $(1),$(MAKECMDGOALS))
+DEPS_SECTIONS := build \
+    $(if $(filter-out deps,$(MAKECMDGOALS)),,test) \
+    $(if $(call asked_for,test conformance sanitize lint),test) \
+    $(if $(call asked_for,conformance),conformance) \
+    $(if $(call asked_for,sanitize lint format fuzz),analysis) \
+    $(if $(call asked_for,bench%),bench)
+
+.PHONY: deps
+deps: ## Install the Debian packages that the other goals need
+	@:
+
+# However parallel it is, make updates an included file, and restarts, before it begins any goal.
+ifeq ($(if $(call asked_for,deps bench-deps),asked)$(MAKE_RESTARTS),asked)
+include $(BUILD)/deps.stamp
+$(BUILD)/deps.stamp: deps
+	@mk/deps.sh $(DEPS_SECTIONS)
+	@mkdir -p $(@D) && touch $@
+endif

@@ -1,0 +1,29 @@
+# Formatting, compiler warnings and static analysis.
+
+sources = $(wildcard $(shell git ls-files --cached --others --exclude-standard $(1)))
+LINT_FLAGS = $(SM_CPPFLAGS) -Itest -std=c11 $(WARNINGS) -Werror
+
+.PHONY: lint lint-c lint-format lint-scripts format
+lint: lint-format lint-scripts lint-c ## Check formatting, warnings and static analysis
+
+lint-format:
+	@clang-format --dry-run --Werror $(call sources,'*.c' '*.h')
+
+lint-scripts:
+	@flake8 $(call sources,'*.py')
+	@mypy $(call sources,'*.py' ':!test/')
+	@shellcheck .ci/run $(call sources,'*.sh')
+
+lint-c:
+	@$(MAKE) --silent $(patsubst %.c,$(BUILD)/obj/lint/%.checked,$(call sources,'*.c'))
+
+# Some of gcc's warnings come from its optimiser, so it has to compile for real.
+$(BUILD)/obj/lint/%.checked: %.c .clang-tidy
+	mkdir -p $(@D)
+	gcc $(LINT_FLAGS) -O2 -MMD -MP -MT $@ -MF $(@:.checked=.d) -S -o /dev/null $<
+	clang $(LINT_FLAGS) -fsyntax-only $<
+	clang-tidy --quiet $< -- $(LINT_FLAGS) -fno-caret-diagnostics
+	touch $@
+
+format: ## Format the C sources
+	@clang-format -i $(call sources,'*.c' '*.h')
