@@ -14,8 +14,8 @@ $(SITE_SERVER): $(call objects,$(wildcard benchmarks/server/*.c) test/support/ht
 bench: $(BUILD)/sitemapper $(SITE_SERVER) ## Compare with other tools; SUITE="crawl ..." picks suites
 	@$(BENCH) benchmarks/run.py $(QUICK_OPTION) $(SUITE)
 
-bench-scale: $(BUILD)/sitemapper $(SITE_SERVER) ## Crawl millions of pages; PAGES="1000000 ..." sets the sizes
-	@$(BENCH) benchmarks/scale.py $(QUICK_OPTION) $(PAGES)
+bench-scale: $(BUILD)/sitemapper $(SITE_SERVER) ## Crawl millions of pages; [PAGES="1000000 ..."] [CASES="links ..."]
+	@$(BENCH) benchmarks/scale.py $(QUICK_OPTION) $(addprefix --case=,$(CASES)) $(PAGES)
 
 bench-site: $(BUILD)/sitemapper ## Time your own site: URL=... [CONCURRENCY="10 50"] [RUNS=3] [OPTIONS=...]
 	@$(BENCH) benchmarks/own_site.py $(addprefix --concurrency=,$(CONCURRENCY)) \

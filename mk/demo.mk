@@ -1,0 +1,10 @@
+DEMO := $(BUILD)/demo
+DEMO_CRAWL = $(BUILD)/sitemapper --sitemap --overwrite --dir $(DEMO)/data
+
+.PHONY: demo
+demo: $(BUILD)/sitemapper ## Map the bundled site, or URL=...
+	@mkdir -p $(DEMO)
+	$(if $(URL),$(DEMO_CRAWL) "$$URL",$(PYTHON) demo/serve.py $(DEMO_CRAWL))
+	$< report $(DEMO)/data
+	$< view $(DEMO)/data -o $(DEMO)/map.html
+	@echo "Open file://$(abspath $(DEMO)/map.html)"
