@@ -27,7 +27,10 @@ sm_status sm_scope_add_site(sm_scope *scope, const sm_url *url, bool named, bool
 sm_scope_view *sm_scope_view_new(sm_scope *scope);
 void sm_scope_view_free(sm_scope_view *view);
 
-/* Applies rewrite rules and drops parameters and session ids. New text goes into `arena`. */
+/*
+ * Applies rewrite rules, then drops parameters and session ids if the URL is internal. New text
+ * goes into `arena`. Call it once for a URL: a rule may match its own result.
+ */
 void sm_scope_rewrite(sm_scope_view *view, sm_resolved *resolved, sm_arena *arena);
 
 bool sm_scope_is_internal(sm_scope_view *view, const sm_url *url);
@@ -43,7 +46,8 @@ bool sm_scope_may_authenticate(sm_scope_view *view, const sm_url *url);
 
 /*
  * SM_SKIP_FILTER by include, exclude and path rules; SM_SKIP_ACTION in a logged-in crawl; else
- * SM_SKIP_NONE. To another site's URL only the exclude rules apply.
+ * SM_SKIP_NONE. To another site's URL only the exclude rules apply, and the action rule if
+ * credentials would go there.
  */
 sm_skip_reason sm_scope_judge(sm_scope_view *view, const sm_url *url);
 

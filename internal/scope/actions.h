@@ -1,0 +1,12 @@
+/* Links that do something when a logged-in visitor follows them. */
+#ifndef SM_SCOPE_ACTIONS_H
+#define SM_SCOPE_ACTIONS_H
+
+#include "sitemapper/config.h"
+#include "url/url.h"
+
+bool sm_actions_logged_in(const sm_config *config);
+
+bool sm_actions_named_by(const sm_url *url);
+
+#endif

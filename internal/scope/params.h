@@ -1,0 +1,11 @@
+/* Parameters that are no part of a page's identity. */
+#ifndef SM_SCOPE_PARAMS_H
+#define SM_SCOPE_PARAMS_H
+
+#include "sitemapper/config.h"
+#include "url/url.h"
+
+/* Takes out session ids and what --drop-param and --ignore-query name. The rest keeps its bytes. */
+void sm_params_drop(const sm_config *config, sm_url *url, sm_arena *arena);
+
+#endif
