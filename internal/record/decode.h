@@ -1,0 +1,54 @@
+/*
+ * Reading records back. Any JSON spelling will do: a record may span lines or share one, keys may
+ * come in any order, and unknown keys are ignored. Only `url`, and what makes a line a page, a
+ * skip or a seed (`status`, `reason`, `kind`), must be there.
+ */
+#ifndef SM_RECORD_DECODE_H
+#define SM_RECORD_DECODE_H
+
+#include "sitemapper/page.h"
+
+typedef enum sm_record_kind {
+    SM_RECORD_PAGE,
+    SM_RECORD_SKIP,
+    SM_RECORD_SEED,
+} sm_record_kind;
+
+/* Bytes `begin` up to `end` of a text. */
+typedef struct sm_span {
+    uint64_t begin;
+    uint64_t end;
+} sm_span;
+
+typedef struct sm_record {
+    union {
+        sm_page page; /* `id` follows from the URL, and `extras` from the keys present */
+        sm_skip skip;
+        sm_seed seed;
+    };
+    sm_span span; /* from brace to brace, in all that was fed */
+} sm_record;
+
+/* The record is borrowed for the call, and the handler may change it. */
+typedef sm_status sm_record_handler(void *context, sm_record *record, sm_error *error);
+
+typedef struct sm_record_decoder sm_record_decoder;
+
+/* `name` is for messages, and must outlive the decoder. */
+sm_status sm_record_decoder_new(sm_record_kind kind, const char *name, sm_record_handler *handler,
+                                void *context, sm_record_decoder **out, sm_error *error);
+void sm_record_decoder_free(sm_record_decoder *decoder);
+
+/*
+ * Reads one line, with its newline if it has one. Damage is SM_ERR_FORMAT, with the line number.
+ * After any failure the decoder is spent.
+ */
+sm_status sm_record_decoder_feed(sm_record_decoder *decoder, sm_str line, sm_error *error);
+
+/* Whether the lines so far end inside a record. */
+bool sm_record_decoder_in_record(const sm_record_decoder *decoder);
+
+/* Fails if the lines ended inside a value. */
+sm_status sm_record_decoder_finish(sm_record_decoder *decoder, sm_error *error);
+
+#endif

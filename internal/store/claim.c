@@ -1,0 +1,71 @@
+/* Whether a new crawl may go in a folder, and which files there are an earlier crawl's. */
+#include "store/state.h"
+
+static sm_status stop_at_first(void *context, sm_record *record, sm_error *error)
+{
+    (void)record;
+    *(bool *)context = true;
+    return sm_fail(error, SM_ERR_CLOSED, "one record is enough");
+}
+
+static bool manifest_is_ours(const sm_stored *stored)
+{
+    sm_buf text = {0};
+    bool ours = sm_stored_read_manifest_text(stored, &text, NULL) == SM_OK &&
+                sm_manifest_is_ours(sm_buf_str(&text));
+    sm_buf_deinit(&text);
+    return ours;
+}
+
+/* A file is ours if it begins with a record. A crawl may also have left it empty, or torn. */
+static bool is_ours(const sm_stored *stored, sm_stored_file file, bool in_crawl)
+{
+    if (file == SM_FILE_MANIFEST)
+        return in_crawl;
+    bool has_record = false;
+    sm_journal_end end;
+    sm_status status = sm_stored_read(stored, file, stop_at_first, &has_record, &end, NULL);
+    return has_record || (status == SM_OK && (in_crawl || !end.file.file_bytes));
+}
+
+static sm_status refuse(const sm_stored *stored, sm_stored_file file, bool in_crawl, bool overwrite,
+                        sm_error *error)
+{
+    const char *path = stored->paths[file];
+    if (in_crawl && !overwrite)
+        return sm_fail(error, SM_ERR_USAGE,
+                       "%s already holds a crawl: continue it with --resume, replace it with "
+                       "--overwrite, or name another --dir",
+                       stored->dir);
+    if (!overwrite && is_ours(stored, file, in_crawl))
+        return sm_fail(error, SM_ERR_USAGE,
+                       "%s already exists: replace it with --overwrite, or name another --dir",
+                       path);
+    return sm_fail(error, SM_ERR_USAGE,
+                   "%s is in the way, and is not known to be a file of this crawl folder that "
+                   "--overwrite may remove: move it, or name another --dir",
+                   path);
+}
+
+sm_status sm_folder_claim(sm_folder *folder, sm_error *error)
+{
+    sm_stored *stored = &folder->stored;
+    bool overwrite = folder->config->overwrite;
+    bool in_crawl = manifest_is_ours(stored);
+    if (in_crawl && overwrite)
+        sm_stored_load(stored, NULL); /* only to learn its pages file: it may well be damaged */
+
+    /* A second pages file is a copy that the user made, and stays. */
+    sm_stored_file old_pages = sm_stored_pages_file(stored);
+    sm_stored_file new_pages = folder->compressed ? SM_FILE_COMPRESSED_PAGES : SM_FILE_PAGES;
+    for (sm_stored_file file = 0; file <= SM_FILE_MANIFEST; file++) {
+        bool is_pages = file == SM_FILE_PAGES || file == SM_FILE_COMPRESSED_PAGES;
+        bool is_copy = is_pages && file != old_pages;
+        if (!sm_stored_has(stored, file) || (is_copy && file != new_pages))
+            continue;
+        if (!overwrite || is_copy || !is_ours(stored, file, in_crawl))
+            return refuse(stored, file, in_crawl, overwrite, error);
+        folder->doomed |= 1U << file;
+    }
+    return SM_OK;
+}

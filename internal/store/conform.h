@@ -1,0 +1,12 @@
+/* Gives stored pages the keys that their crawl promises, whatever was done to the lines. */
+#ifndef SM_STORE_CONFORM_H
+#define SM_STORE_CONFORM_H
+
+#include "base/buf.h"
+#include "sitemapper/writer.h"
+
+/* Sets `extras`, and puts `extracted` in the order of `info`. The page then borrows `scratch`. */
+sm_status sm_page_conform(sm_page *page, const sm_crawl_info *info, sm_buf *scratch,
+                          sm_error *error);
+
+#endif

@@ -1,0 +1,81 @@
+#include "store/journal.h"
+
+#include "base/str.h"
+
+typedef struct journal {
+    sm_record_decoder *decoder;
+    sm_record_handler *handler;
+    void *context;
+    sm_journal_end end;
+    uint64_t record_end; /* of the last whole record; 0 before the first */
+    bool handler_failed;
+} journal;
+
+static sm_status take_record(void *context, sm_record *record, sm_error *error)
+{
+    journal *self = context;
+    self->record_end = record->span.end;
+    sm_status status = self->handler(self->context, record, error);
+    self->handler_failed = status != SM_OK;
+    return status;
+}
+
+/* A line that ends as a record does is whole, and a lone line of something else is no journal. */
+static bool may_be_torn(const journal *self, sm_str line)
+{
+    line = sm_str_trim(line);
+    return !sm_str_ends_with(line, SM_STR("}")) &&
+           (self->record_end || sm_str_starts_with(line, SM_STR("{")));
+}
+
+static sm_status take_unended_line(journal *self, sm_str line, sm_error *error)
+{
+    bool continues_record = sm_record_decoder_in_record(self->decoder);
+    sm_status status = sm_record_decoder_feed(self->decoder, line, error);
+    bool stops_short = status == SM_OK && sm_record_decoder_in_record(self->decoder);
+    if (status == SM_OK)
+        status = sm_record_decoder_finish(self->decoder, error);
+
+    sm_journal_end *end = &self->end;
+    if (status == SM_OK) {
+        end->text_bytes += line.len;
+        end->lacks_newline = true;
+        return SM_OK;
+    }
+    /* A crawl writes each record on one line, so only such a record can be torn. */
+    if (status != SM_ERR_FORMAT || self->handler_failed || continues_record ||
+        !(stops_short || may_be_torn(self, line)))
+        return status;
+    end->torn_line = true;
+    end->lacks_newline = self->record_end > end->text_bytes;
+    end->text_bytes = SM_MAX(end->text_bytes, self->record_end);
+    return SM_OK;
+}
+
+static sm_status take_line(void *context, sm_str line, sm_error *error)
+{
+    journal *self = context;
+    if (line.ptr[line.len - 1] != '\n')
+        return take_unended_line(self, line, error);
+    self->end.text_bytes += line.len;
+    return sm_record_decoder_feed(self->decoder, line, error);
+}
+
+sm_status sm_journal_read(sm_source source, sm_record_kind kind, sm_record_handler *handler,
+                          void *context, sm_journal_end *end, sm_error *error)
+{
+    journal self = {.handler = handler, .context = context};
+    sm_error cause = {0}; /* a forgiven fault must not reach the caller's */
+    sm_status status =
+        sm_record_decoder_new(kind, source.path, take_record, &self, &self.decoder, &cause);
+    if (status == SM_OK)
+        status = sm_source_read_lines(source, take_line, &self, &self.end.file, &cause);
+    if (status == SM_OK && !self.end.torn_line)
+        status = sm_record_decoder_finish(self.decoder, &cause);
+    sm_record_decoder_free(self.decoder);
+    if (status != SM_OK && error)
+        *error = cause;
+    if (end)
+        *end = self.end;
+    return status;
+}

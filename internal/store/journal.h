@@ -1,0 +1,22 @@
+/* The records of a file that a crash may have torn. */
+#ifndef SM_STORE_JOURNAL_H
+#define SM_STORE_JOURNAL_H
+
+#include "record/decode.h"
+#include "store/source.h"
+
+typedef struct sm_journal_end {
+    sm_source_end file;
+    uint64_t text_bytes; /* unpacked, and without a torn line */
+    bool torn_line;      /* something follows those */
+    bool lacks_newline;  /* they end in mid-line */
+} sm_journal_end;
+
+/*
+ * Passes every whole record to `handler`. A last line that has no newline and stops short is a
+ * torn tail, and is ignored; any other damage is SM_ERR_FORMAT. `end` may be NULL.
+ */
+sm_status sm_journal_read(sm_source source, sm_record_kind kind, sm_record_handler *handler,
+                          void *context, sm_journal_end *end, sm_error *error);
+
+#endif

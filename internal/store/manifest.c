@@ -1,0 +1,298 @@
+#include "store/manifest.h"
+
+#include <inttypes.h>
+#include <time.h>
+#include <yajl/yajl_parse.h>
+
+#include "base/error.h"
+#include "base/hash.h"
+#include "base/json.h"
+#include "config/settings.h"
+#include "record/schema.h"
+#include "sitemapper/store.h"
+
+enum {
+    MAX_NESTING = 64
+};
+
+static const struct {
+    const char *key;
+    size_t offset;
+} counters[] = {
+    {"discovered", offsetof(sm_stats, discovered)},
+    {"crawled", offsetof(sm_stats, crawled)},
+    {"errors", offsetof(sm_stats, errors)},
+    {"resumed", offsetof(sm_stats, resumed)},
+    {"queued", offsetof(sm_stats, queued)},
+    {"queuePeak", offsetof(sm_stats, queue_peak)},
+    {"inFlightPeak", offsetof(sm_stats, in_flight_peak)},
+    {"bytesReceived", offsetof(sm_stats, bytes_received)},
+    {"elapsedMs", offsetof(sm_stats, elapsed_ms)},
+};
+
+static const struct {
+    const char *key;
+    unsigned bit;
+} extra_keys[] = {
+    {"saved", SM_EXTRA_SAVED},         {"keywords", SM_EXTRA_KEYWORDS},
+    {"extracted", SM_EXTRA_EXTRACTED}, {"references", SM_EXTRA_REFERENCES},
+    {"anchors", SM_EXTRA_REFERENCES},
+};
+
+static void add_key(sm_buf *out, const char *key)
+{
+    sm_buf_printf(out, ",\n  \"%s\": ", key);
+}
+
+static void add_text(sm_buf *out, const char *key, const char *text)
+{
+    add_key(out, key);
+    sm_json_add_string(out, sm_str_of(text));
+}
+
+static void add_list(sm_buf *out, const char *key, sm_list list)
+{
+    add_key(out, key);
+    sm_buf_add_char(out, '[');
+    for (size_t i = 0; i < list.count; i++) {
+        sm_buf_add_text(out, i ? ", " : "");
+        sm_json_add_string(out, sm_str_of(list.items[i]));
+    }
+    sm_buf_add_char(out, ']');
+}
+
+static void add_extra_keys(sm_buf *out, unsigned extras)
+{
+    const char *keys[SM_COUNT(extra_keys)];
+    size_t count = 0;
+    for (size_t i = 0; i < SM_COUNT(extra_keys); i++) {
+        if (extras & extra_keys[i].bit)
+            keys[count++] = extra_keys[i].key;
+    }
+    add_list(out, "extraKeys", (sm_list){keys, count});
+}
+
+static void add_scope_id(sm_buf *out, sm_list start_urls, const sm_config *config)
+{
+    sm_buf scope = {0};
+    add_list(&scope, "startUrls", start_urls);
+    sm_settings_add_scope_json(config, &scope);
+    add_key(out, "scopeId");
+    sm_buf_printf(out, "\"%016" PRIx64 "\"", sm_hash(sm_buf_str(&scope)));
+    out->failed |= scope.failed;
+    sm_buf_deinit(&scope);
+}
+
+void sm_manifest_now(char text[SM_TIME_TEXT_BYTES])
+{
+    time_t now = time(NULL);
+    struct tm parts;
+    strftime(text, SM_TIME_TEXT_BYTES, "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&now, &parts));
+}
+
+static void add_times(sm_buf *out, const char *started_at)
+{
+    char now[SM_TIME_TEXT_BYTES];
+    sm_manifest_now(now);
+    add_text(out, "startedAt", started_at);
+    add_text(out, "updatedAt", now);
+}
+
+static void add_counters(sm_buf *out, const sm_stats *stats)
+{
+    add_key(out, "counters");
+    if (stats->ending == SM_END_RUNNING) {
+        sm_buf_add_text(out, "null");
+        return;
+    }
+    sm_buf_add_text(out, "{\n");
+    for (size_t i = 0; i < SM_COUNT(counters); i++) {
+        const uint64_t *value = (const uint64_t *)((const char *)stats + counters[i].offset);
+        sm_buf_printf(out, "    \"%s\": %" PRIu64 ",\n", counters[i].key, *value);
+    }
+    const char *before = "    \"skipped\": {";
+    for (sm_skip_reason reason = SM_SKIP_NONE + 1; reason < SM_SKIP_REASON_COUNT; reason++) {
+        sm_buf_printf(out, "%s\"%s\": %" PRIu64, before, sm_skip_reason_name(reason),
+                      stats->skipped[reason]);
+        before = ", ";
+    }
+    sm_buf_add_text(out, "}\n  }");
+}
+
+void sm_manifest_add(sm_buf *out, const sm_manifest *manifest, const sm_config *config)
+{
+    sm_buf_printf(out, "{\n  \"formatVersion\": %d", SM_FORMAT_VERSION);
+    add_text(out, "generator", "sitemapper/" SM_VERSION);
+    add_list(out, "startUrls", manifest->info.start_urls);
+    add_key(out, "settings");
+    sm_settings_add_json(config, out);
+    add_scope_id(out, manifest->info.start_urls, config);
+    add_key(out, "compressed");
+    sm_buf_add_text(out, manifest->compressed ? "true" : "false");
+    add_extra_keys(out, manifest->info.extras);
+    add_list(out, "extractNames", manifest->info.extract_names);
+    add_times(out, manifest->started_at);
+    add_text(out, "ending", sm_ending_name(manifest->stats.ending));
+    add_counters(out, &manifest->stats);
+    sm_buf_add_text(out, "\n}\n");
+}
+
+bool sm_manifest_is_ours(sm_str text)
+{
+    return sm_str_contains(text, SM_STR("\"formatVersion\"")) &&
+           (sm_str_contains(text, SM_STR("\"sitemapper")) ||
+            sm_str_contains(text, SM_STR("\"startUrls\"")));
+}
+
+/* NULL unless `object` is an object with such a member. */
+static yajl_val member(yajl_val object, const char *key, yajl_type type)
+{
+    return yajl_tree_get(object, (const char *[]){key, NULL}, type);
+}
+
+static const char *text_of(yajl_val object, const char *key)
+{
+    yajl_val value = member(object, key, yajl_t_string);
+    return value ? value->u.string : NULL;
+}
+
+static uint64_t count_of(yajl_val object, const char *key)
+{
+    yajl_val value = member(object, key, yajl_t_number);
+    uint64_t count = 0;
+    if (value)
+        sm_schema_store_number(SM_VALUE_U64, sm_str_of(value->u.number.r), &count);
+    return count;
+}
+
+/* False if the member is there and is no list of strings. */
+static bool read_list(sm_manifest *manifest, const char *key, sm_list *out)
+{
+    yajl_val array = member(manifest->tree, key, yajl_t_any);
+    if (!YAJL_IS_ARRAY(array))
+        return !array;
+    size_t count = array->u.array.len;
+    const char **items = sm_arena_alloc(&manifest->arena, count, sizeof *items);
+    for (size_t i = 0; items && i < count; i++) {
+        items[i] = YAJL_GET_STRING(array->u.array.values[i]);
+        if (!items[i])
+            return false;
+    }
+    *out = (sm_list){items, items ? count : 0};
+    return true;
+}
+
+static unsigned extras_of(sm_list keys)
+{
+    unsigned extras = 0;
+    for (size_t i = 0; i < keys.count; i++) {
+        for (size_t known = 0; known < SM_COUNT(extra_keys); known++) {
+            if (strcmp(keys.items[i], extra_keys[known].key) == 0)
+                extras |= extra_keys[known].bit;
+        }
+    }
+    return extras;
+}
+
+static sm_stats stats_of(yajl_val tree)
+{
+    sm_stats stats = {.ending = SM_END_RUNNING};
+    sm_str name = sm_str_of(text_of(tree, "ending"));
+    for (sm_ending ending = 0; ending < SM_ENDING_COUNT; ending++) {
+        if (sm_str_equal(name, sm_str_of(sm_ending_name(ending))))
+            stats.ending = ending;
+    }
+    yajl_val values = member(tree, "counters", yajl_t_object);
+    for (size_t i = 0; i < SM_COUNT(counters); i++)
+        *(uint64_t *)((char *)&stats + counters[i].offset) = count_of(values, counters[i].key);
+    yajl_val skipped = member(values, "skipped", yajl_t_object);
+    for (sm_skip_reason reason = SM_SKIP_NONE + 1; reason < SM_SKIP_REASON_COUNT; reason++)
+        stats.skipped[reason] = count_of(skipped, sm_skip_reason_name(reason));
+    return stats;
+}
+
+static sm_status read_tree(sm_manifest *manifest, const char *path, sm_error *error)
+{
+    yajl_val tree = manifest->tree;
+    uint64_t version = count_of(tree, "formatVersion");
+    if (!version)
+        return sm_fail(error, SM_ERR_FORMAT, "%s has no formatVersion, so it describes no crawl",
+                       path);
+    if (version > SM_FORMAT_VERSION)
+        return sm_fail(error, SM_ERR_FORMAT,
+                       "%s has formatVersion %" PRIu64 ", and this sitemapper reads up to %d: "
+                       "open it with a newer version",
+                       path, version, SM_FORMAT_VERSION);
+
+    sm_list keys = {0};
+    if (!read_list(manifest, "startUrls", &manifest->info.start_urls) ||
+        !read_list(manifest, "extractNames", &manifest->info.extract_names) ||
+        !read_list(manifest, "extraKeys", &keys))
+        return sm_fail(error, SM_ERR_FORMAT,
+                       "%s: startUrls, extractNames and extraKeys should be arrays of strings",
+                       path);
+    manifest->info.extras = extras_of(keys);
+    manifest->stats = stats_of(tree);
+    manifest->compressed = member(tree, "compressed", yajl_t_true);
+    manifest->started_at = text_of(tree, "startedAt");
+    manifest->scope_id = text_of(tree, "scopeId");
+    manifest->settings = member(tree, "settings", yajl_t_object);
+    return manifest->arena.failed ? sm_fail_memory(error) : SM_OK;
+}
+
+static int descend(void *depth)
+{
+    return ++*(int *)depth <= MAX_NESTING;
+}
+
+static int ascend(void *depth)
+{
+    --*(int *)depth;
+    return true;
+}
+
+/* yajl's trees are freed by recursion, leak on bad text, and tell no line. So look first. */
+static sm_status check_syntax(sm_str text, const char *path, sm_error *error)
+{
+    static const yajl_callbacks callbacks = {
+        .yajl_start_map = descend,
+        .yajl_end_map = ascend,
+        .yajl_start_array = descend,
+        .yajl_end_array = ascend,
+    };
+    int depth = 0;
+    yajl_handle parser = yajl_alloc(&callbacks, NULL, &depth);
+    if (!parser)
+        return sm_fail_memory(error);
+    size_t line_number = 0;
+    bool valid = true;
+    for (; valid && text.len; line_number++) {
+        const char *newline = memchr(text.ptr, '\n', text.len);
+        size_t len = newline ? (size_t)(newline + 1 - text.ptr) : text.len;
+        valid = yajl_parse(parser, (const unsigned char *)text.ptr, len) == yajl_status_ok;
+        text = sm_str_drop(text, len);
+    }
+    valid = valid && yajl_complete_parse(parser) == yajl_status_ok;
+    yajl_free(parser);
+    if (valid)
+        return SM_OK;
+    return sm_fail(error, SM_ERR_FORMAT, "%s, line %zu: %s", path, SM_MAX(line_number, (size_t)1),
+                   depth > MAX_NESTING ? "nested too deeply" : "not valid JSON");
+}
+
+sm_status sm_manifest_parse(const char *text, const char *path, sm_manifest *out, sm_error *error)
+{
+    *out = (sm_manifest){0};
+    sm_status status = check_syntax(sm_str_of(text), path, error);
+    if (status != SM_OK)
+        return status;
+    out->tree = yajl_tree_parse(text, NULL, 0);
+    return out->tree ? read_tree(out, path, error) : sm_fail_memory(error);
+}
+
+void sm_manifest_deinit(sm_manifest *manifest)
+{
+    yajl_tree_free(manifest->tree);
+    sm_arena_deinit(&manifest->arena);
+    *manifest = (sm_manifest){0};
+}

@@ -1,0 +1,39 @@
+/* crawl.json: what a crawl is, and how it ended. */
+#ifndef SM_STORE_MANIFEST_H
+#define SM_STORE_MANIFEST_H
+
+#include <yajl/yajl_tree.h>
+
+#include "base/arena.h"
+#include "base/buf.h"
+#include "sitemapper/config.h"
+#include "sitemapper/writer.h"
+
+#define SM_TIME_TEXT_BYTES 32
+
+typedef struct sm_manifest {
+    sm_crawl_info info; /* without `dir` */
+    sm_stats stats;     /* no counters while it says SM_END_RUNNING */
+    bool compressed;
+    const char *started_at;
+    const char *scope_id; /* equal for crawls that have the same start URLs and scope; or NULL */
+    yajl_val settings;    /* or NULL */
+
+    yajl_val tree; /* owns the strings of a parsed one */
+    sm_arena arena;
+} sm_manifest;
+
+/* `text` is a C string, and `path` is for messages. Refuses a newer format. */
+sm_status sm_manifest_parse(const char *text, const char *path, sm_manifest *out, sm_error *error);
+void sm_manifest_deinit(sm_manifest *manifest);
+
+/* Whether this program wrote `text`, even if it is damaged or of a newer format. */
+bool sm_manifest_is_ours(sm_str text);
+
+/* The time as `started_at` spells it. */
+void sm_manifest_now(char text[SM_TIME_TEXT_BYTES]);
+
+/* Takes the settings and scope from `config`. */
+void sm_manifest_add(sm_buf *out, const sm_manifest *manifest, const sm_config *config);
+
+#endif

@@ -1,0 +1,170 @@
+/*
+ * Resuming. Everything is read before anything is changed, and each change leaves a folder that
+ * can be resumed: a file is either cut short, or replaced in one step by a finished copy.
+ */
+#include "store/state.h"
+
+#include "base/error.h"
+#include "store/conform.h"
+
+typedef struct recovery {
+    sm_folder *folder;
+    sm_writer writer;
+    sm_buf rules;
+    sm_buf dropped; /* sm_span, in order: what the pages file is to lose */
+} recovery;
+
+typedef struct copier {
+    sm_appender draft;
+    sm_batch batch;
+    const sm_span *dropped; /* the next, of a list that ends with an endless one */
+    uint64_t offset;
+} copier;
+
+static sm_status play_seed(void *context, sm_record *record, sm_error *error)
+{
+    sm_writer writer = ((const recovery *)context)->writer;
+    return writer.ops->seed ? writer.ops->seed(writer.self, NULL, &record->seed, error) : SM_OK;
+}
+
+/* A hop that closed a loop or a chain, asked for alone, would be recorded as a sound redirect. */
+static bool is_worth_retrying(const sm_page *page)
+{
+    return page->error_kind.ptr && !page->redirect.ptr &&
+           !sm_str_equal(page->error_kind, SM_STR("redirect_loop"));
+}
+
+static sm_status drop(recovery *self, sm_span span, sm_error *error)
+{
+    sm_buf_append(&self->dropped, &span, sizeof span);
+    return self->dropped.failed ? sm_fail_memory(error) : SM_OK;
+}
+
+static sm_status play_page(void *context, sm_record *record, sm_error *error)
+{
+    recovery *self = context;
+    sm_page *page = &record->page;
+    if (self->folder->config->retry_failed && is_worth_retrying(page))
+        return drop(self, record->span, error);
+    sm_status status =
+        sm_page_conform(page, &self->folder->stored.manifest.info, &self->rules, error);
+    if (status != SM_OK || !self->writer.ops->page)
+        return status;
+    return self->writer.ops->page(self->writer.self, NULL, page, error);
+}
+
+/* Appends what no dropped span covers, and moves past the line. */
+static void add_kept_parts(copier *self, sm_str line)
+{
+    while (line.len) {
+        bool inside = self->offset >= self->dropped->begin;
+        uint64_t boundary = inside ? self->dropped->end : self->dropped->begin;
+        sm_str part = sm_str_take(line, SM_MIN(boundary - self->offset, (uint64_t)line.len));
+        if (!inside)
+            sm_buf_add(&self->batch.text, part);
+        line = sm_str_drop(line, part.len);
+        self->offset += part.len;
+        if (self->offset == self->dropped->end)
+            self->dropped++;
+    }
+}
+
+/* Lines are copied as they are, so that keys which the user added survive. */
+static sm_status copy_line(void *context, sm_str line, sm_error *error)
+{
+    copier *self = context;
+    sm_buf *text = &self->batch.text;
+    size_t before = text->len;
+    add_kept_parts(self, line);
+    sm_str kept = sm_str_drop(sm_buf_str(text), before);
+    if (!sm_str_trim(kept).len)
+        text->len = before;
+    else if (!sm_str_ends_with(kept, SM_STR("\n")))
+        sm_buf_add_char(text, '\n');
+
+    sm_status status = sm_batch_added(&self->batch, error);
+    if (status == SM_OK && sm_batch_is_full(&self->batch))
+        status = sm_appender_write_batch(&self->draft, &self->batch, error);
+    return status;
+}
+
+static sm_status rewrite(sm_folder *folder, sm_stored_file file, bool compressed,
+                         const sm_span *dropped, sm_error *error)
+{
+    const sm_stored *stored = &folder->stored;
+    copier self = {.batch.compressed = compressed, .dropped = dropped};
+    sm_source source;
+    sm_status status = sm_stored_open(stored, file, &source, error);
+    if (status == SM_OK)
+        status = sm_appender_open_draft(&self.draft, stored->paths[SM_FILE_DRAFT], error);
+    if (status == SM_OK)
+        status = sm_source_read_lines(source, copy_line, &self, &(sm_source_end){0}, error);
+    if (status == SM_OK)
+        status = sm_appender_write_batch(&self.draft, &self.batch, error);
+    sm_source_close(source);
+    sm_batch_deinit(&self.batch);
+    return sm_appender_replace(&self.draft, status, stored->paths[file], error);
+}
+
+/* Opens `file` to be continued, less its torn tail and the spans in `dropped`. */
+static sm_status reopen(sm_folder *folder, sm_stream stream, sm_stored_file file,
+                        const sm_journal_end *end, sm_buf *dropped, sm_error *error)
+{
+    sm_appender *appender = &folder->streams[stream];
+    const char *path = folder->stored.paths[file];
+    bool compressed = end->file.compressed;
+    if (dropped->len || (compressed && (end->torn_line || end->lacks_newline))) {
+        sm_span tail = {end->text_bytes, UINT64_MAX};
+        sm_buf_append(dropped, &tail, sizeof tail);
+        if (dropped->failed)
+            return sm_fail_memory(error);
+        sm_status status = rewrite(folder, file, compressed, (const sm_span *)dropped->data, error);
+        return status == SM_OK ? sm_appender_open(appender, path, UINT64_MAX, error) : status;
+    }
+    uint64_t size = compressed ? end->file.used_bytes : end->text_bytes;
+    sm_status status = sm_appender_open(appender, path, size, error);
+    if (status == SM_OK && end->lacks_newline)
+        status = sm_appender_write(appender, SM_STR("\n"), error);
+    return status;
+}
+
+static sm_status repair(recovery *self, const sm_journal_end *seeds, sm_stored_file pages_file,
+                        const sm_journal_end *pages, sm_error *error)
+{
+    sm_folder *folder = self->folder;
+    const sm_stored *stored = &folder->stored;
+    if (seeds->file.compressed)
+        return sm_fail(error, SM_ERR_FORMAT, "%s is compressed: unpack it first",
+                       stored->paths[SM_FILE_SEEDS]);
+    folder->compressed =
+        pages->file.used_bytes ? pages->file.compressed : pages_file == SM_FILE_COMPRESSED_PAGES;
+
+    /* This comes first, as from here on the folder is no finished crawl. */
+    sm_status status = sm_folder_describe(folder, &stored->manifest.info,
+                                          &(sm_stats){.ending = SM_END_RUNNING}, error);
+    if (status == SM_OK)
+        status = reopen(folder, SM_STREAM_SEEDS, SM_FILE_SEEDS, seeds, &(sm_buf){0}, error);
+    if (status == SM_OK)
+        status = reopen(folder, SM_STREAM_PAGES, pages_file, pages, &self->dropped, error);
+    if (status == SM_OK)
+        status = sm_appender_open(&folder->streams[SM_STREAM_SKIPS], stored->paths[SM_FILE_SKIPPED],
+                                  0, error);
+    return status == SM_OK ? sm_folder_sync_names(folder, error) : status;
+}
+
+sm_status sm_folder_recover(sm_folder *folder, sm_writer writer, sm_error *error)
+{
+    const sm_stored *stored = &folder->stored;
+    sm_stored_file pages_file = sm_stored_pages_file(stored);
+    recovery self = {.folder = folder, .writer = writer};
+    sm_journal_end seeds;
+    sm_journal_end pages;
+    sm_status status = sm_stored_read(stored, SM_FILE_SEEDS, play_seed, &self, &seeds, error);
+    if (status == SM_OK)
+        status = sm_stored_read(stored, pages_file, play_page, &self, &pages, error);
+    if (status == SM_OK)
+        status = repair(&self, &seeds, pages_file, &pages, error);
+    sm_buf_deinit(&self.rules);
+    sm_buf_deinit(&self.dropped);
+    return status;
+}

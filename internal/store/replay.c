@@ -1,0 +1,268 @@
+/* Playing stored crawls to a writer. */
+#include "sitemapper/store.h"
+
+#include <stdlib.h>
+
+#include "base/error.h"
+#include "base/id.h"
+#include "sitemapper/visited.h"
+#include "store/conform.h"
+#include "store/input.h"
+
+enum {
+    RECORDS_PER_FLUSH = 32
+};
+
+/* The same text may be met once in each of these. */
+enum {
+    AS_URL, /* a page or a skip */
+    AS_START_URL,
+    AS_EXTRACT_NAME,
+    AS_SEED, /* and on, by its kind */
+};
+
+typedef struct replay {
+    sm_input *inputs;
+    size_t input_count;
+    sm_crawl_info info;
+    sm_buf start_urls;
+    sm_buf extract_names;
+
+    sm_visited met; /* only for several inputs, as is `md5` */
+    sm_md5 *md5;
+
+    sm_writer writer;
+    void *local;
+    uint64_t records; /* read, repeats included */
+    sm_buf rules;
+    sm_stats stats;
+} replay;
+
+static sm_status check_new(replay *self, sm_str text, unsigned role, bool *is_new, sm_error *error)
+{
+    *is_new = true;
+    if (!self->met.ops)
+        return SM_OK;
+    sm_visit visit = {.mark = SM_MARK_CLAIMED};
+    if (!sm_md5_id(self->md5, text, &visit.id))
+        return sm_fail_memory(error);
+    visit.id.bytes[0] ^= role;
+    sm_status status = self->met.ops->raise(self->met.self, &visit, 1, error);
+    *is_new = visit.before == SM_MARK_UNSEEN;
+    return status;
+}
+
+static sm_status add_new(replay *self, sm_list list, unsigned role, sm_buf *items, sm_list *all,
+                         sm_error *error)
+{
+    for (size_t i = 0; i < list.count; i++) {
+        bool is_new;
+        sm_status status = check_new(self, sm_str_of(list.items[i]), role, &is_new, error);
+        if (status != SM_OK)
+            return status;
+        if (is_new)
+            sm_buf_append(items, &list.items[i], sizeof list.items[i]);
+    }
+    *all = (sm_list){(const char *const *)items->data, items->len / sizeof *list.items};
+    return items->failed ? sm_fail_memory(error) : SM_OK;
+}
+
+static sm_status add_input(replay *self, const char *name, sm_error *error)
+{
+    sm_input *input = &self->inputs[self->input_count++];
+    const sm_crawl_info *own = &input->stored.manifest.info;
+    sm_crawl_info *all = &self->info;
+    sm_status status = sm_input_open(input, name, error);
+    if (status == SM_OK)
+        status = add_new(self, own->start_urls, AS_START_URL, &self->start_urls, &all->start_urls,
+                         error);
+    if (status == SM_OK)
+        status = add_new(self, own->extract_names, AS_EXTRACT_NAME, &self->extract_names,
+                         &all->extract_names, error);
+    all->extras |= own->extras;
+    return status;
+}
+
+static sm_status open_inputs(replay *self, sm_list crawls, sm_error *error)
+{
+    if (!crawls.count)
+        return sm_fail(error, SM_ERR_USAGE, "name a crawl folder or a pages file");
+    self->inputs = calloc(crawls.count, sizeof *self->inputs);
+    if (!self->inputs)
+        return sm_fail_memory(error);
+    sm_status status = crawls.count > 1 ? sm_md5_new(&self->md5, error) : SM_OK;
+    if (status == SM_OK && self->md5)
+        status = sm_visited_in_memory(&self->met, error);
+    for (size_t i = 0; i < crawls.count && status == SM_OK; i++)
+        status = add_input(self, crawls.items[i], error);
+    self->info.dir = self->inputs[0].stored.dir;
+    return status;
+}
+
+static sm_status flush(replay *self, sm_error *error)
+{
+    sm_writer writer = self->writer;
+    return writer.ops->flush ? writer.ops->flush(writer.self, self->local, error) : SM_OK;
+}
+
+/* Comes before each record. */
+static sm_status admit(replay *self, sm_str url, unsigned role, bool *is_new, sm_error *error)
+{
+    sm_status status = check_new(self, url, role, is_new, error);
+    if (++self->records % RECORDS_PER_FLUSH == 0 && status == SM_OK)
+        status = flush(self, error);
+    return status;
+}
+
+static sm_status play_seed(void *context, sm_record *record, sm_error *error)
+{
+    replay *self = context;
+    bool is_new;
+    sm_status status = admit(self, record->seed.url, AS_SEED + record->seed.kind, &is_new, error);
+    if (status != SM_OK || !is_new || !self->writer.ops->seed)
+        return status;
+    return self->writer.ops->seed(self->writer.self, self->local, &record->seed, error);
+}
+
+static sm_status play_page(void *context, sm_record *record, sm_error *error)
+{
+    replay *self = context;
+    sm_page *page = &record->page;
+    bool is_new;
+    sm_status status = admit(self, page->url, AS_URL, &is_new, error);
+    if (status != SM_OK || !is_new)
+        return status;
+    self->stats.crawled++;
+    self->stats.errors += page->error_kind.ptr != NULL;
+    status = sm_page_conform(page, &self->info, &self->rules, error);
+    if (status != SM_OK || !self->writer.ops->page)
+        return status;
+    return self->writer.ops->page(self->writer.self, self->local, page, error);
+}
+
+static sm_status play_skip(void *context, sm_record *record, sm_error *error)
+{
+    replay *self = context;
+    bool is_new;
+    sm_status status = admit(self, record->skip.url, AS_URL, &is_new, error);
+    if (status != SM_OK || !is_new)
+        return status;
+    self->stats.skipped[record->skip.reason]++;
+    if (!self->writer.ops->skip)
+        return SM_OK;
+    return self->writer.ops->skip(self->writer.self, self->local, &record->skip, error);
+}
+
+static sm_status play_all(replay *self, sm_record_kind kind, sm_record_handler *play,
+                          sm_error *error)
+{
+    for (size_t i = 0; i < self->input_count; i++) {
+        sm_input *input = &self->inputs[i];
+        uint64_t before = self->records;
+        sm_journal_end end;
+        self->info.dir = input->stored.dir;
+        sm_status status = sm_input_read(input, kind, play, self, &end, error);
+        if (status != SM_OK)
+            return status;
+        self->stats.bytes_stored += end.file.file_bytes;
+
+        /* A crawl that has lost pages since it ended is as good as killed. */
+        sm_stats *claimed = &input->stored.manifest.stats;
+        if (kind == SM_RECORD_PAGE && self->records - before < claimed->crawled)
+            claimed->ending = SM_END_RUNNING;
+    }
+    return flush(self, error);
+}
+
+/* Processes that share a crawl may leave early or die: it is complete if one saw it to the end. */
+static bool is_complete(const replay *self, const sm_manifest *manifest)
+{
+    for (size_t i = 0; i < self->input_count; i++) {
+        const sm_manifest *other = &self->inputs[i].stored.manifest;
+        bool same_crawl = other == manifest || (other->scope_id && manifest->scope_id &&
+                                                !strcmp(other->scope_id, manifest->scope_id));
+        if (same_crawl && other->stats.ending == SM_END_COMPLETE)
+            return true;
+    }
+    return false;
+}
+
+/* Adds what only the manifests know. */
+static void complete_stats(replay *self)
+{
+    sm_stats *all = &self->stats;
+    all->ending = SM_END_COMPLETE;
+    for (size_t i = 0; i < self->input_count; i++) {
+        const sm_manifest *manifest = &self->inputs[i].stored.manifest;
+        const sm_stats *own = &manifest->stats;
+        all->resumed += own->resumed;
+        all->bytes_received += own->bytes_received;
+        all->queue_peak = SM_MAX(all->queue_peak, own->queue_peak);
+        all->in_flight_peak = SM_MAX(all->in_flight_peak, own->in_flight_peak);
+        all->elapsed_ms = SM_MAX(all->elapsed_ms, own->elapsed_ms);
+        if (!is_complete(self, manifest)) {
+            all->ending = own->ending;
+            all->queued = SM_MAX(all->queued, own->queued);
+        }
+    }
+    all->resumed = SM_MIN(all->resumed, all->crawled);
+    all->discovered = all->crawled + all->queued;
+    for (sm_skip_reason reason = 0; reason < SM_SKIP_REASON_COUNT; reason++)
+        all->discovered += all->skipped[reason];
+}
+
+static sm_status play(replay *self, sm_error *error)
+{
+    sm_writer writer = self->writer;
+    if (writer.ops->local_new) {
+        self->local = writer.ops->local_new(writer.self);
+        if (!self->local)
+            return sm_fail_memory(error);
+    }
+    sm_status status = play_all(self, SM_RECORD_SEED, play_seed, error);
+    if (status == SM_OK)
+        status = play_all(self, SM_RECORD_PAGE, play_page, error);
+    if (status == SM_OK)
+        status = play_all(self, SM_RECORD_SKIP, play_skip, error);
+    if (self->local && writer.ops->local_free)
+        writer.ops->local_free(writer.self, self->local);
+    return status;
+}
+
+static sm_status run(replay *self, sm_error *error)
+{
+    sm_writer writer = self->writer;
+    sm_status status =
+        writer.ops->start ? writer.ops->start(writer.self, &self->info, error) : SM_OK;
+    if (status != SM_OK)
+        return status;
+    status = play(self, error);
+    complete_stats(self);
+    if (status != SM_OK)
+        self->stats.ending = SM_END_FAILED;
+    if (!writer.ops->finish)
+        return status;
+    sm_status finished = writer.ops->finish(writer.self, &self->stats, status ? NULL : error);
+    return status == SM_OK ? finished : status;
+}
+
+sm_status sm_replay(sm_list crawls, sm_writer writer, sm_stats *stats, sm_error *error)
+{
+    replay self = {.writer = writer, .stats.ending = SM_END_FAILED};
+    sm_status status = open_inputs(&self, crawls, error);
+    if (status == SM_OK)
+        status = run(&self, error);
+    if (stats)
+        *stats = self.stats;
+
+    for (size_t i = 0; i < self.input_count; i++)
+        sm_input_close(&self.inputs[i]);
+    free(self.inputs);
+    if (self.met.ops)
+        self.met.ops->destroy(self.met.self);
+    sm_md5_free(self.md5);
+    sm_buf_deinit(&self.start_urls);
+    sm_buf_deinit(&self.extract_names);
+    sm_buf_deinit(&self.rules);
+    return status;
+}

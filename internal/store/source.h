@@ -1,0 +1,33 @@
+/*
+ * The lines of a file, plain or zstd, as far as it reached when it was opened. What a crash leaves
+ * at the end is not given: zero bytes, and a frame that was cut short.
+ */
+#ifndef SM_STORE_SOURCE_H
+#define SM_STORE_SOURCE_H
+
+#include "sitemapper/core.h"
+
+/* A frame that this program writes has no line that begins further in. */
+#define SM_FRAME_TEXT_BYTES (1 << 20)
+
+/* A regular file, open for reading. */
+typedef struct sm_source {
+    int fd; /* negative if there is no such file, which reads as an empty one */
+    const char *path;
+} sm_source;
+
+void sm_source_close(sm_source source);
+
+typedef struct sm_source_end {
+    bool compressed;
+    uint64_t file_bytes;
+    uint64_t used_bytes; /* of the file, by the lines given */
+} sm_source_end;
+
+/* `line` includes its newline, which only the last can lack. */
+typedef sm_status sm_line_handler(void *context, sm_str line, sm_error *error);
+
+sm_status sm_source_read_lines(sm_source source, sm_line_handler *handler, void *context,
+                               sm_source_end *end, sm_error *error);
+
+#endif

@@ -1,0 +1,138 @@
+#include "store/stored.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+
+#include "base/error.h"
+#include "base/file.h"
+#include "config/settings.h"
+#include "sitemapper/store.h"
+
+enum {
+    MAX_MANIFEST_BYTES = 1 << 30 /* a list of start URLs can be long */
+};
+
+const char *sm_stored_name(sm_stored_file file)
+{
+    static const char *const names[SM_FILE_COUNT] = {
+        [SM_FILE_PAGES] = "pages.jsonl",     [SM_FILE_COMPRESSED_PAGES] = "pages.jsonl.zst",
+        [SM_FILE_SKIPPED] = "skipped.jsonl", [SM_FILE_SEEDS] = "seeds.jsonl",
+        [SM_FILE_MANIFEST] = "crawl.json",   [SM_FILE_DRAFT] = ".sitemapper-draft",
+    };
+    return names[file];
+}
+
+sm_record_kind sm_stored_record_kind(sm_stored_file file)
+{
+    if (file == SM_FILE_SKIPPED)
+        return SM_RECORD_SKIP;
+    return file == SM_FILE_SEEDS ? SM_RECORD_SEED : SM_RECORD_PAGE;
+}
+
+sm_status sm_stored_init(sm_stored *stored, sm_str dir, sm_error *error)
+{
+    *stored = (sm_stored){0};
+    stored->dir = sm_arena_copy(&stored->arena, dir).ptr;
+    const char *separator = sm_str_ends_with(dir, SM_STR("/")) ? "" : "/";
+    sm_buf path = {0};
+    for (sm_stored_file file = 0; file < SM_FILE_COUNT; file++) {
+        path.len = 0;
+        sm_buf_printf(&path, "%.*s%s%s", SM_STR_ARG(dir), separator, sm_stored_name(file));
+        stored->paths[file] = sm_arena_copy(&stored->arena, sm_buf_str(&path)).ptr;
+    }
+    bool failed = path.failed || stored->arena.failed;
+    sm_buf_deinit(&path);
+    if (!dir.len)
+        return sm_fail(error, SM_ERR_USAGE, "the name of the crawl folder is empty");
+    return failed ? sm_fail_memory(error) : SM_OK;
+}
+
+void sm_stored_deinit(sm_stored *stored)
+{
+    sm_manifest_deinit(&stored->manifest);
+    sm_arena_deinit(&stored->arena);
+}
+
+/* What cannot be looked at counts as there, so that opening it gives the real cause. */
+bool sm_stored_has(const sm_stored *stored, sm_stored_file file)
+{
+    struct stat entry;
+    return lstat(stored->paths[file], &entry) == 0 || (errno != ENOENT && errno != ENOTDIR);
+}
+
+sm_stored_file sm_stored_pages_file(const sm_stored *stored)
+{
+    bool compressed = stored->manifest.compressed;
+    sm_stored_file named = compressed ? SM_FILE_COMPRESSED_PAGES : SM_FILE_PAGES;
+    sm_stored_file other = compressed ? SM_FILE_PAGES : SM_FILE_COMPRESSED_PAGES;
+    return !sm_stored_has(stored, named) && sm_stored_has(stored, other) ? other : named;
+}
+
+sm_status sm_stored_read_manifest_text(const sm_stored *stored, sm_buf *text, sm_error *error)
+{
+    return sm_file_read_text(stored->paths[SM_FILE_MANIFEST], MAX_MANIFEST_BYTES, text, error);
+}
+
+sm_status sm_stored_load(sm_stored *stored, sm_error *error)
+{
+    if (!sm_stored_has(stored, SM_FILE_MANIFEST))
+        return SM_OK;
+    sm_buf text = {0};
+    sm_status status = sm_stored_read_manifest_text(stored, &text, error);
+    if (status == SM_OK)
+        status = sm_manifest_parse(sm_buf_text(&text), stored->paths[SM_FILE_MANIFEST],
+                                   &stored->manifest, error);
+    sm_buf_deinit(&text);
+    return status;
+}
+
+sm_status sm_stored_load_to_resume(sm_stored *stored, sm_error *error)
+{
+    sm_status status = sm_stored_load(stored, error);
+    if (status != SM_OK)
+        return status;
+    if (!stored->manifest.tree)
+        return sm_fail(error, SM_ERR_USAGE,
+                       "there is no crawl to resume in %s (no crawl.json): name its folder with "
+                       "--dir, or start one without --resume",
+                       stored->dir);
+    if (!stored->manifest.settings || !stored->manifest.info.start_urls.count)
+        return sm_fail(error, SM_ERR_FORMAT, "%s lacks the settings or startUrls to resume with",
+                       stored->paths[SM_FILE_MANIFEST]);
+    return SM_OK;
+}
+
+sm_status sm_stored_open(const sm_stored *stored, sm_stored_file file, sm_source *out,
+                         sm_error *error)
+{
+    const char *path = stored->paths[file];
+    *out = (sm_source){open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC), path};
+    return out->fd >= 0 || errno == ENOENT ? SM_OK : sm_fail_errno(error, "open", path);
+}
+
+sm_status sm_stored_read(const sm_stored *stored, sm_stored_file file, sm_record_handler *handler,
+                         void *context, sm_journal_end *end, sm_error *error)
+{
+    sm_source source;
+    sm_status status = sm_stored_open(stored, file, &source, error);
+    if (status == SM_OK)
+        status = sm_journal_read(source, sm_stored_record_kind(file), handler, context, end, error);
+    sm_source_close(source);
+    return status;
+}
+
+sm_status sm_config_resume(sm_config *config, sm_error *error)
+{
+    if (!config->dir)
+        return sm_fail(error, SM_ERR_USAGE, "resuming needs a crawl folder: name it with --dir");
+    sm_stored stored;
+    sm_status status = sm_stored_init(&stored, sm_str_of(config->dir), error);
+    if (status == SM_OK)
+        status = sm_stored_load_to_resume(&stored, error);
+    if (status == SM_OK)
+        status = sm_settings_merge(config, stored.manifest.info.start_urls,
+                                   stored.manifest.settings, error);
+    sm_stored_deinit(&stored);
+    return status;
+}
