@@ -1,0 +1,84 @@
+/*
+ * Sixteen bytes at a time. The compiler's vector types make the comparisons portable; only
+ * gathering their results into bits has an SSE2 form. Nothing is read past `end`.
+ */
+#ifndef SM_HTML_BLOCK_H
+#define SM_HTML_BLOCK_H
+
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+#include <endian.h>
+
+#include "base/str.h"
+
+enum {
+    SM_BLOCK_BYTES = 16
+};
+
+/* Signed, so that bytes outside ASCII compare as less than any character. */
+typedef signed char sm_block __attribute__((vector_size(SM_BLOCK_BYTES)));
+
+/* Eight bytes, the first in the lowest bits. */
+static inline uint64_t sm_word_load(const void *bytes)
+{
+    uint64_t word;
+    memcpy(&word, bytes, sizeof word);
+    return le64toh(word);
+}
+
+static inline sm_block sm_block_load_whole(const char *at)
+{
+    sm_block block;
+    memcpy(&block, at, sizeof block);
+    return block;
+}
+
+sm_block sm_block_load_tail(const char *at, const char *end);
+
+/* Bytes from `end` on read as zero. */
+static inline sm_block sm_block_load(const char *at, const char *end)
+{
+    if (__builtin_expect(end - at >= SM_BLOCK_BYTES, 1))
+        return sm_block_load_whole(at);
+    return sm_block_load_tail(at, end);
+}
+
+static inline unsigned sm_block_bits_portable(sm_block block)
+{
+    const uint64_t top_bits = UINT64_C(0x8080808080808080);
+    const uint64_t gather = UINT64_C(0x0002040810204081);
+    uint64_t low = (sm_word_load(&block) & top_bits) * gather >> 56;
+    uint64_t high = (sm_word_load((const char *)&block + 8) & top_bits) * gather >> 56;
+    return (unsigned)(high << 8 | low);
+}
+
+/* Bit N is the top bit of byte N: so of a comparison, whether it held there. */
+static inline unsigned sm_block_bits(sm_block block)
+{
+#ifdef __SSE2__
+    return (unsigned)_mm_movemask_epi8((__m128i)block);
+#else
+    return sm_block_bits_portable(block);
+#endif
+}
+
+/* The bits of a block that lie within the `left` bytes that remain of a slice. */
+static inline unsigned sm_block_bits_within(unsigned bits, size_t left)
+{
+    return bits & ((1U << SM_MIN(left, (size_t)SM_BLOCK_BYTES)) - 1);
+}
+
+/* The first `c`, or `end`. On the short distances of markup this beats a call to memchr. */
+static inline const char *sm_block_find(const char *at, const char *end, char c)
+{
+    for (;; at += SM_BLOCK_BYTES) {
+        unsigned found = sm_block_bits(sm_block_load(at, end) == (signed char)c);
+        if (found)
+            return at + __builtin_ctz(found);
+        if (end - at <= SM_BLOCK_BYTES)
+            return end;
+    }
+}
+
+#endif

@@ -1,0 +1,166 @@
+#include "html/converter.h"
+
+#include <errno.h>
+
+#include "base/utf8.h"
+
+enum {
+    CHUNK_BYTES = 4096,
+    USER_DEFINED_BASE = 0xF700,
+};
+
+static iconv_t open_iconv(const char *to, const char *from)
+{
+    iconv_t descriptor = iconv_open(to, from);
+    return (intptr_t)descriptor == -1 ? NULL : descriptor;
+}
+
+/* Converts up to the first byte that it cannot. A NULL `rest` returns to the initial state. */
+static void convert(iconv_t descriptor, sm_str *rest, sm_buf *out)
+{
+    size_t result;
+    do {
+        char *room = sm_buf_reserve(out, CHUNK_BYTES);
+        if (!room)
+            return;
+        /* glibc converts far more than fits before it notices, so it gets little at a time. */
+        sm_str chunk = rest ? sm_str_take(*rest, CHUNK_BYTES / 8) : SM_ABSENT;
+        char *input = (char *)chunk.ptr;
+        size_t unread = chunk.len;
+        size_t left = CHUNK_BYTES;
+        result = iconv(descriptor, rest ? &input : NULL, &unread, &room, &left);
+        out->len += CHUNK_BYTES - left;
+        if (!rest || unread == chunk.len)
+            return;
+        *rest = sm_str_drop(*rest, chunk.len - unread);
+    } while (rest->len && (result != (size_t)-1 || errno != EILSEQ));
+}
+
+/* Asking byte by byte also keeps iconv from composing accents, which browsers leave apart. */
+static uint16_t decode_byte(iconv_t decoder, unsigned char byte, sm_buf *scratch)
+{
+    if (!decoder)
+        return USER_DEFINED_BASE + byte;
+    sm_buf_reset(scratch);
+    convert(decoder, &(sm_str){(const char *)&byte, 1}, scratch);
+    convert(decoder, NULL, scratch);
+    sm_str utf8 = sm_buf_str(scratch);
+    if (utf8.len)
+        return (uint16_t)sm_utf8_next(&utf8);
+    /* The gaps that Windows leaves among the C1 controls stand for those controls. */
+    return byte < 0xA0 ? byte : SM_REPLACEMENT_CHARACTER;
+}
+
+static bool fill_upper_half(sm_converter *converter)
+{
+    sm_buf scratch = {0};
+    bool filled = sm_buf_reserve(&scratch, 2 * CHUNK_BYTES);
+    for (unsigned i = 0; filled && i < SM_COUNT(converter->upper_half); i++)
+        converter->upper_half[i] = decode_byte(converter->decoder, 0x80 + i, &scratch);
+    sm_buf_deinit(&scratch);
+    return filled;
+}
+
+void sm_converter_deinit(sm_converter *converter)
+{
+    if (converter->decoder)
+        iconv_close(converter->decoder);
+    if (converter->encoder)
+        iconv_close(converter->encoder);
+    *converter = (sm_converter){0};
+}
+
+bool sm_converter_select(sm_converter *converter, const sm_encoding *encoding)
+{
+    if (converter->encoding == encoding)
+        return true;
+    sm_converter_deinit(converter);
+    if (encoding->decoder)
+        converter->decoder = open_iconv("UTF-8", encoding->decoder);
+    if (encoding->encoder)
+        converter->encoder = open_iconv(encoding->encoder, "UTF-8");
+    if ((encoding->decoder && !converter->decoder) || (encoding->encoder && !converter->encoder))
+        return false;
+    if (encoding->kind == SM_ENCODING_SINGLE_BYTE && !fill_upper_half(converter))
+        return false;
+    converter->encoding = encoding;
+    return true;
+}
+
+/* How many bytes one U+FFFD replaces. An ASCII byte after a lead byte is read again. */
+static size_t error_length(const sm_encoding *encoding, sm_str rest)
+{
+    if (encoding->kind == SM_ENCODING_OPAQUE)
+        return encoding->encoder ? 1 : 2; /* ISO-2022-JP, or else UTF-16 */
+    unsigned char lead = rest.ptr[0];
+    bool is_pair = lead > 0x80 && lead < 0xFF && rest.len > 1 && (rest.ptr[1] & 0x80);
+    return is_pair ? 2 : 1;
+}
+
+static void decode_with_iconv(sm_converter *converter, sm_str rest, sm_buf *out)
+{
+    while (rest.len && !out->failed) {
+        convert(converter->decoder, &rest, out);
+        if (!rest.len)
+            break;
+        sm_utf8_add(out, SM_REPLACEMENT_CHARACTER);
+        rest = sm_str_drop(rest, error_length(converter->encoding, rest));
+    }
+    convert(converter->decoder, NULL, out);
+}
+
+void sm_converter_decode(sm_converter *converter, sm_str bytes, sm_buf *out)
+{
+    if (converter->encoding->kind == SM_ENCODING_UTF8) {
+        while (bytes.len)
+            sm_utf8_add(out, sm_utf8_next(&bytes));
+    } else if (converter->encoding->kind == SM_ENCODING_SINGLE_BYTE) {
+        for (size_t i = 0; i < bytes.len; i++) {
+            unsigned char byte = bytes.ptr[i];
+            sm_utf8_add(out, byte < 0x80 ? byte : converter->upper_half[byte - 0x80]);
+        }
+    } else if (converter->decoder) {
+        decode_with_iconv(converter, bytes, out);
+    } else if (bytes.len) {
+        sm_utf8_add(out, SM_REPLACEMENT_CHARACTER); /* all that "replacement" ever gives */
+    }
+}
+
+static void add_unmappable(uint32_t code_point, sm_buf *out)
+{
+    sm_buf_add_text(out, "%26%23");
+    sm_buf_add_u64(out, code_point);
+    sm_buf_add_text(out, "%3B");
+}
+
+static void encode_by_table(const sm_converter *converter, uint32_t code_point, sm_buf *out)
+{
+    if (code_point < 0x80) {
+        sm_buf_add_char(out, (char)code_point);
+        return;
+    }
+    for (size_t i = 0; i < SM_COUNT(converter->upper_half); i++) {
+        if (converter->upper_half[i] == code_point && code_point != SM_REPLACEMENT_CHARACTER) {
+            sm_buf_add_char(out, (char)(0x80 + i));
+            return;
+        }
+    }
+    add_unmappable(code_point, out);
+}
+
+void sm_converter_encode_query(sm_converter *converter, sm_str utf8, sm_buf *out)
+{
+    if (converter->encoding->kind == SM_ENCODING_SINGLE_BYTE) {
+        while (utf8.len)
+            encode_by_table(converter, sm_utf8_next(&utf8), out);
+    } else if (converter->encoder) {
+        while (utf8.len && !out->failed) {
+            convert(converter->encoder, &utf8, out);
+            convert(converter->encoder, NULL, out);
+            if (utf8.len)
+                add_unmappable(sm_utf8_next(&utf8), out);
+        }
+    } else {
+        sm_buf_add(out, utf8);
+    }
+}

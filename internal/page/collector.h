@@ -1,0 +1,50 @@
+/* Resolves the targets of one page, whichever parser found them, into the lists of its record. */
+#ifndef SM_PAGE_COLLECTOR_H
+#define SM_PAGE_COLLECTOR_H
+
+#include "html/scanner.h"
+#include "page/url_set.h"
+#include "scope/scope.h"
+
+/* A page's URLs together, repeats included: so that a long base cannot multiply its size. */
+#define SM_MAX_URL_BYTES_PER_PAGE (128 << 20)
+
+/* Ready for use once the first two fields are set and the rest is zeroed. */
+typedef struct sm_collector {
+    const sm_config *config;
+    sm_scope_view *scope;
+
+    const sm_query_encoder *encoder;
+    sm_url base;
+    bool has_base; /* false under a base of another scheme */
+    size_t url_count;
+    size_t url_bytes;
+    bool overflowed; /* targets past a limit were left out */
+    sm_str canonical;
+    sm_url_set link_urls;
+    sm_url_set assets;
+    sm_buf links;      /* of sm_link, in the order of `link_urls` */
+    sm_buf hreflangs;  /* of sm_hreflang */
+    sm_buf references; /* of sm_reference */
+    sm_arena arena;
+} sm_collector;
+
+void sm_collector_deinit(sm_collector *collector);
+
+/* Forgets the last page. Targets from headers may follow: `url` is their base. */
+void sm_collector_start(sm_collector *collector, const sm_url *url, size_t expected_targets);
+
+/* Targets from the body may follow. `href` is that of its base element, if any. */
+void sm_collector_enter_document(sm_collector *collector, sm_str href,
+                                 const sm_query_encoder *encoder);
+
+/*
+ * The text of `target` is borrowed until the next page. A link is followed if any occurrence of it
+ * `may_follow` and has no obeyed rel=nofollow.
+ */
+void sm_collector_add(sm_collector *collector, const sm_target *target, bool may_follow);
+
+/* Sets the canonical, hreflangs, links, assets and references. False if memory ran out. */
+bool sm_collector_finish(const sm_collector *collector, sm_page *page);
+
+#endif

@@ -1,0 +1,76 @@
+/* Any bytes must scan to valid UTF-8, and to the same result whether or not tags are skimmed. */
+#include <stdlib.h>
+
+#include "base/utf8.h"
+#include "page/reader.h"
+#include "support/document.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+static void require(bool condition)
+{
+    if (!condition)
+        abort();
+}
+
+static void require_utf8(sm_str text)
+{
+    while (text.len) {
+        bool is_spelt = sm_str_starts_with(text, SM_STR("\uFFFD"));
+        require(sm_utf8_next(&text) != SM_REPLACEMENT_CHARACTER || is_spelt);
+    }
+}
+
+static void compare_ways(sm_scan_request request)
+{
+    static sm_scanner *scanner;
+    static sm_buf skimmed;
+    static sm_buf read;
+    if (!scanner)
+        scanner = sm_scanner_new();
+    scan_and_describe(scanner, request, &skimmed);
+    request.wants_places = true;
+    scan_and_describe(scanner, request, &read);
+    require(sm_str_equal(sm_buf_str(&skimmed), sm_buf_str(&read)));
+    require_utf8(sm_buf_str(&read));
+}
+
+static void read_page(sm_scan_request request)
+{
+    static const sm_config config = {.record_references = true, .obey_nofollow = true};
+    static sm_scope *scope;
+    static sm_scope_view *view;
+    static sm_page_reader *reader;
+    if (!reader) {
+        require(sm_scope_new(&config, &scope, NULL) == SM_OK);
+        view = sm_scope_view_new(scope);
+        require(sm_page_reader_new(&config, view, &reader, NULL) == SM_OK);
+    }
+    sm_url url;
+    require(sm_url_split(SM_STR("http://example.test/a/b?c"), &url));
+    sm_page_source source = {&url, request.body, request.charset, sm_str_take(request.body, 40),
+                             request.is_xhtml};
+    sm_page page = {.x_robots_tag = source.refresh};
+    require(sm_page_read(reader, &source, &page, NULL) == SM_OK);
+    for (size_t i = 0; i < page.link_count; i++) {
+        const sm_link *link = &page.links[i];
+        require(link->url.ptr && link->text.ptr && link->rel.ptr);
+        require(link->url.len <= SM_MAX_URL_BYTES);
+        require_utf8(link->url);
+    }
+}
+
+/* The first byte chooses the Content-Type. */
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    static const char *const charsets[] = {NULL,  NULL,   "utf-8",  "cp1255", "sjis",
+                                           "gbk", "big5", "euc-jp", "utf-16", "iso-2022-jp"};
+    if (!size)
+        return 0;
+    sm_scan_request request = {.body = {(const char *)data + 1, size - 1},
+                               .charset = sm_str_of(charsets[data[0] / 2 % SM_COUNT(charsets)]),
+                               .is_xhtml = data[0] % 2};
+    compare_ways(request);
+    read_page(request);
+    return 0;
+}
