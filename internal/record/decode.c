@@ -11,6 +11,7 @@
 #include "base/arena.h"
 #include "base/error.h"
 #include "base/id.h"
+#include "record/abridge.h"
 #include "record/schema.h"
 
 /* An open object or array. The outermost frame stands for the file. */
@@ -33,6 +34,7 @@ struct sm_record_decoder {
     frame frames[SM_SCHEMA_DEPTH + 1];
     sm_arena arena;
 
+    sm_gaps gaps;
     uint64_t line_offset;
     uint64_t line_number;
     uint64_t record_line_number;
@@ -107,9 +109,11 @@ static inline sm_str keep(sm_record_decoder *decoder, sm_str text)
     return in_line ? text : sm_arena_copy(&decoder->arena, text);
 }
 
-static uint64_t position(const sm_record_decoder *decoder)
+/* How far the parser has come, in the text as it was fed. */
+static uint64_t position(sm_record_decoder *decoder)
 {
-    return decoder->line_offset + yajl_get_bytes_consumed(decoder->parser);
+    size_t consumed = yajl_get_bytes_consumed(decoder->parser);
+    return decoder->line_offset + sm_gaps_restore(&decoder->gaps, consumed);
 }
 
 static int on_null(void *self)
@@ -359,6 +363,7 @@ void sm_record_decoder_free(sm_record_decoder *decoder)
     if (decoder->parser)
         yajl_free(decoder->parser);
     sm_md5_free(decoder->md5);
+    sm_buf_deinit(&decoder->gaps.places);
     sm_arena_deinit(&decoder->arena);
     free(decoder);
 }
@@ -384,12 +389,12 @@ sm_status sm_record_decoder_feed(sm_record_decoder *decoder, sm_str line, sm_err
         decoder->line_offset += ignored;
         line = sm_str_drop(line, ignored);
     }
-    decoder->line = sm_arena_copy(&decoder->arena, line);
-    if (decoder->arena.failed)
+    decoder->line = sm_abridge(line, &decoder->arena, &decoder->gaps);
+    if (!decoder->line.ptr)
         return sm_fail_memory(error);
 
     const unsigned char *bytes = (const unsigned char *)decoder->line.ptr;
-    if (yajl_parse(decoder->parser, bytes, line.len) == yajl_status_error)
+    if (yajl_parse(decoder->parser, bytes, decoder->line.len) == yajl_status_error)
         report_syntax(decoder);
     decoder->line_offset += line.len;
     return decoder->status;

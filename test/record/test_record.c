@@ -7,8 +7,11 @@
 #include "record/decode.h"
 #include "record/encode.h"
 
+#define ID      "81146cd6051bbfc62fe29dac5b078e11"
 #define URL     "\"url\":\"https://monzo.com\""
 #define MINIMAL URL ",\"status\":200"
+#define LINK    "{\"url\":\"a\",\"type\":\"tel\",\"rel\":\"\",\"follow\":true}"
+#define LINKED  MINIMAL ",\"links\":[" LINK "," LINK "]"
 
 typedef struct rewriter {
     sm_record_kind kind;
@@ -63,7 +66,7 @@ static void expect_rewrite(sm_record_kind kind, const char *text, const char *wa
 }
 
 static const char full_record[] =
-    "{\"id\":\"81146cd6051bbfc62fe29dac5b078e11\"," URL ",\"status\":404,\"depth\":1,"
+    "{\"id\":\"" ID "\"," URL ",\"status\":404,\"depth\":1,"
     "\"foundOn\":\"f\",\"contentType\":\"text/html\",\"bytes\":5120,\"ms\":12,\"redirect\":\"r\","
     "\"title\":\"\\\"T\\\"\\n\",\"canonical\":\"c\",\"description\":\"d\",\"h1\":\"h\","
     "\"lang\":\"en\",\"hreflang\":[{\"lang\":\"de\",\"url\":\"u\"}],\"metaRobots\":\"m\","
@@ -102,7 +105,7 @@ Test(record, puts_each_field_under_its_key)
         .reference_count = 1, .anchors = &SM_STR("top"), .anchor_count = 1,
     };
     // clang-format on
-    cr_assert(sm_id_from_hex(SM_STR("81146cd6051bbfc62fe29dac5b078e11"), &page.id));
+    cr_assert(sm_id_from_hex(SM_STR(ID), &page.id));
     sm_buf text = {0};
     sm_record_add(&text, &page);
     cr_expect_str_eq(sm_buf_text(&text), full_record);
@@ -113,7 +116,7 @@ Test(record, puts_each_field_under_its_key)
 Test(record, reads_any_spelling)
 {
     static const char want[] =
-        "{\"id\":\"81146cd6051bbfc62fe29dac5b078e11\"," MINIMAL ",\"depth\":0,\"foundOn\":null,"
+        "{\"id\":\"" ID "\"," MINIMAL ",\"depth\":0,\"foundOn\":null,"
         "\"contentType\":null,\"bytes\":0,\"ms\":0,\"redirect\":null,\"title\":null,"
         "\"canonical\":null,\"description\":null,\"h1\":null,\"lang\":null,\"hreflang\":[],"
         "\"metaRobots\":null,\"xRobotsTag\":null,\"links\":[],\"assets\":[],\"error\":null}";
@@ -190,11 +193,22 @@ Test(record, reads_skips_and_seeds)
     expect_rewrite(SM_RECORD_SEED, "{\"url\":\"u\"}", "f, line 1: a record has no kind");
 }
 
+Test(record, keeps_text_that_looks_like_a_link)
+{
+    sm_page page = {.url = SM_STR("https://monzo.com"), .title = SM_STR(LINK)};
+    cr_assert(sm_id_from_hex(SM_STR(ID), &page.id));
+    sm_buf text = {0};
+    sm_record_add(&text, &page);
+    const char *line = sm_buf_text(&text);
+    expect_rewrite(SM_RECORD_PAGE, line, line);
+    sm_buf_deinit(&text);
+}
+
 Test(record, tells_where_a_record_lies)
 {
-    static const char text[] = "\uFEFF{" MINIMAL "}\n  {\n" MINIMAL "} \n";
+    static const char text[] = "\uFEFF{" MINIMAL "}\n{" LINKED "} {" LINKED ",\n" LINKED "} \n";
     rewriter got = rewrite(SM_RECORD_PAGE, text);
-    cr_expect_eq(text + got.span.begin, strrchr(text, '{'));
+    cr_expect_eq(text + got.span.begin, strstr(text, " {") + 1);
     cr_expect_eq(text + got.span.end, strrchr(text, '}') + 1);
     sm_buf_deinit(&got.out);
 }
@@ -232,7 +246,7 @@ static sm_str *any_texts(dice *self, size_t *count)
 static sm_page any_page(dice *self)
 {
     sm_page page = {.url = SM_STR("https://monzo.com")};
-    cr_assert(sm_id_from_hex(SM_STR("81146cd6051bbfc62fe29dac5b078e11"), &page.id));
+    cr_assert(sm_id_from_hex(SM_STR(ID), &page.id));
     page.status = (int)roll(self, 600);
     page.bytes = UINT64_MAX >> roll(self, 64);
     page.extras = roll(self, 16);
@@ -290,7 +304,8 @@ Test(record, random_pages_come_back_unchanged)
         sm_record_add(&text, &page);
         cr_assert_null(memchr(text.data, '\n', text.len));
         cr_assert_eq(sm_record_decoder_feed(decoder, sm_buf_str(&text), NULL), SM_OK);
-        expect_rewrite(SM_RECORD_PAGE, sm_buf_text(&text), text.data);
+        const char *line = sm_buf_text(&text);
+        expect_rewrite(SM_RECORD_PAGE, line, line);
         sm_arena_reset(&self.arena);
     }
     sm_record_decoder_free(decoder);
