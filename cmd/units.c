@@ -19,6 +19,15 @@ cli_quantity cli_count(uint64_t count)
     return out;
 }
 
+cli_quantity cli_rate(double per_second)
+{
+    if (per_second >= 10)
+        return cli_count((uint64_t)per_second);
+    cli_quantity out;
+    snprintf(out.text, sizeof out.text, "%.1f", per_second);
+    return out;
+}
+
 cli_quantity cli_size(uint64_t bytes)
 {
     static const char *const units[] = {"B", "KB", "MB", "GB", "TB", "PB"};

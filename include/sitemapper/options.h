@@ -31,11 +31,12 @@ enum {
     SM_OPTION_SECRET = 1 << 5, /* never stored or shown */
     SM_OPTION_URL = 1 << 6,    /* the credentials in it are secret */
     SM_OPTION_HEADER = 1 << 7, /* "Name: value", and the value is secret */
+    SM_OPTION_SERVER = 1 << 8, /* a URL with no '@' in its path: all before one is secret */
 
-    SM_OPTION_PER_RUN = 1 << 8,   /* never stored */
-    SM_OPTION_FIXED = 1 << 9,     /* may not change on resuming */
-    SM_OPTION_SCOPE = 1 << 10,    /* fixed, as it decides what is crawled or what records hold */
-    SM_OPTION_MAY_RISE = 1 << 11, /* a fixed limit that resuming may still raise */
+    SM_OPTION_PER_RUN = 1 << 9,   /* never stored */
+    SM_OPTION_FIXED = 1 << 10,    /* may not change on resuming */
+    SM_OPTION_SCOPE = 1 << 11,    /* fixed, as it decides what is crawled or what records hold */
+    SM_OPTION_MAY_RISE = 1 << 12, /* a fixed limit that resuming may still raise */
 };
 
 typedef struct sm_option {

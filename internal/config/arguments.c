@@ -36,7 +36,7 @@ static sm_status set(parser *p, sm_slot slot, sm_str attached)
     bool needs_value = option->kind != SM_OPTION_FLAG && !(option->flags & SM_OPTION_BARE);
     if (!attached.ptr && needs_value && next_is_value(p, option))
         attached = sm_str_of(take(p));
-    return sm_value_set(slot, attached, SM_SOURCE_NAMED, p->error);
+    return sm_value_set(slot, attached, SM_FROM_USER, p->error);
 }
 
 static sm_status parse_long(parser *p, sm_str text)
@@ -88,7 +88,7 @@ static sm_status add_operand(parser *p, sm_str operand, sm_list *operands)
 {
     sm_slot slot = sm_slot_for_operands(p->options);
     if (slot.option)
-        return sm_value_set(slot, operand, SM_SOURCE_NAMED, p->error);
+        return sm_value_set(slot, operand, SM_FROM_USER, p->error);
     return sm_storage_append(p->options->config, operands, operand, p->error);
 }
 
@@ -133,5 +133,5 @@ sm_status sm_config_set(sm_config *config, const char *name, const char *value, 
     sm_slot slot = sm_slot_named(&options, sm_str_of(name));
     if (!slot.option)
         return sm_slot_fail_unknown(&options, "", sm_str_of(name), error);
-    return sm_value_set(slot, sm_str_of(value), SM_SOURCE_NAMED, error);
+    return sm_value_set(slot, sm_str_of(value), SM_FROM_USER, error);
 }

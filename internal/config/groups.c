@@ -10,7 +10,7 @@ static const sm_option start_rows[] = {
      .flags = SM_OPTION_OPERANDS | SM_OPTION_URL | SM_OPTION_FIXED,
      .help = "Start here; the same as an operand"},
     {.name = "urls", .arg = "FILE", .kind = SM_OPTION_LINES, .offset = FIELD(start_urls),
-     .flags = SM_OPTION_PATH | SM_OPTION_PER_RUN,
+     .flags = SM_OPTION_PATH | SM_OPTION_URL | SM_OPTION_PER_RUN,
      .help = "Read start URLs from FILE, one a line; - is standard input"},
 };
 
@@ -156,7 +156,7 @@ static const sm_option access_rows[] = {
     {.name = "insecure", .letter = 'k', .kind = SM_OPTION_FLAG, .offset = FIELD(insecure),
      .help = "Do not verify TLS certificates"},
     {.name = "proxy", .arg = "URL", .kind = SM_OPTION_TEXT, .offset = FIELD(proxy),
-     .flags = SM_OPTION_URL,
+     .flags = SM_OPTION_SERVER,
      .help = "Use this HTTP or SOCKS proxy; \"\" overrides the proxy variables"},
     {.name = "resolve", .arg = "HOST:PORT:ADDRESS", .kind = SM_OPTION_LIST,
      .offset = FIELD(resolve),

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "config/storage.h"
+#include "url/url.h"
 
 #define MAX_FILE_BYTES ((size_t)256 << 20)
 
@@ -25,18 +26,52 @@ static sm_str unquote(sm_str item)
     return item;
 }
 
-static sm_status add_lines(sm_slot slot, const char *path, sm_str rest, sm_error *error)
+static bool is_column_heading(sm_str item)
 {
-    sm_status status = SM_OK;
-    for (size_t number = 1; rest.len && status == SM_OK; number++) {
-        sm_str item = unquote(sm_str_trim(cut_line(&rest)));
-        if (item.len == 0 || item.ptr[0] == '#')
-            continue;
-        if (memchr(item.ptr, '\0', item.len))
-            return sm_fail(error, SM_ERR_USAGE, "%s:%zu: this is not text", path, number);
-        status = sm_storage_append(slot.owner, slot.field, item, error);
+    static const char *const headings[] = {"url", "urls", "address", "link", "loc"};
+    for (size_t i = 0; i < SM_COUNT(headings); i++) {
+        if (sm_str_equal_nocase(item, sm_str_of(headings[i])))
+            return true;
     }
+    return false;
+}
+
+/* Stricter than for an operand: a lone word in a list is a title far more often than a host. */
+static sm_status check_url(const char *item, sm_arena *scratch, sm_error *error)
+{
+    if (!strpbrk(item, ".:/") && strcmp(item, "localhost") != 0)
+        return sm_fail(error, SM_ERR_USAGE, "this is not a URL; begin a comment with #");
+    sm_resolved resolved;
+    sm_arena_reset(scratch);
+    return sm_url_from_user(item, scratch, &resolved, error);
+}
+
+static sm_status add_item(sm_slot slot, sm_str item, sm_arena *scratch, sm_error *error)
+{
+    if (memchr(item.ptr, '\t', item.len) || memchr(item.ptr, '\0', item.len))
+        return sm_fail(error, SM_ERR_USAGE, "expected one item a line, in plain text");
+    sm_list *list = slot.field;
+    sm_status status = sm_storage_append(slot.owner, list, item, error);
+    if (status == SM_OK && (slot.option->flags & SM_OPTION_URL))
+        status = check_url(list->items[list->count - 1], scratch, error);
     return status;
+}
+
+static sm_status add_lines(sm_slot slot, const char *name, sm_str rest, sm_error *error)
+{
+    sm_arena scratch = {0};
+    sm_error cause;
+    sm_status status = SM_OK;
+    size_t line = 0;
+    while (rest.len && status == SM_OK) {
+        line++;
+        sm_str item = unquote(sm_str_trim(cut_line(&rest)));
+        if (item.len && item.ptr[0] != '#' && !is_column_heading(item))
+            status = add_item(slot, item, &scratch, &cause);
+    }
+    sm_arena_deinit(&scratch);
+    return status == SM_OK ? SM_OK
+                           : sm_fail(error, status, "%s:%zu: %s", name, line, cause.message);
 }
 
 sm_status sm_lines_read(sm_slot slot, const char *path, sm_error *error)
@@ -48,7 +83,8 @@ sm_status sm_lines_read(sm_slot slot, const char *path, sm_error *error)
     sm_error cause;
     sm_status status = sm_file_read_text(path, MAX_FILE_BYTES, &text, &cause);
     if (status == SM_OK)
-        status = add_lines(slot, path, sm_buf_str(&text), error);
+        status = add_lines(slot, strcmp(path, "-") == 0 ? "standard input" : path,
+                           sm_buf_str(&text), error);
     else
         status = sm_fail(error, SM_ERR_USAGE, "--%s: %s", slot.option->name, cause.message);
     sm_buf_deinit(&text);

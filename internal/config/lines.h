@@ -4,7 +4,7 @@
 
 #include "config/slot.h"
 
-/* Appends the items to the slot's list, leaving out blank lines and # comments. */
+/* Appends the items to the slot's list, leaving out blank lines, # comments and a heading. */
 sm_status sm_lines_read(sm_slot slot, const char *path, sm_error *error);
 
 #endif

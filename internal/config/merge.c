@@ -69,7 +69,7 @@ static sm_status load_item(sm_slot slot, yajl_val item, sm_error *error)
 {
     sm_str text = item_text(item);
     sm_error cause = {.message = "it is of the wrong type"};
-    if (text.ptr && sm_value_set(slot, text, SM_SOURCE_STORED, &cause) == SM_OK)
+    if (text.ptr && sm_value_set(slot, text, SM_FROM_STORE, &cause) == SM_OK)
         return SM_OK;
     return sm_fail(error, SM_ERR_FORMAT, "the stored setting '%s' is damaged: %s",
                    slot.option->name, cause.message);
@@ -194,10 +194,10 @@ static sm_status ask_for_secret(sm_slot slot, sm_str label, sm_error *error)
         sm_buf_reset(&text);
         sm_secret_restore(slot.option, label, sm_str_of(secret), &text);
         /* From the same source, so that it joins any headers that were given. */
-        sm_source source = sm_storage_source(config, slot.field);
+        sm_provenance source = sm_storage_source(config, slot.field);
         status = text.failed ? sm_fail_memory(error)
                              : sm_value_set(slot, sm_buf_str(&text),
-                                            source ? source : SM_SOURCE_STORED, error);
+                                            source ? source : SM_FROM_STORE, error);
     } else {
         status = sm_fail(error, SM_ERR_USAGE,
                          "resuming needs %s, as secrets are not stored; give --%s again", question,
@@ -224,7 +224,7 @@ static sm_status take_item(sm_slot slot, yajl_val item, sm_error *error)
     bool met_by_header =
         (flags & SM_OPTION_HEADER) && has_header(*(const sm_list *)slot.field, label);
     bool met_by_user = (flags & SM_OPTION_OPERANDS) && slot.owner->user;
-    if (!label.ptr || met_by_user)
+    if (!label.ptr || !sm_secret_is_possible(slot.option) || met_by_user)
         return load_item(slot, item, error);
     return met_by_header ? SM_OK : ask_for_secret(slot, label, error);
 }
@@ -254,7 +254,7 @@ static sm_status take_setting(sm_slot slot, yajl_val value, sm_error *error)
         sm_origin *origin = sm_storage_origin(slot.owner, slot.field);
         if (!origin)
             return sm_fail_memory(error);
-        origin->source = SM_SOURCE_STORED;
+        origin->source = SM_FROM_STORE;
         *(sm_list *)slot.field = (sm_list){0};
     } else if (is_chosen(slot.option, slot.owner) && !(slot.option->flags & SM_OPTION_HEADER)) {
         return SM_OK;
@@ -285,6 +285,6 @@ sm_status sm_settings_merge(sm_config *config, sm_list start_urls, yajl_val stor
 
 void sm_settings_lift_page_limit(sm_config *config)
 {
-    if (sm_storage_source(config, &config->max_pages) == SM_SOURCE_STORED)
+    if (sm_storage_source(config, &config->max_pages) == SM_FROM_STORE)
         config->max_pages = SM_UNLIMITED;
 }

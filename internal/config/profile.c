@@ -12,7 +12,8 @@
 
 typedef struct reader {
     const sm_options *options;
-    sm_source source;
+    sm_provenance source;
+    sm_str text;
     yaml_parser_t yaml;
     yaml_event_t event;
     size_t line;
@@ -21,13 +22,24 @@ typedef struct reader {
     sm_error error;
 } reader;
 
+/* For a byte that is not text, libyaml gives only the offset. */
+static size_t problem_line(const reader *r)
+{
+    if (r->yaml.error != YAML_READER_ERROR)
+        return r->yaml.problem_mark.line + 1;
+    size_t line = 1;
+    for (size_t i = 0; i < SM_MIN(r->yaml.problem_offset, r->text.len); i++)
+        line += r->text.ptr[i] == '\n';
+    return line;
+}
+
 static sm_status advance(reader *r)
 {
     yaml_event_delete(&r->event);
     if (!yaml_parser_parse(&r->yaml, &r->event)) {
         if (r->yaml.error == YAML_MEMORY_ERROR)
             return sm_fail_memory(&r->error);
-        r->line = r->yaml.problem_mark.line + 1;
+        r->line = problem_line(r);
         return sm_fail(&r->error, SM_ERR_USAGE, "not valid YAML: %s", r->yaml.problem);
     }
     r->line = r->event.start_mark.line + 1;
@@ -191,10 +203,10 @@ sm_status sm_profile_parse(const sm_options *options, const char *name, sm_str t
                            sm_error *error)
 {
     sm_config_storage *storage = sm_storage_of(options->config);
-    reader r = {.options = options};
+    reader r = {.options = options, .text = text};
     if (!storage || !yaml_parser_initialize(&r.yaml))
         return sm_fail_memory(error);
-    r.source = SM_SOURCE_PROFILE + storage->profile_count++;
+    r.source = SM_FROM_PROFILE + storage->profile_count++;
     yaml_parser_set_input_string(&r.yaml, (const unsigned char *)text.ptr, text.len);
 
     sm_status status = read_stream(&r);

@@ -5,15 +5,20 @@ static bool is_slash(char c)
     return c == '/' || c == '\\';
 }
 
-/* The length of "scheme://", or 0 where it was left out. */
+/* The length of "scheme://", or of what a browser takes for it; 0 where it was left out. */
 static size_t scheme_length(sm_str url)
 {
     size_t len = 0;
     while (len < url.len && (sm_is_alnum(url.ptr[len]) || sm_is_space(url.ptr[len])))
         len++;
-    if (len + 1 >= url.len || url.ptr[len] != ':' || !is_slash(url.ptr[len + 1]))
+    sm_str scheme = sm_str_trim(sm_str_take(url, len));
+    sm_str rest = sm_str_drop(url, len);
+    bool is_web =
+        sm_str_equal_nocase(scheme, SM_STR("http")) || sm_str_equal_nocase(scheme, SM_STR("https"));
+    if (sm_str_starts_with(rest, is_web ? SM_STR(":") : SM_STR("://")))
+        len++;
+    else if (scheme.len > 0 || !sm_str_starts_with(rest, SM_STR("//")))
         return 0;
-    len++;
     while (len < url.len && is_slash(url.ptr[len]))
         len++;
     return len;
@@ -25,11 +30,11 @@ static bool is_host_and_port(sm_str authority)
     if (sm_str_starts_with(authority, SM_STR("[")))
         return true;
     sm_str_cut(&authority, ':');
-    return authority.len == 0 || sm_str_to_u64(authority, &port);
+    return !authority.ptr || sm_str_to_u64(authority, &port);
 }
 
 /* The length of "name:password@" at the start of `rest`, or 0. */
-static size_t credentials_length(sm_str rest)
+static size_t credentials_length(sm_str rest, bool may_have_path)
 {
     size_t end = 0;
     while (end < rest.len && !is_slash(rest.ptr[end]) && !strchr("?#", rest.ptr[end]))
@@ -37,7 +42,8 @@ static size_t credentials_length(sm_str rest)
     const char *at = memrchr(rest.ptr, '@', end);
     /* A password with an unescaped '/', '?' or '#' spoils the URL, and is still a secret. */
     sm_str host = sm_str_between(at ? at + 1 : rest.ptr, rest.ptr + end);
-    const char *last = is_host_and_port(host) ? at : memrchr(rest.ptr, '@', rest.len);
+    const char *last =
+        may_have_path && is_host_and_port(host) ? at : memrchr(rest.ptr, '@', rest.len);
     return last ? (size_t)(last - rest.ptr) + 1 : 0;
 }
 
@@ -51,9 +57,9 @@ bool sm_secret_strip(const sm_option *option, sm_str value, sm_buf *label)
     }
     size_t start = 0;
     size_t len = 0;
-    if (option->flags & SM_OPTION_URL) {
+    if (option->flags & (SM_OPTION_URL | SM_OPTION_SERVER)) {
         start = scheme_length(value);
-        len = credentials_length(sm_str_drop(value, start));
+        len = credentials_length(sm_str_drop(value, start), !(option->flags & SM_OPTION_SERVER));
     }
     sm_buf_add(label, sm_str_take(value, start));
     sm_buf_add(label, sm_str_drop(value, start + len));
@@ -74,7 +80,7 @@ static void add_credentials(sm_buf *url, sm_str credentials)
 
 void sm_secret_restore(const sm_option *option, sm_str label, sm_str secret, sm_buf *value)
 {
-    if (option->flags & SM_OPTION_URL) {
+    if (option->flags & (SM_OPTION_URL | SM_OPTION_SERVER)) {
         size_t start = scheme_length(label);
         sm_buf_add(value, sm_str_take(label, start));
         add_credentials(value, secret);
@@ -88,7 +94,7 @@ void sm_secret_restore(const sm_option *option, sm_str label, sm_str secret, sm_
 
 void sm_secret_describe(const sm_option *option, sm_str label, sm_buf *out)
 {
-    if (option->flags & SM_OPTION_URL)
+    if (option->flags & (SM_OPTION_URL | SM_OPTION_SERVER))
         sm_buf_printf(out, "NAME:PASSWORD for %.*s", SM_STR_ARG(label));
     else if (option->flags & SM_OPTION_HEADER)
         sm_buf_printf(out, "the value of the header %.*s", SM_STR_ARG(label));

@@ -5,6 +5,11 @@
 #include "base/buf.h"
 #include "sitemapper/options.h"
 
+static inline bool sm_secret_is_possible(const sm_option *option)
+{
+    return option->flags & (SM_OPTION_SECRET | SM_OPTION_URL | SM_OPTION_SERVER | SM_OPTION_HEADER);
+}
+
 /* Appends `value` without its secret part, and says whether it had one. */
 bool sm_secret_strip(const sm_option *option, sm_str value, sm_buf *label);
 

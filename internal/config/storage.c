@@ -43,15 +43,15 @@ static sm_origin *find_origin(const sm_config *config, const void *field)
     return origin;
 }
 
-sm_source sm_storage_source(const sm_config *config, const void *field)
+sm_provenance sm_storage_source(const sm_config *config, const void *field)
 {
     const sm_origin *origin = find_origin(config, field);
-    return origin ? origin->source : SM_SOURCE_NONE;
+    return origin ? origin->source : SM_FROM_NOWHERE;
 }
 
 bool sm_config_was_given(const sm_config *config, const void *field)
 {
-    return sm_storage_source(config, field) >= SM_SOURCE_NAMED;
+    return sm_storage_source(config, field) >= SM_FROM_USER;
 }
 
 sm_origin *sm_storage_origin(sm_config *config, const void *field)

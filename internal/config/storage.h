@@ -5,20 +5,20 @@
 #include "base/arena.h"
 #include "sitemapper/config.h"
 
-/* Each profile that is read gets a number of its own, from SM_SOURCE_PROFILE up. */
-typedef unsigned sm_source;
+/* Each profile that is read gets a number of its own, from SM_FROM_PROFILE up. */
+typedef unsigned sm_provenance;
 
 enum {
-    SM_SOURCE_NONE,
-    SM_SOURCE_STORED,
-    SM_SOURCE_NAMED, /* an argument, or sm_config_set */
-    SM_SOURCE_PROFILE,
+    SM_FROM_NOWHERE,
+    SM_FROM_STORE,
+    SM_FROM_USER, /* an argument, or sm_config_set */
+    SM_FROM_PROFILE,
 };
 
 typedef struct sm_origin {
     struct sm_origin *next;
     const void *field;
-    sm_source source;
+    sm_provenance source;
     const char **items; /* of a list, with room for `capacity` */
     size_t capacity;
 } sm_origin;
@@ -32,7 +32,7 @@ typedef struct sm_config_storage {
 /* Made on first use. NULL when memory ran out. */
 sm_config_storage *sm_storage_of(sm_config *config);
 
-sm_source sm_storage_source(const sm_config *config, const void *field);
+sm_provenance sm_storage_source(const sm_config *config, const void *field);
 
 /* The record for `field`, made on first use. NULL when memory ran out. */
 sm_origin *sm_storage_origin(sm_config *config, const void *field);

@@ -184,14 +184,14 @@ static sm_status assign(sm_slot slot, sm_str text, sm_error *error)
     return option->choice ? set_choice(slot, text, error) : set_text(slot, text, error);
 }
 
-sm_status sm_value_set(sm_slot slot, sm_str text, sm_source source, sm_error *error)
+sm_status sm_value_set(sm_slot slot, sm_str text, sm_provenance source, sm_error *error)
 {
     sm_origin *origin = sm_storage_origin(slot.owner, slot.field);
     if (!origin)
         return sm_fail_memory(error);
 
-    if (origin->source != source && origin->source != SM_SOURCE_NONE) {
-        if (source >= SM_SOURCE_PROFILE)
+    if (origin->source != source && origin->source != SM_FROM_NOWHERE) {
+        if (source >= SM_FROM_PROFILE)
             return SM_OK;
         if (sm_option_is_list(slot.option))
             *(sm_list *)slot.field = (sm_list){0};

@@ -11,7 +11,7 @@ bool sm_option_is_list(const sm_option *option);
  * `text` is absent where the option came with no argument. A list grows while the source stays the
  * same, and starts afresh for another. A profile yields to whatever set the field before it.
  */
-sm_status sm_value_set(sm_slot slot, sm_str text, sm_source source, sm_error *error);
+sm_status sm_value_set(sm_slot slot, sm_str text, sm_provenance source, sm_error *error);
 
 /* Refuses a text, or an item of a list, that the option cannot take. */
 sm_status sm_value_check_text(const sm_option *option, sm_str text, sm_error *error);

@@ -13,7 +13,8 @@ static const char *format_name(size_t index)
 static const sm_option rows[] = {
     {"format", .arg = "NAME", TEXT(format), .flags = SM_OPTION_COMMON, .choice = format_name,
      .help = "Write this format, whatever the output's extension"},
-    {"output", 'o', "FILE", TEXT(output), .flags = SM_OPTION_COMMON | SM_OPTION_URL,
+    {"output", 'o', "FILE", TEXT(output),
+     .flags = SM_OPTION_COMMON | SM_OPTION_PATH | SM_OPTION_URL,
      .help = "Write to FILE, to standard output for -, or to a CouchDB database's URL"},
     {"failed", FLAG(failed), .help = "urls: list the failing URLs instead"},
     {"failed-output", .arg = "FILE", TEXT(failed_output), .flags = SM_OPTION_PATH,

@@ -1,0 +1,101 @@
+#include "progress.h"
+
+#include <sys/stat.h>
+#include <sys/statvfs.h>
+#include <unistd.h>
+
+#include "signals.h"
+#include "terminal.h"
+#include "units.h"
+
+/* Fewer pages say too little about the size of the rest. */
+#define MIN_PAGES_TO_PROJECT 100
+
+/* Something on a disk that grows with every page. */
+typedef struct growth {
+    const char *path; /* NULL when there is none */
+    uint64_t bytes;
+    uint64_t free_bytes;
+    dev_t device;
+} growth;
+
+static growth measure(const char *path)
+{
+    struct stat file;
+    struct statvfs disk;
+    if (!path || stat(path, &file) != 0 || !(S_ISREG(file.st_mode) || S_ISDIR(file.st_mode)) ||
+        statvfs(path, &disk) != 0 || disk.f_blocks == 0)
+        return (growth){0};
+    return (growth){path, file.st_size, (uint64_t)disk.f_bavail * disk.f_frsize, file.st_dev};
+}
+
+static void watch_disk(cli_progress *progress, growth used, const sm_stats *stats)
+{
+    if (!used.path || progress->warned_of_disk || stats->crawled < MIN_PAGES_TO_PROJECT)
+        return;
+    const sm_config *config = &progress->call->config;
+    uint64_t pages = stats->queued;
+    if (config->max_pages != SM_UNLIMITED) {
+        uint64_t budget = (uint64_t)config->max_pages;
+        pages = SM_MIN(pages, budget - SM_MIN(budget, stats->crawled));
+    }
+    uint64_t needed = used.bytes / stats->crawled * pages;
+    if (needed <= used.free_bytes)
+        return;
+
+    progress->warned_of_disk = true;
+    cli_say(progress->call, SM_LEVEL_WARNING,
+            "the %s queued pages will take about %s, and the disk of %s has %s free; make room%s",
+            cli_count(pages).text, cli_size(needed).text, used.path, cli_size(used.free_bytes).text,
+            config->dir && !config->compress ? ", or crawl with --compress" : "");
+}
+
+/* Returns the size of all that the crawl has written. */
+static uint64_t watch_outputs(cli_progress *progress, const sm_stats *stats)
+{
+    const char *path = progress->call->output;
+    growth stream = measure(path && strcmp(path, "-") == 0 ? "/dev/stdout" : path);
+    growth folder = measure(progress->call->config.dir);
+    folder.bytes = stats->bytes_stored;
+    uint64_t total = folder.bytes + stream.bytes;
+
+    if (folder.path && folder.device == stream.device)
+        folder.bytes = total;
+    watch_disk(progress, folder, stats);
+    watch_disk(progress, stream, stats);
+    return total;
+}
+
+static double recent_pace(cli_progress *progress, const sm_stats *stats)
+{
+    size_t slot = progress->sample_count++ % CLI_PACE_SAMPLES;
+    uint64_t pages = stats->crawled - stats->resumed;
+    double gained = (double)pages - (double)progress->samples[slot].pages;
+    uint64_t span_ms = stats->elapsed_ms - progress->samples[slot].ms;
+    progress->samples[slot].pages = pages;
+    progress->samples[slot].ms = stats->elapsed_ms;
+    return span_ms ? gained * 1000 / (double)span_ms : 0;
+}
+
+/* The line would be drawn in among the records. */
+static bool streams_to_terminal(const cli_call *call)
+{
+    return call->output && strcmp(call->output, "-") == 0 && isatty(STDOUT_FILENO);
+}
+
+void cli_progress_update(cli_progress *progress, const sm_stats *stats)
+{
+    const cli_call *call = progress->call;
+    uint64_t written = watch_outputs(progress, stats);
+    if (streams_to_terminal(call))
+        return;
+    if (cli_signal_exit_status()) {
+        cli_show_progress(call, "Stopping; press Ctrl-C again to end at once");
+        return;
+    }
+    cli_show_progress(
+        call, "%s done  %s queued  %s error%s  %s pages/s  %s%s%s", cli_count(stats->crawled).text,
+        cli_count(stats->queued).text, cli_count(stats->errors).text, cli_plural(stats->errors),
+        cli_rate(recent_pace(progress, stats)).text, written ? cli_size(written).text : "",
+        written ? "  " : "", cli_duration(stats->elapsed_ms).text);
+}

@@ -1,0 +1,96 @@
+#include "run.h"
+
+#include "terminal.h"
+#include "units.h"
+
+static void say_counts(const cli_call *call, const sm_stats *stats)
+{
+    sm_buf line = {0};
+    uint64_t skipped = 0;
+    for (sm_skip_reason reason = 0; reason < SM_SKIP_REASON_COUNT; reason++) {
+        if (stats->skipped[reason] == 0)
+            continue;
+        sm_buf_printf(&line, "%s%s %s", skipped ? ", " : " (", sm_skip_reason_name(reason),
+                      cli_count(stats->skipped[reason]).text);
+        skipped += stats->skipped[reason];
+    }
+    cli_say(call, SM_LEVEL_NOTICE, "%s discovered, %s crawled, %s error%s, %s skipped%s%s",
+            cli_count(stats->discovered).text, cli_count(stats->crawled).text,
+            cli_count(stats->errors).text, cli_plural(stats->errors), cli_count(skipped).text,
+            sm_buf_text(&line), skipped ? ")" : "");
+    sm_buf_deinit(&line);
+}
+
+static void say_pace(const cli_call *call, const sm_stats *stats)
+{
+    uint64_t pages = stats->crawled - stats->resumed;
+    double rate = (double)pages * 1000 / (double)SM_MAX(stats->elapsed_ms, 1);
+    cli_say(call, SM_LEVEL_NOTICE,
+            "%s %spage%s in %s, %s pages/s; queue peak %s, %s in flight at peak",
+            cli_count(pages).text, stats->resumed ? "more " : "", cli_plural(pages),
+            cli_duration(stats->elapsed_ms).text, cli_rate(rate).text,
+            cli_count(stats->queue_peak).text, cli_count(stats->in_flight_peak).text);
+}
+
+/* NULL where nothing is left to go on with. */
+static const char *why_incomplete(sm_ending ending)
+{
+    switch (ending) {
+    case SM_END_COMPLETE:
+    case SM_END_NO_START_PAGE:
+        return NULL;
+    case SM_END_MAX_PAGES:
+        return "it reached --max-pages";
+    case SM_END_INTERRUPTED:
+        return "it was interrupted";
+    case SM_END_SITE_AWAY:
+        return "the site stayed away";
+    default:
+        return "it ended in an error";
+    }
+}
+
+static void add_shell_word(sm_buf *out, const char *word)
+{
+    bool plain = true;
+    for (const char *c = word; *c; c++)
+        plain = plain && (sm_is_alnum(*c) || strchr("._/-", *c));
+    const char *quote = plain ? "" : "'";
+
+    sm_buf_add_text(out, quote);
+    for (const char *c = word; *c; c++) {
+        if (*c == '\'')
+            sm_buf_add_text(out, "'\\''");
+        else
+            sm_buf_add_char(out, *c);
+    }
+    sm_buf_add_text(out, quote);
+}
+
+static void say_how_to_go_on(const cli_call *call, const char *why)
+{
+    sm_buf advice = {0};
+    if (call->config.dir) {
+        sm_buf_printf(&advice, "To go on: sitemapper %s --resume --dir ", call->command->name);
+        add_shell_word(&advice, call->config.dir);
+    } else {
+        sm_buf_add_text(&advice, "Only a crawl with --dir can be resumed.");
+    }
+    cli_say(call, SM_LEVEL_NOTICE, "The crawl is incomplete: %s.", why);
+    cli_say(call, SM_LEVEL_NOTICE, "%s", sm_buf_text(&advice));
+    sm_buf_deinit(&advice);
+}
+
+void cli_print_summary(const cli_call *call, const sm_stats *stats)
+{
+    if (stats->crawled == 0 && stats->ending != SM_END_INTERRUPTED)
+        return;
+    say_counts(call, stats);
+    say_pace(call, stats);
+    if (call->config.dir)
+        cli_say(call, SM_LEVEL_NOTICE, "Stored in %s (%s)", call->config.dir,
+                cli_size(stats->bytes_stored).text);
+    const char *why = why_incomplete(stats->ending);
+    if (why)
+        say_how_to_go_on(call, why);
+}
