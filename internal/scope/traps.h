@@ -1,6 +1,7 @@
 /*
- * Endless URL spaces. Verdicts follow from recorded fields alone, so that a resumed crawl reaches
- * the same ones. All functions suit any thread, and memory does not grow with the crawl.
+ * Endless URL spaces. Verdicts follow from recorded fields and the current year alone, so that a
+ * resumed crawl can reach the same ones; whatever the guard was not shown, or has forgotten, makes
+ * it cut later and never sooner. All functions suit any thread, and memory is fixed.
  */
 #ifndef SM_SCOPE_TRAPS_H
 #define SM_SCOPE_TRAPS_H

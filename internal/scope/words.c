@@ -34,6 +34,12 @@ bool sm_word_is_number(sm_str word)
     return word.len > 0;
 }
 
+int64_t sm_word_value(sm_str word)
+{
+    uint64_t value;
+    return word.len <= 18 && sm_str_to_u64(word, &value) ? (int64_t)value : 0;
+}
+
 size_t sm_count_char(sm_str text, char c)
 {
     size_t count = 0;

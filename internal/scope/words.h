@@ -12,6 +12,9 @@ sm_str sm_word_next(sm_str *rest);
 
 bool sm_word_is_number(sm_str word);
 
+/* The value of up to eighteen digits; 0 for anything else. */
+int64_t sm_word_value(sm_str word);
+
 size_t sm_count_char(sm_str text, char c);
 
 size_t sm_common_prefix_length(sm_str a, sm_str b);

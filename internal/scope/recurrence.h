@@ -1,0 +1,20 @@
+/* Paths whose segments recur, as when a server answers every path with the same relative links. */
+#ifndef SM_SCOPE_RECURRENCE_H
+#define SM_SCOPE_RECURRENCE_H
+
+#include "scope/step.h"
+#include "scope/tally.h"
+
+/* So many of a page's links are evidence enough. */
+#define SM_LINKS_EXAMINED 4096
+
+/* `memo` spares reading a page's links again for each of them. */
+bool sm_recurrence_ahead(sm_tally *memo, const sm_step *step);
+
+/*
+ * The path by which `link` leads down from `folder` (a URL without its final slash) to below
+ * `page`; empty if it does not.
+ */
+sm_str sm_recurrence_descent(const sm_url *page, sm_str folder, sm_str link);
+
+#endif

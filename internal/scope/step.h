@@ -1,0 +1,29 @@
+/* What the trap detectors look at, and what they find. */
+#ifndef SM_SCOPE_STEP_H
+#define SM_SCOPE_STEP_H
+
+#include "sitemapper/page.h"
+#include "url/url.h"
+
+/* How often one piece may stand in a real URL. */
+#define SM_REAL_REPEATS 3
+
+typedef struct sm_step {
+    const sm_page *page;
+    sm_url from; /* the page's URL */
+    sm_url to;
+} sm_step;
+
+typedef enum sm_trap_kind {
+    SM_TRAP_NONE,
+    SM_TRAP_RECURRING,
+    SM_TRAP_DEEP,
+    SM_TRAP_GROWING,
+    SM_TRAP_NESTED,
+    SM_TRAP_CALENDAR,
+    SM_TRAP_FILTERS,
+    SM_TRAP_ORDERINGS,
+    SM_TRAP_KIND_COUNT
+} sm_trap_kind;
+
+#endif
