@@ -8,6 +8,7 @@
 #include <stdatomic.h>
 
 #include "base/hash.h"
+#include "base/str.h"
 
 typedef struct sm_tally {
     _Atomic uint64_t *slots;
