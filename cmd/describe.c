@@ -42,7 +42,7 @@ static void add_default(sm_buf *out, const sm_option *option, const void *field)
         sm_buf_add(out, sm_str_of(*(const char *const *)field));
         break;
     case SM_OPTION_CHOICE:
-        if (*(const int *)field >= 0)
+        if (option->choice && *(const int *)field >= 0)
             sm_buf_add(out, sm_str_of(option->choice(*(const int *)field)));
         break;
     default:

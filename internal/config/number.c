@@ -89,7 +89,7 @@ static bool read_quantity(sm_option_kind kind, sm_str text, double *out)
 
     double factor = unit_factor(kind, sm_str_trim(sm_str_between(end, digits + text.len)));
     *out = value * factor;
-    return end != digits && factor != 0;
+    return end != digits && factor != 0 && isfinite(value);
 }
 
 static sm_status check_range(const sm_option *option, double value, sm_error *error)

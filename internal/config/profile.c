@@ -192,7 +192,9 @@ static sm_status read_stream(reader *r)
         if (type == YAML_MAPPING_START_EVENT)
             status = read_mapping(r);
         else if (type == YAML_SEQUENCE_START_EVENT || (type == YAML_SCALAR_EVENT && !is_null(r)))
-            return sm_fail(&r->error, SM_ERR_USAGE, "expected lines such as 'depth: 3'");
+            return sm_fail(&r->error, SM_ERR_USAGE,
+                           "expected lines such as 'depth: 3', with a plain space after the colon; "
+                           "comments begin with #");
         if (status == SM_OK)
             status = advance(r);
     }
