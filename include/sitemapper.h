@@ -10,6 +10,7 @@
 #include "sitemapper/config.h"
 #include "sitemapper/core.h"
 #include "sitemapper/crawl.h"
+#include "sitemapper/diff.h"
 #include "sitemapper/format.h"
 #include "sitemapper/frontier.h"
 #include "sitemapper/options.h"

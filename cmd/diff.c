@@ -1,0 +1,63 @@
+#include "terminal.h"
+
+typedef struct diff_args {
+    bool json;
+    const char *output;
+} diff_args;
+
+static const sm_option rows[] = {
+    {"json", .kind = SM_OPTION_FLAG, .offset = offsetof(diff_args, json), .flags = SM_OPTION_COMMON,
+     .help = "Write one JSON document"},
+    {"output", 'o', "FILE", .kind = SM_OPTION_TEXT, .offset = offsetof(diff_args, output),
+     .flags = SM_OPTION_COMMON | SM_OPTION_PATH, .help = "Write to FILE, not to standard output"},
+};
+
+static const sm_option_group diff_options = SM_OPTION_GROUP("Output", rows);
+
+static void warn_if_incomplete(const cli_call *call, const sm_diff *diff, sm_diff_side side)
+{
+    sm_ending ending = sm_diff_stats(diff, side)->ending;
+    if (ending != SM_END_COMPLETE)
+        cli_say(call, SM_LEVEL_WARNING,
+                "%s is incomplete (%s): pages that it did not reach show as %s",
+                call->operands.items[side], sm_ending_name(ending),
+                side == SM_DIFF_OLD ? "added" : "removed");
+}
+
+static int run(cli_call *call)
+{
+    const diff_args *args = call->args;
+    if (call->operands.count != SM_DIFF_SIDE_COUNT)
+        return cli_fail_usage(call, "name two crawls: the old one, then the new one");
+
+    sm_diff *diff;
+    sm_error error;
+    if (sm_diff_new(call->operands.items[0], call->operands.items[1], &diff, &error) != SM_OK)
+        return cli_fail(&error);
+    sm_status status = args->json ? sm_diff_write_json(diff, args->output, &error)
+                                  : sm_diff_write_text(diff, args->output, &error);
+    bool changed = !sm_diff_is_empty(diff);
+    if (!changed && !args->json)
+        cli_say(call, SM_LEVEL_NOTICE, "no changes");
+    warn_if_incomplete(call, diff, SM_DIFF_OLD);
+    warn_if_incomplete(call, diff, SM_DIFF_NEW);
+    sm_diff_free(diff);
+
+    /* The verdict stands when the reader has seen enough. */
+    if (status != SM_OK && status != SM_ERR_CLOSED)
+        return cli_fail(&error);
+    return changed ? CLI_EXIT_FOUND : CLI_EXIT_DONE;
+}
+
+const cli_command cli_diff_command = {
+    .name = "diff",
+    .operands = "OLD NEW",
+    .summary = "Show what changed between two crawls",
+    .description = "List the pages that were added or removed, changes of status, redirect, title "
+                   "and canonical, and newly broken links. The exit status is 1 if there are any.",
+    .examples = "sitemapper diff last-week data\n"
+                "sitemapper diff last-week data --json\n",
+    .groups = {{&diff_options, 0}},
+    .args_size = sizeof(diff_args),
+    .run = run,
+};

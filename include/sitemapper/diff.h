@@ -1,0 +1,63 @@
+/* What changed between two stored crawls. */
+#ifndef SITEMAPPER_DIFF_H
+#define SITEMAPPER_DIFF_H
+
+#include "sitemapper/stats.h"
+
+typedef struct sm_diff sm_diff;
+
+typedef enum sm_change_kind {
+    SM_CHANGE_ADDED,
+    SM_CHANGE_REMOVED,
+    SM_CHANGE_STATUS, /* or the kind of error */
+    SM_CHANGE_REDIRECT,
+    SM_CHANGE_TITLE,     /* of a page that works in both crawls */
+    SM_CHANGE_CANONICAL, /* likewise */
+    SM_CHANGE_BROKEN,    /* links to this URL end in a failure, and did not or were not there */
+    SM_CHANGE_KIND_COUNT
+} sm_change_kind;
+
+typedef enum sm_diff_side {
+    SM_DIFF_OLD,
+    SM_DIFF_NEW,
+    SM_DIFF_SIDE_COUNT
+} sm_diff_side;
+
+/* What one crawl recorded for a URL; zeroed where it has no record. */
+typedef struct sm_page_state {
+    int status;
+    sm_str error_kind;
+    sm_str redirect;
+    sm_str title;
+    sm_str canonical;
+} sm_page_state;
+
+/* Its strings live as long as the diff. */
+typedef struct sm_change {
+    sm_str url;
+    sm_page_state states[SM_DIFF_SIDE_COUNT]; /* for a broken link, where its redirects end */
+    size_t source_count;                      /* for a broken link: see sm_diff_source */
+} sm_change;
+
+/* Reads each crawl once, as sm_replay does. The two names must outlive the diff. */
+SM_API sm_status sm_diff_new(const char *old_crawl, const char *new_crawl, sm_diff **out,
+                             sm_error *error);
+SM_API void sm_diff_free(sm_diff *diff);
+
+/* Unless a crawl's ending is SM_END_COMPLETE, a URL that it lacks may still exist. */
+SM_API const sm_stats *sm_diff_stats(const sm_diff *diff, sm_diff_side side);
+
+SM_API bool sm_diff_is_empty(const sm_diff *diff);
+
+/* The changes of one kind, in the order of their URLs. */
+SM_API size_t sm_diff_count(const sm_diff *diff, sm_change_kind kind);
+SM_API sm_change sm_diff_change(const sm_diff *diff, sm_change_kind kind, size_t index);
+
+/* One of the pages, in order, on which the link of SM_CHANGE_BROKEN `index` is newly broken. */
+SM_API sm_str sm_diff_source(const sm_diff *diff, size_t index, size_t source);
+
+/* Write every change to `output`, where NULL and "-" are stdout. */
+SM_API sm_status sm_diff_write_text(const sm_diff *diff, const char *output, sm_error *error);
+SM_API sm_status sm_diff_write_json(const sm_diff *diff, const char *output, sm_error *error);
+
+#endif

@@ -1,0 +1,93 @@
+"""The diff command."""
+
+import json
+
+from harness import SystemTest
+from stored import SITE, page, store
+
+TIMEOUT = {"kind": "timeout", "message": "too slow"}
+
+OLD = [
+    page("/", "/dies", "/dead", "/via", "/leaves", title="Home"),
+    page("/dies", title="Alive"),
+    page("/dead", status=404),
+    page("/via", redirect="/same"),
+    page("/same", canonical="/same", ms=1),
+    page("/leaves"),
+    page("/slow"),
+]
+NEW = [
+    page("/slow", status=None, error=TIMEOUT),
+    page("/joins", "/dead", "/dies"),
+    page("/same", canonical="/", ms=99),
+    page("/via", redirect="/dead"),
+    page("/dead", status=404),
+    page("/dies", status=500),
+    page("/", "/dies", "/dead", "/via", "/joins", title="\x1b[2JHome"),
+]
+
+
+class Diff(SystemTest):
+    def diff(self, old, new, *options, status=1, **manifest):
+        store(self.folder / "old", old)
+        store(self.folder / "new", new, **manifest)
+        return self.sitemapper("diff", "old", "new", *options, status=status)
+
+    def changes(self, old, new, **rest):
+        return json.loads(self.diff(old, new, "--json", **rest).stdout.replace(SITE, ""))
+
+    def test_json_has_every_kind_of_change(self):
+        side = {"pages": 7, "complete": True, "ending": "complete"}
+        self.assertEqual(self.changes(OLD, NEW), {
+            "changed": True, "old": side, "new": side,
+            "added": [{"url": "/joins", "status": 200, "error": None}],
+            "removed": [{"url": "/leaves", "status": 200, "error": None}],
+            "status": [
+                {"url": "/dies", "old": 200, "oldError": None, "new": 500, "newError": "http"},
+                {"url": "/slow", "old": 200, "oldError": None, "new": None, "newError": "timeout"}],
+            "redirect": [{"url": "/via", "old": "/same", "new": "/dead"}],
+            "title": [{"url": "/", "old": "Home", "new": "\x1b[2JHome"}],
+            "canonical": [{"url": "/same", "old": "/same", "new": "/"}],
+            "newlyBroken": [
+                {"url": "/dead", "status": 404, "error": "http", "foundOn": ["/joins"]},
+                {"url": "/dies", "status": 500, "error": "http", "foundOn": ["/", "/joins"]},
+                {"url": "/via", "status": 404, "error": "http", "foundOn": ["/"]}]})
+
+    def test_text_is_safe_for_a_terminal(self):
+        shown = self.diff(OLD, NEW).stdout.replace(SITE, "")
+        for part in ["Added (1)\n  200  /joins\n", "  200 -> 500  /dies\n  200 -> timeout  /slow\n",
+                     "  /\n      was Home\n      now ?[2JHome\n",
+                     "  500  /dies\n      on /\n      on /joins\n"]:
+            self.assertIn(part, shown)
+
+    def test_order_and_timing_are_no_change(self):
+        again = [{**record, "ms": 7, "bytes": 8, "depth": 9} for record in reversed(OLD)]
+        self.assertEqual(self.diff(OLD, again, status=0).stdout, "")
+        self.assertFalse(self.changes(OLD, again, status=0)["changed"])
+
+    def test_text_shortens_the_sources_and_json_does_not(self):
+        old = [page(f"/{n}") for n in range(8)] + [page("/x", status=404)]
+        new = [page(f"/{n}", "/x") for n in range(8)] + [page("/x", status=404)]
+        self.assertIn("and 3 more", self.diff(old, new).stdout)
+        self.assertEqual(len(self.changes(old, new)["newlyBroken"][0]["foundOn"]), 8)
+
+    def test_a_link_into_a_loop_is_broken_and_one_not_followed_is_not(self):
+        loop = {"kind": "redirect_loop", "message": "loop"}
+        new = [page("/", "/a", "/unasked"), page("/a", redirect="/b"),
+               page("/b", redirect="/a", error=loop)]
+        self.assertEqual(self.changes([page("/")], new)["newlyBroken"],
+                         [{"url": "/a", "status": 301, "error": "redirect_loop", "foundOn": ["/"]}])
+
+    def test_warns_of_an_incomplete_crawl(self):
+        self.assertEqual(self.diff(OLD, NEW).stderr, "")
+        result = self.diff(OLD, OLD[:2], "--json", "--quiet", ending="max_pages")
+        self.assertIn("new is incomplete", result.stderr)
+        self.assertFalse(json.loads(result.stdout)["new"]["complete"])
+
+    def test_failures_are_not_taken_for_changes(self):
+        self.diff(OLD, NEW, "-o", "/dev/full", status=3)
+        self.diff(OLD, NEW, "-o", "old/pages.jsonl", status=2)
+        self.sitemapper("diff", "old", status=2)
+        result = self.sitemapper("diff", "old", "nowhere", status=None)
+        self.assertGreater(result.returncode, 1)
+        self.assertIn("nowhere", result.stderr)
