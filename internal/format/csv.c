@@ -49,16 +49,6 @@ static void add_column(sm_buf *row, const sm_column *column, const sm_page *page
         sm_buf_add_u64(row, number);
 }
 
-/* By name, since crawls that are exported together may have had different rules. */
-static sm_extracted find_extracted(const sm_page *page, const char *name)
-{
-    for (size_t i = 0; i < page->extracted_count; i++) {
-        if (sm_str_equal(page->extracted[i].name, sm_str_of(name)))
-            return page->extracted[i];
-    }
-    return (sm_extracted){0};
-}
-
 static void add_page(sm_stream_text *text, const sm_page *page)
 {
     sm_buf *row = &text->main;
@@ -70,7 +60,7 @@ static void add_page(sm_stream_text *text, const sm_page *page)
     if (text->info->extras & SM_EXTRA_KEYWORDS)
         add_list(text, page->keywords, page->keyword_count);
     for (size_t i = 0; i < text->info->extract_names.count; i++) {
-        sm_extracted found = find_extracted(page, text->info->extract_names.items[i]);
+        sm_extracted found = i < page->extracted_count ? page->extracted[i] : (sm_extracted){0};
         add_list(text, found.values, found.value_count);
     }
     sm_buf_add_char(row, '\n');

@@ -1,7 +1,7 @@
 /* The table of formats, and which options each one takes. */
 #include "base/buf.h"
+#include "couchdb/writer.h"
 #include "format/formats.h"
-#include "output/output.h"
 
 /* The families of options. */
 enum {
@@ -24,7 +24,22 @@ static const format formats[] = {
     {{"jsonl", ".jsonl .ndjson", "The records, one JSON object per line"}, sm_jsonl_writer_new, 0},
     {{"csv", ".csv", "A row per URL, safe to open in a spreadsheet"}, sm_csv_writer_new, 0},
     {{"urls", ".txt", "The working URLs, one per line"}, sm_urls_writer_new, TAKES_FAILED},
+    {{"sitemap", ".xml", "sitemap.xml of the indexable pages"},
+     sm_sitemap_writer_new,
+     TAKES_SITEMAP_BASE},
+    {{"sqlite", ".sqlite .sqlite3 .db", "A database of pages and links"}, sm_sqlite_writer_new, 0},
+    {{"graphml", ".graphml", "The link graph as GraphML"}, sm_graphml_writer_new, TAKES_GRAPH},
+    {{"gexf", ".gexf", "The link graph for Gephi"}, sm_gexf_writer_new, TAKES_GRAPH},
+    {{"dot", ".dot .gv", "The link graph for Graphviz"}, sm_dot_writer_new, TAKES_GRAPH},
+    {{"nodes", "", "The link graph's nodes as CSV"},
+     sm_node_table_writer_new,
+     TAKES_GRAPH | TAKES_EDGES},
+    {{"edges", "", "The link graph's edges as CSV"}, sm_edge_table_writer_new, TAKES_GRAPH},
+    {{"gocrawl", "", "JSON lines, as gocrawl writes them"}, sm_gocrawl_writer_new, 0},
     {{"natto", "", "One JSON document, as natto writes it"}, sm_natto_writer_new, TAKES_COMPACT},
+    {{"couchdb", "", "A document per URL in a CouchDB database"},
+     sm_couchdb_writer_new,
+     TAKES_DATABASE},
 };
 
 const sm_format_info *sm_format_at(size_t index)
@@ -110,6 +125,22 @@ static sm_status check_options(const format *chosen, const sm_format_options *op
     return SM_OK;
 }
 
+static sm_status check_file_name(const char *output, sm_error *error)
+{
+    static const char *const compressed[] = {".gz", ".zst", ".bz2", ".xz", ".zip"};
+    sm_str name = sm_str_of(output);
+    /* Not repeated in the message, as it may hold a password. */
+    if (output && sm_str_contains(name, SM_STR("://")))
+        return sm_fail(error, SM_ERR_USAGE, "only --format couchdb writes to a URL");
+    for (size_t i = 0; i < SM_COUNT(compressed); i++) {
+        if (sm_str_ends_with(name, sm_str_of(compressed[i])))
+            return sm_fail(error, SM_ERR_USAGE,
+                           "%s would not be compressed; pipe the output through a compressor",
+                           output);
+    }
+    return SM_OK;
+}
+
 sm_status sm_format_writer_new(const sm_format_options *options, sm_writer *out, sm_error *error)
 {
     const format *chosen =
@@ -117,5 +148,7 @@ sm_status sm_format_writer_new(const sm_format_options *options, sm_writer *out,
     if (!chosen)
         return fail_unknown(options->format, error);
     sm_status status = check_options(chosen, options, error);
+    if (status == SM_OK && !(chosen->takes & TAKES_DATABASE))
+        status = check_file_name(options->output, error);
     return status == SM_OK ? chosen->make(options, out, error) : status;
 }

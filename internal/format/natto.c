@@ -57,7 +57,7 @@ static void add_links(sm_stream_text *text, const sm_page *page, sm_str key, sm_
 /* The document has no place for a status, so it holds just the pages that were read. */
 static void add_page(sm_stream_text *text, const sm_page *page)
 {
-    if (!sm_page_works(page) || sm_page_is_file(page))
+    if (!sm_page_is_readable(page))
         return;
     sm_buf_add_char(&text->main, ',');
     open_member(text, LEVEL_URL, page->url, '{');

@@ -10,12 +10,12 @@ static inline bool sm_page_works(const sm_page *page)
     return page->status / 100 == 2 && !page->error_kind.ptr;
 }
 
-/* A file that works, as opposed to a page. A body with no type gets the benefit of the doubt. */
-static inline bool sm_page_is_file(const sm_page *page)
+/* HTML that works. A body with no type gets the benefit of the doubt. */
+static inline bool sm_page_is_readable(const sm_page *page)
 {
-    return page->status / 100 == 2 && page->content_type.len &&
-           !sm_str_equal(page->content_type, SM_STR("text/html")) &&
-           !sm_str_equal(page->content_type, SM_STR("application/xhtml+xml"));
+    return sm_page_works(page) &&
+           (!page->content_type.len || sm_str_equal(page->content_type, SM_STR("text/html")) ||
+            sm_str_equal(page->content_type, SM_STR("application/xhtml+xml")));
 }
 
 #endif

@@ -2,6 +2,10 @@
 
 #include "base/utf8.h"
 
+enum {
+    DOT_PIECE_BYTES = 2048
+};
+
 /* What each ASCII character is written as, where not as itself. */
 typedef const char *const escapes[128];
 
@@ -84,6 +88,15 @@ void sm_dot_add_string(sm_buf *buf, sm_str text)
         ['"'] = "\\\"", ['\\'] = "\\\\", ['&'] = "&amp;", ['\t'] = " ", ['\n'] = " ", ['\r'] = " ",
     };
     sm_buf_add_char(buf, '"');
+    /* Graphviz refuses a string of over 16 KB, but not a sum of shorter ones. */
+    while (text.len > DOT_PIECE_BYTES) {
+        sm_str rest = text;
+        while (text.len - rest.len < DOT_PIECE_BYTES)
+            sm_utf8_next(&rest);
+        add_escaped(buf, sm_str_between(text.ptr, rest.ptr), table);
+        sm_buf_add_text(buf, "\" + \"");
+        text = rest;
+    }
     add_escaped(buf, text, table);
     sm_buf_add_char(buf, '"');
 }

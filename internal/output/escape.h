@@ -7,6 +7,8 @@
 
 #include "base/buf.h"
 
+#define SM_XML_DECLARATION "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
+
 /* One field, quoted if need be. What a spreadsheet would run as a formula gets a leading '. */
 void sm_csv_add_field(sm_buf *buf, sm_str text);
 

@@ -1,0 +1,45 @@
+#include "terminal.h"
+
+static void warn(void *call, const char *message)
+{
+    cli_say(call, SM_LEVEL_WARNING, "%s", message);
+}
+
+static int run(cli_call *call)
+{
+    if (!call->operands.count)
+        return cli_fail_usage(call, "name the crawl to export, such as data");
+
+    sm_format_options *options = call->args;
+    options->sources = call->operands;
+    options->warn = warn;
+    options->warn_context = call;
+    sm_writer writer;
+    sm_error error;
+    if (sm_format_writer_new(options, &writer, &error) != SM_OK)
+        return cli_fail(&error);
+
+    sm_stats stats;
+    sm_status status = sm_replay(call->operands, writer, &stats, &error);
+    sm_writer_destroy(writer);
+    if (status != SM_OK)
+        return cli_fail(&error);
+    if (stats.ending != SM_END_COMPLETE)
+        cli_say(call, SM_LEVEL_WARNING, "the crawl is incomplete (%s), so pages may be missing",
+                sm_ending_name(stats.ending));
+    return CLI_EXIT_DONE;
+}
+
+const cli_command cli_export_command = {
+    .name = "export",
+    .operands = "CRAWL...",
+    .summary = "Write a stored crawl in another format",
+    .description = "Write crawl folders, or pages files, as one crawl with each URL once. Without "
+                   "--format the output's extension picks the format, else it is jsonl.",
+    .examples = "sitemapper export data --format urls\n"
+                "sitemapper export data -o sitemap.xml\n"
+                "sitemapper export data --drop-navigation --top 2000 -o site.gexf\n",
+    .groups = {{&sm_output_options, 0}},
+    .args_size = sizeof(sm_format_options),
+    .run = run,
+};

@@ -1,0 +1,41 @@
+/* Requests to one CouchDB database. No message holds the password. */
+#ifndef SM_COUCHDB_CLIENT_H
+#define SM_COUCHDB_CLIENT_H
+
+#include <yajl/yajl_tree.h>
+
+#include "base/buf.h"
+
+typedef struct sm_couch sm_couch;
+
+typedef struct sm_couch_reply {
+    long status;
+    yajl_val json; /* NULL if the body is no JSON; valid until the next request */
+} sm_couch_reply;
+
+/*
+ * Sends nothing yet. What `url` lacks of name and password comes from COUCHDB_USER and
+ * COUCHDB_PASSWORD.
+ */
+sm_status sm_couch_new(const char *url, sm_couch **out, sm_error *error);
+void sm_couch_free(sm_couch *couch);
+
+/* The database's URL, without credentials. */
+const char *sm_couch_url(const sm_couch *couch);
+
+/*
+ * `path` is under the database, and `json` may be absent. While there is no reply, or one that
+ * says to come back, the request is repeated: for minutes once the server has ever answered.
+ */
+sm_status sm_couch_request(sm_couch *couch, const char *method, const char *path, sm_str json,
+                           sm_couch_reply *reply, sm_error *error);
+
+/* "cannot VERB URL: what the server said". */
+sm_status sm_couch_fail(const sm_couch *couch, const char *verb, const sm_couch_reply *reply,
+                        sm_error *error);
+
+/* NULL where `object` is NULL or has no such member of that type. */
+yajl_val sm_couch_member(yajl_val object, const char *key, yajl_type type);
+const char *sm_couch_text(yajl_val object, const char *key);
+
+#endif

@@ -1,0 +1,180 @@
+#include "format/gocrawl_line.h"
+
+#include <stdlib.h>
+
+#include "base/json.h"
+#include "url/url.h"
+
+struct sm_gocrawl_encoder {
+    sm_md5 *md5;
+    sm_buf ends;    /* the page's URL, and behind it that of one link after another */
+    sm_buf from;    /* what all links of the page say of their source */
+    sm_buf seen;    /* a hash table of the ids in outPages, by their first eight bytes */
+    size_t url_len; /* of the page's URL in `ends` */
+    bool failed;
+};
+
+sm_gocrawl_encoder *sm_gocrawl_encoder_new(void)
+{
+    sm_gocrawl_encoder *encoder = calloc(1, sizeof *encoder);
+    if (encoder && sm_md5_new(&encoder->md5, NULL) == SM_OK)
+        return encoder;
+    free(encoder);
+    return NULL;
+}
+
+void sm_gocrawl_encoder_free(sm_gocrawl_encoder *encoder)
+{
+    if (!encoder)
+        return;
+    sm_md5_free(encoder->md5);
+    sm_buf_deinit(&encoder->ends);
+    sm_buf_deinit(&encoder->from);
+    sm_buf_deinit(&encoder->seen);
+    free(encoder);
+}
+
+/* The URL without the slashes that end its path. */
+static void add_page_url(sm_buf *buf, sm_str url)
+{
+    const char *query = url.len ? memchr(url.ptr, '?', url.len) : NULL;
+    size_t path_end = query ? (size_t)(query - url.ptr) : url.len;
+    size_t kept = path_end;
+    while (kept && url.ptr[kept - 1] == '/')
+        kept--;
+    sm_buf_add(buf, sm_str_take(url, kept));
+    sm_buf_add(buf, sm_str_drop(url, path_end));
+}
+
+static sm_id id_of(sm_gocrawl_encoder *encoder, sm_str text)
+{
+    sm_id id = {0};
+    encoder->failed |= !sm_md5_id(encoder->md5, text, &id);
+    return id;
+}
+
+static void add_key(sm_buf *buf, const sm_id *id)
+{
+    sm_buf_add_text(buf, sm_str_ends_with(sm_buf_str(buf), SM_STR("{")) ? "\"" : ",\"");
+    sm_id_add_hex(buf, id);
+    sm_buf_add_text(buf, "\":");
+}
+
+/* Links to "/a" and "/a/" are one page. */
+static bool is_new(uint64_t *slots, size_t slot_count, const sm_id *id)
+{
+    uint64_t key;
+    memcpy(&key, id->bytes, sizeof key);
+    size_t at = key % slot_count;
+    while (slots[at] && slots[at] != key)
+        at = at + 1 < slot_count ? at + 1 : 0;
+    bool fresh = !slots[at];
+    slots[at] = key;
+    return fresh;
+}
+
+static void add_out_pages(sm_gocrawl_encoder *encoder, const sm_link *links, size_t count,
+                          sm_buf *buf)
+{
+    size_t slot_count = 2 * count + 1;
+    uint64_t *slots = (uint64_t *)sm_buf_reserve(&encoder->seen, slot_count * sizeof *slots);
+    if (!slots)
+        return;
+    memset(slots, 0, slot_count * sizeof *slots);
+    for (size_t i = 0; i < count; i++) {
+        if (links[i].type != SM_LINK_INTERNAL)
+            continue;
+        encoder->ends.len = encoder->url_len;
+        add_page_url(&encoder->ends, links[i].url);
+        sm_str url = sm_str_drop(sm_buf_str(&encoder->ends), encoder->url_len);
+        sm_id id = id_of(encoder, url);
+        if (is_new(slots, slot_count, &id)) {
+            add_key(buf, &id);
+            sm_json_add_string(buf, url);
+        }
+    }
+}
+
+/* gocrawl leaves out what it cannot parse, and calls any other scheme external. */
+static void add_out_links(sm_gocrawl_encoder *encoder, const sm_link *links, size_t count,
+                          sm_buf *buf)
+{
+    for (size_t i = 0; i < count; i++) {
+        sm_link_type type = links[i].type == SM_LINK_OTHER ? SM_LINK_EXTERNAL : links[i].type;
+        if (type == SM_LINK_INVALID)
+            continue;
+        encoder->ends.len = encoder->url_len;
+        sm_buf_add(&encoder->ends, links[i].url);
+        sm_id id = id_of(encoder, sm_buf_str(&encoder->ends));
+        add_key(buf, &id);
+        sm_buf_add_text(buf, "{\"id\":\"");
+        sm_id_add_hex(buf, &id);
+        sm_buf_add_text(buf, "\",\"toUrl\":");
+        sm_json_add_string(buf, links[i].url);
+        sm_buf_add(buf, sm_buf_str(&encoder->from));
+        sm_buf_add_text(buf, sm_link_type_name(type));
+        sm_buf_add_text(buf, "\"}");
+    }
+}
+
+static sm_link redirect_as_link(const sm_page *page)
+{
+    sm_link link = {.url = page->redirect, .type = SM_LINK_OTHER};
+    sm_url from;
+    sm_url to;
+    if (!sm_url_split(page->url, &from) || !sm_url_split(page->redirect, &to))
+        return link;
+    if (sm_str_equal(sm_url_site(&from), sm_url_site(&to)))
+        link.type = sm_url_names_file(&to) ? SM_LINK_INTERNAL_FILE : SM_LINK_INTERNAL;
+    else
+        link.type = sm_url_names_file(&to) ? SM_LINK_EXTERNAL_FILE : SM_LINK_EXTERNAL;
+    return link;
+}
+
+static sm_str set_source(sm_gocrawl_encoder *encoder, const sm_page *page)
+{
+    encoder->ends.len = 0;
+    add_page_url(&encoder->ends, page->url);
+    encoder->url_len = encoder->ends.len;
+    encoder->from.len = 0;
+    sm_buf_add_text(&encoder->from, ",\"fromUrl\":");
+    sm_json_add_string(&encoder->from, sm_buf_str(&encoder->ends));
+    sm_buf_add_text(&encoder->from, ",\"type\":\"");
+    return sm_buf_str(&encoder->ends);
+}
+
+static void add_error(sm_buf *buf, const sm_page *page)
+{
+    if (!page->error_kind.ptr) {
+        sm_buf_add_text(buf, "null");
+        return;
+    }
+    sm_buf_add_text(buf, "{\"kind\":");
+    sm_json_add_string(buf, page->error_kind);
+    sm_buf_add_text(buf, ",\"message\":");
+    sm_json_add_string(buf, page->error_message);
+    sm_buf_add_char(buf, '}');
+}
+
+void sm_gocrawl_add_line(sm_gocrawl_encoder *encoder, const sm_page *page, sm_buf *buf, sm_id *id)
+{
+    sm_link hop = page->redirect.ptr ? redirect_as_link(page) : (sm_link){0};
+    const sm_link *links = page->redirect.ptr ? &hop : page->links;
+    size_t count = page->redirect.ptr ? 1 : page->link_count;
+    sm_str url = set_source(encoder, page);
+    *id = id_of(encoder, url);
+
+    sm_buf_add_text(buf, SM_GOCRAWL_LINE_START);
+    sm_id_add_hex(buf, id);
+    sm_buf_add_text(buf, "\",\"url\":");
+    sm_json_add_string(buf, url);
+    sm_buf_add_text(buf, ",\"outPages\":{\"internal\":{");
+    add_out_pages(encoder, links, count, buf);
+    sm_buf_add_text(buf, "}},\"outLinks\":{");
+    add_out_links(encoder, links, count, buf);
+    sm_buf_add_text(buf, "},\"error\":");
+    add_error(buf, page);
+    sm_buf_add_text(buf, "}\n");
+    buf->failed |=
+        encoder->failed || encoder->ends.failed || encoder->from.failed || encoder->seen.failed;
+}

@@ -1,0 +1,290 @@
+"""The formats other than graphs, and what all outputs have in common."""
+
+import contextlib
+import csv
+import io
+import json
+import resource
+import signal
+import sqlite3
+from xml.etree import ElementTree
+
+from harness import SystemTest, json_lines
+from stored import SITE, md5, page, store
+
+STREAMS = ["jsonl", "csv", "urls", "sitemap", "gocrawl", "natto"]
+GRAPHS = ["graphml", "gexf", "dot", "nodes", "edges"]
+SITEMAP = "{http://www.sitemaps.org/schemas/sitemap/0.9}"
+TIMEOUT = {"kind": "timeout", "message": "too slow"}
+
+PAGES = [
+    page("/", "/a", "/old", "/gone", "/f.pdf", "https://other.test/", "mailto:a@b.test",
+         title='=1+1,"x"', assets=[SITE + "/s.css"]),
+    page("/a", "/", title="Café"),
+    page("/old", redirect="/a"),
+    page("/gone", status=404),
+    page("/slow", status=None, error=TIMEOUT),
+    page("/f.pdf", contentType="application/pdf"),
+]
+
+WITH_EXTRAS = {
+    "pages": [page("/", saved="p/i.html", keywords=["x", "y"], extracted={"price": ["1", "2"]}),
+              page("/a", saved=None, keywords=[], extracted={"price": []})],
+    "extraKeys": ["saved", "keywords", "extracted"],
+    "extractNames": ["price"],
+}
+
+
+def many_pages(count):
+    return [page(f"/{n}", f"/{n + 1}") for n in range(count)]
+
+
+def locations(xml):
+    return [loc.text for loc in ElementTree.fromstring(xml).iter(SITEMAP + "loc")]
+
+
+class ExportTest(SystemTest):
+    def setUp(self):
+        super().setUp()
+        self.store(PAGES, skipped=["/private"])
+
+    def store(self, pages, name="data", **rest):
+        store(self.folder / name, pages, **rest)
+
+    def export(self, name, *options):
+        return self.sitemapper("export", "data", "--format", name, *options).stdout
+
+    def read(self, name):
+        return (self.folder / name).read_text()
+
+
+class Outputs(ExportTest):
+    def test_jsonl_gives_the_records_back(self):
+        self.assertEqual(json_lines(self.sitemapper("export", "data").stdout), PAGES)
+
+    def test_several_crawls_are_one_with_each_url_once(self):
+        self.store([page("/a"), page("/b")], "more")
+        self.assertEqual(self.export("urls", "more").split(),
+                         [SITE + path for path in ["/", "/a", "/f.pdf", "/b"]])
+
+    def test_the_extension_picks_the_format(self):
+        rows = [("o.CSV", "csv"), ("o.txt", "urls"), ("o.xml", "sitemap"), ("o.gv", "dot"),
+                ("o.gexf", "gexf"), ("o.graphml", "graphml"), ("o.other", "jsonl"), ("o", "jsonl")]
+        for output, name in rows:
+            with self.subTest(output):
+                self.sitemapper("export", "data", "-o", output)
+                self.assertEqual(self.read(output), self.export(name))
+
+    def test_wrong_usage_names_the_cause(self):
+        rows = [(["--format", "excel"], "graphml"),
+                (["--format", "csv", "--top", "5"], "--top"),
+                (["--format", "sqlite"], "-o"),
+                (["-o", "o.csv.gz"], "compress"),
+                (["-o", "http://me:hunter2@127.0.0.1:1/db"], "couchdb"),
+                (["-o", "o.txt", "--failed-output", "./o.txt"], "two outputs")]
+        for options, cause in rows:
+            with self.subTest(options):
+                stderr = self.sitemapper("export", "data", *options, status=2).stderr
+                self.assertIn(cause, stderr)
+                self.assertNotIn("hunter2", stderr)
+
+    def test_no_output_replaces_a_stored_crawl(self):
+        self.store(PAGES, "other")
+        before = self.read("data/pages.jsonl")
+        self.write("lone.jsonl", before)
+        (self.folder / "soft").symlink_to("data/pages.jsonl")
+        (self.folder / "hard").hardlink_to(self.folder / "data/pages.jsonl")
+        for output in ["data/pages.jsonl", "data/crawl.json", "data/pages.jsonl.zst", "soft",
+                       "hard", "other/pages.jsonl", "lone.jsonl"]:
+            for name in ["csv", "sqlite", "dot"]:
+                with self.subTest(output=output, format=name):
+                    self.sitemapper("export", "data", "lone.jsonl", "--format", name, "-o", output,
+                                    status=2)
+        with (self.folder / "data/pages.jsonl").open("a") as appended:
+            self.sitemapper("export", "data", stdout=appended, status=2)
+        for name in ["data/pages.jsonl", "other/pages.jsonl", "lone.jsonl"]:
+            self.assertEqual(self.read(name), before)
+
+    def test_a_missing_crawl_leaves_the_output_alone(self):
+        self.write("o.csv", "precious")
+        self.assertNotEqual(
+            self.sitemapper("export", "nowhere", "-o", "o.csv", status=None).returncode, 0)
+        self.assertEqual(self.read("o.csv"), "precious")
+
+    def test_a_full_disk_is_reported(self):
+        for name in STREAMS + GRAPHS:
+            with self.subTest(name):
+                result = self.sitemapper("export", "data", "--format", name, "-o", "/dev/full",
+                                         status=3)
+                self.assertIn("/dev/full: No space left", result.stderr)
+
+    def test_a_failed_write_leaves_whole_lines(self):
+        def limit_file_size():
+            signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+            resource.setrlimit(resource.RLIMIT_FSIZE, (200_000, 200_000))
+
+        self.store(many_pages(3000))
+        for output in ["o.jsonl", "o.db"]:
+            result = self.sitemapper("export", "data", "-o", output, status=3,
+                                     preexec_fn=limit_file_size)
+            self.assertIn("cannot write " + output, result.stderr)
+        self.assertGreater(len(self.records("o.jsonl")), 100)
+
+    def test_a_closed_pipe_ends_it_quietly(self):
+        self.store(many_pages(10_000))
+        for name in STREAMS + GRAPHS:
+            with self.subTest(name):
+                process = self.spawn("export", "data", "--format", name)
+                process.stdout.close()
+                self.assertEqual(process.stderr.read(), "")
+                self.assertEqual(process.wait(), 0)
+
+    def test_an_incomplete_crawl_is_pointed_out(self):
+        self.assertEqual(self.sitemapper("export", "data").stderr, "")
+        self.store(PAGES, ending="interrupted")
+        self.assertIn("incomplete", self.sitemapper("export", "data").stderr)
+
+
+class Tables(ExportTest):
+    def rows(self):
+        return list(csv.DictReader(io.StringIO(self.export("csv"), newline="")))
+
+    def query(self, sql):
+        with contextlib.closing(sqlite3.connect(self.folder / "o.db")) as database:
+            return database.execute(sql).fetchall()
+
+    def test_csv_has_a_row_for_each_url(self):
+        rows = self.rows()
+        self.assertEqual([(row["id"], row["url"]) for row in rows],
+                         [(record["id"], record["url"]) for record in PAGES])
+        self.assertEqual([row["status"] for row in rows], ["200", "200", "301", "404", "", "200"])
+        self.assertEqual([row["title"] for row in rows[:2]], ["'=1+1,\"x\"", "Café"])
+        self.assertEqual((rows[0]["linkCount"], rows[4]["errorKind"]), ("6", "timeout"))
+
+    def test_csv_carries_what_options_add(self):
+        self.store(**WITH_EXTRAS)
+        self.assertEqual([(row["saved"], row["keywords"], row["extracted.price"])
+                          for row in self.rows()], [("p/i.html", "x | y", "1 | 2"), ("", "", "")])
+
+    def test_urls_sorts_the_working_from_the_failing(self):
+        failing = f"{SITE}/gone\n{SITE}/slow\n"
+        self.assertEqual(self.export("urls", "--failed-output", "bad.txt"),
+                         f"{SITE}/\n{SITE}/a\n{SITE}/f.pdf\n")
+        self.assertEqual(self.read("bad.txt"), failing)
+        self.assertEqual(self.export("urls", "--failed"), failing)
+
+    def test_urls_lists_only_pages_with_a_keyword(self):
+        self.store(**WITH_EXTRAS)
+        self.assertEqual(self.export("urls"), f"{SITE}/\n")
+
+    def test_sqlite_replaces_the_file_with_indexed_tables(self):
+        for _ in range(2):
+            self.export("sqlite", "-o", "o.db")
+        self.assertEqual(self.query("PRAGMA integrity_check"), [("ok",)])
+        self.assertEqual(self.query("SELECT id, url, status, title FROM pages"),
+                         [(p["id"], p["url"], p["status"], p["title"]) for p in PAGES])
+        self.assertEqual(
+            self.query("SELECT p.url, l.url, type FROM links l JOIN pages p USING (page)"),
+            [(p["url"], link["url"], link["type"]) for p in PAGES for link in p["links"]])
+        self.assertEqual(self.query("SELECT * FROM assets"), [(1, SITE + "/s.css")])
+        self.assertEqual(self.query("SELECT url, reason FROM skipped"),
+                         [(SITE + "/private", "robots")])
+        for table in ["pages", "links"]:
+            plan = self.query(f"EXPLAIN QUERY PLAN SELECT * FROM {table} WHERE url = 'x'")
+            self.assertIn("INDEX", plan[0][-1])
+
+    def test_sqlite_carries_what_options_add(self):
+        self.store(**WITH_EXTRAS)
+        self.export("sqlite", "-o", "o.db")
+        self.assertEqual(self.query("SELECT saved FROM pages"), [("p/i.html",), (None,)])
+        self.assertEqual(self.query("SELECT * FROM keywords"), [(1, "x"), (1, "y")])
+        self.assertEqual(self.query("SELECT * FROM extracted"),
+                         [(1, "price", "1"), (1, "price", "2")])
+
+
+class Sitemap(ExportTest):
+    def test_lists_indexable_canonical_pages(self):
+        self.store(PAGES + [
+            page("/q?a=1&b='2'"), page("/self", canonical="/self"), page("/copy", canonical="/a"),
+            page("/meta", metaRobots="NOINDEX, follow"), page("/header", xRobotsTag="none"),
+            page("/partial", status=206), page("/cut", error=TIMEOUT), page("/" + "x" * 2048)])
+        self.assertEqual(locations(self.export("sitemap")),
+                         [SITE + path for path in ["/", "/a", "/q?a=1&b='2'", "/self"]])
+
+    def test_leaves_out_the_other_sites_of_a_link_check(self):
+        self.store([page("/"), page("https://other.test/")], extraKeys=["references", "anchors"])
+        self.assertEqual(locations(self.export("sitemap")), [SITE + "/"])
+
+    def test_splits_after_50000_urls(self):
+        pages = [{"url": f"{SITE}/{n}", "status": 200} for n in range(50_001)]
+        self.store(pages[:-1])
+        self.assertEqual(len(locations(self.export("sitemap"))), 50_000)
+
+        self.store(pages)
+        self.export("sitemap", "-o", "my map.xml")
+        self.assertIn("<sitemapindex", self.read("my map.xml"))
+        self.assertEqual(locations(self.read("my map.xml")),
+                         [f"{SITE}/my%20map-1.xml", f"{SITE}/my%20map-2.xml"])
+        self.assertEqual([len(locations(self.read(f"my map-{n}.xml"))) for n in (1, 2)],
+                         [50_000, 1])
+        self.assertIn("-o", self.sitemapper("export", "data", "--format=sitemap", status=3).stderr)
+
+    def test_splits_before_50_mb(self):
+        self.store([{"url": f"{SITE}/{n}?" + "&" * 2000, "status": 200} for n in range(5300)])
+        self.export("sitemap", "-o", "s.xml", "--sitemap-base", "https://cdn.test/maps")
+        self.assertEqual(locations(self.read("s.xml")),
+                         [f"https://cdn.test/maps/s-{n}.xml" for n in (1, 2)])
+        first = self.read("s-1.xml")
+        self.assertTrue(52_400_000 < len(first) <= 52_428_800)
+        self.assertEqual(first.count("<loc>") + self.read("s-2.xml").count("<loc>"), 5300)
+
+
+class OtherTools(ExportTest):
+    def gocrawl(self):
+        lines = json_lines(self.export("gocrawl"))
+        self.assertEqual(len({line["id"] for line in lines}), len(lines))
+        return {line["url"].removeprefix(SITE): line for line in lines}
+
+    def test_gocrawl_line(self):
+        def out_link(url, kind):
+            link_id = md5(SITE + url)
+            return link_id, {"id": link_id, "toUrl": url, "fromUrl": SITE, "type": kind}
+
+        self.store([page("/", "/a", "/a/", "/b/?c=/", "/f.pdf", "mailto:a@b.test"),
+                    page("https://monzo.com/")])
+        lines = self.gocrawl()
+        self.assertEqual(lines["https://monzo.com"]["id"], "81146cd6051bbfc62fe29dac5b078e11")
+        self.assertEqual(lines[""], {
+            "id": md5(SITE), "url": SITE, "error": None,
+            "outPages": {"internal": {md5(url): url for url in [SITE + "/a", SITE + "/b?c=/"]}},
+            "outLinks": dict([
+                out_link(SITE + "/a", "internal"), out_link(SITE + "/a/", "internal"),
+                out_link(SITE + "/b/?c=/", "internal"), out_link(SITE + "/f.pdf", "internal_file"),
+                out_link("mailto:a@b.test", "mailto")])})
+        self.assertEqual(self.export("gocrawl").count(md5(SITE + "/a")), 1)
+
+    def test_gocrawl_gives_each_id_to_its_best_record_in_any_order(self):
+        pages = [page("/docs", redirect="/docs/"), page("/docs/", "/x"),
+                 page("/lost", redirect="/lost/"), page("/lost/", status=404),
+                 page("/half", status=404), page("/half/"), page("/twin"), page("/twin/"),
+                 page("/old", redirect="/docs/"), page("/real.pdf"), page("/no.pdf", status=404),
+                 page("/f.pdf", contentType="application/pdf")]
+        for order in [pages, pages[::-1]]:
+            self.store(order)
+            lines = self.gocrawl()
+            self.assertCountEqual(lines, ["/docs", "/lost", "/half", "/twin", "/old", "/real.pdf"])
+            self.assertEqual(list(lines["/docs"]["outPages"]["internal"].values()), [SITE + "/x"])
+            self.assertEqual(list(lines["/old"]["outPages"]["internal"].values()), [SITE + "/docs"])
+            self.assertEqual(lines["/lost"]["error"]["kind"], "http")
+            self.assertIsNone(lines["/half"]["error"])
+
+    def test_natto_document(self):
+        want = {"pages": {
+            SITE + "/": {"internal_links": [SITE + p for p in ["/a", "/old", "/gone", "/f.pdf"]],
+                         "external_links": ["https://other.test/"], "assets": [SITE + "/s.css"]},
+            SITE + "/a": {"internal_links": [SITE + "/"], "external_links": [], "assets": []}}}
+        self.assertEqual(self.export("natto"), json.dumps(want, indent=2) + "\n")
+        self.assertEqual(self.export("natto", "--compact"),
+                         json.dumps(want, separators=(",", ":")) + "\n")
+        self.store([])
+        self.assertEqual(json.loads(self.export("natto")), {"pages": {}})
