@@ -15,6 +15,7 @@
 #include "sitemapper/frontier.h"
 #include "sitemapper/options.h"
 #include "sitemapper/page.h"
+#include "sitemapper/report.h"
 #include "sitemapper/stats.h"
 #include "sitemapper/store.h"
 #include "sitemapper/visited.h"

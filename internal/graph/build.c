@@ -1,6 +1,7 @@
 /* The writer that fills a graph. */
 #include "base/error.h"
 #include "graph/layout.h"
+#include "page/directives.h"
 #include "url/url.h"
 
 /* A node counts as external until something shows otherwise. */
@@ -104,6 +105,7 @@ static void copy_record(sm_graph *graph, const sm_page *page, sm_node *node)
     node->bytes = page->bytes;
     node->ms = page->ms;
     node->html = is_html(page);
+    node->noindex = sm_page_is_noindex(page);
     node->found_on = sm_graph_find(graph, page->found_on);
     node->title = sm_interner_add(&graph->texts, page->title);
     node->content_type = sm_interner_add(&graph->texts, page->content_type);

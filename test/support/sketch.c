@@ -45,7 +45,7 @@ static void play_page(const sketch_row *row, sm_arena *arena, sm_writer writer)
         .meta_robots = sm_str_of(row->robots),
         .links = (const sm_link *)links.data,
         .link_count = links.len / sizeof(sm_link),
-        .error_kind = row->status >= 400 ? SM_STR("http") : SM_ABSENT,
+        .error_kind = row->status >= 400 ? SM_STR("http") : sm_str_of(row->error),
     };
     cr_assert_eq(writer.ops->page(writer.self, NULL, &page, NULL), SM_OK);
     sm_buf_deinit(&links);

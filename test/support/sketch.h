@@ -12,6 +12,7 @@ typedef struct sketch_row {
     const char *links; /* separated by spaces */
     int status;        /* 0 stands for 200, or for 301 in a redirect */
     const char *redirect;
+    const char *error; /* its kind; NULL stands for "http" from status 400 on */
     const char *title;
     const char *canonical;
     const char *robots;
