@@ -14,11 +14,14 @@
 
 enum {
     YEARS_AHEAD = 5,
+    FORECAST_YEARS = 100,
     FIRST_CALENDAR_YEAR = 1975,
     FIRST_ARCHIVE_YEAR = 1800,
+    FIRST_HISTORY_YEAR = 1001,
     FIRST_WEB_YEAR = 1990,
     LONGEST_DOUBTFUL_STEP_YEARS = 10,
     SECONDS_PER_HOUR = 3600,
+    MAX_TEXT_BYTES = 512,
 };
 
 /* How many turns of the year may pass with nothing new. */
@@ -83,24 +86,35 @@ static uint64_t key_of_link(const sm_calendars *calendars, const dated_url *page
     return is_tool || is_view(page, &link) ? link.dates.shape : sm_hash(text);
 }
 
-/* Leaves out the numbers that only restate the date. */
-static uint64_t key_of_text(const dated_url *page, sm_str text)
-{
-    uint64_t key = 0;
-    for (sm_str word; (word = sm_word_next(&text)).len;) {
-        bool is_date =
-            sm_word_is_number(word) &&
-            (word.len <= 2 || sm_str_contains(page->url->text, word) ||
-             (word.len == 4 && llabs(page->dates.items[0].year - sm_word_value(word)) <= 1));
-        if (!is_date)
-            key = sm_key(key, word);
-    }
-    return key;
-}
-
 static bool is_new(sm_calendars *calendars, const dated_url *page, uint64_t key)
 {
     return sm_tally_add(&calendars->contents, sm_key_pair(page->dates.shape, key), 1) == 0;
+}
+
+/* "5th", "2027,", "2027-01-05" or "#20270105", but not the "1204" of a numbered issue. */
+static bool restates_date(const dated_url *page, sm_str word)
+{
+    bool has_number = false;
+    for (sm_str piece; (piece = sm_word_next(&word)).len;) {
+        if (!sm_word_is_number(piece))
+            continue;
+        if (piece.len > 2 && !sm_str_contains(page->url->text, piece) &&
+            llabs(page->dates.items[0].year - sm_word_value(piece)) > 1)
+            return false;
+        has_number = true;
+    }
+    return has_number;
+}
+
+/* Word by word, as the names of days and months soon run out in any language. */
+static bool has_new_word(sm_calendars *calendars, const dated_url *page, sm_str text)
+{
+    bool found = false;
+    while (text.ptr) {
+        sm_str word = sm_str_cut(&text, ' ');
+        found |= !restates_date(page, word) && is_new(calendars, page, sm_hash(word));
+    }
+    return found;
 }
 
 static bool shows_something_new(sm_calendars *calendars, const dated_url *dated,
@@ -119,7 +133,7 @@ static bool shows_something_new(sm_calendars *calendars, const dated_url *dated,
     }
     const sm_str texts[] = {page->title, page->h1, page->description};
     for (size_t i = 0; i < SM_COUNT(texts); i++)
-        found |= is_new(calendars, dated, key_of_text(dated, texts[i]));
+        found |= has_new_word(calendars, dated, sm_str_take(texts[i], MAX_TEXT_BYTES));
     return found;
 }
 
@@ -152,11 +166,15 @@ static bool moves_like_a_date(const sm_date *from, const sm_date *to)
 static bool passes_horizon(const sm_calendars *calendars, const dated_url *target,
                            const sm_date *from, const sm_date *to)
 {
-    if (to->year > from->year)
-        return to->year > calendars->this_year + YEARS_AHEAD;
     bool is_calendar = target->dates.topic == SM_TOPIC_CALENDAR || to->timestamp;
-    return to->year < from->year &&
-           to->year < (is_calendar ? FIRST_CALENDAR_YEAR : FIRST_ARCHIVE_YEAR);
+    /* Whole years cost little, and histories and forecasts reach far. */
+    bool is_far_sighted = !is_calendar && to->unit == SM_DATE_YEAR;
+    if (to->year > from->year)
+        return to->year > calendars->this_year + (is_far_sighted ? FORECAST_YEARS : YEARS_AHEAD);
+    int first_year = is_calendar      ? FIRST_CALENDAR_YEAR
+                     : is_far_sighted ? FIRST_HISTORY_YEAR
+                                      : FIRST_ARCHIVE_YEAR;
+    return to->year < from->year && to->year < first_year;
 }
 
 /* A page may be the article itself, with nothing in its record to show for it. */

@@ -119,14 +119,13 @@ static bool read_year(const words *all, int at, reading *found)
     }
     date->unit = (sm_date_unit)parts;
     if (parts == 0)
-        return date->certain || sm_word_in(label, unit_letters) ||
-               sm_word_in(label, calendar_words) || sm_word_in(label, archive_words);
+        return date->certain || sm_word_in(label, unit_letters) || all->topic != SM_TOPIC_UNKNOWN;
 
     char joint = separator_before(all->items[found->last]);
     bool is_punctuated = parts == 2 && (joint == '-' || joint == '.') &&
                          separator_before(all->items[found->last - 1]) == joint &&
                          all->items[found->first + 1].len == 2;
-    date->certain |= is_punctuated || all->topic == SM_TOPIC_CALENDAR;
+    date->certain |= is_punctuated;
     return true;
 }
 
@@ -164,7 +163,7 @@ static bool read_date(const words *all, int at, reading *found)
     if (word.len == 4 && !read_year(all, at, found))
         return false;
     if (word.len > 4) {
-        found->date.certain = all->topic == SM_TOPIC_CALENDAR;
+        found->date.certain = sm_word_in(label, year_labels);
         if (!(is_compact && read_compact(word, &found->date)) &&
             !(is_timestamp && read_timestamp(word, &found->date)))
             return false;

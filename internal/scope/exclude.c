@@ -1,8 +1,10 @@
 #include "scope/exclude.h"
 
+#include <limits.h>
 #include <stdlib.h>
 
 #include "scope/date.h"
+#include "scope/growth.h"
 #include "scope/recurrence.h"
 #include "scope/words.h"
 
@@ -69,7 +71,7 @@ static void collect_offered_names(const sm_step *step, names *set)
     folder.ptr = target.ptr;
 
     add_names(set, sm_str_drop(target, folder.len + 1));
-    for (size_t i = 0; i < SM_MIN(step->page->link_count, (size_t)SM_LINKS_EXAMINED); i++)
+    for (size_t i = 0; i < sm_links_examined(step->page); i++)
         add_names(set, sm_recurrence_descent(&step->from, folder, step->page->links[i].url));
 }
 
@@ -102,6 +104,35 @@ static void add_depth_rule(sm_buf *rule, const sm_url *url)
     add_start(rule, sm_section_of(url));
     size_t levels = SM_MIN(sm_count_char(sm_segments_of(url), '/') - 1, (size_t)MAX_QUANTIFIER);
     sm_buf_printf(rule, "(?:/[^/?]*){%zu}/[^?]", levels);
+}
+
+/* A run of the bytes that the page's links insert into its URL. False if the target has none. */
+static bool add_run_rule(sm_buf *rule, const sm_step *step)
+{
+    sm_str piece = sm_growth_insertion(step->from.text, step->to.text);
+    if (!piece.ptr)
+        return false;
+    bool inserted[UCHAR_MAX + 1] = {0};
+    for (size_t i = 0; i < sm_links_examined(step->page); i++) {
+        sm_str other = sm_growth_insertion(step->from.text, step->page->links[i].url);
+        for (size_t j = 0; other.ptr && j < other.len; j++)
+            inserted[(unsigned char)other.ptr[j]] = true;
+    }
+
+    const char *end = piece.ptr + piece.len;
+    const char *start = end;
+    while (start > sm_url_path(&step->to).ptr + 1 && inserted[(unsigned char)start[-1]])
+        start--;
+    if (start >= piece.ptr)
+        return false;
+    add_start(rule, sm_str_between(step->to.text.ptr, start));
+    sm_buf_add_char(rule, '[');
+    for (char c = '!'; c <= '~'; c++) {
+        if (inserted[(unsigned char)c])
+            sm_buf_printf(rule, sm_is_alnum(c) ? "%c" : "\\x%02X", c);
+    }
+    sm_buf_printf(rule, "]{%zu}", SM_MIN((size_t)(end - start), (size_t)MAX_QUANTIFIER));
+    return true;
 }
 
 /* Whatever begins like the page and is as long as the target. */
@@ -153,7 +184,8 @@ void sm_exclude_add_rule(sm_buf *rule, sm_trap_kind kind, const sm_step *step)
             add_depth_rule(rule, &step->to);
         break;
     case SM_TRAP_GROWING:
-        add_length_rule(rule, step);
+        if (!add_run_rule(rule, step))
+            add_length_rule(rule, step);
         break;
     case SM_TRAP_NESTED:
         sm_buf_add_text(rule, "\\?(?:.*?(?:\\?|%(?:25)*3[Ff])){2}");

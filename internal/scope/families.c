@@ -18,7 +18,7 @@ enum {
     FREE_DIMENSIONS = 3, /* book, chapter and verse */
     FREE_SHAPES = 12,    /* lists of names; a real script takes few */
     COMMON_TERM_USES = 4096,
-    FREE_SEGMENTS = 3,
+    FREE_SEGMENTS = 2,
     FREE_ORDERINGS = 2, /* /from/a/to/b and /from/b/to/a */
     FREE_DEPTH = 16,
 };
@@ -137,17 +137,24 @@ static bool combines_too_much(sm_families *families, const sm_url *url)
                      is_cheap ? COST_OF_GRID_CELL : COST_OF_RECOMBINATION);
 }
 
-/* Filters as segments: /shop/red/large/wool in every order. Numbers keep their places. */
+/*
+ * Filters as segments: once /shop/red/large/wool has come in many orders, what lies below it is
+ * only more of the same. Numbers keep their places.
+ */
 static bool reorders_too_much(sm_families *families, const sm_url *url)
 {
-    uint64_t unordered = sm_key(sm_hash(sm_url_origin(url)), sm_url_query(url));
+    uint64_t path = sm_hash(sm_url_origin(url)) + sm_str_ends_with(sm_url_path(url), SM_STR("/"));
+    uint64_t parent = 0;
     uint64_t place = 0;
     for (sm_str rest = sm_segments_of(url); rest.ptr;) {
         sm_str segment = sm_str_cut(&rest, '/');
         place++;
-        unordered += sm_key(sm_word_is_number(segment) ? place : 0, segment);
+        parent = path;
+        path += sm_key(sm_word_is_number(segment) ? place : 0, segment);
     }
-    return sm_tally_add(&families->orderings, unordered, 1) >= FREE_ORDERINGS &&
+    if (sm_url_query(url).len == 0)
+        sm_tally_add(&families->orderings, path, 1);
+    return sm_tally_get(&families->orderings, parent) > FREE_ORDERINGS &&
            overdraws(families, SM_TRAP_ORDERINGS, sm_url_origin(url), COST_OF_RECOMBINATION);
 }
 

@@ -11,6 +11,7 @@ enum {
     REAL_NESTING = 2, /* /login?next=/item?id=5 */
     REAL_GROWN_BYTES = 256,
     REAL_NUMBER_DIGITS = 24,
+    REAL_LETTER_REPEATS = 5, /* "assesses" */
 };
 
 static bool is_too_deep(const sm_step *step)
@@ -40,11 +41,10 @@ static bool nests_again(const sm_step *step)
     return nesting >= REAL_NESTING && nesting_of(&step->to) > nesting;
 }
 
-/* The one stretch of `longer` that `shorter` lacks; absent if they differ in another way. */
-static sm_str insertion_into(sm_str shorter, sm_str longer)
+sm_str sm_growth_insertion(sm_str shorter, sm_str longer)
 {
     size_t at = sm_common_prefix_length(shorter, longer);
-    if (!sm_str_ends_with(longer, sm_str_drop(shorter, at)))
+    if (longer.len <= shorter.len || !sm_str_ends_with(longer, sm_str_drop(shorter, at)))
         return SM_ABSENT;
     return (sm_str){longer.ptr + at, longer.len - shorter.len};
 }
@@ -90,10 +90,11 @@ static bool has_outgrown(const sm_url *url, sm_str piece)
     sm_str component = component_around(url, piece);
     if (component.len > REAL_GROWN_BYTES)
         return true;
+    /* Ids grow digit by digit, but so does a "%" that is escaped again and again. */
     if (sm_word_is_number(piece) && !sm_str_contains(component, SM_STR("%252525")))
         return occurrences(component, piece) > REAL_NUMBER_DIGITS;
-    /* A letter or two recur in any word, as "s" does in "assess". */
-    return occurrences(component, piece) > SM_REAL_REPEATS + (piece.len <= 2);
+
+    return occurrences(component, piece) > (piece.len <= 2 ? REAL_LETTER_REPEATS : SM_REAL_REPEATS);
 }
 
 /* By a quarter or more, as when each URL carries the last one in Base64. */
@@ -117,8 +118,8 @@ static bool keeps_growing(const sm_step *step)
         swells(from.len - origin, to.len - origin))
         return true;
 
-    sm_str piece = insertion_into(from, to);
-    return piece.ptr && insertion_into(earlier, from).ptr && has_outgrown(&step->to, piece);
+    sm_str piece = sm_growth_insertion(from, to);
+    return piece.ptr && sm_growth_insertion(earlier, from).ptr && has_outgrown(&step->to, piece);
 }
 
 sm_trap_kind sm_growth_ahead(const sm_step *step)

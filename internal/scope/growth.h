@@ -7,4 +7,7 @@
 /* SM_TRAP_DEEP, SM_TRAP_NESTED, SM_TRAP_GROWING or none. */
 sm_trap_kind sm_growth_ahead(const sm_step *step);
 
+/* The one stretch of `longer` that `shorter` lacks; absent if they differ in another way. */
+sm_str sm_growth_insertion(sm_str shorter, sm_str longer);
+
 #endif

@@ -79,11 +79,6 @@ static sm_str parent_of(sm_str path)
     return sm_str_between(path.ptr, memrchr(path.ptr, '/', path.len));
 }
 
-static size_t links_examined(const sm_page *page)
-{
-    return SM_MIN(page->link_count, (size_t)SM_LINKS_EXAMINED);
-}
-
 static bool leads_through(sm_str descent, sm_str segments)
 {
     if (!sm_str_starts_with(descent, segments))
@@ -103,7 +98,7 @@ static sm_str offered_end(const sm_step *step, sm_str folder, sm_str path)
     }
 
     sm_str longest = SM_ABSENT;
-    for (size_t i = 0; i < links_examined(step->page); i++) {
+    for (size_t i = 0; i < sm_links_examined(step->page); i++) {
         sm_str link = step->page->links[i].url;
         sm_str descent = below(folder, link);
         for (size_t j = 0; descent.len && j < end_count; j++) {
@@ -129,8 +124,9 @@ static name_kind kind_of(sm_str name)
     return digits || letters <= 2 ? LABEL : WORD;
 }
 
-static echo listen(const sm_step *step, sm_str folder, sm_str path)
+static echo listen(const sm_step *step, sm_str folder)
 {
+    sm_str path = sm_str_drop(folder, step->from.path_start);
     echo heard = {0};
     sm_str last = SM_ABSENT;
     while (path.len && heard.count < MAX_SEGMENTS_COMPARED) {
@@ -149,19 +145,14 @@ static echo listen(const sm_step *step, sm_str folder, sm_str path)
 static size_t fan_out_of(const sm_step *step, sm_str folder)
 {
     size_t count = 0;
-    for (size_t i = 0; i < links_examined(step->page); i++)
+    for (size_t i = 0; i < sm_links_examined(step->page); i++)
         count += sm_recurrence_descent(&step->from, folder, step->page->links[i].url).len > 0;
     return count;
 }
 
 static bool is_catch_all(const sm_step *step, sm_str folder)
 {
-    sm_str path = sm_str_drop(folder, step->from.path_start);
-    echo heard = listen(step, folder, path);
-    bool is_direct = heard.count > 0;
-    /* Some menus leave out the entry that was just followed. */
-    if (!is_direct && sm_count_char(path, '/') > SM_REAL_REPEATS)
-        heard = listen(step, folder, parent_of(path));
+    echo heard = listen(step, folder);
     if (heard.count < 2)
         return false;
 
@@ -171,8 +162,7 @@ static bool is_catch_all(const sm_step *step, sm_str folder)
                pow((double)fan_out, heard.count + 1) > REAL_NUMBERED_PAGES;
     if (heard.count >= SM_REAL_REPEATS)
         return fan_out > 2;
-    return is_direct && heard.varied &&
-           fan_out > (heard.names == WORD ? REAL_WORD_FAN_OUT : REAL_LABEL_FAN_OUT);
+    return heard.varied && fan_out > (heard.names == WORD ? REAL_WORD_FAN_OUT : REAL_LABEL_FAN_OUT);
 }
 
 /* The length of the outermost folder that the page's links show to be a catch-all, or 0. */

@@ -5,9 +5,6 @@
 #include "scope/step.h"
 #include "scope/tally.h"
 
-/* So many of a page's links are evidence enough. */
-#define SM_LINKS_EXAMINED 4096
-
 /* `memo` spares reading a page's links again for each of them. */
 bool sm_recurrence_ahead(sm_tally *memo, const sm_step *step);
 

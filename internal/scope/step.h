@@ -26,4 +26,10 @@ typedef enum sm_trap_kind {
     SM_TRAP_KIND_COUNT
 } sm_trap_kind;
 
+/* A page's first links are evidence enough. */
+static inline size_t sm_links_examined(const sm_page *page)
+{
+    return SM_MIN(page->link_count, (size_t)4096);
+}
+
 #endif
