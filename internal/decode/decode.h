@@ -11,6 +11,9 @@
 
 #define SM_ACCEPT_ENCODING "gzip, deflate, br, zstd"
 
+/* The failure for a body past `limit`. */
+sm_status sm_decode_fail_limit(sm_error *error, size_t limit);
+
 /* For whole bodies, which is fastest. One per thread. */
 typedef struct sm_decoder sm_decoder;
 

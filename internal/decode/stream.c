@@ -65,6 +65,11 @@ void sm_decode_stream_free(sm_decode_stream *stream)
     free(stream);
 }
 
+sm_status sm_decode_fail_limit(sm_error *error, size_t limit)
+{
+    return sm_fail(error, SM_ERR_LIMIT, "the body is larger than %zu bytes", limit);
+}
+
 /* Every stage answers to the limit, or a bomb could hide in what the next one discards. */
 static sm_status pass_on(sm_decode_stream *stream, size_t next, size_t *total, sm_str bytes,
                          sm_error *error)
@@ -78,7 +83,7 @@ static sm_status pass_on(sm_decode_stream *stream, size_t next, size_t *total, s
     else if (allowed.len)
         status = stream->sink(stream->context, allowed, error);
     if (status == SM_OK && allowed.len < bytes.len)
-        return sm_fail(error, SM_ERR_LIMIT, "the body is larger than %zu bytes", stream->limit);
+        return sm_decode_fail_limit(error, stream->limit);
     return status;
 }
 

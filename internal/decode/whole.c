@@ -1,6 +1,6 @@
 /*
- * Whole bodies. The commonest kind, one sound gzip member, goes to libdeflate in a single call.
- * Everything else, faults included, goes through a stream, so the rules are written only there.
+ * Whole bodies. The commonest kind, one gzip member, goes to libdeflate in a single call.
+ * Everything else, damage included, goes through a stream, so the rules are written only there.
  */
 #include "decode/decode.h"
 
@@ -51,27 +51,27 @@ void sm_decoder_release(sm_decoder *decoder)
     sm_buf_release(&decoder->output, KEEP_BYTES);
 }
 
-static bool gunzip_at_once(sm_decoder *decoder, sm_str body, size_t limit)
+/* SM_ERR_FORMAT leaves the judgement to a stream. */
+static sm_status gunzip_at_once(sm_decoder *decoder, sm_str body, size_t limit)
 {
     uint32_t trailer;
     if (body.len < sizeof trailer)
-        return false;
+        return SM_ERR_FORMAT;
     memcpy(&trailer, body.ptr + body.len - sizeof trailer, sizeof trailer);
-    size_t size = le32toh(trailer);
-    if (size > limit || size / DEFLATE_MAX_RATIO > body.len)
-        return false;
+    size_t claimed = le32toh(trailer);
+    if (claimed / DEFLATE_MAX_RATIO > body.len)
+        return SM_ERR_FORMAT;
 
-    char *room = sm_buf_reserve(&decoder->output, size + SLACK_BYTES);
+    size_t capacity = SM_MIN(claimed + SLACK_BYTES, limit);
+    char *room = sm_buf_reserve(&decoder->output, capacity);
+    if (!room)
+        return SM_ERR_FORMAT;
     size_t used;
-    size_t written;
-    if (!room ||
-        libdeflate_gzip_decompress_ex(decoder->inflater, body.ptr, body.len, room,
-                                      size + SLACK_BYTES, &used, &written) != LIBDEFLATE_SUCCESS)
-        return false;
-    if (used < body.len)
-        return false;
-    decoder->output.len = written;
-    return true;
+    enum libdeflate_result result = libdeflate_gzip_decompress_ex(
+        decoder->inflater, body.ptr, body.len, room, capacity, &used, &decoder->output.len);
+    if (result == LIBDEFLATE_INSUFFICIENT_SPACE && claimed > limit)
+        return SM_ERR_LIMIT;
+    return result == LIBDEFLATE_SUCCESS && used == body.len ? SM_OK : SM_ERR_FORMAT;
 }
 
 sm_status sm_decode_into_buf(void *buf, sm_str bytes, sm_error *error)
@@ -104,8 +104,11 @@ sm_status sm_decode(sm_decoder *decoder, sm_str codings, sm_str body, size_t lim
         return SM_OK;
     }
 
-    sm_status status = SM_OK;
-    if (!sm_codings_are_just_gzip(codings) || !gunzip_at_once(decoder, body, limit))
+    sm_status status =
+        sm_codings_are_just_gzip(codings) ? gunzip_at_once(decoder, body, limit) : SM_ERR_FORMAT;
+    if (status == SM_ERR_LIMIT)
+        sm_decode_fail_limit(error, limit);
+    else if (status != SM_OK)
         status = decode_by_stream(&decoder->output, codings, body, limit, error);
     if (status != SM_OK)
         sm_decoder_release(decoder);

@@ -4,7 +4,7 @@
  * to every rule whose head begins the target.
  *
  * A tail is matched greedily, piece by piece, which never backtracks. Most tails are dismissed
- * unsearched, since they hold three adjacent bytes that the target lacks.
+ * unsearched, since they hold a gram, a run of up to three bytes, that the target lacks.
  */
 #include "robots/rules.h"
 
@@ -12,7 +12,10 @@
 
 enum {
     ESCAPE_BYTES = 3,
-    TRIGRAM_HASH_BITS = 13,
+    GRAM_BYTES = 3,
+    GRAM_HASH_BITS = 14,
+    GRAM_HASHES = 1 << GRAM_HASH_BITS,
+    NO_GRAM = GRAM_HASHES,
     /* Only a file built to stall crawlers has this much searched for one target. */
     MAX_SEARCHED_BYTES = 4 << 20,
 };
@@ -22,15 +25,16 @@ typedef struct rule {
     sm_str tail;
     bool is_anchored;
     bool allows;
-    size_t rank; /* the longer pattern wins, and then Allow */
+    uint16_t rarest_gram; /* of the tail, among all tails; the first to be looked for */
+    size_t rank;          /* the longer pattern wins, and then Allow */
     const struct rule *shorter;
 } rule;
 
 typedef struct matcher {
     sm_str target;
     size_t searched_bytes;
-    bool has_trigrams;
-    uint64_t trigrams[(1 << TRIGRAM_HASH_BITS) / 64];
+    bool has_grams;
+    uint64_t grams[GRAM_HASHES / 64];
 } matcher;
 
 static bool is_unreserved(char c)
@@ -109,6 +113,49 @@ void sm_rules_add(sm_rules *rules, sm_str pattern, bool allows)
     sm_buf_append(&rules->list, &added, sizeof added);
 }
 
+/* A gram's hash is built a byte at a time from 0, and its top bits are the ones used. */
+static uint32_t extend_hash(uint32_t hash, char c)
+{
+    return (hash + (unsigned char)c) * UINT32_C(0x9E3779B1);
+}
+
+/* Steps through the longest gram at each literal byte of a tail, and ends with NO_GRAM. */
+static unsigned next_gram(sm_str *tail)
+{
+    while (tail->len && tail->ptr[0] == '*')
+        *tail = sm_str_drop(*tail, 1);
+    if (tail->len == 0)
+        return NO_GRAM;
+    uint32_t hash = 0;
+    for (size_t i = 0; i < SM_MIN(tail->len, GRAM_BYTES) && tail->ptr[i] != '*'; i++)
+        hash = extend_hash(hash, tail->ptr[i]);
+    *tail = sm_str_drop(*tail, 1);
+    return hash >> (32 - GRAM_HASH_BITS);
+}
+
+static bool pick_rarest_grams(rule *list, size_t count)
+{
+    uint32_t *uses = calloc(GRAM_HASHES + 1, sizeof *uses);
+    if (!uses)
+        return false;
+    uses[NO_GRAM] = UINT32_MAX;
+    for (size_t i = 0; i < count; i++) {
+        sm_str tail = list[i].tail;
+        for (unsigned gram; (gram = next_gram(&tail)) != NO_GRAM;)
+            uses[gram]++;
+    }
+    for (size_t i = 0; i < count; i++) {
+        sm_str tail = list[i].tail;
+        list[i].rarest_gram = NO_GRAM;
+        for (unsigned gram; (gram = next_gram(&tail)) != NO_GRAM;) {
+            if (uses[gram] < uses[list[i].rarest_gram])
+                list[i].rarest_gram = (uint16_t)gram;
+        }
+    }
+    free(uses);
+    return true;
+}
+
 /* Among equal heads the highest rank comes last, where a search meets it first. */
 static int compare_rules(const void *left, const void *right)
 {
@@ -130,7 +177,7 @@ bool sm_rules_seal(sm_rules *rules)
             shorter = shorter->shorter;
         list[i].shorter = shorter;
     }
-    return !rules->list.failed && !rules->patterns.failed;
+    return pick_rarest_grams(list, count) && !rules->list.failed && !rules->patterns.failed;
 }
 
 /* The last rule whose head begins `target`; its chain holds the others. */
@@ -152,34 +199,27 @@ static const rule *first_candidate(const sm_rules *rules, sm_str target)
     return found;
 }
 
-static unsigned hash_trigram(const char *at)
+static void note_grams(matcher *match)
 {
-    const unsigned char *bytes = (const unsigned char *)at;
-    uint32_t trigram = (uint32_t)bytes[0] << 16 | (uint32_t)bytes[1] << 8 | bytes[2];
-    return trigram * UINT32_C(0x9E3779B1) >> (32 - TRIGRAM_HASH_BITS);
-}
-
-static void note_trigrams(matcher *match)
-{
-    memset(match->trigrams, 0, sizeof match->trigrams);
-    for (size_t i = 0; i + 2 < match->target.len; i++) {
-        unsigned hash = hash_trigram(match->target.ptr + i);
-        match->trigrams[hash / 64] |= UINT64_C(1) << hash % 64;
+    memset(match->grams, 0, sizeof match->grams);
+    for (sm_str rest = match->target; rest.len; rest = sm_str_drop(rest, 1)) {
+        uint32_t hash = 0;
+        for (size_t i = 0; i < SM_MIN(rest.len, GRAM_BYTES); i++) {
+            hash = extend_hash(hash, rest.ptr[i]);
+            unsigned gram = hash >> (32 - GRAM_HASH_BITS);
+            match->grams[gram / 64] |= UINT64_C(1) << gram % 64;
+        }
     }
-    match->has_trigrams = true;
+    match->has_grams = true;
 }
 
-static bool may_hold(matcher *match, sm_str tail)
+static bool may_hold_tail(matcher *match, const rule *candidate)
 {
-    if (!match->has_trigrams)
-        note_trigrams(match);
-    size_t run = 0;
-    for (size_t i = 0; i < tail.len; i++) {
-        run = tail.ptr[i] == '*' ? 0 : run + 1;
-        if (run < 3)
-            continue;
-        unsigned hash = hash_trigram(tail.ptr + i - 2);
-        if (!(match->trigrams[hash / 64] >> hash % 64 & 1))
+    if (!match->has_grams)
+        note_grams(match);
+    sm_str tail = candidate->tail;
+    for (unsigned gram = candidate->rarest_gram; gram != NO_GRAM; gram = next_gram(&tail)) {
+        if (!(match->grams[gram / 64] >> gram % 64 & 1))
             return false;
     }
     return true;
@@ -205,7 +245,7 @@ static bool rule_matches(const rule *candidate, matcher *match)
     sm_str rest = sm_str_drop(match->target, candidate->head.len);
     if (!candidate->tail.ptr)
         return !candidate->is_anchored || rest.len == 0;
-    if (!may_hold(match, candidate->tail))
+    if (!may_hold_tail(match, candidate))
         return false;
     match->searched_bytes += rest.len + candidate->tail.len;
     return tail_matches(candidate->tail, candidate->is_anchored, rest);
@@ -216,10 +256,10 @@ static bool allow_normal(const sm_rules *rules, sm_str target)
     if (sm_str_equal(target, SM_STR("/robots.txt")))
         return true;
 
-    matcher match; /* not zeroed, since few targets need their trigrams */
+    matcher match; /* not zeroed, since few targets need their grams */
     match.target = target;
     match.searched_bytes = 0;
-    match.has_trigrams = false;
+    match.has_grams = false;
 
     const rule *best = NULL;
     for (const rule *next = first_candidate(rules, target); next; next = next->shorter) {

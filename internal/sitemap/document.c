@@ -8,6 +8,7 @@
 enum {
     FIRST_TAG_BYTES = 256, /* enough for any XML declaration */
     ENCODING_NAME_BYTES = 40,
+    MAX_MB_WITHOUT_ENTRY = 16, /* ends a bomb or an endless stream long before the size limit */
 };
 
 void sm_document_init(sm_document *document, sm_sitemap_sink sink, void *context)
@@ -80,9 +81,15 @@ static sm_status heed_encoding(sm_document *document, const char *tag, sm_error 
 
 static sm_status feed_xml(sm_document *document, sm_str bytes, sm_error *error)
 {
-    if (document->transcoder)
-        return sm_transcoder_feed(document->transcoder, bytes, error);
-    return sm_xml_feed(document->xml, bytes, error);
+    if (!document->transcoder)
+        return sm_xml_feed(document->xml, bytes, error);
+    sm_status status = sm_transcoder_feed(document->transcoder, bytes, error);
+    if (status != SM_ERR_FORMAT)
+        return status;
+
+    /* A byte that is just as invalid in UTF-8 has the parser name the line. */
+    sm_xml_feed(document->xml, SM_STR("\xFF"), error);
+    return sm_xml_finish(document->xml, error);
 }
 
 static sm_status start_xml(sm_document *document, sm_error *error)
@@ -116,7 +123,7 @@ static sm_status gather_first_tag(sm_document *document, sm_str bytes, sm_error 
     return status == SM_OK ? feed_xml(document, sm_str_drop(bytes, part.len), error) : status;
 }
 
-sm_status sm_document_feed(sm_document *document, sm_str bytes, sm_error *error)
+static sm_status feed_phase(sm_document *document, sm_str bytes, sm_error *error)
 {
     if (document->phase == SM_DOCUMENT_PADDING)
         bytes = skip_padding(document, bytes);
@@ -127,6 +134,18 @@ sm_status sm_document_feed(sm_document *document, sm_str bytes, sm_error *error)
     if (document->phase == SM_DOCUMENT_XML)
         return feed_xml(document, bytes, error);
     return sm_text_list_feed(&document->list, bytes, error);
+}
+
+sm_status sm_document_feed(sm_document *document, sm_str bytes, sm_error *error)
+{
+    uint64_t delivered = document->entries.delivered;
+    sm_status status = feed_phase(document, bytes, error);
+    document->bytes_since_entry += bytes.len;
+    if (document->entries.delivered > delivered)
+        document->bytes_since_entry = 0;
+    if (status == SM_OK && document->bytes_since_entry > (size_t)MAX_MB_WITHOUT_ENTRY << 20)
+        return sm_fail(error, SM_ERR_LIMIT, "over %d MB without an entry", MAX_MB_WITHOUT_ENTRY);
+    return status;
 }
 
 sm_status sm_document_finish(sm_document *document, sm_error *error)

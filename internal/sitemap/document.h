@@ -19,6 +19,7 @@ typedef struct sm_document {
     bool had_byte_order_mark; /* which outranks a declaration */
     uint64_t padding_lines;
     char last_padding;
+    size_t bytes_since_entry;
     sm_buf first_tag;
     sm_transcoder *transcoder; /* NULL for UTF-8 */
     sm_xml *xml;

@@ -12,9 +12,13 @@ typedef enum verdict {
 
 static verdict starts_with(sm_str text, sm_str prefix)
 {
-    if (sm_str_starts_with(text, prefix))
-        return YES;
-    return sm_str_starts_with(prefix, text) ? TOO_SOON : NO;
+    for (size_t i = 0; i < prefix.len; i++) {
+        if (i == text.len)
+            return TOO_SOON;
+        if (text.ptr[i] != prefix.ptr[i])
+            return NO;
+    }
+    return YES;
 }
 
 static verdict starts_numeric_reference(sm_str text)
