@@ -69,16 +69,22 @@ static inline unsigned sm_block_bits_within(unsigned bits, size_t left)
     return bits & ((1U << SM_MIN(left, (size_t)SM_BLOCK_BYTES)) - 1);
 }
 
-/* The first `c`, or `end`. On the short distances of markup this beats a call to memchr. */
+static inline uint64_t sm_block_matches(const char *at, char c)
+{
+    return sm_block_bits(sm_block_load_whole(at) == (signed char)c);
+}
+
+/* The first `c`, or `end`. In markup it is mostly too near for a call to memchr to pay. */
 static inline const char *sm_block_find(const char *at, const char *end, char c)
 {
-    for (;; at += SM_BLOCK_BYTES) {
-        unsigned found = sm_block_bits(sm_block_load(at, end) == (signed char)c);
+    if (__builtin_expect(end - at >= 4 * SM_BLOCK_BYTES, 1)) {
+        uint64_t found = sm_block_matches(at, c) | sm_block_matches(at + 16, c) << 16 |
+                         sm_block_matches(at + 32, c) << 32 | sm_block_matches(at + 48, c) << 48;
         if (found)
-            return at + __builtin_ctz(found);
-        if (end - at <= SM_BLOCK_BYTES)
-            return end;
+            return at + __builtin_ctzll(found);
     }
+    const char *found = memchr(at, c, (size_t)(end - at));
+    return found ? found : end;
 }
 
 #endif

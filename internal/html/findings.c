@@ -12,7 +12,6 @@ void sm_findings_deinit(sm_findings *findings)
     sm_buf_deinit(&findings->targets);
     sm_buf_deinit(&findings->anchors);
     sm_buf_deinit(&findings->robots);
-    sm_buf_deinit(&findings->scratch.buf);
 }
 
 void sm_findings_start(sm_findings *findings, const sm_scan_request *request,
@@ -28,22 +27,13 @@ void sm_findings_start(sm_findings *findings, const sm_scan_request *request,
     findings->line = 1;
 }
 
-sm_str sm_findings_text(sm_findings *findings, sm_str raw, sm_text_kind kind, size_t max_characters)
-{
-    if (!raw.ptr)
-        return raw;
-    sm_gathered_start(&findings->scratch, max_characters);
-    sm_text_gather(&findings->decoder, &findings->scratch, raw, kind);
-    return sm_text_keep(&findings->decoder, &findings->scratch);
-}
-
 static sm_str text_of(sm_findings *findings, const sm_element *element, sm_attribute attribute,
                       size_t max_characters)
 {
     if (!sm_element_has(element, attribute))
         return SM_ABSENT;
     sm_str raw = element->values[attribute];
-    return sm_findings_text(findings, raw, SM_TEXT_ATTRIBUTE, max_characters);
+    return sm_text_collapse(&findings->decoder, raw, SM_TEXT_ATTRIBUTE, max_characters);
 }
 
 /* Counts LF, CRLF and CR. `to` is not the end of the source. */
@@ -71,15 +61,16 @@ static uint32_t line_at(sm_findings *findings, const char *place)
     return findings->line;
 }
 
-static void add_target(sm_findings *findings, const sm_element *element, const sm_target_rule *rule)
+static inline sm_target *add_target(sm_findings *findings, const sm_element *element,
+                                    const sm_target_rule *rule)
 {
     if (findings->document.target_count == findings->request->max_targets) {
         findings->document.has_more_targets = true;
-        return;
+        return NULL;
     }
     sm_target *target = sm_buf_push(&findings->targets, sizeof *target);
     if (!target)
-        return;
+        return NULL;
     findings->document.target_count++;
 
     sm_str raw = element->values[rule->attribute];
@@ -95,6 +86,7 @@ static void add_target(sm_findings *findings, const sm_element *element, const s
         target->alt = text_of(findings, element, SM_ATTR_ALT, SM_MAX_LINK_TEXT);
         target->line = line_at(findings, raw.ptr);
     }
+    return target;
 }
 
 static void add_anchor(sm_findings *findings, sm_str raw)
@@ -154,6 +146,15 @@ void sm_findings_add(sm_findings *findings, const sm_element *element)
         document->base = sm_text_value(&findings->decoder, sm_element_get(element, SM_ATTR_HREF));
     else if (element->tag == SM_TAG_HTML && !document->lang.ptr)
         read_language(findings, element);
+}
+
+void sm_findings_add_link(sm_findings *findings, const sm_element *element, sm_str raw_text)
+{
+    const sm_target_rule *rule = sm_target_next_rule(element, NULL);
+    sm_target *target = rule ? add_target(findings, element, rule) : NULL;
+    if (target)
+        target->text =
+            sm_text_collapse(&findings->decoder, raw_text, SM_TEXT_DATA, SM_MAX_LINK_TEXT);
 }
 
 const sm_document *sm_findings_finish(sm_findings *findings)

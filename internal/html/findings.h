@@ -13,7 +13,6 @@ typedef struct sm_findings {
     sm_buf targets; /* of sm_target */
     sm_buf anchors; /* of sm_str */
     sm_buf robots;
-    sm_gathered scratch;
     const char *counted_to; /* the place that `line` is the line of */
     uint32_t line;
 } sm_findings;
@@ -25,9 +24,8 @@ void sm_findings_start(sm_findings *findings, const sm_scan_request *request,
 /* The values of `element` lie in the source, and are not yet decoded. */
 void sm_findings_add(sm_findings *findings, const sm_element *element);
 
-/* Decodes one piece of the source, and collapses its white space. Absent stays absent. */
-sm_str sm_findings_text(sm_findings *findings, sm_str raw, sm_text_kind kind,
-                        size_t max_characters);
+/* The same for an `a` whose content is all in one piece, when no places are wanted. */
+void sm_findings_add_link(sm_findings *findings, const sm_element *element, sm_str raw_text);
 
 /* NULL if memory ran out on the way. */
 const sm_document *sm_findings_finish(sm_findings *findings);

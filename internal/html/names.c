@@ -150,15 +150,25 @@ const sm_name sm_attribute_names[SM_ATTR_COUNT] = {
 _Static_assert(SM_TAG_COUNT <= UINT8_MAX, "a slot holds a place in one byte");
 _Static_assert(SM_ATTR_COUNT <= 32, "an element has one bit for each attribute");
 
+static bool fill_without_collision(sm_name_index *index, size_t count)
+{
+    memset(index->slots, 0, sizeof index->slots);
+    for (size_t place = 1; place < count; place++) {
+        uint8_t *slot = &index->slots[sm_name_slot(index->keys[place], index->multiplier)];
+        if (*slot)
+            return false;
+        *slot = (uint8_t)place;
+    }
+    return true;
+}
+
 void sm_name_index_init(sm_name_index *index, const sm_name *names, size_t count)
 {
-    *index = (sm_name_index){.names = names};
+    *index = (sm_name_index){.names = names, .multiplier = SM_GOLDEN_MULTIPLIER};
     for (size_t place = 1; place < count; place++) {
         sm_str name = names[place].text;
         index->keys[place] = sm_name_key(name, name.ptr + name.len);
-        unsigned slot = sm_name_slot(index->keys[place]);
-        while (index->slots[slot])
-            slot = (slot + 1) % SM_NAME_SLOTS;
-        index->slots[slot] = (uint8_t)place;
     }
+    while (!fill_without_collision(index, count))
+        index->multiplier *= SM_GOLDEN_MULTIPLIER;
 }

@@ -85,23 +85,24 @@ static inline sm_str sm_element_get(const sm_element *element, sm_attribute attr
     return sm_element_has(element, attribute) ? element->values[attribute] : SM_ABSENT;
 }
 
-/* Of repeated attributes the first counts. */
+/* Of repeated attributes the first counts; the others go where nothing reads them. */
 static inline void sm_element_add(sm_element *element, sm_attribute attribute, sm_str value)
 {
-    if (sm_element_has(element, attribute))
-        return;
+    element->values[attribute * !sm_element_has(element, attribute)] = value;
     element->present |= UINT32_C(1) << attribute;
-    element->values[attribute] = value;
 }
+
+#define SM_GOLDEN_MULTIPLIER UINT64_C(0x9E3779B97F4A7C15)
 
 enum {
     SM_NAME_SLOT_BITS = 10,
     SM_NAME_SLOTS = 1 << SM_NAME_SLOT_BITS,
 };
 
-/* A hash table over one of the lists above, keyed on a name's first eight bytes. */
+/* A perfect hash of one of the lists above, in which no two names share their first eight bytes. */
 typedef struct sm_name_index {
     const sm_name *names;
+    uint64_t multiplier;
     uint8_t slots[SM_NAME_SLOTS];
     uint64_t keys[SM_TAG_COUNT];
 } sm_name_index;
@@ -116,24 +117,21 @@ static inline uint64_t sm_name_key(sm_str name, const char *end)
     return word | (word & UINT64_C(0x4040404040404040)) >> 1;
 }
 
-static inline unsigned sm_name_slot(uint64_t key)
+static inline unsigned sm_name_slot(uint64_t key, uint64_t multiplier)
 {
-    return (unsigned)(key * UINT64_C(0x9E3779B97F4A7C15) >> (64 - SM_NAME_SLOT_BITS));
+    return (unsigned)(key * multiplier >> (64 - SM_NAME_SLOT_BITS));
 }
 
 /* The place of `name` in the list, or 0. The arguments are those of sm_name_key. */
 static inline unsigned sm_name_find(const sm_name_index *index, sm_str name, const char *end)
 {
     uint64_t key = sm_name_key(name, end);
-    for (unsigned slot = sm_name_slot(key);; slot = (slot + 1) % SM_NAME_SLOTS) {
-        unsigned place = index->slots[slot];
-        if (!place)
-            return 0;
-        sm_str known = index->names[place].text;
-        if (index->keys[place] == key && known.len == name.len &&
-            (name.len <= sizeof key || sm_str_equal_nocase(known, name)))
-            return place;
-    }
+    unsigned place = index->slots[sm_name_slot(key, index->multiplier)];
+    sm_str known = index->names[place].text;
+    if (name.len > sizeof key)
+        return sm_str_equal_nocase(known, name) ? place : 0;
+    /* Without a branch, as none could be predicted. */
+    return place * ((index->keys[place] == key) & (known.len == name.len));
 }
 
 #endif

@@ -128,7 +128,7 @@ static void read_raw_element(sm_scanner *scanner, const sm_token *token, bool is
     }
     if (tag == SM_TAG_TITLE && !findings->document.title.ptr && !is_inert(scanner))
         findings->document.title =
-            sm_findings_text(findings, raw, SM_TEXT_RCDATA, SM_MAX_FIELD_TEXT);
+            sm_text_collapse(&findings->decoder, raw, SM_TEXT_RCDATA, SM_MAX_FIELD_TEXT);
     else if (tag == SM_TAG_TEXTAREA)
         on_text(scanner, raw, SM_TEXT_RCDATA);
     else if (tag == SM_TAG_XMP || tag == SM_TAG_PLAINTEXT)
@@ -227,20 +227,34 @@ static void on_end_tag(sm_scanner *scanner, const sm_token *token)
     after_closing(scanner, closed || tag == SM_TAG_P || tag == SM_TAG_BR ? tag : SM_TAG_OTHER);
 }
 
+/* Most links hold nothing but text, and so need no tree. False if this one may. */
+static bool read_simple_link(sm_scanner *scanner, sm_token *token)
+{
+    if (token->element.tag != SM_TAG_A || token->self_closing || !is_skimming(scanner))
+        return false;
+    sm_str text = sm_tokenizer_simple_link_text(&scanner->tokenizer);
+    if (!text.ptr)
+        return false;
+    token->element.space = SM_NS_HTML;
+    sm_findings_add_link(&scanner->findings, &token->element, text);
+    return true;
+}
+
 /* False at the end of the source. */
 static bool step(sm_scanner *scanner)
 {
     sm_tokenizer *tokenizer = &scanner->tokenizer;
     sm_token token;
-    if (is_skimming(scanner))
-        sm_tokenizer_skim(tokenizer);
     tokenizer->allows_cdata =
         scanner->findings.request->is_xhtml || sm_tree_namespace(&scanner->tree) != SM_NS_HTML;
-    sm_tokenizer_next(tokenizer, &token);
+    if (is_skimming(scanner))
+        sm_tokenizer_skim(tokenizer, &token);
+    else
+        sm_tokenizer_next(tokenizer, &token);
 
     if (scanner->link.depth || scanner->heading.depth || scanner->link_reopens)
         on_text(scanner, token.text_before, SM_TEXT_DATA);
-    if (token.kind == SM_TOKEN_START_TAG)
+    if (token.kind == SM_TOKEN_START_TAG && !read_simple_link(scanner, &token))
         on_start_tag(scanner, &token);
     else if (token.kind == SM_TOKEN_END_TAG)
         on_end_tag(scanner, &token);
@@ -279,7 +293,11 @@ static void choose_encoding(sm_scanner *scanner, sm_scan_request *request)
     if (!encoding && request->is_xhtml)
         encoding = sm_sniff_xml_declaration(request->body);
     scanner->encoding_is_certain = encoding;
-    scanner->encoding = encoding ? encoding : sm_sniff_prescan(&scanner->tokenizer, request->body);
+    if (!encoding)
+        encoding = sm_sniff_prescan(&scanner->tokenizer, request->body);
+    if (!encoding && request->is_xhtml)
+        encoding = sm_encoding_for_label(SM_STR("utf-8"));
+    scanner->encoding = encoding;
 }
 
 const sm_document *sm_scan(sm_scanner *scanner, const sm_scan_request *request)

@@ -4,7 +4,8 @@
 #include "html/sniff.h"
 
 enum {
-    KEPT_BYTES = 256 << 10
+    KEPT_BYTES = 256 << 10,
+    LONGEST_PIECE = 1 << 20, /* of gathered text: far more than any field has room for */
 };
 
 void sm_text_deinit(sm_text_decoder *decoder)
@@ -14,6 +15,7 @@ void sm_text_deinit(sm_text_decoder *decoder)
     sm_buf_deinit(&decoder->transcoded);
     sm_buf_deinit(&decoder->converted);
     sm_buf_deinit(&decoder->unescaped);
+    sm_buf_deinit(&decoder->collapsed.buf);
 }
 
 sm_converter *sm_text_converter(sm_text_decoder *decoder)
@@ -156,19 +158,24 @@ static void append(sm_text_decoder *decoder, sm_gathered *gathered, sm_str piece
     decoder->failed |= buf->failed;
 }
 
+/* Whether `raw`, which is not empty, is already what gathering it alone would give. */
+static inline bool is_finished(const sm_text_decoder *decoder, sm_str raw, size_t max_characters)
+{
+    return raw.len <= max_characters && raw.ptr[0] != ' ' && raw.ptr[raw.len - 1] != ' ' &&
+           is_plain(decoder, raw, true);
+}
+
 void sm_text_gather(sm_text_decoder *decoder, sm_gathered *gathered, sm_str raw, sm_text_kind kind)
 {
     if (!raw.len || !gathered->room)
         return;
-    if (!is_plain(decoder, raw, true)) {
-        append(decoder, gathered, decode(decoder, raw, kind));
-    } else if (gathered->text.len || raw.len > gathered->room || raw.ptr[0] == ' ' ||
-               raw.ptr[raw.len - 1] == ' ') {
-        append(decoder, gathered, raw);
-    } else {
+    if (!gathered->text.len && is_finished(decoder, raw, gathered->room)) {
         gathered->text = raw;
         gathered->room -= raw.len;
         gathered->wants_space = false;
+    } else {
+        raw = sm_str_take(raw, LONGEST_PIECE);
+        append(decoder, gathered, is_plain(decoder, raw, false) ? raw : decode(decoder, raw, kind));
     }
 }
 
@@ -176,4 +183,14 @@ sm_str sm_text_keep(sm_text_decoder *decoder, const sm_gathered *gathered)
 {
     sm_str text = gathered->text;
     return text.ptr == gathered->buf.data ? keep(decoder, text) : text;
+}
+
+sm_str sm_text_collapse(sm_text_decoder *decoder, sm_str raw, sm_text_kind kind,
+                        size_t max_characters)
+{
+    if (!raw.len || is_finished(decoder, raw, max_characters))
+        return raw;
+    sm_gathered_start(&decoder->collapsed, max_characters);
+    sm_text_gather(decoder, &decoder->collapsed, raw, kind);
+    return sm_text_keep(decoder, &decoder->collapsed);
 }

@@ -9,6 +9,14 @@
 #include "html/converter.h"
 #include "html/unescape.h"
 
+/* Text that arrives in pieces, with its white space collapsed and trimmed. */
+typedef struct sm_gathered {
+    sm_str text; /* in the source while there is one plain piece, else in `buf` */
+    sm_buf buf;
+    size_t room; /* in characters */
+    bool wants_space;
+} sm_gathered;
+
 /* A zeroed one is ready for sm_text_start. */
 typedef struct sm_text_decoder {
     sm_str source;
@@ -21,15 +29,8 @@ typedef struct sm_text_decoder {
     sm_buf transcoded; /* the source, when the encoding is opaque */
     sm_buf converted;
     sm_buf unescaped;
+    sm_gathered collapsed;
 } sm_text_decoder;
-
-/* Text that arrives in pieces, with its white space collapsed and trimmed. */
-typedef struct sm_gathered {
-    sm_str text; /* in the source while there is one plain piece, else in `buf` */
-    sm_buf buf;
-    size_t room; /* in characters */
-    bool wants_space;
-} sm_gathered;
 
 void sm_text_deinit(sm_text_decoder *decoder);
 
@@ -57,5 +58,9 @@ void sm_text_gather(sm_text_decoder *decoder, sm_gathered *gathered, sm_str raw,
 
 /* The text so far, which lasts until the next sm_text_start. */
 sm_str sm_text_keep(sm_text_decoder *decoder, const sm_gathered *gathered);
+
+/* Gathers and keeps text that is all in one piece. */
+sm_str sm_text_collapse(sm_text_decoder *decoder, sm_str raw, sm_text_kind kind,
+                        size_t max_characters);
 
 #endif

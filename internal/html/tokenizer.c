@@ -1,5 +1,7 @@
 #include "html/tokenizer.h"
 
+#define SM_ALWAYS_INLINE __attribute__((always_inline)) static inline
+
 static bool ends_tag_name(char c)
 {
     return sm_is_space(c) || c == '/' || c == '>';
@@ -13,7 +15,7 @@ static inline const char *skip_spaces(const char *at, const char *end)
 }
 
 /* The first white space, '>', `stop` or `other_stop`; or `end`. */
-static inline const char *word_end(const char *at, const char *end, char stop, char other_stop)
+SM_ALWAYS_INLINE const char *word_end(const char *at, const char *end, char stop, char other_stop)
 {
     for (;; at += SM_BLOCK_BYTES) {
         sm_block block = sm_block_load(at, end);
@@ -27,23 +29,30 @@ static inline const char *word_end(const char *at, const char *end, char stop, c
     }
 }
 
+/* `at` follows the opening quote. Returns what follows the closing one. */
+SM_ALWAYS_INLINE const char *read_quoted(const char *at, const char *end, char quote, sm_str *value)
+{
+    const char *close = sm_block_find(at, end, quote);
+    *value = sm_str_between(at, close);
+    return close < end ? close + 1 : end;
+}
+
 /* `at` follows the '='. Returns where the value ends. */
-static inline const char *read_value(const char *at, const char *end, sm_str *value)
+SM_ALWAYS_INLINE const char *read_value(const char *at, const char *end, sm_str *value)
 {
     at = skip_spaces(at, end);
-    if (at < end && (*at == '"' || *at == '\'')) {
-        const char *close = sm_block_find(at + 1, end, *at);
-        *value = sm_str_between(at + 1, close);
-        return close < end ? close + 1 : end;
-    }
+    if (at < end && (*at == '"' || *at == '\''))
+        return read_quoted(at + 1, end, *at, value);
     *value = sm_str_between(at, word_end(at, end, '>', '>'));
     return at + value->len;
 }
 
-__attribute__((always_inline)) static inline bool
-read_attribute(const char **cursor, const char *end, sm_str *name, sm_str *value)
+SM_ALWAYS_INLINE bool read_attribute(const char **cursor, const char *end, sm_str *name,
+                                     sm_str *value)
 {
     const char *at = *cursor;
+    if (at < end && *at == '>')
+        return false;
     while (at < end && (sm_is_space(*at) || *at == '/'))
         at++;
     *cursor = at;
@@ -66,14 +75,30 @@ bool sm_tokenizer_attribute(sm_str *rest, sm_str *name, sm_str *value)
     return found;
 }
 
+/* Reads the name and, of the commonest tag by far, the first attribute. Returns what follows. */
+static inline const char *read_tag_start(sm_tokenizer *tokenizer, const char *at, sm_token *token)
+{
+    const char *end = tokenizer->end;
+    const sm_str usual_link = SM_STR("a href=\"");
+    token->element.present = 0;
+    if (end - at > (ptrdiff_t)usual_link.len && sm_word_load(at) == sm_word_load(usual_link.ptr)) {
+        token->name = (sm_str){at, 1};
+        token->element.tag = SM_TAG_A;
+        sm_str href;
+        at = read_quoted(at + usual_link.len, end, '"', &href);
+        sm_element_add(&token->element, SM_ATTR_HREF, href);
+        return at;
+    }
+    token->name = sm_str_between(at, word_end(at, end, '/', '/'));
+    token->element.tag = sm_name_find(&tokenizer->tags, token->name, end);
+    return at + token->name.len;
+}
+
 /* `at` is the first letter of the name. A tag that the source ends in is dropped. */
 static void read_tag(sm_tokenizer *tokenizer, const char *at, sm_token *token)
 {
     const char *end = tokenizer->end;
-    token->name = sm_str_between(at, word_end(at, end, '/', '/'));
-    token->element.tag = sm_name_find(&tokenizer->tags, token->name, end);
-    token->element.present = 0;
-    at += token->name.len;
+    at = read_tag_start(tokenizer, at, token);
 
     const char *attributes_end = at;
     sm_str name;
@@ -158,6 +183,18 @@ void sm_tokenizer_next(sm_tokenizer *tokenizer, sm_token *token)
     tokenizer->at = end;
 }
 
+sm_str sm_tokenizer_simple_link_text(sm_tokenizer *tokenizer)
+{
+    const sm_str end_tag = SM_STR("</a>");
+    const char *text = tokenizer->at;
+    const char *bracket = sm_block_find(text, tokenizer->end, '<');
+    if (tokenizer->end - bracket < (ptrdiff_t)end_tag.len ||
+        memcmp(bracket, end_tag.ptr, end_tag.len) != 0)
+        return SM_ABSENT;
+    tokenizer->at = bracket + end_tag.len;
+    return sm_str_between(text, bracket);
+}
+
 void sm_tokenizer_start(sm_tokenizer *tokenizer, sm_str source)
 {
     tokenizer->at = source.ptr ? source.ptr : "";
@@ -237,13 +274,20 @@ void sm_tokenizer_init(sm_tokenizer *tokenizer)
     sm_skim_filter_init(&tokenizer->filter);
 }
 
-void sm_tokenizer_skim(sm_tokenizer *tokenizer)
+void sm_tokenizer_skim(sm_tokenizer *tokenizer, sm_token *token)
 {
-    if (tokenizer->at < tokenizer->skim_resumes)
-        return;
-    const char *stop = sm_skim_find(&tokenizer->filter, tokenizer->at, tokenizer->end);
-    if (stop == tokenizer->end || sm_skim_is_safe(tokenizer->at, stop))
-        tokenizer->at = stop;
-    else
-        tokenizer->skim_resumes = stop;
+    if (tokenizer->at >= tokenizer->skim_resumes) {
+        const char *stop = sm_skim_find(&tokenizer->filter, tokenizer->at, tokenizer->end);
+        if (stop == tokenizer->end) {
+            tokenizer->at = stop;
+        } else if (!sm_skim_is_safe(tokenizer->at, stop)) {
+            tokenizer->skim_resumes = stop;
+        } else {
+            token->text_before = (sm_str){stop, 0};
+            if (read_markup(tokenizer, stop + 1, token))
+                return;
+            tokenizer->at = stop + 1;
+        }
+    }
+    sm_tokenizer_next(tokenizer, token);
 }

@@ -41,14 +41,14 @@ void sm_tokenizer_init(sm_tokenizer *tokenizer);
 void sm_tokenizer_start(sm_tokenizer *tokenizer, sm_str source);
 void sm_tokenizer_next(sm_tokenizer *tokenizer, sm_token *token);
 
-/*
- * Moves on over text and tags, as far as it quickly can without passing the start tag of a sought
- * or raw element.
- */
-void sm_tokenizer_skim(sm_tokenizer *tokenizer);
+/* The same, but may pass over anything other than the start tag of a sought or raw element. */
+void sm_tokenizer_skim(sm_tokenizer *tokenizer, sm_token *token);
 
 /* Follows the start tag of a raw element: returns its content and stops before its end tag. */
 sm_str sm_tokenizer_raw_text(sm_tokenizer *tokenizer, sm_tag tag, sm_str name);
+
+/* If only text lies before the next "</a>", returns it and moves past that tag; else absent. */
+sm_str sm_tokenizer_simple_link_text(sm_tokenizer *tokenizer);
 
 /* Removes one attribute from `rest`, which follows a tag's name. False at the end of the tag. */
 bool sm_tokenizer_attribute(sm_str *rest, sm_str *name, sm_str *value);

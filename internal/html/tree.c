@@ -16,10 +16,10 @@ enum {
 
 static unsigned kind_of(sm_tag tag, sm_str name, bool foreign)
 {
-    unsigned number = tag;
-    if (tag == SM_TAG_OTHER)
-        number = SM_TAG_COUNT + sm_name_slot(sm_name_key(name, name.ptr + name.len)) % NAME_HASHES;
-    return 2 * number + foreign;
+    if (tag != SM_TAG_OTHER)
+        return 2 * tag + foreign;
+    unsigned hash = sm_name_slot(sm_name_key(name, name.ptr + name.len), SM_GOLDEN_MULTIPLIER);
+    return 2 * (SM_TAG_COUNT + hash % NAME_HASHES) + foreign;
 }
 
 static const sm_open_element *current(const sm_tree *tree)

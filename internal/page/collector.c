@@ -1,5 +1,6 @@
 #include "page/collector.h"
 
+#include "base/hash.h"
 #include "page/as_written.h"
 
 enum {
@@ -29,6 +30,7 @@ void sm_collector_start(sm_collector *collector, const sm_url *url, size_t expec
     collector->base = *url;
     collector->has_base = true;
     collector->encoder = NULL;
+    collector->epoch++;
     collector->url_count = 0;
     collector->url_bytes = 0;
     collector->overflowed = false;
@@ -57,6 +59,7 @@ void sm_collector_enter_document(sm_collector *collector, sm_str href,
                                  const sm_query_encoder *encoder)
 {
     collector->encoder = encoder;
+    collector->epoch++;
     if (!href.ptr)
         return;
     sm_resolved base;
@@ -117,32 +120,64 @@ static sm_link_type link_type(sm_collector *collector, sm_url_kind kind, const s
     return has_scheme(url->text, "tel:") ? SM_LINK_TEL : SM_LINK_OTHER;
 }
 
-static void add_link(sm_collector *collector, sm_str input, const sm_target *target, bool follow)
+/*
+ * Documents name the same few targets again and again, often with other fragments. Returns where
+ * the last link like `input` is remembered, and cuts `input` to what decides its target.
+ */
+static sm_recent_link *recall(sm_collector *collector, sm_str *input)
 {
-    if (!input.ptr || !admit(collector))
-        return;
+    /* With the '#', since "a #" is not "a ". */
+    const char *sign = memchr(input->ptr, '#', input->len);
+    if (sign)
+        *input = sm_str_between(input->ptr, sign + 1);
+    return &collector->recent[sm_hash(*input) % SM_COUNT(collector->recent)];
+}
+
+/* The entry for the target of `input`, which is added if it is new; NULL if memory ran out. */
+static sm_link *resolve_link(sm_collector *collector, sm_str input, const sm_target *target)
+{
     sm_resolved resolved;
     sm_url_kind kind = resolve(collector, input, &resolved);
     add_reference(collector, target, kind, &resolved);
-    if (collector->config->obey_nofollow && sm_words_contain(target->rel, SM_STR("nofollow")))
-        follow = false;
 
-    size_t known = collector->links.len / sizeof(sm_link);
     size_t number = sm_url_set_add(&collector->link_urls, resolved.url.text);
-    if (number < known) {
-        sm_link *link = (sm_link *)collector->links.data + number;
-        link->follow |= follow;
-        if (!link->text.len)
-            link->text = target->text;
-        return;
-    }
+    if (number < collector->links.len / sizeof(sm_link))
+        return (sm_link *)collector->links.data + number;
     sm_link *link = sm_buf_push(&collector->links, sizeof *link);
     if (link)
         *link = (sm_link){.url = resolved.url.text,
-                          .text = target->text,
                           .rel = target->rel,
-                          .type = link_type(collector, kind, &resolved.url),
-                          .follow = follow};
+                          .type = link_type(collector, kind, &resolved.url)};
+    return link;
+}
+
+static sm_link *find_link(sm_collector *collector, sm_str input, const sm_target *target)
+{
+    /* Both of these need the fragment. */
+    if (collector->config->record_references || collector->config->rewrites.count)
+        return resolve_link(collector, input, target);
+
+    sm_str key = input;
+    sm_recent_link *recent = recall(collector, &key);
+    if (recent->epoch == collector->epoch && sm_str_equal(recent->input, key))
+        return (sm_link *)collector->links.data + recent->number;
+    sm_link *link = resolve_link(collector, input, target);
+    if (link && link->type != SM_LINK_INVALID)
+        *recent = (sm_recent_link){key, collector->epoch,
+                                   (size_t)(link - (sm_link *)collector->links.data)};
+    return link;
+}
+
+static void add_link(sm_collector *collector, sm_str input, const sm_target *target, bool follow)
+{
+    sm_link *link = input.ptr && admit(collector) ? find_link(collector, input, target) : NULL;
+    if (!link)
+        return;
+    if (!link->text.len)
+        link->text = target->text;
+    if (collector->config->obey_nofollow && sm_words_contain(target->rel, SM_STR("nofollow")))
+        follow = false;
+    link->follow |= follow;
 }
 
 static void add_asset(sm_collector *collector, sm_str input, const sm_target *target)

@@ -9,6 +9,13 @@
 /* A page's URLs together, repeats included: so that a long base cannot multiply its size. */
 #define SM_MAX_URL_BYTES_PER_PAGE (128 << 20)
 
+/* A link as it was written, and its place in the list. */
+typedef struct sm_recent_link {
+    sm_str input;
+    uint64_t epoch; /* the entry counts only while this is the collector's */
+    size_t number;
+} sm_recent_link;
+
 /* Ready for use once the first two fields are set and the rest is zeroed. */
 typedef struct sm_collector {
     const sm_config *config;
@@ -27,6 +34,8 @@ typedef struct sm_collector {
     sm_buf hreflangs;  /* of sm_hreflang */
     sm_buf references; /* of sm_reference */
     sm_arena arena;
+    uint64_t epoch; /* changes with the base */
+    sm_recent_link recent[256];
 } sm_collector;
 
 void sm_collector_deinit(sm_collector *collector);

@@ -37,8 +37,7 @@ Test(skim, stops_at_every_element_of_interest)
             sm_buf_printf(&html, "<p>%*s<%s x>%*s", place, "", name->text.ptr, 150 - place, "");
             sm_token token;
             sm_tokenizer_start(&tokenizer, sm_buf_str(&html));
-            sm_tokenizer_skim(&tokenizer);
-            sm_tokenizer_next(&tokenizer, &token);
+            sm_tokenizer_skim(&tokenizer, &token);
             cr_assert(token.kind == SM_TOKEN_START_TAG && token.element.tag == tag, "%s at %d",
                       name->text.ptr, place);
             sm_buf_deinit(&html);

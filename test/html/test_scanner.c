@@ -136,6 +136,8 @@ Test(scanner, honours_the_syntax_of_xhtml)
     static const row rows[] = {
         {"<title/><script src='s'/><a href='a'/>no<a href='b'>x</a>", "title= asset=s a b[x]"},
         {"<![CDATA[ > <a href='no'> ]]><a href='a'><![CDATA[&amp;]]></a>", "a[&amp;]"},
+        {"<?xml version='1.0' encoding='koi8-r'?><meta charset='gbk'/><h1>\xC1", "h1=\u0430"},
+        {"<h1>\xE9", "h1=\uFFFD"},
         {"<html xml:lang='fr'>", "lang=fr"},
     };
     expect_rows(rows, SM_COUNT(rows), true);

@@ -86,6 +86,8 @@ Test(reader, lists_links_and_assets)
     static const char *const rows[][2] = {
         {"<a href=/a#x></a><a href=b>B</a><a href=../a>A</a><a href=/a>no", "/a[A] /d/b[B]"},
         {"<a href=''></a><a href=#top>Top</a><iframe src=' '></iframe>", "/d/p[Top]"},
+        {"<a href='x #1'><a href='x '><a href='x #2'><a href=//[#1><a href=//[#2>",
+         "/d/x%20 /d/x //[#1(invalid) //[#2(invalid)"},
         {"<a href=r.pdf><a href=//b.test><a href=//b.test/z.zip>",
          "/d/r.pdf(internal_file) http://b.test/(external) http://b.test/z.zip(external_file)"},
         {"<a href=MAILTO:x@y><a href=tel:1><a href=javascript:f()><a href='http://[x]/'>",
@@ -150,9 +152,10 @@ Test(reader, takes_a_refresh_header_with_or_without_a_body)
     expect_lists("/d/caf%C3%A9");
     cr_expect(!page.title.ptr && !page.h1.ptr && !page.lang.ptr && !page.description.ptr);
     cr_expect(!page.canonical.ptr && !page.meta_robots.ptr && !page.error_kind.ptr);
-    read_source((sm_page_source){.refresh = SM_STR("0;t"), .body = SM_STR("<base href=/no/>")},
-                NULL);
-    expect_lists("/d/t");
+    read_source(
+        (sm_page_source){.refresh = SM_STR("0;t"), .body = SM_STR("<base href=/f/><a href=t>")},
+        NULL);
+    expect_lists("/d/t /f/t");
     read_source((sm_page_source){.refresh = SM_STR("0;?\xC3\xA9")}, NULL);
     expect_lists("/d/p?%C3%A9");
 }
@@ -169,6 +172,15 @@ Test(reader, rewrites_the_canonical_and_alternates_like_links)
     cr_assert_eq(page.hreflang_count, 1);
     expect_text(page.hreflangs[0].lang, "fr");
     expect_text(page.hreflangs[0].url, "http://a.test/fr");
+}
+
+Test(reader, rewrite_rules_see_every_fragment)
+{
+    static const char *const rules[] = {"#!(.*) /$1"};
+    config.rewrites = (sm_list){rules, 1};
+    start();
+    read_html("<a href=/app#!a><a href=/app#!b>");
+    expect_lists("/app/a /app/b");
 }
 
 Test(reader, follows_unless_every_occurrence_is_ruled_out)
