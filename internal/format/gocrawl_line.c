@@ -2,8 +2,18 @@
 
 #include <stdlib.h>
 
+#include "base/hash.h"
 #include "base/json.h"
 #include "url/url.h"
+
+enum {
+    RECENT_PAGES = 1 << 14
+};
+
+typedef struct recent_page {
+    XXH128_hash_t url_hash;
+    sm_id id;
+} recent_page;
 
 struct sm_gocrawl_encoder {
     sm_md5 *md5;
@@ -12,6 +22,7 @@ struct sm_gocrawl_encoder {
     sm_buf seen;    /* a hash table of the ids in outPages, by their first eight bytes */
     size_t url_len; /* of the page's URL in `ends` */
     bool failed;
+    recent_page recent[RECENT_PAGES];
 };
 
 sm_gocrawl_encoder *sm_gocrawl_encoder_new(void)
@@ -53,6 +64,16 @@ static sm_id id_of(sm_gocrawl_encoder *encoder, sm_str text)
     return id;
 }
 
+/* MD5 is most of this format's cost, and pages link to much the same pages. */
+static sm_id page_id_of(sm_gocrawl_encoder *encoder, sm_str url)
+{
+    XXH128_hash_t hash = XXH3_128bits(url.ptr, url.len);
+    recent_page *slot = &encoder->recent[hash.low64 % RECENT_PAGES];
+    if (!XXH128_isEqual(slot->url_hash, hash))
+        *slot = (recent_page){hash, id_of(encoder, url)};
+    return slot->id;
+}
+
 static void add_key(sm_buf *buf, const sm_id *id)
 {
     sm_buf_add_text(buf, sm_str_ends_with(sm_buf_str(buf), SM_STR("{")) ? "\"" : ",\"");
@@ -87,7 +108,7 @@ static void add_out_pages(sm_gocrawl_encoder *encoder, const sm_link *links, siz
         encoder->ends.len = encoder->url_len;
         add_page_url(&encoder->ends, links[i].url);
         sm_str url = sm_str_drop(sm_buf_str(&encoder->ends), encoder->url_len);
-        sm_id id = id_of(encoder, url);
+        sm_id id = page_id_of(encoder, url);
         if (is_new(slots, slot_count, &id)) {
             add_key(buf, &id);
             sm_json_add_string(buf, url);
@@ -162,7 +183,7 @@ void sm_gocrawl_add_line(sm_gocrawl_encoder *encoder, const sm_page *page, sm_bu
     const sm_link *links = page->redirect.ptr ? &hop : page->links;
     size_t count = page->redirect.ptr ? 1 : page->link_count;
     sm_str url = set_source(encoder, page);
-    *id = id_of(encoder, url);
+    *id = page_id_of(encoder, url);
 
     sm_buf_add_text(buf, SM_GOCRAWL_LINE_START);
     sm_id_add_hex(buf, id);
