@@ -1,8 +1,9 @@
 #include "support/website.h"
 
 #include <criterion/criterion.h>
-#include <libdeflate.h>
 #include <stdio.h>
+
+#include "support/pack.h"
 
 void website_fill(const website *site, sm_str text, sm_buf *out)
 {
@@ -20,18 +21,6 @@ void website_fill(const website *site, sm_str text, sm_buf *out)
             text = sm_str_drop(text, 1);
         }
     }
-}
-
-static void gzip_in_place(sm_buf *body)
-{
-    struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(6);
-    size_t room = libdeflate_gzip_compress_bound(compressor, body->len);
-    sm_buf packed = {0};
-    char *out = sm_buf_reserve(&packed, room);
-    packed.len = libdeflate_gzip_compress(compressor, body->data, body->len, out, room);
-    libdeflate_free_compressor(compressor);
-    sm_buf_deinit(body);
-    *body = packed;
 }
 
 static int times_asked(const website *site, sm_str target)
@@ -64,16 +53,16 @@ static void answer(const website *site, const route *row, http_exchange *exchang
     website_fill(site, row->body_size ? (sm_str){row->body, row->body_size} : sm_str_of(row->body),
                  &body);
     website_fill(site, sm_str_of(row->headers ? row->headers : html), &headers);
-    for (int i = 0; i < row->gzip_layers; i++)
-        gzip_in_place(&body);
+    sm_arena arena = {0};
+    sm_str packed = pack(&arena, row->packing ? row->packing : "", sm_buf_str(&body));
 
     if (row->raw)
-        sm_buf_add(exchange->response, sm_buf_str(&body));
+        sm_buf_add(exchange->response, packed);
     else
-        http_respond(exchange, row->status ? row->status : 200, sm_buf_text(&headers),
-                     sm_buf_str(&body));
+        http_respond(exchange, row->status ? row->status : 200, sm_buf_text(&headers), packed);
     exchange->close = row->raw;
     exchange->delay_ms = row->delay_ms;
+    sm_arena_deinit(&arena);
     sm_buf_deinit(&headers);
     sm_buf_deinit(&body);
 }

@@ -13,7 +13,7 @@ typedef struct route {
     size_t body_size;    /* for a body with NUL in it */
     int status;          /* 200 when 0 */
     const char *headers; /* lines that end in CRLF; NULL says that the body is UTF-8 HTML */
-    int gzip_layers;
+    const char *packing; /* the steps that support/pack.h takes */
     int delay_ms;
     bool raw;           /* `body` is the whole response, and the connection then closes */
     const char *method; /* answer only this one */
