@@ -18,11 +18,13 @@ typedef enum sm_entry_kind {
 } sm_entry_kind;
 
 enum {
-    SM_ENTRY_START = 1 << 0,   /* a start URL, or where one redirects to */
-    SM_ENTRY_LISTED = 1 << 1,  /* from a sitemap */
-    SM_ENTRY_AGAIN = 1 << 2,   /* already claimed and paid for: queue it regardless */
-    SM_ENTRY_REPEAT = 1 << 3,  /* set by the frontier: see `chain` */
-    SM_ENTRY_GUESSED = 1 << 4, /* a sitemap that may well not exist */
+    SM_ENTRY_START = 1 << 0,    /* a start URL, or where one redirects to */
+    SM_ENTRY_AGAIN = 1 << 1,    /* already claimed and paid for: queue it regardless */
+    SM_ENTRY_REPEAT = 1 << 2,   /* set by the frontier: see `chain` */
+    SM_ENTRY_GUESSED = 1 << 3,  /* a sitemap that may well not exist */
+    SM_ENTRY_COUNTED = 1 << 4,  /* the trap guard has counted it */
+    SM_ENTRY_CONFIRM = 1 << 5,  /* HEAD did not settle it: use GET */
+    SM_ENTRY_SHORTCUT = 1 << 6, /* not from a link, so perhaps nearer than a link found before */
 };
 
 typedef struct sm_entry {
@@ -44,7 +46,8 @@ typedef struct sm_entry {
      * on what the budget leaves. Such a lease takes no request.
      */
     uint8_t skip;
-    uint8_t attempts;
+    uint8_t attempts; /* that failed */
+    uint8_t excuses;  /* failures put down to the whole site being away */
 } sm_entry;
 
 typedef enum sm_reply {
@@ -52,7 +55,8 @@ typedef enum sm_reply {
     SM_REPLY_ANSWERED,  /* with anything but the next two */
     SM_REPLY_THROTTLED, /* 429 or 503 */
     SM_REPLY_TIMED_OUT,
-    SM_REPLY_FAILED, /* in a way that says nothing about load */
+    SM_REPLY_FAILED,  /* in a way that says nothing about load */
+    SM_REPLY_AT_EASE, /* it failed, but a known page then answered: load is not the cause */
 } sm_reply;
 
 typedef struct sm_outcome {
@@ -76,7 +80,7 @@ typedef struct sm_leases {
 typedef struct sm_frontier_stats {
     uint64_t queued; /* waiting for a lease */
     uint64_t queue_peak;
-    bool budget_cut; /* the page budget left something out */
+    uint64_t unsettled; /* leased, with the request not over */
 } sm_frontier_stats;
 
 /* The engine as a frontier sees it. Lives until `stop` returns; callbacks suit any thread. */

@@ -1,0 +1,103 @@
+/* From a leased entry to its request, or to the reason why it gets none. */
+#include "base/clock.h"
+#include "engine/job.h"
+#include "engine/sitemaps.h"
+
+static bool obeys_robots(const sm_job *job)
+{
+    const sm_entry *entry = job->entry;
+    /* A sitemap named by the user or by robots.txt itself is meant to be read. */
+    bool invited =
+        entry->kind == SM_ENTRY_SITEMAP && entry->depth == 0 && !(entry->flags & SM_ENTRY_GUESSED);
+    return !job->worker->crawl->config->ignore_robots && !invited;
+}
+
+static bool needs_robots(const sm_job *job)
+{
+    bool is_start = job->entry->flags & SM_ENTRY_START;
+    return obeys_robots(job) || (is_start && sm_sitemaps_want_own(job->worker->crawl->config));
+}
+
+static bool is_forbidden(const sm_job *job, const sm_robots *robots)
+{
+    return robots && obeys_robots(job) && !sm_robots_allows(robots, sm_url_target(&job->url));
+}
+
+static sm_skip_reason judge(const sm_job *job)
+{
+    const sm_entry *entry = job->entry;
+    bool exempt = entry->kind == SM_ENTRY_SITEMAP || (entry->flags & SM_ENTRY_START);
+    sm_skip_reason reason = exempt ? SM_SKIP_NONE : sm_scope_judge(job->worker->scope, &job->url);
+    if (reason != SM_SKIP_NONE)
+        return reason;
+    /* A rule says more than a limit does: raising the limit would not bring the page. */
+    if (entry->skip == SM_SKIP_LIMIT && is_forbidden(job, sm_origin_robots(job->origin)))
+        return SM_SKIP_ROBOTS;
+    return entry->skip;
+}
+
+static bool is_exhausted(sm_job *job)
+{
+    sm_entry *entry = job->entry;
+    sm_traps *traps = job->worker->crawl->traps;
+    bool exempt = entry->depth == 0 || entry->kind == SM_ENTRY_SITEMAP ||
+                  entry->kind == SM_ENTRY_FOREIGN ||
+                  (entry->flags & (SM_ENTRY_COUNTED | SM_ENTRY_AGAIN));
+    entry->flags |= SM_ENTRY_COUNTED;
+    return traps && !exempt && sm_traps_exhausted(traps, &job->url);
+}
+
+static sm_want want_for(const sm_entry *entry)
+{
+    if (entry->kind == SM_ENTRY_SITEMAP)
+        return SM_WANT_STREAM;
+    if (entry->kind != SM_ENTRY_PAGE && !(entry->flags & SM_ENTRY_CONFIRM))
+        return SM_WANT_HEAD;
+    return entry->kind == SM_ENTRY_FOREIGN ? SM_WANT_STATUS : SM_WANT_HTML;
+}
+
+/* Where not even a connection could be made, that is the truth about the page too. */
+static sm_status refuse(sm_job *job, const sm_refusal *refusal, sm_error *error)
+{
+    sm_fault fault = refusal->fault;
+    if (fault == SM_FAULT_DNS || fault == SM_FAULT_CONNECT || fault == SM_FAULT_TLS ||
+        fault == SM_FAULT_BLOCKED) {
+        sm_response response = {.fault = fault, .fault_message = sm_str_of(refusal->message)};
+        return sm_job_record(job, &response, error);
+    }
+    if (job->entry->flags & SM_ENTRY_START)
+        sm_crawl_note_start_trouble(job->worker->crawl, job->url.text, sm_str_of(refusal->message));
+    return sm_job_skip(job, SM_SKIP_ROBOTS, error);
+}
+
+static sm_status pass_repeat(sm_job *job, sm_error *error)
+{
+    sm_status status = sm_job_land(job, error);
+    if (status == SM_OK)
+        status = sm_job_write_chain(job, SM_ABSENT, error);
+    return status == SM_OK ? sm_job_complete(job, error) : status;
+}
+
+sm_status sm_job_dispatch(sm_job *job, sm_error *error)
+{
+    if (job->entry->flags & SM_ENTRY_REPEAT)
+        return pass_repeat(job, error);
+    sm_skip_reason reason = judge(job);
+    if (reason != SM_SKIP_NONE)
+        return sm_job_skip(job, reason, error);
+
+    const sm_robots *robots;
+    sm_refusal refusal;
+    sm_verdict verdict =
+        sm_origin_enter(job->origin, needs_robots(job), sm_now_us(), &robots, &refusal);
+    if (verdict == SM_VERDICT_NO_ROBOTS && obeys_robots(job))
+        return refuse(job, &refusal, error);
+    if (verdict != SM_VERDICT_GO && verdict != SM_VERDICT_NO_ROBOTS)
+        return sm_job_run_errand(job, verdict, error);
+
+    if (is_forbidden(job, robots))
+        return sm_job_skip(job, SM_SKIP_ROBOTS, error);
+    if (is_exhausted(job))
+        return sm_job_skip(job, SM_SKIP_TRAP, error);
+    return sm_job_ask(job, &job->url, want_for(job->entry), sm_job_on_own_response, error);
+}

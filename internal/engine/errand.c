@@ -1,0 +1,165 @@
+/* Requests that a job makes for its origin: for robots.txt, and to learn whether the site is up. */
+#include <limits.h>
+#include <stdio.h>
+
+#include "base/clock.h"
+#include "base/error.h"
+#include "engine/job.h"
+
+enum {
+    MIN_OUTAGE_PAUSE_MS = 250,
+    MAX_OUTAGE_PAUSE_MS = 5000
+};
+
+static sm_status ask_for_robots(sm_job *job, sm_want want, sm_job_handler handler, sm_error *error)
+{
+    sm_resolved robots;
+    if (sm_url_resolve(SM_STR("/robots.txt"), &job->url, NULL, &job->arena, &robots) != SM_URL_HTTP)
+        return sm_fail_memory(error);
+    return sm_job_ask(job, &robots.url, want, handler, error);
+}
+
+/* The job goes on as any that waited for the answer would. */
+static sm_status answered(sm_job *job, sm_error *error)
+{
+    sm_workers_wake(job->worker->crawl);
+    return job->failed_us ? sm_job_weigh_failure(job, error) : sm_job_requeue(job, 0, error);
+}
+
+static sm_status heed_crawl_delay(sm_job *job, const sm_robots *robots, sm_error *error)
+{
+    sm_crawl *crawl = job->worker->crawl;
+    double delay_s = SM_MIN(sm_robots_crawl_delay_s(robots), crawl->config->max_wait_s);
+    if (delay_s <= 0 || crawl->config->ignore_robots)
+        return SM_OK;
+    sm_level level = job->entry->kind == SM_ENTRY_FOREIGN ? SM_LEVEL_DETAIL : SM_LEVEL_NOTICE;
+    sm_crawl_say(crawl, level, "waiting %g s between requests to %.*s, as its Crawl-delay asks",
+                 delay_s, SM_STR_ARG(job->origin->text));
+    return crawl->frontier.ops->space(crawl->frontier.self, job->url.text,
+                                      (uint32_t)(delay_s * 1000), error);
+}
+
+static sm_status accept_robots(sm_job *job, const sm_response *response, sm_error *error)
+{
+    /* Any other answer than the file means that there is none (RFC 9309, 2.3.1.3). */
+    sm_robots *robots =
+        sm_robots_parse(response->body.ptr ? response->body : SM_STR(""), SM_ROBOTS_TOKEN);
+    if (!robots)
+        return sm_fail_memory(error);
+    sm_crawl_say(job->worker->crawl, SM_LEVEL_DETAIL, "%.*s/robots.txt: status %d",
+                 SM_STR_ARG(job->origin->text), response->status);
+    sm_status status = heed_crawl_delay(job, robots, error);
+    if (!sm_origin_set_robots(job->origin, robots, sm_now_us()))
+        return sm_fail_memory(error);
+    return status == SM_OK ? answered(job, error) : status;
+}
+
+/* Records that the site is away, and waits longer the longer it has been. */
+static sm_status note_outage(sm_job *job, int64_t down_us, sm_str cause, sm_error *error)
+{
+    sm_crawl *crawl = job->worker->crawl;
+    sm_origin *origin = job->origin;
+    double wait_s = crawl->config->outage_wait_s;
+    if (down_us == 0)
+        sm_crawl_say(crawl, SM_LEVEL_NOTICE, "%.*s is not answering (%.*s): waiting up to %g s",
+                     SM_STR_ARG(origin->text), SM_STR_ARG(cause), wait_s);
+    if ((double)down_us < wait_s * SM_US_PER_S) {
+        int64_t pause_ms = SM_MIN(down_us / SM_US_PER_MS / 4, MAX_OUTAGE_PAUSE_MS);
+        job->outcome.pause_ms = SM_MAX(job->outcome.pause_ms, pause_ms + MIN_OUTAGE_PAUSE_MS);
+        return SM_OK;
+    }
+    if (origin->is_home)
+        return sm_fail(error, SM_ERR_NO_SITE, "%.*s stayed away for %g s: %.*s",
+                       SM_STR_ARG(origin->text), wait_s, SM_STR_ARG(cause));
+    sm_crawl_say(crawl, SM_LEVEL_WARNING, "%.*s stayed away for %g s: going on without it",
+                 SM_STR_ARG(origin->text), wait_s);
+    sm_origin_give_up(origin);
+    return SM_OK;
+}
+
+static sm_status miss_robots(sm_job *job, const sm_response *response, sm_error *error)
+{
+    sm_crawl *crawl = job->worker->crawl;
+    sm_origin *origin = job->origin;
+    sm_str cause = sm_describe_failure(response, &job->worker->arena);
+    sm_refusal refusal = {.fault = response->fault};
+    snprintf(refusal.message, sizeof refusal.message, "cannot read robots.txt: %.*s",
+             SM_STR_ARG(cause));
+
+    /* A resumed crawl knows that the site worked, and waits for it rather than skip all it has. */
+    bool waits = sm_origin_is_worth_waiting_for(origin) && !sm_origin_robots(origin);
+    bool may_retry = sm_is_sign_of_trouble(response);
+    unsigned retries = waits ? UINT_MAX : may_retry ? (unsigned)crawl->config->retries : 0;
+    int64_t missing_us;
+    unsigned failures = sm_origin_miss_robots(origin, &refusal, retries, sm_now_us(), &missing_us);
+
+    sm_status status = SM_OK;
+    if (waits) {
+        status = note_outage(job, missing_us, sm_str_of(refusal.message), error);
+    } else if (failures <= retries) {
+        job->outcome.pause_ms = SM_MAX(job->outcome.pause_ms, sm_backoff_ms(failures));
+    } else if (failures == retries + 1) {
+        bool matters = !(job->entry->flags & SM_ENTRY_START) && !sm_origin_robots(origin) &&
+                       job->entry->kind != SM_ENTRY_FOREIGN;
+        sm_crawl_say(crawl, matters ? SM_LEVEL_WARNING : SM_LEVEL_DETAIL, "%.*s: %s",
+                     SM_STR_ARG(origin->text), refusal.message);
+    }
+    return status == SM_OK ? answered(job, error) : status;
+}
+
+static sm_status on_robots(sm_job *job, const sm_response *response, sm_error *error)
+{
+    sm_status status;
+    if (sm_job_follow(job, response, &status, error))
+        return status;
+    if (response->fault || response->status >= 500 || response->status == 429)
+        return miss_robots(job, response, error);
+    return accept_robots(job, response, error);
+}
+
+static sm_status on_known_page(sm_job *job, const sm_response *response, sm_error *error)
+{
+    bool up = !sm_is_sign_of_trouble(response);
+    int64_t down_us = sm_origin_set_up(job->origin, up, sm_now_us());
+    sm_status status = SM_OK;
+    if (up) {
+        sm_origin_note_life(job->origin, SM_ABSENT);
+        job->outcome.reply = SM_REPLY_AT_EASE;
+    } else {
+        sm_str cause = sm_describe_failure(response, &job->worker->arena);
+        status = note_outage(job, down_us, cause, error);
+    }
+    return status == SM_OK ? answered(job, error) : status;
+}
+
+static sm_status ask_known_page(sm_job *job, sm_error *error)
+{
+    sm_url url;
+    sm_url_split(sm_str_of(job->origin->known_page), &url);
+    /* HEAD is cheaper, but some servers fail on it: an outage goes on only if GET fails too. */
+    sm_want want = job->failed_us ? SM_WANT_HEAD : SM_WANT_STATUS;
+    return sm_job_ask(job, &url, want, on_known_page, error);
+}
+
+static sm_status on_sign_of_life(sm_job *job, const sm_response *response, sm_error *error)
+{
+    if (sm_is_sign_of_trouble(response))
+        return ask_known_page(job, error);
+    sm_origin_set_up(job->origin, true, sm_now_us());
+    return answered(job, error);
+}
+
+sm_status sm_job_run_errand(sm_job *job, sm_verdict question, sm_error *error)
+{
+    switch (question) {
+    case SM_VERDICT_ASK_ROBOTS:
+        return ask_for_robots(job, SM_WANT_ROBOTS, on_robots, error);
+    case SM_VERDICT_ASK_IF_UP:
+        return ask_for_robots(job, SM_WANT_HEAD, on_sign_of_life, error);
+    case SM_VERDICT_ASK_KNOWN_PAGE:
+        return ask_known_page(job, error);
+    default:
+        sm_job_park(job);
+        return SM_OK;
+    }
+}

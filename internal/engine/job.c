@@ -1,0 +1,226 @@
+#include "engine/job.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+#include <utlist.h>
+
+#include "base/error.h"
+#include "engine/admit.h"
+#include "scope/address.h"
+
+enum {
+    DESCRIPTOR_WAIT_MS = 100,
+    DESCRIPTOR_WAITS = 300
+};
+
+void sm_job_deinit(sm_job *job)
+{
+    sm_sitemap_free(job->sitemap);
+    sm_arena_deinit(&job->arena);
+}
+
+sm_status sm_job_begin(sm_worker *worker, sm_entry *entry, sm_error *error)
+{
+    sm_job *job = worker->idle_jobs;
+    worker->idle_jobs = job->next;
+    worker->busy_count++;
+    sm_arena_reset(&worker->arena);
+    job->entry = entry;
+    job->outcome = (sm_outcome){.reply = SM_REPLY_UNSENT};
+    job->redirects = 0;
+    job->failed_us = 0;
+    if (!sm_url_split(entry->url, &job->url))
+        return sm_fail(error, SM_ERR_FORMAT, "the queue holds something that is not a URL");
+    job->origin = sm_worker_origin(worker, &job->url);
+    return job->origin ? sm_job_dispatch(job, error) : sm_fail_memory(error);
+}
+
+static sm_status end(sm_job *job, sm_error *error)
+{
+    sm_worker *worker = job->worker;
+    sm_frontier frontier = worker->crawl->frontier;
+    sm_sitemap_free(job->sitemap);
+    job->sitemap = NULL;
+    bool short_of_memory = job->arena.failed || worker->arena.failed;
+    sm_arena_deinit(&job->arena);
+    LL_PREPEND(worker->idle_jobs, job);
+    worker->busy_count--;
+    if (short_of_memory)
+        return sm_fail_memory(error);
+    return frontier.ops->settle(frontier.self, job->entry, &job->outcome, error);
+}
+
+sm_status sm_job_requeue(sm_job *job, uint32_t after_ms, sm_error *error)
+{
+    job->outcome.requeue = true;
+    job->outcome.requeue_ms = after_ms;
+    return end(job, error);
+}
+
+sm_status sm_job_complete(sm_job *job, sm_error *error)
+{
+    sm_worker *worker = job->worker;
+    sm_status status = sm_admit_send(worker, error);
+    if (status == SM_OK)
+        status = end(job, error);
+    if (status != SM_OK)
+        return status;
+    sm_buf_append(&worker->written, &job->entry, sizeof job->entry);
+    if (worker->written.failed)
+        return sm_fail_memory(error);
+    return sm_outlet_is_full(&worker->outlet) ? sm_worker_commit(worker, error) : SM_OK;
+}
+
+void sm_job_park(sm_job *job)
+{
+    LL_PREPEND(job->worker->parked_jobs, job);
+}
+
+sm_status sm_job_resume(sm_job *job, sm_error *error)
+{
+    if (sm_origin_is_asking(job->origin)) {
+        sm_job_park(job);
+        return SM_OK;
+    }
+    sm_arena_reset(&job->worker->arena);
+    /* The answer may have changed the host's pace, so an unsent request queues again. */
+    return job->failed_us ? sm_job_weigh_failure(job, error) : sm_job_requeue(job, 0, error);
+}
+
+/* What a public site points to must be public. What the user named may be what it first proved. */
+static bool must_be_public(sm_crawl *crawl, sm_origin *origin)
+{
+    if (crawl->config->allow_private || (origin->named && origin->peer != SM_PEER_PUBLIC))
+        return false;
+    if (crawl->home_peer == SM_PEER_UNKNOWN)
+        return !sm_address_host_is_private(&crawl->starts[0].url);
+    return crawl->home_peer == SM_PEER_PUBLIC;
+}
+
+static void raise_peer(atomic_int *known, sm_peer seen)
+{
+    int before = *known;
+    while (before < (int)seen && !atomic_compare_exchange_weak(known, &before, (int)seen))
+        continue;
+}
+
+static void count_start(sm_counters *counters)
+{
+    uint64_t in_flight = ++counters->in_flight;
+    uint64_t peak = counters->in_flight_peak;
+    while (peak < in_flight &&
+           !atomic_compare_exchange_weak(&counters->in_flight_peak, &peak, in_flight))
+        continue;
+}
+
+sm_status sm_job_ask(sm_job *job, const sm_url *url, sm_want want, sm_job_handler handler,
+                     sm_error *error)
+{
+    sm_worker *worker = job->worker;
+    sm_origin *origin = sm_worker_origin(worker, url);
+    if (!origin)
+        return sm_fail_memory(error);
+    job->asked_origin = origin;
+    job->handler = handler;
+    job->request = (sm_request){
+        .url = *url,
+        .want = want,
+        .identify = origin->identify,
+        .login = origin->login,
+        .public_only = must_be_public(worker->crawl, origin),
+        .owner = job,
+    };
+    count_start(&worker->crawl->counters);
+    return sm_fetcher_start(worker->fetcher, &job->request, error);
+}
+
+/* A name lookup or a TLS handshake fails for want of descriptors without saying so. */
+static bool lacked_descriptors(const sm_response *response)
+{
+    if (response->fault != SM_FAULT_DNS && response->fault != SM_FAULT_TLS)
+        return response->fault == SM_FAULT_DESCRIPTORS;
+    int spare[2];
+    if (pipe2(spare, O_CLOEXEC) != 0)
+        return true;
+    close(spare[0]);
+    close(spare[1]);
+    return false;
+}
+
+static sm_status shed_load(sm_job *job, sm_error *error)
+{
+    sm_worker *worker = job->worker;
+    if (worker->max_busy == 1 && ++worker->descriptor_waits > DESCRIPTOR_WAITS)
+        return sm_fail(error, SM_ERR_IO, "no file descriptor is left for even one connection");
+    worker->max_busy = SM_MAX(SM_MIN(worker->max_busy, worker->busy_count) - 1, 1);
+    sm_fetcher_limit_connections(worker->fetcher, worker->max_busy);
+    if (job->handler != sm_job_on_own_response)
+        sm_origin_drop_question(job->origin);
+    return sm_job_requeue(job, DESCRIPTOR_WAIT_MS, error);
+}
+
+static void note_outcome(sm_job *job, const sm_response *response)
+{
+    sm_outcome *outcome = &job->outcome;
+    if (response->status == 429 || response->status == 503) {
+        double max_wait_s = job->worker->crawl->config->max_wait_s;
+        double wait_s = (double)sm_response_retry_after_s(response);
+        outcome->reply = SM_REPLY_THROTTLED;
+        outcome->pause_ms = (uint32_t)(SM_MIN(wait_s, max_wait_s) * 1000);
+    } else if (response->fault == SM_FAULT_TIMEOUT) {
+        outcome->reply = SM_REPLY_TIMED_OUT;
+    } else {
+        outcome->reply = sm_is_sign_of_trouble(response) ? SM_REPLY_FAILED : SM_REPLY_ANSWERED;
+    }
+    outcome->latency_us = (uint32_t)SM_MIN(response->latency_us, UINT32_MAX);
+}
+
+sm_status sm_job_on_response(void *owner, const sm_response *response, sm_error *error)
+{
+    sm_job *job = owner;
+    sm_crawl *crawl = job->worker->crawl;
+    sm_arena_reset(&job->worker->arena);
+    crawl->counters.in_flight--;
+    crawl->counters.bytes_received += response->received;
+    if (job->asked_origin->named) {
+        raise_peer(&job->asked_origin->peer, response->peer);
+        raise_peer(&crawl->home_peer, response->peer);
+    }
+    if (lacked_descriptors(response))
+        return shed_load(job, error);
+    /* An errand that follows a failure must not hide that failure from the host's pace. */
+    if (!job->failed_us)
+        note_outcome(job, response);
+    return job->handler(job, response, error);
+}
+
+sm_url_kind sm_job_locate(const sm_job *job, const sm_response *response, sm_arena *arena,
+                          sm_resolved *target)
+{
+    /* A header has no encoding: as in browsers, its bytes are passed on as they are. */
+    sm_buf escaped = {0};
+    for (size_t i = 0; i < response->location.len; i++) {
+        unsigned char byte = (unsigned char)response->location.ptr[i];
+        if (byte < 0x80)
+            sm_buf_add_char(&escaped, (char)byte);
+        else
+            sm_buf_printf(&escaped, "%%%02X", byte);
+    }
+    sm_str location = sm_arena_copy(arena, sm_buf_str(&escaped));
+    arena->failed |= escaped.failed;
+    sm_buf_deinit(&escaped);
+
+    sm_url_kind kind = sm_url_resolve(location, &job->request.url, NULL, arena, target);
+    return kind != SM_URL_INVALID && target->url.text.len > SM_MAX_URL_BYTES ? SM_URL_INVALID
+                                                                             : kind;
+}
+
+bool sm_job_follow(sm_job *job, const sm_response *response, sm_status *status, sm_error *error)
+{
+    sm_resolved target;
+    if (!sm_response_is_redirect(response) || job->redirects++ == SM_MAX_REDIRECT_HOPS ||
+        sm_job_locate(job, response, &job->arena, &target) != SM_URL_HTTP)
+        return false;
+    *status = sm_job_ask(job, &target.url, job->request.want, job->handler, error);
+    return true;
+}

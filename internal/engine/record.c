@@ -1,0 +1,155 @@
+/* A job's final result becomes lines for the writers and entries for the frontier. */
+#include "base/clock.h"
+#include "engine/admit.h"
+#include "engine/job.h"
+#include "engine/sitemaps.h"
+
+sm_status sm_job_write_page(sm_job *job, sm_page *page, sm_error *error)
+{
+    sm_crawl *crawl = job->worker->crawl;
+    page->extras = crawl->info.extras;
+    sm_crawl_count_page(crawl, page);
+    if (page->error_kind.ptr && (job->entry->flags & SM_ENTRY_START))
+        sm_crawl_note_start_trouble(crawl, page->url, page->error_message);
+    return sm_outlet_page(&job->worker->outlet, page, error);
+}
+
+sm_status sm_job_write_chain(sm_job *job, sm_str except, sm_error *error)
+{
+    sm_status status = SM_OK;
+    sm_str chain = job->entry->chain;
+    for (sm_hop hop; status == SM_OK && sm_chain_next(&chain, &hop);) {
+        if (!sm_str_equal(hop.page.url, except))
+            status = sm_job_write_page(job, &hop.page, error);
+    }
+    return status;
+}
+
+static sm_status adopt_site(sm_job *job, sm_error *error)
+{
+    sm_worker *worker = job->worker;
+    bool added;
+    sm_status status = sm_scope_add_site(worker->crawl->scope, &job->url, false, &added, error);
+    if (status != SM_OK || !added)
+        return status;
+    sm_crawl_say(worker->crawl, SM_LEVEL_NOTICE, "a start URL redirects to %.*s: crawling %.*s too",
+                 SM_STR_ARG(job->url.text), SM_STR_ARG(sm_url_site(&job->url)));
+    sm_seed seed = {SM_SEED_HOST, job->url.text, job->entry->found_on};
+    return sm_outlet_seed(&worker->outlet, &seed, error);
+}
+
+sm_status sm_job_land(sm_job *job, sm_error *error)
+{
+    if (!(job->entry->flags & SM_ENTRY_START))
+        return SM_OK;
+    sm_status status = adopt_site(job, error);
+    bool is_first = !atomic_exchange(&job->origin->is_home, true);
+    if (status == SM_OK && is_first)
+        status = sm_sitemaps_seed(job, error);
+    /* Written before any page that depends on them, whichever thread writes that. */
+    if (status == SM_OK && job->worker->admitted.len + job->entry->chain.len)
+        status = sm_worker_commit(job->worker, error);
+    return status;
+}
+
+sm_status sm_job_skip(sm_job *job, sm_skip_reason reason, sm_error *error)
+{
+    sm_crawl *crawl = job->worker->crawl;
+    const sm_entry *entry = job->entry;
+    if (reason == SM_SKIP_LIMIT && !crawl->budget_cut)
+        crawl->budget_cut = true;
+    if (entry->kind == SM_ENTRY_SITEMAP) {
+        if (reason == SM_SKIP_ROBOTS)
+            sm_crawl_say(crawl, SM_LEVEL_WARNING, "sitemap %.*s: robots.txt forbids it",
+                         SM_STR_ARG(entry->url));
+        return sm_job_complete(job, error);
+    }
+
+    sm_status status = SM_OK;
+    if (reason == SM_SKIP_ROBOTS && (entry->flags & SM_ENTRY_START)) {
+        sm_crawl_note_start_trouble(crawl, entry->url,
+                                    SM_STR("robots.txt forbids it (see --ignore-robots)"));
+        status = sm_job_land(job, error);
+    }
+    if (status == SM_OK)
+        status = sm_job_write_chain(job, SM_ABSENT, error);
+    if (status != SM_OK)
+        return status;
+    crawl->counters.skipped[reason]++;
+    sm_skip skip = {entry->url, entry->found_on, reason};
+    status = sm_outlet_skip(&job->worker->outlet, &skip, error);
+    return status == SM_OK ? sm_job_complete(job, error) : status;
+}
+
+static uint64_t size_of(const sm_response *response)
+{
+    if (response->body.ptr)
+        return response->body.len;
+    bool announced = response->content_length >= 0 && response->fault != SM_FAULT_TRUNCATED &&
+                     response->fault != SM_FAULT_TIMEOUT;
+    return announced ? (uint64_t)response->content_length : response->received;
+}
+
+static sm_page page_of(sm_job *job, const sm_response *response)
+{
+    const sm_entry *entry = job->entry;
+    sm_page page = {
+        .id = entry->id,
+        .url = entry->url,
+        .status = response->status,
+        .depth = entry->depth,
+        .found_on = entry->found_on,
+        .content_type = response->content_type,
+        .bytes = size_of(response),
+        .ms = (uint32_t)((response->elapsed_us + SM_US_PER_MS / 2) / SM_US_PER_MS),
+        .x_robots_tag = response->x_robots_tag,
+        .body = response->body,
+    };
+    if (response->fault || response->status >= 400) {
+        page.error_kind = sm_str_of(response->fault ? sm_fault_name(response->fault) : "http");
+        page.error_message = sm_describe_failure(response, &job->worker->arena);
+    }
+    return page;
+}
+
+static sm_status read_document(sm_job *job, const sm_response *response, sm_page *page,
+                               sm_error *error)
+{
+    /* A Refresh header is a link whatever the body is. */
+    bool refreshes = response->refresh.ptr && sm_response_is_success(response) &&
+                     !response->fault && job->entry->kind != SM_ENTRY_FOREIGN;
+    if (!response->body.ptr && !refreshes)
+        return SM_OK;
+    sm_worker *worker = job->worker;
+    sm_page_source source = {
+        .url = &job->url,
+        .body = response->body.ptr ? response->body : SM_STR(""),
+        .charset = response->charset,
+        .refresh = response->refresh,
+        .is_xhtml = sm_response_is_xhtml(response),
+    };
+    sm_status status = sm_page_read(worker->reader, &source, page, error);
+    if (status == SM_OK)
+        sm_admit_links(worker, page, sm_page_link_hashes(worker->reader));
+    return status;
+}
+
+sm_status sm_job_record(sm_job *job, const sm_response *response, sm_error *error)
+{
+    if (job->entry->kind == SM_ENTRY_SITEMAP)
+        return sm_sitemaps_conclude(job, response, error);
+
+    job->outcome.recorded = true;
+    sm_page page = page_of(job, response);
+    if (sm_response_is_redirect(response) && !response->fault)
+        return sm_job_redirect(job, response, &page, error);
+
+    sm_status status = sm_job_land(job, error);
+    if (status == SM_OK)
+        status = read_document(job, response, &page, error);
+    if (status == SM_OK)
+        status = sm_job_write_chain(job, SM_ABSENT, error);
+    if (status == SM_OK)
+        status = sm_job_write_page(job, &page, error);
+    return status == SM_OK ? sm_job_complete(job, error) : status;
+}

@@ -1,0 +1,133 @@
+/* Whether the reply to a job's own request is final, or the request is to be made again. */
+#include <sys/random.h>
+
+#include "base/clock.h"
+#include "engine/job.h"
+
+enum {
+    FIRST_BACKOFF_MS = 400,
+    MAX_BACKOFF_DOUBLINGS = 6,
+    /* A page that brings the server down each time must not be asked for without end. */
+    MAX_EXCUSES = 5,
+    FOREIGN_PATIENCE_S = 10,
+};
+
+bool sm_is_sign_of_trouble(const sm_response *response)
+{
+    int status = response->status;
+    if (status == 0)
+        return response->fault == SM_FAULT_DNS || response->fault == SM_FAULT_CONNECT ||
+               response->fault == SM_FAULT_TLS || response->fault == SM_FAULT_TIMEOUT;
+    bool from_gateway = (status >= 502 && status <= 504) || (status >= 520 && status <= 530);
+    return status == 408 || status == 429 || status == 500 || from_gateway;
+}
+
+static bool may_pass(const sm_response *response)
+{
+    return sm_is_sign_of_trouble(response) || response->fault == SM_FAULT_TIMEOUT ||
+           response->fault == SM_FAULT_TRUNCATED;
+}
+
+uint32_t sm_backoff_ms(unsigned failures)
+{
+    uint32_t mean_ms = FIRST_BACKOFF_MS << SM_MIN(failures - 1, MAX_BACKOFF_DOUBLINGS);
+    uint32_t chance = 0;
+    if (getrandom(&chance, sizeof chance, GRND_NONBLOCK) < 0)
+        return mean_ms;
+    return mean_ms * 3 / 4 + chance % (mean_ms / 2);
+}
+
+sm_str sm_describe_failure(const sm_response *response, sm_arena *arena)
+{
+    if (response->fault)
+        return response->fault_message;
+    sm_buf text = {0};
+    sm_buf_printf(&text, "HTTP status %d", response->status);
+    sm_str description = sm_arena_copy(arena, sm_buf_str(&text));
+    sm_buf_deinit(&text);
+    return description;
+}
+
+static bool is_last_attempt(const sm_job *job)
+{
+    int64_t retries = job->worker->crawl->config->retries;
+    return job->entry->attempts >= SM_MIN(retries, UINT8_MAX);
+}
+
+sm_status sm_job_weigh_failure(sm_job *job, sm_error *error)
+{
+    sm_entry *entry = job->entry;
+    sm_verdict verdict = SM_VERDICT_GO;
+    if (sm_is_sign_of_trouble(&job->failure) && entry->excuses < MAX_EXCUSES)
+        verdict = sm_origin_diagnose(job->origin, job->failed_us, is_last_attempt(job));
+    if (verdict == SM_VERDICT_DOWN) {
+        entry->excuses++;
+        entry->attempts = 0;
+        return sm_job_requeue(job, 0, error);
+    }
+    if (verdict != SM_VERDICT_GO)
+        return sm_job_run_errand(job, verdict, error);
+    if (is_last_attempt(job))
+        return sm_job_record(job, &job->failure, error);
+
+    sm_str cause = sm_describe_failure(&job->failure, &job->worker->arena);
+    sm_crawl_say(job->worker->crawl, SM_LEVEL_DETAIL, "%.*s: %.*s; trying again",
+                 SM_STR_ARG(entry->url), SM_STR_ARG(cause));
+    entry->attempts++;
+    return sm_job_requeue(job, sm_backoff_ms(entry->attempts), error);
+}
+
+/* Keeps what a record needs, since the transfer is reused meanwhile. */
+static void keep_failure(sm_job *job, const sm_response *response)
+{
+    job->failed_us = sm_now_us();
+    job->failure = (sm_response){
+        .status = response->status,
+        .content_type = sm_arena_copy(&job->arena, response->content_type),
+        .x_robots_tag = sm_arena_copy(&job->arena, response->x_robots_tag),
+        .content_length = response->content_length,
+        .received = response->received,
+        .fault = response->fault,
+        .fault_message = sm_arena_copy(&job->arena, response->fault_message),
+        .elapsed_us = response->elapsed_us,
+    };
+}
+
+static bool needs_get(const sm_job *job, const sm_response *response)
+{
+    if (job->request.want != SM_WANT_HEAD || response->fault == SM_FAULT_BLOCKED)
+        return false;
+    if (response->fault || response->status >= 400)
+        return true;
+    bool may_be_html = sm_response_says_html(response) || !response->content_type.ptr;
+    return job->entry->kind == SM_ENTRY_FILE && sm_response_is_success(response) && may_be_html;
+}
+
+sm_status sm_job_on_own_response(sm_job *job, const sm_response *response, sm_error *error)
+{
+    sm_entry *entry = job->entry;
+    sm_status status;
+    if (entry->kind == SM_ENTRY_SITEMAP && sm_job_follow(job, response, &status, error))
+        return status;
+
+    bool vouches =
+        entry->kind == SM_ENTRY_PAGE && sm_response_is_success(response) && !response->fault;
+    if (sm_is_sign_of_trouble(response))
+        job->origin->failures_in_a_row++;
+    else
+        sm_origin_note_life(job->origin, vouches ? entry->url : SM_ABSENT);
+
+    if (entry->kind == SM_ENTRY_FOREIGN && job->outcome.pause_ms &&
+        sm_response_retry_after_s(response) > FOREIGN_PATIENCE_S) {
+        job->outcome.pause_ms = 0;
+        return sm_job_record(job, response, error);
+    }
+    if (needs_get(job, response)) {
+        entry->flags |= SM_ENTRY_CONFIRM;
+        return sm_job_requeue(job, 0, error);
+    }
+    if (!may_pass(response))
+        return sm_job_record(job, response, error);
+    keep_failure(job, response);
+    return sm_job_weigh_failure(job, error);
+}

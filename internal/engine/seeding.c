@@ -1,0 +1,85 @@
+#include "engine/seeding.h"
+
+#include "base/error.h"
+#include "engine/admit.h"
+
+static const char *login_of(sm_str userinfo, sm_arena *arena)
+{
+    if (!userinfo.ptr)
+        return NULL;
+    sm_buf decoded = {0};
+    sm_url_percent_decode(userinfo, &decoded);
+    arena->failed |= decoded.failed;
+    sm_str login = sm_arena_copy(arena, sm_buf_str(&decoded));
+    sm_buf_deinit(&decoded);
+    return login.ptr;
+}
+
+static sm_status read_start(sm_crawl *crawl, sm_scope_view *view, const char *typed,
+                            sm_start *start, sm_error *error)
+{
+    sm_resolved resolved;
+    sm_status status = sm_url_from_user(typed, &crawl->arena, &resolved, error);
+    if (status == SM_OK)
+        status = sm_scope_add_site(crawl->scope, &resolved.url, true, NULL, error);
+    if (status != SM_OK)
+        return status;
+    start->given = sm_arena_copy(&crawl->arena, resolved.url.text).ptr;
+    start->login = login_of(resolved.userinfo, &crawl->arena);
+    crawl->has_logins |= start->login != NULL;
+    sm_scope_rewrite(view, &resolved, &crawl->arena);
+    start->url = resolved.url;
+    if (start->url.text.len > SM_MAX_URL_BYTES)
+        return sm_fail(error, SM_ERR_USAGE, "a start URL is longer than %d bytes",
+                       SM_MAX_URL_BYTES);
+    return SM_OK;
+}
+
+sm_status sm_seeding_read_starts(sm_crawl *crawl, sm_error *error)
+{
+    sm_list typed = crawl->config->start_urls;
+    if (typed.count == 0)
+        return sm_fail(error, SM_ERR_USAGE, "no start URL was given");
+    crawl->starts = sm_arena_alloc(&crawl->arena, typed.count, sizeof *crawl->starts);
+    const char **given = sm_arena_alloc(&crawl->arena, typed.count, sizeof *given);
+    sm_scope_view *view = sm_scope_view_new(crawl->scope);
+
+    sm_status status = crawl->starts && given && view ? SM_OK : sm_fail_memory(error);
+    for (size_t i = 0; status == SM_OK && i < typed.count; i++) {
+        status = read_start(crawl, view, typed.items[i], &crawl->starts[i], error);
+        given[i] = crawl->starts[i].given;
+    }
+    sm_scope_view_free(view);
+    crawl->start_count = typed.count;
+    crawl->info.start_urls = (sm_list){given, typed.count};
+    return status == SM_OK && crawl->arena.failed ? sm_fail_memory(error) : status;
+}
+
+sm_status sm_seeding_admit_starts(sm_worker *worker, sm_error *error)
+{
+    const sm_crawl *crawl = worker->crawl;
+    sm_status status = SM_OK;
+    for (size_t i = 0; status == SM_OK && i < crawl->start_count; i++) {
+        const sm_url *url = &crawl->starts[i].url;
+        sm_origin *origin = sm_worker_origin(worker, url);
+        if (!origin)
+            return sm_fail_memory(error);
+        origin->named = true;
+        sm_admit(worker, &(sm_entry){.url = url->text, .flags = SM_ENTRY_START});
+        status = sm_admit_send(worker, error);
+    }
+    return status;
+}
+
+sm_status sm_seeding_write_starts(sm_worker *worker, sm_error *error)
+{
+    const sm_crawl *crawl = worker->crawl;
+    sm_status status = SM_OK;
+    for (size_t i = 0; status == SM_OK && i < crawl->start_count; i++) {
+        sm_seed seed = {.kind = SM_SEED_START, .url = crawl->starts[i].url.text};
+        status = sm_outlet_seed(&worker->outlet, &seed, error);
+        if (status == SM_OK && sm_outlet_is_full(&worker->outlet))
+            status = sm_worker_commit(worker, error);
+    }
+    return status == SM_OK ? sm_worker_commit(worker, error) : status;
+}

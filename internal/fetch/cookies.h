@@ -1,0 +1,42 @@
+/*
+ * Cookies for all threads. libcurl cannot share a jar between threads, so each has its own, and a
+ * pool carries changes between them as lines in the Netscape format.
+ */
+#ifndef SM_FETCH_COOKIES_H
+#define SM_FETCH_COOKIES_H
+
+#include <curl/curl.h>
+#include <pthread.h>
+#include <stdatomic.h>
+
+#include "sitemapper/core.h"
+
+typedef struct sm_cookie_pool {
+    pthread_mutex_t lock;
+    struct sm_cookie *cookies; /* in order of change */
+    _Atomic uint64_t version;
+} sm_cookie_pool;
+
+typedef struct sm_cookie_jar {
+    sm_cookie_pool *pool;
+    CURLSH *share; /* for every handle of the thread */
+    CURL *door;    /* a handle that only reads and writes the jar */
+    uint64_t version;
+    struct sm_cookie *known; /* the jar as it was last exchanged */
+} sm_cookie_jar;
+
+void sm_cookie_pool_init(sm_cookie_pool *pool);
+void sm_cookie_pool_deinit(sm_cookie_pool *pool);
+sm_status sm_cookie_pool_load(sm_cookie_pool *pool, const char *path, sm_error *error);
+
+/* sm_cookie_jar_deinit must follow, also after a failure, once no other handle uses the share. */
+sm_status sm_cookie_jar_init(sm_cookie_jar *jar, sm_cookie_pool *pool, sm_error *error);
+void sm_cookie_jar_deinit(sm_cookie_jar *jar);
+
+/* After a reply that set cookies: gives the pool what changed. */
+sm_status sm_cookie_jar_publish(sm_cookie_jar *jar, sm_error *error);
+
+/* Before a request: takes what other threads published. */
+sm_status sm_cookie_jar_refresh(sm_cookie_jar *jar, sm_error *error);
+
+#endif

@@ -1,0 +1,41 @@
+/*
+ * Drives a curl multi handle from epoll, so that an idle transfer costs nothing.
+ *
+ * curl drops and renews its interest in a kept-alive socket around every request. Passing that on
+ * would cost two system calls a page, so such a socket stays registered until it speaks unasked or
+ * is closed. That is safe only for sockets that the poller itself opens and closes.
+ */
+#ifndef SM_FETCH_POLLER_H
+#define SM_FETCH_POLLER_H
+
+#include <curl/curl.h>
+
+#include "base/buf.h"
+
+typedef struct sm_poller {
+    CURLM *multi;
+    int epoll_fd;
+    int wake_fd;
+    int64_t timer_us; /* when curl wants a turn; INT64_MAX for never */
+    sm_buf sockets;   /* their states, by descriptor */
+} sm_poller;
+
+/* sm_poller_deinit must follow, also after a failure. */
+sm_status sm_poller_init(sm_poller *poller, sm_error *error);
+void sm_poller_deinit(sm_poller *poller);
+
+/* For CURLOPT_OPENSOCKETFUNCTION; sm_poller_close is then the CURLOPT_CLOSESOCKETFUNCTION. */
+curl_socket_t sm_poller_open(sm_poller *poller, const struct curl_sockaddr *address);
+int sm_poller_close(void *poller, curl_socket_t fd);
+
+/*
+ * Waits once for at most `wait_ms` and lets curl act on what is ready. Calls `acted` after each
+ * step, so that a finished body is used while it is in the cache; false ends the round.
+ */
+void sm_poller_run(sm_poller *poller, uint32_t wait_ms, bool (*acted)(void *context),
+                   void *context);
+
+/* Ends the present or next wait. From any thread. */
+void sm_poller_wake(sm_poller *poller);
+
+#endif

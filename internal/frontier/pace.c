@@ -1,0 +1,156 @@
+#include "frontier/pace.h"
+
+#include "base/clock.h"
+#include "base/str.h"
+
+enum {
+    FIRST_WINDOW = 4,
+    FOREIGN_WINDOW = 2,
+    CAUTION_FACTOR = 8,
+    MIN_ROUND = 8,
+    LATENCY_NOISE_US = 25000,
+    FIRST_BACKOFF_GAP_US = 10000,
+    MAX_BACKOFF_GAP_US = 2000000,
+    TIMER_SLACK_US = 2000,
+};
+
+void sm_pace_init(sm_pace *pace, const sm_config *config, bool foreign)
+{
+    bool adaptive = config->concurrency == 0;
+    uint32_t max_window = adaptive ? SM_DEFAULT_CONCURRENCY : (uint32_t)config->concurrency;
+    if (foreign)
+        max_window = SM_MIN(max_window, FOREIGN_WINDOW);
+    if (config->delay_s > 0)
+        max_window = 1;
+    *pace = (sm_pace){
+        .window = adaptive ? SM_MIN(max_window, FIRST_WINDOW) : max_window,
+        .max_window = max_window,
+        .adaptive = adaptive,
+        .rule_gap_us = config->rate > 0 ? (int64_t)(SM_US_PER_S / config->rate) : 0,
+        .delay_us = (int64_t)(config->delay_s * SM_US_PER_S),
+        .last_start_us = INT64_MIN / 2,
+    };
+}
+
+int64_t sm_pace_next_start_us(const sm_pace *pace, bool wary)
+{
+    uint32_t window = wary ? (pace->window + 1) / 2 : pace->window;
+    if (pace->in_flight >= window)
+        return INT64_MAX;
+    int64_t backoff_gap_us = wary ? 2 * pace->backoff_gap_us : pace->backoff_gap_us;
+    int64_t start_us = pace->last_start_us + SM_MAX(pace->rule_gap_us, backoff_gap_us);
+    return SM_MAX(start_us, pace->paused_until_us);
+}
+
+sm_pace_ticket sm_pace_start(sm_pace *pace, int64_t now_us)
+{
+    /* Timers fire late. Counting from when the request was due keeps a high rate on target. */
+    int64_t due_us = pace->last_start_us + pace->rule_gap_us;
+    bool barely_late = pace->rule_gap_us && now_us - due_us <= TIMER_SLACK_US;
+    sm_pace_ticket ticket = {
+        .epoch = pace->epoch,
+        .start_us = barely_late ? due_us : now_us,
+        .previous_start_us = pace->last_start_us,
+    };
+    pace->last_start_us = ticket.start_us;
+    pace->in_flight++;
+    return ticket;
+}
+
+static void shrink(sm_pace *pace, uint32_t window)
+{
+    pace->troubled_window = pace->window;
+    pace->window = SM_MAX(window, 1);
+    pace->successes = 0;
+    pace->round_total_us = 0;
+    pace->round_count = 0;
+    pace->epoch++;
+}
+
+static void back_off(sm_pace *pace)
+{
+    if (pace->window == 1) {
+        int64_t gap_us = SM_MAX(pace->backoff_gap_us * 3 / 2, FIRST_BACKOFF_GAP_US);
+        pace->backoff_gap_us = SM_MIN(gap_us, MAX_BACKOFF_GAP_US);
+    }
+    shrink(pace, pace->window / 2);
+}
+
+static uint32_t successes_needed(const sm_pace *pace)
+{
+    if (pace->troubled_window == 0)
+        return 1;
+    bool near_trouble =
+        pace->window + 1 >= pace->troubled_window && pace->window <= pace->troubled_window;
+    return near_trouble ? CAUTION_FACTOR * pace->window : pace->window;
+}
+
+static void speed_up(sm_pace *pace)
+{
+    if (pace->backoff_gap_us) {
+        int64_t gap_us = pace->backoff_gap_us - pace->backoff_gap_us / 16;
+        pace->backoff_gap_us = gap_us > TIMER_SLACK_US ? gap_us : 0;
+        return;
+    }
+    /* A window that is hardly used has not been shown to be bearable. */
+    bool in_use = 2 * (pace->in_flight + 1) >= pace->window;
+    if (in_use && pace->window < pace->max_window && ++pace->successes >= successes_needed(pace)) {
+        pace->window++;
+        pace->successes = 0;
+    }
+}
+
+/* Latency well above the best seen means that requests queue at the server. */
+static void watch_latency(sm_pace *pace, int64_t latency_us)
+{
+    int64_t limit_us = 2 * pace->base_latency_us + LATENCY_NOISE_US;
+    /* Capped, so that one slow page does not speak for its round. */
+    pace->round_total_us += pace->base_latency_us ? SM_MIN(latency_us, 3 * limit_us) : latency_us;
+    if (++pace->round_count < SM_MAX(pace->window / 2, MIN_ROUND))
+        return;
+
+    int64_t mean_us = SM_MAX(pace->round_total_us / pace->round_count, 1);
+    bool relief_failed = pace->crowded_latency_us && mean_us > pace->crowded_latency_us * 9 / 10;
+    pace->round_total_us = 0;
+    pace->round_count = 0;
+    pace->crowded_latency_us = 0;
+    if (!pace->base_latency_us || mean_us < pace->base_latency_us) {
+        pace->base_latency_us = mean_us;
+    } else if (mean_us > limit_us && relief_failed) {
+        /* Asking less changed nothing: these pages are simply slower. */
+        pace->base_latency_us = mean_us;
+    } else if (mean_us > limit_us) {
+        shrink(pace, pace->window * 2 / 3);
+        pace->crowded_latency_us = mean_us;
+    }
+}
+
+static void learn(sm_pace *pace, const sm_outcome *outcome)
+{
+    if (outcome->reply == SM_REPLY_ANSWERED) {
+        speed_up(pace);
+        if (pace->adaptive)
+            watch_latency(pace, outcome->latency_us);
+    } else if (outcome->reply == SM_REPLY_THROTTLED) {
+        back_off(pace);
+    } else if (outcome->reply == SM_REPLY_TIMED_OUT && pace->adaptive) {
+        shrink(pace, pace->window / 2);
+    }
+}
+
+void sm_pace_settle(sm_pace *pace, sm_pace_ticket ticket, const sm_outcome *outcome, int64_t now_us)
+{
+    pace->in_flight--;
+    int64_t pause_us = outcome->pause_ms * SM_US_PER_MS;
+    if (outcome->reply != SM_REPLY_UNSENT)
+        pause_us = SM_MAX(pause_us, pace->delay_us);
+    else if (pace->last_start_us == ticket.start_us)
+        pace->last_start_us = ticket.previous_start_us;
+    if (pause_us)
+        pace->paused_until_us = SM_MAX(pace->paused_until_us, now_us + pause_us);
+
+    if (outcome->reply == SM_REPLY_AT_EASE)
+        pace->backoff_gap_us = 0;
+    else if (ticket.epoch == pace->epoch)
+        learn(pace, outcome);
+}

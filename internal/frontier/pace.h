@@ -1,0 +1,53 @@
+/*
+ * How hard one host may be asked: a window of requests in flight, and a gap between their starts.
+ *
+ * The window works like TCP's. It doubles each round trip until the first sign of trouble, halves
+ * on trouble, and then creeps back, slowest near the size that caused it. A host that refuses even
+ * one request at a time gets a gap instead, which successes wear away.
+ */
+#ifndef SM_FRONTIER_PACE_H
+#define SM_FRONTIER_PACE_H
+
+#include "sitemapper/frontier.h"
+
+typedef struct sm_pace {
+    uint32_t in_flight;
+    uint32_t window;
+    uint32_t max_window;
+    uint32_t troubled_window; /* 0 before the first trouble */
+    uint32_t successes;       /* since the window last changed */
+    uint32_t epoch;           /* counts reductions: older requests say nothing new */
+    bool adaptive;            /* also heeds timeouts and latency */
+
+    int64_t rule_gap_us; /* from --rate and Crawl-delay */
+    int64_t backoff_gap_us;
+    int64_t delay_us;
+    int64_t last_start_us;
+    int64_t paused_until_us;
+
+    int64_t base_latency_us;    /* the best round's mean; 0 before the first */
+    int64_t crowded_latency_us; /* the last round's mean, if it shrank the window */
+    int64_t round_total_us;
+    uint32_t round_count;
+} sm_pace;
+
+/* What sm_pace_settle must know of a request's start. */
+typedef struct sm_pace_ticket {
+    uint32_t epoch;
+    int64_t start_us;
+    int64_t previous_start_us;
+} sm_pace_ticket;
+
+void sm_pace_init(sm_pace *pace, const sm_config *config, bool foreign);
+
+/*
+ * When the next request may start; INT64_MAX until one settles. A `wary` one was refused before,
+ * and waits for twice the room so that it is not refused again.
+ */
+int64_t sm_pace_next_start_us(const sm_pace *pace, bool wary);
+
+sm_pace_ticket sm_pace_start(sm_pace *pace, int64_t now_us);
+void sm_pace_settle(sm_pace *pace, sm_pace_ticket ticket, const sm_outcome *outcome,
+                    int64_t now_us);
+
+#endif
