@@ -78,6 +78,7 @@ sm_transfer *sm_transfer_new(sm_fetcher *fetcher)
     transfer->easy = easy;
     sm_network_prepare(fetcher->setup.network, easy);
     curl_easy_setopt(easy, CURLOPT_SHARE, fetcher->jar.share);
+    curl_easy_setopt(easy, CURLOPT_COOKIEFILE, ""); /* turns cookies on */
     curl_easy_setopt(easy, CURLOPT_PRIVATE, transfer);
     curl_easy_setopt(easy, CURLOPT_ERRORBUFFER, transfer->curl_message);
     curl_easy_setopt(easy, CURLOPT_HEADERFUNCTION, sm_intake_header);
