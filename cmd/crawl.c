@@ -1,0 +1,59 @@
+#include "run.h"
+#include "terminal.h"
+
+static bool has_output_option(const cli_call *call)
+{
+    for (size_t i = 0; i < sm_output_options.count; i++) {
+        const char *field = (const char *)call->args + sm_output_options.options[i].offset;
+        if (sm_config_was_given(&call->config, field))
+            return true;
+    }
+    return false;
+}
+
+static void set_defaults(cli_call *call)
+{
+    call->config.dir = "data";
+}
+
+static int run(cli_call *call)
+{
+    sm_config *config = &call->config;
+    const sm_format_options *format = call->args;
+    sm_writer writer = {0};
+    if (has_output_option(call)) {
+        sm_error error;
+        if (sm_format_writer_new(format, &writer, &error) != SM_OK)
+            return cli_fail(&error);
+        call->output = format->output ? format->output : "-";
+        if (!sm_config_was_given(config, &config->dir) && !config->resume && !config->retry_failed)
+            config->dir = NULL;
+    }
+
+    int exit_status = cli_complete_config(call);
+    if (exit_status != CLI_EXIT_DONE) {
+        sm_writer_destroy(writer);
+        return exit_status;
+    }
+    sm_stats stats;
+    exit_status = cli_run_crawl(call, writer, &stats);
+    cli_print_summary(call, &stats);
+    return exit_status;
+}
+
+const cli_command cli_crawl_command = {
+    .name = "crawl",
+    .operands = "URL...",
+    .summary = "Map a site (the default)",
+    .description = "Crawl the sites of the start URLs, and write one JSON line for every page to "
+                   "pages.jsonl in the crawl folder. With --format or -o the result is streamed "
+                   "instead, and --dir keeps a folder as well.",
+    .examples = "sitemapper example.com\n"
+                "sitemapper https://example.com/docs/ --under /docs/ --rate 5 --dir docs\n"
+                "sitemapper example.com --sitemap -o pages.csv\n"
+                "sitemapper --resume --dir docs\n",
+    .groups = {{&sm_output_options, 0}, CLI_ENGINE_GROUPS},
+    .args_size = sizeof(sm_format_options),
+    .set_defaults = set_defaults,
+    .run = run,
+};

@@ -1,0 +1,146 @@
+#include "run.h"
+
+#include <stdlib.h>
+
+#include "base/error.h"
+#include "progress.h"
+#include "signals.h"
+#include "terminal.h"
+
+#define PASSWORD_VARIABLE "SITEMAPPER_PASSWORD"
+
+static const char *ask_again(void *answer, const char *what)
+{
+    sm_buf question = {0};
+    sm_buf_printf(&question, "Secrets are not stored. Enter %s: ", what);
+    bool answered = cli_ask_secret(sm_buf_text(&question), answer);
+    sm_buf_deinit(&question);
+    return answered ? sm_buf_text(answer) : NULL;
+}
+
+static sm_status resume(sm_config *config, sm_error *error)
+{
+    sm_buf answer = {0};
+    config->ask_secret = ask_again;
+    config->ask_context = &answer;
+    sm_status status = sm_config_resume(config, error);
+    config->ask_secret = NULL;
+    config->ask_context = NULL;
+    sm_buf_deinit(&answer);
+    return status;
+}
+
+static sm_status set_password(sm_config *config, const char *password, sm_error *error)
+{
+    sm_buf login = {0};
+    sm_buf_printf(&login, "%s:%s", config->user, password);
+    sm_status status = login.failed ? sm_fail_memory(error)
+                                    : sm_config_set(config, "user", sm_buf_text(&login), error);
+    sm_buf_deinit(&login);
+    return status;
+}
+
+static sm_status complete_login(sm_config *config, sm_error *error)
+{
+    if (!config->user || strchr(config->user, ':'))
+        return SM_OK;
+    const char *password = getenv(PASSWORD_VARIABLE);
+    if (password && *password)
+        return set_password(config, password, error);
+    if (config->netrc || config->netrc_file)
+        return SM_OK;
+
+    sm_buf answer = {0};
+    sm_status status = SM_OK;
+    if (cli_ask_secret("Password for --user: ", &answer))
+        status = set_password(config, sm_buf_text(&answer), error);
+    else
+        status = sm_fail(error, SM_ERR_USAGE,
+                         "--user has no password: give NAME:PASSWORD, set " PASSWORD_VARIABLE
+                         " or add --netrc");
+    sm_buf_deinit(&answer);
+    return status;
+}
+
+/* As in "sitemapper -q check URL", which would otherwise crawl a host named "check". */
+static const cli_command *misplaced_command(sm_list start_urls)
+{
+    return start_urls.count ? cli_command_named(start_urls.items[0]) : NULL;
+}
+
+/* "--sitemap URL", without the equals sign, makes the sitemap a start URL. */
+static void warn_of_misplaced_sitemap(const cli_call *call)
+{
+    for (size_t i = 0; i < call->config.start_urls.count; i++) {
+        sm_str url = sm_str_of(call->config.start_urls.items[i]);
+        if (sm_str_contains(url, SM_STR("sitemap")) &&
+            (sm_str_ends_with(url, SM_STR(".xml")) || sm_str_ends_with(url, SM_STR(".xml.gz")))) {
+            cli_say(call, SM_LEVEL_WARNING,
+                    "a start URL looks like a sitemap; to crawl what it lists, give --sitemap=URL");
+            return;
+        }
+    }
+}
+
+int cli_complete_config(cli_call *call)
+{
+    sm_config *config = &call->config;
+    const cli_command *misplaced = misplaced_command(config->start_urls);
+    if (misplaced)
+        return cli_fail_usage(call, "the command '%s' must come first", misplaced->name);
+    warn_of_misplaced_sitemap(call);
+
+    config->resume = config->resume || config->retry_failed;
+    sm_error error;
+    if (config->resume && !config->overwrite && resume(config, &error) != SM_OK)
+        return cli_fail(&error);
+    if (config->start_urls.count == 0 && !config->resume)
+        return cli_fail_usage(call, "there is no start URL");
+    return complete_login(config, &error) == SM_OK ? CLI_EXIT_DONE : cli_fail(&error);
+}
+
+static void on_message(void *progress, sm_level level, const char *text)
+{
+    cli_say(((cli_progress *)progress)->call, level, "%s", text);
+}
+
+static void on_progress(void *progress, const sm_stats *stats)
+{
+    cli_progress_update(progress, stats);
+}
+
+static void on_signal(void *crawl)
+{
+    sm_crawl_stop(crawl);
+}
+
+static sm_status run_watched(const cli_call *call, sm_crawl *crawl, sm_stats *stats,
+                             sm_error *error)
+{
+    cli_progress progress = {.call = call};
+    sm_crawl_observe(crawl, (sm_observer){&progress, on_message, on_progress});
+    cli_catch_signals(on_signal, crawl);
+    sm_status status = sm_crawl_run(crawl, stats, error);
+    cli_release_signals();
+    cli_clear_progress();
+    return status;
+}
+
+int cli_run_crawl(cli_call *call, sm_writer writer, sm_stats *stats)
+{
+    *stats = (sm_stats){0};
+    sm_crawl *crawl = NULL;
+    sm_error error;
+    sm_status status = sm_crawl_new(&call->config, &crawl, &error);
+    if (status != SM_OK)
+        sm_writer_destroy(writer);
+    else if (writer.ops)
+        status = sm_crawl_add_writer(crawl, writer, &error);
+    if (status == SM_OK)
+        status = run_watched(call, crawl, stats, &error);
+    sm_crawl_free(crawl);
+
+    call->quiet = call->quiet || status == SM_ERR_CLOSED;
+    int exit_status = status == SM_OK ? CLI_EXIT_DONE : cli_fail(&error);
+    return exit_status == CLI_EXIT_DONE ? cli_signal_exit_status() : exit_status;
+}
