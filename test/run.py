@@ -4,7 +4,6 @@ usage: run.py PROGRAM_OR_FILE...
 """
 
 import io
-import json
 import os
 import subprocess
 import sys
@@ -27,17 +26,15 @@ class Outcome:
 
 
 def run_criterion(program):
-    with tempfile.NamedTemporaryFile("r") as file:
-        process = subprocess.run(["timeout", str(PATIENCE_SECONDS), program, f"--json={file.name}"],
+    with tempfile.NamedTemporaryFile("r", errors="replace") as file:
+        process = subprocess.run(["timeout", str(PATIENCE_SECONDS), program, f"--tap={file.name}"],
                                  stdout=subprocess.PIPE, stderr=subprocess.STDOUT, errors="replace")
-        report = json.loads(file.read() or '{"test_suites": []}', strict=False)
-    tests = [test for suite in report["test_suites"] for test in suite["tests"]]
-    passed = sum(test["status"] == "PASSED" for test in tests)
-    skipped = [" ".join([test["name"], *test.get("messages", [])])
-               for test in tests if test["status"] == "SKIPPED"]
+        lines = file.read().splitlines()
+    fine = [line.removeprefix("ok - ") for line in lines if line.startswith("ok - ")]
+    skipped = [line for line in fine if "# SKIP" in line]
     # A leak shows in the exit status alone.
-    failed = max(len(tests) - passed - len(skipped), process.returncode != 0)
-    return Outcome(passed, failed, skipped, process.stdout)
+    failed = max(sum(line.startswith("not ok - ") for line in lines), process.returncode != 0)
+    return Outcome(len(fine) - len(skipped), failed, skipped, process.stdout)
 
 
 class CountingResult(unittest.TextTestResult):
