@@ -19,15 +19,16 @@ static void set_defaults(cli_call *call)
 static int run(cli_call *call)
 {
     sm_config *config = &call->config;
-    const sm_format_options *format = call->args;
+    sm_format_options *format = call->args;
     sm_writer writer = {0};
     if (has_output_option(call)) {
+        if (!sm_config_was_given(config, &config->dir) && !config->resume && !config->retry_failed)
+            config->dir = NULL;
+        format->sources = (sm_list){&config->dir, config->dir ? 1 : 0};
+        call->output = format->output ? format->output : "-";
         sm_error error;
         if (sm_format_writer_new(format, &writer, &error) != SM_OK)
             return cli_fail(&error);
-        call->output = format->output ? format->output : "-";
-        if (!sm_config_was_given(config, &config->dir) && !config->resume && !config->retry_failed)
-            config->dir = NULL;
     }
 
     int exit_status = cli_complete_config(call);

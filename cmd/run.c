@@ -109,6 +109,20 @@ static void on_progress(void *progress, const sm_stats *stats)
     cli_progress_update(progress, stats);
 }
 
+static sm_status log_page(void *call, void *local, const sm_page *page, sm_error *error)
+{
+    (void)local;
+    (void)error;
+    if (page->error_kind.ptr)
+        cli_say(call, SM_LEVEL_DETAIL, "failed %.*s: %.*s", SM_STR_ARG(page->url),
+                SM_STR_ARG(page->error_message));
+    else
+        cli_say(call, SM_LEVEL_DETAIL, "%d %.*s", page->status, SM_STR_ARG(page->url));
+    return SM_OK;
+}
+
+static const sm_writer_ops page_log = {.page = log_page};
+
 static void on_signal(void *crawl)
 {
     sm_crawl_stop(crawl);
@@ -136,6 +150,8 @@ int cli_run_crawl(cli_call *call, sm_writer writer, sm_stats *stats)
         sm_writer_destroy(writer);
     else if (writer.ops)
         status = sm_crawl_add_writer(crawl, writer, &error);
+    if (status == SM_OK && call->verbose)
+        status = sm_crawl_add_writer(crawl, (sm_writer){&page_log, call}, &error);
     if (status == SM_OK)
         status = run_watched(call, crawl, stats, &error);
     sm_crawl_free(crawl);

@@ -37,8 +37,22 @@ static bool has_sibling(sm_str folder, const char *name)
     return access(path, F_OK) == 0;
 }
 
+static bool is_among(sm_str folder, sm_list sources)
+{
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%.*s.", SM_STR_ARG(folder));
+    struct stat identity;
+    if (stat(path, &identity) != 0)
+        return false;
+    for (size_t i = 0; i < sources.count; i++) {
+        if (is_same_file(sources.items[i], &identity))
+            return true;
+    }
+    return false;
+}
+
 /* By name, which also covers the files that a crawl has yet to write. */
-static bool is_in_crawl_folder(const char *path)
+static bool is_in_crawl_folder(const char *path, sm_list sources)
 {
     const char *slash = strrchr(path, '/');
     const char *name = slash ? slash + 1 : path;
@@ -46,8 +60,9 @@ static bool is_in_crawl_folder(const char *path)
     for (size_t i = 0; i < SM_COUNT(crawl_files); i++) {
         /* Either of the two alone may as well be an earlier export. */
         if (strcmp(name, crawl_files[i]) == 0)
-            return has_sibling(folder, "crawl.json") &&
-                   (has_sibling(folder, "pages.jsonl") || has_sibling(folder, "pages.jsonl.zst"));
+            return is_among(folder, sources) ||
+                   (has_sibling(folder, "crawl.json") &&
+                    (has_sibling(folder, "pages.jsonl") || has_sibling(folder, "pages.jsonl.zst")));
     }
     return false;
 }
@@ -55,7 +70,7 @@ static bool is_in_crawl_folder(const char *path)
 sm_status sm_output_guard(const char *path, sm_list sources, sm_error *error)
 {
     char resolved[PATH_MAX];
-    bool taken = path && is_in_crawl_folder(realpath(path, resolved) ? resolved : path);
+    bool taken = path && is_in_crawl_folder(realpath(path, resolved) ? resolved : path, sources);
 
     struct stat file;
     if ((path ? stat(path, &file) : fstat(STDOUT_FILENO, &file)) == 0 && S_ISREG(file.st_mode)) {

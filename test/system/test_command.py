@@ -169,6 +169,12 @@ class Outputs(SystemTest):
         site = self.serve(SMALL)
         self.sitemapper(site.url(), "--dir", "data", "-o", "data/pages.jsonl", status=2)
 
+    def test_verbose_lists_the_pages(self):
+        site = self.serve(SMALL)
+        said = self.sitemapper(site.url(), "--verbose").stderr
+        self.assertIn(f"200 {site.url('/c')}\n", said)
+        self.assertIn(f"failed {site.url('/gone')}: ", said)
+
     def test_start_urls_come_from_standard_input(self):
         site = self.serve(SMALL)
         self.sitemapper("--urls", "-", input=f"{site.url('/b')}\r\n\r\n{site.url('/c')}\r\n")
@@ -237,6 +243,19 @@ class GoingOn(SystemTest):
         result = self.sitemapper("crawl", "--resume", "--dir", "my crawl")
         self.assertIn("3 more pages", result.stderr)
         self.assertEqual(site.asked(), ALL)
+
+    def test_the_depth_may_rise(self):
+        site = self.serve(SMALL)
+        self.sitemapper(site.url(), "--depth", "1")
+        self.sitemapper("--resume", "--depth", "0", status=2)
+        self.sitemapper("--resume", "--depth", "2")
+        self.assertEqual((site.asked(), self.records("data/skipped.jsonl")), (ALL, []))
+
+    def test_an_output_that_cannot_be_opened_costs_no_stored_crawl(self):
+        site = self.serve(SMALL)
+        self.sitemapper(site.url())
+        self.sitemapper(site.url(), "--dir", "data", "--overwrite", "-o", "no/such.csv", status=3)
+        self.assertEqual(sorted(self.pages(site)), ALL)
 
     def test_signals_stop_cleanly(self):
         for number, status in [(signal.SIGINT, 130), (signal.SIGTERM, 143)]:
