@@ -66,11 +66,15 @@ __attribute__((cold, format(printf, 2, 3))) static bool damaged(sm_record_decode
     va_start(args, format);
     sm_buf_vprintf(&fault, format, args);
     va_end(args);
-    if (sm_record_decoder_in_record(decoder) && decoder->record_line_number != decoder->line_number)
-        sm_buf_printf(&fault, ", in the record that begins on line %" PRIu64,
-                      decoder->record_line_number);
+
+    /* A line that stops short shows only on a later one, so name where its record begins. */
+    uint64_t line_number = decoder->line_number;
+    if (sm_record_decoder_in_record(decoder) && decoder->record_line_number != line_number) {
+        sm_buf_printf(&fault, "; this shows on line %" PRIu64, line_number);
+        line_number = decoder->record_line_number;
+    }
     decoder->status = sm_fail(decoder->error, SM_ERR_FORMAT, "%s, line %" PRIu64 ": %s",
-                              decoder->name, decoder->line_number, sm_buf_text(&fault));
+                              decoder->name, line_number, sm_buf_text(&fault));
     sm_buf_deinit(&fault);
     return false;
 }

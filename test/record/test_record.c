@@ -167,8 +167,7 @@ Test(record, names_the_line_and_the_fault)
         {"{\"error\":\"x\"}", "line 1: error should be an object"},
         {"{\"error\":{}}", "line 1: error has no kind"},
         {"{\"extracted\":{\"a\":\"b\"}}", "line 1: a rule's result should be an array"},
-        {"\n{\n\"title\":\n5}", "line 4: title should be a string, in the record that begins on "
-                                "line 2"},
+        {"\n{\n\"title\":\n5}", "line 2: title should be a string; this shows on line 4"},
         {"{" MINIMAL, "line 1: the text ends too soon"},
         {"{" MINIMAL "}\n\n<html>\n", "line 3: not valid JSON (lexical error: invalid char in json "
                                       "text)"},

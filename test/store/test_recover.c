@@ -95,12 +95,12 @@ Test(recover, leaves_every_file_alone_when_one_is_damaged)
         const char *damage;
         const char *line;
     } rows[] = {
-        {"sed -i '2s/status/st\"tus/' " PAGES, "line 2"},
-        {"sed -i '2s/\"title.*//' " PAGES, "line 2"},
-        {"sed -i '2s/\"links.*/\"links\":[/' " PAGES, "line 2"},
-        {"sed -i '2s/.*/\\x00\\x00\\x00/' " PAGES, "line 2"},
-        {"sed -i '3s/\"title.*//' " PAGES, "line 3"},
-        {"printf '{\"url\":5}' >>" PAGES, "line 4"},
+        {"sed -i '2s/status/st\"tus/' " PAGES, ", line 2"},
+        {"sed -i '2s/\"title.*//' " PAGES, ", line 2"},
+        {"sed -i '2s/\"links.*/\"links\":[/' " PAGES, ", line 2"},
+        {"sed -i '2s/.*/\\x00\\x00\\x00/' " PAGES, ", line 2"},
+        {"sed -i '3s/\"title.*//' " PAGES, ", line 3"},
+        {"printf '{\"url\":5}' >>" PAGES, ", line 4"},
     };
     config.overwrite = true;
     for (size_t i = 0; i < SM_COUNT(rows); i++) {
