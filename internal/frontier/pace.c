@@ -49,6 +49,7 @@ sm_pace_ticket sm_pace_start(sm_pace *pace, int64_t now_us)
     bool barely_late = pace->rule_gap_us && now_us - due_us <= TIMER_SLACK_US;
     sm_pace_ticket ticket = {
         .epoch = pace->epoch,
+        .window = pace->window,
         .start_us = barely_late ? due_us : now_us,
         .previous_start_us = pace->last_start_us,
     };
@@ -101,7 +102,7 @@ static void speed_up(sm_pace *pace)
 }
 
 /* Latency well above the best seen means that requests queue at the server. */
-static void watch_latency(sm_pace *pace, int64_t latency_us)
+static void watch_latency(sm_pace *pace, uint32_t window_then, int64_t latency_us)
 {
     int64_t limit_us = 2 * pace->base_latency_us + LATENCY_NOISE_US;
     /* Capped, so that one slow page does not speak for its round. */
@@ -120,17 +121,17 @@ static void watch_latency(sm_pace *pace, int64_t latency_us)
         /* Asking less changed nothing: these pages are simply slower. */
         pace->base_latency_us = mean_us;
     } else if (mean_us > limit_us) {
-        shrink(pace, pace->window * 2 / 3);
+        shrink(pace, window_then * 2 / 3);
         pace->crowded_latency_us = mean_us;
     }
 }
 
-static void learn(sm_pace *pace, const sm_outcome *outcome)
+static void learn(sm_pace *pace, sm_pace_ticket ticket, const sm_outcome *outcome)
 {
     if (outcome->reply == SM_REPLY_ANSWERED) {
         speed_up(pace);
         if (pace->adaptive)
-            watch_latency(pace, outcome->latency_us);
+            watch_latency(pace, ticket.window, outcome->latency_us);
     } else if (outcome->reply == SM_REPLY_THROTTLED) {
         back_off(pace);
     } else if (outcome->reply == SM_REPLY_TIMED_OUT && pace->adaptive) {
@@ -152,5 +153,5 @@ void sm_pace_settle(sm_pace *pace, sm_pace_ticket ticket, const sm_outcome *outc
     if (outcome->reply == SM_REPLY_AT_EASE)
         pace->backoff_gap_us = 0;
     else if (ticket.epoch == pace->epoch)
-        learn(pace, outcome);
+        learn(pace, ticket, outcome);
 }

@@ -34,6 +34,7 @@ typedef struct sm_pace {
 /* What sm_pace_settle must know of a request's start. */
 typedef struct sm_pace_ticket {
     uint32_t epoch;
+    uint32_t window; /* which may have grown by the time the reply tells of its effect */
     int64_t start_us;
     int64_t previous_start_us;
 } sm_pace_ticket;
