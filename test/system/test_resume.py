@@ -348,7 +348,7 @@ class Refusing(ResumeTest):
 
 class OldFolders(SystemTest):
     def test_the_first_format_resumes(self):
-        site = self.serve({"*": "<title>Late</title>"})
+        site = self.serve({"/robots.txt": text("User-agent: *\nDisallow: /private"), "*": "Late"})
         shutil.copytree(ROOT / "test/fixtures/format-1", self.folder / "data")
         for path in (self.folder / "data").iterdir():
             path.write_text(path.read_text().replace("http://site.test", site.origin))
