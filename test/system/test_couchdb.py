@@ -7,7 +7,7 @@ import os
 import unittest
 from pathlib import Path
 
-from harness import ROOT, Reply, Server, SystemTest
+from harness import ROOT, Reply, Server, SystemTest, links
 from servers import free_port
 from stored import SITE, md5, page, store
 
@@ -170,6 +170,27 @@ class RealServer(SystemTest):
         self.assertNotIn("sesame", stderr)
         self.sitemapper(*command, env={**login, "COUCHDB_PASSWORD": PASSWORD})
         self.assertEqual(len(self.documents()), 1)
+
+    def test_a_crawl_outlasts_a_restart(self):
+        count = 1500
+
+        def answer(request):
+            n = int(request.target[1:] or 0)
+            if n == count // 2 and not request.earlier:
+                self.couch.process.kill()
+            return links(*(f"/{child}" for child in (2 * n + 1, 2 * n + 2) if child < count))
+
+        site = self.serve({"*": answer})
+        crawl = self.spawn(site.url(), "--format", "couchdb", "-o", self.output, "--dir", "data")
+        self.wait_until(lambda: self.couch.process.poll() or crawl.poll() is not None)
+        self.assertIsNone(crawl.poll(), "the crawl ended before the server did")
+        self.couch.start()
+        result = self.finish(crawl)
+
+        records = self.records()
+        self.assertEqual([record["status"] for record in records], [200] * count)
+        self.assertCountEqual(self.documents(), [record["url"] for record in records])
+        self.assertNotIn("sesame", result.stderr + (self.folder / "data/crawl.json").read_text())
 
 
 class NoRealServer(SystemTest):

@@ -9,7 +9,7 @@ import signal
 import sqlite3
 from xml.etree import ElementTree
 
-from harness import SystemTest, json_lines
+from harness import SystemTest, json_lines, links, redirect
 from stored import SITE, md5, page, store
 
 STREAMS = ["jsonl", "csv", "urls", "sitemap", "gocrawl", "natto"]
@@ -288,3 +288,34 @@ class OtherTools(ExportTest):
                          json.dumps(want, separators=(",", ":")) + "\n")
         self.store([])
         self.assertEqual(json.loads(self.export("natto")), {"pages": {}})
+
+
+class Live(SystemTest):
+    def test_a_crawl_writes_what_its_export_does(self):
+        site = self.serve({
+            "/": links(*(f"/{n}" for n in range(150)), "/docs", "/gone", "https://other.test/"),
+            "/docs": redirect("/docs/"), "/gone": None, "*": "<title>T</title>" + links("/")})
+        for name in STREAMS + GRAPHS:
+            with self.subTest(name):
+                live = self.sitemapper(site.url(), "--format", name, "--dir", name, "--threads", 3)
+                exported = self.sitemapper("export", name, "--format", name)
+                self.assertGreater(live.stdout.count("\n"), 150)
+                self.assertEqual(self.in_order(name, live.stdout),
+                                 self.in_order(name, exported.stdout))
+
+    def in_order(self, name, output):
+        return json.loads(output) if name == "natto" else sorted(output.split("\n"))
+
+    def test_a_crawl_fills_a_database(self):
+        site = self.serve({"/": links("/a", "/gone"), "/a": links("/")})
+        self.sitemapper(site.url(), "-o", "o.db")
+        with contextlib.closing(sqlite3.connect(self.folder / "o.db")) as database:
+            self.assertEqual(
+                database.execute("SELECT status, linkCount FROM pages ORDER BY url").fetchall(),
+                [(200, 2), (200, 1), (404, 0)])
+
+    def test_the_output_cannot_be_a_file_of_the_crawl(self):
+        site = self.serve({"/": ""})
+        for output in ["pages.jsonl", "crawl.json"]:
+            self.sitemapper(site.url(), "--dir", "data", "--overwrite", "--format", "csv",
+                            "-o", "data/" + output, status=2)
