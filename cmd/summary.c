@@ -37,7 +37,6 @@ static const char *why_incomplete(sm_ending ending)
 {
     switch (ending) {
     case SM_END_COMPLETE:
-    case SM_END_NO_START_PAGE:
         return NULL;
     case SM_END_MAX_PAGES:
         return "it reached --max-pages";
@@ -83,7 +82,9 @@ static void say_how_to_go_on(const cli_call *call, const char *why)
 
 void cli_print_summary(const cli_call *call, const sm_stats *stats)
 {
-    if (stats->crawled == 0 && stats->ending != SM_END_INTERRUPTED)
+    /* Where nothing was achieved, the error should be the last word. */
+    if (stats->ending == SM_END_NO_START_PAGE ||
+        (stats->crawled == 0 && stats->ending != SM_END_INTERRUPTED))
         return;
     say_counts(call, stats);
     say_pace(call, stats);

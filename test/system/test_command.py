@@ -169,6 +169,21 @@ class Outputs(SystemTest):
         site = self.serve(SMALL)
         self.sitemapper(site.url(), "--dir", "data", "-o", "data/pages.jsonl", status=2)
 
+    def test_a_start_that_fails_says_only_why(self):
+        result = self.sitemapper(self.serve({}).url(), status=3)
+        self.assertRegex(result.stderr, r"\Asitemapper: .*404.*\n\Z")
+
+    def test_credentials_in_a_start_url_stay_out_of_the_folder(self):
+        site = self.serve(SMALL)
+        url = site.url().replace("//", "//alice:hush@")
+        said = self.sitemapper(url, "--max-pages", "1", "--verbose").stderr
+        said += self.sitemapper("--resume", status=2).stderr
+        said += self.sitemapper("--resume", url).stderr
+        said += "".join(path.read_text() for path in (self.folder / "data").iterdir())
+        self.assertNotRegex(said, "alice|hush")
+        self.assertEqual(site.requests_for("/c")[0].headers["authorization"],
+                         "Basic YWxpY2U6aHVzaA==")
+
     def test_verbose_lists_the_pages(self):
         site = self.serve(SMALL)
         said = self.sitemapper(site.url(), "--verbose").stderr
