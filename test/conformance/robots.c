@@ -1,11 +1,10 @@
 /* Google's robots.txt suite and the files of crawler-commons. */
 #include <criterion/criterion.h>
-#include <stdlib.h>
 #include <yajl/yajl_tree.h>
 
-#include "base/file.h"
 #include "base/utf8.h"
 #include "robots/robots.h"
+#include "support/suite_data.h"
 
 /* Each must give the opposite answer. docs/conformance/robots-and-sitemaps.md has the reasons. */
 static const char *const departures[] = {
@@ -21,18 +20,6 @@ static const char *const departures[] = {
     /* index.html does not stand for its folder. */
     "correctness/index-page/1/1",
 };
-
-static sm_buf load(const char *folder, const char *name)
-{
-    sm_buf path = {0};
-    sm_buf contents = {0};
-    sm_error error;
-    sm_buf_printf(&path, "%s/data/%s/%s", getenv("SHARED"), folder, name);
-    cr_assert_eq(sm_file_read(sm_buf_text(&path), SIZE_MAX, &contents, &error), SM_OK, "%s",
-                 error.message);
-    sm_buf_deinit(&path);
-    return contents;
-}
 
 static yajl_val member(yajl_val object, const char *key)
 {
@@ -74,7 +61,7 @@ static void check_case(yajl_val item)
 
 Test(robots, google)
 {
-    sm_buf json = load("robots", "cases.json");
+    sm_buf json = suite_data_load("robots", SM_STR("cases.json"));
     yajl_val cases = yajl_tree_parse(sm_buf_text(&json), NULL, 0);
     cr_assert(YAJL_IS_ARRAY(cases));
     cr_expect_eq(cases->u.array.len, 400);
@@ -149,7 +136,7 @@ Test(robots, crawler_commons)
 {
     for (size_t i = 0; i < SM_COUNT(files); i++) {
         const char *file = files[i].file;
-        sm_buf text = load("robots/crawler-commons", file);
+        sm_buf text = suite_data_load("robots/crawler-commons", sm_str_of(file));
         rename_numbered_bots(&text);
         sm_robots *robots = sm_robots_parse(sm_buf_str(&text), files[i].token);
         if (files[i].allowed)
