@@ -10,8 +10,11 @@ $(SITE_SERVER): $(call objects,$(wildcard benchmarks/server/*.c) test/support/ht
                                $(wildcard internal/base/*.c))
 	$(link)
 
+$(BUILD)/bare-reader: $(call objects,benchmarks/bare_reader.c) $(PARTS)
+	$(link)
+
 .PHONY: bench bench-scale bench-site bench-deps
-bench: $(BUILD)/sitemapper $(SITE_SERVER) ## Compare with other tools; SUITE="crawl ..." picks suites
+bench: $(BUILD)/sitemapper $(SITE_SERVER) $(BUILD)/bare-reader ## Compare with other tools; SUITE="crawl ..." picks suites
 	@$(BENCH) benchmarks/run.py $(QUICK_OPTION) $(SUITE)
 
 bench-scale: $(BUILD)/sitemapper $(SITE_SERVER) ## Crawl millions of pages; [PAGES="1000000 ..."] [CASES="links ..."]
