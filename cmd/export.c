@@ -1,10 +1,5 @@
 #include "terminal.h"
 
-static void warn(void *call, const char *message)
-{
-    cli_say(call, SM_LEVEL_WARNING, "%s", message);
-}
-
 static int run(cli_call *call)
 {
     if (!call->operands.count)
@@ -12,7 +7,7 @@ static int run(cli_call *call)
 
     sm_format_options *options = call->args;
     options->sources = call->operands;
-    options->warn = warn;
+    options->warn = cli_warn;
     options->warn_context = call;
     sm_writer writer;
     sm_error error;

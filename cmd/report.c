@@ -56,6 +56,8 @@ static int run(cli_call *call)
         return cli_fail_usage(call, "give --json or --csv, not both");
     if (args->json || args->csv)
         args->config.format = args->json ? SM_REPORT_JSON : SM_REPORT_CSV;
+    args->config.warn = cli_warn;
+    args->config.warn_context = call;
 
     sm_error error;
     if (sm_report(call->operands, &args->config, &error) != SM_OK)

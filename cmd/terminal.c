@@ -82,6 +82,11 @@ CLI_PRINTF(1) static void print_error(const char *format, ...)
     va_end(args);
 }
 
+void cli_warn(void *call, const char *message)
+{
+    cli_say(call, SM_LEVEL_WARNING, "%s", message);
+}
+
 int cli_fail(const sm_error *error)
 {
     if (error->status == SM_ERR_CLOSED)

@@ -27,6 +27,9 @@ const char *cli_style_code(FILE *stream, cli_style style);
 /* One line. Details need --verbose, and --quiet leaves only warnings. */
 void cli_say(const cli_call *call, sm_level level, const char *format, ...) CLI_PRINTF(3);
 
+/* The same as a callback for the library, whose context is the call. */
+void cli_warn(void *call, const char *message);
+
 /* Reports `error`, unless it is a closed pipe, and returns the exit status that it calls for. */
 int cli_fail(const sm_error *error);
 

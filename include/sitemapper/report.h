@@ -21,6 +21,10 @@ typedef struct sm_report_config {
      * JSON has every finding and the first hundred rows of each ranking.
      */
     int64_t top;
+
+    /* Hears that the crawl is incomplete, for CSV, which has no place to say so. May be NULL. */
+    void (*warn)(void *context, const char *message);
+    void *warn_context;
 } sm_report_config;
 
 /* Reads `crawls` as one crawl, as sm_replay does. */

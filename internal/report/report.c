@@ -114,6 +114,13 @@ static sm_status find_subject(const sm_graph *graph, const char *typed, sm_node_
     return status;
 }
 
+static void pass_on_caveats(const sm_graph *graph, const sm_report_config *config)
+{
+    sm_summary summary = sm_summarise(graph);
+    for (size_t i = 0; i < summary.caveat_count; i++)
+        config->warn(config->warn_context, summary.caveats[i]);
+}
+
 sm_status sm_report(sm_list crawls, const sm_report_config *config, sm_error *error)
 {
     sm_report_plan plan;
@@ -134,6 +141,8 @@ sm_status sm_report(sm_list crawls, const sm_report_config *config, sm_error *er
         status = sm_report_render(graph, &plan, &output.buf, &output, error);
     if (status == SM_OK)
         status = sm_output_close(&output, error);
+    if (status == SM_OK && config->format == SM_REPORT_CSV && config->warn)
+        pass_on_caveats(graph, config);
     sm_output_deinit(&output);
     sm_graph_free(graph);
     return status;

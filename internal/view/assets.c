@@ -25,6 +25,7 @@ EMBED(sm_view_script,
       WEB_FILE("camera.js")
       WEB_FILE("labels.js")
       WEB_FILE("paint.js")
+      WEB_FILE("display.js")
       WEB_FILE("dom.js")
       WEB_FILE("findings.js")
       WEB_FILE("panel.js")

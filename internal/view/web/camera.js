@@ -1,6 +1,7 @@
 // Which part of a layout the canvas shows.
 
-const LARGEST_SCALE = 60;
+const LARGEST_SCALE = 200;
+const LARGEST_FRAMING_SCALE = 40;
 
 class Camera {
   /** @param {() => void} changed */
@@ -41,6 +42,16 @@ class Camera {
   sees({x, y, r}) {
     return (Math.abs(x - this.x) - r) * this.scale < this.width / 2
       && (Math.abs(y - this.y) - r) * this.scale < this.height / 2;
+  }
+
+  /**
+   * Close up, dots grow more slowly than the gaps between them, to make room for links and names.
+   * @param {Circle} spot
+   */
+  asDrawn(spot) {
+    const CLOSE_UP = 8;
+    const {x, y, r} = spot;
+    return this.scale > CLOSE_UP ? {x, y, r: r * Math.sqrt(CLOSE_UP / this.scale)} : spot;
   }
 
   /** @param {Box} box In pixels afterwards; null if it is out of sight. */
@@ -106,7 +117,7 @@ class Camera {
     }
     const across = (room.width - 2 * margin) / (right - left);
     const down = (room.height - margin) / (bottom - top);
-    const scale = Math.min(across, down, LARGEST_SCALE / 2);
+    const scale = Math.min(across, down, LARGEST_FRAMING_SCALE);
     return {x: (left + right) / 2, y: (top + bottom) / 2, scale};
   }
 

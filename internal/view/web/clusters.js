@@ -52,7 +52,7 @@ function clusterFolder(site, folder, size, clusters) {
   if (!dots.length || (dots.length < size && folder.path)) {
     return dots;
   }
-  clusters.push({label: folder.path.split("/").slice(-2).join("/") || "/", dots});
+  clusters.push({label: folder.path.split("/").slice(-2).join("/") || "(top level)", dots});
   return [];
 }
 

@@ -21,8 +21,8 @@ const COLOURS = {
     "#7fe3ff"],
 };
 
-/** @type {Shade} */
 const BROKEN = {label: "Broken", colour: COLOURS.broken};
+const GROUPED = {label: "Grouped by folder", colour: COLOURS.quiet};
 
 /** @param {Dot} dot */
 function isBroken(dot) {
@@ -46,12 +46,15 @@ function depthColour(clicks) {
 function colourByStatus() {
   const ok = {label: "Working", colour: COLOURS.ok};
   const redirect = {label: "Redirect", colour: COLOURS.redirect};
-  const mixed = {label: "Some broken", colour: "#c77dff"};
+  const mixed = {label: "Grouped, some broken", colour: "#c77dff"};
   return {
-    shades: [ok, redirect, mixed, BROKEN],
+    shades: [ok, redirect, GROUPED, mixed, BROKEN],
     shadeOf(dot) {
       if (dot.failed) {
         return isBroken(dot) ? BROKEN : mixed;
+      }
+      if (dot.grouped) {
+        return GROUPED;
       }
       return dot.redirect ? redirect : ok;
     },
@@ -66,8 +69,13 @@ function colourByDepth() {
   levels[last].label += " or more";
   const unreachable = {label: "Not linked", colour: COLOURS.neutral};
   return {
-    shades: [...levels, unreachable, BROKEN],
-    shadeOf: (dot) => (isBroken(dot) ? BROKEN : levels[Math.min(dot.clicks, last)] || unreachable),
+    shades: [...levels, unreachable, GROUPED, BROKEN],
+    shadeOf(dot) {
+      if (isBroken(dot)) {
+        return BROKEN;
+      }
+      return dot.grouped ? GROUPED : levels[Math.min(dot.clicks, last)] || unreachable;
+    },
   };
 }
 

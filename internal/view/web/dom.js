@@ -35,6 +35,12 @@ function clipped(text) {
   return Object.assign(element("span", "clipped", text), {title: text});
 }
 
+/** @param {string} url Loses its beginning rather than its end. */
+function clippedUrl(url) {
+  const text = Object.assign(element("bdi", "", url), {dir: "ltr"});
+  return Object.assign(element("span", "clipped url", text), {title: url});
+}
+
 /** @param {string} colour */
 function swatch(colour) {
   const made = element("span", "swatch");

@@ -1,5 +1,7 @@
 // The report's lists, in the panel. They describe themselves, so a new one needs no code here.
 
+const URLS_IN_A_CELL = 20; // CELL_URLS in data.c
+
 /** @param {string} name In camel case. */
 function inWords(name) {
   return name.replace(/[A-Z]/g, (capital) => ` ${capital.toLowerCase()}`).replace("in l", "in-l");
@@ -47,7 +49,8 @@ function findingRow(panel, row) {
     if (column === heading || value === null) {
       continue;
     } else if (urls.length) {
-      below.push(element("p", "note", inWords(column)));
+      const cut = urls.length === URLS_IN_A_CELL ? ` (up to ${URLS_IN_A_CELL})` : "";
+      below.push(element("p", "note", inWords(column) + cut));
       below.push(longList(urls, (url) => panel.urlLine(url), 3));
     } else if (typeof value === "number") {
       const number = column === "pagerank" ? asPercentage(value) : withCommas(value);

@@ -61,8 +61,9 @@ function attract(movers, ties, gap, heat) {
 /**
  * @param {Mover[]} movers
  * @param {Tie[]} ties
+ * @param {number} sideways The pull to the centre from the sides, over that from above and below.
  */
-function settle(movers, ties) {
+function settle(movers, ties, sideways) {
   const typical = Math.sqrt(movers.reduce((sum, {r}) => sum + r * r, 0) / movers.length);
   const gap = Math.max(0.75 * typical, 4);
   const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
@@ -75,8 +76,7 @@ function settle(movers, ties) {
     repel(movers, gap, heat);
     attract(movers, ties, gap, heat);
     for (const mover of movers) {
-      // The pull to the centre is weaker sideways, since screens are wide.
-      push(mover, 0.5 * mover.x, mover.y, -0.16 * heat);
+      push(mover, sideways * mover.x, mover.y, -0.16 * heat);
       mover.x += mover.vx *= 0.6;
       mover.y += mover.vy *= 0.6;
     }
@@ -86,19 +86,23 @@ function settle(movers, ties) {
 /**
  * @param {Site} site
  * @param {Folder} top
+ * @param {Camera} camera Gives the shape to fill.
  */
-function layOutGraph(site, top) {
+function layOutGraph(site, top, camera) {
   const clusters = findClusters(site, top);
   const ties = findTies(site, clusters);
   const lone = clusters.length === site.dots.length;
   const layout = newLayout(site, `Dots are pages, sized by PageRank. ${lone
     ? "Site-wide links show on a click." : "Lines are the strongest ties between clusters."}`);
-  const movers = clusters.map(({dots}) => ({...packDots(dots, layout), vx: 0, vy: 0, ties: 0}));
+  const movers = clusters.map(({dots}) => {
+    const {r, place} = packDots(dots, layout);
+    return {x: 0, y: 0, r, place, vx: 0, vy: 0, ties: 0};
+  });
   for (const {from, to} of ties) {
     movers[from].ties++;
     movers[to].ties++;
   }
-  settle(movers, ties);
+  settle(movers, ties, Math.min(Math.max((0.9 * camera.height) / camera.width, 0.4), 1.5));
 
   const bubbles = clusters.map(({label, dots}, i) => {
     const {x, y, r, place} = movers[i];

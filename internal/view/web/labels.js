@@ -2,6 +2,7 @@
 
 const MOST_LABELS = 120;
 const LABELLED_STEPS = 10;
+const INSISTENT_LABELS = 14; // so many pages are named even if that covers others
 const LONGEST_LABEL = 32;
 
 /**
@@ -130,11 +131,12 @@ function paintHeading(context, {folder, level}, box, height) {
  * @param {Scene} scene
  * @param {Dot[]} visible The dots in sight that are not dimmed, the highest ranked first.
  */
-function paintLabels(context, {camera, layout, selection}, visible) {
+function paintLabels(context, scene, visible) {
+  const {camera, layout, selection} = scene;
   const labels = new Labels(context, camera);
   const chosen = selection ? selection.way.slice(-LABELLED_STEPS, -1).concat(selection.dot) : [];
   for (const dot of chosen.reverse()) {
-    labels.offer(shortName(dot), layout.spots[dot.index], LABEL_STYLES.major);
+    labels.offer(shortName(dot), circleOf(scene, dot), LABEL_STYLES.major);
   }
 
   labels.obstacles = layout.bubbles.filter((bubble) => camera.sees(bubble));
@@ -147,12 +149,12 @@ function paintLabels(context, {camera, layout, selection}, visible) {
 
   // In a crowd, only dots that stand out are named.
   const few = visible.length <= MOST_LONE_PAGES;
-  const smallest = few ? visible.length / 60 : 30;
-  const spots = visible.map((dot) => layout.spots[dot.index]);
-  labels.obstacles = few ? spots : [];
-  spots.forEach((spot, i) => {
-    if (spot.r * camera.scale > smallest && !labels.full && !chosen.includes(visible[i])) {
-      labels.offer(shortName(visible[i]), spot, LABEL_STYLES.page);
-    }
-  });
+  const smallest = (few ? visible.length / 60 : 30) / camera.scale;
+  const named = visible.filter((dot) => circleOf(scene, dot).r > smallest && !chosen.includes(dot));
+  const offer = (/** @type {Dot} */ dot) => (
+    !labels.full && labels.offer(shortName(dot), circleOf(scene, dot), LABEL_STYLES.page));
+  labels.obstacles = [];
+  named.slice(0, INSISTENT_LABELS).forEach(offer);
+  labels.obstacles = few ? visible.map((dot) => circleOf(scene, dot)) : [];
+  named.slice(INSISTENT_LABELS).forEach(offer);
 }

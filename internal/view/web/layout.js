@@ -32,6 +32,14 @@ function cornersOf({left, top, width, height}) {
   return [{x: left, y: top, r: 0}, {x: left + width, y: top + height, r: 0}];
 }
 
+/**
+ * @param {{layout: Layout, camera: Camera}} scene
+ * @param {Dot} dot
+ */
+function circleOf({layout, camera}, dot) {
+  return camera.asDrawn(layout.spots[dot.index]);
+}
+
 /** @param {Layout} layout */
 function everythingIn({spots, frames, bubbles}) {
   return spots.concat(frames.flatMap(cornersOf), bubbles);

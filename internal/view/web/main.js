@@ -7,7 +7,7 @@ class SiteMap {
     this.top = buildFolders(site.dots);
     this.canvas = /** @type {HTMLCanvasElement} */ (byId("map"));
     this.searchBox = /** @type {HTMLInputElement} */ (byId("search"));
-    this.camera = new Camera(() => this.repaintSoon());
+    this.camera = new Camera(() => this.display.cameraMoved());
     this.panel = new Panel(site, this.top, this);
     /** @type {Map<string, Layout>} Each is worked out when it is first shown. */
     this.layouts = new Map();
@@ -22,27 +22,8 @@ class SiteMap {
     /** @type {?Uint8Array} */
     this.lit = null;
     this.tab = "findings";
-    this.frame = 0;
-  }
-
-  repaintSoon() {
-    this.frame = this.frame || requestAnimationFrame(() => this.repaint());
-  }
-
-  repaint() {
-    const context = /** @type {CanvasRenderingContext2D} */ (this.canvas.getContext("2d"));
-    this.frame = 0;
-    context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
-    paint(context, this);
-  }
-
-  resize() {
-    const {canvas, camera} = this;
-    camera.width = canvas.clientWidth;
-    camera.height = canvas.clientHeight;
-    canvas.width = camera.width * devicePixelRatio;
-    canvas.height = camera.height * devicePixelRatio;
-    this.repaintSoon();
+    /** @type {Display} */
+    this.display = new Display(this.canvas, this);
   }
 
   /** @param {Circle[]} circles */
@@ -56,6 +37,7 @@ class SiteMap {
     this.layout = this.layouts.get(name) || layOut(this.site, this.top, this.camera);
     this.layouts.set(name, this.layout);
     byId("caption").textContent = this.layout.caption;
+    this.display.sceneChanged();
     this.camera.jumpTo(this.viewOf());
     this.camera.smallestScale = this.camera.scale / 2;
   }
@@ -70,7 +52,7 @@ class SiteMap {
       return element("li", "", swatch(colour), clipped(label),
         element("span", "quiet", withCommas(pages)));
     }));
-    this.repaintSoon();
+    this.display.sceneChanged();
   }
 
   /** A selection goes before search results, and those before the panel's tab. */
@@ -88,7 +70,7 @@ class SiteMap {
     } else {
       this.panel.show(this.tab);
     }
-    this.repaintSoon();
+    this.display.sceneChanged();
   }
 
   /** @param {?Dot} dot */
@@ -189,7 +171,7 @@ function showHeader({report, dots}) {
   const folders = dots.filter((dot) => dot.grouped).length;
   const grouping = `This crawl is too large to draw page by page, so it is grouped by folder: `
     + `${counted(dots.length - folders, "page")} of high rank or with errors keep their own dots, `
-    + `and the rest share ${counted(folders, "paler dot")}. The findings cover every page.`;
+    + `and the rest share ${counted(folders, "ring")}. The findings cover every page.`;
   const notices = [report.caveats.join(" "), folders ? grouping : ""].filter(Boolean);
   byId("notices").append(...notices.map((text) => element("p", "", text)));
 }
@@ -219,7 +201,7 @@ function openMap() {
   const map = new SiteMap(site);
   switchOf("colourings", sectionsOf(map.top).length > 1 ? "section" : "depth",
     (name) => map.setColouring(name));
-  map.resize();
+  map.display.resize();
   switchOf("views", "graph", (name) => map.setView(name));
   switchOf("tabs", "findings", (name) => {
     map.tab = name;
@@ -228,7 +210,7 @@ function openMap() {
   byId("zoom-in").addEventListener("click", () => map.camera.zoom(1.6));
   byId("zoom-out").addEventListener("click", () => map.camera.zoom(1 / 1.6));
   byId("zoom-fit").addEventListener("click", () => map.camera.flyTo(map.viewOf()));
-  new ResizeObserver(() => map.resize()).observe(map.canvas);
+  new ResizeObserver(() => map.display.resize()).observe(map.canvas);
   watchGestures(map.canvas, map.camera, map);
   connectKeys(map);
   return map;

@@ -45,6 +45,16 @@ function traceCircle(context, camera, {x, y, r}, extraPixels = 0) {
 }
 
 /**
+ * Makes a ring of the circle just traced.
+ * @param {CanvasRenderingContext2D} context
+ * @param {Camera} camera
+ * @param {Circle} circle
+ */
+function traceHole(context, camera, {x, y, r}) {
+  context.arc(camera.screenX(x), camera.screenY(y), 0.6 * r * camera.scale, 2 * Math.PI, 0, true);
+}
+
+/**
  * @param {CanvasRenderingContext2D} context
  * @param {Scene} scene
  */
@@ -91,8 +101,9 @@ function paintTies(context, {camera, layout, colouring, lit}) {
     context.globalAlpha = Math.min(0.25 + strength, 0.7) * (lit ? 0.25 : 1);
     context.lineWidth = 0.8 + (layout.bubbles.length ? 5 : 1.5) * strength;
     context.beginPath();
-    const forwards = from.sample.index < to.sample.index;
-    traceArc(context, camera, forwards ? from : to, forwards ? to : from);
+    const ends = from.sample.index < to.sample.index ? [from, to] : [to, from];
+    const [start, end] = layout.bubbles.length ? ends : ends.map((dot) => camera.asDrawn(dot));
+    traceArc(context, camera, start, end);
     context.stroke();
   }
 }
@@ -103,14 +114,14 @@ function paintTies(context, {camera, layout, colouring, lit}) {
  * @param {[Dot, Dot][]} links
  * @param {string} colour
  */
-function paintLinks(context, {camera, layout}, links, colour, strength = 1) {
+function paintLinks(context, scene, links, colour, strength = 1) {
   const stride = Math.ceil(links.length / MOST_LINES);
   context.strokeStyle = colour;
   context.globalAlpha = strength * Math.min(Math.max(4 / Math.sqrt(links.length), 0.12), 0.9);
   context.lineWidth = 1;
   for (let i = 0; i < links.length; i += stride) {
     context.beginPath();
-    traceArc(context, camera, layout.spots[links[i][0].index], layout.spots[links[i][1].index]);
+    traceArc(context, scene.camera, circleOf(scene, links[i][0]), circleOf(scene, links[i][1]));
     context.stroke();
   }
 }
@@ -150,15 +161,15 @@ function paintSelectedLinks(context, scene, {dot, sources, targets}) {
  * @param {Scene} scene
  * @param {Chosen} selection
  */
-function paintWay(context, {camera, layout}, {dot, way}) {
+function paintWay(context, scene, {dot, way}) {
   context.strokeStyle = "#ffffff";
   context.lineWidth = 2;
   context.beginPath();
   way.slice(1).forEach((step, i) => {
-    traceArc(context, camera, layout.spots[way[i].index], layout.spots[step.index]);
+    traceArc(context, scene.camera, circleOf(scene, way[i]), circleOf(scene, step));
   });
   context.stroke();
-  traceCircle(context, camera, layout.spots[dot.index], 4);
+  traceCircle(context, scene.camera, circleOf(scene, dot), 4);
   context.stroke();
 }
 
@@ -168,17 +179,19 @@ function paintWay(context, {camera, layout}, {dot, way}) {
  * @param {boolean} dimmed Which of the dots to paint.
  */
 function paintDots(context, {site, camera, layout, shades, lit}, dimmed) {
+  const few = site.dots.length / 20;
+  const fewAreLit = lit && lit.reduce((sum, each) => sum + each, 0) < few;
   for (const {colour, dots} of shades) {
     // A few broken or found pages among thousands must still catch the eye.
-    const rare = lit ? !dimmed : colour === COLOURS.broken && dots.length < site.dots.length / 50;
+    const rare = lit ? !dimmed && fewAreLit : colour === COLOURS.broken && dots.length < few;
     context.fillStyle = colour;
+    context.globalAlpha = dimmed ? 0.2 : 1;
     for (const dot of dots) {
-      const spot = layout.spots[dot.index];
+      const spot = camera.asDrawn(layout.spots[dot.index]);
       if (Boolean(lit && !lit[dot.index]) !== dimmed || !camera.sees(spot)) {
         continue;
       }
       const radius = Math.max(spot.r * camera.scale, rare ? 1.8 : 0.5);
-      context.globalAlpha = (dimmed ? 0.2 : 1) * (dot.grouped ? 0.55 : 1);
       if (radius < 1.2) {
         // At this size a square looks the same, and is drawn several times faster.
         const half = 0.89 * radius;
@@ -186,6 +199,9 @@ function paintDots(context, {site, camera, layout, shades, lit}, dimmed) {
           2 * half, 2 * half);
       } else {
         traceCircle(context, camera, spot, radius - spot.r * camera.scale);
+        if (dot.grouped) {
+          traceHole(context, camera, spot);
+        }
         context.fill();
       }
     }
@@ -200,8 +216,6 @@ function paint(context, scene) {
   const {site, camera, layout, selection, lit} = scene;
   const visible = site.byRank.filter((dot) => (
     (!lit || lit[dot.index]) && camera.sees(layout.spots[dot.index])));
-  context.fillStyle = COLOURS.ground;
-  context.fillRect(0, 0, camera.width, camera.height);
   paintFrames(context, scene);
   paintTies(context, scene);
   context.globalAlpha = 1;

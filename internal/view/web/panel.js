@@ -36,7 +36,7 @@ class Panel {
   dotLine(dot) {
     const colour = dot.failed ? COLOURS.broken : statusColour(dot.status);
     const line = button("line", () => this.map.reveal(dot),
-      swatch(dot.grouped ? COLOURS.neutral : colour), clipped(this.shorten(dot.url)));
+      swatch(dot.grouped ? COLOURS.neutral : colour), clippedUrl(this.shorten(dot.url)));
     if (dot.grouped) {
       line.append(element("span", "quiet", shortName(dot)));
     }
@@ -90,7 +90,7 @@ class Panel {
     const head = [
       element("h2", "", dot.title || shortName(dot)),
       address,
-      element("dl", "facts", state, fact("Clicks", dot.clicks < 0 ? "no way" : String(dot.clicks)),
+      element("dl", "", state, fact("Clicks", dot.clicks < 0 ? "no way" : String(dot.clicks)),
         fact("PageRank", asPercentage(dot.rank))),
     ];
     if (dot.error && dot.error !== "http") {

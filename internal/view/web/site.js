@@ -39,9 +39,9 @@
  * Undoes add_targets in data.c.
  * @param {string} text
  * @param {number} previous
- * @param {Uint32Array} scratch
+ * @param {Uint32Array} room
  */
-function decodeTargets(text, previous, scratch) {
+function decodeTargets(text, previous, room) {
   const FIRST_DIGIT = 63;
   let count = 0;
   let code = 0;
@@ -52,11 +52,11 @@ function decodeTargets(text, previous, scratch) {
     shift += 5;
     if (digit >= 32) {
       previous += code & 1 ? -(code + 1) / 2 : code / 2;
-      scratch[count++] = previous;
+      room[count++] = previous;
       code = shift = 0;
     }
   }
-  return scratch.slice(0, count);
+  return room.subarray(0, count);
 }
 
 /**
@@ -75,15 +75,16 @@ function radiusFor(rank, pageCount) {
 function readSite(json) {
   /** @type {{report: Findings, dots: any[][]}} */
   const {report, dots: rows} = JSON.parse(json);
-  const scratch = new Uint32Array(rows.length);
+  // All targets share one array, and no target takes less than a character.
+  let room = new Uint32Array(rows.reduce((sum, row) => sum + row[row.length - 1].length, 0));
   const dots = rows.map((row, index) => {
     const [url, title, status, error, redirect, previous, grouped, failed, clicks, rank, inLinks,
-      otherLinks, targets] = row;
+      otherLinks, encoded] = row;
+    const targets = decodeTargets(encoded, index, room);
+    room = room.subarray(targets.length);
     return {
       index, url, title, status, error, redirect, previous, grouped, failed, clicks, rank, inLinks,
-      otherLinks,
-      targets: decodeTargets(targets, index, scratch),
-      radius: radiusFor(rank, report.counts.crawled),
+      otherLinks, targets, radius: radiusFor(rank, report.counts.crawled),
     };
   });
   return {
