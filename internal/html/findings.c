@@ -36,7 +36,7 @@ static sm_str text_of(sm_findings *findings, const sm_element *element, sm_attri
     return sm_text_collapse(&findings->decoder, raw, SM_TEXT_ATTRIBUTE, max_characters);
 }
 
-/* Counts LF, CRLF and CR. `to` is not the end of the source. */
+/* Counts LF, CRLF and CR. */
 static uint32_t count_line_ends(const char *at, const char *to, const char *end)
 {
     uint32_t count = 0;

@@ -113,7 +113,8 @@ void sm_name_index_init(sm_name_index *index, const sm_name *names, size_t count
 static inline uint64_t sm_name_key(sm_str name, const char *end)
 {
     sm_block block = sm_block_load(name.ptr, end);
-    uint64_t word = sm_word_load(&block) & UINT64_MAX >> (64 - 8 * SM_MIN(name.len, 8));
+    size_t excess_bits = (64 - 8 * SM_MIN(name.len, 8)) % 64;
+    uint64_t word = sm_word_load(&block) & UINT64_MAX >> excess_bits;
     return word | (word & UINT64_C(0x4040404040404040)) >> 1;
 }
 

@@ -76,7 +76,8 @@ static inline sm_url_kind resolve(sm_collector *collector, sm_str input, sm_reso
 {
     sm_url_kind kind = parse(collector, input, out);
     if (kind == SM_URL_HTTP) {
-        collector->url_bytes += out->url.text.len;
+        /* The base was worked through even if little of it is left. */
+        collector->url_bytes += SM_MAX(out->url.text.len, collector->base.text.len);
         sm_scope_rewrite(collector->scope, out, &collector->arena);
     } else if (kind == SM_URL_OTHER_SCHEME) {
         out->url.text = sm_without_userinfo(out->url.text, &collector->arena);

@@ -106,7 +106,7 @@ static sm_str text_of(const GumboElement *element, size_t max_characters)
 static void add_target(sm_target target, const GumboElement *source)
 {
     sm_target *targets = (sm_target *)the.targets.data;
-    target.line = source->start_pos.offset;
+    target.line = source->start_pos.offset; /* copies share it, and nothing else does */
     for (size_t i = the.document.target_count; source->tag == GUMBO_TAG_A && i-- > 0;) {
         if (targets[i].line == target.line) {
             targets[i].text = targets[i].text.len ? targets[i].text : target.text;

@@ -253,13 +253,17 @@ Test(reader, keeps_the_links_before_the_limit)
     expect_text(page.error_kind, "too_large");
 }
 
-Test(reader, a_long_base_cannot_multiply_the_page)
+Test(reader, a_long_base_cannot_multiply_memory_or_work)
 {
+    static const char *const prefixes[] = {"", "../"};
     start();
-    sm_buf_printf(&html, "<base href=/%08000d/>", 0);
-    for (int i = 0; i < 50000; i++)
-        sm_buf_printf(&html, "<a href=%d>", i);
-    read_html(sm_buf_text(&html));
-    cr_expect(page.link_count > 10000 && page.link_count < 20000);
-    expect_text(page.error_kind, "too_large");
+    for (size_t row = 0; row < SM_COUNT(prefixes); row++) {
+        sm_buf_reset(&html);
+        sm_buf_printf(&html, "<base href=/%08000d/>", 0);
+        for (int i = 0; i < 50000; i++)
+            sm_buf_printf(&html, "<a href=%s%d>", prefixes[row], i);
+        read_html(sm_buf_text(&html));
+        cr_expect(page.link_count > 10000 && page.link_count < 20000);
+        expect_text(page.error_kind, "too_large");
+    }
 }
