@@ -45,12 +45,14 @@ bool sm_calendars_init(sm_calendars *calendars)
     struct tm today;
     gmtime_r(&(time_t){time(NULL)}, &today);
     *calendars = (sm_calendars){.this_year = 1900 + today.tm_year};
-    return sm_tally_init(&calendars->trails, 1 << 17) &&
+    return sm_tally_init(&calendars->undated, 1 << 9) &&
+           sm_tally_init(&calendars->trails, 1 << 17) &&
            sm_tally_init(&calendars->contents, 1 << 17);
 }
 
 void sm_calendars_deinit(sm_calendars *calendars)
 {
+    sm_tally_deinit(&calendars->undated);
     sm_tally_deinit(&calendars->trails);
     sm_tally_deinit(&calendars->contents);
 }
@@ -121,12 +123,12 @@ static bool shows_something_new(sm_calendars *calendars, const dated_url *dated,
                                 const sm_page *page)
 {
     bool found = false;
-    for (size_t i = 0; i < page->link_count; i++) {
+    for (size_t i = 0; i < sm_links_examined(page); i++) {
         const sm_link *link = &page->links[i];
         if (link->type == SM_LINK_INTERNAL || link->type == SM_LINK_INTERNAL_FILE)
             found |= is_new(calendars, dated, key_of_link(calendars, dated, link->url));
     }
-    for (size_t i = 0; i < page->asset_count; i++) {
+    for (size_t i = 0; i < SM_MIN(page->asset_count, SM_EVIDENCE_LINKS); i++) {
         sm_str asset = page->assets[i];
         /* The query of an asset is often just there to defeat caches. */
         found |= is_new(calendars, dated, sm_hash(sm_str_cut(&asset, '?')));
@@ -225,9 +227,15 @@ static bool leaves_trail(sm_calendars *calendars, const sm_page *page, const dat
 
 bool sm_calendars_ahead(sm_calendars *calendars, const sm_step *step)
 {
+    uint64_t key = sm_hash(step->from.text);
+    if (sm_tally_get(&calendars->undated, key))
+        return false;
     dated_url source = {.url = &step->from};
+    if (!sm_dates_find(source.url, calendars->this_year, &source.dates)) {
+        sm_tally_set(&calendars->undated, key, 1);
+        return false;
+    }
     dated_url target = {.url = &step->to};
-    return sm_dates_find(source.url, calendars->this_year, &source.dates) &&
-           sm_dates_find(target.url, calendars->this_year, &target.dates) &&
+    return sm_dates_find(target.url, calendars->this_year, &target.dates) &&
            is_view(&source, &target) && leaves_trail(calendars, step->page, &source, &target);
 }

@@ -7,6 +7,7 @@
 
 typedef struct sm_calendars {
     int this_year;
+    sm_tally undated;  /* spares reading a page's URL again for each of its links */
     sm_tally trails;   /* by URL */
     sm_tally contents; /* the links and texts that each calendar has shown */
 } sm_calendars;

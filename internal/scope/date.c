@@ -23,9 +23,10 @@ static const char *const archive_words[] = {
     "news",   "post",    "posts",    "stories", "story",    NULL,
 };
 static const char *const id_labels[] = {
-    "id",      "item",     "items", "no",    "order",  "p",     "page", "pid",
-    "product", "products", "sku",   "start", "thread", "topic", "user", NULL,
+    "id",      "item",     "items", "no",     "order", "p",    "page", "pid",
+    "product", "products", "sku",   "thread", "topic", "user", NULL,
 };
+static const char *const row_labels[] = {"from", "offset", "paged", "pg", "skip", "start", NULL};
 static const char *const year_labels[] = {"year", "yr",  "jahr",     "annee",
                                           "anno", "cal", "calendar", NULL};
 static const char *const unit_labels[] = {"year", "month", "week",  "day", "yr", "mo", "mon",
@@ -62,7 +63,7 @@ int sm_date_month_named(sm_str word)
 
 static sm_str word_at(const words *all, int at)
 {
-    return at >= 0 && at < all->count ? all->items[at] : SM_ABSENT;
+    return at >= 0 && at < all->count ? all->items[at] : SM_STR("");
 }
 
 /* The value of at most `len` digits from `start`; 0 for letters. */
@@ -71,9 +72,10 @@ static int64_t number_in(sm_str word, size_t start, size_t len)
     return sm_word_value(sm_str_take(sm_str_drop(word, start), len));
 }
 
-static char separator_before(sm_str word)
+static char separator_before(const words *all, int at)
 {
-    return word.ptr[-1];
+    sm_str word = word_at(all, at);
+    return word.len ? word.ptr[-1] : '\0';
 }
 
 /* Takes in the month, week or day on one side of the year, and says how many parts it found. */
@@ -112,19 +114,20 @@ static bool read_year(const words *all, int at, reading *found)
         reading before = *found;
         parts = read_parts(all, at, -1, &before);
         /* "/3/2050" is a category and an id. */
-        if (parts == 1 && !before.date.certain && separator_before(all->items[at]) == '/')
+        if (parts == 1 && !before.date.certain && separator_before(all, at) == '/')
             parts = 0;
         else
             *found = before;
     }
     date->unit = (sm_date_unit)parts;
     if (parts == 0)
-        return date->certain || sm_word_in(label, unit_letters) || all->topic != SM_TOPIC_UNKNOWN;
+        return date->certain || sm_word_in(label, unit_letters) ||
+               (all->topic != SM_TOPIC_UNKNOWN && !sm_word_in(label, row_labels));
 
-    char joint = separator_before(all->items[found->last]);
+    char joint = separator_before(all, found->last);
     bool is_punctuated = parts == 2 && (joint == '-' || joint == '.') &&
-                         separator_before(all->items[found->last - 1]) == joint &&
-                         all->items[found->first + 1].len == 2;
+                         separator_before(all, found->last - 1) == joint &&
+                         word_at(all, found->first + 1).len == 2;
     date->certain |= is_punctuated;
     return true;
 }
@@ -168,9 +171,7 @@ static bool read_date(const words *all, int at, reading *found)
             !(is_timestamp && read_timestamp(word, &found->date)))
             return false;
     }
-    /* "start" labels both row numbers and days. */
-    bool is_plainly_a_day = found->date.unit == SM_DATE_DAY && found->date.certain;
-    return is_plainly_a_day || !sm_word_in(label, id_labels);
+    return found->date.certain || !sm_word_in(label, id_labels);
 }
 
 /* ?week=-3, /calendar/month/14 */
@@ -192,8 +193,6 @@ static bool read_counter(const words *all, int at, int this_year, reading *found
 
 static void split(const sm_url *url, words *all)
 {
-    all->count = 0;
-    all->topic = SM_TOPIC_UNKNOWN;
     sm_str rest = sm_url_target(url);
     for (sm_str word; all->count < MAX_WORDS && (word = sm_word_next(&rest)).len;) {
         all->items[all->count++] = word;
@@ -208,10 +207,10 @@ static void split(const sm_url *url, words *all)
 
 static void keep(const words *all, const reading *found, sm_dates *out)
 {
-    sm_str last = all->items[found->last];
+    sm_str last = word_at(all, found->last);
     sm_date *date = &out->items[out->count++];
     *date = found->date;
-    date->text = sm_str_between(all->items[found->first].ptr, last.ptr + last.len);
+    date->text = sm_str_between(word_at(all, found->first).ptr, last.ptr + last.len);
 }
 
 static uint64_t shape_of(const sm_url *url, const sm_dates *dates)
@@ -226,20 +225,9 @@ static uint64_t shape_of(const sm_url *url, const sm_dates *dates)
     return sm_key(shape, sm_str_between(start, url->text.ptr + url->text.len));
 }
 
-static bool has_digit(sm_str text)
-{
-    for (size_t i = 0; i < text.len; i++) {
-        if (sm_is_digit(text.ptr[i]))
-            return true;
-    }
-    return false;
-}
-
 bool sm_dates_find(const sm_url *url, int this_year, sm_dates *out)
 {
-    if (!has_digit(sm_url_target(url)))
-        return false;
-    words all;
+    words all = {0};
     split(url, &all);
     out->count = 0;
     out->topic = all.topic;

@@ -81,7 +81,7 @@ static bool add_offered_names_rule(sm_buf *rule, const sm_step *step)
     names set = {0};
     collect_offered_names(step, &set);
     size_t uses = 0;
-    for (sm_str rest = sm_segments_of(&step->to); rest.ptr;)
+    for (sm_str rest = sm_segments_of(&step->to); rest.len;)
         uses += has_name(&set, sm_str_cut(&rest, '/'));
     if (uses < SM_REAL_REPEATS || set.count == MAX_NAMES)
         return false;
@@ -110,7 +110,7 @@ static void add_depth_rule(sm_buf *rule, const sm_url *url)
 static bool add_run_rule(sm_buf *rule, const sm_step *step)
 {
     sm_str piece = sm_growth_insertion(step->from.text, step->to.text);
-    if (!piece.ptr)
+    if (piece.len == 0)
         return false;
     bool inserted[UCHAR_MAX + 1] = {0};
     for (size_t i = 0; i < sm_links_examined(step->page); i++) {
@@ -127,9 +127,9 @@ static bool add_run_rule(sm_buf *rule, const sm_step *step)
         return false;
     add_start(rule, sm_str_between(step->to.text.ptr, start));
     sm_buf_add_char(rule, '[');
-    for (char c = '!'; c <= '~'; c++) {
-        if (inserted[(unsigned char)c])
-            sm_buf_printf(rule, sm_is_alnum(c) ? "%c" : "\\x%02X", c);
+    for (int c = '!'; c <= '~'; c++) {
+        if (inserted[c])
+            sm_buf_printf(rule, sm_is_alnum((char)c) ? "%c" : "\\x%02X", c);
     }
     sm_buf_printf(rule, "]{%zu}", SM_MIN((size_t)(end - start), (size_t)MAX_QUANTIFIER));
     return true;

@@ -93,7 +93,7 @@ static combination count_terms(sm_tally *terms, uint64_t path, sm_str parameters
 {
     combination sum = {.shape = ~path, .rarest = {{0, UINT32_MAX}, {0, UINT32_MAX}}};
     uint64_t previous = 0;
-    while (parameters.ptr && sum.term_count < MAX_TERMS) {
+    while (parameters.len && sum.term_count < MAX_TERMS) {
         sm_str items = sm_str_cut(&parameters, '&');
         uint64_t name = sm_key(path, sm_str_cut(&items, '='));
         do {
@@ -101,7 +101,7 @@ static combination count_terms(sm_tally *terms, uint64_t path, sm_str parameters
             sum.list_items += name == previous;
             sum.shape = sm_key_pair(sum.shape, name);
             previous = name;
-        } while (items.ptr && sum.term_count < MAX_TERMS);
+        } while (items.len && sum.term_count < MAX_TERMS);
     }
     return sum;
 }
@@ -116,9 +116,9 @@ static bool brings_something_new(sm_tally *terms, const combination *sum)
 static bool combines_too_much(sm_families *families, const sm_url *url)
 {
     sm_str parameters = sm_parameters_of(url);
-    sm_str after_first_item = parameters;
-    cut_item(&after_first_item);
-    if (!after_first_item.ptr && !sm_str_contains(parameters, SM_STR("&")))
+    sm_str first = parameters;
+    first = sm_str_cut(&first, '&');
+    if (cut_item(&first).len == parameters.len)
         return false;
 
     uint64_t path = sm_hash(sm_without_query(url));
@@ -146,7 +146,7 @@ static bool reorders_too_much(sm_families *families, const sm_url *url)
     uint64_t path = sm_hash(sm_url_origin(url)) + sm_str_ends_with(sm_url_path(url), SM_STR("/"));
     uint64_t parent = 0;
     uint64_t place = 0;
-    for (sm_str rest = sm_segments_of(url); rest.ptr;) {
+    for (sm_str rest = sm_segments_of(url); rest.len;) {
         sm_str segment = sm_str_cut(&rest, '/');
         place++;
         parent = path;

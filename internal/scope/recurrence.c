@@ -44,6 +44,8 @@ static size_t excess_repeats(const sm_url *url)
         size_t repeats = 1;
         for (size_t i = 0; i < count; i++)
             repeats += sm_str_equal(seen[i], seen[count]);
+        if (repeats <= SM_REAL_REPEATS)
+            continue;
         size_t real = sm_word_is_number(seen[count]) ? REAL_NUMBER_REPEATS : SM_REAL_REPEATS;
         if (repeats > real + excess)
             excess = repeats - real;
@@ -51,7 +53,7 @@ static size_t excess_repeats(const sm_url *url)
     return excess;
 }
 
-/* More slashes, or the same path with one more name in its folder. */
+/* More slashes, or the same folder with a name in it. */
 static bool is_deeper(sm_str url, sm_str than)
 {
     return sm_count_char(url, '/') > sm_count_char(than, '/') ||
@@ -182,7 +184,7 @@ static size_t find_catch_all(const sm_step *step)
 
 static bool enters_catch_all(sm_tally *memo, const sm_step *step)
 {
-    if (!is_deeper(sm_without_query(&step->to), sm_without_query(&step->from)))
+    if (!is_deeper(sm_url_path(&step->to), sm_url_path(&step->from)))
         return false;
     uint64_t key = sm_key(step->page->link_count, step->from.text);
     uint32_t remembered = sm_tally_get(memo, key);
@@ -196,8 +198,11 @@ static bool enters_catch_all(sm_tally *memo, const sm_step *step)
 
 bool sm_recurrence_ahead(sm_tally *memo, const sm_step *step)
 {
+    size_t slashes = sm_count_char(sm_url_path(&step->to), '/');
+    if (slashes <= 2)
+        return false;
     /* A crawl that was started in such a path may go on there. */
-    if (sm_count_char(sm_url_path(&step->to), '/') > SM_REAL_REPEATS) {
+    if (slashes > SM_REAL_REPEATS) {
         size_t excess = excess_repeats(&step->to);
         if (excess && excess > excess_repeats(&step->from))
             return true;

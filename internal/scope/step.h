@@ -8,6 +8,9 @@
 /* How often one piece may stand in a real URL. */
 #define SM_REAL_REPEATS 3
 
+/* A page's first links are evidence enough. */
+#define SM_EVIDENCE_LINKS ((size_t)4096)
+
 typedef struct sm_step {
     const sm_page *page;
     sm_url from; /* the page's URL */
@@ -26,10 +29,9 @@ typedef enum sm_trap_kind {
     SM_TRAP_KIND_COUNT
 } sm_trap_kind;
 
-/* A page's first links are evidence enough. */
 static inline size_t sm_links_examined(const sm_page *page)
 {
-    return SM_MIN(page->link_count, (size_t)4096);
+    return SM_MIN(page->link_count, SM_EVIDENCE_LINKS);
 }
 
 #endif

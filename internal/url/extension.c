@@ -37,16 +37,16 @@ static int compare_extensions(const void *a, const void *b)
 bool sm_url_names_file(const sm_url *url)
 {
     sm_str path = sm_url_path(url);
-    if (sm_str_ends_with(path, SM_STR(".html")))
-        return false;
-
     const char *end = path.ptr + path.len;
-    const char *start = end;
-    while (end - start < MAX_EXTENSION && sm_is_alnum(start[-1]))
-        start--;
-    if (start[-1] != '.')
+    if (end[-1] == '/' || sm_str_ends_with(path, SM_STR(".html")))
         return false;
 
+    /* A URL is always longer than this, and no listed extension has a slash. */
+    const char *dot = memrchr(end - MAX_EXTENSION - 1, '.', MAX_EXTENSION + 1);
+    if (!dot)
+        return false;
+
+    const char *start = dot + 1;
     char extension[MAX_EXTENSION + 1] = {0};
     for (size_t i = 0; start + i < end; i++)
         extension[i] = sm_to_lower(start[i]);

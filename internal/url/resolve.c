@@ -50,7 +50,7 @@ static size_t segment_length(sm_str text)
     return len;
 }
 
-static char *put(char *out, sm_str text)
+static inline char *put(char *out, sm_str text)
 {
     return mempcpy(out, text.ptr, text.len);
 }
@@ -191,7 +191,7 @@ static bool parse_root(sm_str *rest, bool https, sm_arena *arena, sm_resolved *o
 }
 
 /* Takes a leading "." or ".." segment in any spelling, and says how many dots it had. */
-static inline int take_dot_segment(sm_str *rest)
+__attribute__((always_inline)) static inline int take_dot_segment(sm_str *rest)
 {
     if (sm_str_starts_with(*rest, SM_STR("../"))) {
         *rest = sm_str_drop(*rest, 3);
@@ -213,25 +213,30 @@ static inline int take_dot_segment(sm_str *rest)
     return dots;
 }
 
-/* Steps back to just after a slash, which the path has at least at its start. */
-static char *folder_end(char *end)
+/* Up to the last slash, which a path has at least at its start. */
+static size_t folder_length(const char *path, size_t len)
 {
-    while (end[-1] != '/')
-        end--;
-    return end;
+    return (size_t)((const char *)memrchr(path, '/', len) - path) + 1;
 }
 
-/* Appends the reference's path to the folder between `path` and `end`. */
-static char *write_path(const char *path, char *end, reference *ref)
+/* Follows the leading dot segments from a folder, and says how much of the folder is left. */
+__attribute__((always_inline)) static inline size_t climb(const char *folder, size_t len,
+                                                          sm_str *rest)
+{
+    for (int dots; (dots = take_dot_segment(rest));) {
+        if (dots == 2 && len > 1)
+            len = folder_length(folder, len - 1);
+    }
+    return len;
+}
+
+/* Writes `folder` and the reference's path from there. */
+static char *write_path(char *path, sm_str folder, reference *ref)
 {
     sm_str rest = ref->rest;
+    folder.len = climb(folder.ptr, folder.len, &rest);
+    char *end = put(path, folder);
     for (;;) {
-        int dots = take_dot_segment(&rest);
-        if (dots == 2 && end - 1 > path)
-            end = folder_end(end - 1);
-        if (dots)
-            continue;
-
         if (rest.ptr >= ref->last_dot && rest.ptr < ref->plain_end) {
             sm_str plain = sm_str_between(rest.ptr, ref->plain_end);
             end = put(end, plain);
@@ -246,12 +251,13 @@ static char *write_path(const char *path, char *end, reference *ref)
         }
         *end++ = '/';
         rest = sm_str_drop(rest, segment.len + 1);
+        end = path + climb(path, (size_t)(end - path), &rest);
     }
 }
 
 /* Leaves what was written so far behind: a legacy encoding may need more room than was reserved. */
-static sm_str with_encoded_query(sm_str start, sm_str query, const sm_query_encoder *encoder,
-                                 sm_arena *arena)
+__attribute__((cold)) static sm_str
+with_encoded_query(sm_str start, sm_str query, const sm_query_encoder *encoder, sm_arena *arena)
 {
     sm_buf encoded = {0};
     encoder->encode(encoder->context, query, &encoded);
@@ -270,12 +276,15 @@ static void apply_path_and_query(sm_url *url, reference *ref, const sm_query_enc
     char *start = sm_arena_reserve(arena, url->query_start + SM_PERCENT_GROWTH * ref->rest.len);
     if (!start)
         return;
-    bool from_root = is_slash(ref->rest.ptr[0]);
-    char *end =
-        put(start, sm_str_take(url->text, from_root ? url->path_start + 1 : url->query_start));
-    if (ref->rest.ptr[0] != '?') {
+    char *end = put(start, sm_url_origin(url));
+    sm_str path = sm_url_path(url);
+    if (ref->rest.ptr[0] == '?') {
+        end = put(end, path);
+    } else {
+        bool from_root = is_slash(ref->rest.ptr[0]);
+        path.len = from_root ? 1 : folder_length(path.ptr, path.len);
         ref->rest = sm_str_drop(ref->rest, from_root);
-        end = write_path(start + url->path_start, folder_end(end), ref);
+        end = write_path(end, path, ref);
     }
     url->query_start = (uint32_t)(end - start);
 
@@ -329,7 +338,8 @@ static sm_str split_off_fragment(sm_str input, sm_survey *survey, sm_arena *aren
 sm_url_kind sm_url_resolve(sm_str input, const sm_url *base, const sm_query_encoder *encoder,
                            sm_arena *arena, sm_resolved *out)
 {
-    out->fragment = out->userinfo = SM_ABSENT;
+    out->fragment = SM_ABSENT;
+    out->userinfo = SM_ABSENT;
     if (input.len > MAX_INPUT_BYTES)
         return SM_URL_INVALID;
     input = trim_controls(input);

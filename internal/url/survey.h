@@ -5,6 +5,7 @@
 #ifndef SM_URL_SURVEY_H
 #define SM_URL_SURVEY_H
 
+#include <endian.h>
 #ifdef __SSE2__
 #include <emmintrin.h>
 #endif
@@ -18,6 +19,7 @@ typedef struct sm_survey {
 } sm_survey;
 
 typedef unsigned char sm_chunk __attribute__((vector_size(16)));
+typedef uint64_t sm_chunk_halves __attribute__((vector_size(16)));
 typedef signed char sm_chunk_flags __attribute__((vector_size(16)));
 
 static inline unsigned sm_chunk_bits(sm_chunk_flags flags)
@@ -40,21 +42,33 @@ static inline sm_chunk_flags sm_chunk_plain(sm_chunk bytes)
     return letters | digits_and_marks | (bytes == '=') | (bytes == '_');
 }
 
+/* Pads with NUL, in registers: a vector load would have to wait for narrower stores. */
+static inline sm_chunk sm_chunk_of_short(sm_str text)
+{
+    uint64_t low = 0;
+    uint64_t high = 0;
+    if (text.len > sizeof low) {
+        memcpy(&low, text.ptr, sizeof low);
+        memcpy(&high, text.ptr + text.len - sizeof high, sizeof high);
+        high = htole64(le64toh(high) >> 8 * (sizeof(sm_chunk) - text.len));
+    } else {
+        for (size_t i = 0; i < text.len; i++)
+            low |= htole64((uint64_t)(unsigned char)text.ptr[i] << 8 * i);
+    }
+    return (sm_chunk)(sm_chunk_halves){low, high};
+}
+
 __attribute__((always_inline)) static inline sm_survey sm_survey_of(sm_str text)
 {
-    char padded[sizeof(sm_chunk)] = {0};
-    if (text.len < sizeof padded) {
-        if (text.len)
-            memcpy(padded, text.ptr, text.len);
-        text = (sm_str){padded, sizeof padded};
-    }
-
     /* Chunks overlap by a byte, so that every pair of neighbours lies within one. */
     sm_survey survey = {0};
-    size_t last = text.len - sizeof(sm_chunk);
+    size_t last = text.len - SM_MIN(text.len, sizeof(sm_chunk));
     for (size_t at = 0;; at = SM_MIN(at + sizeof(sm_chunk) - 1, last)) {
         sm_chunk bytes;
-        memcpy(&bytes, text.ptr + at, sizeof bytes);
+        if (text.len < sizeof bytes)
+            bytes = sm_chunk_of_short(text);
+        else
+            memcpy(&bytes, text.ptr + at, sizeof bytes);
         unsigned dots = sm_chunk_bits((bytes == '.') | (bytes == '%'));
         unsigned leading_dots = dots & sm_chunk_bits(bytes == '/') << 1;
         size_t last_dot = at + 31 - (size_t)__builtin_clz(leading_dots | 1);

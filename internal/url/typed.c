@@ -3,6 +3,12 @@
 #include "url/host.h"
 #include "url/url.h"
 
+static bool is_port(const char *text)
+{
+    size_t digits = strspn(text, "0123456789");
+    return digits && digits == strcspn(text, "/\\?#");
+}
+
 /* Whether the text is "host:port" or "name:password@host", though it may look like "scheme:". */
 static bool colon_is_in_authority(const char *text)
 {
@@ -16,19 +22,27 @@ static bool colon_is_in_authority(const char *text)
     size_t end = strcspn(text, "/\\?#");
     if (colon >= end)
         return true;
-    bool has_port = colon + 1 < end && colon + 1 + strspn(text + colon + 1, "0123456789") == end;
-    return has_port || text[0] == '[' || memchr(text, '@', end);
+    return is_port(text + colon + 1) || text[0] == '[' || memchr(text, '@', end);
 }
 
-/* A password may hold any character, so all that could be one goes: up to the last '@'. */
+/*
+ * A password may hold any character, so all that could be one goes: up to the last '@', or, if the
+ * host was forgotten, from a colon that no port follows.
+ */
 static sm_status refuse(const char *typed, const char *cause, sm_error *error)
 {
+    size_t colon = strcspn(typed, ":@");
+    size_t start = strncmp(typed + colon, "://", strlen("://")) == 0 ? colon + strlen("://") : 0;
     const char *at_sign = strrchr(typed, '@');
-    if (!at_sign)
-        return sm_fail(error, SM_ERR_USAGE, "'%.200s' %s", typed, cause);
-    size_t scheme = strcspn(typed, ":@");
-    int kept = strncmp(typed + scheme, "://", 3) == 0 ? (int)scheme + 3 : 0;
-    return sm_fail(error, SM_ERR_USAGE, "'%.*s...%.200s' %s", kept, typed, at_sign, cause);
+    if (at_sign)
+        return sm_fail(error, SM_ERR_USAGE, "'%.*s...%.200s' %s", (int)start, typed, at_sign,
+                       cause);
+
+    const char *authority = typed + start;
+    colon = strcspn(authority, ":/[");
+    if (authority[colon] == ':' && !is_port(authority + colon + 1))
+        return sm_fail(error, SM_ERR_USAGE, "'%.*s:...' %s", (int)(start + colon), typed, cause);
+    return sm_fail(error, SM_ERR_USAGE, "'%.200s' %s", typed, cause);
 }
 
 static sm_url_kind resolve_as(const char *scheme, sm_str text, sm_arena *arena, sm_resolved *out)
