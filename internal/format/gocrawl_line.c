@@ -7,22 +7,21 @@
 #include "url/url.h"
 
 enum {
-    RECENT_PAGES = 1 << 14
+    RECENT_URLS = 1 << 14
 };
 
-typedef struct recent_page {
-    XXH128_hash_t url_hash;
-    sm_id id;
-} recent_page;
+typedef struct recent_url {
+    XXH128_hash_t hash;
+    sm_id md5;
+} recent_url;
 
 struct sm_gocrawl_encoder {
     sm_md5 *md5;
-    sm_buf ends;    /* the page's URL, and behind it that of one link after another */
-    sm_buf from;    /* what all links of the page say of their source */
-    sm_buf seen;    /* a hash table of the ids in outPages, by their first eight bytes */
-    size_t url_len; /* of the page's URL in `ends` */
+    sm_buf url;
+    sm_buf from; /* what all links of the page say of their source */
+    sm_buf seen; /* a hash table of the ids in outPages, by their first eight bytes */
     bool failed;
-    recent_page recent[RECENT_PAGES];
+    recent_url recent[RECENT_URLS];
 };
 
 sm_gocrawl_encoder *sm_gocrawl_encoder_new(void)
@@ -39,44 +38,50 @@ void sm_gocrawl_encoder_free(sm_gocrawl_encoder *encoder)
     if (!encoder)
         return;
     sm_md5_free(encoder->md5);
-    sm_buf_deinit(&encoder->ends);
+    sm_buf_deinit(&encoder->url);
     sm_buf_deinit(&encoder->from);
     sm_buf_deinit(&encoder->seen);
     free(encoder);
 }
 
-/* The URL without the slashes that end its path. */
-static void add_page_url(sm_buf *buf, sm_str url)
+/* The URL without the slashes that end its path. Valid until the next call. */
+static sm_str page_url_of(sm_gocrawl_encoder *encoder, sm_str url)
 {
     const char *query = url.len ? memchr(url.ptr, '?', url.len) : NULL;
     size_t path_end = query ? (size_t)(query - url.ptr) : url.len;
     size_t kept = path_end;
     while (kept && url.ptr[kept - 1] == '/')
         kept--;
-    sm_buf_add(buf, sm_str_take(url, kept));
-    sm_buf_add(buf, sm_str_drop(url, path_end));
+    if (kept == path_end)
+        return url;
+    encoder->url.len = 0;
+    sm_buf_add(&encoder->url, sm_str_take(url, kept));
+    sm_buf_add(&encoder->url, sm_str_drop(url, path_end));
+    return sm_buf_str(&encoder->url);
 }
 
-static sm_id id_of(sm_gocrawl_encoder *encoder, sm_str text)
+static sm_id md5_of(sm_gocrawl_encoder *encoder, sm_str bytes)
 {
     sm_id id = {0};
-    encoder->failed |= !sm_md5_id(encoder->md5, text, &id);
+    encoder->failed |= !sm_md5_id(encoder->md5, bytes, &id);
     return id;
 }
 
-/* MD5 is most of this format's cost, and pages link to much the same pages. */
-static sm_id page_id_of(sm_gocrawl_encoder *encoder, sm_str url)
+/* MD5 is most of this format's cost, and pages link to much the same URLs. */
+static sm_id md5_of_url(sm_gocrawl_encoder *encoder, sm_str url)
 {
     XXH128_hash_t hash = XXH3_128bits(url.ptr, url.len);
-    recent_page *slot = &encoder->recent[hash.low64 % RECENT_PAGES];
-    if (!XXH128_isEqual(slot->url_hash, hash))
-        *slot = (recent_page){hash, id_of(encoder, url)};
-    return slot->id;
+    recent_url *slot = &encoder->recent[hash.low64 % RECENT_URLS];
+    if (!XXH128_isEqual(slot->hash, hash))
+        *slot = (recent_url){hash, md5_of(encoder, url)};
+    return slot->md5;
 }
 
 static void add_key(sm_buf *buf, const sm_id *id)
 {
-    sm_buf_add_text(buf, sm_str_ends_with(sm_buf_str(buf), SM_STR("{")) ? "\"" : ",\"");
+    if (!sm_str_ends_with(sm_buf_str(buf), SM_STR("{")))
+        sm_buf_add_char(buf, ',');
+    sm_buf_add_char(buf, '"');
     sm_id_add_hex(buf, id);
     sm_buf_add_text(buf, "\":");
 }
@@ -105,10 +110,8 @@ static void add_out_pages(sm_gocrawl_encoder *encoder, const sm_link *links, siz
     for (size_t i = 0; i < count; i++) {
         if (links[i].type != SM_LINK_INTERNAL)
             continue;
-        encoder->ends.len = encoder->url_len;
-        add_page_url(&encoder->ends, links[i].url);
-        sm_str url = sm_str_drop(sm_buf_str(&encoder->ends), encoder->url_len);
-        sm_id id = page_id_of(encoder, url);
+        sm_str url = page_url_of(encoder, links[i].url);
+        sm_id id = md5_of_url(encoder, url);
         if (is_new(slots, slot_count, &id)) {
             add_key(buf, &id);
             sm_json_add_string(buf, url);
@@ -117,16 +120,15 @@ static void add_out_pages(sm_gocrawl_encoder *encoder, const sm_link *links, siz
 }
 
 /* gocrawl leaves out what it cannot parse, and calls any other scheme external. */
-static void add_out_links(sm_gocrawl_encoder *encoder, const sm_link *links, size_t count,
-                          sm_buf *buf)
+static void add_out_links(sm_gocrawl_encoder *encoder, sm_id from, const sm_link *links,
+                          size_t count, sm_buf *buf)
 {
     for (size_t i = 0; i < count; i++) {
         sm_link_type type = links[i].type == SM_LINK_OTHER ? SM_LINK_EXTERNAL : links[i].type;
         if (type == SM_LINK_INVALID)
             continue;
-        encoder->ends.len = encoder->url_len;
-        sm_buf_add(&encoder->ends, links[i].url);
-        sm_id id = id_of(encoder, sm_buf_str(&encoder->ends));
+        sm_id ends[] = {from, md5_of_url(encoder, links[i].url)};
+        sm_id id = md5_of(encoder, (sm_str){(const char *)ends, sizeof ends});
         add_key(buf, &id);
         sm_buf_add_text(buf, "{\"id\":\"");
         sm_id_add_hex(buf, &id);
@@ -152,16 +154,12 @@ static sm_link redirect_as_link(const sm_page *page)
     return link;
 }
 
-static sm_str set_source(sm_gocrawl_encoder *encoder, const sm_page *page)
+static void set_source(sm_gocrawl_encoder *encoder, sm_str url)
 {
-    encoder->ends.len = 0;
-    add_page_url(&encoder->ends, page->url);
-    encoder->url_len = encoder->ends.len;
     encoder->from.len = 0;
     sm_buf_add_text(&encoder->from, ",\"fromUrl\":");
-    sm_json_add_string(&encoder->from, sm_buf_str(&encoder->ends));
+    sm_json_add_string(&encoder->from, url);
     sm_buf_add_text(&encoder->from, ",\"type\":\"");
-    return sm_buf_str(&encoder->ends);
 }
 
 static void add_error(sm_buf *buf, const sm_page *page)
@@ -182,8 +180,9 @@ void sm_gocrawl_add_line(sm_gocrawl_encoder *encoder, const sm_page *page, sm_bu
     sm_link hop = page->redirect.ptr ? redirect_as_link(page) : (sm_link){0};
     const sm_link *links = page->redirect.ptr ? &hop : page->links;
     size_t count = page->redirect.ptr ? 1 : page->link_count;
-    sm_str url = set_source(encoder, page);
-    *id = page_id_of(encoder, url);
+    sm_str url = page_url_of(encoder, page->url);
+    *id = md5_of_url(encoder, url);
+    set_source(encoder, url);
 
     sm_buf_add_text(buf, SM_GOCRAWL_LINE_START);
     sm_id_add_hex(buf, id);
@@ -192,10 +191,10 @@ void sm_gocrawl_add_line(sm_gocrawl_encoder *encoder, const sm_page *page, sm_bu
     sm_buf_add_text(buf, ",\"outPages\":{\"internal\":{");
     add_out_pages(encoder, links, count, buf);
     sm_buf_add_text(buf, "}},\"outLinks\":{");
-    add_out_links(encoder, links, count, buf);
+    add_out_links(encoder, *id, links, count, buf);
     sm_buf_add_text(buf, "},\"error\":");
     add_error(buf, page);
     sm_buf_add_text(buf, "}\n");
     buf->failed |=
-        encoder->failed || encoder->ends.failed || encoder->from.failed || encoder->seen.failed;
+        encoder->failed || encoder->url.failed || encoder->from.failed || encoder->seen.failed;
 }

@@ -2,6 +2,7 @@
 
 import contextlib
 import csv
+import hashlib
 import io
 import json
 import resource
@@ -247,7 +248,7 @@ class OtherTools(ExportTest):
 
     def test_gocrawl_line(self):
         def out_link(url, kind):
-            link_id = md5(SITE + url)
+            link_id = hashlib.md5(bytes.fromhex(md5(SITE) + md5(url))).hexdigest()
             return link_id, {"id": link_id, "toUrl": url, "fromUrl": SITE, "type": kind}
 
         self.store([page("/", "/a", "/a/", "/b/?c=/", "/f.pdf", "mailto:a@b.test"),
