@@ -17,11 +17,13 @@ static const sm_option_group diff_options = SM_OPTION_GROUP("Output", rows);
 static void warn_if_incomplete(const cli_call *call, const sm_diff *diff, sm_diff_side side)
 {
     sm_ending ending = sm_diff_stats(diff, side)->ending;
-    if (ending != SM_END_COMPLETE)
-        cli_say(call, SM_LEVEL_WARNING,
-                "%s is incomplete (%s): pages that it did not reach show as %s",
-                call->operands.items[side], sm_ending_name(ending),
-                side == SM_DIFF_OLD ? "added" : "removed");
+    if (ending == SM_END_COMPLETE)
+        return;
+    bool unknown = ending == SM_END_RUNNING;
+    cli_say(call, SM_LEVEL_WARNING, "%s %s incomplete (%s): pages that it did not reach show as %s",
+            call->operands.items[side], unknown ? "may be" : "is",
+            unknown ? "nothing says that it ended" : sm_ending_name(ending),
+            side == SM_DIFF_OLD ? "added" : "removed");
 }
 
 static int run(cli_call *call)

@@ -83,6 +83,9 @@ class Diff(SystemTest):
         result = self.diff(OLD, OLD[:2], "--json", "--quiet", ending="max_pages")
         self.assertIn("new is incomplete", result.stderr)
         self.assertFalse(json.loads(result.stdout)["new"]["complete"])
+        self.write("lone.jsonl", (self.folder / "old/pages.jsonl").read_text())
+        self.assertIn("lone.jsonl may be incomplete",
+                      self.sitemapper("diff", "old", "lone.jsonl").stderr)
 
     def test_failures_are_not_taken_for_changes(self):
         self.diff(OLD, NEW, "-o", "/dev/full", status=3)
