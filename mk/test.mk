@@ -33,7 +33,7 @@ run_tests = SITEMAPPER=$(BUILD)/sitemapper $(PYTHON) test/run.py $(1)
 
 .PHONY: test test-threads conformance sanitize fuzz fuzz-targets
 test: all $(TEST_PROGRAMS) ## Run the tests
-	@$(call run_tests,$(TEST_PROGRAMS) $(wildcard test/system/test_*.py))
+	@$(call run_tests,$(wildcard test/system/test_*.py) $(TEST_PROGRAMS))
 
 test-threads: $(BUILD)/sitemapper
 	@$(call run_tests,test/system/test_threads.py)

@@ -66,7 +66,8 @@ def run(path):
 
 def main(paths):
     passed = failed = 0
-    with ProcessPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+    # System tests spend most of their time waiting.
+    with ProcessPoolExecutor(2 * len(os.sched_getaffinity(0))) as pool:
         for future in as_completed([pool.submit(run, Path(path)) for path in paths]):
             outcome, summary = future.result()
             print(summary, flush=True)
