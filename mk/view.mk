@@ -3,6 +3,8 @@
 WEB := internal/view/web
 
 $(call objects,internal/view/assets.c): $(wildcard $(WEB)/*.html $(WEB)/*.css $(WEB)/*.js)
+# Link-time optimisation cannot see the symbols that its assembly defines.
+$(call objects,internal/view/assets.c): SM_CFLAGS += -fno-lto
 
 .PHONY: lint-web
 lint: lint-web
