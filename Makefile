@@ -31,7 +31,7 @@ PARTS := $(BUILD)/obj/parts.a
 
 .PHONY: all clean help
 .DELETE_ON_ERROR:
-.SECONDARY:
+.PRECIOUS: $(BUILD)/obj/%.o $(BUILD)/fuzz/%
 
 all: $(BUILD)/sitemapper $(BUILD)/libsitemapper.a $(BUILD)/libsitemapper.so ## Build the command and the library
 

@@ -2,6 +2,8 @@
 
 sources = $(wildcard $(shell git ls-files --cached --others --exclude-standard $(1)))
 LINT_FLAGS = $(SM_CPPFLAGS) -Itest -std=c11 $(WARNINGS) -Werror
+# A smaller budget of paths for each function keeps the whole tree to a few minutes.
+TIDY_FLAGS := -fno-caret-diagnostics -Xclang -analyzer-config -Xclang max-nodes=40000
 
 .PHONY: lint lint-c lint-format lint-scripts format
 lint: lint-format lint-scripts lint-c ## Check formatting, warnings and static analysis
@@ -22,7 +24,7 @@ $(BUILD)/obj/lint/%.checked: %.c .clang-tidy
 	mkdir -p $(@D)
 	gcc $(LINT_FLAGS) -O2 -MMD -MP -MT $@ -MF $(@:.checked=.d) -S -o /dev/null $<
 	clang $(LINT_FLAGS) -fsyntax-only $<
-	clang-tidy --quiet $< -- $(LINT_FLAGS) -fno-caret-diagnostics
+	clang-tidy --quiet $< -- $(LINT_FLAGS) $(TIDY_FLAGS)
 	touch $@
 
 format: ## Format the C sources
