@@ -1,7 +1,7 @@
 /*
- * Reading costs by the token, and a third of all tokens only say that a link has the default `rel`
- * and `follow`. So the parser gets each line without those two members. Their quotes are not
- * escaped, so in valid JSON this text is never part of a string.
+ * Reading costs by the token, and half of all tokens only say that a link is internal, has no `rel`
+ * and is to be followed. So the parser gets each line without those members, where they stand just
+ * as the encoder puts them. Their quotes are not escaped, so in valid JSON they are in no string.
  */
 #ifndef SM_RECORD_ABRIDGE_H
 #define SM_RECORD_ABRIDGE_H
@@ -11,14 +11,15 @@
 
 /* Where the last line was shortened. A zeroed one is ready for use. */
 typedef struct sm_gaps {
-    sm_buf places; /* size_t, in the copy */
+    sm_buf ends; /* size_t: the length of the copy up to each shortened link's closing brace */
     size_t passed;
 } sm_gaps;
 
 /* Copies `line` to `arena`. Absent when memory ran out. */
 sm_str sm_abridge(sm_str line, sm_arena *arena, sm_gaps *gaps);
 
-/* What the first `len` bytes of the copy measure in the line. `len` may only grow. */
-size_t sm_gaps_restore(sm_gaps *gaps, size_t len);
+/* These ask about the first `len` bytes of the copy, and `len` may only grow. */
+size_t sm_gaps_original_len(sm_gaps *gaps, size_t len);
+bool sm_gaps_end_with_link(sm_gaps *gaps, size_t len);
 
 #endif

@@ -117,7 +117,7 @@ static inline sm_str keep(sm_record_decoder *decoder, sm_str text)
 static uint64_t position(sm_record_decoder *decoder)
 {
     size_t consumed = yajl_get_bytes_consumed(decoder->parser);
-    return decoder->line_offset + sm_gaps_restore(&decoder->gaps, consumed);
+    return decoder->line_offset + sm_gaps_original_len(&decoder->gaps, consumed);
 }
 
 static int on_null(void *self)
@@ -212,8 +212,11 @@ static int on_key(void *self, const unsigned char *bytes, size_t len)
 {
     sm_record_decoder *decoder = self;
     sm_str key = {(const char *)bytes, len};
-    if (!decoder->ignored_depth && has_key(decoder->top->likely, key))
-        return begin_member(decoder, decoder->top->likely);
+    const sm_field *likely = decoder->top->likely;
+    if (likely->type == SM_VALUE_LINK_TYPE) /* which is usually abridged */
+        likely++;
+    if (!decoder->ignored_depth && has_key(likely, key))
+        return begin_member(decoder, likely);
     return on_unlikely_key(decoder, key);
 }
 
@@ -256,11 +259,18 @@ static bool open_object(sm_record_decoder *decoder)
     return true;
 }
 
+/* A link's type is its last required member, so nothing else can be missing then. */
+static bool was_abridged(sm_record_decoder *decoder, const sm_field *member)
+{
+    return member->type == SM_VALUE_LINK_TYPE &&
+           sm_gaps_end_with_link(&decoder->gaps, yajl_get_bytes_consumed(decoder->parser));
+}
+
 static bool close_object(sm_record_decoder *decoder)
 {
     const frame *object = decoder->top;
     const sm_field *first_unseen = object->container->inner + __builtin_ctz(~object->seen);
-    if (first_unseen->required)
+    if (first_unseen->required && !was_abridged(decoder, first_unseen))
         return damaged(decoder, "%s has no %s", object->container->key.ptr, first_unseen->key.ptr);
     return --decoder->top != decoder->frames || end_record(decoder);
 }
@@ -367,7 +377,7 @@ void sm_record_decoder_free(sm_record_decoder *decoder)
     if (decoder->parser)
         yajl_free(decoder->parser);
     sm_md5_free(decoder->md5);
-    sm_buf_deinit(&decoder->gaps.places);
+    sm_buf_deinit(&decoder->gaps.ends);
     sm_arena_deinit(&decoder->arena);
     free(decoder);
 }

@@ -26,7 +26,8 @@ static const sm_str blank_string;
 static const sm_field string_item = {
     .key = SM_STR_INIT("an item"), .type = SM_VALUE_STRING, .required = true};
 
-static const sm_link blank_link = {.text = SM_STR_INIT(""), .rel = SM_STR_INIT(""), .follow = true};
+static const sm_link blank_link = {
+    .type = SM_LINK_INTERNAL, .text = SM_STR_INIT(""), .rel = SM_STR_INIT(""), .follow = true};
 static const sm_field link_members[] = {
     {FIELD("url", STRING, sm_link, url), .required = true},
     {FIELD("type", LINK_TYPE, sm_link, type), .required = true},

@@ -4,13 +4,14 @@
 #include "base/arena.h"
 #include "base/id.h"
 #include "base/utf8.h"
+#include "record/abridge.h"
 #include "record/decode.h"
 #include "record/encode.h"
 
 #define ID      "81146cd6051bbfc62fe29dac5b078e11"
 #define URL     "\"url\":\"https://monzo.com\""
 #define MINIMAL URL ",\"status\":200"
-#define LINK    "{\"url\":\"a\",\"type\":\"tel\",\"rel\":\"\",\"follow\":true}"
+#define LINK    "{\"url\":\"a\",\"type\":\"internal\",\"text\":\"\",\"rel\":\"\",\"follow\":true}"
 #define LINKED  MINIMAL ",\"links\":[" LINK "," LINK "]"
 
 typedef struct rewriter {
@@ -160,6 +161,8 @@ Test(record, names_the_line_and_the_fault)
         {"{\"links\":{}}", "line 1: links should be an array"},
         {"{\"links\":[\"a\"]}", "line 1: each item of links should be an object"},
         {"{\"links\":[{\"url\":\"a\"}]}", "line 1: a link has no type"},
+        {"{\"links\":[" LINK ",{\"url\":\"a\"}]}", "line 1: a link has no type"},
+        {"{\"links\":[{\"url\":\"a\",\"x\":" LINK "}]}", "line 1: a link has no type"},
         {"{\"links\":[{\"type\":\"inner\"}]}", "line 1: type should be a known type of link"},
         {"{\"links\":[{\"follow\":1}]}", "line 1: follow should be true or false"},
         {"{\"assets\":[null]}", "line 1: each item of assets should be a string"},
@@ -201,6 +204,17 @@ Test(record, keeps_text_that_looks_like_a_link)
     const char *line = sm_buf_text(&text);
     expect_rewrite(SM_RECORD_PAGE, line, line);
     sm_buf_deinit(&text);
+}
+
+Test(record, abridges_the_usual_link_as_it_is_written)
+{
+    sm_arena arena = {0};
+    sm_gaps gaps = {0};
+    sm_str line = sm_abridge(sm_str_of(full_record), &arena, &gaps);
+    cr_expect(sm_str_contains(line, SM_STR("[{\"url\":\"a\",\"text\":\"A\"},")));
+    cr_expect_eq(sm_gaps_original_len(&gaps, line.len), strlen(full_record));
+    sm_buf_deinit(&gaps.ends);
+    sm_arena_deinit(&arena);
 }
 
 Test(record, tells_where_a_record_lies)
