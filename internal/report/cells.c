@@ -56,6 +56,8 @@ sm_cell sm_cell_in_links(sm_survey *survey, const sm_row *row)
 
 sm_cell sm_cell_rank(sm_survey *survey, const sm_row *row)
 {
+    if (sm_row_node(survey, row)->kind != SM_NODE_CRAWLED)
+        return (sm_cell){.kind = SM_CELL_NULL};
     return (sm_cell){.kind = SM_CELL_FRACTION, .fraction = sm_graph_rank(survey->graph, row->key)};
 }
 

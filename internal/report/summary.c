@@ -1,8 +1,7 @@
 #include "report/summary.h"
 
 static const char *const endings[SM_ENDING_COUNT] = {
-    [SM_END_RUNNING] = "This crawl is not known to have finished: it may be running, or have been "
-                       "killed.",
+    [SM_END_RUNNING] = "This crawl may be incomplete: nothing shows that it has finished.",
     [SM_END_MAX_PAGES] = "This crawl is incomplete: it stopped at its page limit.",
     [SM_END_INTERRUPTED] = "This crawl is incomplete: it was interrupted.",
     [SM_END_NO_START_PAGE] = "This crawl is incomplete: no start URL gave a page.",

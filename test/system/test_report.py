@@ -92,6 +92,7 @@ class Report(SystemTest):
                 {"clicks": 2, "url": SITE + "/b", "via": None}])
         outside = self.report("data", "--url", "other.test")
         self.assertEqual(self.urls(outside, "linked-from"), ["/"])
+        self.assertIsNone(outside["lists"]["page"]["rows"][0]["pagerank"])
 
     def test_reads_several_folders_as_one(self):
         store(self.folder / "whole", SHOP, ["/private"])
