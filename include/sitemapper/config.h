@@ -9,6 +9,7 @@
 #define SM_ROBOTS_TOKEN        "sitemapper"
 #define SM_DEFAULT_USER_AGENT  SM_ROBOTS_TOKEN "/" SM_VERSION
 #define SM_DEFAULT_CONCURRENCY 50
+#define SM_FOREIGN_CONCURRENCY 200 /* on top of the default, for links to other sites */
 
 #define SM_MAX_URL_BYTES       8192
 #define SM_MAX_LINKS_PER_PAGE  1000000
@@ -80,6 +81,8 @@ typedef struct sm_config {
     bool request_assets;
     bool request_external;
     bool record_references;
+    bool fragments; /* read any page for its anchors, other sites' too */
+    sm_list mounts; /* "URL PATH": a folder answers for URL, which starts at all its pages */
 
     /* Asks the user for a secret that resuming needs, or returns NULL. May itself be NULL. */
     const char *(*ask_secret)(void *context, const char *question);

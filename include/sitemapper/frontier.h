@@ -13,8 +13,9 @@
 typedef enum sm_entry_kind {
     SM_ENTRY_PAGE,    /* GET, and read if it is HTML */
     SM_ENTRY_FILE,    /* HEAD first; a page if it turns out to be HTML */
-    SM_ENTRY_FOREIGN, /* on another site: verified, two at a time, and never read */
+    SM_ENTRY_FOREIGN, /* on another site: verified, two at a time, and never crawled */
     SM_ENTRY_SITEMAP, /* no record, and outside the page budget */
+    SM_ENTRY_MOUNTED, /* answered by a local folder, at any pace */
 } sm_entry_kind;
 
 enum {

@@ -176,6 +176,12 @@ static const sm_option checking_rows[] = {
     {.name = "record-references", .kind = SM_OPTION_FLAG, .offset = FIELD(record_references),
      .flags = SM_OPTION_SCOPE,
      .help = "Record anchors, fragments and source lines"},
+    {.name = "fragments", .kind = SM_OPTION_FLAG, .offset = FIELD(fragments),
+     .flags = SM_OPTION_SCOPE,
+     .help = "Read any page for its anchors"},
+    {.name = "mount", .arg = "'URL PATH'", .kind = SM_OPTION_LIST, .offset = FIELD(mounts),
+     .flags = SM_OPTION_SCOPE,
+     .help = "Let a folder answer for URL"},
 };
 // clang-format on
 

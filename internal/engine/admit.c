@@ -37,12 +37,29 @@ bool sm_admit_identify(sm_worker *worker, sm_str url, sm_entry_kind kind, sm_id 
     return true;
 }
 
+/* A folder has no traps, and what it leaves of its site is treated as another site. */
+static void heed_mounts(const sm_crawl *crawl, sm_entry *entry)
+{
+    sm_url url;
+    if (entry->kind == SM_ENTRY_SITEMAP || !sm_url_split(entry->url, &url))
+        return;
+    if (sm_mounts_find(&crawl->mounts, &url)) {
+        entry->kind = SM_ENTRY_MOUNTED;
+        entry->skip = entry->skip == SM_SKIP_TRAP ? SM_SKIP_NONE : entry->skip;
+    } else if (sm_mounts_leave_out(&crawl->mounts, &url)) {
+        entry->kind = SM_ENTRY_FOREIGN;
+        entry->skip = crawl->config->request_external ? entry->skip : SM_SKIP_FILTER;
+    }
+}
+
 void sm_admit(sm_worker *worker, const sm_entry *entry)
 {
     sm_entry *admitted = sm_buf_push(&worker->admitted, sizeof *admitted);
     if (!admitted)
         return;
     *admitted = *entry;
+    if (worker->crawl->mounts.count)
+        heed_mounts(worker->crawl, admitted);
     if (!sm_admit_identify(worker, entry->url, entry->kind, &admitted->id))
         worker->admitted.failed = true;
 }

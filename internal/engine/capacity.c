@@ -53,6 +53,8 @@ static size_t free_descriptors(void)
 sm_capacity sm_capacity_for(const sm_config *config)
 {
     size_t jobs = config->concurrency ? (size_t)config->concurrency : SM_DEFAULT_CONCURRENCY;
+    size_t extra_jobs =
+        config->request_external && !config->concurrency ? SM_FOREIGN_CONCURRENCY : 0;
     size_t threads = config->threads ? (size_t)config->threads : usable_cores();
     size_t descriptors = free_descriptors();
 
@@ -60,5 +62,5 @@ sm_capacity sm_capacity_for(const sm_config *config)
     threads = SM_MAX(SM_MIN(threads, jobs), 1);
     descriptors -= SM_MIN(descriptors, threads * DESCRIPTORS_PER_THREAD);
     size_t affordable = SM_MAX(descriptors / DESCRIPTORS_PER_JOB, 1);
-    return (sm_capacity){threads, SM_MIN(jobs, affordable), affordable < jobs};
+    return (sm_capacity){threads, SM_MIN(jobs + extra_jobs, affordable), affordable < jobs};
 }

@@ -25,6 +25,7 @@ void sm_chain_add(sm_buf *chain, const sm_hop *hop)
     sm_pack_str(chain, page->content_type);
     sm_pack_str(chain, page->redirect);
     sm_pack_str(chain, page->x_robots_tag);
+    sm_pack_str(chain, hop->fragment);
     sm_pack_number(chain, (uint64_t)page->status);
     sm_pack_number(chain, page->depth);
     sm_pack_number(chain, page->bytes);
@@ -47,6 +48,7 @@ bool sm_chain_next(sm_str *chain, sm_hop *hop)
     page->content_type = sm_unpack_str(&from);
     page->redirect = sm_unpack_str(&from);
     page->x_robots_tag = sm_unpack_str(&from);
+    hop->fragment = sm_unpack_str(&from);
     page->status = (int)sm_unpack_number(&from);
     page->depth = (uint32_t)sm_unpack_number(&from);
     page->bytes = sm_unpack_number(&from);

@@ -12,6 +12,7 @@
 
 typedef struct sm_hop {
     sm_page page;
+    sm_str fragment; /* of the Location, if it had one */
     bool set_cookie;
     bool is_second_try;
 } sm_hop;

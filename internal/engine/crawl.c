@@ -26,6 +26,8 @@ static sm_status prepare(sm_crawl *crawl, sm_error *error)
     if (status == SM_OK)
         status = sm_scope_new(config, &crawl->scope, error);
     if (status == SM_OK)
+        status = sm_mounts_init(&crawl->mounts, config->mounts, &crawl->arena, error);
+    if (status == SM_OK)
         status = sm_seeding_read_starts(crawl, error);
     if (status == SM_OK)
         status = sm_sitemaps_check(config, &crawl->arena, error);

@@ -1,6 +1,6 @@
 /* From a leased entry to its request, or to the reason why it gets none. */
 #include "base/clock.h"
-#include "engine/job.h"
+#include "engine/foreign.h"
 #include "engine/sitemaps.h"
 
 static bool obeys_robots(const sm_job *job)
@@ -47,8 +47,13 @@ static bool is_exhausted(sm_job *job)
     return traps && !exempt && sm_traps_exhausted(traps, &job->url);
 }
 
-static sm_want want_for(const sm_entry *entry)
+static sm_want want_for(const sm_job *job)
 {
+    const sm_entry *entry = job->entry;
+    /* Any link to it may have a fragment, and it is to be asked for only once. */
+    if (sm_foreign_needs_anchors(job) &&
+        (!sm_url_names_file(&job->url) || (entry->flags & SM_ENTRY_CONFIRM)))
+        return SM_WANT_HTML;
     if (entry->kind == SM_ENTRY_SITEMAP)
         return SM_WANT_STREAM;
     if (entry->kind != SM_ENTRY_PAGE && !(entry->flags & SM_ENTRY_CONFIRM))
@@ -56,15 +61,19 @@ static sm_want want_for(const sm_entry *entry)
     return entry->kind == SM_ENTRY_FOREIGN ? SM_WANT_STATUS : SM_WANT_HTML;
 }
 
+static sm_status record_unasked(sm_job *job, sm_fault fault, const char *message, sm_error *error)
+{
+    sm_response response = {.fault = fault, .fault_message = sm_str_of(message)};
+    return sm_job_record(job, &response, error);
+}
+
 /* Where not even a connection could be made, that is the truth about the page too. */
 static sm_status refuse(sm_job *job, const sm_refusal *refusal, sm_error *error)
 {
     sm_fault fault = refusal->fault;
     if (fault == SM_FAULT_DNS || fault == SM_FAULT_CONNECT || fault == SM_FAULT_TLS ||
-        fault == SM_FAULT_BLOCKED) {
-        sm_response response = {.fault = fault, .fault_message = sm_str_of(refusal->message)};
-        return sm_job_record(job, &response, error);
-    }
+        fault == SM_FAULT_BLOCKED || (fault == SM_FAULT_TIMEOUT && sm_job_is_foreign(job)))
+        return record_unasked(job, fault, refusal->message, error);
     if (job->entry->flags & SM_ENTRY_START)
         sm_crawl_note_start_trouble(job->worker->crawl, job->url.text, sm_str_of(refusal->message));
     return sm_job_skip(job, SM_SKIP_ROBOTS, error);
@@ -78,6 +87,22 @@ static sm_status pass_repeat(sm_job *job, sm_error *error)
     return status == SM_OK ? sm_job_complete(job, error) : status;
 }
 
+static sm_status ask_folder(sm_job *job, sm_error *error)
+{
+    sm_crawl *crawl = job->worker->crawl;
+    sm_mount_request request = {
+        .url = &job->url,
+        .wants_html = sm_job_is_crawled(job) || crawl->config->fragments,
+        .max_body_bytes = (uint64_t)crawl->config->max_body_bytes,
+        .room = &job->worker->served,
+    };
+    sm_response response;
+    job->request.url = job->url;
+    sm_status status =
+        sm_mount_serve(sm_mounts_find(&crawl->mounts, &job->url), &request, &response, error);
+    return status == SM_OK ? sm_job_record(job, &response, error) : status;
+}
+
 sm_status sm_job_dispatch(sm_job *job, sm_error *error)
 {
     if (job->entry->flags & SM_ENTRY_REPEAT)
@@ -85,6 +110,11 @@ sm_status sm_job_dispatch(sm_job *job, sm_error *error)
     sm_skip_reason reason = judge(job);
     if (reason != SM_SKIP_NONE)
         return sm_job_skip(job, reason, error);
+    if (job->entry->kind == SM_ENTRY_MOUNTED)
+        return ask_folder(job, error);
+    const char *excuse = sm_job_is_foreign(job) ? sm_foreign_excuse(job->origin) : NULL;
+    if (excuse)
+        return record_unasked(job, SM_FAULT_DEFERRED, excuse, error);
 
     const sm_robots *robots;
     sm_refusal refusal;
@@ -99,5 +129,7 @@ sm_status sm_job_dispatch(sm_job *job, sm_error *error)
         return sm_job_skip(job, SM_SKIP_ROBOTS, error);
     if (is_exhausted(job))
         return sm_job_skip(job, SM_SKIP_TRAP, error);
-    return sm_job_ask(job, &job->url, want_for(job->entry), sm_job_on_own_response, error);
+    if (sm_job_is_foreign(job))
+        sm_foreign_note_request(job->origin);
+    return sm_job_ask(job, &job->url, want_for(job), sm_job_on_own_response, error);
 }

@@ -4,7 +4,7 @@
 
 #include "base/clock.h"
 #include "base/error.h"
-#include "engine/job.h"
+#include "engine/foreign.h"
 
 enum {
     MIN_OUTAGE_PAUSE_MS = 250,
@@ -32,7 +32,11 @@ static sm_status heed_crawl_delay(sm_job *job, const sm_robots *robots, sm_error
     double delay_s = SM_MIN(sm_robots_crawl_delay_s(robots), crawl->config->max_wait_s);
     if (delay_s <= 0 || crawl->config->ignore_robots)
         return SM_OK;
-    sm_level level = job->entry->kind == SM_ENTRY_FOREIGN ? SM_LEVEL_DETAIL : SM_LEVEL_NOTICE;
+    if (sm_job_is_foreign(job) && delay_s > SM_FOREIGN_PATIENCE_S) {
+        job->origin->long_delay_s = (int64_t)delay_s;
+        return SM_OK;
+    }
+    sm_level level = sm_job_is_foreign(job) ? SM_LEVEL_DETAIL : SM_LEVEL_NOTICE;
     sm_crawl_say(crawl, level, "waiting %g s between requests to %.*s, as its Crawl-delay asks",
                  delay_s, SM_STR_ARG(job->origin->text));
     return crawl->frontier.ops->space(crawl->frontier.self, job->url.text,
@@ -88,7 +92,7 @@ static sm_status miss_robots(sm_job *job, const sm_response *response, sm_error 
 
     /* A resumed crawl knows that the site worked, and waits for it rather than skip all it has. */
     bool waits = sm_origin_is_worth_waiting_for(origin) && !sm_origin_robots(origin);
-    bool may_retry = sm_is_sign_of_trouble(response);
+    bool may_retry = sm_is_sign_of_trouble(response) && !sm_foreign_is_too_slow(job, response);
     unsigned retries = waits ? UINT_MAX : may_retry ? (unsigned)crawl->config->retries : 0;
     int64_t missing_us;
     unsigned failures = sm_origin_miss_robots(origin, &refusal, retries, sm_now_us(), &missing_us);

@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "engine/admit.h"
+#include "engine/foreign.h"
 #include "scope/address.h"
 
 enum {
@@ -191,6 +192,8 @@ sm_status sm_job_on_response(void *owner, const sm_response *response, sm_error 
     /* An errand that follows a failure must not hide that failure from the host's pace. */
     if (!job->failed_us)
         note_outcome(job, response);
+    if (sm_job_is_foreign(job))
+        sm_foreign_heed(job, response);
     return job->handler(job, response, error);
 }
 

@@ -42,6 +42,16 @@ struct sm_job {
     sm_job *next;
 };
 
+/*
+ * Whether its links count, rather than just its anchors. Each page of a folder is a start, so a
+ * link there leads at most to another name for one.
+ */
+static inline bool sm_job_is_crawled(const sm_job *job)
+{
+    const sm_entry *entry = job->entry;
+    return entry->kind == SM_ENTRY_MOUNTED ? !entry->found_on.ptr : entry->kind != SM_ENTRY_FOREIGN;
+}
+
 /* job.c */
 void sm_job_deinit(sm_job *job);
 sm_status sm_job_begin(sm_worker *worker, sm_entry *entry, sm_error *error);
@@ -89,6 +99,7 @@ sm_str sm_describe_failure(const sm_response *response, sm_arena *arena);
 sm_status sm_job_record(sm_job *job, const sm_response *response, sm_error *error);
 sm_status sm_job_skip(sm_job *job, sm_skip_reason reason, sm_error *error);
 sm_status sm_job_write_page(sm_job *job, sm_page *page, sm_error *error);
+sm_status sm_job_write_hop(sm_job *job, const sm_hop *hop, sm_error *error);
 
 /* Writes the records of the redirects that led here, but for the one of `except`. */
 sm_status sm_job_write_chain(sm_job *job, sm_str except, sm_error *error);

@@ -44,6 +44,11 @@ typedef struct sm_origin {
     atomic_uint failures_in_a_row;
     _Atomic(char *) known_page; /* set once */
 
+    /* Of another site: see foreign.h. */
+    _Atomic int64_t rests_until_us;
+    _Atomic(const char *) excuse;
+    _Atomic int64_t long_delay_s;
+
     pthread_mutex_t lock; /* guards the rest */
     bool asking;
     sm_buf all_robots;       /* of pointers; threads may still be reading a replaced one */

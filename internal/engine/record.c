@@ -14,13 +14,24 @@ sm_status sm_job_write_page(sm_job *job, sm_page *page, sm_error *error)
     return sm_outlet_page(&job->worker->outlet, page, error);
 }
 
+sm_status sm_job_write_hop(sm_job *job, const sm_hop *hop, sm_error *error)
+{
+    sm_page page = hop->page;
+    sm_reference location = {.url = page.redirect, .fragment = hop->fragment, .text = SM_STR("")};
+    if (hop->fragment.ptr && job->worker->crawl->config->record_references) {
+        page.references = &location;
+        page.reference_count = 1;
+    }
+    return sm_job_write_page(job, &page, error);
+}
+
 sm_status sm_job_write_chain(sm_job *job, sm_str except, sm_error *error)
 {
     sm_status status = SM_OK;
     sm_str chain = job->entry->chain;
     for (sm_hop hop; status == SM_OK && sm_chain_next(&chain, &hop);) {
         if (!sm_str_equal(hop.page.url, except))
-            status = sm_job_write_page(job, &hop.page, error);
+            status = sm_job_write_hop(job, &hop, error);
     }
     return status;
 }
@@ -105,7 +116,10 @@ static sm_page page_of(sm_job *job, const sm_response *response)
         .x_robots_tag = response->x_robots_tag,
         .body = response->body,
     };
-    if (response->fault || response->status >= 400) {
+    if (response->is_challenge && job->worker->crawl->config->record_references) {
+        page.error_kind = SM_STR("challenge");
+        page.error_message = SM_STR("the site asks for proof of a browser");
+    } else if (response->fault || response->status >= 400) {
         page.error_kind = sm_str_of(response->fault ? sm_fault_name(response->fault) : "http");
         page.error_message = sm_describe_failure(response, &job->worker->arena);
     }
@@ -117,7 +131,7 @@ static sm_status read_document(sm_job *job, const sm_response *response, sm_page
 {
     /* A Refresh header is a link whatever the body is. */
     bool refreshes = response->refresh.ptr && sm_response_is_success(response) &&
-                     !response->fault && job->entry->kind != SM_ENTRY_FOREIGN;
+                     !response->fault && sm_job_is_crawled(job);
     if (!response->body.ptr && !refreshes)
         return SM_OK;
     sm_worker *worker = job->worker;
@@ -127,6 +141,7 @@ static sm_status read_document(sm_job *job, const sm_response *response, sm_page
         .charset = response->charset,
         .refresh = response->refresh,
         .is_xhtml = sm_response_is_xhtml(response),
+        .anchors_only = !sm_job_is_crawled(job),
     };
     sm_status status = sm_page_read(worker->reader, &source, page, error);
     if (status == SM_OK)

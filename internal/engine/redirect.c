@@ -37,11 +37,11 @@ static bool deserves_second_try(const survey *found)
 }
 
 /* Writes every record of the chain but that of `except`, and ends the job. */
-static sm_status end_chain(sm_job *job, sm_page *page, sm_str except, sm_error *error)
+static sm_status end_chain(sm_job *job, const sm_hop *last, sm_str except, sm_error *error)
 {
     sm_status status = sm_job_write_chain(job, except, error);
-    if (status == SM_OK && !sm_str_equal(page->url, except))
-        status = sm_job_write_page(job, page, error);
+    if (status == SM_OK && !sm_str_equal(last->page.url, except))
+        status = sm_job_write_hop(job, last, error);
     return status == SM_OK ? sm_job_complete(job, error) : status;
 }
 
@@ -50,7 +50,7 @@ static sm_status fail_chain(sm_job *job, sm_page *page, const char *kind, const 
 {
     page->error_kind = sm_str_of(kind);
     page->error_message = sm_str_of(message);
-    return end_chain(job, page, SM_ABSENT, error);
+    return end_chain(job, &(sm_hop){.page = *page}, SM_ABSENT, error);
 }
 
 static sm_status try_again(sm_job *job, sm_page *page, const sm_page *first_try, sm_error *error)
@@ -66,7 +66,7 @@ static sm_status try_again(sm_job *job, sm_page *page, const sm_page *first_try,
     if (!(entry.flags & SM_ENTRY_START) && !sm_scope_is_internal(job->worker->scope, &url))
         entry.kind = SM_ENTRY_FOREIGN;
     sm_admit(job->worker, &entry);
-    return end_chain(job, page, entry.url, error);
+    return end_chain(job, &(sm_hop){.page = *page}, entry.url, error);
 }
 
 static sm_status go_on(sm_job *job, sm_hop *hop, sm_error *error)
@@ -77,7 +77,7 @@ static sm_status go_on(sm_job *job, sm_hop *hop, sm_error *error)
     if (!followed || entry.skip != SM_SKIP_NONE) {
         if (followed)
             sm_admit(job->worker, &entry);
-        return end_chain(job, &hop->page, SM_ABSENT, error);
+        return end_chain(job, hop, SM_ABSENT, error);
     }
 
     sm_buf chain = {0};
@@ -106,7 +106,8 @@ sm_status sm_job_redirect(sm_job *job, const sm_response *response, sm_page *pag
     if (kind == SM_URL_INVALID)
         return fail_chain(job, page, "bad_redirect", "the Location is not a valid URL", error);
 
-    sm_hop hop = {*page, response->sets_cookie, job->entry->flags & SM_ENTRY_AGAIN};
+    sm_hop hop = {*page, target.fragment, response->sets_cookie,
+                  job->entry->flags & SM_ENTRY_AGAIN};
     page = &hop.page;
     page->redirect = kind == SM_URL_HTTP ? choose_target(job, &hop, target) : target.url.text;
 

@@ -103,7 +103,8 @@ static sm_status relearn(resumption *self, const sm_page *page, sm_error *error)
 {
     sm_crawl *crawl = self->worker->crawl;
     sm_url url;
-    if (!sm_url_split(page->url, &url) || !sm_scope_is_internal(self->worker->scope, &url))
+    if (!sm_url_split(page->url, &url) || !sm_scope_is_internal(self->worker->scope, &url) ||
+        sm_mounts_find(&crawl->mounts, &url))
         return SM_OK;
     if (crawl->traps && page->depth > 0)
         sm_traps_exhausted(crawl->traps, &url);

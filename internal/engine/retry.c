@@ -2,14 +2,13 @@
 #include <sys/random.h>
 
 #include "base/clock.h"
-#include "engine/job.h"
+#include "engine/foreign.h"
 
 enum {
     FIRST_BACKOFF_MS = 400,
     MAX_BACKOFF_DOUBLINGS = 6,
     /* A page that brings the server down each time must not be asked for without end. */
     MAX_EXCUSES = 5,
-    FOREIGN_PATIENCE_S = 10,
 };
 
 bool sm_is_sign_of_trouble(const sm_response *response)
@@ -39,7 +38,7 @@ uint32_t sm_backoff_ms(unsigned failures)
 
 sm_str sm_describe_failure(const sm_response *response, sm_arena *arena)
 {
-    if (response->fault)
+    if (response->fault || response->fault_message.ptr)
         return response->fault_message;
     sm_buf text = {0};
     sm_buf_printf(&text, "HTTP status %d", response->status);
@@ -86,6 +85,7 @@ static void keep_failure(sm_job *job, const sm_response *response)
         .content_type = sm_arena_copy(&job->arena, response->content_type),
         .x_robots_tag = sm_arena_copy(&job->arena, response->x_robots_tag),
         .content_length = response->content_length,
+        .is_challenge = response->is_challenge,
         .received = response->received,
         .fault = response->fault,
         .fault_message = sm_arena_copy(&job->arena, response->fault_message),
@@ -100,7 +100,8 @@ static bool needs_get(const sm_job *job, const sm_response *response)
     if (response->fault || response->status >= 400)
         return true;
     bool may_be_html = sm_response_says_html(response) || !response->content_type.ptr;
-    return job->entry->kind == SM_ENTRY_FILE && sm_response_is_success(response) && may_be_html;
+    bool is_read = job->entry->kind == SM_ENTRY_FILE || sm_foreign_needs_anchors(job);
+    return is_read && sm_response_is_success(response) && may_be_html;
 }
 
 sm_status sm_job_on_own_response(sm_job *job, const sm_response *response, sm_error *error)
@@ -117,16 +118,13 @@ sm_status sm_job_on_own_response(sm_job *job, const sm_response *response, sm_er
     else
         sm_origin_note_life(job->origin, vouches ? entry->url : SM_ABSENT);
 
-    if (entry->kind == SM_ENTRY_FOREIGN && job->outcome.pause_ms &&
-        sm_response_retry_after_s(response) > FOREIGN_PATIENCE_S) {
-        job->outcome.pause_ms = 0;
+    if (sm_job_is_foreign(job) && sm_foreign_asks_too_much(response))
         return sm_job_record(job, response, error);
-    }
     if (needs_get(job, response)) {
         entry->flags |= SM_ENTRY_CONFIRM;
         return sm_job_requeue(job, 0, error);
     }
-    if (!may_pass(response))
+    if (!may_pass(response) || sm_foreign_is_too_slow(job, response))
         return sm_job_record(job, response, error);
     keep_failure(job, response);
     return sm_job_weigh_failure(job, error);

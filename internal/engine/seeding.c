@@ -55,19 +55,31 @@ sm_status sm_seeding_read_starts(sm_crawl *crawl, sm_error *error)
     return status == SM_OK && crawl->arena.failed ? sm_fail_memory(error) : status;
 }
 
+static sm_status admit_mounted_page(void *worker, sm_str url, sm_error *error)
+{
+    sm_admit(worker, &(sm_entry){.url = url});
+    return sm_admit_send(worker, error);
+}
+
+static sm_status admit_start(sm_worker *worker, const sm_url *url, sm_error *error)
+{
+    const sm_mount *mount = sm_mounts_find(&worker->crawl->mounts, url);
+    if (mount)
+        return sm_mount_list_pages(mount, admit_mounted_page, worker, error);
+    sm_origin *origin = sm_worker_origin(worker, url);
+    if (!origin)
+        return sm_fail_memory(error);
+    origin->named = true;
+    sm_admit(worker, &(sm_entry){.url = url->text, .flags = SM_ENTRY_START});
+    return sm_admit_send(worker, error);
+}
+
 sm_status sm_seeding_admit_starts(sm_worker *worker, sm_error *error)
 {
     const sm_crawl *crawl = worker->crawl;
     sm_status status = SM_OK;
-    for (size_t i = 0; status == SM_OK && i < crawl->start_count; i++) {
-        const sm_url *url = &crawl->starts[i].url;
-        sm_origin *origin = sm_worker_origin(worker, url);
-        if (!origin)
-            return sm_fail_memory(error);
-        origin->named = true;
-        sm_admit(worker, &(sm_entry){.url = url->text, .flags = SM_ENTRY_START});
-        status = sm_admit_send(worker, error);
-    }
+    for (size_t i = 0; status == SM_OK && i < crawl->start_count; i++)
+        status = admit_start(worker, &crawl->starts[i].url, error);
     return status;
 }
 

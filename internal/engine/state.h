@@ -8,6 +8,7 @@
 #include "engine/origin.h"
 #include "engine/outputs.h"
 #include "fetch/network.h"
+#include "mount/mount.h"
 #include "scope/scope.h"
 #include "scope/traps.h"
 #include "sitemapper/crawl.h"
@@ -35,6 +36,7 @@ struct sm_crawl {
     sm_start *starts;
     size_t start_count;
     bool has_logins;
+    sm_mounts mounts;
     sm_crawl_info info;
 
     sm_scope *scope;

@@ -54,6 +54,7 @@ void sm_worker_deinit(sm_worker *worker)
     sm_scope_view_free(worker->scope);
     sm_md5_free(worker->md5);
     sm_arena_deinit(&worker->arena);
+    sm_buf_deinit(&worker->served);
     sm_buf_deinit(&worker->admitted);
     sm_buf_deinit(&worker->written);
 }

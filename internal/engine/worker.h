@@ -21,6 +21,7 @@ typedef struct sm_worker {
     sm_outlet outlet;
     sm_origin *last_origin;
     sm_arena arena;  /* for one step of one job */
+    sm_buf served;   /* what a mounted folder last answered */
     sm_buf admitted; /* of sm_entry, until sm_admit_send */
     sm_buf written;  /* of sm_entry *, until their lines are flushed */
     int64_t flush_due_us;

@@ -23,6 +23,7 @@ const char *sm_fault_name(sm_fault fault)
         [SM_FAULT_DECODE] = "decode",
         [SM_FAULT_PROTOCOL] = "protocol",
         [SM_FAULT_DESCRIPTORS] = "descriptors",
+        [SM_FAULT_DEFERRED] = "deferred",
     };
     return names[fault];
 }
@@ -94,6 +95,15 @@ static void keep_first(sm_str *field, sm_str value, sm_arena *arena)
         *field = sm_arena_copy(arena, value);
 }
 
+/* Of Cloudflare, Vercel, AWS WAF and DataDome. The last marks the replies it lets through too. */
+static bool marks_challenge(sm_str name, int status)
+{
+    return status != 200 && (sm_str_equal_nocase(name, SM_STR("cf-mitigated")) ||
+                             sm_str_equal_nocase(name, SM_STR("x-vercel-mitigated")) ||
+                             sm_str_equal_nocase(name, SM_STR("x-amzn-waf-action")) ||
+                             (status == 403 && sm_str_equal_nocase(name, SM_STR("x-datadome"))));
+}
+
 void sm_response_read_header(sm_response *response, sm_str line, sm_arena *arena)
 {
     if (sm_str_starts_with_nocase(line, SM_STR("HTTP/"))) {
@@ -122,6 +132,8 @@ void sm_response_read_header(sm_response *response, sm_str line, sm_arena *arena
         keep_first(&response->retry_after, value, arena);
     else if (sm_str_equal_nocase(name, SM_STR("set-cookie")))
         response->sets_cookie = true;
+    else if (marks_challenge(name, response->status))
+        response->is_challenge = true;
 }
 
 int64_t sm_response_retry_after_s(const sm_response *response)
@@ -140,9 +152,7 @@ int64_t sm_response_retry_after_s(const sm_response *response)
 
 bool sm_response_is_redirect(const sm_response *response)
 {
-    int status = response->status;
-    bool moves = (status >= 301 && status <= 303) || status == 307 || status == 308;
-    return moves && response->location.len;
+    return sm_status_is_redirect(response->status) && response->location.len;
 }
 
 bool sm_response_is_xhtml(const sm_response *response)

@@ -16,6 +16,7 @@ typedef enum sm_fault {
     SM_FAULT_DECODE,
     SM_FAULT_PROTOCOL,
     SM_FAULT_DESCRIPTORS, /* ours, not the server's */
+    SM_FAULT_DEFERRED,    /* not sent, to leave another site in peace */
     SM_FAULT_COUNT
 } sm_fault;
 
@@ -41,11 +42,12 @@ typedef struct sm_response {
     sm_str retry_after;
     int64_t content_length; /* -1 when not announced */
     bool sets_cookie;
+    bool is_challenge; /* a wall against bots answered in place of the site */
 
     sm_str body;       /* with codings undone; absent when it was not kept */
     uint64_t received; /* bytes of body, as sent */
     sm_fault fault;
-    sm_str fault_message;
+    sm_str fault_message; /* or, with no fault, the reason for the status if one is known */
     sm_peer peer;
     int64_t latency_us; /* until the status line */
     int64_t elapsed_us;
@@ -60,6 +62,11 @@ int64_t sm_response_retry_after_s(const sm_response *response);
 static inline bool sm_response_is_success(const sm_response *response)
 {
     return response->status >= 200 && response->status < 300;
+}
+
+static inline bool sm_status_is_redirect(int status)
+{
+    return (status >= 301 && status <= 303) || status == 307 || status == 308;
 }
 
 bool sm_response_is_redirect(const sm_response *response);

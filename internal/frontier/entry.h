@@ -13,6 +13,9 @@ void sm_entry_unpack(sm_unpacker *from, sm_entry *entry);
 /* The depth level that `entry` belongs to. */
 static inline uint32_t sm_entry_level(const sm_entry *entry)
 {
+    /* Other sites come last, or each level would wait for the slowest. A chain must not wait. */
+    if (entry->kind == SM_ENTRY_FOREIGN && !entry->chain.len)
+        return INT32_MAX;
     return entry->kind == SM_ENTRY_SITEMAP ? 0 : entry->depth;
 }
 

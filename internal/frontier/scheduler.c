@@ -29,6 +29,7 @@ typedef struct sm_host {
     sm_spool ahead;
     sm_spool queue;
     sm_pace pace;
+    bool foreign;
     int64_t alarm_us;      /* its earliest timer, or 0 */
     struct sm_host **list; /* the scheduler's list that it is on, or NULL */
     struct sm_host *prev, *next;
@@ -72,13 +73,16 @@ void sm_scheduler_deinit(sm_scheduler *scheduler)
     sm_spill_deinit(&scheduler->spill);
 }
 
-static host *add_host(sm_scheduler *scheduler, sm_str site, bool foreign)
+static host *add_host(sm_scheduler *scheduler, sm_str site, sm_entry_kind kind)
 {
+    static const sm_config unpaced = {.concurrency = INT32_MAX};
     host *added = calloc(1, sizeof *added + site.len);
     if (!added)
         return NULL;
     added->site = (sm_str){memcpy(added->site_text, site.ptr, site.len), site.len};
-    sm_pace_init(&added->pace, scheduler->config, foreign);
+    added->foreign = kind == SM_ENTRY_FOREIGN;
+    sm_pace_init(&added->pace, kind == SM_ENTRY_MOUNTED ? &unpaced : scheduler->config,
+                 added->foreign);
     HASH_ADD_KEYPTR(hh, scheduler->hosts, added->site.ptr, site.len, added);
     if (added->hh.tbl)
         return added;
@@ -86,15 +90,16 @@ static host *add_host(sm_scheduler *scheduler, sm_str site, bool foreign)
     return NULL;
 }
 
-/* NULL when memory ran out. */
-static host *host_of(sm_scheduler *scheduler, sm_str text, bool foreign)
+/* All folders are one host, with no name. NULL when memory ran out. */
+static host *host_of(sm_scheduler *scheduler, sm_str text, sm_entry_kind kind)
 {
     sm_url url;
-    sm_str site = sm_url_split(text, &url) ? sm_url_site(&url) : SM_STR("");
+    sm_str site =
+        kind != SM_ENTRY_MOUNTED && sm_url_split(text, &url) ? sm_url_site(&url) : SM_STR("");
     host *found = scheduler->last_host;
     if (!found || !sm_str_equal(found->site, site))
         HASH_FIND(hh, scheduler->hosts, site.ptr, site.len, found);
-    scheduler->last_host = found ? found : add_host(scheduler, site, foreign);
+    scheduler->last_host = found ? found : add_host(scheduler, site, kind);
     return scheduler->last_host;
 }
 
@@ -111,8 +116,19 @@ static void move_host(host *item, host **list)
 /* A ready host is only worth a look: its turn decides whether it may send. */
 static void make_ready(sm_scheduler *scheduler, host *item)
 {
-    if (item->list != &scheduler->ready)
-        move_host(item, &scheduler->ready);
+    host **list = item->foreign ? &scheduler->ready_foreign : &scheduler->ready;
+    if (item->list != list)
+        move_host(item, list);
+}
+
+/* Other sites, however slow, never take all the room. */
+static host *first_ready(const sm_scheduler *scheduler)
+{
+    uint64_t all = (uint64_t)scheduler->config->concurrency;
+    uint64_t most_foreign = all ? all - all / 4 : SM_FOREIGN_CONCURRENCY;
+    if (scheduler->ready || scheduler->foreign_in_flight >= most_foreign)
+        return scheduler->ready;
+    return scheduler->ready_foreign;
 }
 
 static lease *lease_new(sm_str packed)
@@ -147,7 +163,7 @@ sm_status sm_scheduler_push(sm_scheduler *scheduler, const sm_entry *entry, sm_s
     if (!sm_entry_takes_request(entry))
         return sm_spool_push(&scheduler->unrequested, &scheduler->spill, entry, receipt, error);
 
-    host *target = host_of(scheduler, entry->url, entry->kind == SM_ENTRY_FOREIGN);
+    host *target = host_of(scheduler, entry->url, entry->kind);
     if (!target)
         return sm_fail_memory(error);
     make_ready(scheduler, target);
@@ -198,7 +214,7 @@ static void fire_timers(sm_scheduler *scheduler, int64_t now_us)
 static sm_status find_turn(sm_scheduler *scheduler, int64_t now_us, sm_error *error)
 {
     sm_status status = SM_OK;
-    for (host *item; status == SM_OK && (item = scheduler->ready);) {
+    for (host *item; status == SM_OK && (item = first_ready(scheduler));) {
         bool fresh = !item->retries;
         int64_t start_us = sm_pace_next_start_us(&item->pace, !fresh && item->retries->wary);
         if (fresh && item->ahead.count + item->queue.count == 0)
@@ -215,8 +231,8 @@ static sm_status find_turn(sm_scheduler *scheduler, int64_t now_us, sm_error *er
 
 static sm_status take_turn(sm_scheduler *scheduler, int64_t now_us, lease **out, sm_error *error)
 {
-    host *from = scheduler->ready;
-    move_host(from, &scheduler->ready);
+    host *from = first_ready(scheduler);
+    move_host(from, from->list);
     lease *item = from->retries;
     if (item) {
         DL_DELETE(from->retries, item);
@@ -233,6 +249,7 @@ static sm_status take_turn(sm_scheduler *scheduler, int64_t now_us, lease **out,
     }
     if (sm_entry_takes_request(&item->entry)) {
         item->host = from;
+        scheduler->foreign_in_flight += from->foreign;
         item->ticket = sm_pace_start(&from->pace, now_us);
     }
     *out = item;
@@ -254,7 +271,7 @@ sm_status sm_scheduler_lease(sm_scheduler *scheduler, sm_leases *leases, int64_t
     leases->count = 0;
     for (;;) {
         sm_status status = find_turn(scheduler, now_us, error);
-        leases->more = scheduler->unrequested.count || scheduler->ready;
+        leases->more = scheduler->unrequested.count || first_ready(scheduler);
         if (status != SM_OK || !leases->more || leases->count == leases->room) {
             leases->wait_ms = ms_until_next_timer(scheduler, now_us);
             return status;
@@ -293,6 +310,7 @@ sm_status sm_scheduler_settle(sm_scheduler *scheduler, sm_entry *entry, const sm
     scheduler->unsettled--;
     if (!item->host)
         return SM_OK;
+    scheduler->foreign_in_flight -= item->host->foreign;
     sm_pace_settle(&item->host->pace, item->ticket, outcome, now_us);
     make_ready(scheduler, item->host);
     if (outcome->requeue)
@@ -312,7 +330,7 @@ void sm_scheduler_acknowledge(sm_scheduler *scheduler, sm_entry *entry)
 
 sm_status sm_scheduler_space(sm_scheduler *scheduler, sm_str url, uint32_t gap_ms, sm_error *error)
 {
-    host *item = host_of(scheduler, url, false);
+    host *item = host_of(scheduler, url, SM_ENTRY_PAGE);
     if (!item)
         return sm_fail_memory(error);
     item->pace.rule_gap_us = SM_MAX(item->pace.rule_gap_us, gap_ms * SM_US_PER_MS);

@@ -18,13 +18,15 @@ typedef struct sm_scheduler {
 
     uint64_t queued;
     uint64_t unsettled;
+    uint64_t foreign_in_flight;
     uint64_t unacknowledged; /* leased and not requeued, settled or not */
     uint64_t reserved;       /* allowance in the hands of leases that may yet give it back */
 
     struct sm_host *hosts;
     struct sm_host *last_host;
-    struct sm_host *ready;   /* in turn order */
-    struct sm_host *starved; /* held back by the allowance alone */
+    struct sm_host *ready;         /* in turn order */
+    struct sm_host *ready_foreign; /* other sites, which get the turns that are left */
+    struct sm_host *starved;       /* held back by the allowance alone */
     struct sm_lease *out;
     sm_spool unrequested; /* entries that take no request */
     sm_timers sleeping_hosts;

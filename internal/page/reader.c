@@ -122,6 +122,8 @@ sm_status sm_page_read(sm_page_reader *reader, const sm_page_source *source, sm_
     page->anchor_count = document->anchor_count;
     if (config->record_references)
         page->extras |= SM_EXTRA_REFERENCES;
+    if (source->anchors_only)
+        return SM_OK;
 
     collect(reader, source, document, !(config->obey_nofollow && sm_page_is_nofollow(page)));
     if (reader->refresh.failed || !sm_collector_finish(&reader->collector, page))

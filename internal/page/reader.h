@@ -12,6 +12,7 @@ typedef struct sm_page_source {
     sm_str charset; /* the Content-Type's parameter, if any */
     sm_str refresh; /* the Refresh header, if any */
     bool is_xhtml;
+    bool anchors_only; /* what it points to is left out */
 } sm_page_source;
 
 /* `config` and `scope` must outlive the reader. */
