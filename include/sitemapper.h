@@ -7,6 +7,7 @@
 #ifndef SITEMAPPER_H
 #define SITEMAPPER_H
 
+#include "sitemapper/check.h"
 #include "sitemapper/config.h"
 #include "sitemapper/core.h"
 #include "sitemapper/crawl.h"

@@ -1,0 +1,147 @@
+/* A check while its crawl runs: a writer that keeps what the verdicts will need. */
+#include <stdlib.h>
+
+#include "base/error.h"
+#include "base/file.h"
+#include "check/formats.h"
+
+sm_status sm_check_new(const sm_config *config, const sm_check_options *options, sm_check **out,
+                       sm_error *error)
+{
+    *out = NULL;
+    sm_check *check = calloc(1, sizeof *check);
+    if (!check)
+        return sm_fail_memory(error);
+    check->config = config;
+    check->options = options;
+    check->first_start = SM_NOT_INTERNED;
+    sm_status status = sm_judge_init(&check->judge, &check->ledger, config, options->accept, error);
+    if (status == SM_OK)
+        status = sm_baseline_check(options->baseline, error);
+    if (status == SM_OK)
+        status = sm_check_choose_format(options, &check->format, error);
+    if (status == SM_OK)
+        *out = check;
+    else
+        sm_check_free(check);
+    return status;
+}
+
+void sm_check_free(sm_check *check)
+{
+    if (!check)
+        return;
+    sm_output_deinit(&check->output);
+    sm_judge_deinit(&check->judge);
+    sm_ledger_deinit(&check->ledger);
+    sm_mentions_close(&check->mentions);
+    sm_baseline_deinit(&check->baseline);
+    sm_buf_deinit(&check->problems);
+    sm_buf_deinit(&check->places);
+    sm_arena_deinit(&check->arena);
+    free(check);
+}
+
+/* The output is opened now, so that a bad path does not cost a whole crawl. */
+static sm_status on_start(void *self, const sm_crawl_info *info, sm_error *error)
+{
+    sm_check *check = self;
+    const char *scratch_dir = info->dir ? info->dir : sm_file_temp_dir();
+    sm_status status = sm_mentions_open(&check->mentions, scratch_dir, error);
+    if (status != SM_OK || !check->options->output)
+        return status;
+    sm_list sources = {&info->dir, info->dir ? 1 : 0};
+    return sm_output_open(&check->output, check->options->output, sources, error);
+}
+
+static sm_status note(sm_check *check, const sm_mention *mention, sm_error *error)
+{
+    if (sm_ledger_has_failed(&check->ledger))
+        return sm_fail_memory(error);
+    if (sm_judge_is_plainly_fine(&check->judge, mention->target, mention->fragment))
+        return SM_OK;
+    return sm_mentions_add(&check->mentions, mention, error);
+}
+
+/* A start is a target too, though no link may lead to it. */
+static sm_status note_if_start(sm_check *check, uint32_t url, sm_str found_on, sm_error *error)
+{
+    if (found_on.ptr)
+        return sm_ledger_has_failed(&check->ledger) ? sm_fail_memory(error) : SM_OK;
+    return note(check, &(sm_mention){.target = url, .page = SM_NOT_INTERNED}, error);
+}
+
+static sm_status on_page(void *self, void *local, const sm_page *page, sm_error *error)
+{
+    (void)local;
+    sm_check *check = self;
+    bool fragments = check->config->fragments;
+    uint32_t number = sm_ledger_add_page(&check->ledger, page, fragments);
+    check->result.checked++;
+    sm_status status = note_if_start(check, number, page->found_on, error);
+
+    sm_mention mention = {.page = number};
+    for (size_t i = 0; status == SM_OK && !page->redirect.ptr && i < page->reference_count; i++) {
+        const sm_reference *reference = &page->references[i];
+        mention.target = sm_ledger_add_url(&check->ledger, reference->url);
+        mention.line = reference->line;
+        mention.fragment = fragments ? reference->fragment : SM_ABSENT;
+        mention.text = reference->text;
+        status = note(check, &mention, error);
+    }
+    return status;
+}
+
+static sm_status on_skip(void *self, void *local, const sm_skip *skip, sm_error *error)
+{
+    (void)local;
+    sm_check *check = self;
+    return note_if_start(check, sm_ledger_add_skip(&check->ledger, skip), skip->found_on, error);
+}
+
+static sm_status on_seed(void *self, void *local, const sm_seed *seed, sm_error *error)
+{
+    (void)local;
+    sm_check *check = self;
+    if (seed->kind == SM_SEED_ENTRY) {
+        sm_mention mention = {.target = sm_ledger_add_url(&check->ledger, seed->url)};
+        mention.page = sm_ledger_add_url(&check->ledger, seed->found_on);
+        return note(check, &mention, error);
+    }
+    if (seed->kind == SM_SEED_START && check->first_start == SM_NOT_INTERNED)
+        check->first_start = sm_ledger_add_url(&check->ledger, seed->url);
+
+    sm_url url;
+    bool adds_site = seed->kind == SM_SEED_START || seed->kind == SM_SEED_HOST;
+    if (!adds_site || !sm_url_split(seed->url, &url))
+        return SM_OK;
+    return sm_scope_add_site(check->judge.scope, &url, false, NULL, error);
+}
+
+static sm_status on_finish(void *self, const sm_stats *stats, sm_error *error)
+{
+    sm_check *check = self;
+    check->result.ending = stats->ending;
+    sm_status status = sm_ledger_has_failed(&check->ledger) ? sm_fail_memory(error)
+                                                            : sm_check_conclude(check, error);
+    sm_mentions_close(&check->mentions);
+    check->is_concluded = status == SM_OK;
+    return status;
+}
+
+sm_writer sm_check_writer(sm_check *check)
+{
+    static const sm_writer_ops ops = {
+        .start = on_start,
+        .page = on_page,
+        .skip = on_skip,
+        .seed = on_seed,
+        .finish = on_finish,
+    };
+    return (sm_writer){&ops, check};
+}
+
+const sm_check_result *sm_check_result_of(const sm_check *check)
+{
+    return check->is_concluded ? &check->result : NULL;
+}

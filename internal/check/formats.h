@@ -1,0 +1,42 @@
+/* The reports of a check. */
+#ifndef SM_CHECK_FORMATS_H
+#define SM_CHECK_FORMATS_H
+
+#include "check/state.h"
+
+typedef struct sm_check_sheet {
+    const sm_check *check;
+    const sm_check_result *result;
+    sm_output *output;
+    sm_buf *buf; /* the output's */
+    sm_status status;
+    sm_error *error;
+} sm_check_sheet;
+
+/* Call between lines: a problem may have millions. False once writing has failed. */
+bool sm_check_sheet_drain(sm_check_sheet *sheet);
+
+struct sm_check_format {
+    const char *name;
+    const char *extension; /* or NULL */
+    void (*write)(sm_check_sheet *sheet);
+};
+
+sm_status sm_check_choose_format(const sm_check_options *options, const sm_check_format **out,
+                                 sm_error *error);
+
+void sm_check_write_text(sm_check_sheet *sheet);
+void sm_check_write_json(sm_check_sheet *sheet);
+void sm_check_write_junit(sm_check_sheet *sheet);
+
+static inline const char *sm_problem_verdict(const sm_problem *problem)
+{
+    return problem->kind == SM_PROBLEM_UNVERIFIED ? "unverified" : "broken";
+}
+
+/* For people. A folder whose site has no name shows only paths. */
+sm_str sm_check_shown_url(sm_str url);
+void sm_check_describe_reason(const sm_problem *problem, sm_buf *out);
+void sm_check_describe_place(const sm_place *place, sm_buf *out);
+
+#endif

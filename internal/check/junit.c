@@ -1,0 +1,55 @@
+/* A check as JUnit XML: a case for each problem, and one for the run, as CI refuses none at all. */
+#include <inttypes.h>
+
+#include "check/formats.h"
+#include "output/escape.h"
+
+static void add_case(sm_check_sheet *sheet, const sm_problem *problem, sm_buf *words)
+{
+    sm_buf *buf = sheet->buf;
+    const char *element = problem->kind == SM_PROBLEM_BROKEN ? "failure" : "skipped";
+    sm_buf_add_text(buf, "    <testcase classname=\"links\" name=\"");
+    sm_xml_add_text(buf, sm_check_shown_url(problem->url));
+    sm_buf_printf(buf, "\">\n      <%s message=\"%s: ", element,
+                  problem->kind == SM_PROBLEM_KNOWN ? "known" : sm_problem_verdict(problem));
+    words->len = 0;
+    sm_check_describe_reason(problem, words);
+    sm_xml_add_text(buf, sm_buf_str(words));
+    sm_buf_add_text(buf, "\">");
+    for (size_t i = 0; i < problem->place_count && sm_check_sheet_drain(sheet); i++) {
+        words->len = 0;
+        sm_check_describe_place(&problem->places[i], words);
+        sm_buf_add_text(buf, i ? "\n" : "");
+        sm_xml_add_text(buf, sm_buf_str(words));
+    }
+    sm_buf_printf(buf, "</%s>\n    </testcase>\n", element);
+}
+
+static void add_run(sm_buf *buf, const sm_check_result *result)
+{
+    sm_buf_add_text(buf, "    <testcase classname=\"check\" name=\"runs to its end\">\n");
+    if (result->ending != SM_END_COMPLETE)
+        sm_buf_printf(buf, "      <error message=\"cut short: %s\"/>\n",
+                      sm_ending_name(result->ending));
+    sm_buf_printf(buf, "      <system-out>%" PRIu64 " checked</system-out>\n    </testcase>\n",
+                  result->checked);
+}
+
+void sm_check_write_junit(sm_check_sheet *sheet)
+{
+    const sm_check_result *result = sheet->result;
+    size_t failures = result->counts[SM_PROBLEM_BROKEN];
+    sm_buf_printf(sheet->buf,
+                  SM_XML_DECLARATION
+                  "<testsuites>\n  <testsuite name=\"sitemapper check\" "
+                  "tests=\"%zu\" failures=\"%zu\" errors=\"%d\" skipped=\"%zu\">\n",
+                  result->problem_count + 1, failures, result->ending != SM_END_COMPLETE,
+                  result->problem_count - failures);
+    add_run(sheet->buf, result);
+    sm_buf words = {0};
+    for (size_t i = 0; i < result->problem_count && sm_check_sheet_drain(sheet); i++)
+        add_case(sheet, &result->problems[i], &words);
+    sheet->buf->failed |= words.failed;
+    sm_buf_deinit(&words);
+    sm_buf_add_text(sheet->buf, "  </testsuite>\n</testsuites>\n");
+}

@@ -1,0 +1,35 @@
+/* What the files of a check share. */
+#ifndef SM_CHECK_STATE_H
+#define SM_CHECK_STATE_H
+
+#include "check/baseline.h"
+#include "check/judge.h"
+#include "check/mentions.h"
+#include "output/output.h"
+#include "sitemapper/check.h"
+
+typedef struct sm_check_format sm_check_format;
+
+struct sm_check {
+    const sm_config *config;
+    const sm_check_options *options;
+    const sm_check_format *format;
+    sm_output output;
+
+    sm_ledger ledger;
+    sm_judge judge;
+    sm_mentions mentions;
+    sm_baseline baseline;
+    uint32_t first_start; /* a number in the ledger */
+
+    bool is_concluded;
+    sm_check_result result;
+    sm_buf problems; /* of sm_problem */
+    sm_buf places;   /* of sm_place */
+    sm_arena arena;  /* for their strings */
+};
+
+/* Judges every mention, and fills in the result. */
+sm_status sm_check_conclude(sm_check *check, sm_error *error);
+
+#endif
