@@ -25,6 +25,8 @@ static int run(cli_call *call)
         if (!sm_config_was_given(config, &config->dir) && !config->resume && !config->retry_failed)
             config->dir = NULL;
         format->sources = (sm_list){&config->dir, config->dir ? 1 : 0};
+        format->warn = cli_warn;
+        format->warn_context = call;
         call->output = format->output ? format->output : "-";
         sm_error error;
         if (sm_format_writer_new(format, &writer, &error) != SM_OK)

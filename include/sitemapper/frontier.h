@@ -47,6 +47,7 @@ typedef struct sm_entry {
      * on what the budget leaves. Such a lease takes no request.
      */
     uint8_t skip;
+    uint8_t hops;     /* redirects in a row that led here */
     uint8_t attempts; /* that failed */
     uint8_t excuses;  /* failures put down to the whole site being away */
 } sm_entry;

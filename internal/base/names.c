@@ -30,6 +30,7 @@ const char *sm_seed_kind_name(sm_seed_kind kind)
         [SM_SEED_ENTRY] = "entry",
         [SM_SEED_SITEMAP] = "sitemap",
         [SM_SEED_SITEMAP_DONE] = "sitemap_done",
+        [SM_SEED_COOKIE_WALL] = "cookie_wall",
     };
     return names[kind];
 }

@@ -14,6 +14,7 @@ typedef struct sm_redirect {
     uint64_t from;
     uint64_t to;
     bool set_cookie;
+    uint8_t in_a_row;
 } redirect;
 
 void sm_chain_add(sm_buf *chain, const sm_hop *hop)
@@ -86,12 +87,24 @@ static sm_loop walk(const sm_redirects *redirects, const redirect *first)
     return set_cookie ? SM_LOOP_WITH_COOKIE : SM_LOOP_PLAIN;
 }
 
-sm_loop sm_redirects_note(sm_redirects *redirects, sm_str from, sm_str to, bool set_cookie)
+sm_loop sm_redirects_note(sm_redirects *redirects, const sm_page *page, bool set_cookie)
 {
-    redirect noted = {sm_hash(from), sm_hash(to), set_cookie};
+    redirect noted = {sm_hash(page->url), sm_hash(page->redirect), set_cookie, 1};
+    uint64_t finder = sm_hash(page->found_on);
     pthread_mutex_lock(&redirects->lock);
+    const redirect *before = &redirects->slots[finder % SLOT_COUNT];
+    if (before->from == finder && before->to == noted.from)
+        noted.in_a_row += SM_MIN(before->in_a_row, SM_MAX_REDIRECT_HOPS);
     sm_loop loop = walk(redirects, &noted);
     redirects->slots[noted.from % SLOT_COUNT] = noted;
     pthread_mutex_unlock(&redirects->lock);
     return loop;
+}
+
+uint8_t sm_redirects_in_a_row(sm_redirects *redirects, sm_str url)
+{
+    pthread_mutex_lock(&redirects->lock);
+    uint8_t count = redirects->slots[sm_hash(url) % SLOT_COUNT].in_a_row;
+    pthread_mutex_unlock(&redirects->lock);
+    return count;
 }

@@ -42,6 +42,9 @@ bool sm_redirects_init(sm_redirects *redirects);
 void sm_redirects_deinit(sm_redirects *redirects);
 
 /* Remembers a redirect, and says whether it closes a loop. */
-sm_loop sm_redirects_note(sm_redirects *redirects, sm_str from, sm_str to, bool set_cookie);
+sm_loop sm_redirects_note(sm_redirects *redirects, const sm_page *page, bool set_cookie);
+
+/* How many redirects in a row end with the one just noted for `url`. */
+uint8_t sm_redirects_in_a_row(sm_redirects *redirects, sm_str url);
 
 #endif

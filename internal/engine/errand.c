@@ -1,4 +1,4 @@
-/* Requests that a job makes for its origin: for robots.txt, and to learn whether the site is up. */
+/* Requests that a job makes for its origin: robots.txt, whether it is up, and its cookie wall. */
 #include <limits.h>
 #include <stdio.h>
 
@@ -153,6 +153,22 @@ static sm_status on_sign_of_life(sm_job *job, const sm_response *response, sm_er
     return answered(job, error);
 }
 
+static sm_status on_wall(sm_job *job, const sm_response *response, sm_error *error)
+{
+    sm_status status;
+    if (sm_job_follow(job, response, &status, error))
+        return status;
+    sm_origin_set_wall_passed(job->origin);
+    return answered(job, error);
+}
+
+static sm_status pass_wall(sm_job *job, sm_error *error)
+{
+    sm_url url;
+    sm_url_split(job->origin->wall_ahead, &url);
+    return sm_job_ask(job, &url, SM_WANT_STATUS, on_wall, error);
+}
+
 sm_status sm_job_run_errand(sm_job *job, sm_verdict question, sm_error *error)
 {
     switch (question) {
@@ -162,6 +178,8 @@ sm_status sm_job_run_errand(sm_job *job, sm_verdict question, sm_error *error)
         return ask_for_robots(job, SM_WANT_HEAD, on_sign_of_life, error);
     case SM_VERDICT_ASK_KNOWN_PAGE:
         return ask_known_page(job, error);
+    case SM_VERDICT_PASS_WALL:
+        return pass_wall(job, error);
     default:
         sm_job_park(job);
         return SM_OK;

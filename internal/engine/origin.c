@@ -88,6 +88,8 @@ sm_verdict sm_origin_enter(sm_origin *origin, bool needs_robots, int64_t now_us,
     } else if (needs_robots && !origin->robots) {
         verdict = SM_VERDICT_NO_ROBOTS;
         *refusal = origin->refusal;
+    } else if (origin->wall_ahead.ptr) {
+        verdict = open_question(origin, SM_VERDICT_PASS_WALL);
     }
     pthread_mutex_unlock(&origin->lock);
     return verdict;
@@ -112,6 +114,14 @@ bool sm_origin_is_asking(sm_origin *origin)
 void sm_origin_drop_question(sm_origin *origin)
 {
     pthread_mutex_lock(&origin->lock);
+    origin->asking = false;
+    pthread_mutex_unlock(&origin->lock);
+}
+
+void sm_origin_set_wall_passed(sm_origin *origin)
+{
+    pthread_mutex_lock(&origin->lock);
+    origin->wall_ahead = SM_ABSENT;
     origin->asking = false;
     pthread_mutex_unlock(&origin->lock);
 }

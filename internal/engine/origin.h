@@ -21,6 +21,7 @@ typedef enum sm_verdict {
     SM_VERDICT_ASK_ROBOTS,
     SM_VERDICT_ASK_IF_UP,      /* robots.txt will do */
     SM_VERDICT_ASK_KNOWN_PAGE, /* only a page that worked before will do */
+    SM_VERDICT_PASS_WALL,      /* a resumed crawl has to earn its cookies again */
     SM_VERDICT_DOWN,
     SM_VERDICT_NO_ROBOTS, /* robots.txt cannot be had, which forbids everything */
 } sm_verdict;
@@ -40,6 +41,7 @@ typedef struct sm_origin {
     atomic_bool named;   /* by the user, who may name a private address */
     atomic_bool is_home; /* a start URL's: the crawl cannot do without it */
     atomic_bool given_up;
+    atomic_bool has_wall;
     atomic_int peer; /* sm_peer */
     atomic_uint failures_in_a_row;
     _Atomic(char *) known_page; /* set once */
@@ -51,6 +53,7 @@ typedef struct sm_origin {
 
     pthread_mutex_t lock; /* guards the rest */
     bool asking;
+    sm_str wall_ahead;       /* a cookie wall's URL, until it has been passed */
     sm_buf all_robots;       /* of pointers; threads may still be reading a replaced one */
     const sm_robots *robots; /* NULL until it has been read */
     int64_t robots_due_us;
@@ -86,6 +89,9 @@ bool sm_origin_is_asking(sm_origin *origin);
 
 /* Closes the open question with no answer. */
 void sm_origin_drop_question(sm_origin *origin);
+
+/* Answers SM_VERDICT_PASS_WALL. */
+void sm_origin_set_wall_passed(sm_origin *origin);
 
 /* Answers SM_VERDICT_ASK_ROBOTS, and takes over `robots`. False when memory ran out. */
 bool sm_origin_set_robots(sm_origin *origin, sm_robots *robots, int64_t now_us);

@@ -5,7 +5,6 @@
 
 /* The chain so far, the present hop included, as it bears on one target. */
 typedef struct survey {
-    unsigned hop_count;
     bool set_cookie;
     bool comes_back;
     sm_hop visited; /* the hop that it comes back to */
@@ -13,7 +12,6 @@ typedef struct survey {
 
 static void survey_hop(survey *found, const sm_hop *hop, sm_str target)
 {
-    found->hop_count++;
     found->set_cookie |= hop->set_cookie;
     if (sm_str_equal(hop->page.url, target)) {
         found->comes_back = true;
@@ -53,6 +51,18 @@ static sm_status fail_chain(sm_job *job, sm_page *page, const char *kind, const 
     return end_chain(job, &(sm_hop){.page = *page}, SM_ABSENT, error);
 }
 
+/* One for each origin is enough to get a resumed crawl its cookie. */
+static sm_status note_wall(sm_job *job, const sm_url *url, sm_error *error)
+{
+    sm_origin *origin = sm_worker_origin(job->worker, url);
+    if (!origin)
+        return sm_fail_memory(error);
+    if (atomic_exchange(&origin->has_wall, true))
+        return SM_OK;
+    sm_seed seed = {.kind = SM_SEED_COOKIE_WALL, .url = url->text};
+    return sm_outlet_seed(&job->worker->outlet, &seed, error);
+}
+
 static sm_status try_again(sm_job *job, sm_page *page, const sm_page *first_try, sm_error *error)
 {
     sm_entry entry = {
@@ -66,7 +76,8 @@ static sm_status try_again(sm_job *job, sm_page *page, const sm_page *first_try,
     if (!(entry.flags & SM_ENTRY_START) && !sm_scope_is_internal(job->worker->scope, &url))
         entry.kind = SM_ENTRY_FOREIGN;
     sm_admit(job->worker, &entry);
-    return end_chain(job, &(sm_hop){.page = *page}, entry.url, error);
+    sm_status status = entry.kind == SM_ENTRY_FOREIGN ? SM_OK : note_wall(job, &url, error);
+    return status == SM_OK ? end_chain(job, &(sm_hop){.page = *page}, entry.url, error) : status;
 }
 
 static sm_status go_on(sm_job *job, sm_hop *hop, sm_error *error)
@@ -84,6 +95,7 @@ static sm_status go_on(sm_job *job, sm_hop *hop, sm_error *error)
     sm_buf_add(&chain, job->entry->chain);
     sm_chain_add(&chain, hop);
     entry.chain = sm_buf_str(&chain);
+    entry.hops = job->entry->hops + 1;
     sm_admit(job->worker, &entry);
     sm_status status = chain.failed ? sm_fail_memory(error) : sm_job_complete(job, error);
     sm_buf_deinit(&chain);
@@ -112,7 +124,7 @@ sm_status sm_job_redirect(sm_job *job, const sm_response *response, sm_page *pag
     page->redirect = kind == SM_URL_HTTP ? choose_target(job, &hop, target) : target.url.text;
 
     sm_redirects *recent = &job->worker->crawl->redirects;
-    sm_loop loop = sm_redirects_note(recent, page->url, page->redirect, hop.set_cookie);
+    sm_loop loop = sm_redirects_note(recent, page, hop.set_cookie);
     survey found = survey_chain(job, &hop, page->redirect);
     if (deserves_second_try(&found))
         return try_again(job, page, &found.visited.page, error);
@@ -120,7 +132,7 @@ sm_status sm_job_redirect(sm_job *job, const sm_response *response, sm_page *pag
         return try_again(job, page, page, error);
     if (found.comes_back || loop != SM_LOOP_NONE)
         return fail_chain(job, page, "redirect_loop", "the redirects go round in a circle", error);
-    if (found.hop_count > SM_MAX_REDIRECT_HOPS)
+    if (job->entry->hops >= SM_MAX_REDIRECT_HOPS)
         return fail_chain(job, page, "redirect_limit", "too many redirects in a row", error);
     return go_on(job, &hop, error);
 }

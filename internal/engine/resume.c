@@ -61,6 +61,16 @@ static sm_status restore_host(sm_worker *worker, const sm_url *url, sm_error *er
     return sm_scope_add_site(worker->crawl->scope, url, false, NULL, error);
 }
 
+static sm_status restore_wall(sm_worker *worker, const sm_url *url, sm_error *error)
+{
+    sm_origin *origin = sm_worker_origin(worker, url);
+    if (!origin)
+        return sm_fail_memory(error);
+    origin->has_wall = true;
+    origin->wall_ahead = sm_arena_copy(&worker->crawl->arena, url->text);
+    return origin->wall_ahead.ptr ? SM_OK : sm_fail_memory(error);
+}
+
 static sm_status on_seed(void *context, void *local, const sm_seed *seed, sm_error *error)
 {
     (void)local;
@@ -72,6 +82,8 @@ static sm_status on_seed(void *context, void *local, const sm_seed *seed, sm_err
     sm_status status = SM_OK;
     if (seed->kind == SM_SEED_HOST)
         status = restore_host(worker, &url, error);
+    else if (seed->kind == SM_SEED_COOKIE_WALL)
+        status = restore_wall(worker, &url, error);
     else if (seed->kind == SM_SEED_ENTRY)
         sm_admit_listed(worker, &url, seed->found_on);
     else if (seed->kind == SM_SEED_SITEMAP_DONE)
@@ -90,10 +102,11 @@ static sm_status follow_redirect(resumption *self, const sm_page *page, sm_error
 {
     sm_worker *worker = self->worker;
     bool from_start = is_start(self, page);
-    sm_redirects_note(&worker->crawl->redirects, page->url, page->redirect, false);
+    sm_redirects_note(&worker->crawl->redirects, page, false);
     sm_entry entry;
     if (!sm_admit_plan_redirect(worker, page, from_start, &entry))
         return SM_OK;
+    entry.hops = sm_redirects_in_a_row(&worker->crawl->redirects, page->url);
     sm_admit(worker, &entry);
     return from_start ? add_start(self, page->redirect, error) : SM_OK;
 }

@@ -111,6 +111,7 @@ static void finish(sm_fetcher *fetcher, sm_transfer *transfer, CURLcode result)
         status = fetcher->setup.done(transfer->request.owner, &transfer->response, error);
     fetcher->status = status;
     sm_body_deinit(&transfer->body);
+    sm_decoder_release(fetcher->decoder);
     LL_PREPEND(fetcher->spare, transfer);
 }
 

@@ -10,6 +10,7 @@ void sm_entry_pack(sm_buf *buf, const sm_entry *entry)
     sm_pack_number(buf, entry->kind);
     sm_pack_number(buf, entry->flags);
     sm_pack_number(buf, entry->skip);
+    sm_pack_number(buf, entry->hops);
     sm_pack_number(buf, entry->attempts);
     sm_pack_number(buf, entry->excuses);
 }
@@ -27,6 +28,7 @@ void sm_entry_unpack(sm_unpacker *from, sm_entry *entry)
     entry->kind = (uint8_t)sm_unpack_number(from);
     entry->flags = (uint8_t)sm_unpack_number(from);
     entry->skip = (uint8_t)sm_unpack_number(from);
+    entry->hops = (uint8_t)sm_unpack_number(from);
     entry->attempts = (uint8_t)sm_unpack_number(from);
     entry->excuses = (uint8_t)sm_unpack_number(from);
 }

@@ -160,7 +160,7 @@ static sm_status on_seed(void *self, void *local, const sm_seed *seed, sm_error 
 {
     (void)local;
     sm_graph *graph = self;
-    if (seed->kind == SM_SEED_SITEMAP || seed->kind == SM_SEED_SITEMAP_DONE)
+    if (seed->kind != SM_SEED_START && seed->kind != SM_SEED_HOST && seed->kind != SM_SEED_ENTRY)
         return SM_OK;
     sm_node_id id = node_for(graph, seed->url);
     if (id == SM_NO_NODE)

@@ -130,3 +130,22 @@ class Redirects(SystemTest):
         site = self.serve({"/": links("/old", "/bare?"), "/old": redirect("/caf\xe9"), "*": "ok"})
         self.sitemapper(site.url())
         self.assertEqual(site.asked(), ["/", "/bare?", "/caf%E9", "/old"])
+
+    def test_resuming_remembers_the_length_of_a_chain(self):
+        site = self.serve({"/": links("/0"),
+                           "*": lambda request: redirect(f"/{int(request.target[1:]) + 1}")})
+        self.sitemapper(site.url(), "--max-pages", 10)
+        self.sitemapper("--resume")
+        self.assertEqual(self.errors(site), {"/20": "redirect_limit"})
+
+    def test_resuming_passes_a_cookie_wall_again(self):
+        def walled(request):
+            if "ok=1" not in request.headers.get("cookie", ""):
+                return redirect("/gate")
+            return links("/a", "/b")
+
+        site = self.serve({"*": walled, "/gate": redirect("/", headers={"Set-Cookie": "ok=1"})})
+        self.sitemapper(site.url(), "--max-pages", 2)
+        self.sitemapper("--resume")
+        self.assertEqual({target: page["status"] for target, page in self.pages(site).items()},
+                         {"/": 200, "/gate": 302, "/a": 200, "/b": 200})
