@@ -1,0 +1,111 @@
+"""Checking a folder as a static host would serve it."""
+
+import os
+
+from checking import CheckTest, broken, unverified
+from harness import links
+
+ORIGIN = "http://folder.localhost"
+
+
+class Folder(CheckTest):
+    def build(self, files):
+        for name, content in files.items():
+            self.write(f"public/{name}", content)
+        return self.folder / "public"
+
+    def test_urls_find_their_files(self):
+        fine = ["/", "index.html", "a", "a.html?x=1", "/d", "d/", "d?x", "d//index.html", "old/",
+                "both", "both/", "s p.txt", "s%20p.txt", "é.txt", "100%25.txt", "../../a.html"]
+        missing = ["/A.html", "/a.html/", "/a/", "/bare", "/bare/", "/d%2Findex.html", "/a.html%00",
+                   "/s+p.txt", "/" + "x" * 5000]
+        self.build({"index.html": links(*fine, *missing), "a.html": "", "d/index.html": "",
+                    "old/index.htm": "", "both.html": "", "both/index.html": "", "bare/x.txt": "",
+                    "s p.txt": "", "é.txt": "", "100%.txt": ""})
+        self.assertEqual(self.verdicts(ORIGIN, "public"), broken(*missing))
+
+    def test_every_page_is_read_once_whatever_it_is_called(self):
+        names = ["orphan.HTM", "d/index.html", "a #?%41\\:.html", "é\n.xhtml", ".hidden/x.html"]
+        self.build({name: links("/gone", "/d", "/d/index.html", "/d/?x") for name in names})
+        problem = self.check("public")[ORIGIN + "/gone"]
+        self.assertCountEqual([place["file"] for place in problem["references"]],
+                              [f"public/{name}" for name in names])
+
+    def test_fragments_under_any_name(self):
+        names = ["/d", "/d/", "/d/index.html", "/d/index?x"]
+        self.build({"a.html": links(*(name + tail for name in names for tail in ("#x", "#y"))),
+                    "d/index.html": "<p id=x>"})
+        self.assertEqual(self.verdicts(ORIGIN, "public", "--fragments"),
+                         broken(*(name + "#y" for name in names)))
+
+    def test_nothing_outside_is_read(self):
+        outside = ["/out.html", "/up/secret.html", "/..%2Fsecret.html", "/secret.html", "/near/",
+                   "/pipe.html", "/loop"]
+        self.write("secret.html", links("/from-secret"))
+        self.write("public-2/index.html", links("/from-secret"))
+        root = self.build({"index.html": links(*outside, "%2e%2e/secret.html", "in.html#x",
+                                               "self/self/a.html#x"),
+                           "a.html": "<p id=x>" + links("self/a.html")})
+        for name, target in {"out.html": "../secret.html", "up": "..", "near": "../public-2",
+                             "in.html": root / "a.html", "self": ".", "loop": "loop"}.items():
+            (root / name).symlink_to(target)
+        os.mkfifo(root / "pipe.html")
+        self.assertEqual(self.verdicts(ORIGIN, "public", "--fragments"), broken(*outside))
+        self.assertIn("leads out of the folder", self.result.stdout)
+
+    def test_a_base_path(self):
+        self.write("public.html", "")
+        self.build({"index.html": links("/docs", "/docs/a.html", "/a.html", "/docs.html"),
+                    "a.html": ""})
+        self.assertEqual(self.verdicts(ORIGIN, "public", "--base-url=/docs"),
+                         broken("/a.html", "/docs.html"))
+
+    def test_the_rest_of_the_base_host_is_another_site(self):
+        live = self.serve({"/blog": links("/never"), "/docs/gone": ""})
+        self.build({"index.html": links(live.url("/docs/"), "gone", "/blog", "/shop")})
+        options = ["public", "--base-url", live.url("/docs/")]
+        self.assertEqual(self.verdicts(live.origin, *options, "--offline"), broken("/docs/gone"))
+        self.assertEqual(live.requests, [])
+        self.assertEqual(self.verdicts(live.origin, *options), broken("/docs/gone", "/shop"))
+        self.assertEqual(set(live.asked()), {"/blog", "/shop"})
+
+    def test_a_public_base_leads_to_no_private_address(self):
+        other = self.serve_other()
+        self.build({"index.html": links(other.url("/x"))})
+        self.assertEqual(self.verdicts(other.origin, "public", "--base-url=https://example.test",
+                                       status=0), unverified("/x"))
+        self.assertEqual(other.requests, [])
+        self.assertEqual(self.verdicts(other.origin, "public"), broken("/x"))
+
+    def test_two_folders(self):
+        self.build({"index.html": links("/b/two.html")})
+        self.write("second/two.html", links("/b/two.html"))
+        self.assertEqual(len(self.check("public", "second")), 2)
+        self.check("public", "second", "--base-url=https://example.test/",
+                   "--base-url=https://example.test/b/", "--offline", status=0)
+
+    def test_resuming_from_elsewhere(self):
+        root = self.build({f"{i}.html": links(f"gone{i}") for i in range(5)})
+        self.check("public", "--max-pages=2", "--dir=kept", status=3)
+        self.assertEqual(self.verdicts(ORIGIN, "--resume", "--dir=../kept", cwd=root),
+                         broken(*(f"/gone{i}" for i in range(5))))
+        self.assertEqual(len(self.records("kept/pages.jsonl")), 10)
+
+    def test_refusals(self):
+        self.build({"index.html": ""})
+        self.write("empty/notes.txt", "")
+        for args, status, message in [
+            (["empty"], 3, "holds no HTML file"),
+            (["pubic"], 2, "there is no folder pubic"),
+            (["public/index.html"], 2, "is a file"),
+            (["public", "--base-url=/a", "--base-url=/b"], 2, "once for each folder"),
+            (["public", "--base-url=/a?b"], 2, "--base-url takes no"),
+            (["public", "--sitemap"], 2, "needs no --sitemap"),
+            (["public", "--map=/a"], 2, "FROM=TO"),
+            (["public", "--accept=4xx"], 2, "--accept takes"),
+            (["public", "--ignore=("], 2, "--ignore"),
+            (["public", "--json", "--format=csv"], 2, "exclude each other"),
+            (["public", "-o", "no/such.json"], 3, "no/such.json"),
+        ]:
+            with self.subTest(args=args):
+                self.assertIn(message, self.sitemapper("check", *args, status=status).stderr)
