@@ -48,6 +48,13 @@ typedef struct sm_config {
     bool ignore_query;
     bool keep_session_ids;
 
+    /* Content */
+    sm_list keywords;        /* phrases, in any letter case */
+    sm_list keyword_regexes; /* PCRE2 */
+    bool keywords_in_source; /* search the HTML as written, not the text */
+    sm_list selects;         /* "CSS" or "CSS @ATTRIBUTE"; the "@ATTRIBUTE" may be the next item */
+    sm_list extracts;        /* "NAME=CSS" or "NAME=CSS @ATTRIBUTE" */
+
     /* Pace */
     int64_t concurrency; /* 0 starts gently and rises to SM_DEFAULT_CONCURRENCY */
     int64_t threads;     /* 0 means the usable cores */

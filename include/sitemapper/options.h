@@ -37,6 +37,9 @@ enum {
     SM_OPTION_FIXED = 1 << 10,    /* may not change on resuming */
     SM_OPTION_SCOPE = 1 << 11,    /* fixed, as it decides what is crawled or what records hold */
     SM_OPTION_MAY_RISE = 1 << 12, /* a fixed limit that resuming may still raise */
+
+    SM_OPTION_QUALIFIER = 1 << 13, /* joins another option's list, in order, as "@VALUE" */
+    SM_OPTION_NAMED = 1 << 14,     /* "NAME=VALUE", which a profile may give as a mapping */
 };
 
 typedef struct sm_option {
@@ -68,6 +71,7 @@ SM_API extern const sm_option_group sm_start_options;
 SM_API extern const sm_option_group sm_folder_options;
 SM_API extern const sm_option_group sm_scope_options;
 SM_API extern const sm_option_group sm_identity_options;
+SM_API extern const sm_option_group sm_content_options;
 SM_API extern const sm_option_group sm_pace_options;
 SM_API extern const sm_option_group sm_access_options;
 

@@ -91,6 +91,27 @@ static const sm_option identity_rows[] = {
      .help = "Leave well-known session ids in URLs"},
 };
 
+static const sm_option content_rows[] = {
+    {.name = "keyword", .arg = "TEXT", .kind = SM_OPTION_LIST, .offset = FIELD(keywords),
+     .flags = SM_OPTION_SCOPE,
+     .help = "Record which pages contain this phrase, in any letter case"},
+    {.name = "keyword-regex", .arg = "REGEX", .kind = SM_OPTION_LIST,
+     .offset = FIELD(keyword_regexes), .flags = SM_OPTION_SCOPE,
+     .help = "Record which pages have text that matches"},
+    {.name = "keyword-source", .kind = SM_OPTION_FLAG, .offset = FIELD(keywords_in_source),
+     .flags = SM_OPTION_SCOPE,
+     .help = "Look for keywords in the HTML source instead of the text"},
+    {.name = "select", .arg = "CSS", .kind = SM_OPTION_LIST, .offset = FIELD(selects),
+     .flags = SM_OPTION_SCOPE,
+     .help = "Follow only the links of elements that match"},
+    {.name = "attribute", .arg = "NAME", .kind = SM_OPTION_LIST, .offset = FIELD(selects),
+     .flags = SM_OPTION_QUALIFIER | SM_OPTION_PER_RUN,
+     .help = "Where the --select before it finds its links (default: href)"},
+    {.name = "extract", .arg = "NAME=CSS", .kind = SM_OPTION_LIST, .offset = FIELD(extracts),
+     .flags = SM_OPTION_NAMED | SM_OPTION_SCOPE,
+     .help = "Record the text of what matches; end with @NAME for an attribute"},
+};
+
 static const sm_option pace_rows[] = {
     {.name = "concurrency", .letter = 'c', .arg = "N", .kind = SM_OPTION_COUNT,
      .offset = FIELD(concurrency), .flags = SM_OPTION_COMMON | SM_OPTION_POSITIVE, .most = 100000,
@@ -189,13 +210,14 @@ const sm_option_group sm_start_options = SM_OPTION_GROUP("Start URLs", start_row
 const sm_option_group sm_folder_options = SM_OPTION_GROUP("Crawl folder", folder_rows);
 const sm_option_group sm_scope_options = SM_OPTION_GROUP("Scope", scope_rows);
 const sm_option_group sm_identity_options = SM_OPTION_GROUP("URL identity", identity_rows);
+const sm_option_group sm_content_options = SM_OPTION_GROUP("Keywords and selectors", content_rows);
 const sm_option_group sm_pace_options = SM_OPTION_GROUP("Pace and limits", pace_rows);
 const sm_option_group sm_access_options = SM_OPTION_GROUP("Access", access_rows);
 static const sm_option_group checking_options = SM_OPTION_GROUP("Checking", checking_rows);
 
 static const sm_option_group *const groups[] = {
-    &sm_start_options, &sm_folder_options, &sm_scope_options, &sm_identity_options,
-    &sm_pace_options,  &sm_access_options, &checking_options,
+    &sm_start_options,   &sm_folder_options, &sm_scope_options,  &sm_identity_options,
+    &sm_content_options, &sm_pace_options,   &sm_access_options, &checking_options,
 };
 _Static_assert(SM_COUNT(groups) <= SM_MAX_CONFIG_GROUPS, "raise SM_MAX_CONFIG_GROUPS");
 

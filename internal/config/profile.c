@@ -83,24 +83,24 @@ static sm_status read_scalar(reader *r, sm_slot slot)
 }
 
 /* Unquoted, "Name: value" is a mapping to YAML. */
-static sm_status read_headers(reader *r, sm_slot slot)
+static sm_status read_pairs(reader *r, sm_slot slot, const char *joint)
 {
-    sm_buf header = {0};
+    sm_buf pair = {0};
     sm_status status = advance(r);
     for (bool is_name = true; status == SM_OK && r->event.type == YAML_SCALAR_EVENT;
          is_name = !is_name) {
-        sm_buf_add(&header, scalar(r));
+        sm_buf_add(&pair, scalar(r));
         if (is_name) {
-            sm_buf_add_text(&header, ": ");
+            sm_buf_add_text(&pair, joint);
         } else {
-            status = header.failed ? sm_fail_memory(&r->error)
-                                   : sm_value_set(slot, sm_buf_str(&header), r->source, &r->error);
-            sm_buf_reset(&header);
+            status = pair.failed ? sm_fail_memory(&r->error)
+                                 : sm_value_set(slot, sm_buf_str(&pair), r->source, &r->error);
+            sm_buf_reset(&pair);
         }
         if (status == SM_OK)
             status = advance(r);
     }
-    sm_buf_deinit(&header);
+    sm_buf_deinit(&pair);
     if (status == SM_OK && r->event.type != YAML_MAPPING_END_EVENT)
         return fail_shape(r, slot.option);
     return status;
@@ -111,7 +111,9 @@ static sm_status read_item(reader *r, sm_slot slot)
     if (r->event.type == YAML_SCALAR_EVENT)
         return read_scalar(r, slot);
     if (r->event.type == YAML_MAPPING_START_EVENT && (slot.option->flags & SM_OPTION_HEADER))
-        return read_headers(r, slot);
+        return read_pairs(r, slot, ": ");
+    if (r->event.type == YAML_MAPPING_START_EVENT && (slot.option->flags & SM_OPTION_NAMED))
+        return read_pairs(r, slot, "=");
     return fail_shape(r, slot.option);
 }
 

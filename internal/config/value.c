@@ -149,6 +149,8 @@ static sm_status set_text(sm_slot slot, sm_str text, sm_error *error)
         return status;
 
     sm_buf value = {0};
+    if (slot.option->flags & SM_OPTION_QUALIFIER)
+        sm_buf_add_char(&value, '@');
     if (slot.option->flags & SM_OPTION_PATH)
         expand_home(text, &value);
     else

@@ -57,10 +57,12 @@ sm_capacity sm_capacity_for(const sm_config *config)
         config->request_external && !config->concurrency ? SM_FOREIGN_CONCURRENCY : 0;
     size_t threads = config->threads ? (size_t)config->threads : usable_cores();
     size_t descriptors = free_descriptors();
+    bool has_helpers = config->selects.count || config->extracts.count;
+    size_t per_thread = DESCRIPTORS_PER_THREAD + has_helpers;
 
-    threads = SM_MIN(threads, descriptors / (DESCRIPTORS_PER_THREAD + DESCRIPTORS_PER_JOB));
+    threads = SM_MIN(threads, descriptors / (per_thread + DESCRIPTORS_PER_JOB));
     threads = SM_MAX(SM_MIN(threads, jobs), 1);
-    descriptors -= SM_MIN(descriptors, threads * DESCRIPTORS_PER_THREAD);
+    descriptors -= SM_MIN(descriptors, threads * per_thread);
     size_t affordable = SM_MAX(descriptors / DESCRIPTORS_PER_JOB, 1);
     return (sm_capacity){threads, SM_MIN(jobs + extra_jobs, affordable), affordable < jobs};
 }

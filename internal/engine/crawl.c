@@ -6,6 +6,7 @@
 #include "engine/admit.h"
 #include "engine/seeding.h"
 #include "engine/sitemaps.h"
+#include "page/content.h"
 
 static sm_status prepare(sm_crawl *crawl, sm_error *error)
 {
@@ -23,6 +24,8 @@ static sm_status prepare(sm_crawl *crawl, sm_error *error)
     crawl->info.dir = config->dir;
     crawl->info.extras = config->record_references ? SM_EXTRA_REFERENCES : 0;
 
+    if (status == SM_OK)
+        status = sm_content_plan(config, &crawl->arena, &crawl->info, &crawl->blank_fields, error);
     if (status == SM_OK)
         status = sm_scope_new(config, &crawl->scope, error);
     if (status == SM_OK)

@@ -8,6 +8,10 @@ sm_status sm_job_write_page(sm_job *job, sm_page *page, sm_error *error)
 {
     sm_crawl *crawl = job->worker->crawl;
     page->extras = crawl->info.extras;
+    if (!page->extracted) {
+        page->extracted = crawl->blank_fields;
+        page->extracted_count = crawl->info.extract_names.count;
+    }
     sm_crawl_count_page(crawl, page);
     if (page->error_kind.ptr && (job->entry->flags & SM_ENTRY_START))
         sm_crawl_note_start_trouble(crawl, page->url, page->error_message);
@@ -126,6 +130,23 @@ static sm_page page_of(sm_job *job, const sm_response *response)
     return page;
 }
 
+/* Selecting a container in place of the links in it is an easy mistake. */
+static void warn_if_nothing_is_selected(const sm_job *job, const sm_page *page)
+{
+    sm_crawl *crawl = job->worker->crawl;
+    if (!crawl->config->selects.count || crawl->start_count > 1 ||
+        !(job->entry->flags & SM_ENTRY_START) || page->error_kind.ptr)
+        return;
+    for (size_t i = 0; i < page->link_count; i++) {
+        if (page->links[i].follow)
+            return;
+    }
+    sm_crawl_say(
+        crawl, SM_LEVEL_WARNING,
+        "--select finds no link on %.*s; it must match the links themselves, as 'nav a' does",
+        SM_STR_ARG(page->url));
+}
+
 static sm_status read_document(sm_job *job, const sm_response *response, sm_page *page,
                                sm_error *error)
 {
@@ -144,9 +165,11 @@ static sm_status read_document(sm_job *job, const sm_response *response, sm_page
         .anchors_only = !sm_job_is_crawled(job),
     };
     sm_status status = sm_page_read(worker->reader, &source, page, error);
-    if (status == SM_OK)
-        sm_admit_links(worker, page, sm_page_link_hashes(worker->reader));
-    return status;
+    if (status != SM_OK)
+        return status;
+    warn_if_nothing_is_selected(job, page);
+    sm_admit_links(worker, page, sm_page_link_hashes(worker->reader));
+    return SM_OK;
 }
 
 sm_status sm_job_record(sm_job *job, const sm_response *response, sm_error *error)

@@ -38,6 +38,7 @@ struct sm_crawl {
     bool has_logins;
     sm_mounts mounts;
     sm_crawl_info info;
+    const sm_extracted *blank_fields; /* for a record with no document */
 
     sm_scope *scope;
     sm_traps *traps;

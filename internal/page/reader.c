@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "base/utf8.h"
 #include "page/collector.h"
+#include "page/content.h"
 #include "page/directives.h"
 
 struct sm_page_reader {
@@ -13,6 +14,7 @@ struct sm_page_reader {
     sm_scanner *scanner;
     sm_query_encoder encoder;
     sm_collector collector;
+    sm_content content;
     sm_buf refresh; /* the header as UTF-8 */
     char message[128];
 };
@@ -35,8 +37,12 @@ sm_status sm_page_reader_new(const sm_config *config, sm_scope_view *scope, sm_p
     reader->scanner = scanner;
     reader->encoder = (sm_query_encoder){scanner, encode_query};
     reader->collector = (sm_collector){.config = config, .scope = scope};
-    *out = reader;
-    return SM_OK;
+    sm_status status = sm_content_init(&reader->content, config, error);
+    if (status == SM_OK)
+        *out = reader;
+    else
+        sm_page_reader_free(reader);
+    return status;
 }
 
 void sm_page_reader_free(sm_page_reader *reader)
@@ -45,6 +51,7 @@ void sm_page_reader_free(sm_page_reader *reader)
         return;
     sm_scanner_free(reader->scanner);
     sm_collector_deinit(&reader->collector);
+    sm_content_deinit(&reader->content);
     sm_buf_deinit(&reader->refresh);
     free(reader);
 }
@@ -76,8 +83,13 @@ static void collect(sm_page_reader *reader, const sm_page_source *source,
     sm_collector_add(collector, &refresh, may_follow);
 
     sm_collector_enter_document(collector, document->base, &reader->encoder);
+    bool follows_all = may_follow && !reader->config->selects.count;
     for (size_t i = 0; i < document->target_count && !collector->overflowed; i++)
-        sm_collector_add(collector, &document->targets[i], may_follow);
+        sm_collector_add(collector, &document->targets[i], follows_all);
+
+    const sm_selected *selected = &reader->content.selected;
+    for (size_t i = 0; i < selected->link_count && !collector->overflowed; i++)
+        sm_collector_add(collector, &selected->links[i], may_follow);
 }
 
 static void report_faults(sm_page_reader *reader, const sm_document *document, sm_page *page)
@@ -125,6 +137,10 @@ sm_status sm_page_read(sm_page_reader *reader, const sm_page_source *source, sm_
     if (source->anchors_only)
         return SM_OK;
 
+    sm_status status =
+        sm_content_read(&reader->content, reader->scanner, source->is_xhtml, page, error);
+    if (status != SM_OK)
+        return status;
     collect(reader, source, document, !(config->obey_nofollow && sm_page_is_nofollow(page)));
     if (reader->refresh.failed || !sm_collector_finish(&reader->collector, page))
         return sm_fail_memory(error);

@@ -1,0 +1,25 @@
+/* What elements do to the text that a reader of the page sees. */
+#ifndef SM_HTML_LAYOUT_H
+#define SM_HTML_LAYOUT_H
+
+#include "html/names.h"
+
+/* Whether the words on either side of the element's tags stand apart. */
+static inline bool sm_tag_parts_words(sm_tag tag, sm_str name)
+{
+    if (tag == SM_TAG_OTHER)
+        return sm_str_equal_nocase(name, SM_STR("option")) ||
+               sm_str_equal_nocase(name, SM_STR("legend")) ||
+               sm_str_equal_nocase(name, SM_STR("text"));
+    return (sm_tag_names[tag].traits & (SM_IS_BLOCK | SM_IS_TABLE_PART)) || tag == SM_TAG_BR ||
+           tag == SM_TAG_TITLE || tag == SM_TAG_BUTTON || tag == SM_TAG_TEXTAREA;
+}
+
+/* Whether the element holds code, or markup that is not shown, in place of text. */
+static inline bool sm_tag_hides_text(sm_tag tag)
+{
+    return tag == SM_TAG_SCRIPT || tag == SM_TAG_STYLE || tag == SM_TAG_IFRAME ||
+           tag == SM_TAG_NOEMBED || tag == SM_TAG_NOFRAMES;
+}
+
+#endif

@@ -1,0 +1,28 @@
+/* Which of a crawl's keywords a page contains. One search for each thread. */
+#ifndef SM_KEYWORD_KEYWORDS_H
+#define SM_KEYWORD_KEYWORDS_H
+
+#include "sitemapper/config.h"
+
+typedef struct sm_keywords sm_keywords;
+
+typedef struct sm_keywords_found {
+    const sm_str *keywords; /* as they were given: the phrases, then the patterns */
+    size_t count;
+    const char *trouble; /* why some may be missing, or NULL */
+} sm_keywords_found;
+
+static inline bool sm_has_keywords(const sm_config *config)
+{
+    return config->keywords.count || config->keyword_regexes.count;
+}
+
+/* `config` must outlive the search. A bad keyword is SM_ERR_USAGE. */
+sm_status sm_keywords_new(const sm_config *config, sm_keywords **out, sm_error *error);
+void sm_keywords_free(sm_keywords *keywords);
+
+/* `html` is valid UTF-8. The result lasts until the next call. */
+sm_status sm_keywords_search(sm_keywords *keywords, sm_str html, bool is_xhtml,
+                             sm_keywords_found *out, sm_error *error);
+
+#endif

@@ -1,0 +1,33 @@
+/* What a crawl asks of a page's whole content: keywords and selectors. */
+#ifndef SM_PAGE_CONTENT_H
+#define SM_PAGE_CONTENT_H
+
+#include "base/arena.h"
+#include "keyword/keywords.h"
+#include "select/selection.h"
+#include "sitemapper/writer.h"
+
+/* A zeroed one asks nothing. */
+typedef struct sm_content {
+    sm_keywords *keywords;
+    sm_selection *selection;
+    sm_buf html; /* as UTF-8 */
+    sm_selected selected;
+} sm_content;
+
+/*
+ * Refuses bad keywords and selectors, and adds to `info` what they add to records. `blank` gets the
+ * extracted fields of a page where nothing matches. Both borrow from `arena`.
+ */
+sm_status sm_content_plan(const sm_config *config, sm_arena *arena, sm_crawl_info *info,
+                          const sm_extracted **blank, sm_error *error);
+
+/* sm_content_deinit must follow, also after a failure. */
+sm_status sm_content_init(sm_content *content, const sm_config *config, sm_error *error);
+void sm_content_deinit(sm_content *content);
+
+/* Sets `selected`, and the page's keywords, fields and any error, for the document last scanned. */
+sm_status sm_content_read(sm_content *content, sm_scanner *scanner, bool is_xhtml, sm_page *page,
+                          sm_error *error);
+
+#endif
