@@ -21,7 +21,8 @@ static inline void sm_pack_number(sm_buf *buf, uint64_t value)
 static inline void sm_pack_str(sm_buf *buf, sm_str str)
 {
     sm_pack_number(buf, str.ptr ? str.len + 1 : 0);
-    sm_buf_add(buf, str);
+    if (str.ptr)
+        sm_buf_add(buf, str);
 }
 
 static inline sm_str sm_unpack_bytes(sm_unpacker *from, uint64_t count)

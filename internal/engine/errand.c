@@ -87,8 +87,10 @@ static sm_status miss_robots(sm_job *job, const sm_response *response, sm_error 
     sm_origin *origin = job->origin;
     sm_str cause = sm_describe_failure(response, &job->worker->arena);
     sm_refusal refusal = {.fault = response->fault};
-    snprintf(refusal.message, sizeof refusal.message, "cannot read robots.txt: %.*s",
-             SM_STR_ARG(cause));
+    /* Of a link to a site that is gone, only the cause is of interest. */
+    const char *subject =
+        sm_job_is_foreign(job) && response->fault ? "" : "cannot read robots.txt: ";
+    snprintf(refusal.message, sizeof refusal.message, "%s%.*s", subject, SM_STR_ARG(cause));
 
     /* A resumed crawl knows that the site worked, and waits for it rather than skip all it has. */
     bool waits = sm_origin_is_worth_waiting_for(origin) && !sm_origin_robots(origin);

@@ -129,6 +129,7 @@ sm_status sm_job_ask(sm_job *job, const sm_url *url, sm_want want, sm_job_handle
         .identify = origin->identify,
         .login = origin->login,
         .public_only = must_be_public(worker->crawl, origin),
+        .is_foreign = sm_job_is_foreign(job) && !origin->identify,
         .owner = job,
     };
     count_start(&worker->crawl->counters);

@@ -29,6 +29,8 @@ sm_status sm_fetcher_new(const sm_fetcher_setup *setup, sm_fetcher **out, sm_err
     sm_status status = sm_poller_init(&fetcher->poller, error);
     if (status == SM_OK)
         status = sm_cookie_jar_init(&fetcher->jar, &setup->network->cookies, error);
+    if (status == SM_OK)
+        status = sm_cookie_jar_init(&fetcher->foreign_jar, &setup->network->foreign_cookies, error);
     if (status == SM_OK && !fetcher->decoder)
         status = sm_fail_memory(error);
     if (status != SM_OK) {
@@ -54,6 +56,7 @@ void sm_fetcher_free(sm_fetcher *fetcher)
         sm_transfer_free(transfer);
     sm_poller_deinit(&fetcher->poller);
     sm_cookie_jar_deinit(&fetcher->jar);
+    sm_cookie_jar_deinit(&fetcher->foreign_jar);
     sm_decoder_free(fetcher->decoder);
     free(fetcher);
 }
@@ -71,7 +74,7 @@ void sm_fetcher_wake(sm_fetcher *fetcher)
 
 sm_status sm_fetcher_start(sm_fetcher *fetcher, const sm_request *request, sm_error *error)
 {
-    sm_status status = sm_cookie_jar_refresh(&fetcher->jar, error);
+    sm_status status = sm_cookie_jar_refresh(sm_fetcher_jar(fetcher, request), error);
     if (status != SM_OK)
         return status;
     sm_transfer *transfer = fetcher->spare ? fetcher->spare : sm_transfer_new(fetcher);
@@ -106,7 +109,7 @@ static void finish(sm_fetcher *fetcher, sm_transfer *transfer, CURLcode result)
 
     sm_status status = sm_transfer_conclude(transfer, result, error);
     if (status == SM_OK && transfer->response.sets_cookie)
-        status = sm_cookie_jar_publish(&fetcher->jar, error);
+        status = sm_cookie_jar_publish(sm_fetcher_jar(fetcher, &transfer->request), error);
     if (status == SM_OK)
         status = fetcher->setup.done(transfer->request.owner, &transfer->response, error);
     fetcher->status = status;

@@ -22,6 +22,7 @@ typedef struct sm_request {
     bool identify;     /* send the user's credentials and headers */
     const char *login; /* "name:password", or NULL */
     bool public_only;  /* refuse a private address */
+    bool is_foreign;   /* keep the cookies of the user and the crawl from it */
     void *owner;
 } sm_request;
 

@@ -78,6 +78,7 @@ sm_status sm_network_init(sm_network *network, const sm_config *config, sm_error
 {
     *network = (sm_network){.config = config};
     sm_cookie_pool_init(&network->cookies);
+    sm_cookie_pool_init(&network->foreign_cookies);
     network->curl_ready = curl_global_init(CURL_GLOBAL_DEFAULT) == CURLE_OK;
     if (!network->curl_ready || !build_lists(network))
         return sm_fail_memory(error);
@@ -96,6 +97,7 @@ void sm_network_deinit(sm_network *network)
     curl_slist_free_all(network->private_headers);
     curl_slist_free_all(network->resolve);
     sm_cookie_pool_deinit(&network->cookies);
+    sm_cookie_pool_deinit(&network->foreign_cookies);
     if (network->curl_ready)
         curl_global_cleanup();
 }

@@ -15,7 +15,8 @@ typedef struct sm_network {
     const char *private_cookies;        /* the user's Cookie header, which the jar's must join */
     struct curl_slist *resolve;
     sm_cookie_pool cookies;
-    _Atomic int64_t paid_until_us; /* when the bytes received so far will fit the bandwidth */
+    sm_cookie_pool foreign_cookies; /* only what other sites set themselves */
+    _Atomic int64_t paid_until_us;  /* when the bytes received so far will fit the bandwidth */
 } sm_network;
 
 /* sm_network_deinit must follow, also after a failure. */

@@ -120,6 +120,8 @@ static void set_request(sm_transfer *transfer, const sm_request *request)
     if (request->identify != last->identify || request->login != last->login)
         sm_network_identify(transfer->fetcher->setup.network, easy, request->identify,
                             request->login);
+    if (request->is_foreign != last->is_foreign)
+        curl_easy_setopt(easy, CURLOPT_SHARE, sm_fetcher_jar(transfer->fetcher, request)->share);
     transfer->request = *request;
     transfer->request.url.text = sm_arena_copy(&transfer->arena, request->url.text);
     if (transfer->arena.failed)

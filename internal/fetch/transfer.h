@@ -40,6 +40,7 @@ struct sm_fetcher {
     sm_fetcher_setup setup;
     sm_poller poller;
     sm_cookie_jar jar;
+    sm_cookie_jar foreign_jar;
     sm_decoder *decoder;
     sm_body_policy bodies;
     sm_transfer *active;
@@ -57,6 +58,11 @@ struct sm_fetcher {
     sm_status status; /* the first failure within a callback */
     sm_error error;
 };
+
+static inline sm_cookie_jar *sm_fetcher_jar(sm_fetcher *fetcher, const sm_request *request)
+{
+    return request->is_foreign ? &fetcher->foreign_jar : &fetcher->jar;
+}
 
 /* NULL when memory ran out. */
 sm_transfer *sm_transfer_new(sm_fetcher *fetcher);

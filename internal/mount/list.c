@@ -77,7 +77,7 @@ sm_status sm_mount_list_pages(const sm_mount *mount, sm_mount_visitor visit, voi
     if (status == SM_OK && errno)
         status = sm_fail_errno(error, "read", mount->root.ptr);
     if (status == SM_OK && self.count == 0)
-        status = sm_fail(error, SM_ERR_NO_SITE, "%s holds no HTML file", mount->root.ptr);
+        status = sm_fail(error, SM_ERR_IO, "%s holds no HTML file", mount->root.ptr);
     fts_close(tree);
     sm_buf_deinit(&self.spelling);
     sm_arena_deinit(&self.arena);

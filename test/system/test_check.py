@@ -144,6 +144,7 @@ class OtherSites(CheckTest):
         other.stop()
         self.assertEqual(self.verdicts(other.origin, self.linking_to(other, "/a"), "--retries=0"),
                          broken("/a"))
+        self.assertNotIn("robots.txt", self.result.stdout)
 
     def test_offline(self):
         other = self.serve_other()
@@ -159,6 +160,19 @@ class OtherSites(CheckTest):
         self.assertEqual(self.verdicts(other.origin, start, "--fragments"),
                          broken("/p#c", "/code.js#c"))
         self.assertEqual(other.asked(), ["/code.js", "/code.js", "/p"])
+
+    def test_they_get_their_own_cookies_and_none_of_the_user(self):
+        def wall(request):
+            passed = "pass=1" in request.headers.get("cookie", "")
+            return "" if passed else redirect("/wall", headers={"Set-Cookie": "pass=1"})
+
+        other = self.serve_other({"/wall": wall, "/back": lambda _: redirect(site.url("/b"))})
+        site = self.serve({"/": links(other.url("/wall"), other.url("/back")), "/b": ""})
+        self.write("cookies.txt", "".join(f"{host}\tFALSE\t/\tFALSE\t0\tlogin\tsecret\n"
+                                          for host in (site.host, other.host)))
+        self.assertEqual(self.check(site.url(), "--cookies=cookies.txt", "-c1", status=0), {})
+        self.assertEqual({r.headers.get("cookie") for r in other.requests}, {None, "pass=1"})
+        self.assertEqual([r.headers["cookie"] for r in site.requests], ["login=secret"] * 3)
 
     def test_two_requests_at_a_time(self):
         other = self.serve_other({"*": Reply(delay=0.05)})
