@@ -201,19 +201,8 @@ sm_status sm_job_on_response(void *owner, const sm_response *response, sm_error 
 sm_url_kind sm_job_locate(const sm_job *job, const sm_response *response, sm_arena *arena,
                           sm_resolved *target)
 {
-    /* A header has no encoding: as in browsers, its bytes are passed on as they are. */
-    sm_buf escaped = {0};
-    for (size_t i = 0; i < response->location.len; i++) {
-        unsigned char byte = (unsigned char)response->location.ptr[i];
-        if (byte < 0x80)
-            sm_buf_add_char(&escaped, (char)byte);
-        else
-            sm_buf_printf(&escaped, "%%%02X", byte);
-    }
-    sm_str location = sm_arena_copy(arena, sm_buf_str(&escaped));
-    arena->failed |= escaped.failed;
-    sm_buf_deinit(&escaped);
-
+    /* The result may point into its input, and outlive the response. */
+    sm_str location = sm_arena_copy(arena, response->location);
     sm_url_kind kind = sm_url_resolve(location, &job->request.url, NULL, arena, target);
     return kind != SM_URL_INVALID && target->url.text.len > SM_MAX_URL_BYTES ? SM_URL_INVALID
                                                                              : kind;
