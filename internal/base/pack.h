@@ -27,7 +27,7 @@ static inline void sm_pack_str(sm_buf *buf, sm_str str)
 
 static inline sm_str sm_unpack_bytes(sm_unpacker *from, uint64_t count)
 {
-    if (count > from->rest.len) {
+    if (!from->rest.ptr || count > from->rest.len) {
         from->failed = true;
         return SM_ABSENT;
     }

@@ -55,14 +55,27 @@ static sm_origin *add_origin(sm_origins *origins, sm_str text, bool identify, co
     return NULL;
 }
 
-sm_origin *sm_origins_get(sm_origins *origins, const sm_url *url, bool identify, const char *login)
+static sm_origin *find_origin(sm_origins *origins, sm_str text)
 {
-    sm_str text = sm_url_origin(url);
     sm_origin *origin;
-    pthread_mutex_lock(&origins->lock);
     HASH_FIND(hh, origins->table, text.ptr, text.len, origin);
+    return origin;
+}
+
+sm_origin *sm_origins_find(sm_origins *origins, const sm_url *url)
+{
+    pthread_mutex_lock(&origins->lock);
+    sm_origin *origin = find_origin(origins, sm_url_origin(url));
+    pthread_mutex_unlock(&origins->lock);
+    return origin;
+}
+
+sm_origin *sm_origins_add(sm_origins *origins, const sm_url *url, bool identify, const char *login)
+{
+    pthread_mutex_lock(&origins->lock);
+    sm_origin *origin = find_origin(origins, sm_url_origin(url));
     if (!origin)
-        origin = add_origin(origins, text, identify, login);
+        origin = add_origin(origins, sm_url_origin(url), identify, login);
     pthread_mutex_unlock(&origins->lock);
     return origin;
 }

@@ -75,8 +75,10 @@ typedef struct sm_origins {
 void sm_origins_init(sm_origins *origins);
 void sm_origins_deinit(sm_origins *origins);
 
-/* `identify` and `login` count only if the origin is new. NULL when memory ran out. */
-sm_origin *sm_origins_get(sm_origins *origins, const sm_url *url, bool identify, const char *login);
+sm_origin *sm_origins_find(sm_origins *origins, const sm_url *url);
+
+/* Gives the one that another thread added first, if any. NULL when memory ran out. */
+sm_origin *sm_origins_add(sm_origins *origins, const sm_url *url, bool identify, const char *login);
 
 /* Before a request. With SM_VERDICT_GO, `robots` is set if they were needed. */
 sm_verdict sm_origin_enter(sm_origin *origin, bool needs_robots, int64_t now_us,

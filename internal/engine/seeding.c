@@ -1,21 +1,26 @@
 #include "engine/seeding.h"
 
 #include "base/error.h"
+#include "config/netrc.h"
 #include "engine/admit.h"
 
-static const char *login_of(sm_str userinfo, sm_arena *arena)
+/* From the URL itself, else from netrc unless --user has a password. NULL leaves it to --user. */
+static const char *login_of(sm_crawl *crawl, const sm_resolved *start, sm_str netrc)
 {
-    if (!userinfo.ptr)
-        return NULL;
-    sm_buf decoded = {0};
-    sm_url_percent_decode(userinfo, &decoded);
-    arena->failed |= decoded.failed;
-    sm_str login = sm_arena_copy(arena, sm_buf_str(&decoded));
-    sm_buf_deinit(&decoded);
-    return login.ptr;
+    sm_str user = sm_str_of(crawl->config->user);
+    sm_buf login = {0};
+    bool found = start->userinfo.ptr;
+    if (found)
+        sm_url_percent_decode(start->userinfo, &login);
+    else if (!sm_str_contains(user, SM_STR(":")))
+        found = sm_netrc_find(netrc, sm_url_host(&start->url), user, &login);
+    crawl->arena.failed |= login.failed;
+    const char *kept = found ? sm_arena_copy(&crawl->arena, sm_buf_str(&login)).ptr : NULL;
+    sm_buf_deinit(&login);
+    return kept;
 }
 
-static sm_status read_start(sm_crawl *crawl, sm_scope_view *view, const char *typed,
+static sm_status read_start(sm_crawl *crawl, sm_scope_view *view, const char *typed, sm_str netrc,
                             sm_start *start, sm_error *error)
 {
     sm_resolved resolved;
@@ -25,7 +30,7 @@ static sm_status read_start(sm_crawl *crawl, sm_scope_view *view, const char *ty
     if (status != SM_OK)
         return status;
     start->given = sm_arena_copy(&crawl->arena, resolved.url.text).ptr;
-    start->login = login_of(resolved.userinfo, &crawl->arena);
+    start->login = login_of(crawl, &resolved, netrc);
     crawl->has_logins |= start->login != NULL;
     sm_scope_rewrite(view, &resolved, &crawl->arena);
     start->url = resolved.url;
@@ -44,11 +49,15 @@ sm_status sm_seeding_read_starts(sm_crawl *crawl, sm_error *error)
     const char **given = sm_arena_alloc(&crawl->arena, typed.count, sizeof *given);
     sm_scope_view *view = sm_scope_view_new(crawl->scope);
 
-    sm_status status = crawl->starts && given && view ? SM_OK : sm_fail_memory(error);
+    sm_buf netrc = {0};
+    sm_status status = crawl->starts && given && view ? sm_netrc_read(crawl->config, &netrc, error)
+                                                      : sm_fail_memory(error);
     for (size_t i = 0; status == SM_OK && i < typed.count; i++) {
-        status = read_start(crawl, view, typed.items[i], &crawl->starts[i], error);
+        status =
+            read_start(crawl, view, typed.items[i], sm_buf_str(&netrc), &crawl->starts[i], error);
         given[i] = crawl->starts[i].given;
     }
+    sm_buf_deinit(&netrc);
     sm_scope_view_free(view);
     crawl->start_count = typed.count;
     crawl->info.start_urls = (sm_list){given, typed.count};

@@ -17,7 +17,7 @@
 typedef struct sm_start {
     const char *given; /* normalised, but not rewritten */
     sm_url url;
-    const char *login; /* from the URL itself, or NULL */
+    const char *login; /* from the URL itself or netrc, or NULL */
 } sm_start;
 
 typedef struct sm_counters {

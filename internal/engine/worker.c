@@ -64,7 +64,7 @@ static sm_str without_www(sm_str site)
     return sm_str_drop(site, sm_str_starts_with(site, SM_STR("www.")) ? 4 : 0);
 }
 
-/* Credentials in a start URL are for its own site, and there they come before --user. */
+/* A start URL's own login is for its site alone, and there it comes before --user. */
 static const char *login_for(const sm_crawl *crawl, const sm_url *url)
 {
     for (size_t i = 0; crawl->has_logins && i < crawl->start_count; i++) {
@@ -80,9 +80,12 @@ sm_origin *sm_worker_origin(sm_worker *worker, const sm_url *url)
 {
     if (worker->last_origin && sm_str_equal(worker->last_origin->text, sm_url_origin(url)))
         return worker->last_origin;
+    worker->last_origin = sm_origins_find(&worker->crawl->origins, url);
+    if (worker->last_origin)
+        return worker->last_origin;
     bool identify = sm_scope_may_authenticate(worker->scope, url);
     const char *login = identify ? login_for(worker->crawl, url) : NULL;
-    worker->last_origin = sm_origins_get(&worker->crawl->origins, url, identify, login);
+    worker->last_origin = sm_origins_add(&worker->crawl->origins, url, identify, login);
     return worker->last_origin;
 }
 

@@ -53,7 +53,7 @@ static void set_intake(sm_transfer *transfer, sm_intake intake)
             SM_MIN(transfer->deadline_us, transfer->fetcher->clock_us + DRAIN_US);
 }
 
-size_t sm_intake_header(char *bytes, size_t one, size_t size, void *self)
+size_t sm_intake_header(const char *bytes, size_t one, size_t size, void *self)
 {
     (void)one;
     sm_transfer *transfer = self;
@@ -138,7 +138,7 @@ static bool take_in(sm_transfer *transfer, sm_str bytes)
     }
 }
 
-size_t sm_intake_body(char *bytes, size_t one, size_t size, void *self)
+size_t sm_intake_body(const char *bytes, size_t one, size_t size, void *self)
 {
     (void)one;
     sm_transfer *transfer = self;

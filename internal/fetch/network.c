@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 #include <strings.h>
-#include <unistd.h>
 
 #include "base/clock.h"
 #include "base/error.h"
@@ -63,17 +62,6 @@ static bool environment_names_proxy(void)
     return false;
 }
 
-/* libcurl would find out only at each connection, and fail every page. */
-static sm_status check_files(const sm_config *config, sm_error *error)
-{
-    const char *paths[] = {config->cacert, config->cert, config->key, config->netrc_file};
-    for (size_t i = 0; i < SM_COUNT(paths); i++) {
-        if (paths[i] && access(paths[i], R_OK) != 0)
-            return sm_fail_errno(error, "read", paths[i]);
-    }
-    return SM_OK;
-}
-
 sm_status sm_network_init(sm_network *network, const sm_config *config, sm_error *error)
 {
     *network = (sm_network){.config = config};
@@ -85,10 +73,10 @@ sm_status sm_network_init(sm_network *network, const sm_config *config, sm_error
     network->may_use_proxy = config->proxy ? *config->proxy != '\0' : environment_names_proxy();
 
     sm_error cause;
-    sm_status status = check_files(config, &cause);
-    if (status == SM_OK && config->cookie_file)
-        status = sm_cookie_pool_load(&network->cookies, config->cookie_file, &cause);
-    return status == SM_OK ? SM_OK : sm_fail(error, SM_ERR_USAGE, "%s", cause.message);
+    if (config->cookie_file &&
+        sm_cookie_pool_load(&network->cookies, config->cookie_file, &cause) != SM_OK)
+        return sm_fail(error, SM_ERR_USAGE, "%s", cause.message);
+    return SM_OK;
 }
 
 void sm_network_deinit(sm_network *network)
@@ -144,7 +132,6 @@ void sm_network_prepare(const sm_network *network, CURL *easy)
     curl_easy_setopt(easy, CURLOPT_CONNECTTIMEOUT_MS, (long)(config->connect_timeout_s * 1000));
     curl_easy_setopt(easy, CURLOPT_USERAGENT,
                      config->user_agent ? config->user_agent : SM_DEFAULT_USER_AGENT);
-    curl_easy_setopt(easy, CURLOPT_NETRC_FILE, config->netrc_file);
     curl_easy_setopt(easy, CURLOPT_RESOLVE, network->resolve);
     curl_easy_setopt(easy, CURLOPT_PROXY, network->may_use_proxy ? config->proxy : "");
     /* Spares every request a search of the environment. */
@@ -157,12 +144,10 @@ void sm_network_prepare(const sm_network *network, CURL *easy)
 void sm_network_identify(const sm_network *network, CURL *easy, bool identify, const char *login)
 {
     const sm_config *config = network->config;
-    bool netrc = identify && (config->netrc || config->netrc_file);
     curl_easy_setopt(easy, CURLOPT_HTTPHEADER,
                      identify ? network->private_headers : network->public_headers);
     curl_easy_setopt(easy, CURLOPT_COOKIE, identify ? network->private_cookies : NULL);
     curl_easy_setopt(easy, CURLOPT_USERPWD, identify ? login : NULL);
-    curl_easy_setopt(easy, CURLOPT_NETRC, (long)(netrc ? CURL_NETRC_OPTIONAL : CURL_NETRC_IGNORED));
     curl_easy_setopt(easy, CURLOPT_SSLCERT, identify ? config->cert : NULL);
     curl_easy_setopt(easy, CURLOPT_SSLKEY, identify ? config->key : NULL);
 }

@@ -79,8 +79,8 @@ void sm_transfer_fault(sm_transfer *transfer, sm_fault fault, const char *format
     __attribute__((format(printf, 3, 4)));
 
 /* libcurl's header and write callbacks. */
-size_t sm_intake_header(char *bytes, size_t one, size_t size, void *self);
-size_t sm_intake_body(char *bytes, size_t one, size_t size, void *self);
+size_t sm_intake_header(const char *bytes, size_t one, size_t size, void *self);
+size_t sm_intake_body(const char *bytes, size_t one, size_t size, void *self);
 
 /* Undoes the codings of a kept body, and sets `response.body` if it is what was wanted. */
 sm_status sm_intake_finish(sm_transfer *transfer, sm_error *error);

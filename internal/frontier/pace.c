@@ -63,8 +63,7 @@ static void shrink(sm_pace *pace, uint32_t window)
     pace->troubled_window = pace->window;
     pace->window = SM_MAX(window, 1);
     pace->successes = 0;
-    pace->round_total_us = 0;
-    pace->round_count = 0;
+    pace->round = (sm_pace_round){0};
     pace->epoch++;
 }
 
@@ -101,26 +100,25 @@ static void speed_up(sm_pace *pace)
     }
 }
 
-/* Latency well above the best seen means that requests queue at the server. */
+/* Latency well above the best seen, on most requests, means that they queue at the server. */
 static void watch_latency(sm_pace *pace, uint32_t window_then, int64_t latency_us)
 {
-    int64_t limit_us = 2 * pace->base_latency_us + LATENCY_NOISE_US;
-    /* Capped, so that one slow page does not speak for its round. */
-    pace->round_total_us += pace->base_latency_us ? SM_MIN(latency_us, 3 * limit_us) : latency_us;
-    if (++pace->round_count < SM_MAX(pace->window / 2, MIN_ROUND))
+    sm_pace_round *round = &pace->round;
+    round->total_us += latency_us;
+    round->slow_count += latency_us > 2 * pace->base_latency_us + LATENCY_NOISE_US;
+    if (++round->count < SM_MAX(pace->window / 2, MIN_ROUND))
         return;
 
-    int64_t mean_us = SM_MAX(pace->round_total_us / pace->round_count, 1);
-    bool relief_failed = pace->crowded_latency_us && mean_us > pace->crowded_latency_us * 9 / 10;
-    pace->round_total_us = 0;
-    pace->round_count = 0;
+    int64_t mean_us = SM_MAX(round->total_us / round->count, 1);
+    bool slow = pace->base_latency_us && 2 * round->slow_count > round->count;
+    /* If asking less changed nothing, load was not the cause. */
+    bool simply_slower =
+        slow && pace->crowded_latency_us && mean_us > pace->crowded_latency_us * 9 / 10;
+    *round = (sm_pace_round){0};
     pace->crowded_latency_us = 0;
-    if (!pace->base_latency_us || mean_us < pace->base_latency_us) {
+    if (!pace->base_latency_us || mean_us < pace->base_latency_us || simply_slower) {
         pace->base_latency_us = mean_us;
-    } else if (mean_us > limit_us && relief_failed) {
-        /* Asking less changed nothing: these pages are simply slower. */
-        pace->base_latency_us = mean_us;
-    } else if (mean_us > limit_us) {
+    } else if (slow) {
         shrink(pace, window_then * 2 / 3);
         pace->crowded_latency_us = mean_us;
     }

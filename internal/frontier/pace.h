@@ -10,6 +10,13 @@
 
 #include "sitemapper/frontier.h"
 
+/* The latencies of the latest replies. */
+typedef struct sm_pace_round {
+    int64_t total_us;
+    uint32_t count;
+    uint32_t slow_count;
+} sm_pace_round;
+
 typedef struct sm_pace {
     uint32_t in_flight;
     uint32_t window;
@@ -27,8 +34,7 @@ typedef struct sm_pace {
 
     int64_t base_latency_us;    /* the best round's mean; 0 before the first */
     int64_t crowded_latency_us; /* the last round's mean, if it shrank the window */
-    int64_t round_total_us;
-    uint32_t round_count;
+    sm_pace_round round;
 } sm_pace;
 
 /* What sm_pace_settle must know of a request's start. */

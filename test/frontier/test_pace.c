@@ -50,6 +50,11 @@ static sm_outcome queues_beyond_four(uint32_t load, int round)
     return answered_in_ms(load <= 4 ? 100 : 25 * load);
 }
 
+static sm_outcome loses_its_capacity(uint32_t load, int round)
+{
+    return round < 100 ? answered_in_ms(100) : queues_beyond_four(load, round);
+}
+
 static sm_outcome refuses_beyond_ten(uint32_t load, int round)
 {
     return load > 10 ? (sm_outcome){.reply = SM_REPLY_THROTTLED} : keeps_up(load, round);
@@ -70,6 +75,7 @@ Test(pace, settles_near_what_the_server_bears)
         {0, keeps_up, 50, 50},
         {0, turns_slow_whatever_the_load, 50, 50},
         {0, queues_beyond_four, 4, 12},
+        {0, loses_its_capacity, 4, 12},
         {0, refuses_beyond_ten, 7, 10},
         {0, times_out_beyond_ten, 7, 10},
         {80, refuses_beyond_ten, 7, 10},

@@ -48,8 +48,12 @@ static void read_page(sm_scan_request request)
     }
     sm_url url;
     require(sm_url_split(SM_STR("http://example.test/a/b?c"), &url));
-    sm_page_source source = {&url, request.body, request.charset, sm_str_take(request.body, 40),
-                             request.is_xhtml};
+    sm_page_source source = {
+        .url = &url,
+        .body = request.body,
+        .charset = request.charset,
+        .refresh = sm_str_take(request.body, .is_xhtml = 40),
+    };
     sm_page page = {.x_robots_tag = source.refresh};
     require(sm_page_read(reader, &source, &page, NULL) == SM_OK);
     for (size_t i = 0; i < page.link_count; i++) {

@@ -3,7 +3,6 @@
 import base64
 import itertools
 import subprocess
-import unittest
 
 from harness import Certificate, Reply, SystemTest, links, redirect, urlset
 from proxies import SocksProxy, Tinyproxy
@@ -151,12 +150,10 @@ class Logins(AccessTest):
                 result = self.assert_maps(*arguments, "--verbose", env=env)
                 self.assert_unsaid(result, PASSWORD, BASIC)
 
-    @unittest.expectedFailure
     def test_netrc_gives_the_password_of_a_named_user(self):
         self.write(".netrc", f"machine 127.0.0.1 login reader password {PASSWORD}\n")
         self.assert_maps(self.serve_protected().url(), "--netrc", "--user=reader")
 
-    @unittest.expectedFailure
     def test_netrc_may_come_from_a_windows_editor(self):
         self.write(".netrc", f"\ufeffmachine 127.0.0.1\r\nlogin reader\r\npassword {PASSWORD}\r\n")
         self.assert_maps(self.serve_protected().url(), "--netrc")

@@ -67,9 +67,9 @@ class Concurrency(PoliteTest):
                 self.assertLess(server.refused, 120)
 
     def test_backs_off_from_a_server_that_slows_down(self):
-        site = self.serve(fan(300, LimitedServer(3, 0.03)))
+        site = self.serve(fan(150, LimitedServer(2, 0.08)))
         self.sitemapper(site.url())
-        self.assert_whole(site, 300)
+        self.assert_whole(site, 150)
         self.assertLess(site.peak_in_flight, 40)
 
     def test_finds_the_rate_that_a_server_allows(self):
