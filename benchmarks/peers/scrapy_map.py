@@ -33,6 +33,9 @@ class SiteMap(Spider):  # type: ignore[misc]
         links = [urljoin(response.url, href) for href in hrefs]
         yield {"url": response.url, "status": response.status,
                "title": response.xpath("//title/text()").get(), "links": links}
+        yield from self.follow(links)
+
+    def follow(self, links: list[str]) -> Iterator[object]:
         for link in links:
             if link.startswith(self.site) and link not in self.seen:
                 self.seen.add(link)

@@ -109,16 +109,30 @@ static void decode_with_iconv(sm_converter *converter, sm_str rest, sm_buf *out)
     convert(converter->decoder, NULL, out);
 }
 
+/* Moves the ASCII at the start of `rest` to `out`. False if nothing else is left. */
+static bool copy_ascii(sm_str *rest, sm_buf *out)
+{
+    size_t length = 0;
+    for (uint64_t word; length + sizeof word <= rest->len; length += sizeof word) {
+        memcpy(&word, rest->ptr + length, sizeof word);
+        if (word & UINT64_C(0x8080808080808080))
+            break;
+    }
+    while (length < rest->len && !(rest->ptr[length] & 0x80))
+        length++;
+    sm_buf_append(out, rest->ptr, length);
+    *rest = sm_str_drop(*rest, length);
+    return rest->len;
+}
+
 void sm_converter_decode(sm_converter *converter, sm_str bytes, sm_buf *out)
 {
     if (converter->encoding->kind == SM_ENCODING_UTF8) {
-        while (bytes.len)
+        while (copy_ascii(&bytes, out))
             sm_utf8_add(out, sm_utf8_next(&bytes));
     } else if (converter->encoding->kind == SM_ENCODING_SINGLE_BYTE) {
-        for (size_t i = 0; i < bytes.len; i++) {
-            unsigned char byte = bytes.ptr[i];
-            sm_utf8_add(out, byte < 0x80 ? byte : converter->upper_half[byte - 0x80]);
-        }
+        for (; copy_ascii(&bytes, out); bytes = sm_str_drop(bytes, 1))
+            sm_utf8_add(out, converter->upper_half[bytes.ptr[0] & 0x7F]);
     } else if (converter->decoder) {
         decode_with_iconv(converter, bytes, out);
     } else if (bytes.len) {

@@ -1,22 +1,14 @@
 """The map, opened from a file in headless Chromium and used with mouse and keyboard."""
 
 import math
-import os
-import shutil
 
-from selenium import webdriver
 from selenium.webdriver import ActionChains, Keys
-from selenium.webdriver.chrome.service import Service
 from selenium.webdriver.common.actions.wheel_input import ScrollOrigin
 from selenium.webdriver.common.by import By
 
+from browser import start_browser
 from harness import SystemTest
 from stored import SITE, page, store
-
-FLAGS = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync",
-         "--disable-background-networking", "--disable-component-update", "--no-proxy-server",
-         "--host-resolver-rules=MAP * ~NOTFOUND", "--window-size=1300,900",
-         "--force-prefers-reduced-motion"]
 
 SHOP = [
     page("/", "/toys/", "/books/", title="Shop"),
@@ -46,13 +38,7 @@ def large_site(size):
 class View(SystemTest):
     @classmethod
     def setUpClass(cls):
-        options = webdriver.ChromeOptions()
-        options.binary_location = shutil.which("chromium")
-        for flag in FLAGS + ["--no-sandbox"] * (os.geteuid() == 0):
-            options.add_argument(flag)
-        options.set_capability("goog:loggingPrefs", {"browser": "SEVERE"})
-        cls.browser = webdriver.Chrome(service=Service(shutil.which("chromedriver")),
-                                       options=options)
+        cls.browser = start_browser()
         cls.addClassCleanup(cls.browser.quit)
 
     def tearDown(self):
