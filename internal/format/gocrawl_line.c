@@ -15,10 +15,16 @@ typedef struct recent_url {
     sm_id md5;
 } recent_url;
 
+typedef struct link_ids {
+    sm_id target; /* the MD5 of its URL */
+    sm_id own;
+} link_ids;
+
 struct sm_gocrawl_encoder {
     sm_md5 *md5;
     sm_buf url;
     sm_buf from; /* what all links of the page say of their source */
+    sm_buf ids;  /* link_ids */
     sm_buf seen; /* a hash table of the ids in outPages, by their first eight bytes */
     bool failed;
     recent_url recent[RECENT_URLS];
@@ -40,6 +46,7 @@ void sm_gocrawl_encoder_free(sm_gocrawl_encoder *encoder)
     sm_md5_free(encoder->md5);
     sm_buf_deinit(&encoder->url);
     sm_buf_deinit(&encoder->from);
+    sm_buf_deinit(&encoder->ids);
     sm_buf_deinit(&encoder->seen);
     free(encoder);
 }
@@ -60,24 +67,36 @@ static sm_str page_url_of(sm_gocrawl_encoder *encoder, sm_str url)
     return sm_buf_str(&encoder->url);
 }
 
-static sm_id md5_of(sm_gocrawl_encoder *encoder, sm_str bytes)
-{
-    sm_id id = {0};
-    encoder->failed |= !sm_md5_id(encoder->md5, bytes, &id);
-    return id;
-}
-
 /* MD5 is most of this format's cost, and pages link to much the same URLs. */
 static sm_id md5_of_url(sm_gocrawl_encoder *encoder, sm_str url)
 {
     XXH128_hash_t hash = XXH3_128bits(url.ptr, url.len);
     recent_url *slot = &encoder->recent[hash.low64 % RECENT_URLS];
-    if (!XXH128_isEqual(slot->hash, hash))
-        *slot = (recent_url){hash, md5_of(encoder, url)};
+    if (!XXH128_isEqual(slot->hash, hash)) {
+        slot->hash = hash;
+        encoder->failed |= !sm_md5_id(encoder->md5, url, &slot->md5);
+    }
     return slot->md5;
 }
 
-static void add_key(sm_buf *buf, const sm_id *id)
+/* In loops of their own, where no hash waits for the one before it. */
+static const link_ids *identify_links(sm_gocrawl_encoder *encoder, sm_id from, const sm_link *links,
+                                      size_t count)
+{
+    link_ids *ids = (link_ids *)sm_buf_reserve(&encoder->ids, count * sizeof *ids);
+    if (!ids)
+        return NULL;
+    for (size_t i = 0; i < count; i++)
+        ids[i].target = md5_of_url(encoder, links[i].url);
+    for (size_t i = 0; i < count; i++) {
+        sm_id ends[] = {from, ids[i].target};
+        sm_str bytes = {(const char *)ends, sizeof ends};
+        encoder->failed |= !sm_md5_id(encoder->md5, bytes, &ids[i].own);
+    }
+    return ids;
+}
+
+static inline void add_key(sm_buf *buf, const sm_id *id)
 {
     if (!sm_str_ends_with(sm_buf_str(buf), SM_STR("{")))
         sm_buf_add_char(buf, ',');
@@ -91,7 +110,7 @@ static bool is_new(uint64_t *slots, size_t slot_count, const sm_id *id)
 {
     uint64_t key;
     memcpy(&key, id->bytes, sizeof key);
-    size_t at = key % slot_count;
+    size_t at = (key >> 32) * slot_count >> 32;
     while (slots[at] && slots[at] != key)
         at = at + 1 < slot_count ? at + 1 : 0;
     bool fresh = !slots[at];
@@ -99,8 +118,8 @@ static bool is_new(uint64_t *slots, size_t slot_count, const sm_id *id)
     return fresh;
 }
 
-static void add_out_pages(sm_gocrawl_encoder *encoder, const sm_link *links, size_t count,
-                          sm_buf *buf)
+static void add_out_pages(sm_gocrawl_encoder *encoder, const sm_link *links, const link_ids *ids,
+                          size_t count, sm_buf *buf)
 {
     size_t slot_count = 2 * count + 1;
     uint64_t *slots = (uint64_t *)sm_buf_reserve(&encoder->seen, slot_count * sizeof *slots);
@@ -111,7 +130,7 @@ static void add_out_pages(sm_gocrawl_encoder *encoder, const sm_link *links, siz
         if (links[i].type != SM_LINK_INTERNAL)
             continue;
         sm_str url = page_url_of(encoder, links[i].url);
-        sm_id id = md5_of_url(encoder, url);
+        sm_id id = url.len == links[i].url.len ? ids[i].target : md5_of_url(encoder, url);
         if (is_new(slots, slot_count, &id)) {
             add_key(buf, &id);
             sm_json_add_string(buf, url);
@@ -120,22 +139,23 @@ static void add_out_pages(sm_gocrawl_encoder *encoder, const sm_link *links, siz
 }
 
 /* gocrawl leaves out what it cannot parse, and calls any other scheme external. */
-static void add_out_links(sm_gocrawl_encoder *encoder, sm_id from, const sm_link *links,
-                          size_t count, sm_buf *buf)
+static void add_out_links(const sm_gocrawl_encoder *encoder, const sm_link *links,
+                          const link_ids *ids, size_t count, sm_buf *buf)
 {
     for (size_t i = 0; i < count; i++) {
         sm_link_type type = links[i].type == SM_LINK_OTHER ? SM_LINK_EXTERNAL : links[i].type;
         if (type == SM_LINK_INVALID)
             continue;
-        sm_id ends[] = {from, md5_of_url(encoder, links[i].url)};
-        sm_id id = md5_of(encoder, (sm_str){(const char *)ends, sizeof ends});
-        add_key(buf, &id);
+        add_key(buf, &ids[i].own);
         sm_buf_add_text(buf, "{\"id\":\"");
-        sm_id_add_hex(buf, &id);
+        sm_id_add_hex(buf, &ids[i].own);
         sm_buf_add_text(buf, "\",\"toUrl\":");
         sm_json_add_string(buf, links[i].url);
         sm_buf_add(buf, sm_buf_str(&encoder->from));
-        sm_buf_add_text(buf, sm_link_type_name(type));
+        if (type == SM_LINK_INTERNAL) /* nearly every link, so without calls */
+            sm_buf_add_text(buf, "internal");
+        else
+            sm_buf_add_text(buf, sm_link_type_name(type));
         sm_buf_add_text(buf, "\"}");
     }
 }
@@ -183,15 +203,20 @@ void sm_gocrawl_add_line(sm_gocrawl_encoder *encoder, const sm_page *page, sm_bu
     sm_str url = page_url_of(encoder, page->url);
     *id = md5_of_url(encoder, url);
     set_source(encoder, url);
+    const link_ids *ids = identify_links(encoder, *id, links, count);
+    if (!ids) {
+        buf->failed = true;
+        return;
+    }
 
     sm_buf_add_text(buf, SM_GOCRAWL_LINE_START);
     sm_id_add_hex(buf, id);
     sm_buf_add_text(buf, "\",\"url\":");
     sm_json_add_string(buf, url);
     sm_buf_add_text(buf, ",\"outPages\":{\"internal\":{");
-    add_out_pages(encoder, links, count, buf);
+    add_out_pages(encoder, links, ids, count, buf);
     sm_buf_add_text(buf, "}},\"outLinks\":{");
-    add_out_links(encoder, *id, links, count, buf);
+    add_out_links(encoder, links, ids, count, buf);
     sm_buf_add_text(buf, "},\"error\":");
     add_error(buf, page);
     sm_buf_add_text(buf, "}\n");
