@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <iconv.h>
 #include <limits.h>
 #include <poll.h>
 #include <stdio.h>
@@ -10,6 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/charset.h"
 #include "base/error.h"
 
 enum {
@@ -61,35 +61,16 @@ sm_status sm_file_read(const char *path, size_t limit, sm_buf *out, sm_error *er
     return status;
 }
 
-static sm_status add_utf16(sm_buf *raw, const char *path, sm_buf *out, sm_error *error)
-{
-    size_t capacity = raw->len * 2;
-    char *room = sm_buf_reserve(out, capacity);
-    if (!room)
-        return sm_fail_memory(error);
-    iconv_t converter = iconv_open("UTF-8", "UTF-16");
-    if ((intptr_t)converter == -1)
-        return sm_fail_errno(error, "decode", path);
-
-    char *input = raw->data;
-    size_t unused = capacity;
-    bool valid = iconv(converter, &input, &raw->len, &room, &unused) != (size_t)-1;
-    iconv_close(converter);
-    out->len += capacity - unused;
-    return valid ? SM_OK : sm_fail(error, SM_ERR_FORMAT, "%s is not valid UTF-16", path);
-}
-
 sm_status sm_file_read_text(const char *path, size_t limit, sm_buf *out, sm_error *error)
 {
     sm_buf raw = {0};
     sm_status status = sm_file_read(path, limit, &raw, error);
     if (status == SM_OK) {
         sm_str text = sm_buf_str(&raw);
-        if (sm_str_starts_with(text, SM_STR("\xFF\xFE")) ||
-            sm_str_starts_with(text, SM_STR("\xFE\xFF")))
-            status = add_utf16(&raw, path, out, error);
-        else
+        if (!sm_starts_with_utf16_mark(text))
             sm_buf_add(out, sm_str_drop(text, sm_str_starts_with(text, SM_STR("\uFEFF")) ? 3 : 0));
+        else if (!sm_utf16_decode(text, out) && !out->failed)
+            status = sm_fail(error, SM_ERR_FORMAT, "%s is not valid UTF-16", path);
     }
     sm_buf_deinit(&raw);
     return status == SM_OK && out->failed ? sm_fail_memory(error) : status;

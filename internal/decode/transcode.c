@@ -1,10 +1,9 @@
 #include "decode/transcode.h"
 
 #include <errno.h>
-#include <iconv.h>
 #include <stdlib.h>
 
-#include "base/buf.h"
+#include "base/charset.h"
 #include "base/error.h"
 
 enum {
@@ -16,19 +15,14 @@ struct sm_transcoder {
     sm_decode_sink sink;
     void *context;
     sm_buf input; /* between calls, at most the start of one character */
+    sm_buf output;
 };
-
-bool sm_starts_with_utf16_mark(sm_str bytes)
-{
-    return sm_str_starts_with(bytes, SM_STR("\xFF\xFE")) ||
-           sm_str_starts_with(bytes, SM_STR("\xFE\xFF"));
-}
 
 sm_status sm_transcoder_new(const char *encoding, sm_decode_sink sink, void *context,
                             sm_transcoder **out, sm_error *error)
 {
-    iconv_t converter = iconv_open("UTF-8", encoding);
-    if ((intptr_t)converter == -1)
+    iconv_t converter = sm_iconv_open("UTF-8", encoding);
+    if (!converter)
         return errno == ENOMEM ? sm_fail_memory(error)
                                : sm_fail(error, SM_ERR_FORMAT, "unknown encoding %s", encoding);
     *out = malloc(sizeof **out);
@@ -46,26 +40,23 @@ void sm_transcoder_free(sm_transcoder *transcoder)
         return;
     iconv_close(transcoder->converter);
     sm_buf_deinit(&transcoder->input);
+    sm_buf_deinit(&transcoder->output);
     free(transcoder);
 }
 
 static sm_status convert_input(sm_transcoder *transcoder, sm_error *error)
 {
-    char *next = transcoder->input.data;
-    size_t left = transcoder->input.len;
-    sm_status status;
-    int cause;
-    do {
-        char output[4 * STEP_BYTES];
-        char *end = output;
-        size_t room = sizeof output;
-        cause = iconv(transcoder->converter, &next, &left, &end, &room) == (size_t)-1 ? errno : 0;
-        status = transcoder->sink(transcoder->context, sm_str_between(output, end), error);
-    } while (status == SM_OK && cause == E2BIG);
+    sm_str rest = sm_buf_str(&transcoder->input);
+    sm_buf_reset(&transcoder->output);
+    bool valid = sm_iconv_convert(transcoder->converter, &rest, &transcoder->output);
+    if (transcoder->output.failed)
+        return sm_fail_memory(error);
+    memmove(transcoder->input.data, rest.ptr, rest.len);
+    transcoder->input.len = rest.len;
 
-    memmove(transcoder->input.data, next, left);
-    transcoder->input.len = left;
-    if (status == SM_OK && cause == EILSEQ)
+    sm_status status =
+        transcoder->sink(transcoder->context, sm_buf_str(&transcoder->output), error);
+    if (status == SM_OK && !valid)
         return sm_fail(error, SM_ERR_FORMAT, "the text is not valid in its encoding");
     return status;
 }

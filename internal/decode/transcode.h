@@ -6,8 +6,6 @@
 
 typedef struct sm_transcoder sm_transcoder;
 
-bool sm_starts_with_utf16_mark(sm_str bytes);
-
 /* `encoding` is a name that iconv knows; any other is SM_ERR_FORMAT. */
 sm_status sm_transcoder_new(const char *encoding, sm_decode_sink sink, void *context,
                             sm_transcoder **out, sm_error *error);

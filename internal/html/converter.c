@@ -1,40 +1,10 @@
 #include "html/converter.h"
 
-#include <errno.h>
-
 #include "base/utf8.h"
 
 enum {
-    CHUNK_BYTES = 4096,
-    USER_DEFINED_BASE = 0xF700,
+    USER_DEFINED_BASE = 0xF700
 };
-
-static iconv_t open_iconv(const char *to, const char *from)
-{
-    iconv_t descriptor = iconv_open(to, from);
-    return (intptr_t)descriptor == -1 ? NULL : descriptor;
-}
-
-/* Converts up to the first byte that it cannot. A NULL `rest` returns to the initial state. */
-static void convert(iconv_t descriptor, sm_str *rest, sm_buf *out)
-{
-    size_t result;
-    do {
-        char *room = sm_buf_reserve(out, CHUNK_BYTES);
-        if (!room)
-            return;
-        /* glibc converts far more than fits before it notices, so it gets little at a time. */
-        sm_str chunk = rest ? sm_str_take(*rest, CHUNK_BYTES / 8) : SM_ABSENT;
-        char *input = (char *)chunk.ptr;
-        size_t unread = chunk.len;
-        size_t left = CHUNK_BYTES;
-        result = iconv(descriptor, rest ? &input : NULL, &unread, &room, &left);
-        out->len += CHUNK_BYTES - left;
-        if (!rest || unread == chunk.len)
-            return;
-        *rest = sm_str_drop(*rest, chunk.len - unread);
-    } while (rest->len && (result != (size_t)-1 || errno != EILSEQ));
-}
 
 /* Asking byte by byte also keeps iconv from composing accents, which browsers leave apart. */
 static uint16_t decode_byte(iconv_t decoder, unsigned char byte, sm_buf *scratch)
@@ -42,8 +12,8 @@ static uint16_t decode_byte(iconv_t decoder, unsigned char byte, sm_buf *scratch
     if (!decoder)
         return USER_DEFINED_BASE + byte;
     sm_buf_reset(scratch);
-    convert(decoder, &(sm_str){(const char *)&byte, 1}, scratch);
-    convert(decoder, NULL, scratch);
+    sm_iconv_convert(decoder, &(sm_str){(const char *)&byte, 1}, scratch);
+    sm_iconv_finish(decoder, scratch);
     sm_str utf8 = sm_buf_str(scratch);
     if (utf8.len)
         return (uint16_t)sm_utf8_next(&utf8);
@@ -54,9 +24,11 @@ static uint16_t decode_byte(iconv_t decoder, unsigned char byte, sm_buf *scratch
 static bool fill_upper_half(sm_converter *converter)
 {
     sm_buf scratch = {0};
-    bool filled = sm_buf_reserve(&scratch, 2 * CHUNK_BYTES);
-    for (unsigned i = 0; filled && i < SM_COUNT(converter->upper_half); i++)
+    bool filled = true;
+    for (unsigned i = 0; filled && i < SM_COUNT(converter->upper_half); i++) {
         converter->upper_half[i] = decode_byte(converter->decoder, 0x80 + i, &scratch);
+        filled = !scratch.failed;
+    }
     sm_buf_deinit(&scratch);
     return filled;
 }
@@ -76,9 +48,9 @@ bool sm_converter_select(sm_converter *converter, const sm_encoding *encoding)
         return true;
     sm_converter_deinit(converter);
     if (encoding->decoder)
-        converter->decoder = open_iconv("UTF-8", encoding->decoder);
+        converter->decoder = sm_iconv_open("UTF-8", encoding->decoder);
     if (encoding->encoder)
-        converter->encoder = open_iconv(encoding->encoder, "UTF-8");
+        converter->encoder = sm_iconv_open(encoding->encoder, "UTF-8");
     if ((encoding->decoder && !converter->decoder) || (encoding->encoder && !converter->encoder))
         return false;
     if (encoding->kind == SM_ENCODING_SINGLE_BYTE && !fill_upper_half(converter))
@@ -100,13 +72,13 @@ static size_t error_length(const sm_encoding *encoding, sm_str rest)
 static void decode_with_iconv(sm_converter *converter, sm_str rest, sm_buf *out)
 {
     while (rest.len && !out->failed) {
-        convert(converter->decoder, &rest, out);
+        sm_iconv_convert(converter->decoder, &rest, out);
         if (!rest.len)
             break;
         sm_utf8_add(out, SM_REPLACEMENT_CHARACTER);
         rest = sm_str_drop(rest, error_length(converter->encoding, rest));
     }
-    convert(converter->decoder, NULL, out);
+    sm_iconv_finish(converter->decoder, out);
 }
 
 /* Moves the ASCII at the start of `rest` to `out`. False if nothing else is left. */
@@ -169,8 +141,8 @@ void sm_converter_encode_query(sm_converter *converter, sm_str utf8, sm_buf *out
             encode_by_table(converter, sm_utf8_next(&utf8), out);
     } else if (converter->encoder) {
         while (utf8.len && !out->failed) {
-            convert(converter->encoder, &utf8, out);
-            convert(converter->encoder, NULL, out);
+            sm_iconv_convert(converter->encoder, &utf8, out);
+            sm_iconv_finish(converter->encoder, out);
             if (utf8.len)
                 add_unmappable(sm_utf8_next(&utf8), out);
         }

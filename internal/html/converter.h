@@ -2,9 +2,7 @@
 #ifndef SM_HTML_CONVERTER_H
 #define SM_HTML_CONVERTER_H
 
-#include <iconv.h>
-
-#include "base/buf.h"
+#include "base/charset.h"
 #include "html/encoding.h"
 
 typedef struct sm_converter {

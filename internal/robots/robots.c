@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-#include "decode/transcode.h"
+#include "base/charset.h"
 #include "robots/rules.h"
 
 typedef enum field {
@@ -235,14 +235,11 @@ static void read_lines(parser *self, sm_str text, bool is_cut)
 static bool read_utf16_lines(parser *self, sm_str text, bool is_cut)
 {
     sm_buf utf8 = {0};
-    sm_transcoder *transcoder = NULL;
-    sm_status status = sm_transcoder_new("UTF-16", sm_decode_into_buf, &utf8, &transcoder, NULL);
-    if (status == SM_OK)
-        status = sm_transcoder_feed(transcoder, text, NULL);
-    read_lines(self, sm_buf_str(&utf8), is_cut || status != SM_OK);
-    sm_transcoder_free(transcoder);
+    bool whole = sm_utf16_decode(text, &utf8);
+    read_lines(self, sm_buf_str(&utf8), is_cut || !whole);
+    bool failed = utf8.failed;
     sm_buf_deinit(&utf8);
-    return status != SM_ERR_MEMORY;
+    return !failed;
 }
 
 sm_robots *sm_robots_parse(sm_str text, const char *token)

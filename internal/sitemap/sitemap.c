@@ -7,6 +7,7 @@
 
 #include <stdlib.h>
 
+#include "base/charset.h"
 #include "base/error.h"
 #include "decode/codec.h"
 #include "sitemap/document.h"

@@ -6,7 +6,7 @@
 #include <unistd.h>
 #include <zstd.h>
 
-#include "base/buf.h"
+#include "base/charset.h"
 #include "base/error.h"
 
 enum {
@@ -228,8 +228,7 @@ static sm_status read_by_content(reader *self, sm_error *error)
     sm_str head = sm_buf_str(&self->input);
     if (status != SM_OK || !head.len)
         return status;
-    if (sm_str_starts_with(head, SM_STR("\xFF\xFE")) ||
-        sm_str_starts_with(head, SM_STR("\xFE\xFF")))
+    if (sm_starts_with_utf16_mark(head))
         return sm_fail(error, SM_ERR_FORMAT, "%s is UTF-16: save it as UTF-8", self->source.path);
     if (sm_str_starts_with(head, SM_STR("\x1F\x8B")))
         return sm_fail(error, SM_ERR_FORMAT, "%s is gzip: unpack it first", self->source.path);
