@@ -91,10 +91,10 @@ static bool compare(sm_str value, char comparison, sm_str wanted, bool any_case)
 static bool has_attribute(const sm_css_tree *tree, const sm_css_element *element,
                           const sm_css_test *test)
 {
-    sm_str value = sm_css_attribute(element, test->name);
+    sm_str value = sm_css_attribute(tree, element, test->name);
     if (!value.ptr || !test->comparison)
         return value.ptr;
-    bool is_html = element->source->tag_namespace == GUMBO_NAMESPACE_HTML;
+    bool is_html = element->space == SM_NS_HTML;
     bool any_case = test->value_case == SM_CSS_ANY_CASE ||
                     (test->value_case == SM_CSS_ANY_CASE_IN_HTML && is_html) ||
                     (test->value_case == SM_CSS_ANY_CASE_IN_QUIRKS && tree->has_quirks);

@@ -7,7 +7,7 @@
 
 #include <gumbo.h>
 
-#include "html/names.h"
+#include "css/outline.h"
 
 /* Memory that is given back all at once. `allocate` aligns for pointers, and never returns NULL. */
 typedef struct sm_css_memory {
@@ -17,12 +17,13 @@ typedef struct sm_css_memory {
 
 /* Elements are named by their index. Index 0 is the document, and stands for none. */
 typedef struct sm_css_element {
-    const GumboElement *source;
-    sm_str name; /* in any letter case */
-    sm_str text; /* white space collapsed and trimmed; a script's or style's as written */
+    sm_str name;       /* in any letter case */
+    sm_str attributes; /* as written, for sm_tokenizer_attribute */
+    sm_str text;       /* white space collapsed and trimmed; a script's or style's as written */
     uint32_t parent;
     uint32_t previous; /* sibling */
     sm_tag tag;
+    sm_namespace space;
     bool is_empty;
 } sm_css_element;
 
@@ -30,17 +31,18 @@ typedef struct sm_css_tree {
     sm_css_element *elements;
     uint32_t count; /* with the document */
     bool has_quirks;
+    sm_outline *outline;
     sm_css_memory memory;
 } sm_css_tree;
 
-/* `html` is UTF-8 with no byte order mark, and must outlive the tree. `tags` has sm_tag_names. */
-sm_css_tree sm_css_tree_parse(sm_str html, const sm_name_index *tags, sm_css_memory memory);
+/* The part that may abort or take long. It takes no memory but from `memory`. */
+const GumboOutput *sm_css_run_gumbo(const sm_outline *outline, sm_css_memory memory);
 
-/* Absent if there is none. As in selectors, `href` does not name SVG's xlink:href. */
-sm_str sm_css_attribute(const sm_css_element *element, sm_str name);
+/* Text and values are whole unless `outline->unescaped` has failed. */
+sm_css_tree sm_css_tree_of(const GumboOutput *output, sm_outline *outline, sm_css_memory memory);
 
-/* The same by the name as pages write it, with any prefix. */
-sm_str sm_css_qualified_attribute(const sm_css_element *element, sm_str name);
+/* Absent if there is none. The name may be in any letter case. */
+sm_str sm_css_attribute(const sm_css_tree *tree, const sm_css_element *element, sm_str name);
 
 /* Zeroed. */
 static inline void *sm_css_allocate(const sm_css_tree *tree, size_t count, size_t size)

@@ -75,11 +75,11 @@ static sm_status search(sm_content *content, bool is_xhtml, sm_page *page, sm_er
     return status;
 }
 
-static sm_status apply_selectors(sm_content *content, sm_page *page, sm_error *error)
+static sm_status apply_selectors(sm_content *content, bool is_xhtml, sm_page *page, sm_error *error)
 {
     sm_selected *selected = &content->selected;
-    sm_status status =
-        sm_selection_apply(content->selection, sm_buf_str(&content->html), selected, error);
+    sm_status status = sm_selection_apply(content->selection, sm_buf_str(&content->html), is_xhtml,
+                                          selected, error);
     page->extracted = selected->fields;
     page->extracted_count = selected->field_count;
     note_trouble(page, SM_STR("parse"), selected->trouble);
@@ -96,5 +96,6 @@ sm_status sm_content_read(sm_content *content, sm_scanner *scanner, bool is_xhtm
     if (content->html.failed)
         return sm_fail_memory(error);
     sm_status status = content->keywords ? search(content, is_xhtml, page, error) : SM_OK;
-    return status == SM_OK && content->selection ? apply_selectors(content, page, error) : status;
+    return status == SM_OK && content->selection ? apply_selectors(content, is_xhtml, page, error)
+                                                 : status;
 }

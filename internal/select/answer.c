@@ -10,26 +10,20 @@ enum {
     KEPT_BYTES = 1 << 20
 };
 
-static sm_attribute attribute_named(const sm_name_index *attributes, sm_str name)
+static sm_attribute attribute_named(const sm_css_tree *tree, sm_str name)
 {
-    return name.len ? sm_name_find(attributes, name, name.ptr + name.len) : SM_ATTR_OTHER;
+    return sm_name_find(&tree->outline->tokenizer.attributes, name, name.ptr + name.len);
 }
 
 /* The rule by which any crawl reads the attribute, or NULL. */
-static const sm_target_rule *usual_rule(const sm_css_element *element, sm_str name,
-                                        const sm_name_index *attributes)
+static const sm_target_rule *usual_rule(const sm_css_tree *tree, const sm_css_element *element,
+                                        sm_str name)
 {
-    static const sm_namespace spaces[] = {[GUMBO_NAMESPACE_HTML] = SM_NS_HTML,
-                                          [GUMBO_NAMESPACE_SVG] = SM_NS_SVG,
-                                          [GUMBO_NAMESPACE_MATHML] = SM_NS_MATHML};
-    sm_element plain = {.tag = element->tag, .space = spaces[element->source->tag_namespace]};
-    const GumboVector *all = &element->source->attributes;
-    for (unsigned i = 0; i < all->length; i++) {
-        const GumboAttribute *each = all->data[i];
-        sm_element_add(&plain, attribute_named(attributes, sm_str_of(each->name)),
-                       sm_str_of(each->value));
-    }
-    sm_attribute wanted = attribute_named(attributes, name);
+    sm_element plain = {.tag = element->tag, .space = element->space};
+    sm_str rest = element->attributes;
+    for (sm_str each, value; sm_tokenizer_attribute(&rest, &each, &value);)
+        sm_element_add(&plain, attribute_named(tree, each), value);
+    sm_attribute wanted = attribute_named(tree, name);
     const sm_target_rule *rule = sm_target_next_rule(&plain, NULL);
     while (rule && rule->attribute != wanted)
         rule = sm_target_next_rule(&plain, rule);
@@ -44,10 +38,10 @@ static sm_str shorten(sm_str text)
     return sm_str_trim(sm_str_take(text, text.len - rest.len));
 }
 
-static void pack_link(const sm_css_element *element, sm_str value, sm_target_kind kind,
-                      bool needs_text, sm_buf *out)
+static void pack_link(const sm_css_tree *tree, const sm_css_element *element, sm_str value,
+                      sm_target_kind kind, bool needs_text, sm_buf *out)
 {
-    sm_str rel = sm_css_attribute(element, SM_STR("rel"));
+    sm_str rel = sm_css_attribute(tree, element, SM_STR("rel"));
     bool has_text = needs_text && !sm_tag_hides_text(element->tag);
     sm_pack_str(out, value);
     sm_pack_number(out, kind);
@@ -56,42 +50,44 @@ static void pack_link(const sm_css_element *element, sm_str value, sm_target_kin
 }
 
 /* For a value that only the selector makes a link. Blanks and inline data are placeholders. */
-static void pack_new_link(const sm_css_element *element, sm_str value, sm_buf *out)
+static void pack_new_link(const sm_css_tree *tree, const sm_css_element *element, sm_str value,
+                          sm_buf *out)
 {
     value = sm_str_trim(value);
     if (value.len && !sm_str_starts_with_nocase(value, SM_STR("data:")))
-        pack_link(element, value, SM_TARGET_LINK, true, out);
+        pack_link(tree, element, value, SM_TARGET_LINK, true, out);
 }
 
-static void pack_links_of(const sm_css_element *element, sm_str name,
-                          const sm_name_index *attributes, sm_buf *out)
+static void pack_links_of(const sm_css_tree *tree, const sm_css_element *element, sm_str name,
+                          sm_buf *out)
 {
-    sm_str value = sm_css_qualified_attribute(element, name);
-    if (!value.ptr && sm_str_equal_nocase(name, SM_STR("href")))
-        value = sm_css_qualified_attribute(element, SM_STR("xlink:href"));
+    sm_str value = sm_css_attribute(tree, element, name);
+    if (!value.ptr && element->space == SM_NS_SVG && sm_str_equal_nocase(name, SM_STR("href"))) {
+        name = SM_STR("xlink:href");
+        value = sm_css_attribute(tree, element, name);
+    }
     if (!value.ptr)
         return;
 
-    const sm_target_rule *usual = usual_rule(element, name, attributes);
+    const sm_target_rule *usual = usual_rule(tree, element, name);
     sm_target_kind kind = usual ? usual->kind : SM_TARGET_ASSET;
     if (kind == SM_TARGET_LINK || kind == SM_TARGET_FRAME || kind == SM_TARGET_REFRESH) {
-        pack_link(element, value, kind, false, out);
+        pack_link(tree, element, value, kind, false, out);
     } else if (kind == SM_TARGET_SRCSET || sm_str_equal_nocase(name, SM_STR("data-srcset"))) {
         for (sm_str url; out->len <= SM_MAX_ANSWER_BYTES && (url = sm_srcset_next(&value)).ptr;)
-            pack_new_link(element, url, out);
+            pack_new_link(tree, element, url, out);
     } else {
-        pack_new_link(element, value, out);
+        pack_new_link(tree, element, value, out);
     }
 }
 
-static void pack_links(const sm_rule *rule, sm_css_matcher *matcher,
-                       const sm_name_index *attributes, sm_buf *out)
+static void pack_links(const sm_rule *rule, sm_css_matcher *matcher, sm_buf *out)
 {
     sm_str name = rule->attribute.ptr ? rule->attribute : SM_STR("href");
     const bool *matches = sm_css_match(matcher, rule->selector);
     for (uint32_t i = 1; i < matcher->tree->count && out->len <= SM_MAX_ANSWER_BYTES; i++) {
         if (matches[i])
-            pack_links_of(&matcher->tree->elements[i], name, attributes, out);
+            pack_links_of(matcher->tree, &matcher->tree->elements[i], name, out);
     }
 }
 
@@ -102,20 +98,20 @@ static void pack_field(const sm_rule *rule, sm_css_matcher *matcher, sm_buf *out
         if (!matches[i])
             continue;
         const sm_css_element *element = &matcher->tree->elements[i];
-        sm_str value = rule->attribute.ptr ? sm_css_qualified_attribute(element, rule->attribute)
-                                           : element->text;
+        sm_str value = rule->attribute.ptr
+                           ? sm_css_attribute(matcher->tree, element, rule->attribute)
+                           : element->text;
         if (value.ptr)
             sm_pack_str(out, value);
     }
     sm_pack_str(out, SM_ABSENT);
 }
 
-bool sm_answer_pack(const sm_rules *rules, const sm_css_tree *tree, const sm_name_index *attributes,
-                    sm_buf *out)
+bool sm_answer_pack(const sm_rules *rules, const sm_css_tree *tree, sm_buf *out)
 {
     sm_css_matcher matcher = {.tree = tree};
     for (size_t i = 0; i < rules->link_count; i++)
-        pack_links(&rules->links[i], &matcher, attributes, out);
+        pack_links(&rules->links[i], &matcher, out);
     sm_pack_str(out, SM_ABSENT);
     for (size_t i = 0; i < rules->field_names.count; i++)
         pack_field(&rules->fields[i], &matcher, out);

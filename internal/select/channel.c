@@ -8,7 +8,7 @@ enum {
 };
 
 typedef struct header {
-    uint64_t result;
+    uint64_t note;
     uint64_t length;
 } header;
 
@@ -21,9 +21,9 @@ static size_t consume(struct iovec *piece, size_t count)
     return count - taken;
 }
 
-bool sm_channel_send(int socket, sm_parse_result result, sm_str body)
+bool sm_channel_send(int socket, unsigned note, sm_str body)
 {
-    header head = {result, body.len};
+    header head = {note, body.len};
     /* In one call, so that the peer wakes once. */
     struct iovec pieces[] = {{&head, sizeof head}, {(void *)body.ptr, body.len}};
     struct msghdr message = {.msg_iov = pieces, .msg_iovlen = SM_COUNT(pieces)};
@@ -50,13 +50,13 @@ static bool receive(int socket, void *room, size_t size)
     return true;
 }
 
-bool sm_channel_receive(int socket, sm_parse_result *result, sm_buf *body)
+bool sm_channel_receive(int socket, unsigned *note, sm_buf *body)
 {
     header head;
     sm_buf_release(body, KEPT_BYTES);
-    if (!receive(socket, &head, sizeof head) || head.result >= SM_PARSE_LOST)
+    if (!receive(socket, &head, sizeof head))
         return false;
-    *result = (sm_parse_result)head.result;
+    *note = (unsigned)head.note;
     void *room = sm_buf_push(body, head.length);
     return room && receive(socket, room, head.length);
 }

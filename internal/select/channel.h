@@ -14,9 +14,10 @@ typedef enum sm_parse_result {
     SM_PARSE_LOST,
 } sm_parse_result;
 
-bool sm_channel_send(int socket, sm_parse_result result, sm_str body);
+/* The `note` of a page is whether it is XHTML, and that of an answer its sm_parse_result. */
+bool sm_channel_send(int socket, unsigned note, sm_str body);
 
 /* Replaces `body`. Running out of memory also gives false. */
-bool sm_channel_receive(int socket, sm_parse_result *result, sm_buf *body);
+bool sm_channel_receive(int socket, unsigned *note, sm_buf *body);
 
 #endif

@@ -10,6 +10,7 @@
 
 #include <setjmp.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -38,8 +39,7 @@ typedef struct arena {
 
 typedef struct helper {
     const sm_rules *rules;
-    sm_name_index tags;
-    sm_name_index attributes;
+    sm_outline *outline;
     arena memory;
     sm_buf page;
     sm_buf answer;
@@ -99,25 +99,29 @@ static void limit_time(int64_t cpu_us)
     setitimer(ITIMER_PROF, &timer, NULL);
 }
 
-static sm_parse_result answer_page(helper *self)
+static sm_parse_result answer_page(helper *self, bool is_xhtml)
 {
     if (sigsetjmp(escape, true)) {
         limit_time(0);
         return (sm_parse_result)reason;
     }
     sm_str page = sm_buf_str(&self->page);
+    if (!sm_outline_make(self->outline, page, is_xhtml))
+        return SM_PARSE_NO_MEMORY;
     uint64_t allowed = BASE_MEMORY_BYTES + (uint64_t)page.len * MEMORY_PER_BYTE;
     self->memory.allowed = SM_MIN(allowed, self->memory.size);
+    sm_css_memory memory = {allocate, &self->memory};
 
-    limit_time(BASE_CPU_US + (int64_t)page.len * CPU_US_PER_BYTE);
-    sm_css_tree tree =
-        sm_css_tree_parse(page, &self->tags, (sm_css_memory){allocate, &self->memory});
+    limit_time(BASE_CPU_US + (int64_t)self->outline->markup.len * CPU_US_PER_BYTE);
+    const GumboOutput *output = sm_css_run_gumbo(self->outline, memory);
     /* The rest takes linear time, and calls malloc, which must not be jumped out of. */
     limit_time(0);
 
-    if (!sm_answer_pack(self->rules, &tree, &self->attributes, &self->answer))
+    sm_css_tree tree = sm_css_tree_of(output, self->outline, memory);
+    if (!sm_answer_pack(self->rules, &tree, &self->answer))
         return SM_PARSE_TOO_MUCH;
-    return self->answer.failed ? SM_PARSE_NO_MEMORY : SM_PARSE_DONE;
+    bool has_failed = self->answer.failed || self->outline->unescaped.failed;
+    return has_failed ? SM_PARSE_NO_MEMORY : SM_PARSE_DONE;
 }
 
 /* Every other signal stays blocked: Ctrl-C is for the crawl, and so are its program's handlers. */
@@ -149,14 +153,15 @@ void sm_helper_main(const sm_rules *rules, int socket, pid_t parent)
 {
     if (!detach(socket, parent))
         _exit(1);
-    helper self = {.rules = rules};
-    sm_name_index_init(&self.tags, sm_tag_names, SM_TAG_COUNT);
-    sm_name_index_init(&self.attributes, sm_attribute_names, SM_ATTR_COUNT);
+    helper self = {.rules = rules, .outline = calloc(1, sizeof *self.outline)};
+    if (!self.outline)
+        _exit(1);
+    sm_outline_init(self.outline);
     reserve(&self.memory);
     catch_signals();
 
-    for (sm_parse_result result; sm_channel_receive(STDIN_FILENO, &result, &self.page);) {
-        result = answer_page(&self);
+    for (unsigned is_xhtml; sm_channel_receive(STDIN_FILENO, &is_xhtml, &self.page);) {
+        sm_parse_result result = answer_page(&self, is_xhtml);
         sm_str answer = result == SM_PARSE_DONE ? sm_buf_str(&self.answer) : SM_STR("");
         if (!sm_channel_send(STDIN_FILENO, result, answer))
             break;

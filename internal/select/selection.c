@@ -113,15 +113,15 @@ void sm_selection_free(sm_selection *selection)
     free(selection);
 }
 
-static sm_status ask_helper(sm_selection *self, sm_str html, sm_parse_result *result,
+static sm_status ask_helper(sm_selection *self, sm_str html, bool is_xhtml, unsigned *result,
                             sm_error *error)
 {
     for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
         sm_status status = self->helper ? SM_OK : start_helper(self, error);
         if (status != SM_OK)
             return status;
-        if (sm_channel_send(self->socket, SM_PARSE_DONE, html) &&
-            sm_channel_receive(self->socket, result, &self->packed))
+        if (sm_channel_send(self->socket, is_xhtml, html) &&
+            sm_channel_receive(self->socket, result, &self->packed) && *result < SM_PARSE_LOST)
             return SM_OK;
         end_helper(self);
         if (self->packed.failed)
@@ -132,11 +132,11 @@ static sm_status ask_helper(sm_selection *self, sm_str html, sm_parse_result *re
     return SM_OK;
 }
 
-sm_status sm_selection_apply(sm_selection *selection, sm_str html, sm_selected *out,
+sm_status sm_selection_apply(sm_selection *selection, sm_str html, bool is_xhtml, sm_selected *out,
                              sm_error *error)
 {
-    sm_parse_result result = SM_PARSE_LOST;
-    sm_status status = ask_helper(selection, html, &result, error);
+    unsigned result = SM_PARSE_LOST;
+    sm_status status = ask_helper(selection, html, is_xhtml, &result, error);
     if (status != SM_OK)
         return status;
     sm_answer *answer = &selection->answer;

@@ -24,7 +24,7 @@ sm_status sm_selection_new(const sm_config *config, sm_selection **out, sm_error
 void sm_selection_free(sm_selection *selection);
 
 /* `html` is UTF-8. The result lasts until the next call. No page makes this fail. */
-sm_status sm_selection_apply(sm_selection *selection, sm_str html, sm_selected *out,
+sm_status sm_selection_apply(sm_selection *selection, sm_str html, bool is_xhtml, sm_selected *out,
                              sm_error *error);
 
 #endif

@@ -14,11 +14,16 @@ static inline void *allocate_or_abort(void *arena, size_t size)
     return room;
 }
 
+/* The tree lasts until the next call. */
 static inline sm_css_tree parse_page(sm_str html, sm_arena *arena)
 {
-    sm_name_index tags;
-    sm_name_index_init(&tags, sm_tag_names, SM_TAG_COUNT);
-    return sm_css_tree_parse(html, &tags, (sm_css_memory){allocate_or_abort, arena});
+    static sm_outline outline;
+    sm_outline_deinit(&outline);
+    sm_outline_init(&outline);
+    if (!sm_outline_make(&outline, html, false))
+        abort();
+    sm_css_memory memory = {allocate_or_abort, arena};
+    return sm_css_tree_of(sm_css_run_gumbo(&outline, memory), &outline, memory);
 }
 
 #endif

@@ -29,7 +29,7 @@ static const char *ids(const char *html, const char *selector)
     sm_buf_reset(&scratch);
     for (uint32_t i = 1; i < tree.count; i++) {
         if (matches[i])
-            sm_buf_add(&scratch, sm_css_attribute(&tree.elements[i], SM_STR("id")));
+            sm_buf_add(&scratch, sm_css_attribute(&tree, &tree.elements[i], SM_STR("id")));
     }
     return sm_buf_text(&scratch);
 }
@@ -37,7 +37,8 @@ static const char *ids(const char *html, const char *selector)
 Test(css, matches_each_kind_of_selector)
 {
     static const char page[] =
-        "<!doctype html><html id=r><ul id=u class='big\tred'><li id=1 lang=en-GB><a id=a href=/X.pdf "
+        "<!doctype html><html id=r><ul id=u class='big\tred'><li id=1 lang=en-GB><a id=a "
+        "href=/X.pdf "
         "rel=NEXT></a><li id=2 class=sm:w-1/2> <li id=3 title=''><!-- --><li id=4 class=red>x</ul>"
         "<p id=p><My-Tag id=m></My-Tag><b id=b></b><my-tag id=n></my-tag></p>"
         "<template id=t><b id=z></b></template><svg><linearGradient id=g viewBox=1 /></svg>";
@@ -100,10 +101,29 @@ Test(css, folds_classes_and_ids_only_in_quirks_mode)
     cr_expect_str_eq(ids("<p id=a class=x>", "[class=X]"), "");
 }
 
-Test(css, mends_the_attribute_after_a_repeated_one)
+Test(css, reads_the_attribute_after_a_repeated_one)
 {
     cr_expect_str_eq(ids("<a id=a x x href=/p></a><a id=b y Y y href>", "[href]"), "ab");
     cr_expect_str_eq(ids("<a id=a x=1 x=2 href=/p></a><a id=b x xhref>", "[href]"), "a");
+}
+
+Test(css, builds_the_tree_that_a_browser_does)
+{
+    static const char *const rows[][3] = {
+        {"<x-a><x-b/></x-a><p id=a>", "body > p", "a"},
+        {"<x-a></x-b><p id=a>", "x-a > p", "a"},
+        {"<x-a><b id=a></x-a>text", "b", "aa"},
+        {"<dialog><p></dialog><b id=a>", "body > b", "a"},
+        {"<p id=a><b id=b class=x></p>text", ".x", "bb"},
+        {"<body id=a><body id=b class=x>", ".x", "a"},
+        {"<table><input id=a type=hidden><input id=b>", "table input", "a"},
+        {"<table><svg><title id=a><![CDATA[x]]>y", "svg > title", "a"},
+        {"<script>'<p id=a>'</script><svg><style><g id=b>", "[id]", "b"},
+        {"<p id='a&amp;b\r\nc'>", "p", "a&b\nc"},
+    };
+    for (size_t i = 0; i < SM_COUNT(rows); i++)
+        cr_expect_str_eq(ids(rows[i][0], rows[i][1]), rows[i][2], "%s gave %s", rows[i][0],
+                         scratch.data);
 }
 
 Test(css, points_at_what_it_refuses)
@@ -162,6 +182,7 @@ Test(css, gives_text_as_a_reader_sees_it)
         {"<div>a<br>b<p>c</p>d<table><td>e<td>f</table>", "div", "a b c d e f"},
         {"<div>a<script>x</script><style>y</style><template>z</template>b", "div", "ab"},
         {"<script> {\"a\":  \"<b>\"}\n</script>", "script", "{\"a\":  \"<b>\"}"},
+        {"<p>\u4000\u1001 <!-- -->\u4001", "p", "\u4000\u1001 \u4001"},
         {"<p>a <b></b> c", "b", ""},
         {"<select><option>a<option>b", "select", "a b"},
     };
@@ -198,8 +219,9 @@ Test(css, copes_with_deep_trees)
 Test(css, copes_with_wide_trees)
 {
     for (int i = 0; i < 50000; i++)
-        sm_buf_printf(&scratch, "<br><x-%d></x-%d>", i, i);
+        sm_buf_printf(&scratch, "<br><x-%d>%d</x-%d>", i, i, i);
     sm_css_tree tree = parse_page(sm_buf_str(&scratch), &arena);
+    cr_expect(sm_str_equal(tree.elements[tree.count - 1].text, SM_STR("49999")));
     cr_expect_eq(count_matches(&tree, "p ~ br ~ br ~ br ~ br, br:has(~ p)"), 0);
     cr_expect_eq(count_matches(&tree, "body > :only-of-type"), 50000);
     cr_expect_eq(count_matches(&tree, ":nth-last-child(even of br)"), 25000);

@@ -45,8 +45,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     /* Not the start group, whose "urls" would have the fuzzer open files. */
     const sm_option_binding bindings[] = {
         {&sm_folder_options, &config},   {&sm_scope_options, &config},
-        {&sm_identity_options, &config}, {&sm_pace_options, &config},
-        {&sm_access_options, &config},
+        {&sm_identity_options, &config}, {&sm_content_options, &config},
+        {&sm_pace_options, &config},     {&sm_access_options, &config},
     };
     sm_options options = {&config, bindings, SM_COUNT(bindings)};
     if (sm_profile_parse(&options, "profile", (sm_str){(const char *)data, size}, NULL) == SM_OK)

@@ -23,7 +23,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     sm_arena arena = {0};
     sm_str text = {(const char *)data, size};
     sm_css_parsed parsed = sm_css_parse(text, &arena);
-    if (parsed.end < text.ptr || parsed.end > text.ptr + size || !parsed.problem == !parsed.selector)
+    if (parsed.end < text.ptr || parsed.end > text.ptr + size ||
+        !parsed.problem == !parsed.selector)
         abort();
     if (parsed.selector)
         check_negation(parsed.selector, &arena);

@@ -1,4 +1,5 @@
 #include <criterion/criterion.h>
+#include <stdlib.h>
 
 #include "select/selection.h"
 
@@ -39,7 +40,7 @@ static sm_status start(void)
 static sm_selected apply(sm_str html)
 {
     sm_selected selected;
-    cr_assert_eq(sm_selection_apply(selection, html, &selected, &error), SM_OK);
+    cr_assert_eq(sm_selection_apply(selection, html, false, &selected, &error), SM_OK);
     return selected;
 }
 
@@ -95,6 +96,43 @@ Test(selection, explains_bad_rules)
         config.extracts = list_of(rows[i].extracts);
         cr_expect_eq(start(), SM_ERR_USAGE, "row %zu", i);
         cr_expect_not_null(strstr(error.message, rows[i].want), "%s", error.message);
+    }
+}
+
+Test(selection, lets_xhtml_tags_close_themselves)
+{
+    config.selects = (sm_list){(const char *[]){"body > a"}, 1};
+    cr_assert_eq(start(), SM_OK);
+    sm_str page = SM_STR("<script src='s'/><div/><br/><a href='/a'/>");
+    sm_selected selected;
+    cr_assert_eq(sm_selection_apply(selection, page, true, &selected, &error), SM_OK);
+    cr_expect_eq(selected.link_count, 1);
+    cr_expect_eq(apply(page).link_count, 0);
+}
+
+/* gumbo's assertions may fail, but nothing may take the helper down. */
+Test(selection, survives_tag_soup)
+{
+    static const char *const pieces[] = {
+        "<table>",  "</table>",   "<td>",        "<svg>",      "</svg>",      "<math>",
+        "<title>",  "</title>",   "<select>",    "<desc>",     "<template>",  "</template>",
+        "<script>", "</script>",  "<frameset>",  "<body a=b>", "<html lang>", "<a href=&lt;>",
+        "</a>",     "<b \u4000>", "</b>",        "<x-\u4001>", "</x-\u4001>", "<![CDATA[x]]>",
+        "<!--",     "-->",        "</>",         "<isindex>",  "<image src>", "<plaintext>",
+        "<p/>",     " ",          "text&amp;\r", "<",          "</dialog>",   "<dialog>",
+    };
+    config.selects = (sm_list){(const char *[]){"*", "* @src"}, 2};
+    config.extracts = (sm_list){(const char *[]){"text=:only-of-type, [a], :has(+ *)"}, 1};
+    cr_assert_eq(start(), SM_OK);
+    unsigned seed = 1;
+    for (int turn = 0; turn < 20000; turn++) {
+        sm_buf_reset(&scratch);
+        for (int count = rand_r(&seed) % 24; count > 0; count--)
+            sm_buf_add_text(&scratch, pieces[rand_r(&seed) % SM_COUNT(pieces)]);
+        sm_selected selected = apply(sm_buf_str(&scratch));
+        if (selected.trouble || !selected.fields[0].value_count)
+            cr_assert(selected.trouble && strstr(selected.trouble, "markup"), "%s: %s",
+                      sm_buf_text(&scratch), selected.trouble);
     }
 }
 
