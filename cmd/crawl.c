@@ -55,7 +55,10 @@ const cli_command cli_crawl_command = {
                 "sitemapper https://example.com/docs/ --under /docs/ --rate 5 --dir docs\n"
                 "sitemapper example.com --sitemap -o pages.csv\n"
                 "sitemapper --resume --dir docs\n",
-    .groups = {{&sm_output_options, 0}, CLI_ENGINE_GROUPS, {&sm_content_options, CLI_CONFIG}},
+    .groups = {{&sm_output_options, 0},
+               CLI_ENGINE_GROUPS,
+               {&sm_content_options, CLI_CONFIG},
+               {&sm_sharing_options, CLI_CONFIG}},
     .args_size = sizeof(sm_format_options),
     .set_defaults = set_defaults,
     .run = run,

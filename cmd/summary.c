@@ -92,6 +92,8 @@ void cli_print_summary(const cli_call *call, const sm_stats *stats)
         cli_say(call, SM_LEVEL_NOTICE, "Stored in %s (%s)", call->config.dir,
                 cli_size(stats->bytes_stored).text);
     const char *why = why_incomplete(stats->ending);
-    if (why)
+    if (call->config.redis && stats->ending == SM_END_MAX_PAGES)
+        cli_say(call, SM_LEVEL_NOTICE, "The crawl is incomplete: %s.", why);
+    else if (why)
         say_how_to_go_on(call, why);
 }

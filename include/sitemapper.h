@@ -17,6 +17,7 @@
 #include "sitemapper/options.h"
 #include "sitemapper/page.h"
 #include "sitemapper/report.h"
+#include "sitemapper/shared.h"
 #include "sitemapper/stats.h"
 #include "sitemapper/store.h"
 #include "sitemapper/visited.h"

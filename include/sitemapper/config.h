@@ -84,6 +84,11 @@ typedef struct sm_config {
     sm_list resolve; /* "HOST:PORT:ADDRESS" */
     bool allow_private;
 
+    /* Sharing the crawl with other processes */
+    const char *redis;      /* the server's URL; NULL for a crawl of one process */
+    const char *redis_name; /* NULL names the crawl after its start URLs */
+    double redis_lease_s;   /* how long a silent process keeps its work */
+
     /* Link checking */
     bool request_assets;
     bool request_external;

@@ -74,6 +74,7 @@ SM_API extern const sm_option_group sm_identity_options;
 SM_API extern const sm_option_group sm_content_options;
 SM_API extern const sm_option_group sm_pace_options;
 SM_API extern const sm_option_group sm_access_options;
+SM_API extern const sm_option_group sm_sharing_options;
 
 typedef struct sm_option_binding {
     const sm_option_group *group;

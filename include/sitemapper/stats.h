@@ -12,6 +12,7 @@ typedef enum sm_ending {
     SM_END_NO_START_PAGE,
     SM_END_SITE_AWAY,
     SM_END_FAILED,
+    SM_END_PARTIAL, /* in stored crawls: a shared one ended, but some of its folders are left out */
     SM_ENDING_COUNT
 } sm_ending;
 
@@ -20,7 +21,8 @@ typedef struct sm_stats {
     uint64_t crawled;
     uint64_t errors;
     uint64_t skipped[SM_SKIP_REASON_COUNT];
-    uint64_t resumed; /* the part of `crawled` that earlier runs did */
+    uint64_t resumed;      /* the part of `crawled` that earlier runs did */
+    uint64_t shared_pages; /* of all processes, if the crawl is shared; else 0 */
     uint64_t queued;
     uint64_t queue_peak;
     uint64_t in_flight_peak;

@@ -45,6 +45,7 @@ const char *sm_ending_name(sm_ending ending)
         [SM_END_NO_START_PAGE] = "no_start_page",
         [SM_END_SITE_AWAY] = "site_away",
         [SM_END_FAILED] = "failed",
+        [SM_END_PARTIAL] = "partial",
     };
     return names[ending];
 }

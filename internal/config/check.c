@@ -35,6 +35,12 @@ static const char *contradiction(const sm_config *config)
         return "--compress applies to a crawl folder; name one with --dir";
     if ((config->key || config->key_password) && !config->cert)
         return "--key and --key-password need --cert";
+    if (config->redis_name && !config->redis)
+        return "--redis-name needs --redis";
+    if (config->redis && config->retry_failed)
+        return "--retry-failed does not work on a shared crawl, which hands out each URL once";
+    if (config->redis_lease_s < 1)
+        return "--redis-lease must be at least a second";
     return NULL;
 }
 

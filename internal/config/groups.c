@@ -186,6 +186,18 @@ static const sm_option access_rows[] = {
      .help = "Let a public site lead to loopback and private addresses"},
 };
 
+static const sm_option sharing_rows[] = {
+    {.name = "redis", .arg = "URL", .kind = SM_OPTION_TEXT, .offset = FIELD(redis),
+     .flags = SM_OPTION_COMMON | SM_OPTION_SERVER,
+     .help = "Share the crawl with other machines through this Redis"},
+    {.name = "redis-name", .arg = "NAME", .kind = SM_OPTION_TEXT, .offset = FIELD(redis_name),
+     .flags = SM_OPTION_FIXED,
+     .help = "Name the shared crawl (default: after its start URLs)"},
+    {.name = "redis-lease", .arg = "SECONDS", .kind = SM_OPTION_SECONDS,
+     .offset = FIELD(redis_lease_s), .flags = SM_OPTION_POSITIVE, .most = 86400,
+     .help = "Give a silent process's work to others after this long"},
+};
+
 /* No command line takes these: they are here so that a stored crawl remembers them. */
 static const sm_option checking_rows[] = {
     {.name = "request-assets", .kind = SM_OPTION_FLAG, .offset = FIELD(request_assets),
@@ -213,11 +225,13 @@ const sm_option_group sm_identity_options = SM_OPTION_GROUP("URL identity", iden
 const sm_option_group sm_content_options = SM_OPTION_GROUP("Keywords and selectors", content_rows);
 const sm_option_group sm_pace_options = SM_OPTION_GROUP("Pace and limits", pace_rows);
 const sm_option_group sm_access_options = SM_OPTION_GROUP("Access", access_rows);
+const sm_option_group sm_sharing_options = SM_OPTION_GROUP("Several machines", sharing_rows);
 static const sm_option_group checking_options = SM_OPTION_GROUP("Checking", checking_rows);
 
 static const sm_option_group *const groups[] = {
-    &sm_start_options,   &sm_folder_options, &sm_scope_options,  &sm_identity_options,
-    &sm_content_options, &sm_pace_options,   &sm_access_options, &checking_options,
+    &sm_start_options,    &sm_folder_options,  &sm_scope_options,
+    &sm_identity_options, &sm_content_options, &sm_pace_options,
+    &sm_access_options,   &sm_sharing_options, &checking_options,
 };
 _Static_assert(SM_COUNT(groups) <= SM_MAX_CONFIG_GROUPS, "raise SM_MAX_CONFIG_GROUPS");
 

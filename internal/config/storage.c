@@ -15,6 +15,7 @@ void sm_config_init(sm_config *config)
         .retries = 2,
         .max_wait_s = 120,
         .outage_wait_s = 300,
+        .redis_lease_s = 10,
         .max_body_bytes = 64 << 20,
         .user_agent = SM_DEFAULT_USER_AGENT,
     };

@@ -72,7 +72,7 @@ static sm_status note_outage(sm_job *job, int64_t down_us, sm_str cause, sm_erro
         job->outcome.pause_ms = SM_MAX(job->outcome.pause_ms, pause_ms + MIN_OUTAGE_PAUSE_MS);
         return SM_OK;
     }
-    if (origin->is_home)
+    if (origin->is_home || origin->is_home_elsewhere)
         return sm_fail(error, SM_ERR_NO_SITE, "%.*s stayed away for %g s: %.*s",
                        SM_STR_ARG(origin->text), wait_s, SM_STR_ARG(cause));
     sm_crawl_say(crawl, SM_LEVEL_WARNING, "%.*s stayed away for %g s: going on without it",

@@ -53,12 +53,24 @@ static sm_status adopt_site(sm_job *job, sm_error *error)
     return sm_outlet_seed(&worker->outlet, &seed, error);
 }
 
+static sm_status share_home(const sm_job *job, sm_error *error)
+{
+    sm_frontier frontier = job->worker->crawl->frontier;
+    const char *known_page = job->origin->known_page;
+    if (!frontier.ops->share_home)
+        return SM_OK;
+    sm_str url = known_page ? sm_str_of(known_page) : job->url.text;
+    return frontier.ops->share_home(frontier.self, url, known_page != NULL, error);
+}
+
 sm_status sm_job_land(sm_job *job, sm_error *error)
 {
     if (!(job->entry->flags & SM_ENTRY_START))
         return SM_OK;
     sm_status status = adopt_site(job, error);
     bool is_first = !atomic_exchange(&job->origin->is_home, true);
+    if (status == SM_OK && is_first)
+        status = share_home(job, error);
     if (status == SM_OK && is_first)
         status = sm_sitemaps_seed(job, error);
     /* Written before any page that depends on them, whichever thread writes that. */

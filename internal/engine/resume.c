@@ -151,9 +151,18 @@ static sm_status on_page(void *context, void *local, const sm_page *page, sm_err
     return status == SM_OK ? pass_on(worker, error) : status;
 }
 
+static sm_status on_skip(void *context, void *local, const sm_skip *skip, sm_error *error)
+{
+    (void)local;
+    sm_worker *worker = ((resumption *)context)->worker;
+    worker->crawl->counters.skipped[skip->reason]++;
+    sm_status status = sm_outlet_skip(&worker->outlet, skip, error);
+    return status == SM_OK ? pass_on(worker, error) : status;
+}
+
 sm_status sm_resume(sm_worker *worker, sm_error *error)
 {
-    static const sm_writer_ops ops = {.seed = on_seed, .page = on_page};
+    static const sm_writer_ops ops = {.seed = on_seed, .page = on_page, .skip = on_skip};
     sm_crawl *crawl = worker->crawl;
     if (!crawl->frontier.ops->restore)
         return sm_fail(error, SM_ERR_USAGE, "this kind of crawl cannot be resumed from a folder");

@@ -1,14 +1,15 @@
 /* The course of a run: set up, seed, watch over the workers, and tell how it ended. */
-#include <errno.h>
-#include <signal.h>
 #include <stdlib.h>
 
 #include "base/clock.h"
 #include "base/error.h"
 #include "base/file.h"
+#include "base/thread.h"
 #include "engine/capacity.h"
+#include "engine/peers.h"
 #include "engine/resume.h"
 #include "engine/seeding.h"
+#include "sitemapper/shared.h"
 
 enum {
     TICK_MS = 200,
@@ -32,7 +33,10 @@ static sm_status make_frontier(sm_crawl *crawl, sm_error *error)
     sm_status status = crawl->config->disk_visited
                            ? sm_visited_on_disk(crawl->frontier_host.scratch_dir, &visited, error)
                            : sm_visited_in_memory(&visited, error);
-    return status == SM_OK ? sm_frontier_local(visited, &crawl->frontier, error) : status;
+    if (status != SM_OK)
+        return status;
+    return crawl->config->redis ? sm_frontier_shared(visited, &crawl->frontier, error)
+                                : sm_frontier_local(visited, &crawl->frontier, error);
 }
 
 static sm_status make_workers(sm_crawl *crawl, sm_error *error)
@@ -75,6 +79,8 @@ static sm_status set_up(sm_crawl *crawl, sm_error *error)
         .wake = sm_workers_wake,
         .make_durable = make_durable,
         .notify = notify,
+        .learn_home = sm_peers_learn_home,
+        .pool_findings = sm_peers_pool_findings,
     };
     sm_status status = config->dir ? sm_folder_open(config, &crawl->folder, error) : SM_OK;
     if (status == SM_OK)
@@ -104,24 +110,18 @@ static sm_status seed(sm_crawl *crawl, sm_error *error)
     return status == SM_OK ? crawl->frontier.ops->open(crawl->frontier.self, error) : status;
 }
 
-/* Signals stay with the caller's thread, and a broken pipe is only an error code. */
 static size_t start_threads(sm_crawl *crawl)
 {
-    sigset_t all;
-    sigset_t before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
     size_t started = 0;
     for (; started < crawl->worker_count; started++) {
         sm_worker *worker = &crawl->workers[started];
-        errno = pthread_create(&worker->thread, NULL, sm_worker_main, worker);
-        if (errno) {
-            sm_error error;
-            sm_crawl_fail(crawl, sm_fail_errno(&error, "start", "a thread"), &error);
+        sm_error error;
+        sm_status status = sm_thread_start(&worker->thread, sm_worker_main, worker, &error);
+        if (status != SM_OK) {
+            sm_crawl_fail(crawl, status, &error);
             break;
         }
     }
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
     return started;
 }
 

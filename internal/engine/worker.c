@@ -76,16 +76,20 @@ static const char *login_for(const sm_crawl *crawl, const sm_url *url)
     return crawl->config->user;
 }
 
+sm_origin *sm_crawl_origin(sm_crawl *crawl, sm_scope_view *scope, const sm_url *url)
+{
+    sm_origin *origin = sm_origins_find(&crawl->origins, url);
+    if (origin)
+        return origin;
+    bool identify = sm_scope_may_authenticate(scope, url);
+    return sm_origins_add(&crawl->origins, url, identify, identify ? login_for(crawl, url) : NULL);
+}
+
 sm_origin *sm_worker_origin(sm_worker *worker, const sm_url *url)
 {
     if (worker->last_origin && sm_str_equal(worker->last_origin->text, sm_url_origin(url)))
         return worker->last_origin;
-    worker->last_origin = sm_origins_find(&worker->crawl->origins, url);
-    if (worker->last_origin)
-        return worker->last_origin;
-    bool identify = sm_scope_may_authenticate(worker->scope, url);
-    const char *login = identify ? login_for(worker->crawl, url) : NULL;
-    worker->last_origin = sm_origins_add(&worker->crawl->origins, url, identify, login);
+    worker->last_origin = sm_crawl_origin(worker->crawl, worker->scope, url);
     return worker->last_origin;
 }
 

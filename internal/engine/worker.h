@@ -48,6 +48,7 @@ void *sm_worker_main(void *self);
 sm_status sm_worker_commit(sm_worker *worker, sm_error *error);
 
 /* NULL when memory ran out. */
+sm_origin *sm_crawl_origin(sm_crawl *crawl, sm_scope_view *scope, const sm_url *url);
 sm_origin *sm_worker_origin(sm_worker *worker, const sm_url *url);
 
 /* Takes the crawl as its context, to suit sm_frontier_host. */

@@ -19,6 +19,24 @@ static inline uint32_t sm_entry_level(const sm_entry *entry)
     return entry->kind == SM_ENTRY_SITEMAP ? 0 : entry->depth;
 }
 
+/* The mark that adding `entry` gives its URL. It `is_due` if its level has begun. */
+static inline sm_mark sm_entry_mark(const sm_entry *entry, bool is_due)
+{
+    if (entry->skip != SM_SKIP_NONE)
+        return SM_MARK_PASSED_OVER;
+    return is_due ? SM_MARK_CLAIMED : SM_MARK_WAITING;
+}
+
+/* Whether an added entry says anything new, after the visit that gave it its mark. */
+static inline bool sm_entry_is_wanted(const sm_entry *entry, const sm_visit *visit)
+{
+    /* On resuming, a redirect or a sitemap may name a waiting URL at a lower depth. */
+    bool may_be_sooner = visit->before == SM_MARK_WAITING && visit->mark == SM_MARK_WAITING &&
+                         (entry->flags & SM_ENTRY_SHORTCUT);
+    return visit->before < visit->mark || may_be_sooner || entry->chain.len ||
+           (entry->flags & SM_ENTRY_AGAIN);
+}
+
 static inline bool sm_entry_takes_request(const sm_entry *entry)
 {
     return entry->skip == SM_SKIP_NONE && !(entry->flags & SM_ENTRY_REPEAT);

@@ -65,26 +65,10 @@ static bool is_due(const local *frontier, const sm_entry *entry)
     return frontier->is_open && (!frontier->by_level || sm_entry_level(entry) <= frontier->level);
 }
 
-static sm_mark mark_for(const local *frontier, const sm_entry *entry)
-{
-    if (entry->skip != SM_SKIP_NONE)
-        return SM_MARK_PASSED_OVER;
-    return is_due(frontier, entry) ? SM_MARK_CLAIMED : SM_MARK_WAITING;
-}
-
 static sm_status hold(local *frontier, const sm_entry *entry, sm_error *error)
 {
     frontier->next_level = SM_MIN(frontier->next_level, sm_entry_level(entry));
     return sm_spool_push(&frontier->waiting, &frontier->scheduler.spill, entry, SM_ABSENT, error);
-}
-
-static bool is_wanted(const sm_entry *entry, const sm_visit *visit)
-{
-    /* On resuming, a redirect or a sitemap may name a waiting URL at a lower depth. */
-    bool may_be_sooner = visit->before == SM_MARK_WAITING && visit->mark == SM_MARK_WAITING &&
-                         (entry->flags & SM_ENTRY_SHORTCUT);
-    return visit->before < visit->mark || may_be_sooner || entry->chain.len ||
-           (entry->flags & SM_ENTRY_AGAIN);
 }
 
 static sm_status place(local *frontier, const sm_entry *entry, const sm_visit *visit,
@@ -116,19 +100,21 @@ static void note_queue_peak(local *frontier)
 static sm_status add_batch(local *frontier, const sm_entry *entries, size_t count, sm_error *error)
 {
     sm_visit visits[BATCH];
-    for (size_t i = 0; i < count; i++)
-        visits[i] = (sm_visit){.id = entries[i].id, .mark = mark_for(frontier, &entries[i])};
+    for (size_t i = 0; i < count; i++) {
+        sm_mark mark = sm_entry_mark(&entries[i], is_due(frontier, &entries[i]));
+        visits[i] = (sm_visit){.id = entries[i].id, .mark = mark};
+    }
     sm_status status = raise_marks(frontier, visits, count, error);
 
     size_t next = 0;
-    while (status == SM_OK && next < count && !is_wanted(&entries[next], &visits[next]))
+    while (status == SM_OK && next < count && !sm_entry_is_wanted(&entries[next], &visits[next]))
         next++;
     if (status != SM_OK || next == count)
         return status;
 
     pthread_mutex_lock(&frontier->lock);
     for (; status == SM_OK && next < count; next++) {
-        if (is_wanted(&entries[next], &visits[next]))
+        if (sm_entry_is_wanted(&entries[next], &visits[next]))
             status = place(frontier, &entries[next], &visits[next], error);
     }
     note_queue_peak(frontier);

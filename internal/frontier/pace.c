@@ -12,6 +12,8 @@ enum {
     FIRST_BACKOFF_GAP_US = 10000,
     MAX_BACKOFF_GAP_US = 2000000,
     TIMER_SLACK_US = 2000,
+    LONGEST_TURN_US = 200000,
+    MAX_SLACK_DOUBLINGS = 7,
 };
 
 void sm_pace_init(sm_pace *pace, const sm_config *config, bool foreign)
@@ -152,4 +154,18 @@ void sm_pace_settle(sm_pace *pace, sm_pace_ticket ticket, const sm_outcome *outc
         pace->backoff_gap_us = 0;
     else if (ticket.epoch == pace->epoch)
         learn(pace, ticket, outcome);
+}
+
+sm_turn_wish sm_pace_wish(sm_pace *pace, uint64_t waiting)
+{
+    bool missed = pace->last_start_us < pace->turn_start_us - TIMER_SLACK_US;
+    if (pace->turn_end_us)
+        pace->missed_turns = missed ? SM_MIN(pace->missed_turns + 1, MAX_SLACK_DOUBLINGS) : 0;
+
+    int64_t gap_us = SM_MAX(pace->rule_gap_us, pace->delay_us);
+    uint64_t gaps = SM_MIN(SM_MAX(waiting, 1) - 1, (uint64_t)(LONGEST_TURN_US / gap_us));
+    if (!pace->delay_us)
+        gaps = SM_MIN(gaps, pace->window);
+    int64_t slack_us = SM_MAX(2 * TIMER_SLACK_US, gap_us / 100) << pace->missed_turns;
+    return (sm_turn_wish){(int64_t)gaps * gap_us + slack_us, gap_us};
 }

@@ -32,6 +32,10 @@ typedef struct sm_pace {
     int64_t last_start_us;
     int64_t paused_until_us;
 
+    int64_t turn_start_us; /* see sm_turn_wish */
+    int64_t turn_end_us;
+    unsigned missed_turns; /* in a row */
+
     int64_t base_latency_us;    /* the best round's mean; 0 before the first */
     int64_t crowded_latency_us; /* the last round's mean, if it shrank the window */
     sm_pace_round round;
@@ -45,6 +49,15 @@ typedef struct sm_pace_ticket {
     int64_t previous_start_us;
 } sm_pace_ticket;
 
+/*
+ * Processes that share a crawl take turns at a host whose pace has a rule. In its turn a process
+ * starts requests as if it were alone, and the next turn begins a gap after the end.
+ */
+typedef struct sm_turn_wish {
+    int64_t length_us;
+    int64_t gap_us;
+} sm_turn_wish;
+
 void sm_pace_init(sm_pace *pace, const sm_config *config, bool foreign);
 
 /*
@@ -56,5 +69,13 @@ int64_t sm_pace_next_start_us(const sm_pace *pace, bool wary);
 sm_pace_ticket sm_pace_start(sm_pace *pace, int64_t now_us);
 void sm_pace_settle(sm_pace *pace, sm_pace_ticket ticket, const sm_outcome *outcome,
                     int64_t now_us);
+
+static inline bool sm_pace_lacks_turn(const sm_pace *pace, int64_t now_us)
+{
+    return (pace->rule_gap_us || pace->delay_us) && now_us > pace->turn_end_us;
+}
+
+/* The turn to ask for, with so many requests waiting. */
+sm_turn_wish sm_pace_wish(sm_pace *pace, uint64_t waiting);
 
 #endif

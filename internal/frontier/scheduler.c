@@ -6,7 +6,6 @@
 #include "base/clock.h"
 #include "base/error.h"
 #include "base/hash.h"
-#include "frontier/pace.h"
 #include "url/url.h"
 
 enum {
@@ -19,6 +18,7 @@ typedef struct sm_lease {
     struct sm_host *host; /* NULL while it takes no request */
     sm_pace_ticket ticket;
     bool reserved;
+    bool spent;
     bool wary;
     struct sm_lease *prev, *next;
     char packed[];
@@ -90,15 +90,21 @@ static host *add_host(sm_scheduler *scheduler, sm_str site, sm_entry_kind kind)
     return NULL;
 }
 
+static host *find_host(const sm_scheduler *scheduler, sm_str site)
+{
+    host *found = scheduler->last_host;
+    if (!found || !sm_str_equal(found->site, site))
+        HASH_FIND(hh, scheduler->hosts, site.ptr, site.len, found);
+    return found;
+}
+
 /* All folders are one host, with no name. NULL when memory ran out. */
 static host *host_of(sm_scheduler *scheduler, sm_str text, sm_entry_kind kind)
 {
     sm_url url;
     sm_str site =
         kind != SM_ENTRY_MOUNTED && sm_url_split(text, &url) ? sm_url_site(&url) : SM_STR("");
-    host *found = scheduler->last_host;
-    if (!found || !sm_str_equal(found->site, site))
-        HASH_FIND(hh, scheduler->hosts, site.ptr, site.len, found);
+    host *found = find_host(scheduler, site);
     scheduler->last_host = found ? found : add_host(scheduler, site, kind);
     return scheduler->last_host;
 }
@@ -223,6 +229,8 @@ static sm_status find_turn(sm_scheduler *scheduler, int64_t now_us, sm_error *er
             move_host(item, &scheduler->starved);
         else if (start_us > now_us && !(fresh && scheduler->cut))
             status = sleep_until(scheduler, item, start_us, error);
+        else if (scheduler->takes_turns && sm_pace_lacks_turn(&item->pace, now_us))
+            move_host(item, &scheduler->turnless);
         else
             break;
     }
@@ -315,6 +323,7 @@ sm_status sm_scheduler_settle(sm_scheduler *scheduler, sm_entry *entry, const sm
     make_ready(scheduler, item->host);
     if (outcome->requeue)
         return requeue(scheduler, item, outcome, now_us, error);
+    item->spent = item->reserved && outcome->recorded;
     scheduler->reserved -= item->reserved;
     scheduler->allowance += item->reserved && !outcome->recorded;
     return SM_OK;
@@ -340,4 +349,78 @@ sm_status sm_scheduler_space(sm_scheduler *scheduler, sm_str url, uint32_t gap_m
 sm_str sm_scheduler_receipt(const sm_entry *entry)
 {
     return ((const lease *)entry)->receipt;
+}
+
+bool sm_scheduler_has_spent(const sm_entry *entry)
+{
+    return ((const lease *)entry)->spent;
+}
+
+static sm_status empty_spool(sm_scheduler *scheduler, sm_spool *spool, sm_error *error)
+{
+    sm_status status = SM_OK;
+    for (sm_str packed; status == SM_OK && spool->count;)
+        status = sm_spool_pop(spool, &scheduler->spill, &packed, error);
+    return status;
+}
+
+sm_status sm_scheduler_drop_queued(sm_scheduler *scheduler, sm_error *error)
+{
+    for (lease *late; (late = sm_timers_take(&scheduler->delayed_leases, INT64_MAX));)
+        free(late);
+    sm_status status = empty_spool(scheduler, &scheduler->unrequested, error);
+    for (host *item = scheduler->hosts; status == SM_OK && item; item = item->hh.next) {
+        free_leases(item->retries);
+        item->retries = NULL;
+        status = empty_spool(scheduler, &item->ahead, error);
+        if (status == SM_OK)
+            status = empty_spool(scheduler, &item->queue, error);
+    }
+    scheduler->queued = 0;
+    return status;
+}
+
+bool sm_scheduler_take_wish(sm_scheduler *scheduler, sm_str *site, sm_turn_wish *wish)
+{
+    host *item = scheduler->turnless;
+    if (!item)
+        return false;
+    move_host(item, NULL);
+    *site = item->site;
+    *wish = sm_pace_wish(&item->pace, item->ahead.count + item->queue.count);
+    return true;
+}
+
+void sm_scheduler_grant(sm_scheduler *scheduler, sm_str site, int64_t start_us, int64_t end_us)
+{
+    host *item = find_host(scheduler, site);
+    if (!item)
+        return;
+    item->pace.paused_until_us = SM_MAX(item->pace.paused_until_us, start_us);
+    item->pace.turn_start_us = start_us;
+    item->pace.turn_end_us = end_us;
+    make_ready(scheduler, item);
+}
+
+int64_t sm_scheduler_turn_end_us(const sm_scheduler *scheduler, sm_str site, int64_t now_us)
+{
+    const host *item = find_host(scheduler, site);
+    if (!item)
+        return now_us;
+    const sm_pace *pace = &item->pace;
+    if (pace->in_flight || now_us <= pace->turn_end_us)
+        return INT64_MAX;
+    return SM_MAX(pace->paused_until_us, pace->last_start_us + pace->rule_gap_us);
+}
+
+sm_status sm_scheduler_pause(sm_scheduler *scheduler, sm_str site, int64_t until_us,
+                             sm_error *error)
+{
+    host *item = find_host(scheduler, site);
+    if (!item)
+        item = add_host(scheduler, site, SM_ENTRY_PAGE);
+    if (!item)
+        return sm_fail_memory(error);
+    item->pace.paused_until_us = SM_MAX(item->pace.paused_until_us, until_us);
+    return SM_OK;
 }

@@ -7,6 +7,7 @@ static const char *const endings[SM_ENDING_COUNT] = {
     [SM_END_NO_START_PAGE] = "This crawl is incomplete: no start URL gave a page.",
     [SM_END_SITE_AWAY] = "This crawl is incomplete: the site stopped answering.",
     [SM_END_FAILED] = "This crawl is incomplete: it ended with an error.",
+    [SM_END_PARTIAL] = "This crawl is incomplete: it was shared, and has more folders than these.",
 };
 
 static void add_caveats(sm_summary *summary, sm_ending ending, bool cut_by_depth)

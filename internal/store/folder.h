@@ -16,9 +16,9 @@ void sm_folder_free(sm_folder *folder);
 
 /*
  * For resuming, before the folder's own writer starts: plays the seeds and then the pages to
- * `writer`, whose `seed` and `page` alone are called, with no local state. Then repairs torn tails
- * and empties skipped.jsonl. With `retry_failed`, failed pages are left out and removed. Damage
- * elsewhere is an error that leaves every file untouched.
+ * `writer`, with no local state. Then repairs torn tails and empties skipped.jsonl; a shared
+ * crawl's skips are played and kept instead. With `retry_failed`, failed pages are left out and
+ * removed. Damage elsewhere is an error that leaves every file untouched.
  */
 sm_status sm_folder_recover(sm_folder *folder, sm_writer writer, sm_error *error);
 

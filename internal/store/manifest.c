@@ -110,6 +110,8 @@ static void add_counters(sm_buf *out, const sm_stats *stats)
         const uint64_t *value = (const uint64_t *)((const char *)stats + counters[i].offset);
         sm_buf_printf(out, "    \"%s\": %" PRIu64 ",\n", counters[i].key, *value);
     }
+    if (stats->shared_pages)
+        sm_buf_printf(out, "    \"sharedPages\": %" PRIu64 ",\n", stats->shared_pages);
     const char *before = "    \"skipped\": {";
     for (sm_skip_reason reason = SM_SKIP_NONE + 1; reason < SM_SKIP_REASON_COUNT; reason++) {
         sm_buf_printf(out, "%s\"%s\": %" PRIu64, before, sm_skip_reason_name(reason),
@@ -205,6 +207,7 @@ static sm_stats stats_of(yajl_val tree)
     yajl_val values = member(tree, "counters", yajl_t_object);
     for (size_t i = 0; i < SM_COUNT(counters); i++)
         *(uint64_t *)((char *)&stats + counters[i].offset) = count_of(values, counters[i].key);
+    stats.shared_pages = count_of(values, "sharedPages");
     yajl_val skipped = member(values, "skipped", yajl_t_object);
     for (sm_skip_reason reason = SM_SKIP_NONE + 1; reason < SM_SKIP_REASON_COUNT; reason++)
         stats.skipped[reason] = count_of(skipped, sm_skip_reason_name(reason));
@@ -237,6 +240,7 @@ static sm_status read_tree(sm_manifest *manifest, const char *path, sm_error *er
     manifest->started_at = text_of(tree, "startedAt");
     manifest->scope_id = text_of(tree, "scopeId");
     manifest->settings = member(tree, "settings", yajl_t_object);
+    manifest->is_shared = member(manifest->settings, "redis", yajl_t_any);
     return manifest->arena.failed ? sm_fail_memory(error) : SM_OK;
 }
 

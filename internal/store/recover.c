@@ -11,7 +11,8 @@ typedef struct recovery {
     sm_folder *folder;
     sm_writer writer;
     sm_buf rules;
-    sm_buf dropped; /* sm_span, in order: what the pages file is to lose */
+    sm_journal_end skips; /* zeroed, all are dropped */
+    sm_buf dropped;       /* sm_span, in order: what the pages file is to lose */
 } recovery;
 
 typedef struct copier {
@@ -147,9 +148,15 @@ static sm_status repair(recovery *self, const sm_journal_end *seeds, sm_stored_f
     if (status == SM_OK)
         status = reopen(folder, SM_STREAM_PAGES, pages_file, pages, &self->dropped, error);
     if (status == SM_OK)
-        status = sm_appender_open(&folder->streams[SM_STREAM_SKIPS], stored->paths[SM_FILE_SKIPPED],
-                                  0, error);
+        status =
+            reopen(folder, SM_STREAM_SKIPS, SM_FILE_SKIPPED, &self->skips, &(sm_buf){0}, error);
     return status == SM_OK ? sm_folder_sync_names(folder, error) : status;
+}
+
+static sm_status keep_skip(void *context, sm_record *record, sm_error *error)
+{
+    sm_writer writer = ((const recovery *)context)->writer;
+    return writer.ops->skip ? writer.ops->skip(writer.self, NULL, &record->skip, error) : SM_OK;
 }
 
 sm_status sm_folder_recover(sm_folder *folder, sm_writer writer, sm_error *error)
@@ -162,6 +169,9 @@ sm_status sm_folder_recover(sm_folder *folder, sm_writer writer, sm_error *error
     sm_status status = sm_stored_read(stored, SM_FILE_SEEDS, play_seed, &self, &seeds, error);
     if (status == SM_OK)
         status = sm_stored_read(stored, pages_file, play_page, &self, &pages, error);
+    /* A crawl of one process finds its skips again. A shared one reports each only once. */
+    if (status == SM_OK && folder->config->redis)
+        status = sm_stored_read(stored, SM_FILE_SKIPPED, keep_skip, &self, &self.skips, error);
     if (status == SM_OK)
         status = repair(&self, &seeds, pages_file, &pages, error);
     sm_buf_deinit(&self.rules);

@@ -28,7 +28,7 @@ typedef struct replay {
     sm_buf start_urls;
     sm_buf extract_names;
 
-    sm_visited met; /* only for several inputs, as is `md5` */
+    sm_visited met; /* only for several inputs or a shared one, as is `md5` */
     sm_md5 *md5;
 
     sm_writer writer;
@@ -83,6 +83,12 @@ static sm_status add_input(replay *self, const char *name, sm_error *error)
     return status;
 }
 
+static sm_status expect_repeats(replay *self, sm_error *error)
+{
+    sm_status status = sm_md5_new(&self->md5, error);
+    return status == SM_OK ? sm_visited_in_memory(&self->met, error) : status;
+}
+
 static sm_status open_inputs(replay *self, sm_list crawls, sm_error *error)
 {
     if (!crawls.count)
@@ -90,11 +96,11 @@ static sm_status open_inputs(replay *self, sm_list crawls, sm_error *error)
     self->inputs = calloc(crawls.count, sizeof *self->inputs);
     if (!self->inputs)
         return sm_fail_memory(error);
-    sm_status status = crawls.count > 1 ? sm_md5_new(&self->md5, error) : SM_OK;
-    if (status == SM_OK && self->md5)
-        status = sm_visited_in_memory(&self->met, error);
+    sm_status status = crawls.count > 1 ? expect_repeats(self, error) : SM_OK;
     for (size_t i = 0; i < crawls.count && status == SM_OK; i++)
         status = add_input(self, crawls.items[i], error);
+    if (status == SM_OK && crawls.count == 1 && self->inputs[0].stored.manifest.is_shared)
+        status = expect_repeats(self, error);
     self->info.dir = self->inputs[0].stored.dir;
     return status;
 }
@@ -174,17 +180,21 @@ static sm_status play_all(replay *self, sm_record_kind kind, sm_record_handler *
     return flush(self, error);
 }
 
-/* Processes that share a crawl may leave early or die: it is complete if one saw it to the end. */
-static bool is_complete(const replay *self, const sm_manifest *manifest)
+/* Processes that share a crawl may leave early or die: the one that saw the end speaks for all. */
+static const sm_stats *last_word(const replay *self, const sm_manifest *manifest)
 {
+    const sm_stats *last = &manifest->stats;
     for (size_t i = 0; i < self->input_count; i++) {
         const sm_manifest *other = &self->inputs[i].stored.manifest;
         bool same_crawl = other == manifest || (other->scope_id && manifest->scope_id &&
                                                 !strcmp(other->scope_id, manifest->scope_id));
-        if (same_crawl && other->stats.ending == SM_END_COMPLETE)
-            return true;
+        sm_ending ending = other->stats.ending;
+        if (same_crawl && ending == SM_END_COMPLETE)
+            return &other->stats;
+        if (same_crawl && ending == SM_END_MAX_PAGES && other->is_shared)
+            last = &other->stats;
     }
-    return false;
+    return last;
 }
 
 /* Adds what only the manifests know. */
@@ -200,11 +210,15 @@ static void complete_stats(replay *self)
         all->queue_peak = SM_MAX(all->queue_peak, own->queue_peak);
         all->in_flight_peak = SM_MAX(all->in_flight_peak, own->in_flight_peak);
         all->elapsed_ms = SM_MAX(all->elapsed_ms, own->elapsed_ms);
-        if (!is_complete(self, manifest)) {
-            all->ending = own->ending;
-            all->queued = SM_MAX(all->queued, own->queued);
+        all->shared_pages = SM_MAX(all->shared_pages, own->shared_pages);
+        const sm_stats *last = last_word(self, manifest);
+        if (last->ending != SM_END_COMPLETE) {
+            all->ending = last->ending;
+            all->queued = SM_MAX(all->queued, last->queued);
         }
     }
+    if (all->ending == SM_END_COMPLETE && all->crawled < all->shared_pages)
+        all->ending = SM_END_PARTIAL;
     all->resumed = SM_MIN(all->resumed, all->crawled);
     all->discovered = all->crawled + all->queued;
     for (sm_skip_reason reason = 0; reason < SM_SKIP_REASON_COUNT; reason++)

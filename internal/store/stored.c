@@ -133,7 +133,7 @@ sm_status sm_config_resume(sm_config *config, sm_error *error)
     if (status == SM_OK)
         status = sm_settings_merge(config, stored.manifest.info.start_urls,
                                    stored.manifest.settings, error);
-    if (status == SM_OK && stored.manifest.stats.ending == SM_END_MAX_PAGES)
+    if (status == SM_OK && stored.manifest.stats.ending == SM_END_MAX_PAGES && !config->redis)
         sm_settings_lift_page_limit(config);
     sm_stored_deinit(&stored);
     return status;

@@ -138,3 +138,25 @@ class Nginx(Server):
     def command(self) -> Sequence[str | Path]:
         program = shutil.which("nginx") or "/usr/sbin/nginx"
         return [program, "-p", self.folder, "-c", "nginx.conf", "-e", "stderr"]
+
+
+class Redis(Server):
+    """One redis-server, which keeps nothing on disk unless `options` say so."""
+
+    scheme = "redis"
+
+    def __init__(self, *options: str) -> None:
+        super().__init__()
+        self.options = options
+
+    def command(self) -> Sequence[str | Path]:
+        return ["redis-server", "--bind", "127.0.0.1", "--port", str(self.port), "--save", "",
+                *self.options]
+
+    def ask(self, *command: str) -> str:
+        return subprocess.run(["redis-cli", "-p", str(self.port), *command], check=True,
+                              capture_output=True, text=True).stdout.strip()
+
+    def figure(self, name: str) -> float:
+        """A number from INFO."""
+        return float(self.ask("INFO").partition(f"\n{name}:")[2].split()[0])
