@@ -22,7 +22,8 @@ static int run(cli_call *call)
     sm_format_options *format = call->args;
     sm_writer writer = {0};
     if (has_output_option(call)) {
-        if (!sm_config_was_given(config, &config->dir) && !config->resume && !config->retry_failed)
+        bool needs_folder = config->resume || config->retry_failed || config->save;
+        if (!sm_config_was_given(config, &config->dir) && !needs_folder)
             config->dir = NULL;
         format->sources = (sm_list){&config->dir, config->dir ? 1 : 0};
         format->warn = cli_warn;

@@ -26,6 +26,7 @@ typedef struct sm_config {
     bool retry_failed;
     bool compress;
     bool disk_visited;
+    bool save; /* the body of every HTML page */
 
     /* Scope */
     int64_t depth;     /* or SM_UNLIMITED */

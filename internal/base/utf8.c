@@ -42,7 +42,7 @@ void sm_utf8_add(sm_buf *buf, uint32_t code_point)
     sm_buf_append(buf, bytes, sm_utf8_encode(code_point, bytes));
 }
 
-static bool steers_terminal(uint32_t code_point)
+bool sm_steers_terminal(uint32_t code_point)
 {
     bool control = code_point < 0x20 || (code_point >= 0x7F && code_point <= 0x9F);
     bool reorders = (code_point >= 0x202A && code_point <= 0x202E) ||
@@ -59,7 +59,7 @@ void sm_utf8_defuse(char *text, size_t len)
         sm_str bytes = sm_str_between(start, rest.ptr);
         bool invalid =
             code_point == SM_REPLACEMENT_CHARACTER && !sm_str_equal(bytes, SM_STR("\uFFFD"));
-        if (invalid || steers_terminal(code_point))
+        if (invalid || sm_steers_terminal(code_point))
             memset(start, '?', bytes.len);
     }
 }

@@ -17,6 +17,9 @@ size_t sm_utf8_encode(uint32_t code_point, char *out);
 
 void sm_utf8_add(sm_buf *buf, uint32_t code_point);
 
+/* A control character or a bidi override. */
+bool sm_steers_terminal(uint32_t code_point);
+
 /* Overwrites with '?' whatever could steer a terminal: controls, bidi overrides, invalid bytes. */
 void sm_utf8_defuse(char *text, size_t len);
 

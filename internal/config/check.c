@@ -33,6 +33,8 @@ static const char *contradiction(const sm_config *config)
         return "--resume needs --dir, the folder that holds the crawl";
     if (config->compress && !config->dir)
         return "--compress applies to a crawl folder; name one with --dir";
+    if (config->save && !config->dir)
+        return "--save needs a crawl folder; name one with --dir";
     if ((config->key || config->key_password) && !config->cert)
         return "--key and --key-password need --cert";
     if (config->redis_name && !config->redis)

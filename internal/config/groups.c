@@ -30,6 +30,8 @@ static const sm_option folder_rows[] = {
     {.name = "compress", .kind = SM_OPTION_FLAG, .offset = FIELD(compress),
      .flags = SM_OPTION_FIXED,
      .help = "Write pages.jsonl.zst"},
+    {.name = "save", .kind = SM_OPTION_FLAG, .offset = FIELD(save), .flags = SM_OPTION_FIXED,
+     .help = "Keep the HTML of every page in the folder"},
     {.name = "disk-visited", .kind = SM_OPTION_FLAG, .offset = FIELD(disk_visited),
      .help = "Keep the set of visited URLs on disk, for sites beyond RAM"},
 };

@@ -1,6 +1,5 @@
 #include "couchdb/attachment.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <openssl/evp.h>
@@ -8,6 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/beneath.h"
 #include "base/error.h"
 
 enum {
@@ -15,28 +15,16 @@ enum {
     PIECE_BYTES = 3 << 12, /* a multiple of three, so that only the last piece is padded */
 };
 
-/* Closes `parent`. O_NONBLOCK keeps a FIFO from hanging the run. */
-static int step_down(int parent, sm_str name)
-{
-    char text[NAME_MAX + 1];
-    int fd = -1;
-    int cause = EACCES;
-    if (name.len <= NAME_MAX && !memchr(name.ptr, '\0', name.len) &&
-        !sm_str_equal(name, SM_STR(".."))) {
-        snprintf(text, sizeof text, "%.*s", SM_STR_ARG(name));
-        fd = openat(parent, text, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
-        cause = errno;
-    }
-    close(parent);
-    errno = cause;
-    return fd;
-}
-
+/* O_NONBLOCK keeps a FIFO from hanging the run. */
 static FILE *open_below(const char *dir, sm_str path)
 {
-    int fd = open(dir, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    while (fd >= 0 && path.ptr)
-        fd = step_down(fd, sm_str_cut(&path, '/'));
+    sm_place root = {.folder = open(dir, O_RDONLY | O_DIRECTORY | O_CLOEXEC)};
+    sm_place place = {.folder = -1};
+    int fd = -1;
+    if (root.folder >= 0 && sm_place_open(&place, root.folder, path, false))
+        fd = openat(place.folder, place.name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+    sm_place_close(&place);
+    sm_place_close(&root);
     FILE *file = fd >= 0 ? fdopen(fd, "r") : NULL;
     if (fd >= 0 && !file)
         close(fd);

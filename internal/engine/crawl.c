@@ -23,6 +23,7 @@ static sm_status prepare(sm_crawl *crawl, sm_error *error)
         return sm_fail_memory(error);
     crawl->info.dir = config->dir;
     crawl->info.extras = config->record_references ? SM_EXTRA_REFERENCES : 0;
+    crawl->info.extras |= config->save ? SM_EXTRA_SAVED : 0;
 
     if (status == SM_OK)
         status = sm_content_plan(config, &crawl->arena, &crawl->info, &crawl->blank_fields, error);
@@ -61,6 +62,7 @@ void sm_crawl_free(sm_crawl *crawl)
         return;
     sm_crawl_set_frontier(crawl, (sm_frontier){0});
     sm_outputs_deinit(&crawl->outputs);
+    sm_saver_free(crawl->saver);
     sm_folder_free(crawl->folder);
     sm_network_deinit(&crawl->network);
     sm_redirects_deinit(&crawl->redirects);

@@ -197,6 +197,9 @@ sm_status sm_job_record(sm_job *job, const sm_response *response, sm_error *erro
     sm_status status = sm_job_land(job, error);
     if (status == SM_OK)
         status = read_document(job, response, &page, error);
+    if (status == SM_OK && job->worker->crawl->config->save && page.body.ptr &&
+        sm_job_is_crawled(job))
+        status = sm_saver_save(job->worker->crawl->saver, &page, &job->worker->arena, error);
     if (status == SM_OK)
         status = sm_job_write_chain(job, SM_ABSENT, error);
     if (status == SM_OK)

@@ -9,6 +9,7 @@
 #include "engine/outputs.h"
 #include "fetch/network.h"
 #include "mount/mount.h"
+#include "save/saver.h"
 #include "scope/scope.h"
 #include "scope/traps.h"
 #include "sitemapper/crawl.h"
@@ -51,6 +52,7 @@ struct sm_crawl {
     sm_frontier frontier;
     sm_frontier_host frontier_host;
     sm_folder *folder;
+    sm_saver *saver; /* wherever there is a folder */
     sm_outputs outputs;
     struct sm_worker *workers;
     size_t worker_count;

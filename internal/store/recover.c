@@ -4,6 +4,9 @@
  */
 #include "store/state.h"
 
+#include <errno.h>
+
+#include "base/beneath.h"
 #include "base/error.h"
 #include "store/conform.h"
 
@@ -35,6 +38,17 @@ static bool is_worth_retrying(const sm_page *page)
            !sm_str_equal(page->error_kind, SM_STR("redirect_loop"));
 }
 
+/* Saved bodies are not synced one by one, so a power cut can leave a record without its file. */
+static bool lost_its_body(const sm_folder *folder, const sm_page *page)
+{
+    struct stat file;
+    if (!page->saved.len)
+        return false;
+    if (!sm_stat_beneath(folder->dir_fd, page->saved, &file))
+        return errno == ENOENT;
+    return file.st_size == 0 && page->bytes;
+}
+
 static sm_status drop(recovery *self, sm_span span, sm_error *error)
 {
     sm_buf_append(&self->dropped, &span, sizeof span);
@@ -45,7 +59,8 @@ static sm_status play_page(void *context, sm_record *record, sm_error *error)
 {
     recovery *self = context;
     sm_page *page = &record->page;
-    if (self->folder->config->retry_failed && is_worth_retrying(page))
+    if ((self->folder->config->retry_failed && is_worth_retrying(page)) ||
+        lost_its_body(self->folder, page))
         return drop(self, record->span, error);
     sm_status status =
         sm_page_conform(page, &self->folder->stored.manifest.info, &self->rules, error);

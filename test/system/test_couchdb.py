@@ -161,6 +161,15 @@ class RealServer(SystemTest):
         for n in range(len(paths)):
             self.assertIn(f"{SITE}/{n}: its body is left out", stderr)
 
+    def test_attaches_what_a_live_crawl_saves(self):
+        site = self.serve({"/": links("/A?b=1", "/gone"), "/A?b=1": "<p>é"})
+        self.sitemapper(site.url(), "--save", "--format", "couchdb", "-o", self.output)
+        documents = self.documents()
+        [name] = documents[site.url("/A?b=1")]["_attachments"]
+        self.assertEqual(self.get(f"/{md5(site.url('/A?b=1'))}/{name}"),
+                         ("text/html", "<p>é".encode()))
+        self.assertNotIn("_attachments", documents[site.url("/gone")])
+
     def test_takes_the_login_from_the_environment(self):
         store(self.folder / "data", [page("/")])
         command = ["export", "data", "--format", "couchdb", "-o", self.couch.url(self.database)]

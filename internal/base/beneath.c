@@ -1,0 +1,66 @@
+#include "base/beneath.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+int sm_open_subfolder(int parent, const char *name, bool make)
+{
+    int flags = O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC;
+    int fd = openat(parent, name, flags);
+    if (fd >= 0 || errno != ENOENT || !make)
+        return fd;
+    if (mkdirat(parent, name, 0777) != 0 && errno != EEXIST)
+        return -1;
+    return openat(parent, name, flags);
+}
+
+static bool set_name(sm_place *place, sm_str name)
+{
+    if (name.len > NAME_MAX) {
+        errno = ENAMETOOLONG;
+        return false;
+    }
+    if (!name.len || memchr(name.ptr, '\0', name.len) || sm_str_equal(name, SM_STR(".."))) {
+        errno = EACCES;
+        return false;
+    }
+    *(char *)mempcpy(place->name, name.ptr, name.len) = '\0';
+    return true;
+}
+
+void sm_place_close(sm_place *place)
+{
+    int cause = errno;
+    if (place->folder >= 0)
+        close(place->folder);
+    place->folder = -1;
+    errno = cause;
+}
+
+bool sm_place_open(sm_place *place, int root, sm_str path, bool make)
+{
+    place->folder = -1;
+    while (set_name(place, sm_str_cut(&path, '/'))) {
+        if (!path.ptr) {
+            place->folder = place->folder < 0 ? fcntl(root, F_DUPFD_CLOEXEC, 0) : place->folder;
+            return place->folder >= 0;
+        }
+        int below = sm_open_subfolder(place->folder < 0 ? root : place->folder, place->name, make);
+        sm_place_close(place);
+        if (below < 0)
+            return false;
+        place->folder = below;
+    }
+    sm_place_close(place);
+    return false;
+}
+
+bool sm_stat_beneath(int root, sm_str path, struct stat *out)
+{
+    sm_place place;
+    bool found = sm_place_open(&place, root, path, false) &&
+                 fstatat(place.folder, place.name, out, AT_SYMLINK_NOFOLLOW) == 0;
+    sm_place_close(&place);
+    return found;
+}
