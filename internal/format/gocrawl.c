@@ -11,8 +11,8 @@
 #include "base/file.h"
 #include "format/formats.h"
 #include "format/gocrawl_line.h"
-#include "format/pages.h"
 #include "output/output.h"
+#include "record/verdicts.h"
 #include "sitemapper/visited.h"
 #include "url/url.h"
 
@@ -51,8 +51,7 @@ static sm_status claim(const gocrawl *self, sm_id id, sm_buf *lines, size_t star
 static bool is_file(const sm_page *page)
 {
     sm_url url;
-    bool shown_as_page = sm_page_is_readable(page) && page->content_type.len;
-    return !shown_as_page && sm_url_split(page->url, &url) && sm_url_names_file(&url);
+    return !sm_page_is_readable(page) && sm_url_split(page->url, &url) && sm_url_names_file(&url);
 }
 
 static sm_status gocrawl_start(void *context, const sm_crawl_info *info, sm_error *error)

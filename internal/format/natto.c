@@ -1,8 +1,8 @@
 /* natto's document: {"pages": {URL: {"internal_links", "external_links", "assets"}}}. */
 #include "base/json.h"
 #include "format/formats.h"
-#include "format/pages.h"
 #include "format/stream.h"
+#include "record/verdicts.h"
 
 enum {
     LEVEL_DOCUMENT,

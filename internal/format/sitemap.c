@@ -8,10 +8,10 @@
 
 #include "base/error.h"
 #include "format/formats.h"
-#include "format/pages.h"
 #include "output/escape.h"
 #include "output/output.h"
 #include "page/directives.h"
+#include "record/verdicts.h"
 #include "url/url.h"
 
 #define NAMESPACE   " xmlns=\"http://www.sitemaps.org/schemas/sitemap/0.9\""

@@ -1,8 +1,8 @@
 /* A redirect is on neither list: its target is. */
 #include "base/utf8.h"
 #include "format/formats.h"
-#include "format/pages.h"
 #include "format/stream.h"
+#include "record/verdicts.h"
 
 static void add_line(sm_buf *buf, const sm_page *page)
 {

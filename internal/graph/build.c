@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "graph/layout.h"
 #include "page/directives.h"
+#include "record/verdicts.h"
 #include "url/url.h"
 
 /* A node counts as external until something shows otherwise. */
@@ -89,14 +90,6 @@ static void add_link_edges(sm_graph *graph, sm_node_id source, const sm_page *pa
     graph->edges.len += kept * sizeof *ids;
 }
 
-static bool is_html(const sm_page *page)
-{
-    if (page->content_type.len == 0)
-        return page->title.ptr || page->link_count;
-    return sm_str_equal(page->content_type, SM_STR("text/html")) ||
-           sm_str_equal(page->content_type, SM_STR("application/xhtml+xml"));
-}
-
 static void copy_record(sm_graph *graph, const sm_page *page, sm_node *node)
 {
     node->recorded = true;
@@ -104,7 +97,7 @@ static void copy_record(sm_graph *graph, const sm_page *page, sm_node *node)
     node->depth = page->depth;
     node->bytes = page->bytes;
     node->ms = page->ms;
-    node->html = is_html(page);
+    node->html = sm_page_is_html(page);
     node->noindex = sm_page_is_noindex(page);
     node->found_on = sm_graph_find(graph, page->found_on);
     node->title = sm_interner_add(&graph->texts, page->title);

@@ -212,6 +212,11 @@ class Sitemap(ExportTest):
         self.assertEqual(locations(self.export("sitemap")),
                          [SITE + path for path in ["/", "/a", "/q?a=1&b='2'", "/self"]])
 
+    def test_a_body_with_no_type_is_a_page_only_if_it_read_as_one(self):
+        self.store([page("/", contentType=None, title="Home"), page("/blob", contentType=None)])
+        self.assertEqual(locations(self.export("sitemap")), [SITE + "/"])
+        self.assertEqual(list(json.loads(self.export("natto"))["pages"]), [SITE + "/"])
+
     def test_leaves_out_the_other_sites_of_a_link_check(self):
         self.store([page("/"), page("https://other.test/")], extraKeys=["references", "anchors"])
         self.assertEqual(locations(self.export("sitemap")), [SITE + "/"])

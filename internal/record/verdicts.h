@@ -1,0 +1,27 @@
+/* The verdicts on a page that the formats and the graph share. */
+#ifndef SM_RECORD_VERDICTS_H
+#define SM_RECORD_VERDICTS_H
+
+#include "base/str.h"
+#include "sitemapper/page.h"
+
+static inline bool sm_page_works(const sm_page *page)
+{
+    return page->status / 100 == 2 && !page->error_kind.ptr;
+}
+
+/* A body with no type was read as HTML only if it looked so, which shows in what was found. */
+static inline bool sm_page_is_html(const sm_page *page)
+{
+    if (!page->content_type.len)
+        return page->title.ptr || page->link_count || page->asset_count;
+    return sm_str_equal(page->content_type, SM_STR("text/html")) ||
+           sm_str_equal(page->content_type, SM_STR("application/xhtml+xml"));
+}
+
+static inline bool sm_page_is_readable(const sm_page *page)
+{
+    return sm_page_works(page) && sm_page_is_html(page);
+}
+
+#endif
