@@ -14,18 +14,6 @@ static const sm_option rows[] = {
 
 static const sm_option_group diff_options = SM_OPTION_GROUP("Output", rows);
 
-static void warn_if_incomplete(const cli_call *call, const sm_diff *diff, sm_diff_side side)
-{
-    sm_ending ending = sm_diff_stats(diff, side)->ending;
-    if (ending == SM_END_COMPLETE)
-        return;
-    bool unknown = ending == SM_END_RUNNING;
-    cli_say(call, SM_LEVEL_WARNING, "%s %s incomplete (%s): pages that it did not reach show as %s",
-            call->operands.items[side], unknown ? "may be" : "is",
-            unknown ? "nothing says that it ended" : sm_ending_name(ending),
-            side == SM_DIFF_OLD ? "added" : "removed");
-}
-
 static int run(cli_call *call)
 {
     const diff_args *args = call->args;
@@ -41,8 +29,12 @@ static int run(cli_call *call)
     bool changed = !sm_diff_is_empty(diff);
     if (!changed && !args->json)
         cli_say(call, SM_LEVEL_NOTICE, "no changes");
-    warn_if_incomplete(call, diff, SM_DIFF_OLD);
-    warn_if_incomplete(call, diff, SM_DIFF_NEW);
+    cli_warn_if_incomplete(call, call->operands.items[SM_DIFF_OLD],
+                           sm_diff_stats(diff, SM_DIFF_OLD),
+                           "pages that it did not reach show as added");
+    cli_warn_if_incomplete(call, call->operands.items[SM_DIFF_NEW],
+                           sm_diff_stats(diff, SM_DIFF_NEW),
+                           "pages that it did not reach show as removed");
     sm_diff_free(diff);
 
     /* The verdict stands when the reader has seen enough. */

@@ -19,11 +19,7 @@ static int run(cli_call *call)
     sm_writer_destroy(writer);
     if (status != SM_OK)
         return cli_fail(&error);
-    if (stats.ending == SM_END_RUNNING)
-        cli_say(call, SM_LEVEL_WARNING, "the crawl may be incomplete: nothing says that it ended");
-    else if (stats.ending != SM_END_COMPLETE)
-        cli_say(call, SM_LEVEL_WARNING, "the crawl is incomplete (%s), so pages may be missing",
-                sm_ending_name(stats.ending));
+    cli_warn_if_incomplete(call, "the crawl", &stats, "pages may be missing");
     return CLI_EXIT_DONE;
 }
 

@@ -87,6 +87,22 @@ void cli_warn(void *call, const char *message)
     cli_say(call, SM_LEVEL_WARNING, "%s", message);
 }
 
+void cli_warn_if_incomplete(const cli_call *call, const char *name, const sm_stats *stats,
+                            const char *consequence)
+{
+    if (sm_stats_are_complete(stats))
+        return;
+    const char *cause = sm_ending_name(stats->ending);
+    if (stats->ending == SM_END_COMPLETE)
+        cause = "cut by --depth";
+    else if (stats->ending == SM_END_RUNNING)
+        cause = "still running, or killed";
+    else if (stats->ending == SM_END_UNKNOWN)
+        cause = "how it ended is unknown";
+    cli_say(call, SM_LEVEL_WARNING, "%s %s incomplete (%s): %s", name,
+            stats->ending == SM_END_UNKNOWN ? "may be" : "is", cause, consequence);
+}
+
 int cli_fail(const sm_error *error)
 {
     if (error->status == SM_ERR_CLOSED)

@@ -30,6 +30,10 @@ void cli_say(const cli_call *call, sm_level level, const char *format, ...) CLI_
 /* The same as a callback for the library, whose context is the call. */
 void cli_warn(void *call, const char *message);
 
+/* For a stored crawl called `name`: says why it lacks pages, if it does, and the `consequence`. */
+void cli_warn_if_incomplete(const cli_call *call, const char *name, const sm_stats *stats,
+                            const char *consequence);
+
 /* Reports `error`, unless it is a closed pipe, and returns the exit status that it calls for. */
 int cli_fail(const sm_error *error);
 

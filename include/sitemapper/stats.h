@@ -13,6 +13,7 @@ typedef enum sm_ending {
     SM_END_SITE_AWAY,
     SM_END_FAILED,
     SM_END_PARTIAL, /* in stored crawls: a shared one ended, but some of its folders are left out */
+    SM_END_UNKNOWN, /* of a pages file without its folder */
     SM_ENDING_COUNT
 } sm_ending;
 
@@ -33,5 +34,8 @@ typedef struct sm_stats {
 } sm_stats;
 
 SM_API const char *sm_ending_name(sm_ending ending);
+
+/* Whether the crawl ran to its end, and left no page out for its depth. */
+SM_API bool sm_stats_are_complete(const sm_stats *stats);
 
 #endif

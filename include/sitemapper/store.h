@@ -10,7 +10,7 @@
 /*
  * Plays the crawl folders `crawls` to `writer` as one crawl, each URL once: start, seeds, pages,
  * skips, finish. A pages file, or "-" for standard input, may stand in for a folder; how such a
- * crawl ended is unknown, and given as SM_END_RUNNING. The `dir` that `start` got follows the
+ * crawl ended is given as SM_END_UNKNOWN. The `dir` that `start` got follows the
  * folder being played. A resumed crawl may repeat seeds. Changes no file, and does not destroy the
  * writer. `stats`, which may be NULL, gets what `finish` got.
  */

@@ -46,6 +46,12 @@ const char *sm_ending_name(sm_ending ending)
         [SM_END_SITE_AWAY] = "site_away",
         [SM_END_FAILED] = "failed",
         [SM_END_PARTIAL] = "partial",
+        [SM_END_UNKNOWN] = "unknown",
     };
     return names[ending];
+}
+
+bool sm_stats_are_complete(const sm_stats *stats)
+{
+    return stats->ending == SM_END_COMPLETE && !stats->skipped[SM_SKIP_DEPTH];
 }

@@ -63,7 +63,7 @@ static void add_change(sm_buf *buf, const sm_diff *diff, sm_change_kind kind, si
 static void add_side(sm_buf *buf, const char *key, const sm_stats *stats)
 {
     sm_buf_printf(buf, ",\n \"%s\":{\"pages\":%" PRIu64 ",\"complete\":%s,\"ending\":\"%s\"}", key,
-                  stats->crawled, stats->ending == SM_END_COMPLETE ? "true" : "false",
+                  stats->crawled, sm_stats_are_complete(stats) ? "true" : "false",
                   sm_ending_name(stats->ending));
 }
 

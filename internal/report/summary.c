@@ -1,13 +1,14 @@
 #include "report/summary.h"
 
 static const char *const endings[SM_ENDING_COUNT] = {
-    [SM_END_RUNNING] = "This crawl may be incomplete: nothing shows that it has finished.",
+    [SM_END_RUNNING] = "This crawl is incomplete: it is still running, or was killed.",
     [SM_END_MAX_PAGES] = "This crawl is incomplete: it stopped at its page limit.",
     [SM_END_INTERRUPTED] = "This crawl is incomplete: it was interrupted.",
     [SM_END_NO_START_PAGE] = "This crawl is incomplete: no start URL gave a page.",
     [SM_END_SITE_AWAY] = "This crawl is incomplete: the site stopped answering.",
     [SM_END_FAILED] = "This crawl is incomplete: it ended with an error.",
     [SM_END_PARTIAL] = "This crawl is incomplete: it was shared, and has more folders than these.",
+    [SM_END_UNKNOWN] = "This crawl may be incomplete: without crawl.json, how it ended is unknown.",
 };
 
 static void add_caveats(sm_summary *summary, sm_ending ending, bool cut_by_depth)
@@ -18,7 +19,7 @@ static void add_caveats(sm_summary *summary, sm_ending ending, bool cut_by_depth
     if (cut_by_depth)
         *next++ = "Pages beyond the depth limit were left out, so the picture is incomplete.";
     summary->complete = next == summary->caveats;
-    if (!summary->complete)
+    if (cut_by_depth || (!summary->complete && ending != SM_END_UNKNOWN))
         *next++ = "Links on the missing pages are unknown: there may be more broken links and "
                   "in-links than shown, and fewer orphans and clicks. PageRank covers the crawled "
                   "part alone.";

@@ -112,6 +112,7 @@ static sm_status survey_page(void *context, sm_record *record, sm_error *error)
 static sm_status survey_pages(sm_input *input, sm_error *error)
 {
     survey self = {.manifest = &input->stored.manifest};
+    self.manifest->stats.ending = SM_END_UNKNOWN;
     sm_status status =
         sm_journal_read(input->pages, SM_RECORD_PAGE, survey_page, &self, NULL, error);
     if (self.manifest->arena.failed)

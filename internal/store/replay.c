@@ -213,7 +213,8 @@ static void complete_stats(replay *self)
         all->shared_pages = SM_MAX(all->shared_pages, own->shared_pages);
         const sm_stats *last = last_word(self, manifest);
         if (last->ending != SM_END_COMPLETE) {
-            all->ending = last->ending;
+            if (last->ending != SM_END_UNKNOWN || all->ending == SM_END_COMPLETE)
+                all->ending = last->ending;
             all->queued = SM_MAX(all->queued, last->queued);
         }
     }

@@ -87,6 +87,13 @@ class Diff(SystemTest):
         self.assertIn("lone.jsonl may be incomplete",
                       self.sitemapper("diff", "old", "lone.jsonl").stderr)
 
+    def test_warns_of_a_depth_limit(self):
+        self.diff(OLD, OLD[:2])
+        self.write("new/skipped.jsonl", json.dumps({"url": SITE + "/via", "reason": "depth"}))
+        result = self.sitemapper("diff", "old", "new", "--json", status=1)
+        self.assertIn("new is incomplete (cut by --depth)", result.stderr)
+        self.assertFalse(json.loads(result.stdout)["new"]["complete"])
+
     def test_failures_are_not_taken_for_changes(self):
         self.diff(OLD, NEW, "-o", "/dev/full", status=3)
         self.diff(OLD, NEW, "-o", "old/pages.jsonl", status=2)

@@ -67,6 +67,14 @@ class Report(SystemTest):
                 self.assertEqual(row["inLinks"], vertex.indegree())
                 self.assertEqual(row["clicks"], None if distance == float("inf") else distance)
 
+    def test_how_a_lone_pages_file_ended_is_unknown(self):
+        store(self.folder / "data", SHOP)
+        store(self.folder / "cut", SHOP[:2], ending="max_pages")
+        self.write("lone.jsonl", (self.folder / "data/pages.jsonl").read_text())
+        for crawls, ending in [(["lone.jsonl"], "unknown"), (["data", "lone.jsonl"], "unknown"),
+                               (["cut", "lone.jsonl"], "max_pages")]:
+            self.assertEqual(self.report(*crawls)["ending"], ending, crawls)
+
     def test_on_a_real_crawl_with_a_sitemap(self):
         site = self.serve({
             "/": links("/a", "/old"), "/a": links("/deep"), "/deep": "", "/orphan": links("/deep"),
