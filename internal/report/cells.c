@@ -1,5 +1,22 @@
 #include "report/cells.h"
 
+#include <stdlib.h>
+
+static int compare_urls(const void *a, const void *b, void *graph)
+{
+    return sm_str_compare(sm_graph_url(graph, *(const sm_node_id *)a),
+                          sm_graph_url(graph, *(const sm_node_id *)b));
+}
+
+sm_cell sm_pages_cell(sm_survey *survey)
+{
+    sm_node_list pages = sm_node_list_of(&survey->pages);
+    if (pages.count > 1)
+        qsort_r(survey->pages.data, pages.count, sizeof *pages.ids, compare_urls,
+                (void *)survey->graph);
+    return sm_urls_cell(pages);
+}
+
 sm_cell sm_cell_label(sm_survey *survey, const sm_row *row)
 {
     (void)survey;

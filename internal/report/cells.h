@@ -25,6 +25,9 @@ static inline sm_cell sm_urls_cell(sm_node_list urls)
     return (sm_cell){.kind = SM_CELL_URLS, .urls = urls};
 }
 
+/* The survey's `pages`, sorted, so that the order of a crawl does not show. */
+sm_cell sm_pages_cell(sm_survey *survey);
+
 static inline const sm_node *sm_row_node(const sm_survey *survey, const sm_row *row)
 {
     return sm_graph_node(survey->graph, row->key);

@@ -148,7 +148,7 @@ static sm_cell namesakes_cell(sm_survey *survey, const sm_row *row)
     survey->pages.len = 0;
     for (sm_node_id id = row->key; id != SM_NO_NODE; id = survey->members[id])
         sm_buf_append(&survey->pages, &id, sizeof id);
-    return sm_urls_cell(sm_node_list_of(&survey->pages));
+    return sm_pages_cell(survey);
 }
 
 const sm_table sm_duplicate_titles_table = {
@@ -184,6 +184,9 @@ static const char *conflict_of(const sm_graph *graph, sm_node_id id)
         return "canonical is forbidden by robots.txt";
     if (defers_to_another(graph, node->canonical))
         return "canonical names another canonical";
+    if (canonical->kind == SM_NODE_LINKED && !canonical->listed &&
+        !sm_graph_in(graph, node->canonical).count)
+        return "nothing links to the canonical";
     return node->listed ? "not canonical, yet in the sitemap" : NULL;
 }
 

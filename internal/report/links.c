@@ -70,7 +70,7 @@ static sm_cell via_cell(sm_survey *survey, const sm_row *row)
 static sm_cell linked_from_cell(sm_survey *survey, const sm_row *row)
 {
     trace_back(survey, row->key);
-    return sm_urls_cell(sm_node_list_of(&survey->pages));
+    return sm_pages_cell(survey);
 }
 
 const sm_table sm_broken_table = {

@@ -117,6 +117,33 @@ Test(lists, compare_the_sitemap_with_the_links)
     expect_lists(rows, SM_COUNT(rows));
 }
 
+Test(lists, name_pages_in_order_whichever_came_first)
+{
+    static const sketch_row site[] = {
+        {"/", .links = "/z /a"},
+        {"/z", .links = "/gone", .title = "T"},
+        {"/a", .links = "/gone", .title = "T"},
+        {"/gone", .status = 404},
+    };
+    static const expectation rows[] = {
+        {"broken", "2,404,http,/gone,,/a\n2,404,http,/gone,,/z\n"},
+        {"duplicate-titles", "2,T,/a\n2,T,/z\n"},
+    };
+    build(site, SM_COUNT(site), SM_END_COMPLETE);
+    expect_lists(rows, SM_COUNT(rows));
+}
+
+Test(lists, find_a_canonical_that_was_never_requested)
+{
+    static const sketch_row site[] = {
+        {"/", .links = "/a /b /pending"},
+        {"/a", .canonical = "/typo"},
+        {"/b", .canonical = "/pending"},
+    };
+    build(site, SM_COUNT(site), SM_END_COMPLETE);
+    expect_lists(&(expectation){"conflicts", "nothing links to the canonical,/a,/typo\n"}, 1);
+}
+
 Test(lists, find_faults_in_titles)
 {
     static const sketch_row site[] = {
