@@ -20,6 +20,7 @@ enum {
 };
 
 struct sm_couch {
+    const sm_format_options *options;
     CURL *easy;
     struct curl_slist *headers;
     sm_buf url;
@@ -105,15 +106,16 @@ static bool set_up_handle(sm_couch *couch)
     return true;
 }
 
-sm_status sm_couch_new(const char *url, sm_couch **out, sm_error *error)
+sm_status sm_couch_new(const sm_format_options *options, sm_couch **out, sm_error *error)
 {
     sm_couch *couch = calloc(1, sizeof *couch);
     if (!couch || curl_global_init(CURL_GLOBAL_DEFAULT) != CURLE_OK) {
         free(couch);
         return sm_fail_memory(error);
     }
+    couch->options = options;
     sm_status status =
-        set_up_handle(couch) ? set_database(couch, url, error) : sm_fail_memory(error);
+        set_up_handle(couch) ? set_database(couch, options->output, error) : sm_fail_memory(error);
     if (status == SM_OK)
         *out = couch;
     else
@@ -166,6 +168,27 @@ static CURLcode attempt(sm_couch *couch, sm_couch_reply *reply)
     return reply->status == 413 ? CURLE_OK : code;
 }
 
+static sm_status fail_attempt(const sm_couch *couch, CURLcode code, const sm_couch_reply *reply,
+                              sm_error *error)
+{
+    if (code == CURLE_OK)
+        return sm_couch_fail(couch, "use", reply, error);
+    return sm_fail(error, SM_ERR_IO, "cannot reach %s: %s", sm_couch_url(couch),
+                   *couch->cause ? couch->cause : curl_easy_strerror(code));
+}
+
+/* The crawl stands still meanwhile, and would seem to hang. */
+static void announce_wait(const sm_couch *couch, CURLcode code, const sm_couch_reply *reply)
+{
+    if (!couch->has_answered || !couch->options->warn)
+        return;
+    sm_error cause;
+    sm_error line;
+    fail_attempt(couch, code, reply, &cause);
+    sm_fail(&line, SM_ERR_IO, "%s; trying again for up to %d s", cause.message, OUTAGE_PATIENCE_S);
+    couch->options->warn(couch->options->warn_context, line.message);
+}
+
 sm_status sm_couch_request(sm_couch *couch, const char *method, const char *path, sm_str json,
                            sm_couch_reply *reply, sm_error *error)
 {
@@ -179,13 +202,11 @@ sm_status sm_couch_request(sm_couch *couch, const char *method, const char *path
             couch->has_answered = true;
             return SM_OK;
         }
-        if (sm_now_us() < deadline_us)
-            poll(NULL, 0, pause_ms);
-        else if (code == CURLE_OK)
-            return sm_couch_fail(couch, "use", reply, error);
-        else
-            return sm_fail(error, SM_ERR_IO, "cannot reach %s: %s", sm_couch_url(couch),
-                           *couch->cause ? couch->cause : curl_easy_strerror(code));
+        if (sm_now_us() >= deadline_us)
+            return fail_attempt(couch, code, reply, error);
+        if (pause_ms == FIRST_PAUSE_MS)
+            announce_wait(couch, code, reply);
+        poll(NULL, 0, pause_ms);
     }
 }
 

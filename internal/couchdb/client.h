@@ -5,6 +5,7 @@
 #include <yajl/yajl_tree.h>
 
 #include "base/buf.h"
+#include "sitemapper/format.h"
 
 typedef struct sm_couch sm_couch;
 
@@ -14,10 +15,10 @@ typedef struct sm_couch_reply {
 } sm_couch_reply;
 
 /*
- * Sends nothing yet. What `url` lacks of name and password comes from COUCHDB_USER and
- * COUCHDB_PASSWORD.
+ * Sends nothing yet. `options` must outlive the client. What its URL lacks of name and password
+ * comes from COUCHDB_USER and COUCHDB_PASSWORD.
  */
-sm_status sm_couch_new(const char *url, sm_couch **out, sm_error *error);
+sm_status sm_couch_new(const sm_format_options *options, sm_couch **out, sm_error *error);
 void sm_couch_free(sm_couch *couch);
 
 /* The database's URL, without credentials. */

@@ -244,7 +244,7 @@ class NoRealServer(SystemTest):
         row = {"id": md5(SITE + "/")}
         site = self.imitate(({}, 500), ([{**row, "error": "conflict"}], 201),
                             ([{**row, "rev": "1-a"}], 202))
-        self.export(site.url("/db"), status=0)
+        self.assertEqual(self.export(site.url("/db"), status=0).count("trying again"), 1)
         self.assertEqual((site.counts["/db/_bulk_docs"], site.counts["/db/_all_docs"]), (3, 2))
 
     def test_a_reply_without_the_row_is_no_success(self):
