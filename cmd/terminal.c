@@ -96,7 +96,7 @@ void cli_warn_if_incomplete(const cli_call *call, const char *name, const sm_sta
     if (stats->ending == SM_END_COMPLETE)
         cause = "cut by --depth";
     else if (stats->ending == SM_END_RUNNING)
-        cause = "still running, or killed";
+        cause = "still running, or cut off";
     else if (stats->ending == SM_END_UNKNOWN)
         cause = "how it ended is unknown";
     cli_say(call, SM_LEVEL_WARNING, "%s %s incomplete (%s): %s", name,

@@ -1,7 +1,7 @@
 #include "report/summary.h"
 
 static const char *const endings[SM_ENDING_COUNT] = {
-    [SM_END_RUNNING] = "This crawl is incomplete: it is still running, or was killed.",
+    [SM_END_RUNNING] = "This crawl is incomplete: it is still running, or was cut off.",
     [SM_END_MAX_PAGES] = "This crawl is incomplete: it stopped at its page limit.",
     [SM_END_INTERRUPTED] = "This crawl is incomplete: it was interrupted.",
     [SM_END_NO_START_PAGE] = "This crawl is incomplete: no start URL gave a page.",

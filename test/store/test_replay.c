@@ -69,7 +69,7 @@ Test(replay, takes_a_pages_file_or_a_pipe_for_a_folder)
     expect_played("a");
     expect_ok(replay("data/copy.jsonl"));
     expect_played("a");
-    cr_expect_eq(stats.ending, SM_END_RUNNING);
+    cr_expect_eq(stats.ending, SM_END_UNKNOWN);
 }
 
 Test(replay, says_what_is_no_crawl)

@@ -16,6 +16,7 @@ from stored import SITE, md5, page, store
 STREAMS = ["jsonl", "csv", "urls", "sitemap", "gocrawl", "natto"]
 GRAPHS = ["graphml", "gexf", "dot", "nodes", "edges"]
 SITEMAP = "{http://www.sitemaps.org/schemas/sitemap/0.9}"
+HTML = {"status": 200, "contentType": "text/html"}
 TIMEOUT = {"kind": "timeout", "message": "too slow"}
 
 PAGES = [
@@ -222,7 +223,7 @@ class Sitemap(ExportTest):
         self.assertEqual(locations(self.export("sitemap")), [SITE + "/"])
 
     def test_splits_after_50000_urls(self):
-        pages = [{"url": f"{SITE}/{n}", "status": 200} for n in range(50_001)]
+        pages = [{"url": f"{SITE}/{n}", **HTML} for n in range(50_001)]
         self.store(pages[:-1])
         self.assertEqual(len(locations(self.export("sitemap"))), 50_000)
 
@@ -236,7 +237,7 @@ class Sitemap(ExportTest):
         self.assertIn("-o", self.sitemapper("export", "data", "--format=sitemap", status=3).stderr)
 
     def test_splits_before_50_mb(self):
-        self.store([{"url": f"{SITE}/{n}?" + "&" * 2000, "status": 200} for n in range(5300)])
+        self.store([{"url": f"{SITE}/{n}?" + "&" * 2000, **HTML} for n in range(5300)])
         self.export("sitemap", "-o", "s.xml", "--sitemap-base", "https://cdn.test/maps")
         self.assertEqual(locations(self.read("s.xml")),
                          [f"https://cdn.test/maps/s-{n}.xml" for n in (1, 2)])
