@@ -231,6 +231,7 @@ sm_writer sm_graph_writer(sm_graph *graph)
         .seed = on_seed,
         .flush = on_flush,
         .finish = on_finish,
+        .ignores_link_text = true,
     };
     return (sm_writer){&ops, graph};
 }

@@ -4,6 +4,12 @@
 #define TEXT_KEY ",\"text\":\""
 #define DEFAULTS ",\"rel\":\"\",\"follow\":true"
 
+/* Where a shortened link ends. */
+typedef struct gap {
+    size_t in_copy;
+    size_t in_line;
+} gap;
+
 /* The `text` member, if `piece` ends as a usual link does; else an absent slice. */
 static sm_str find_text_member(sm_str piece)
 {
@@ -16,14 +22,15 @@ static sm_str find_text_member(sm_str piece)
     return sm_str_between(quote + 1 - SM_STR(TEXT_KEY).len, piece.ptr + end);
 }
 
-sm_str sm_abridge(sm_str line, sm_arena *arena, sm_gaps *gaps)
+sm_str sm_abridge(sm_str line, bool keep_text, sm_arena *arena, sm_gaps *gaps)
 {
-    sm_buf_reset(&gaps->ends);
+    sm_buf_reset(&gaps->items);
     gaps->passed = 0;
     char *copy = sm_arena_reserve(arena, line.len);
     if (!copy)
         return SM_ABSENT;
 
+    const char *start = line.ptr;
     char *next = copy;
     while (line.len) {
         const char *brace = memchr(line.ptr, '}', line.len);
@@ -35,30 +42,31 @@ sm_str sm_abridge(sm_str line, sm_arena *arena, sm_gaps *gaps)
             continue;
         }
         next = mempcpy(next, piece.ptr, (size_t)(text.ptr - piece.ptr) - SM_STR(TYPE).len);
-        next = mempcpy(next, text.ptr, text.len);
+        if (keep_text)
+            next = mempcpy(next, text.ptr, text.len);
         *next++ = '}';
-        sm_buf_append(&gaps->ends, &(size_t){next - copy}, sizeof(size_t));
+        sm_buf_append(&gaps->items, &(gap){next - copy, line.ptr - start}, sizeof(gap));
     }
-    return gaps->ends.failed ? SM_ABSENT : sm_arena_commit(arena, (size_t)(next - copy));
+    return gaps->items.failed ? SM_ABSENT : sm_arena_commit(arena, (size_t)(next - copy));
 }
 
-/* Returns the end of the last shortened link within `len`, or 0. */
-static size_t pass(sm_gaps *gaps, size_t len)
+/* The last gap within `len`, or zeros. */
+static gap pass(sm_gaps *gaps, size_t len)
 {
-    const size_t *ends = (const size_t *)gaps->ends.data;
-    size_t count = gaps->ends.len / sizeof *ends;
-    while (gaps->passed < count && ends[gaps->passed] <= len)
+    const gap *items = (const gap *)gaps->items.data;
+    size_t count = gaps->items.len / sizeof *items;
+    while (gaps->passed < count && items[gaps->passed].in_copy <= len)
         gaps->passed++;
-    return gaps->passed ? ends[gaps->passed - 1] : 0;
+    return gaps->passed ? items[gaps->passed - 1] : (gap){0};
 }
 
 size_t sm_gaps_original_len(sm_gaps *gaps, size_t len)
 {
-    pass(gaps, len);
-    return len + gaps->passed * SM_STR(TYPE DEFAULTS).len;
+    gap last = pass(gaps, len);
+    return last.in_line + (len - last.in_copy);
 }
 
 bool sm_gaps_end_with_link(sm_gaps *gaps, size_t len)
 {
-    return pass(gaps, len) == len;
+    return pass(gaps, len).in_copy == len;
 }

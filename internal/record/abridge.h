@@ -11,12 +11,13 @@
 
 /* Where the last line was shortened. A zeroed one is ready for use. */
 typedef struct sm_gaps {
-    sm_buf ends; /* size_t: the length of the copy up to each shortened link's closing brace */
+    sm_buf items; /* one for each shortened link */
     size_t passed;
 } sm_gaps;
 
-/* Copies `line` to `arena`. Absent when memory ran out. */
-sm_str sm_abridge(sm_str line, sm_arena *arena, sm_gaps *gaps);
+/* Copies `line` to `arena`, less those links' text too unless `keep_text`. Absent when memory ran
+ * out. */
+sm_str sm_abridge(sm_str line, bool keep_text, sm_arena *arena, sm_gaps *gaps);
 
 /* These ask about the first `len` bytes of the copy, and `len` may only grow. */
 size_t sm_gaps_original_len(sm_gaps *gaps, size_t len);

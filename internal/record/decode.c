@@ -233,7 +233,7 @@ static bool end_record(sm_record_decoder *decoder)
     record->span.end = position(decoder);
     if (decoder->arena.failed)
         return out_of_memory(decoder);
-    if (decoder->kind == SM_RECORD_PAGE) {
+    if (sm_record_is_page(decoder->kind)) {
         record->page.extras = decoder->extras;
         if (!sm_md5_id(decoder->md5, record->page.url, &record->page.id))
             return out_of_memory(decoder);
@@ -377,7 +377,7 @@ void sm_record_decoder_free(sm_record_decoder *decoder)
     if (decoder->parser)
         yajl_free(decoder->parser);
     sm_md5_free(decoder->md5);
-    sm_buf_deinit(&decoder->gaps.ends);
+    sm_buf_deinit(&decoder->gaps.items);
     sm_arena_deinit(&decoder->arena);
     free(decoder);
 }
@@ -403,7 +403,8 @@ sm_status sm_record_decoder_feed(sm_record_decoder *decoder, sm_str line, sm_err
         decoder->line_offset += ignored;
         line = sm_str_drop(line, ignored);
     }
-    decoder->line = sm_abridge(line, &decoder->arena, &decoder->gaps);
+    bool keep_text = decoder->kind != SM_RECORD_PAGE_OUTLINE;
+    decoder->line = sm_abridge(line, keep_text, &decoder->arena, &decoder->gaps);
     if (!decoder->line.ptr)
         return sm_fail_memory(error);
 

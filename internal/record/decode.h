@@ -10,9 +10,15 @@
 
 typedef enum sm_record_kind {
     SM_RECORD_PAGE,
+    SM_RECORD_PAGE_OUTLINE, /* a page whose links may come without their text */
     SM_RECORD_SKIP,
     SM_RECORD_SEED,
 } sm_record_kind;
+
+static inline bool sm_record_is_page(sm_record_kind kind)
+{
+    return kind == SM_RECORD_PAGE || kind == SM_RECORD_PAGE_OUTLINE;
+}
 
 /* Bytes `begin` up to `end` of a text. */
 typedef struct sm_span {

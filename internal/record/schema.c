@@ -118,7 +118,7 @@ const sm_field *sm_schema_of(sm_record_kind kind)
         [SM_RECORD_SKIP] = {OBJECT("a record", skip_members), .required = true},
         [SM_RECORD_SEED] = {OBJECT("a record", seed_members), .required = true},
     };
-    return &records[kind];
+    return &records[sm_record_is_page(kind) ? SM_RECORD_PAGE : kind];
 }
 
 const char *sm_schema_expectation(sm_value_type type)

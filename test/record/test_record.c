@@ -24,7 +24,7 @@ static sm_status rewrite_record(void *context, sm_record *record, sm_error *erro
 {
     (void)error;
     rewriter *self = context;
-    if (self->kind == SM_RECORD_PAGE)
+    if (sm_record_is_page(self->kind))
         sm_record_add(&self->out, &record->page);
     else if (self->kind == SM_RECORD_SKIP)
         sm_record_add_skip(&self->out, &record->skip);
@@ -210,11 +210,24 @@ Test(record, abridges_the_usual_link_as_it_is_written)
 {
     sm_arena arena = {0};
     sm_gaps gaps = {0};
-    sm_str line = sm_abridge(sm_str_of(full_record), &arena, &gaps);
+    sm_str line = sm_abridge(sm_str_of(full_record), true, &arena, &gaps);
     cr_expect(sm_str_contains(line, SM_STR("[{\"url\":\"a\",\"text\":\"A\"},")));
     cr_expect_eq(sm_gaps_original_len(&gaps, line.len), strlen(full_record));
-    sm_buf_deinit(&gaps.ends);
+    sm_buf_deinit(&gaps.items);
     sm_arena_deinit(&arena);
+}
+
+Test(record, an_outline_lacks_only_the_text_of_usual_links)
+{
+    rewriter got = rewrite(SM_RECORD_PAGE_OUTLINE, full_record);
+    const char *text = strstr(full_record, "\"text\":\"A\"") + strlen("\"text\":\"");
+    sm_buf want = {0};
+    sm_buf_add(&want, sm_str_between(full_record, text));
+    sm_buf_add_text(&want, text + 1);
+    cr_expect_str_eq(sm_buf_text(&got.out), sm_buf_text(&want));
+    cr_expect_eq(got.span.end, strlen(full_record));
+    sm_buf_deinit(&got.out);
+    sm_buf_deinit(&want);
 }
 
 Test(record, tells_where_a_record_lies)
