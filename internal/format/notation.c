@@ -36,7 +36,8 @@ typedef struct node_values {
 
 static void set_number(node_values *values, sm_attribute_index index, double number)
 {
-    snprintf(values->digits[index], sizeof values->digits[index], "%.10g", number);
+    int precision = index == SM_ATTRIBUTE_PAGERANK ? 7 : 10; /* a rank is known no better */
+    snprintf(values->digits[index], sizeof values->digits[index], "%.*g", precision, number);
     values->texts[index] = sm_str_of(values->digits[index]);
 }
 

@@ -76,13 +76,18 @@ static double sum_shares(const double *share, sm_node_list sources)
     return even + odd;
 }
 
+static double next_rank(const ranking *state, sm_node_id id, double base)
+{
+    return base + DAMPING * sum_shares(state->share, sm_graph_in(state->graph, id));
+}
+
 static double sweep(ranking *state, double base)
 {
     double change = 0;
     for (sm_node_id id = 0; id < state->node_count; id++) {
         if (!state->ranked[id])
             continue;
-        double rank = base + DAMPING * sum_shares(state->share, sm_graph_in(state->graph, id));
+        double rank = next_rank(state, id, base);
         change += fabs(rank - state->rank[id]);
         set_rank(state, id, rank);
     }
@@ -96,6 +101,11 @@ static void iterate(ranking *state)
     for (int i = 0; i < MAX_SWEEPS && change > TOLERANCE; i++) {
         change = sweep(state, base);
         base = normalise(state);
+    }
+    /* Once more with the shares held still, so that pages with the same in-links tie exactly. */
+    for (sm_node_id id = 0; id < state->node_count; id++) {
+        if (state->ranked[id])
+            state->rank[id] = next_rank(state, id, base);
     }
 }
 

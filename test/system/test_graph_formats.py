@@ -90,7 +90,7 @@ class Graphs(SystemTest):
         self.assertEqual(graph.nodes["/private"]["kind"], "skipped")
         gone = graph.nodes["/gone"]
         self.assertEqual((gone["status"], gone["error"], gone["clicks"]), (404, "http", 2))
-        self.assertAlmostEqual(sum(rank for _, rank in graph.nodes(data="pagerank")), 1)
+        self.assertAlmostEqual(sum(rank for _, rank in graph.nodes(data="pagerank")), 1, places=5)
 
     def test_external_links(self):
         graph = self.graph("--external-links")
