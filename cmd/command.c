@@ -101,3 +101,8 @@ int cli_command_run(const cli_command *command, sm_list arguments)
     cli_call_deinit(&call);
     return exit_status;
 }
+
+bool cli_has_extension(const char *path, const char *extension)
+{
+    return path && sm_str_equal_nocase(sm_str_of(strrchr(path, '.')), sm_str_of(extension));
+}

@@ -89,4 +89,7 @@ const sm_option *cli_call_option_at(const cli_call *call, size_t index);
 /* Parses `arguments`, then shows help or runs the command. Returns the exit status. */
 int cli_command_run(const cli_command *command, sm_list arguments);
 
+/* Whether the file name `path`, which may be NULL, ends so in any letter case. */
+bool cli_has_extension(const char *path, const char *extension);
+
 #endif

@@ -9,7 +9,7 @@ static const sm_option rows[] = {
     {"json", .kind = SM_OPTION_FLAG, .offset = offsetof(diff_args, json), .flags = SM_OPTION_COMMON,
      .help = "Write one JSON document"},
     {"output", 'o', "FILE", .kind = SM_OPTION_TEXT, .offset = offsetof(diff_args, output),
-     .flags = SM_OPTION_COMMON | SM_OPTION_PATH, .help = "Write to FILE, not to standard output"},
+     .flags = SM_OPTION_COMMON | SM_OPTION_PATH, .help = "Write to FILE; .json picks that format"},
 };
 
 static const sm_option_group diff_options = SM_OPTION_GROUP("Output", rows);
@@ -24,10 +24,11 @@ static int run(cli_call *call)
     sm_error error;
     if (sm_diff_new(call->operands.items[0], call->operands.items[1], &diff, &error) != SM_OK)
         return cli_fail(&error);
-    sm_status status = args->json ? sm_diff_write_json(diff, args->output, &error)
-                                  : sm_diff_write_text(diff, args->output, &error);
+    bool json = args->json || cli_has_extension(args->output, ".json");
+    sm_status status = json ? sm_diff_write_json(diff, args->output, &error)
+                            : sm_diff_write_text(diff, args->output, &error);
     bool changed = !sm_diff_is_empty(diff);
-    if (!changed && !args->json)
+    if (!changed && !json)
         cli_say(call, SM_LEVEL_NOTICE, "no changes");
     cli_warn_if_incomplete(call, call->operands.items[SM_DIFF_OLD],
                            sm_diff_stats(diff, SM_DIFF_OLD),

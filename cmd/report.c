@@ -42,7 +42,7 @@ static const sm_option options[] = {
      .kind = SM_OPTION_TEXT,
      .offset = offsetof(report_args, config.output),
      .flags = SM_OPTION_COMMON | SM_OPTION_PATH,
-     .help = "Write to FILE instead of standard output"},
+     .help = "Write to FILE; .json and .csv pick the format"},
 };
 
 static const sm_option_group group = SM_OPTION_GROUP("Report", options);
@@ -54,6 +54,10 @@ static int run(cli_call *call)
         return cli_fail_usage(call, "name a crawl folder, such as data");
     if (args->json && args->csv)
         return cli_fail_usage(call, "give --json or --csv, not both");
+    if (!args->json && !args->csv) {
+        args->json = cli_has_extension(args->config.output, ".json");
+        args->csv = cli_has_extension(args->config.output, ".csv");
+    }
     if (args->json || args->csv)
         args->config.format = args->json ? SM_REPORT_JSON : SM_REPORT_CSV;
     args->config.warn = cli_warn;
@@ -73,7 +77,7 @@ const cli_command cli_report_command = {
                    "and ranks pages by links, clicks, time and size. Several folders count as one "
                    "crawl.",
     .examples = "sitemapper report data\n"
-                "sitemapper report data --list broken --csv -o broken.csv\n"
+                "sitemapper report data --list broken -o broken.csv\n"
                 "sitemapper report data --url /\n",
     .groups = {{&group, 0}},
     .args_size = sizeof(report_args),

@@ -87,6 +87,10 @@ class Diff(SystemTest):
         self.assertIn("lone.jsonl may be incomplete",
                       self.sitemapper("diff", "old", "lone.jsonl").stderr)
 
+    def test_the_extension_picks_json(self):
+        self.diff(OLD, NEW, "-o", "changes.json")
+        self.assertTrue(json.loads((self.folder / "changes.json").read_text())["changed"])
+
     def test_warns_of_a_depth_limit(self):
         self.diff(OLD, OLD[:2])
         self.write("new/skipped.jsonl", json.dumps({"url": SITE + "/via", "reason": "depth"}))

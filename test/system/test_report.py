@@ -67,6 +67,20 @@ class Report(SystemTest):
                 self.assertEqual(row["inLinks"], vertex.indegree())
                 self.assertEqual(row["clicks"], None if distance == float("inf") else distance)
 
+    def test_pages_with_the_same_in_links_tie_whichever_came_first(self):
+        for leaves in [("/a", "/z"), ("/z", "/a")]:
+            # As start URLs these two get their numbers on either side of their hub.
+            store(self.folder / "data", [page("/", *leaves), page("/a", "/"), page("/z")],
+                  startUrls=[SITE + leaves[0], SITE + "/", SITE + leaves[1]])
+            self.assertEqual(self.urls(self.report("data"), "pagerank"), ["/", "/a", "/z"])
+
+    def test_the_extension_picks_the_format(self):
+        store(self.folder / "data", SHOP)
+        for name, option in [("r.json", "--json"), ("R.CSV", "--csv"), ("r.txt", "--quiet")]:
+            self.sitemapper("report", "data", "--list", "broken", "-o", name)
+            self.assertEqual((self.folder / name).read_text(),
+                             self.sitemapper("report", "data", "--list", "broken", option).stdout)
+
     def test_how_a_lone_pages_file_ended_is_unknown(self):
         store(self.folder / "data", SHOP)
         store(self.folder / "cut", SHOP[:2], ending="max_pages")
