@@ -1,4 +1,4 @@
-"""Follows and extracts by CSS selectors with Scrapy: translated once, and run on lxml's own tree."""
+"""Follows and extracts with Scrapy, its selectors compiled once and run on lxml's own tree."""
 
 import json
 from collections.abc import Iterator

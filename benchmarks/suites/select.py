@@ -22,7 +22,7 @@ Fields = dict[str, dict[str, list[str]]]  # by URL
 
 
 def read_fields(path: Path) -> Fields:
-    """Of pages with a match, and without white space, as only sitemapper puts any between blocks."""
+    """Of pages with a match. Without white space, as only sitemapper puts any between blocks."""
     with path.open() as lines:
         return {record["url"]: {name: ["".join(value.split()) for value in values]
                                 for name, values in record["extracted"].items()}

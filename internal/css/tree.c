@@ -134,6 +134,7 @@ static void enter(builder *self, const GumboElement *source)
         .space = spaces[source->tag_namespace],
         .is_empty = true,
     };
+    tree->attribute_bytes += tree->elements[tree->count].attributes.len;
     self->open = tree->count++;
     self->closed = 0;
 }

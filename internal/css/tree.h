@@ -29,7 +29,8 @@ typedef struct sm_css_element {
 
 typedef struct sm_css_tree {
     sm_css_element *elements;
-    uint32_t count; /* with the document */
+    uint32_t count;           /* with the document */
+    uint64_t attribute_bytes; /* more than the page has, where the parser has copied elements */
     bool has_quirks;
     sm_outline *outline;
     sm_css_memory memory;

@@ -88,6 +88,7 @@ static void collect(sm_page_reader *reader, const sm_page_source *source,
         sm_collector_add(collector, &document->targets[i], follows_all);
 
     const sm_selected *selected = &reader->content.selected;
+    sm_collector_renew_limits(collector);
     for (size_t i = 0; i < selected->link_count && !collector->overflowed; i++)
         sm_collector_add(collector, &selected->links[i], may_follow);
 }

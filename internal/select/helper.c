@@ -118,6 +118,9 @@ static sm_parse_result answer_page(helper *self, bool is_xhtml)
     limit_time(0);
 
     sm_css_tree tree = sm_css_tree_of(output, self->outline, memory);
+    /* A few misnested tags can be copied many times over, and each copy is read anew. */
+    if (tree.attribute_bytes > BASE_MEMORY_BYTES + (uint64_t)page.len)
+        return SM_PARSE_NO_MEMORY;
     if (!sm_answer_pack(self->rules, &tree, &self->answer))
         return SM_PARSE_TOO_MUCH;
     bool has_failed = self->answer.failed || self->outline->unescaped.failed;

@@ -164,11 +164,11 @@ Test(selection, goes_on_after_each_limit)
     expect_trouble("took too long");
 
     /* Each paragraph gets a copy of the open tag. */
-    sm_buf_add_text(&scratch, "<p><b title='");
-    repeat("x", 100000);
-    sm_buf_add_text(&scratch, "'>");
-    repeat("<p>x", 20000);
-    expect_trouble("too much memory");
+    for (const char *tag = "ab"; *tag; tag++) {
+        sm_buf_printf(&scratch, "<p><%c title='%100000s'>", *tag, "");
+        repeat("<p>x", 20000);
+        expect_trouble("too much memory");
+    }
 
     repeat("<div>", 1000);
     repeat("word ", 20000);
