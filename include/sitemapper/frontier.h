@@ -26,6 +26,7 @@ enum {
     SM_ENTRY_COUNTED = 1 << 4,  /* the trap guard has counted it */
     SM_ENTRY_CONFIRM = 1 << 5,  /* HEAD did not settle it: use GET */
     SM_ENTRY_SHORTCUT = 1 << 6, /* not from a link, so perhaps nearer than a link found before */
+    SM_ENTRY_ALONE = 1 << 7,    /* set by the frontier: its host gets one request at a time */
 };
 
 typedef struct sm_entry {

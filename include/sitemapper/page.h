@@ -118,7 +118,9 @@ typedef enum sm_seed_kind {
     SM_SEED_ENTRY,        /* a page that the sitemap `found_on` lists */
     SM_SEED_SITEMAP,      /* a sitemap to read */
     SM_SEED_SITEMAP_DONE, /* a sitemap whose entries have all been reported */
-    SM_SEED_COOKIE_WALL,  /* a page whose redirects set a cookie and came back */
+    SM_SEED_COOKIE_WALL,  /* a page that gave the crawl its cookies */
+    SM_SEED_PRIVATE,      /* showed the crawl's sites to be on private addresses */
+    SM_SEED_PUBLIC,       /* showed one of them to be public */
     SM_SEED_KIND_COUNT
 } sm_seed_kind;
 

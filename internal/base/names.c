@@ -31,6 +31,8 @@ const char *sm_seed_kind_name(sm_seed_kind kind)
         [SM_SEED_SITEMAP] = "sitemap",
         [SM_SEED_SITEMAP_DONE] = "sitemap_done",
         [SM_SEED_COOKIE_WALL] = "cookie_wall",
+        [SM_SEED_PRIVATE] = "private",
+        [SM_SEED_PUBLIC] = "public",
     };
     return names[kind];
 }

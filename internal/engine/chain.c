@@ -101,6 +101,15 @@ sm_loop sm_redirects_note(sm_redirects *redirects, const sm_page *page, bool set
     return loop;
 }
 
+bool sm_redirects_lead_to(sm_redirects *redirects, sm_str from, sm_str to)
+{
+    redirect back = {.from = sm_hash(to), .to = sm_hash(from)};
+    pthread_mutex_lock(&redirects->lock);
+    bool leads = walk(redirects, &back) != SM_LOOP_NONE;
+    pthread_mutex_unlock(&redirects->lock);
+    return leads;
+}
+
 uint8_t sm_redirects_in_a_row(sm_redirects *redirects, sm_str url)
 {
     pthread_mutex_lock(&redirects->lock);

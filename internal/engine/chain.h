@@ -44,6 +44,8 @@ void sm_redirects_deinit(sm_redirects *redirects);
 /* Remembers a redirect, and says whether it closes a loop. */
 sm_loop sm_redirects_note(sm_redirects *redirects, const sm_page *page, bool set_cookie);
 
+bool sm_redirects_lead_to(sm_redirects *redirects, sm_str from, sm_str to);
+
 /* How many redirects in a row end with the one just noted for `url`. */
 uint8_t sm_redirects_in_a_row(sm_redirects *redirects, sm_str url);
 

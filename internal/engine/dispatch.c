@@ -26,8 +26,11 @@ static bool is_forbidden(const sm_job *job, const sm_robots *robots)
 static sm_skip_reason judge(const sm_job *job)
 {
     const sm_entry *entry = job->entry;
-    bool exempt = entry->kind == SM_ENTRY_SITEMAP || (entry->flags & SM_ENTRY_START);
+    bool exempt = entry->flags & SM_ENTRY_START;
     sm_skip_reason reason = exempt ? SM_SKIP_NONE : sm_scope_judge(job->worker->scope, &job->url);
+    /* Filters choose among pages, not among the sitemaps that list them. */
+    if (reason == SM_SKIP_FILTER && entry->kind == SM_ENTRY_SITEMAP)
+        reason = SM_SKIP_NONE;
     if (reason != SM_SKIP_NONE)
         return reason;
     /* A rule says more than a limit does: raising the limit would not bring the page. */
@@ -83,7 +86,7 @@ static sm_status pass_repeat(sm_job *job, sm_error *error)
 {
     sm_status status = sm_job_land(job, error);
     if (status == SM_OK)
-        status = sm_job_write_chain(job, SM_ABSENT, error);
+        status = sm_job_write_chain(job, error);
     return status == SM_OK ? sm_job_complete(job, error) : status;
 }
 

@@ -1,4 +1,4 @@
-/* Requests that a job makes for its origin: robots.txt, whether it is up, and its cookie wall. */
+/* Requests that a job makes for its origin: for robots.txt, and through its cookie wall. */
 #include <limits.h>
 #include <stdio.h>
 
@@ -6,12 +6,18 @@
 #include "base/error.h"
 #include "engine/foreign.h"
 
-enum {
-    MIN_OUTAGE_PAUSE_MS = 250,
-    MAX_OUTAGE_PAUSE_MS = 5000
-};
+/* Asks again where a redirect points, if it is one and may be followed. */
+static bool follow(sm_job *job, const sm_response *response, sm_status *status, sm_error *error)
+{
+    sm_resolved target;
+    if (!sm_response_is_redirect(response) || job->redirects++ == SM_MAX_REDIRECT_HOPS ||
+        sm_job_locate(job, response, &job->arena, &target) != SM_URL_HTTP)
+        return false;
+    *status = sm_job_ask(job, &target.url, job->request.want, job->handler, error);
+    return true;
+}
 
-static sm_status ask_for_robots(sm_job *job, sm_want want, sm_job_handler handler, sm_error *error)
+sm_status sm_job_ask_for_robots(sm_job *job, sm_want want, sm_job_handler handler, sm_error *error)
 {
     sm_resolved robots;
     if (sm_url_resolve(SM_STR("/robots.txt"), &job->url, NULL, &job->arena, &robots) != SM_URL_HTTP)
@@ -19,8 +25,7 @@ static sm_status ask_for_robots(sm_job *job, sm_want want, sm_job_handler handle
     return sm_job_ask(job, &robots.url, want, handler, error);
 }
 
-/* The job goes on as any that waited for the answer would. */
-static sm_status answered(sm_job *job, sm_error *error)
+sm_status sm_job_answered(sm_job *job, sm_error *error)
 {
     sm_workers_wake(job->worker->crawl);
     return job->failed_us ? sm_job_weigh_failure(job, error) : sm_job_requeue(job, 0, error);
@@ -39,8 +44,9 @@ static sm_status heed_crawl_delay(sm_job *job, const sm_robots *robots, sm_error
     sm_level level = sm_job_is_foreign(job) ? SM_LEVEL_DETAIL : SM_LEVEL_NOTICE;
     sm_crawl_say(crawl, level, "waiting %g s between requests to %.*s, as its Crawl-delay asks",
                  delay_s, SM_STR_ARG(job->origin->text));
+    job->origin->crawl_delay_ms = (uint32_t)(delay_s * 1000);
     return crawl->frontier.ops->space(crawl->frontier.self, job->url.text,
-                                      (uint32_t)(delay_s * 1000), error);
+                                      job->origin->crawl_delay_ms, error);
 }
 
 static sm_status accept_robots(sm_job *job, const sm_response *response, sm_error *error)
@@ -55,30 +61,7 @@ static sm_status accept_robots(sm_job *job, const sm_response *response, sm_erro
     sm_status status = heed_crawl_delay(job, robots, error);
     if (!sm_origin_set_robots(job->origin, robots, sm_now_us()))
         return sm_fail_memory(error);
-    return status == SM_OK ? answered(job, error) : status;
-}
-
-/* Records that the site is away, and waits longer the longer it has been. */
-static sm_status note_outage(sm_job *job, int64_t down_us, sm_str cause, sm_error *error)
-{
-    sm_crawl *crawl = job->worker->crawl;
-    sm_origin *origin = job->origin;
-    double wait_s = crawl->config->outage_wait_s;
-    if (down_us == 0)
-        sm_crawl_say(crawl, SM_LEVEL_NOTICE, "%.*s is not answering (%.*s): waiting up to %g s",
-                     SM_STR_ARG(origin->text), SM_STR_ARG(cause), wait_s);
-    if ((double)down_us < wait_s * SM_US_PER_S) {
-        int64_t pause_ms = SM_MIN(down_us / SM_US_PER_MS / 4, MAX_OUTAGE_PAUSE_MS);
-        job->outcome.pause_ms = SM_MAX(job->outcome.pause_ms, pause_ms + MIN_OUTAGE_PAUSE_MS);
-        return SM_OK;
-    }
-    if (origin->is_home || origin->is_home_elsewhere)
-        return sm_fail(error, SM_ERR_NO_SITE, "%.*s stayed away for %g s: %.*s",
-                       SM_STR_ARG(origin->text), wait_s, SM_STR_ARG(cause));
-    sm_crawl_say(crawl, SM_LEVEL_WARNING, "%.*s stayed away for %g s: going on without it",
-                 SM_STR_ARG(origin->text), wait_s);
-    sm_origin_give_up(origin);
-    return SM_OK;
+    return status == SM_OK ? sm_job_answered(job, error) : status;
 }
 
 static sm_status miss_robots(sm_job *job, const sm_response *response, sm_error *error)
@@ -93,7 +76,8 @@ static sm_status miss_robots(sm_job *job, const sm_response *response, sm_error 
     snprintf(refusal.message, sizeof refusal.message, "%s%.*s", subject, SM_STR_ARG(cause));
 
     /* A resumed crawl knows that the site worked, and waits for it rather than skip all it has. */
-    bool waits = sm_origin_is_worth_waiting_for(origin) && !sm_origin_robots(origin);
+    bool waits = sm_origin_is_worth_waiting_for(origin) && !sm_origin_robots(origin) &&
+                 response->fault != SM_FAULT_BLOCKED;
     bool may_retry = sm_is_sign_of_trouble(response) && !sm_foreign_is_too_slow(job, response);
     unsigned retries = waits ? UINT_MAX : may_retry ? (unsigned)crawl->config->retries : 0;
     int64_t missing_us;
@@ -101,67 +85,37 @@ static sm_status miss_robots(sm_job *job, const sm_response *response, sm_error 
 
     sm_status status = SM_OK;
     if (waits) {
-        status = note_outage(job, missing_us, sm_str_of(refusal.message), error);
+        status = sm_job_wait_for_site(job, missing_us, sm_str_of(refusal.message), error);
     } else if (failures <= retries) {
         job->outcome.pause_ms = SM_MAX(job->outcome.pause_ms, sm_backoff_ms(failures));
     } else if (failures == retries + 1) {
-        bool matters = !(job->entry->flags & SM_ENTRY_START) && !sm_origin_robots(origin) &&
-                       job->entry->kind != SM_ENTRY_FOREIGN;
+        /* The failure of the only start URL is told when the crawl ends. */
+        bool is_only_start = (job->entry->flags & SM_ENTRY_START) && crawl->start_count == 1;
+        bool matters =
+            !is_only_start && !sm_origin_robots(origin) && job->entry->kind != SM_ENTRY_FOREIGN;
         sm_crawl_say(crawl, matters ? SM_LEVEL_WARNING : SM_LEVEL_DETAIL, "%.*s: %s",
                      SM_STR_ARG(origin->text), refusal.message);
     }
-    return status == SM_OK ? answered(job, error) : status;
+    return status == SM_OK ? sm_job_answered(job, error) : status;
 }
 
 static sm_status on_robots(sm_job *job, const sm_response *response, sm_error *error)
 {
     sm_status status;
-    if (sm_job_follow(job, response, &status, error))
+    if (follow(job, response, &status, error))
         return status;
     if (response->fault || response->status >= 500 || response->status == 429)
         return miss_robots(job, response, error);
     return accept_robots(job, response, error);
 }
 
-static sm_status on_known_page(sm_job *job, const sm_response *response, sm_error *error)
-{
-    bool up = !sm_is_sign_of_trouble(response);
-    int64_t down_us = sm_origin_set_up(job->origin, up, sm_now_us());
-    sm_status status = SM_OK;
-    if (up) {
-        sm_origin_note_life(job->origin, SM_ABSENT);
-        job->outcome.reply = SM_REPLY_AT_EASE;
-    } else {
-        sm_str cause = sm_describe_failure(response, &job->worker->arena);
-        status = note_outage(job, down_us, cause, error);
-    }
-    return status == SM_OK ? answered(job, error) : status;
-}
-
-static sm_status ask_known_page(sm_job *job, sm_error *error)
-{
-    sm_url url;
-    sm_url_split(sm_str_of(job->origin->known_page), &url);
-    /* HEAD is cheaper, but some servers fail on it: an outage goes on only if GET fails too. */
-    sm_want want = job->failed_us ? SM_WANT_HEAD : SM_WANT_STATUS;
-    return sm_job_ask(job, &url, want, on_known_page, error);
-}
-
-static sm_status on_sign_of_life(sm_job *job, const sm_response *response, sm_error *error)
-{
-    if (sm_is_sign_of_trouble(response))
-        return ask_known_page(job, error);
-    sm_origin_set_up(job->origin, true, sm_now_us());
-    return answered(job, error);
-}
-
 static sm_status on_wall(sm_job *job, const sm_response *response, sm_error *error)
 {
     sm_status status;
-    if (sm_job_follow(job, response, &status, error))
+    if (follow(job, response, &status, error))
         return status;
     sm_origin_set_wall_passed(job->origin);
-    return answered(job, error);
+    return sm_job_answered(job, error);
 }
 
 static sm_status pass_wall(sm_job *job, sm_error *error)
@@ -175,11 +129,10 @@ sm_status sm_job_run_errand(sm_job *job, sm_verdict question, sm_error *error)
 {
     switch (question) {
     case SM_VERDICT_ASK_ROBOTS:
-        return ask_for_robots(job, SM_WANT_ROBOTS, on_robots, error);
+        return sm_job_ask_for_robots(job, SM_WANT_ROBOTS, on_robots, error);
     case SM_VERDICT_ASK_IF_UP:
-        return ask_for_robots(job, SM_WANT_HEAD, on_sign_of_life, error);
-    case SM_VERDICT_ASK_KNOWN_PAGE:
-        return ask_known_page(job, error);
+    case SM_VERDICT_ASK_WITNESS:
+        return sm_job_probe(job, question, error);
     case SM_VERDICT_PASS_WALL:
         return pass_wall(job, error);
     default:

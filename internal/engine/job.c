@@ -4,10 +4,11 @@
 #include <unistd.h>
 #include <utlist.h>
 
+#include "base/clock.h"
 #include "base/error.h"
 #include "engine/admit.h"
 #include "engine/foreign.h"
-#include "scope/address.h"
+#include "engine/guard.h"
 
 enum {
     DESCRIPTOR_WAIT_MS = 100,
@@ -79,6 +80,8 @@ void sm_job_park(sm_job *job)
 
 sm_status sm_job_resume(sm_job *job, sm_error *error)
 {
+    if (job->probe != SM_VERDICT_GO && sm_now_us() >= job->probe_due_us)
+        return sm_job_send_probe(job, error);
     if (sm_origin_is_asking(job->origin)) {
         sm_job_park(job);
         return SM_OK;
@@ -86,23 +89,6 @@ sm_status sm_job_resume(sm_job *job, sm_error *error)
     sm_arena_reset(&job->worker->arena);
     /* The answer may have changed the host's pace, so an unsent request queues again. */
     return job->failed_us ? sm_job_weigh_failure(job, error) : sm_job_requeue(job, 0, error);
-}
-
-/* What a public site points to must be public. What the user named may be what it first proved. */
-static bool must_be_public(sm_crawl *crawl, sm_origin *origin)
-{
-    if (crawl->config->allow_private || (origin->named && origin->peer != SM_PEER_PUBLIC))
-        return false;
-    if (crawl->home_peer == SM_PEER_UNKNOWN)
-        return !sm_address_host_is_private(&crawl->starts[0].url);
-    return crawl->home_peer == SM_PEER_PUBLIC;
-}
-
-static void raise_peer(atomic_int *known, sm_peer seen)
-{
-    int before = *known;
-    while (before < (int)seen && !atomic_compare_exchange_weak(known, &before, (int)seen))
-        continue;
 }
 
 static void count_start(sm_counters *counters)
@@ -128,7 +114,7 @@ sm_status sm_job_ask(sm_job *job, const sm_url *url, sm_want want, sm_job_handle
         .want = want,
         .identify = origin->identify,
         .login = origin->login,
-        .public_only = must_be_public(worker->crawl, origin),
+        .public_only = sm_guard_demands_public(worker->crawl, origin),
         .is_foreign = sm_job_is_foreign(job) && !origin->identify,
         .owner = job,
     };
@@ -161,14 +147,24 @@ static sm_status shed_load(sm_job *job, sm_error *error)
     return sm_job_requeue(job, DESCRIPTOR_WAIT_MS, error);
 }
 
+static bool is_throttling(const sm_response *response)
+{
+    return response->status == 429 || response->status == 503;
+}
+
+uint32_t sm_job_asked_pause_ms(const sm_job *job, const sm_response *response)
+{
+    double wait_s = is_throttling(response) ? (double)sm_response_retry_after_s(response) : 0;
+    return (uint32_t)(SM_MIN(wait_s, job->worker->crawl->config->max_wait_s) * 1000);
+}
+
 static void note_outcome(sm_job *job, const sm_response *response)
 {
     sm_outcome *outcome = &job->outcome;
-    if (response->status == 429 || response->status == 503) {
-        double max_wait_s = job->worker->crawl->config->max_wait_s;
-        double wait_s = (double)sm_response_retry_after_s(response);
+    outcome->pause_ms = sm_job_asked_pause_ms(job, response);
+    job->was_told_to_wait = outcome->pause_ms > 0;
+    if (is_throttling(response)) {
         outcome->reply = SM_REPLY_THROTTLED;
-        outcome->pause_ms = (uint32_t)(SM_MIN(wait_s, max_wait_s) * 1000);
     } else if (response->fault == SM_FAULT_TIMEOUT) {
         outcome->reply = SM_REPLY_TIMED_OUT;
     } else {
@@ -184,13 +180,13 @@ sm_status sm_job_on_response(void *owner, const sm_response *response, sm_error 
     sm_arena_reset(&job->worker->arena);
     crawl->counters.in_flight--;
     crawl->counters.bytes_received += response->received;
-    if (job->asked_origin->named) {
-        raise_peer(&job->asked_origin->peer, response->peer);
-        raise_peer(&crawl->home_peer, response->peer);
-    }
+    sm_status status = sm_guard_learn(job->worker, job->asked_origin, response->peer,
+                                      job->request.url.text, error);
+    if (status != SM_OK)
+        return status;
     if (lacked_descriptors(response))
         return shed_load(job, error);
-    /* An errand that follows a failure must not hide that failure from the host's pace. */
+    /* A probe that follows a failure must not hide that failure from the host's pace. */
     if (!job->failed_us)
         note_outcome(job, response);
     if (sm_job_is_foreign(job))
@@ -206,14 +202,4 @@ sm_url_kind sm_job_locate(const sm_job *job, const sm_response *response, sm_are
     sm_url_kind kind = sm_url_resolve(location, &job->request.url, NULL, arena, target);
     return kind != SM_URL_INVALID && target->url.text.len > SM_MAX_URL_BYTES ? SM_URL_INVALID
                                                                              : kind;
-}
-
-bool sm_job_follow(sm_job *job, const sm_response *response, sm_status *status, sm_error *error)
-{
-    sm_resolved target;
-    if (!sm_response_is_redirect(response) || job->redirects++ == SM_MAX_REDIRECT_HOPS ||
-        sm_job_locate(job, response, &job->arena, &target) != SM_URL_HTTP)
-        return false;
-    *status = sm_job_ask(job, &target.url, job->request.want, job->handler, error);
-    return true;
 }

@@ -3,8 +3,9 @@
  * an errand for its origin. Each function here leaves it in flight, parked, or ended.
  *
  *   dispatch.c   whether and how to ask         record.c     a reply becomes lines and links
- *   errand.c     robots.txt, and is it up?      redirect.c   chains, loops and cookie walls
+ *   errand.c     robots.txt and cookie walls    redirect.c   chains and loops
  *   retry.c      a failure: again, or final?    sitemaps.c   sitemaps become entries
+ *   outage.c     is the whole site away?        foreign.c    patience with other sites
  */
 #ifndef SM_ENGINE_JOB_H
 #define SM_ENGINE_JOB_H
@@ -28,11 +29,14 @@ struct sm_job {
     sm_request request;
     sm_origin *asked_origin;
     sm_job_handler handler;
-    unsigned redirects; /* followed on the spot, as for robots.txt and sitemaps */
+    unsigned redirects; /* of an errand, which follows them on the spot */
 
     /* A failure that waits to learn whether the whole site is away. */
     sm_response failure;
     int64_t failed_us; /* 0 when there is none */
+    bool was_told_to_wait;
+    sm_verdict probe; /* the question to ask when it is due, or SM_VERDICT_GO */
+    int64_t probe_due_us;
 
     sm_sitemap *sitemap;
     bool sitemap_is_damaged;
@@ -59,12 +63,12 @@ sm_status sm_job_ask(sm_job *job, const sm_url *url, sm_want want, sm_job_handle
                      sm_error *error);
 sm_status sm_job_on_response(void *owner, const sm_response *response, sm_error *error);
 
+/* What Retry-After asks for, capped. */
+uint32_t sm_job_asked_pause_ms(const sm_job *job, const sm_response *response);
+
 /* Resolves a redirect's target. */
 sm_url_kind sm_job_locate(const sm_job *job, const sm_response *response, sm_arena *arena,
                           sm_resolved *target);
-
-/* Asks again where a redirect points, if it is one and may be followed. */
-bool sm_job_follow(sm_job *job, const sm_response *response, sm_status *status, sm_error *error);
 
 /* Until its origin's open question is answered. */
 void sm_job_park(sm_job *job);
@@ -81,6 +85,17 @@ sm_status sm_job_dispatch(sm_job *job, sm_error *error);
 
 /* errand.c */
 sm_status sm_job_run_errand(sm_job *job, sm_verdict question, sm_error *error);
+sm_status sm_job_ask_for_robots(sm_job *job, sm_want want, sm_job_handler handler, sm_error *error);
+
+/* The job that asked goes on as any that waited for the answer would. */
+sm_status sm_job_answered(sm_job *job, sm_error *error);
+
+/* outage.c */
+sm_status sm_job_probe(sm_job *job, sm_verdict question, sm_error *error);
+sm_status sm_job_send_probe(sm_job *job, sm_error *error);
+
+/* Pauses the host, for longer the longer it has been down, or gives it up. */
+sm_status sm_job_wait_for_site(sm_job *job, int64_t down_us, sm_str cause, sm_error *error);
 
 /* retry.c */
 sm_status sm_job_on_own_response(sm_job *job, const sm_response *response, sm_error *error);
@@ -101,13 +116,14 @@ sm_status sm_job_skip(sm_job *job, sm_skip_reason reason, sm_error *error);
 sm_status sm_job_write_page(sm_job *job, sm_page *page, sm_error *error);
 sm_status sm_job_write_hop(sm_job *job, const sm_hop *hop, sm_error *error);
 
-/* Writes the records of the redirects that led here, but for the one of `except`. */
-sm_status sm_job_write_chain(sm_job *job, sm_str except, sm_error *error);
+/* Writes the records of the redirects that led here. */
+sm_status sm_job_write_chain(sm_job *job, sm_error *error);
 
 /* For the end of a start URL's redirects: adopts its site and looks for its sitemaps. */
 sm_status sm_job_land(sm_job *job, sm_error *error);
 
 /* redirect.c */
+sm_status sm_job_note_cookie_wall(sm_job *job, const sm_url *url, sm_error *error);
 sm_status sm_job_redirect(sm_job *job, const sm_response *response, sm_page *page, sm_error *error);
 
 #endif

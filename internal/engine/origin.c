@@ -8,6 +8,7 @@ enum {
     ROBOTS_LIFE_S = 24 * 60 * 60, /* RFC 9309, 2.4 */
     ROBOTS_REST_S = 60,
     SUSPICIOUS_FAILURES = 8,
+    SUSPICIOUS_REFUSALS = 4,
 };
 
 void sm_origins_init(sm_origins *origins)
@@ -23,7 +24,7 @@ static void origin_free(sm_origin *origin)
         sm_robots_free(all[i]);
     sm_buf_deinit(&origin->all_robots);
     pthread_mutex_destroy(&origin->lock);
-    free(origin->known_page);
+    free(origin->witness);
     free(origin);
 }
 
@@ -94,8 +95,10 @@ sm_verdict sm_origin_enter(sm_origin *origin, bool needs_robots, int64_t now_us,
     sm_verdict verdict = SM_VERDICT_GO;
     pthread_mutex_lock(&origin->lock);
     *robots = origin->robots;
-    if (origin->down_since_us) {
-        verdict = open_question(origin, SM_VERDICT_ASK_KNOWN_PAGE);
+    if (origin->asking) {
+        verdict = SM_VERDICT_WAIT;
+    } else if (origin->down_since_us) {
+        verdict = open_question(origin, SM_VERDICT_ASK_WITNESS);
     } else if (needs_robots && now_us >= origin->robots_due_us) {
         verdict = open_question(origin, SM_VERDICT_ASK_ROBOTS);
     } else if (needs_robots && !origin->robots) {
@@ -172,32 +175,47 @@ unsigned sm_origin_miss_robots(sm_origin *origin, const sm_refusal *refusal, uns
     return failures;
 }
 
-void sm_origin_note_life(sm_origin *origin, sm_str page)
+void sm_origin_offer_witness(sm_origin *origin, sm_str page, bool is_start)
 {
-    if (origin->failures_in_a_row)
-        origin->failures_in_a_row = 0;
-    if (!page.ptr || origin->known_page)
+    if (origin->witness_is_fresh || (is_start && origin->has_witness))
         return;
-    char *none = NULL;
     char *copy = sm_str_dup(page);
-    if (!atomic_compare_exchange_strong(&origin->known_page, &none, copy))
-        free(copy);
+    if (!copy)
+        return;
+    pthread_mutex_lock(&origin->lock);
+    free(origin->witness);
+    origin->witness = copy;
+    origin->witness_is_fresh = !is_start;
+    origin->has_witness = true;
+    pthread_mutex_unlock(&origin->lock);
 }
 
-sm_verdict sm_origin_diagnose(sm_origin *origin, int64_t failed_us, bool is_final)
+sm_str sm_origin_call_witness(sm_origin *origin, sm_arena *arena)
+{
+    pthread_mutex_lock(&origin->lock);
+    sm_str page = sm_arena_copy(arena, sm_str_of(origin->witness));
+    origin->witness_is_fresh = false;
+    origin->lone_refusals = 0;
+    pthread_mutex_unlock(&origin->lock);
+    return page;
+}
+
+sm_verdict sm_origin_diagnose(sm_origin *origin, int64_t failed_us, bool is_final,
+                              bool behind_gateway)
 {
     if (!sm_origin_is_worth_waiting_for(origin))
         return SM_VERDICT_GO;
+    bool needs_witness = origin->failures_in_a_row >= SUSPICIOUS_FAILURES ||
+                         origin->lone_refusals >= SUSPICIOUS_REFUSALS ||
+                         (is_final && behind_gateway && origin->witness_is_fresh);
 
     sm_verdict verdict = SM_VERDICT_GO;
     pthread_mutex_lock(&origin->lock);
-    bool checked_since = origin->checked_us >= failed_us;
     if (origin->down_since_us)
         verdict = SM_VERDICT_DOWN;
-    else if (!checked_since && origin->failures_in_a_row >= SUSPICIOUS_FAILURES)
-        verdict = open_question(origin, SM_VERDICT_ASK_KNOWN_PAGE);
-    else if (!checked_since && is_final)
-        verdict = open_question(origin, SM_VERDICT_ASK_IF_UP);
+    else if (origin->checked_us < failed_us && (needs_witness || is_final))
+        verdict =
+            open_question(origin, needs_witness ? SM_VERDICT_ASK_WITNESS : SM_VERDICT_ASK_IF_UP);
     pthread_mutex_unlock(&origin->lock);
     return verdict;
 }

@@ -19,9 +19,9 @@ typedef enum sm_verdict {
     SM_VERDICT_GO,
     SM_VERDICT_WAIT,
     SM_VERDICT_ASK_ROBOTS,
-    SM_VERDICT_ASK_IF_UP,      /* robots.txt will do */
-    SM_VERDICT_ASK_KNOWN_PAGE, /* only a page that worked before will do */
-    SM_VERDICT_PASS_WALL,      /* a resumed crawl has to earn its cookies again */
+    SM_VERDICT_ASK_IF_UP,   /* robots.txt will do */
+    SM_VERDICT_ASK_WITNESS, /* only a page that worked before will do */
+    SM_VERDICT_PASS_WALL,   /* a resumed crawl has to earn its cookies again */
     SM_VERDICT_DOWN,
     SM_VERDICT_NO_ROBOTS, /* robots.txt cannot be had, which forbids everything */
 } sm_verdict;
@@ -45,7 +45,11 @@ typedef struct sm_origin {
     atomic_bool has_wall;
     atomic_int peer; /* sm_peer */
     atomic_uint failures_in_a_row;
-    _Atomic(char *) known_page; /* set once */
+    atomic_uint lone_refusals; /* 429 or 503 with nothing else in flight, since the last probe */
+    atomic_uint crawl_delay_ms;
+    atomic_bool outage_told;
+    atomic_bool has_witness;
+    atomic_bool witness_is_fresh;
 
     /* Of another site: see foreign.h. */
     _Atomic int64_t rests_until_us;
@@ -61,6 +65,7 @@ typedef struct sm_origin {
     unsigned robots_failures;
     int64_t robots_missed_us; /* the first of those */
     sm_refusal refusal;
+    char *witness; /* a page that worked */
     int64_t checked_us;
     int64_t down_since_us; /* 0 while it is up */
 
@@ -106,11 +111,21 @@ bool sm_origin_set_robots(sm_origin *origin, sm_robots *robots, int64_t now_us);
 unsigned sm_origin_miss_robots(sm_origin *origin, const sm_refusal *refusal, unsigned retries,
                                int64_t now_us, int64_t *missing_us);
 
-/* A reply came that a site in trouble would not give. `page` is its URL if it was a success. */
-void sm_origin_note_life(sm_origin *origin, sm_str page);
+/*
+ * `page` worked, and may later be asked whether the site is up. A start page serves only for want
+ * of another, as it is the likeliest to come from a cache.
+ */
+void sm_origin_offer_witness(sm_origin *origin, sm_str page, bool is_start);
 
-/* After a failure that may be the whole site's. It is looked into before it becomes final. */
-sm_verdict sm_origin_diagnose(sm_origin *origin, int64_t failed_us, bool is_final);
+/* A copy of its URL. */
+sm_str sm_origin_call_witness(sm_origin *origin, sm_arena *arena);
+
+/*
+ * After a failure that may be the whole site's. It is looked into before it becomes final. One
+ * that may come from `behind_gateway` is not ruled out by a static robots.txt.
+ */
+sm_verdict sm_origin_diagnose(sm_origin *origin, int64_t failed_us, bool is_final,
+                              bool behind_gateway);
 
 /* Answers the question whether it is up. Says for how long it has been down, or -1. */
 int64_t sm_origin_set_up(sm_origin *origin, bool up, int64_t now_us);
@@ -121,7 +136,7 @@ void sm_origin_give_up(sm_origin *origin);
 /* A site that never answered has not gone away. */
 static inline bool sm_origin_is_worth_waiting_for(sm_origin *origin)
 {
-    return origin->known_page && !origin->given_up;
+    return origin->has_witness && !origin->given_up;
 }
 
 #endif

@@ -29,14 +29,12 @@ sm_status sm_job_write_hop(sm_job *job, const sm_hop *hop, sm_error *error)
     return sm_job_write_page(job, &page, error);
 }
 
-sm_status sm_job_write_chain(sm_job *job, sm_str except, sm_error *error)
+sm_status sm_job_write_chain(sm_job *job, sm_error *error)
 {
     sm_status status = SM_OK;
     sm_str chain = job->entry->chain;
-    for (sm_hop hop; status == SM_OK && sm_chain_next(&chain, &hop);) {
-        if (!sm_str_equal(hop.page.url, except))
-            status = sm_job_write_hop(job, &hop, error);
-    }
+    for (sm_hop hop; status == SM_OK && sm_chain_next(&chain, &hop);)
+        status = sm_job_write_hop(job, &hop, error);
     return status;
 }
 
@@ -99,7 +97,7 @@ sm_status sm_job_skip(sm_job *job, sm_skip_reason reason, sm_error *error)
         status = sm_job_land(job, error);
     }
     if (status == SM_OK)
-        status = sm_job_write_chain(job, SM_ABSENT, error);
+        status = sm_job_write_chain(job, error);
     if (status != SM_OK)
         return status;
     crawl->counters.skipped[reason]++;
@@ -194,14 +192,16 @@ sm_status sm_job_record(sm_job *job, const sm_response *response, sm_error *erro
     if (sm_response_is_redirect(response) && !response->fault)
         return sm_job_redirect(job, response, &page, error);
 
-    sm_status status = sm_job_land(job, error);
+    sm_status status = response->status ? sm_job_land(job, error) : SM_OK;
+    if (status == SM_OK && response->sets_cookie && (job->entry->flags & SM_ENTRY_START))
+        status = sm_job_note_cookie_wall(job, &job->url, error);
     if (status == SM_OK)
         status = read_document(job, response, &page, error);
     if (status == SM_OK && job->worker->crawl->config->save && page.body.ptr &&
         sm_job_is_crawled(job))
         status = sm_saver_save(job->worker->crawl->saver, &page, &job->worker->arena, error);
     if (status == SM_OK)
-        status = sm_job_write_chain(job, SM_ABSENT, error);
+        status = sm_job_write_chain(job, error);
     if (status == SM_OK)
         status = sm_job_write_page(job, &page, error);
     return status == SM_OK ? sm_job_complete(job, error) : status;

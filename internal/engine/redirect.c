@@ -34,11 +34,11 @@ static bool deserves_second_try(const survey *found)
     return found->comes_back && found->set_cookie && !found->visited.is_second_try;
 }
 
-/* Writes every record of the chain but that of `except`, and ends the job. */
-static sm_status end_chain(sm_job *job, const sm_hop *last, sm_str except, sm_error *error)
+/* Writes every record of the chain, and ends the job. */
+static sm_status end_chain(sm_job *job, const sm_hop *last, sm_error *error)
 {
-    sm_status status = sm_job_write_chain(job, except, error);
-    if (status == SM_OK && !sm_str_equal(last->page.url, except))
+    sm_status status = sm_job_write_chain(job, error);
+    if (status == SM_OK)
         status = sm_job_write_hop(job, last, error);
     return status == SM_OK ? sm_job_complete(job, error) : status;
 }
@@ -48,11 +48,30 @@ static sm_status fail_chain(sm_job *job, sm_page *page, const char *kind, const 
 {
     page->error_kind = sm_str_of(kind);
     page->error_message = sm_str_of(message);
-    return end_chain(job, &(sm_hop){.page = *page}, SM_ABSENT, error);
+    return end_chain(job, &(sm_hop){.page = *page}, error);
 }
 
-/* One for each origin is enough to get a resumed crawl its cookie. */
-static sm_status note_wall(sm_job *job, const sm_url *url, sm_error *error)
+/* Hands the chain to `next`, less any hop at that URL, whose record the new one replaces. */
+static sm_status extend_chain(sm_job *job, const sm_hop *last, sm_entry next, sm_error *error)
+{
+    sm_buf chain = {0};
+    sm_str rest = job->entry->chain;
+    for (sm_hop hop; sm_chain_next(&rest, &hop);) {
+        if (!sm_str_equal(hop.page.url, next.url))
+            sm_chain_add(&chain, &hop);
+    }
+    if (!sm_str_equal(last->page.url, next.url))
+        sm_chain_add(&chain, last);
+    next.chain = sm_buf_str(&chain);
+    next.hops = job->entry->hops + 1;
+    sm_admit(job->worker, &next);
+    sm_status status = chain.failed ? sm_fail_memory(error) : sm_job_complete(job, error);
+    sm_buf_deinit(&chain);
+    return status;
+}
+
+/* One for each origin is enough to get a resumed crawl its cookies. */
+sm_status sm_job_note_cookie_wall(sm_job *job, const sm_url *url, sm_error *error)
 {
     sm_origin *origin = sm_worker_origin(job->worker, url);
     if (!origin)
@@ -63,7 +82,8 @@ static sm_status note_wall(sm_job *job, const sm_url *url, sm_error *error)
     return sm_outlet_seed(&job->worker->outlet, &seed, error);
 }
 
-static sm_status try_again(sm_job *job, sm_page *page, const sm_page *first_try, sm_error *error)
+static sm_status try_again(sm_job *job, const sm_hop *last, const sm_page *first_try,
+                           sm_error *error)
 {
     sm_entry entry = {
         .url = first_try->url,
@@ -73,33 +93,24 @@ static sm_status try_again(sm_job *job, sm_page *page, const sm_page *first_try,
     };
     sm_url url;
     sm_url_split(entry.url, &url);
-    if (!(entry.flags & SM_ENTRY_START) && !sm_scope_is_internal(job->worker->scope, &url))
+    sm_status status = SM_OK;
+    if ((entry.flags & SM_ENTRY_START) || sm_scope_is_internal(job->worker->scope, &url))
+        status = sm_job_note_cookie_wall(job, &url, error);
+    else
         entry.kind = SM_ENTRY_FOREIGN;
-    sm_admit(job->worker, &entry);
-    sm_status status = entry.kind == SM_ENTRY_FOREIGN ? SM_OK : note_wall(job, &url, error);
-    return status == SM_OK ? end_chain(job, &(sm_hop){.page = *page}, entry.url, error) : status;
+    return status == SM_OK ? extend_chain(job, last, entry, error) : status;
 }
 
-static sm_status go_on(sm_job *job, sm_hop *hop, sm_error *error)
+static sm_status go_on(sm_job *job, const sm_hop *hop, sm_error *error)
 {
     sm_entry entry;
     bool from_start = job->entry->flags & SM_ENTRY_START;
     bool followed = sm_admit_plan_redirect(job->worker, &hop->page, from_start, &entry);
-    if (!followed || entry.skip != SM_SKIP_NONE) {
-        if (followed)
-            sm_admit(job->worker, &entry);
-        return end_chain(job, hop, SM_ABSENT, error);
-    }
-
-    sm_buf chain = {0};
-    sm_buf_add(&chain, job->entry->chain);
-    sm_chain_add(&chain, hop);
-    entry.chain = sm_buf_str(&chain);
-    entry.hops = job->entry->hops + 1;
-    sm_admit(job->worker, &entry);
-    sm_status status = chain.failed ? sm_fail_memory(error) : sm_job_complete(job, error);
-    sm_buf_deinit(&chain);
-    return status;
+    if (followed && entry.skip == SM_SKIP_NONE)
+        return extend_chain(job, hop, entry, error);
+    if (followed)
+        sm_admit(job->worker, &entry);
+    return end_chain(job, hop, error);
 }
 
 /* A site may insist on what a rewrite removes. It then gets its way, rather than a false loop. */
@@ -108,7 +119,10 @@ static sm_str choose_target(sm_job *job, const sm_hop *hop, sm_resolved target)
     sm_str as_sent = target.url.text;
     sm_scope_rewrite(job->worker->scope, &target, &job->worker->arena);
     survey found = survey_chain(job, hop, target.url.text);
-    return found.comes_back && !deserves_second_try(&found) ? as_sent : target.url.text;
+    sm_redirects *recent = &job->worker->crawl->redirects;
+    bool loops = found.comes_back ? !deserves_second_try(&found)
+                                  : sm_redirects_lead_to(recent, target.url.text, hop->page.url);
+    return loops ? as_sent : target.url.text;
 }
 
 sm_status sm_job_redirect(sm_job *job, const sm_response *response, sm_page *page, sm_error *error)
@@ -126,13 +140,14 @@ sm_status sm_job_redirect(sm_job *job, const sm_response *response, sm_page *pag
     sm_redirects *recent = &job->worker->crawl->redirects;
     sm_loop loop = sm_redirects_note(recent, page, hop.set_cookie);
     survey found = survey_chain(job, &hop, page->redirect);
-    if (deserves_second_try(&found))
-        return try_again(job, page, &found.visited.page, error);
+    bool too_long = job->entry->hops >= SM_MAX_REDIRECT_HOPS;
+    if (deserves_second_try(&found) && !too_long)
+        return try_again(job, &hop, &found.visited.page, error);
     if (!found.comes_back && loop == SM_LOOP_WITH_COOKIE && !hop.is_second_try)
-        return try_again(job, page, page, error);
+        return try_again(job, &hop, page, error);
     if (found.comes_back || loop != SM_LOOP_NONE)
         return fail_chain(job, page, "redirect_loop", "the redirects go round in a circle", error);
-    if (job->entry->hops >= SM_MAX_REDIRECT_HOPS)
+    if (too_long)
         return fail_chain(job, page, "redirect_limit", "too many redirects in a row", error);
     return go_on(job, &hop, error);
 }

@@ -2,6 +2,8 @@
 
 #include "base/error.h"
 #include "engine/admit.h"
+#include "engine/guard.h"
+#include "engine/sitemaps.h"
 
 /* A start URL, or one that a start URL's redirects lead through. */
 typedef struct start_url {
@@ -51,16 +53,6 @@ static sm_status restore_sitemap(sm_worker *worker, sm_str url, sm_error *error)
     return frontier.ops->restore(frontier.self, &id, false, error);
 }
 
-static sm_status restore_host(sm_worker *worker, const sm_url *url, sm_error *error)
-{
-    sm_origin *origin = sm_worker_origin(worker, url);
-    if (!origin)
-        return sm_fail_memory(error);
-    /* It passed the address guard then, and the site that led to it may not be asked again. */
-    origin->named = true;
-    return sm_scope_add_site(worker->crawl->scope, url, false, NULL, error);
-}
-
 static sm_status restore_wall(sm_worker *worker, const sm_url *url, sm_error *error)
 {
     sm_origin *origin = sm_worker_origin(worker, url);
@@ -81,7 +73,9 @@ static sm_status on_seed(void *context, void *local, const sm_seed *seed, sm_err
 
     sm_status status = SM_OK;
     if (seed->kind == SM_SEED_HOST)
-        status = restore_host(worker, &url, error);
+        status = sm_scope_add_site(worker->crawl->scope, &url, false, NULL, error);
+    else if (seed->kind == SM_SEED_PRIVATE || seed->kind == SM_SEED_PUBLIC)
+        sm_guard_restore(worker->crawl, seed);
     else if (seed->kind == SM_SEED_COOKIE_WALL)
         status = restore_wall(worker, &url, error);
     else if (seed->kind == SM_SEED_ENTRY)
@@ -89,10 +83,7 @@ static sm_status on_seed(void *context, void *local, const sm_seed *seed, sm_err
     else if (seed->kind == SM_SEED_SITEMAP_DONE)
         status = restore_sitemap(worker, seed->url, error);
     else
-        sm_admit(worker, &(sm_entry){.url = seed->url,
-                                     .found_on = seed->found_on,
-                                     .depth = seed->found_on.ptr != NULL,
-                                     .kind = SM_ENTRY_SITEMAP});
+        sm_sitemaps_restore(worker, seed);
     if (status == SM_OK)
         status = sm_outlet_seed(&worker->outlet, seed, error);
     return status == SM_OK ? pass_on(worker, error) : status;
@@ -125,7 +116,7 @@ static sm_status relearn(resumption *self, const sm_page *page, sm_error *error)
     if (!origin)
         return sm_fail_memory(error);
     if (page->status / 100 == 2 && !page->error_kind.ptr)
-        sm_origin_note_life(origin, page->url);
+        sm_origin_offer_witness(origin, page->url, is_start(self, page));
     if (!page->redirect.ptr && is_start(self, page))
         origin->is_home = true;
     return SM_OK;
@@ -173,6 +164,7 @@ sm_status sm_resume(sm_worker *worker, sm_error *error)
         status = add_start(&self, crawl->starts[i].url.text, error);
     if (status == SM_OK)
         status = sm_folder_recover(crawl->folder, (sm_writer){&ops, &self}, error);
+    sm_guard_trust_stored(crawl);
     HASH_CLEAR(hh, self.starts);
     sm_arena_deinit(&self.arena);
     return status == SM_OK ? sm_worker_commit(worker, error) : status;

@@ -11,14 +11,18 @@ enum {
     MAX_EXCUSES = 5,
 };
 
+static bool is_from_gateway(int status)
+{
+    return (status >= 502 && status <= 504) || (status >= 520 && status <= 530);
+}
+
 bool sm_is_sign_of_trouble(const sm_response *response)
 {
     int status = response->status;
     if (status == 0)
         return response->fault == SM_FAULT_DNS || response->fault == SM_FAULT_CONNECT ||
                response->fault == SM_FAULT_TLS || response->fault == SM_FAULT_TIMEOUT;
-    bool from_gateway = (status >= 502 && status <= 504) || (status >= 520 && status <= 530);
-    return status == 408 || status == 429 || status == 500 || from_gateway;
+    return status == 408 || status == 429 || status == 500 || is_from_gateway(status);
 }
 
 static bool may_pass(const sm_response *response)
@@ -56,9 +60,12 @@ static bool is_last_attempt(const sm_job *job)
 sm_status sm_job_weigh_failure(sm_job *job, sm_error *error)
 {
     sm_entry *entry = job->entry;
+    bool behind_gateway =
+        is_from_gateway(job->failure.status) || job->failure.fault == SM_FAULT_TIMEOUT;
     sm_verdict verdict = SM_VERDICT_GO;
     if (sm_is_sign_of_trouble(&job->failure) && entry->excuses < MAX_EXCUSES)
-        verdict = sm_origin_diagnose(job->origin, job->failed_us, is_last_attempt(job));
+        verdict =
+            sm_origin_diagnose(job->origin, job->failed_us, is_last_attempt(job), behind_gateway);
     if (verdict == SM_VERDICT_DOWN) {
         entry->excuses++;
         entry->attempts = 0;
@@ -104,20 +111,25 @@ static bool needs_get(const sm_job *job, const sm_response *response)
     return is_read && sm_response_is_success(response) && may_be_html;
 }
 
+static void note_health(sm_job *job, const sm_response *response)
+{
+    const sm_entry *entry = job->entry;
+    sm_origin *origin = job->origin;
+    if (sm_is_sign_of_trouble(response))
+        origin->failures_in_a_row++;
+    else if (origin->failures_in_a_row)
+        origin->failures_in_a_row = 0;
+    if (job->outcome.reply == SM_REPLY_THROTTLED && (entry->flags & SM_ENTRY_ALONE) &&
+        !job->was_told_to_wait)
+        origin->lone_refusals++;
+    if (entry->kind == SM_ENTRY_PAGE && sm_response_is_success(response) && !response->fault)
+        sm_origin_offer_witness(origin, entry->url, entry->flags & SM_ENTRY_START);
+}
+
 sm_status sm_job_on_own_response(sm_job *job, const sm_response *response, sm_error *error)
 {
     sm_entry *entry = job->entry;
-    sm_status status;
-    if (entry->kind == SM_ENTRY_SITEMAP && sm_job_follow(job, response, &status, error))
-        return status;
-
-    bool vouches =
-        entry->kind == SM_ENTRY_PAGE && sm_response_is_success(response) && !response->fault;
-    if (sm_is_sign_of_trouble(response))
-        job->origin->failures_in_a_row++;
-    else
-        sm_origin_note_life(job->origin, vouches ? entry->url : SM_ABSENT);
-
+    note_health(job, response);
     if (sm_job_is_foreign(job) && sm_foreign_asks_too_much(response))
         return sm_job_record(job, response, error);
     if (needs_get(job, response)) {

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "config/netrc.h"
 #include "engine/admit.h"
+#include "engine/guard.h"
 
 /* From the URL itself, else from netrc unless --user has a password. NULL leaves it to --user. */
 static const char *login_of(sm_crawl *crawl, const sm_resolved *start, sm_str netrc)
@@ -86,6 +87,7 @@ static sm_status admit_start(sm_worker *worker, const sm_url *url, sm_error *err
 sm_status sm_seeding_admit_starts(sm_worker *worker, sm_error *error)
 {
     const sm_crawl *crawl = worker->crawl;
+    sm_guard_init(worker->crawl);
     sm_status status = SM_OK;
     for (size_t i = 0; status == SM_OK && i < crawl->start_count; i++)
         status = admit_start(worker, &crawl->starts[i].url, error);

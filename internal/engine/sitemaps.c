@@ -22,8 +22,12 @@ sm_status sm_sitemaps_check(const sm_config *config, sm_arena *arena, sm_error *
     sm_status status = SM_OK;
     for (size_t i = 0; status == SM_OK && i < config->sitemaps.count; i++) {
         sm_resolved resolved;
-        if (is_full_url(config->sitemaps.items[i]))
-            status = sm_url_from_user(config->sitemaps.items[i], arena, &resolved, error);
+        if (!is_full_url(config->sitemaps.items[i]))
+            continue;
+        status = sm_url_from_user(config->sitemaps.items[i], arena, &resolved, error);
+        if (status == SM_OK && resolved.userinfo.ptr)
+            status =
+                sm_fail(error, SM_ERR_USAGE, "--sitemap takes no login in its URL: use --user");
     }
     return status;
 }
@@ -45,8 +49,12 @@ static sm_status admit_sitemap(sm_job *job, sm_entry entry, sm_error *error)
 static sm_status seed_one(sm_job *job, const char *location, uint8_t flags, sm_error *error)
 {
     sm_resolved resolved;
-    if (resolve(job, sm_str_of(location), &job->url, &resolved))
-        return admit_sitemap(job, (sm_entry){.url = resolved.url.text, .flags = flags}, error);
+    sm_entry entry = {.found_on = flags & SM_ENTRY_GUESSED ? job->url.text : SM_ABSENT,
+                      .flags = flags};
+    if (resolve(job, sm_str_of(location), &job->url, &resolved)) {
+        entry.url = resolved.url.text;
+        return admit_sitemap(job, entry, error);
+    }
     sm_crawl_say(job->worker->crawl, SM_LEVEL_WARNING, "sitemap %s: not a valid URL", location);
     return SM_OK;
 }
@@ -54,6 +62,8 @@ static sm_status seed_one(sm_job *job, const char *location, uint8_t flags, sm_e
 static sm_status seed_own(sm_job *job, sm_error *error)
 {
     const sm_robots *robots = sm_origin_robots(job->origin);
+    if (!robots && !job->worker->crawl->config->ignore_robots)
+        return SM_OK;
     sm_list named = robots ? sm_robots_sitemaps(robots) : (sm_list){0};
     if (named.count == 0)
         return seed_one(job, "/sitemap.xml", SM_ENTRY_GUESSED, error);
@@ -88,6 +98,17 @@ sm_status sm_sitemaps_seed(sm_job *job, sm_error *error)
                 given.items[i][0] ? seed_one(job, given.items[i], 0, error) : seed_own(job, error);
     }
     return status;
+}
+
+void sm_sitemaps_restore(sm_worker *worker, const sm_seed *seed)
+{
+    sm_entry entry = {
+        .url = seed->url,
+        .found_on = seed->found_on,
+        .depth = seed->found_on.ptr != NULL,
+        .kind = SM_ENTRY_SITEMAP,
+    };
+    sm_admit(worker, &entry);
 }
 
 static sm_status list_sitemap(sm_job *job, const sm_url *url, sm_error *error)
@@ -193,21 +214,46 @@ static sm_status finish_reading(sm_job *job, sm_error *error)
     return status;
 }
 
+static bool plan_redirect(sm_job *job, const sm_response *response, sm_entry *moved)
+{
+    const sm_entry *entry = job->entry;
+    sm_resolved target;
+    if (!sm_response_is_redirect(response) || entry->hops == SM_MAX_REDIRECT_HOPS ||
+        sm_job_locate(job, response, &job->worker->arena, &target) != SM_URL_HTTP ||
+        sm_str_equal(target.url.text, entry->url))
+        return false;
+    *moved = (sm_entry){
+        .url = target.url.text,
+        .found_on = entry->url,
+        .depth = entry->depth,
+        .flags = entry->flags & SM_ENTRY_GUESSED,
+        .hops = entry->hops + 1,
+    };
+    return true;
+}
+
 sm_status sm_sitemaps_conclude(sm_job *job, const sm_response *response, sm_error *error)
 {
     const sm_entry *entry = job->entry;
+    sm_str url = entry->url;
+    sm_entry moved;
     sm_status status = SM_OK;
     if (sm_response_is_success(response) && !response->fault) {
         status = finish_reading(job, error);
-        /* One that could not be fetched is not done: resuming asks for it again. */
-        sm_seed seed = {SM_SEED_SITEMAP_DONE, entry->url, entry->found_on};
-        if (status == SM_OK)
-            status = sm_outlet_seed(&job->worker->outlet, &seed, error);
+    } else if (plan_redirect(job, response, &moved)) {
+        status = admit_sitemap(job, moved, error);
+    } else if ((entry->flags & SM_ENTRY_GUESSED) && response->status == 404) {
+        sm_crawl_say(job->worker->crawl, SM_LEVEL_NOTICE, "there is no sitemap at %.*s",
+                     SM_STR_ARG(url));
     } else {
-        bool absent = (entry->flags & SM_ENTRY_GUESSED) && response->status == 404;
+        /* It is not done, so resuming asks for it again. */
         sm_str cause = sm_describe_failure(response, &job->worker->arena);
-        sm_crawl_say(job->worker->crawl, absent ? SM_LEVEL_NOTICE : SM_LEVEL_WARNING,
-                     "sitemap %.*s: %.*s", SM_STR_ARG(entry->url), SM_STR_ARG(cause));
+        sm_crawl_say(job->worker->crawl, SM_LEVEL_WARNING, "sitemap %.*s: %.*s", SM_STR_ARG(url),
+                     SM_STR_ARG(cause));
+        return sm_job_complete(job, error);
     }
+    sm_seed seed = {SM_SEED_SITEMAP_DONE, url, entry->found_on};
+    if (status == SM_OK)
+        status = sm_outlet_seed(&job->worker->outlet, &seed, error);
     return status == SM_OK ? sm_job_complete(job, error) : status;
 }

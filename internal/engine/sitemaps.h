@@ -13,6 +13,9 @@ sm_status sm_sitemaps_check(const sm_config *config, sm_arena *arena, sm_error *
 /* Admits the sitemaps for a start URL that has landed; before that, its site is not known. */
 sm_status sm_sitemaps_seed(sm_job *job, sm_error *error);
 
+/* Admits a sitemap that an earlier run found. */
+void sm_sitemaps_restore(sm_worker *worker, const sm_seed *seed);
+
 /* The fetcher's `stream` callback. */
 sm_status sm_sitemaps_on_bytes(void *owner, const sm_response *response, sm_str bytes, bool *wanted,
                                sm_error *error);

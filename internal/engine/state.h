@@ -47,7 +47,8 @@ struct sm_crawl {
     sm_origins origins;
     sm_redirects redirects;
     sm_network network;
-    atomic_int home_peer; /* sm_peer: the most public that a site the user named has proved */
+    atomic_int presumed_peer; /* sm_peer: see guard.h */
+    atomic_int home_peer;     /* sm_peer: the most public that a site the user named has proved */
 
     sm_frontier frontier;
     sm_frontier_host frontier_host;

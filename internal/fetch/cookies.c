@@ -114,6 +114,18 @@ void sm_cookie_pool_deinit(sm_cookie_pool *pool)
     pthread_mutex_destroy(&pool->lock);
 }
 
+static bool load_cookie(sm_cookie_pool *pool, sm_str fields[FIELD_COUNT])
+{
+    /* Some programs mark a session cookie by no expiry, or by -1, which libcurl rejects. */
+    if (fields[EXPIRY].len == 0 || fields[EXPIRY].ptr[0] == '-')
+        fields[EXPIRY] = SM_STR("0");
+    sm_buf line = {0};
+    add_line(&line, fields);
+    bool stored = !line.failed && put(&pool->cookies, sm_buf_str(&line), ++pool->version);
+    sm_buf_deinit(&line);
+    return stored;
+}
+
 static sm_status load_lines(sm_cookie_pool *pool, sm_str text, const char *path, sm_error *error)
 {
     for (size_t number = 1; text.ptr; number++) {
@@ -126,7 +138,7 @@ static sm_status load_lines(sm_cookie_pool *pool, sm_str text, const char *path,
                 error, SM_ERR_USAGE,
                 "%s, line %zu: a Netscape cookie file has seven fields separated by tabs", path,
                 number);
-        if (!put(&pool->cookies, line, ++pool->version))
+        if (!load_cookie(pool, fields))
             return sm_fail_memory(error);
     }
     return SM_OK;

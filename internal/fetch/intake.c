@@ -64,8 +64,11 @@ size_t sm_intake_header(const char *bytes, size_t one, size_t size, void *self)
     sm_response_read_header(response, (sm_str){bytes, size}, &transfer->arena);
     if (!response->latency_us)
         response->latency_us = sm_now_us() - transfer->started_us;
-    if (response->status >= 200 && (bytes[0] == '\r' || bytes[0] == '\n'))
+    if (response->status >= 200 && (bytes[0] == '\r' || bytes[0] == '\n')) {
+        if (response->is_chunked)
+            response->content_length = -1;
         set_intake(transfer, choose_intake(transfer));
+    }
 
     transfer->head_bytes += size;
     if (transfer->head_bytes <= MAX_HEAD_BYTES)

@@ -110,6 +110,12 @@ void sm_response_read_header(sm_response *response, sm_str line, sm_arena *arena
         read_status_line(response, line);
         return;
     }
+    if (sm_str_starts_with(line, SM_STR(" ")) || sm_str_starts_with(line, SM_STR("\t"))) {
+        /* An obsolete folded line, which matters only where it holds the Location. */
+        if (response->location.ptr && !response->location.len)
+            response->location = sm_arena_copy(arena, sm_str_trim(line));
+        return;
+    }
     sm_str name = sm_str_cut(&line, ':');
     if (!line.ptr)
         return;
@@ -120,6 +126,8 @@ void sm_response_read_header(sm_response *response, sm_str line, sm_arena *arena
         read_content_type(response, value, arena);
     else if (sm_str_equal_nocase(name, SM_STR("content-length")) && sm_str_to_u64(value, &number))
         response->content_length = (int64_t)SM_MIN(number, INT64_MAX);
+    else if (sm_str_equal_nocase(name, SM_STR("transfer-encoding")))
+        response->is_chunked = true;
     else if (sm_str_equal_nocase(name, SM_STR("content-encoding")))
         join(&response->codings, SM_STR(", "), value, arena);
     else if (sm_str_equal_nocase(name, SM_STR("x-robots-tag")))

@@ -41,6 +41,7 @@ typedef struct sm_response {
     sm_str x_robots_tag;
     sm_str retry_after;
     int64_t content_length; /* -1 when not announced */
+    bool is_chunked;        /* which overrides a Content-Length */
     bool sets_cookie;
     bool is_challenge; /* a wall against bots answered in place of the site */
 

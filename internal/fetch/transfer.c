@@ -192,6 +192,10 @@ static sm_fault classify(const sm_transfer *transfer, CURLcode result)
 static void note_failure(sm_transfer *transfer, CURLcode result)
 {
     const char *message = transfer->curl_message;
+    /* This is how libcurl 7 refuses a long header. */
+    if (result == CURLE_OUT_OF_MEMORY && transfer->response.status &&
+        transfer->intake == SM_INTAKE_UNDECIDED)
+        sm_transfer_fault(transfer, SM_FAULT_TOO_LARGE, "a header is too long");
     sm_transfer_fault(transfer, classify(transfer, result), "%s",
                       *message ? message : curl_easy_strerror(result));
 }

@@ -8,6 +8,7 @@ enum {
     FOREIGN_WINDOW = 2,
     CAUTION_FACTOR = 8,
     MIN_ROUND = 8,
+    PARDONS = 32,
     LATENCY_NOISE_US = 25000,
     FIRST_BACKOFF_GAP_US = 10000,
     MAX_BACKOFF_GAP_US = 2000000,
@@ -69,9 +70,13 @@ static void shrink(sm_pace *pace, uint32_t window)
     pace->epoch++;
 }
 
-static void back_off(sm_pace *pace)
+static void back_off(sm_pace *pace, bool told_how_long)
 {
-    if (pace->window == 1) {
+    if (pace->pardons && !told_how_long) {
+        pace->pardons--;
+        return;
+    }
+    if (pace->window == 1 && !told_how_long) {
         int64_t gap_us = SM_MAX(pace->backoff_gap_us * 3 / 2, FIRST_BACKOFF_GAP_US);
         pace->backoff_gap_us = SM_MIN(gap_us, MAX_BACKOFF_GAP_US);
     }
@@ -133,10 +138,18 @@ static void learn(sm_pace *pace, sm_pace_ticket ticket, const sm_outcome *outcom
         if (pace->adaptive)
             watch_latency(pace, ticket.window, outcome->latency_us);
     } else if (outcome->reply == SM_REPLY_THROTTLED) {
-        back_off(pace);
+        back_off(pace, outcome->pause_ms > 0);
     } else if (outcome->reply == SM_REPLY_TIMED_OUT && pace->adaptive) {
         shrink(pace, pace->window / 2);
     }
+}
+
+/* The refusals came from broken pages. More will follow, and must not slow the crawl again. */
+static void start_afresh(sm_pace *pace)
+{
+    pace->backoff_gap_us = 0;
+    pace->troubled_window = 0;
+    pace->pardons = PARDONS;
 }
 
 void sm_pace_settle(sm_pace *pace, sm_pace_ticket ticket, const sm_outcome *outcome, int64_t now_us)
@@ -151,7 +164,7 @@ void sm_pace_settle(sm_pace *pace, sm_pace_ticket ticket, const sm_outcome *outc
         pace->paused_until_us = SM_MAX(pace->paused_until_us, now_us + pause_us);
 
     if (outcome->reply == SM_REPLY_AT_EASE)
-        pace->backoff_gap_us = 0;
+        start_afresh(pace);
     else if (ticket.epoch == pace->epoch)
         learn(pace, ticket, outcome);
 }

@@ -24,6 +24,7 @@ typedef struct sm_pace {
     uint32_t troubled_window; /* 0 before the first trouble */
     uint32_t successes;       /* since the window last changed */
     uint32_t epoch;           /* counts reductions: older requests say nothing new */
+    uint32_t pardons;         /* refusals still to be overlooked */
     bool adaptive;            /* also heeds timeouts and latency */
 
     int64_t rule_gap_us; /* from --rate and Crawl-delay */

@@ -52,7 +52,8 @@ static void read_page(sm_scan_request request)
         .url = &url,
         .body = request.body,
         .charset = request.charset,
-        .refresh = sm_str_take(request.body, .is_xhtml = 40),
+        .refresh = sm_str_take(request.body, 40),
+        .is_xhtml = request.is_xhtml,
     };
     sm_page page = {.x_robots_tag = source.refresh};
     require(sm_page_read(reader, &source, &page, NULL) == SM_OK);

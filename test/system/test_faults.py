@@ -40,6 +40,9 @@ FAULTS = {
     "/untyped": (endless(bytes(4096), type=None), 200, None),
     "/events": (lambda request: Reply(trickle(itertools.repeat(b":\n"), 0.1),
                                       type="text/event-stream"), 200, None),
+    "/long-header": (Reply(headers={"X-Long": "x" * 120_000}), 200, "too_large"),
+    "/chunks-win": (raw(HEAD + b"Content-Length: 9999999999\r\nTransfer-Encoding: chunked\r\n\r\n"
+                        b"3\r\n<p>\r\n0\r\n\r\n"), 200, None),
     "/odd-label": (packed(b"<p>plain</p>", "utf-8"), 200, None),
     "/hints": (raw(b"HTTP/1.1 103 Early Hints\r\nLocation: /no\r\n\r\n" + HEAD + b"\r\n<p>"),
                200, None),
@@ -149,3 +152,23 @@ class Redirects(SystemTest):
         self.sitemapper("--resume")
         self.assertEqual({target: page["status"] for target, page in self.pages(site).items()},
                          {"/": 200, "/gate": 302, "/a": 200, "/b": 200})
+
+    def test_resuming_gets_the_cookie_of_the_start_page_again(self):
+        def inner(request):
+            return "ok" if "ok=1" in request.headers.get("cookie", "") else redirect("/")
+
+        site = self.serve({"/": Reply(links("/a"), headers={"Set-Cookie": "ok=1"}), "/a": inner})
+        self.sitemapper(site.url(), "--max-pages", 1)
+        self.sitemapper("--resume")
+        self.assertEqual(self.pages(site)["/a"]["status"], 200)
+
+    def test_single_sign_on_comes_back_twice(self):
+        def unless_signed_on(target, then):
+            return lambda request: then if "cookie" in request.headers else redirect(target)
+
+        site = self.serve({"/": unless_signed_on("/auth", "ok"),
+                           "/auth": unless_signed_on("/set", redirect("/")),
+                           "/set": redirect("/auth", headers={"Set-Cookie": "ok=1"})})
+        self.sitemapper(site.url())
+        self.assertEqual({target: page["status"] for target, page in self.pages(site).items()},
+                         {"/": 200, "/auth": 302, "/set": 302})

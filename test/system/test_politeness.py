@@ -195,3 +195,30 @@ class Outages(PoliteTest):
                 result = self.sitemapper(site.url(), "--retries", 1, "--overwrite", timeout=60)
                 self.assertNotIn("not answering", result.stderr)
                 self.assertEqual(sum(page["status"] == status for page in self.records()), count)
+
+    def test_a_share_of_broken_pages_does_not_slow_the_rest(self):
+        site = self.serve(fan(300, lambda request: "ok" if int(request.target[2:]) % 5 else
+                              Reply(status=503)))
+        self.sitemapper(site.url(), timeout=60)
+        self.assertEqual(sum(page["status"] == 503 for page in self.records()), 60)
+
+    def test_a_cached_home_page_and_a_short_queue_hide_no_outage(self):
+        back_at = []
+
+        def page(request):
+            number = int(request.target[2:])
+            if number == 4 and not back_at:
+                back_at.append(request.time + 3)
+            if back_at and request.time < back_at[0]:
+                return Reply("Bad gateway", 502)
+            return links(f"/p{min(number + 1, 9)}")
+
+        site = self.serve({"/": links("/p0"), "*": page})
+        self.sitemapper(site.url())
+        self.assert_whole(site, 10)
+
+    def test_looking_into_a_failure_heeds_retry_after(self):
+        site = self.serve(fan(1, Reply(status=429, headers={"Retry-After": 1})))
+        self.sitemapper(site.url(), "--retries", 0)
+        refused, probe = site.requests[2:]
+        self.assertGreater(probe.time - refused.time, 0.95)

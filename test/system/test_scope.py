@@ -101,4 +101,21 @@ class Scope(SystemTest):
                         "--resolve", f"{disguise}:{private.host}",
                         env={"no_proxy": "inside.example"}, status=3)
         self.assertEqual(self.records()[-1]["error"]["kind"], "blocked")
+        self.sitemapper("--retry-failed", env={"no_proxy": "inside.example"}, status=3)
         self.assertEqual(private.connections, 0)
+
+    def test_a_resumed_intranet_crawl_remembers_that_it_is_one(self):
+        site = self.serve({"*": "ok"})
+        home, wiki = f"corp.example:{site.port}", f"wiki.corp.example:{site.port}"
+        site.rows["/"] = links(f"http://{wiki}/a")
+        self.sitemapper(f"http://{home}/", "--subdomains", "--max-pages", 1,
+                        "--resolve", f"{home}:{site.host}", "--resolve", f"{wiki}:{site.host}")
+        self.sitemapper("--resume")
+        self.assertEqual([page["status"] for page in self.records()], [200, 200])
+
+    def test_a_guessed_sitemap_obeys_robots_when_it_redirects_and_on_resuming(self):
+        site = self.serve({"/": "ok", "/sitemap.xml": redirect("/no/map.xml"),
+                           "/robots.txt": text("User-agent: *\nDisallow: /no/")})
+        self.sitemapper(site.url(), "--sitemap")
+        self.sitemapper("--resume")
+        self.assertEqual(site.asked(), ["/", "/sitemap.xml"])
