@@ -31,6 +31,7 @@ sm_status sm_job_begin(sm_worker *worker, sm_entry *entry, sm_error *error)
     job->outcome = (sm_outcome){.reply = SM_REPLY_UNSENT};
     job->redirects = 0;
     job->failed_us = 0;
+    job->doubts_pace = false;
     if (!sm_url_split(entry->url, &job->url))
         return sm_fail(error, SM_ERR_FORMAT, "the queue holds something that is not a URL");
     job->origin = sm_worker_origin(worker, &job->url);
@@ -162,7 +163,6 @@ static void note_outcome(sm_job *job, const sm_response *response)
 {
     sm_outcome *outcome = &job->outcome;
     outcome->pause_ms = sm_job_asked_pause_ms(job, response);
-    job->was_told_to_wait = outcome->pause_ms > 0;
     if (is_throttling(response)) {
         outcome->reply = SM_REPLY_THROTTLED;
     } else if (response->fault == SM_FAULT_TIMEOUT) {

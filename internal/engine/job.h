@@ -34,8 +34,8 @@ struct sm_job {
     /* A failure that waits to learn whether the whole site is away. */
     sm_response failure;
     int64_t failed_us; /* 0 when there is none */
-    bool was_told_to_wait;
-    sm_verdict probe; /* the question to ask when it is due, or SM_VERDICT_GO */
+    bool doubts_pace;  /* it is one of several refusals with nothing else in flight */
+    sm_verdict probe;  /* the question to ask when it is due, or SM_VERDICT_GO */
     int64_t probe_due_us;
 
     sm_sitemap *sitemap;

@@ -8,7 +8,6 @@ enum {
     ROBOTS_LIFE_S = 24 * 60 * 60, /* RFC 9309, 2.4 */
     ROBOTS_REST_S = 60,
     SUSPICIOUS_FAILURES = 8,
-    SUSPICIOUS_REFUSALS = 4,
 };
 
 void sm_origins_init(sm_origins *origins)
@@ -206,7 +205,7 @@ sm_verdict sm_origin_diagnose(sm_origin *origin, int64_t failed_us, bool is_fina
     if (!sm_origin_is_worth_waiting_for(origin))
         return SM_VERDICT_GO;
     bool needs_witness = origin->failures_in_a_row >= SUSPICIOUS_FAILURES ||
-                         origin->lone_refusals >= SUSPICIOUS_REFUSALS ||
+                         origin->lone_refusals >= SM_SUSPICIOUS_REFUSALS ||
                          (is_final && behind_gateway && origin->witness_is_fresh);
 
     sm_verdict verdict = SM_VERDICT_GO;

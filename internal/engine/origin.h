@@ -15,12 +15,15 @@
 #include "robots/robots.h"
 #include "url/url.h"
 
+#define SM_SUSPICIOUS_REFUSALS 4
+
 typedef enum sm_verdict {
     SM_VERDICT_GO,
     SM_VERDICT_WAIT,
     SM_VERDICT_ASK_ROBOTS,
     SM_VERDICT_ASK_IF_UP,   /* robots.txt will do */
     SM_VERDICT_ASK_WITNESS, /* only a page that worked before will do */
+    SM_VERDICT_ASK_AGAIN,   /* the same page, right after it has answered */
     SM_VERDICT_PASS_WALL,   /* a resumed crawl has to earn its cookies again */
     SM_VERDICT_DOWN,
     SM_VERDICT_NO_ROBOTS, /* robots.txt cannot be had, which forbids everything */

@@ -34,30 +34,43 @@ sm_status sm_job_wait_for_site(sm_job *job, int64_t down_us, sm_str cause, sm_er
     return SM_OK;
 }
 
-static sm_status on_witness(sm_job *job, const sm_response *response, sm_error *error)
+static sm_status conclude_probe(sm_job *job, const sm_response *response, sm_error *error)
 {
     bool up = !sm_is_sign_of_trouble(response);
     int64_t down_us = sm_origin_set_up(job->origin, up, sm_now_us());
     sm_status status = SM_OK;
-    if (!up) {
+    if (up) {
+        job->origin->failures_in_a_row = 0;
+    } else {
         sm_str cause = sm_describe_failure(response, &job->worker->arena);
         job->outcome.pause_ms = SM_MAX(job->outcome.pause_ms, sm_job_asked_pause_ms(job, response));
         status = sm_job_wait_for_site(job, down_us, cause, error);
-    } else {
-        job->origin->failures_in_a_row = 0;
-        if (job->failed_us && (job->entry->flags & SM_ENTRY_ALONE) && !job->was_told_to_wait)
-            job->outcome.reply = SM_REPLY_AT_EASE;
     }
     return status == SM_OK ? sm_job_answered(job, error) : status;
 }
 
-static sm_status ask_witness(sm_job *job, sm_error *error)
+static sm_status on_second_answer(sm_job *job, const sm_response *response, sm_error *error)
+{
+    if (!sm_is_sign_of_trouble(response))
+        job->outcome.reply = SM_REPLY_AT_EASE;
+    return conclude_probe(job, response, error);
+}
+
+/* A rate limit may let one request through by chance, but not a second right behind it. */
+static sm_status on_witness(sm_job *job, const sm_response *response, sm_error *error)
+{
+    if (!job->doubts_pace || sm_is_sign_of_trouble(response))
+        return conclude_probe(job, response, error);
+    return sm_job_probe(job, SM_VERDICT_ASK_AGAIN, error);
+}
+
+static sm_status ask_witness(sm_job *job, sm_job_handler handler, sm_error *error)
 {
     sm_url url;
     if (!sm_url_split(sm_origin_call_witness(job->origin, &job->arena), &url))
         return sm_fail_memory(error);
     /* HEAD is cheaper, but some servers fail on it: an outage goes on only if GET fails too. */
-    return sm_job_ask(job, &url, job->failed_us ? SM_WANT_HEAD : SM_WANT_STATUS, on_witness, error);
+    return sm_job_ask(job, &url, job->failed_us ? SM_WANT_HEAD : SM_WANT_STATUS, handler, error);
 }
 
 static sm_status on_sign_of_life(sm_job *job, const sm_response *response, sm_error *error)
@@ -72,9 +85,10 @@ sm_status sm_job_send_probe(sm_job *job, sm_error *error)
 {
     sm_verdict question = job->probe;
     job->probe = SM_VERDICT_GO;
-    return question == SM_VERDICT_ASK_WITNESS
-               ? ask_witness(job, error)
-               : sm_job_ask_for_robots(job, SM_WANT_HEAD, on_sign_of_life, error);
+    if (question == SM_VERDICT_ASK_IF_UP)
+        return sm_job_ask_for_robots(job, SM_WANT_HEAD, on_sign_of_life, error);
+    return ask_witness(job, question == SM_VERDICT_ASK_AGAIN ? on_second_answer : on_witness,
+                       error);
 }
 
 /* What the frontier keeps between two requests to the job's host. */

@@ -23,7 +23,7 @@ sm_status sm_peers_learn_home(void *self, sm_str text, bool works, sm_error *err
     if (works) {
         /* It passed the address guard there, and the site that led to it is not asked again. */
         origin->named = true;
-        sm_origin_note_life(origin, text);
+        sm_origin_offer_witness(origin, text, true);
     }
     return sm_scope_add_site(crawl->scope, &url, false, NULL, error);
 }

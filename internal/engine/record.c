@@ -54,11 +54,9 @@ static sm_status adopt_site(sm_job *job, sm_error *error)
 static sm_status share_home(const sm_job *job, sm_error *error)
 {
     sm_frontier frontier = job->worker->crawl->frontier;
-    const char *known_page = job->origin->known_page;
     if (!frontier.ops->share_home)
         return SM_OK;
-    sm_str url = known_page ? sm_str_of(known_page) : job->url.text;
-    return frontier.ops->share_home(frontier.self, url, known_page != NULL, error);
+    return frontier.ops->share_home(frontier.self, job->url.text, job->origin->has_witness, error);
 }
 
 sm_status sm_job_land(sm_job *job, sm_error *error)

@@ -120,8 +120,8 @@ static void note_health(sm_job *job, const sm_response *response)
     else if (origin->failures_in_a_row)
         origin->failures_in_a_row = 0;
     if (job->outcome.reply == SM_REPLY_THROTTLED && (entry->flags & SM_ENTRY_ALONE) &&
-        !job->was_told_to_wait)
-        origin->lone_refusals++;
+        !job->outcome.pause_ms)
+        job->doubts_pace = ++origin->lone_refusals >= SM_SUSPICIOUS_REFUSALS;
     if (entry->kind == SM_ENTRY_PAGE && sm_response_is_success(response) && !response->fault)
         sm_origin_offer_witness(origin, entry->url, entry->flags & SM_ENTRY_START);
 }
