@@ -7,7 +7,7 @@
 #include "url/url.h"
 
 enum {
-    RECENT_URLS = 1 << 14
+    RECENT_URLS = 1 << 16
 };
 
 typedef struct recent_url {
@@ -121,7 +121,7 @@ static bool is_new(uint64_t *slots, size_t slot_count, const sm_id *id)
 static void add_out_pages(sm_gocrawl_encoder *encoder, const sm_link *links, const link_ids *ids,
                           size_t count, sm_buf *buf)
 {
-    size_t slot_count = 2 * count + 1;
+    size_t slot_count = 8 * count + 1; /* roomy, as each collision is a mispredicted branch */
     uint64_t *slots = (uint64_t *)sm_buf_reserve(&encoder->seen, slot_count * sizeof *slots);
     if (!slots)
         return;
