@@ -62,6 +62,12 @@ static sm_status complete_login(sm_config *config, sm_error *error)
     return status;
 }
 
+int cli_complete_login(cli_call *call)
+{
+    sm_error error;
+    return complete_login(&call->config, &error) == SM_OK ? CLI_EXIT_DONE : cli_fail(&error);
+}
+
 /* As in "sitemapper -q check URL", which would otherwise crawl a host named "check". */
 static const cli_command *misplaced_command(sm_list start_urls)
 {
@@ -96,7 +102,7 @@ int cli_complete_config(cli_call *call)
         return cli_fail(&error);
     if (config->start_urls.count == 0 && !config->resume)
         return cli_fail_usage(call, "there is no start URL");
-    return complete_login(config, &error) == SM_OK ? CLI_EXIT_DONE : cli_fail(&error);
+    return cli_complete_login(call);
 }
 
 static void on_message(void *progress, sm_level level, const char *text)

@@ -10,6 +10,9 @@
  */
 int cli_complete_config(cli_call *call);
 
+/* Just the password, for a run that needs no start URL. */
+int cli_complete_login(cli_call *call);
+
 /*
  * Crawls as the completed config says, with signals, messages and progress. Takes over `writer`,
  * which may be zeroed. Returns an exit status, and has reported any error.

@@ -12,6 +12,7 @@
 #include "sitemapper/core.h"
 #include "sitemapper/crawl.h"
 #include "sitemapper/diff.h"
+#include "sitemapper/download.h"
 #include "sitemapper/format.h"
 #include "sitemapper/frontier.h"
 #include "sitemapper/options.h"

@@ -27,7 +27,7 @@ $(BUILD)/fuzz/%: $(BUILD)/obj/test/fuzz/%.o $(PARTS)
 	$(link) -fsanitize=fuzzer
 
 ASAN_FLAGS := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
-CONFORMANCE_GROUPS ?= core- web- select- check- save-
+CONFORMANCE_GROUPS ?= core- web- select- check- save- download-
 FUZZ_SECONDS ?= 60
 run_tests = SITEMAPPER=$(BUILD)/sitemapper $(PYTHON) test/run.py $(1)
 

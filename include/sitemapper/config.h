@@ -97,6 +97,10 @@ typedef struct sm_config {
     bool fragments; /* read any page for its anchors, other sites' too */
     sm_list mounts; /* "URL PATH": a folder answers for URL, which starts at all its pages */
 
+    /* Downloading */
+    int64_t host_concurrency; /* requests in flight to each host; 0 for `concurrency` */
+    bool include_all_folders; /* `include` does not apply to a path that ends in a slash */
+
     /* Asks the user for a secret that resuming needs, or returns NULL. May itself be NULL. */
     const char *(*ask_secret)(void *context, const char *question);
     void *ask_context;

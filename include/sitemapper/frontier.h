@@ -16,6 +16,8 @@ typedef enum sm_entry_kind {
     SM_ENTRY_FOREIGN, /* on another site: verified, two at a time, and never crawled */
     SM_ENTRY_SITEMAP, /* no record, and outside the page budget */
     SM_ENTRY_MOUNTED, /* answered by a local folder, at any pace */
+    SM_ENTRY_LISTED,  /* a file that a download knows enough of without a request */
+    SM_ENTRY_PARCEL,  /* a download's transfer: no record */
 } sm_entry_kind;
 
 enum {

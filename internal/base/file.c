@@ -6,6 +6,7 @@
 #include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -14,6 +15,12 @@
 
 enum {
     READ_STEP_BYTES = 64 << 10
+};
+
+/* A process that has just been killed keeps its lock until its memory is freed. */
+enum {
+    LOCK_ATTEMPTS = 25,
+    LOCK_PAUSE_MS = 20,
 };
 
 sm_status sm_file_write(int fd, sm_str bytes, const char *name, sm_error *error)
@@ -111,4 +118,14 @@ sm_status sm_file_make_dirs(const char *path, sm_error *error)
     }
     free(partial);
     return status;
+}
+
+bool sm_file_lock(int fd)
+{
+    for (int attempt = 1; flock(fd, LOCK_EX | LOCK_NB) != 0; attempt++) {
+        if (errno != EWOULDBLOCK || attempt == LOCK_ATTEMPTS)
+            return false;
+        poll(NULL, 0, LOCK_PAUSE_MS);
+    }
+    return true;
 }

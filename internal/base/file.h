@@ -19,6 +19,9 @@ sm_status sm_file_open_scratch(const char *dir, int *fd, sm_error *error);
 /* Where scratch files go when there is no crawl folder. */
 const char *sm_file_temp_dir(void);
 
+/* Until `fd` is closed. Sets errno, to EWOULDBLOCK if another process keeps its own lock. */
+bool sm_file_lock(int fd);
+
 /* Like `mkdir -p`. */
 sm_status sm_file_make_dirs(const char *path, sm_error *error);
 

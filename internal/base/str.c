@@ -35,6 +35,17 @@ sm_str sm_str_cut(sm_str *rest, char separator)
     return sm_str_between(piece.ptr, found);
 }
 
+sm_str sm_str_cut_line(sm_str *rest)
+{
+    size_t len = 0;
+    while (len < rest->len && rest->ptr[len] != '\n' && rest->ptr[len] != '\r')
+        len++;
+    sm_str line = sm_str_take(*rest, len);
+    bool crlf = sm_str_starts_with(sm_str_drop(*rest, len), SM_STR("\r\n"));
+    *rest = sm_str_drop(*rest, len + (crlf ? 2 : 1));
+    return line;
+}
+
 bool sm_str_to_u64(sm_str str, uint64_t *out)
 {
     uint64_t value = 0;

@@ -117,6 +117,9 @@ sm_str sm_str_trim(sm_str str);
 /* Returns what precedes `separator` and leaves the rest; `rest` is absent after the last piece. */
 sm_str sm_str_cut(sm_str *rest, char separator);
 
+/* Removes a line from `rest`, and returns it without its LF, CRLF or CR. */
+sm_str sm_str_cut_line(sm_str *rest);
+
 /* Accepts digits alone, and no overflow. */
 bool sm_str_to_u64(sm_str str, uint64_t *out);
 

@@ -6,18 +6,6 @@
 
 #define MAX_FILE_BYTES ((size_t)256 << 20)
 
-/* A line ends in LF, CRLF or CR. */
-static sm_str cut_line(sm_str *rest)
-{
-    size_t len = 0;
-    while (len < rest->len && rest->ptr[len] != '\n' && rest->ptr[len] != '\r')
-        len++;
-    sm_str line = sm_str_take(*rest, len);
-    bool crlf = sm_str_starts_with(sm_str_drop(*rest, len), SM_STR("\r\n"));
-    *rest = sm_str_drop(*rest, len + (crlf ? 2 : 1));
-    return line;
-}
-
 /* A spreadsheet quotes a cell that holds a comma. */
 static sm_str unquote(sm_str item)
 {
@@ -65,7 +53,7 @@ static sm_status add_lines(sm_slot slot, const char *name, sm_str rest, sm_error
     size_t line = 0;
     while (rest.len && status == SM_OK) {
         line++;
-        sm_str item = unquote(sm_str_trim(cut_line(&rest)));
+        sm_str item = unquote(sm_str_trim(sm_str_cut_line(&rest)));
         if (item.len && item.ptr[0] != '#' && !is_column_heading(item))
             status = add_item(slot, item, &scratch, &cause);
     }

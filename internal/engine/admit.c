@@ -52,6 +52,12 @@ static void heed_mounts(const sm_crawl *crawl, sm_entry *entry)
     }
 }
 
+void sm_admit_steer(const sm_crawl *crawl, const sm_page *from, sm_entry *entry)
+{
+    if (crawl->guide.steer)
+        crawl->guide.steer(crawl->guide.self, from, entry);
+}
+
 void sm_admit(sm_worker *worker, const sm_entry *entry)
 {
     sm_entry *admitted = sm_buf_push(&worker->admitted, sizeof *admitted);
@@ -108,6 +114,7 @@ static void admit_link(sm_worker *worker, const sm_page *page, const sm_link *li
         entry.skip = SM_SKIP_DEPTH;
     else if (leads_into_trap(worker->crawl, page, &entry))
         entry.skip = SM_SKIP_TRAP;
+    sm_admit_steer(worker->crawl, page, &entry);
     admit_unmet(worker, &entry, hash);
 }
 
@@ -144,6 +151,7 @@ bool sm_admit_listed(sm_worker *worker, const sm_url *url, sm_str sitemap)
     sm_link_type type = sm_scope_link_type(worker->scope, url);
     if (!kind_for(worker->crawl->config, type, &entry.kind) || entry.kind == SM_ENTRY_FOREIGN)
         return false;
+    sm_admit_steer(worker->crawl, NULL, &entry);
     sm_admit(worker, &entry);
     return true;
 }
@@ -160,12 +168,12 @@ bool sm_admit_plan_redirect(sm_worker *worker, const sm_page *page, bool from_st
         .depth = page->depth,
         .flags = SM_ENTRY_SHORTCUT | (from_start ? SM_ENTRY_START : 0),
     };
-    if (from_start)
-        return true;
-    if (!kind_for(worker->crawl->config, sm_scope_link_type(worker->scope, &url), &entry->kind))
+    if (!from_start &&
+        !kind_for(worker->crawl->config, sm_scope_link_type(worker->scope, &url), &entry->kind))
         return false;
-    if (leads_into_trap(worker->crawl, page, entry))
+    if (!from_start && leads_into_trap(worker->crawl, page, entry))
         entry->skip = SM_SKIP_TRAP;
+    sm_admit_steer(worker->crawl, NULL, entry);
     return true;
 }
 

@@ -17,6 +17,9 @@ _Atomic uint64_t *sm_admit_recent_new(void);
 /* A sitemap has another identity than a page at the same URL. False when memory ran out. */
 bool sm_admit_identify(sm_worker *worker, sm_str url, sm_entry_kind kind, sm_id *id);
 
+/* Gives the crawl's guide, if it has one, its say. `from` is the page that links there, or NULL. */
+void sm_admit_steer(const sm_crawl *crawl, const sm_page *from, sm_entry *entry);
+
 /* Takes any entry that lacks only its id. */
 void sm_admit(sm_worker *worker, const sm_entry *entry);
 

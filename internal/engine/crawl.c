@@ -92,3 +92,8 @@ void sm_crawl_observe(sm_crawl *crawl, sm_observer observer)
 {
     crawl->observer = observer;
 }
+
+void sm_crawl_set_guide(sm_crawl *crawl, sm_guide guide)
+{
+    crawl->guide = guide;
+}

@@ -1,6 +1,7 @@
 /* From a leased entry to its request, or to the reason why it gets none. */
 #include "base/clock.h"
 #include "engine/foreign.h"
+#include "engine/parcels.h"
 #include "engine/sitemaps.h"
 
 static bool obeys_robots(const sm_job *job)
@@ -26,7 +27,7 @@ static bool is_forbidden(const sm_job *job, const sm_robots *robots)
 static sm_skip_reason judge(const sm_job *job)
 {
     const sm_entry *entry = job->entry;
-    bool exempt = entry->flags & SM_ENTRY_START;
+    bool exempt = sm_job_is_parcel(job) || (entry->flags & SM_ENTRY_START);
     sm_skip_reason reason = exempt ? SM_SKIP_NONE : sm_scope_judge(job->worker->scope, &job->url);
     /* Filters choose among pages, not among the sitemaps that list them. */
     if (reason == SM_SKIP_FILTER && entry->kind == SM_ENTRY_SITEMAP)
@@ -106,6 +107,13 @@ static sm_status ask_folder(sm_job *job, sm_error *error)
     return status == SM_OK ? sm_job_record(job, &response, error) : status;
 }
 
+static sm_status hand_to_guide(sm_job *job, sm_error *error)
+{
+    const sm_guide *guide = &job->worker->crawl->guide;
+    sm_status status = guide->take(guide->self, job->url.text, error);
+    return status == SM_OK ? sm_job_complete(job, error) : status;
+}
+
 sm_status sm_job_dispatch(sm_job *job, sm_error *error)
 {
     if (job->entry->flags & SM_ENTRY_REPEAT)
@@ -130,6 +138,10 @@ sm_status sm_job_dispatch(sm_job *job, sm_error *error)
 
     if (is_forbidden(job, robots))
         return sm_job_skip(job, SM_SKIP_ROBOTS, error);
+    if (sm_job_is_parcel(job))
+        return sm_parcels_ask(job, robots, error);
+    if (job->entry->kind == SM_ENTRY_LISTED)
+        return hand_to_guide(job, error);
     if (is_exhausted(job))
         return sm_job_skip(job, SM_SKIP_TRAP, error);
     if (sm_job_is_foreign(job))

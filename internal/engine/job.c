@@ -9,6 +9,7 @@
 #include "engine/admit.h"
 #include "engine/foreign.h"
 #include "engine/guard.h"
+#include "engine/parcels.h"
 
 enum {
     DESCRIPTOR_WAIT_MS = 100,
@@ -117,8 +118,13 @@ sm_status sm_job_ask(sm_job *job, const sm_url *url, sm_want want, sm_job_handle
         .login = origin->login,
         .public_only = sm_guard_demands_public(worker->crawl, origin),
         .is_foreign = sm_job_is_foreign(job) && !origin->identify,
+        .as_stored = want == SM_WANT_HEAD && worker->crawl->guide.self,
         .owner = job,
     };
+    if (sm_job_is_parcel(job) && handler == sm_job_on_own_response) {
+        job->request.as_stored = true;
+        job->request.range = sm_job_parcel(job)->range;
+    }
     count_start(&worker->crawl->counters);
     return sm_fetcher_start(worker->fetcher, &job->request, error);
 }

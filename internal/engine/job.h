@@ -6,6 +6,7 @@
  *   errand.c     robots.txt and cookie walls    redirect.c   chains and loops
  *   retry.c      a failure: again, or final?    sitemaps.c   sitemaps become entries
  *   outage.c     is the whole site away?        foreign.c    patience with other sites
+ *   parcels.c    a download's transfers
  */
 #ifndef SM_ENGINE_JOB_H
 #define SM_ENGINE_JOB_H

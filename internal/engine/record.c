@@ -1,7 +1,7 @@
 /* A job's final result becomes lines for the writers and entries for the frontier. */
 #include "base/clock.h"
 #include "engine/admit.h"
-#include "engine/job.h"
+#include "engine/parcels.h"
 #include "engine/sitemaps.h"
 
 sm_status sm_job_write_page(sm_job *job, sm_page *page, sm_error *error)
@@ -79,6 +79,8 @@ sm_status sm_job_skip(sm_job *job, sm_skip_reason reason, sm_error *error)
 {
     sm_crawl *crawl = job->worker->crawl;
     const sm_entry *entry = job->entry;
+    if (sm_job_is_parcel(job))
+        return sm_parcels_forbid(job, error);
     if (reason == SM_SKIP_LIMIT && !crawl->budget_cut)
         crawl->budget_cut = true;
     if (entry->kind == SM_ENTRY_SITEMAP) {
@@ -173,6 +175,9 @@ static sm_status read_document(sm_job *job, const sm_response *response, sm_page
         .anchors_only = !sm_job_is_crawled(job),
     };
     sm_status status = sm_page_read(worker->reader, &source, page, error);
+    const sm_guide *guide = &worker->crawl->guide;
+    if (status == SM_OK && guide->land && (job->entry->flags & SM_ENTRY_START))
+        status = guide->land(guide->self, page, error);
     if (status != SM_OK)
         return status;
     warn_if_nothing_is_selected(job, page);
@@ -184,6 +189,8 @@ sm_status sm_job_record(sm_job *job, const sm_response *response, sm_error *erro
 {
     if (job->entry->kind == SM_ENTRY_SITEMAP)
         return sm_sitemaps_conclude(job, response, error);
+    if (sm_job_is_parcel(job))
+        return sm_parcels_conclude(job, response, error);
 
     job->outcome.recorded = true;
     sm_page page = page_of(job, response);

@@ -130,9 +130,12 @@ static sm_status on_page(void *context, void *local, const sm_page *page, sm_err
     sm_crawl *crawl = worker->crawl;
     sm_crawl_count_page(crawl, page);
     crawl->counters.resumed++;
+    bool lands = crawl->guide.land && is_start(self, page);
+    sm_status status = lands ? crawl->guide.land(crawl->guide.self, page, error) : SM_OK;
     sm_admit_links(worker, page, NULL);
 
-    sm_status status = crawl->frontier.ops->restore(crawl->frontier.self, &page->id, true, error);
+    if (status == SM_OK)
+        status = crawl->frontier.ops->restore(crawl->frontier.self, &page->id, true, error);
     if (status == SM_OK)
         status = relearn(self, page, error);
     if (status == SM_OK && page->redirect.ptr)

@@ -3,6 +3,7 @@
 
 #include "base/clock.h"
 #include "engine/foreign.h"
+#include "engine/parcels.h"
 
 enum {
     FIRST_BACKOFF_MS = 400,
@@ -102,7 +103,8 @@ static void keep_failure(sm_job *job, const sm_response *response)
 
 static bool needs_get(const sm_job *job, const sm_response *response)
 {
-    if (job->request.want != SM_WANT_HEAD || response->fault == SM_FAULT_BLOCKED)
+    if (job->request.want != SM_WANT_HEAD || sm_job_is_parcel(job) ||
+        response->fault == SM_FAULT_BLOCKED)
         return false;
     if (response->fault || response->status >= 400)
         return true;

@@ -6,6 +6,7 @@
 #include "base/file.h"
 #include "base/thread.h"
 #include "engine/capacity.h"
+#include "engine/parcels.h"
 #include "engine/peers.h"
 #include "engine/resume.h"
 #include "engine/seeding.h"
@@ -169,7 +170,7 @@ static void run_workers(sm_crawl *crawl)
     sm_workers_wake(crawl);
     for (size_t i = 0; i < started; i++)
         pthread_join(crawl->workers[i].thread, NULL);
-    if (crawl->traps)
+    if (crawl->traps && !crawl->courier.self)
         sm_traps_advise(crawl->traps, notify, crawl);
 }
 
@@ -222,6 +223,7 @@ sm_status sm_crawl_run(sm_crawl *crawl, sm_stats *stats, sm_error *error)
     if (status == SM_OK)
         status = set_up(crawl, error);
     if (status == SM_OK) {
+        crawl->has_crawled = true;
         run(crawl, &final);
         status = crawl->failure.status;
         if (status != SM_OK && error)
@@ -230,5 +232,35 @@ sm_status sm_crawl_run(sm_crawl *crawl, sm_stats *stats, sm_error *error)
     free_workers(crawl);
     if (stats)
         *stats = final;
+    return status;
+}
+
+/* The frontier of a finished crawl is idle, and still knows the pace of each host. */
+static sm_status set_up_delivery(sm_crawl *crawl, sm_error *error)
+{
+    sm_outputs_deinit(&crawl->outputs);
+    if (crawl->has_crawled)
+        return make_workers(crawl, error);
+    crawl->started_us = sm_now_us();
+    sm_status status = set_up(crawl, error);
+    return status == SM_OK ? crawl->frontier.ops->open(crawl->frontier.self, error) : status;
+}
+
+sm_status sm_crawl_deliver(sm_crawl *crawl, sm_courier courier, sm_error *error)
+{
+    if (crawl->courier.self || (crawl->started_us && !crawl->finished))
+        return sm_fail(error, SM_ERR_USAGE, "transfers run once, and not after a broken crawl");
+    crawl->courier = courier;
+    crawl->finished = crawl->stopping = false;
+    sm_status status = set_up_delivery(crawl, error);
+    if (status == SM_OK)
+        status = sm_parcels_collect(&crawl->workers[0], error);
+    if (status == SM_OK) {
+        run_workers(crawl);
+        status = crawl->failure.status;
+        if (status != SM_OK && error)
+            *error = crawl->failure;
+    }
+    free_workers(crawl);
     return status;
 }

@@ -80,7 +80,9 @@ static sm_status admit_start(sm_worker *worker, const sm_url *url, sm_error *err
     if (!origin)
         return sm_fail_memory(error);
     origin->named = true;
-    sm_admit(worker, &(sm_entry){.url = url->text, .flags = SM_ENTRY_START});
+    sm_entry entry = {.url = url->text, .flags = SM_ENTRY_START};
+    sm_admit_steer(worker->crawl, NULL, &entry);
+    sm_admit(worker, &entry);
     return sm_admit_send(worker, error);
 }
 

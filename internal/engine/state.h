@@ -5,6 +5,8 @@
 #include <semaphore.h>
 
 #include "engine/chain.h"
+#include "engine/courier.h"
+#include "engine/guide.h"
 #include "engine/origin.h"
 #include "engine/outputs.h"
 #include "fetch/network.h"
@@ -49,6 +51,10 @@ struct sm_crawl {
     sm_network network;
     atomic_int presumed_peer; /* sm_peer: see guard.h */
     atomic_int home_peer;     /* sm_peer: the most public that a site the user named has proved */
+
+    sm_guide guide; /* zeroed unless there is one, as is the next */
+    sm_courier courier;
+    bool has_crawled;
 
     sm_frontier frontier;
     sm_frontier_host frontier_host;

@@ -14,7 +14,15 @@ typedef enum sm_want {
     SM_WANT_HTML,   /* kept if it is HTML */
     SM_WANT_ROBOTS, /* kept, and cut short without a fault if it is too long */
     SM_WANT_STREAM, /* passed on as it arrives, still encoded */
+    SM_WANT_FILE,   /* the same, for however long it keeps coming */
 } sm_want;
+
+/* Part of a file, if the file is still as `validator` says. */
+typedef struct sm_range {
+    int64_t first;
+    int64_t end;           /* past the last byte */
+    const char *validator; /* NULL asks for no range */
+} sm_range;
 
 typedef struct sm_request {
     sm_url url;
@@ -23,6 +31,8 @@ typedef struct sm_request {
     const char *login; /* "name:password", or NULL */
     bool public_only;  /* refuse a private address */
     bool is_foreign;   /* keep the cookies of the user and the crawl from it */
+    bool as_stored;    /* ask for no content coding */
+    sm_range range;
     void *owner;
 } sm_request;
 

@@ -36,7 +36,7 @@ static sm_intake choose_intake(const sm_transfer *transfer)
     sm_want want = transfer->request.want;
     if (!sm_response_is_success(response))
         return SM_INTAKE_DROP;
-    if (want == SM_WANT_STREAM)
+    if (want == SM_WANT_STREAM || want == SM_WANT_FILE)
         return SM_INTAKE_STREAM;
     if (want == SM_WANT_ROBOTS || (want == SM_WANT_HTML && sm_response_says_html(response)))
         return SM_INTAKE_KEEP;
@@ -62,6 +62,8 @@ size_t sm_intake_header(const char *bytes, size_t one, size_t size, void *self)
     if (transfer->intake != SM_INTAKE_UNDECIDED)
         return size;
     sm_response_read_header(response, (sm_str){bytes, size}, &transfer->arena);
+    if (transfer->request.as_stored)
+        sm_response_read_file_header(response, (sm_str){bytes, size}, &transfer->arena);
     if (!response->latency_us)
         response->latency_us = sm_now_us() - transfer->started_us;
     if (response->status >= 200 && (bytes[0] == '\r' || bytes[0] == '\n')) {

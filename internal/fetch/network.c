@@ -152,6 +152,12 @@ void sm_network_identify(const sm_network *network, CURL *easy, bool identify, c
     curl_easy_setopt(easy, CURLOPT_SSLKEY, identify ? config->key : NULL);
 }
 
+struct curl_slist *sm_network_headers_without_codings(const sm_network *network, bool identify)
+{
+    struct curl_slist *all = identify ? network->private_headers : network->public_headers;
+    return strcmp(all->data, network->public_headers->data) == 0 ? all->next : all;
+}
+
 int64_t sm_network_charge(sm_network *network, size_t bytes, int64_t now_us)
 {
     int64_t cost_us = (int64_t)bytes * SM_US_PER_S / network->config->bandwidth;

@@ -29,6 +29,9 @@ void sm_network_prepare(const sm_network *network, CURL *easy);
 /* Sets or clears all that identifies the user. `login` is "name:password" or NULL. */
 void sm_network_identify(const sm_network *network, CURL *easy, bool identify, const char *login);
 
+/* The headers of a request, but for the codings that a crawl accepts. */
+struct curl_slist *sm_network_headers_without_codings(const sm_network *network, bool identify);
+
 /* Books received bytes against the bandwidth limit, and says until when to wait. */
 int64_t sm_network_charge(sm_network *network, size_t bytes, int64_t now_us);
 

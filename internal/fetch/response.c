@@ -144,6 +144,20 @@ void sm_response_read_header(sm_response *response, sm_str line, sm_arena *arena
         response->is_challenge = true;
 }
 
+void sm_response_read_file_header(sm_response *response, sm_str line, sm_arena *arena)
+{
+    sm_str name = sm_str_cut(&line, ':');
+    sm_str value = sm_str_trim(line);
+    if (sm_str_equal_nocase(name, SM_STR("etag")))
+        keep_first(&response->etag, value, arena);
+    else if (sm_str_equal_nocase(name, SM_STR("last-modified")))
+        keep_first(&response->last_modified, value, arena);
+    else if (sm_str_equal_nocase(name, SM_STR("content-range")))
+        keep_first(&response->content_range, value, arena);
+    else if (sm_str_equal_nocase(name, SM_STR("accept-ranges")))
+        response->accepts_ranges = sm_str_equal_nocase(value, SM_STR("bytes"));
+}
+
 int64_t sm_response_retry_after_s(const sm_response *response)
 {
     sm_str value = response->retry_after;

@@ -40,6 +40,10 @@ typedef struct sm_response {
     sm_str refresh;
     sm_str x_robots_tag;
     sm_str retry_after;
+    sm_str etag; /* these four only for a request `as_stored` */
+    sm_str last_modified;
+    sm_str content_range;
+    bool accepts_ranges;
     int64_t content_length; /* -1 when not announced */
     bool is_chunked;        /* which overrides a Content-Length */
     bool sets_cookie;
@@ -56,6 +60,9 @@ typedef struct sm_response {
 
 /* Takes in one line of the head. A status line begins anew, as after a 1xx reply. */
 void sm_response_read_header(sm_response *response, sm_str line, sm_arena *arena);
+
+/* The same for the headers that tell versions and parts of a file apart. */
+void sm_response_read_file_header(sm_response *response, sm_str line, sm_arena *arena);
 
 /* The wait that Retry-After asks for, in seconds or as a date; 0 when there is none. */
 int64_t sm_response_retry_after_s(const sm_response *response);

@@ -1,6 +1,7 @@
 #include "fetch/transfer.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <netinet/in.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -113,11 +114,46 @@ static void set_target(sm_transfer *transfer)
     transfer->has_own_target = needed;
 }
 
+static char *join_header(sm_arena *arena, const char *name, const char *value)
+{
+    size_t size = strlen(name) + strlen(value) + sizeof ": ";
+    char *line = sm_arena_alloc(arena, size, 1);
+    if (line)
+        snprintf(line, size, "%s: %s", name, value);
+    return line;
+}
+
+static void set_file_headers(sm_transfer *transfer)
+{
+    const sm_request *request = &transfer->request;
+    struct curl_slist *own = transfer->own_headers;
+    own[0] = (struct curl_slist){
+        join_header(&transfer->arena, "Accept-Encoding", "identity"),
+        sm_network_headers_without_codings(transfer->fetcher->setup.network, request->identify)};
+    if (request->range.validator)
+        own[1] = (struct curl_slist){
+            join_header(&transfer->arena, "If-Range", request->range.validator), &own[0]};
+    curl_easy_setopt(transfer->easy, CURLOPT_HTTPHEADER, &own[request->range.validator != NULL]);
+}
+
+/* Ranges are there to use several connections, and HTTP/2 would put them all on one. */
+static void set_range(sm_transfer *transfer)
+{
+    const sm_range *range = &transfer->request.range;
+    char text[48];
+    snprintf(text, sizeof text, "%" PRId64 "-%" PRId64, range->first, range->end - 1);
+    curl_easy_setopt(transfer->easy, CURLOPT_RANGE, range->validator ? text : NULL);
+    curl_easy_setopt(transfer->easy, CURLOPT_HTTP_VERSION,
+                     (long)(range->validator ? CURL_HTTP_VERSION_1_1 : CURL_HTTP_VERSION_2TLS));
+}
+
 static void set_request(sm_transfer *transfer, const sm_request *request)
 {
     CURL *easy = transfer->easy;
     const sm_request *last = &transfer->request;
-    if (request->identify != last->identify || request->login != last->login)
+    bool had_range = last->range.validator;
+    if (request->identify != last->identify || request->login != last->login ||
+        request->as_stored != last->as_stored)
         sm_network_identify(transfer->fetcher->setup.network, easy, request->identify,
                             request->login);
     if (request->is_foreign != last->is_foreign)
@@ -129,8 +165,13 @@ static void set_request(sm_transfer *transfer, const sm_request *request)
     curl_easy_setopt(easy, CURLOPT_URL, transfer->request.url.text.ptr);
     curl_easy_setopt(easy, CURLOPT_NOBODY, (long)(request->want == SM_WANT_HEAD));
     /* Only TLS can lead to HTTP/2; in the clear this would just hold back the first requests. */
-    curl_easy_setopt(easy, CURLOPT_PIPEWAIT, (long)sm_url_is_https(&request->url));
+    curl_easy_setopt(easy, CURLOPT_PIPEWAIT,
+                     (long)(sm_url_is_https(&request->url) && !request->range.validator));
     set_target(transfer);
+    if (request->as_stored)
+        set_file_headers(transfer);
+    if (had_range || request->range.validator)
+        set_range(transfer);
 }
 
 bool sm_transfer_begin(sm_transfer *transfer, const sm_request *request)
@@ -147,7 +188,9 @@ bool sm_transfer_begin(sm_transfer *transfer, const sm_request *request)
     transfer->curl_message[0] = '\0';
     transfer->started_us = sm_now_us();
     transfer->deadline_us = fetcher->clock_us + timeout_us;
-    transfer->final_deadline_us = fetcher->clock_us + STREAM_TIMEOUTS * timeout_us;
+    transfer->final_deadline_us = request->want == SM_WANT_FILE
+                                      ? INT64_MAX
+                                      : fetcher->clock_us + STREAM_TIMEOUTS * timeout_us;
     set_request(transfer, request);
     if (transfer->arena.failed)
         return false;

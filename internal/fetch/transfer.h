@@ -20,6 +20,7 @@ typedef struct sm_transfer {
     CURL *easy;
     sm_request request; /* also what the handle was last set up for */
     bool has_own_target;
+    struct curl_slist own_headers[2]; /* lead into the network's */
     sm_response response;
     sm_arena arena;
     sm_body body;

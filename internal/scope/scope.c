@@ -242,6 +242,8 @@ static bool is_wanted(sm_scope_view *view, const sm_url *url)
     if (is_in_any(&scope->not_under, path) ||
         (scope->under.count && !is_in_any(&scope->under, path)))
         return false;
+    if (scope->config.include_all_folders && sm_str_ends_with(path, SM_STR("/")))
+        return true;
     return !scope->include.count || sm_patterns_match_any(&scope->include, url->text, view->match);
 }
 

@@ -2,20 +2,12 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/file.h>
 #include <unistd.h>
 
 #include "base/error.h"
 #include "base/file.h"
-
-/* A process that has just been killed keeps its lock until its memory is freed. */
-enum {
-    LOCK_ATTEMPTS = 25,
-    LOCK_PAUSE_MS = 20,
-};
 
 /* The lock is on the folder itself, so it leaves no file behind and ends with the process. */
 static sm_status lock(sm_folder *folder, sm_error *error)
@@ -24,13 +16,10 @@ static sm_status lock(sm_folder *folder, sm_error *error)
     folder->dir_fd = open(dir, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (folder->dir_fd < 0)
         return sm_fail_errno(error, "open the folder", dir);
-    for (int attempt = 0; attempt < LOCK_ATTEMPTS; attempt++) {
-        if (flock(folder->dir_fd, LOCK_EX | LOCK_NB) == 0)
-            return SM_OK;
-        if (errno != EWOULDBLOCK)
-            return sm_fail_errno(error, "lock the folder", dir);
-        poll(NULL, 0, LOCK_PAUSE_MS);
-    }
+    if (sm_file_lock(folder->dir_fd))
+        return SM_OK;
+    if (errno != EWOULDBLOCK)
+        return sm_fail_errno(error, "lock the folder", dir);
     return sm_fail(error, SM_ERR_USAGE,
                    "%s is in use by another running crawl: wait for it, or name another --dir",
                    dir);

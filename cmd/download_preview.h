@@ -1,0 +1,13 @@
+/* Showing a download's manifest, and letting the user change it, before anything is transferred. */
+#ifndef CLI_DOWNLOAD_PREVIEW_H
+#define CLI_DOWNLOAD_PREVIEW_H
+
+#include "command.h"
+
+/* The count, the total size and the tree, on standard error. */
+void cli_preview_download(const sm_download *download, const char *to);
+
+/* Previews, and asks until the user starts (true) or cancels. */
+bool cli_confirm_download(sm_download *download, const char *to);
+
+#endif

@@ -1,0 +1,37 @@
+#include "download/listing.h"
+
+bool sm_is_listing(const sm_page *page)
+{
+    return sm_str_starts_with(page->title, SM_STR("Index of /")) ||
+           sm_str_starts_with(page->title, SM_STR("Directory listing for /"));
+}
+
+static bool is_sort_term(sm_str term)
+{
+    /* Apache's, old and new, which nginx's fancyindex shares; then Caddy's and others'. */
+    static const char *const names[] = {"sort", "order", "layout", "sortby", "sort_by", "ND", "NA",
+                                        "MD",   "MA",    "SD",     "SA",     "DD",      "DA"};
+    sm_str name = sm_str_cut(&term, '=');
+    if (name.len == 1 && term.len == 1)
+        return strchr("COFVNMSD", name.ptr[0]) != NULL;
+    for (size_t i = 0; i < SM_COUNT(names); i++) {
+        if (sm_str_equal(name, sm_str_of(names[i])))
+            return true;
+    }
+    return false;
+}
+
+bool sm_is_sort_link(const sm_url *link, sm_str from)
+{
+    sm_str terms = sm_str_drop(sm_url_query(link), 1);
+    if (!terms.len ||
+        !sm_str_equal(sm_str_take(link->text, link->query_start), sm_str_cut(&from, '?')))
+        return false;
+    while (terms.len) {
+        for (sm_str group = sm_str_cut(&terms, '&'); group.len;) {
+            if (!is_sort_term(sm_str_cut(&group, ';')))
+                return false;
+        }
+    }
+    return true;
+}

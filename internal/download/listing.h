@@ -1,0 +1,13 @@
+/* What servers' directory listings have in common. */
+#ifndef SM_DOWNLOAD_LISTING_H
+#define SM_DOWNLOAD_LISTING_H
+
+#include "sitemapper/page.h"
+#include "url/url.h"
+
+bool sm_is_listing(const sm_page *page);
+
+/* Whether `link` leads to the page at `from` again, in another order or layout. */
+bool sm_is_sort_link(const sm_url *link, sm_str from);
+
+#endif

@@ -1,0 +1,200 @@
+#include "download/spider.h"
+
+#include "base/error.h"
+#include "download/listing.h"
+#include "download/paths.h"
+
+/* Known by site and path, so that http and https are one. */
+typedef struct sm_start_folder {
+    UT_hash_handle hh;
+} start_folder;
+
+void sm_spider_init(sm_spider *spider, const sm_download_options *options)
+{
+    *spider = (sm_spider){.options = options,
+                          .folders_lock = PTHREAD_RWLOCK_INITIALIZER,
+                          .lock = PTHREAD_MUTEX_INITIALIZER};
+}
+
+void sm_spider_deinit(sm_spider *spider)
+{
+    HASH_CLEAR(hh, spider->folders);
+    HASH_CLEAR(hh, spider->sightings);
+    sm_arena_deinit(&spider->arena);
+    pthread_rwlock_destroy(&spider->folders_lock);
+    pthread_mutex_destroy(&spider->lock);
+}
+
+static sm_str folder_key(const sm_url *url, size_t path_bytes)
+{
+    return sm_str_drop(sm_str_take(url->text, url->path_start + path_bytes), url->host_start);
+}
+
+size_t sm_spider_folder_bytes(sm_spider *spider, const sm_url *url)
+{
+    sm_str path = sm_url_path(url);
+    start_folder *found = NULL;
+    size_t bytes = 0;
+    pthread_rwlock_rdlock(&spider->folders_lock);
+    while (!found && bytes < path.len) {
+        sm_str key = folder_key(url, ++bytes);
+        if (path.ptr[bytes - 1] == '/')
+            HASH_FIND(hh, spider->folders, key.ptr, key.len, found);
+    }
+    pthread_rwlock_unlock(&spider->folders_lock);
+    return found ? bytes : 0;
+}
+
+static sm_status land(void *self, const sm_page *page, sm_error *error)
+{
+    sm_spider *spider = self;
+    sm_url url;
+    if (!page->link_count || !sm_url_split(page->url, &url) || sm_spider_folder_bytes(spider, &url))
+        return SM_OK;
+    pthread_mutex_lock(&spider->lock);
+    sm_str key = sm_arena_copy(&spider->arena, folder_key(&url, sm_url_folder_bytes(&url)));
+    start_folder *added = sm_arena_alloc(&spider->arena, 1, sizeof *added);
+    pthread_mutex_unlock(&spider->lock);
+    if (!key.ptr || !added)
+        return sm_fail_memory(error);
+
+    pthread_rwlock_wrlock(&spider->folders_lock);
+    HASH_ADD_KEYPTR(hh, spider->folders, key.ptr, key.len, added);
+    pthread_rwlock_unlock(&spider->folders_lock);
+    return added->hh.tbl ? SM_OK : sm_fail_memory(error);
+}
+
+static bool looks_like_page(const sm_url *url)
+{
+    sm_str path = sm_url_path(url);
+    return sm_str_ends_with(path, SM_STR("/")) || sm_str_ends_with(path, SM_STR(".html")) ||
+           sm_str_ends_with(path, SM_STR(".htm"));
+}
+
+static bool is_wanted(sm_spider *spider, const sm_page *from, const sm_url *url)
+{
+    if (from && sm_is_sort_link(url, from->url))
+        return false;
+    return sm_spider_folder_bytes(spider, url) ||
+           (spider->options->linked_files && sm_url_names_file(url));
+}
+
+static void steer(void *self, const sm_page *from, sm_entry *entry)
+{
+    sm_spider *spider = self;
+    sm_url url;
+    if (!sm_url_split(entry->url, &url))
+        return;
+    if (!(entry->flags & SM_ENTRY_START) && !is_wanted(spider, from, &url)) {
+        entry->skip = SM_SKIP_FILTER;
+        return;
+    }
+    if (entry->kind == SM_ENTRY_FOREIGN || looks_like_page(&url))
+        return;
+
+    /* What a listing names is there, however much it looks like a calendar. */
+    bool listed = from && sm_is_listing(from) && !sm_url_query(&url).len;
+    if (listed && entry->skip == SM_SKIP_TRAP)
+        entry->skip = SM_SKIP_NONE;
+    bool is_known = listed && spider->options->skip_sizes && sm_url_names_file(&url);
+    entry->kind = is_known ? SM_ENTRY_LISTED : SM_ENTRY_FILE;
+}
+
+sm_sighting *sm_spider_find(const sm_spider *spider, sm_str url)
+{
+    sm_sighting *found = NULL;
+    if (url.ptr)
+        HASH_FIND(hh, spider->sightings, url.ptr, url.len, found);
+    return found;
+}
+
+/* Takes the lock, which `end_note` releases. NULL when memory ran out. */
+static sm_sighting *begin_note(sm_spider *spider, sm_str url)
+{
+    pthread_mutex_lock(&spider->lock);
+    sm_sighting *seen = sm_spider_find(spider, url);
+    if (seen)
+        return seen;
+    url = sm_arena_copy(&spider->arena, url);
+    seen = sm_arena_alloc(&spider->arena, 1, sizeof *seen);
+    if (spider->arena.failed)
+        return NULL;
+    seen->url = url;
+    HASH_ADD_KEYPTR(hh, spider->sightings, url.ptr, url.len, seen);
+    spider->arena.failed = !seen->hh.tbl;
+    return seen;
+}
+
+static sm_status end_note(sm_spider *spider, sm_error *error)
+{
+    bool failed = spider->arena.failed;
+    pthread_mutex_unlock(&spider->lock);
+    return failed ? sm_fail_memory(error) : SM_OK;
+}
+
+static sm_status take(void *spider, sm_str url, sm_error *error)
+{
+    sm_sighting *seen = begin_note(spider, url);
+    if (seen)
+        seen->answered = true;
+    return end_note(spider, error);
+}
+
+sm_guide sm_spider_guide(sm_spider *spider)
+{
+    return (sm_guide){spider, land, steer, take};
+}
+
+static bool is_html(const sm_page *page)
+{
+    return page->body.ptr || sm_str_equal(page->content_type, SM_STR("text/html")) ||
+           sm_str_equal(page->content_type, SM_STR("application/xhtml+xml"));
+}
+
+static sm_status note_page(void *self, void *local, const sm_page *page, sm_error *error)
+{
+    (void)local;
+    sm_spider *spider = self;
+    sm_sighting *seen = begin_note(spider, page->url);
+    if (seen) {
+        seen->redirect = sm_arena_copy(&spider->arena, page->redirect);
+        seen->failure = sm_arena_copy(&spider->arena, page->error_message);
+        seen->size = page->bytes;
+        seen->answered = true;
+        seen->is_html = is_html(page);
+        seen->is_listing = sm_is_listing(page);
+        seen->found_on = sm_spider_find(spider, page->found_on);
+    }
+    return end_note(spider, error);
+}
+
+static sm_status note_skip(void *self, void *local, const sm_skip *skip, sm_error *error)
+{
+    (void)local;
+    sm_spider *spider = self;
+    sm_url url;
+    bool is_outside = skip->reason == SM_SKIP_FILTER && sm_url_split(skip->url, &url) &&
+                      sm_url_names_file(&url) && !sm_spider_folder_bytes(spider, &url);
+    sm_sighting *seen = begin_note(spider, skip->url);
+    if (seen)
+        seen->skip = skip->reason;
+    spider->outside += is_outside && !spider->options->linked_files;
+    return end_note(spider, error);
+}
+
+static sm_status note_seed(void *spider, void *local, const sm_seed *seed, sm_error *error)
+{
+    (void)local;
+    if (seed->kind != SM_SEED_START)
+        return SM_OK;
+    sm_sighting *seen = begin_note(spider, seed->url);
+    if (seen)
+        seen->is_start = true;
+    return end_note(spider, error);
+}
+
+sm_writer sm_spider_writer(sm_spider *spider)
+{
+    static const sm_writer_ops ops = {.page = note_page, .skip = note_skip, .seed = note_seed};
+    return (sm_writer){&ops, spider};
+}

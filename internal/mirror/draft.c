@@ -1,0 +1,181 @@
+#include "mirror/draft.h"
+
+#include <curl/curl.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/error.h"
+#include "base/hash.h"
+
+#define OPEN_FLAGS (O_RDWR | O_NOFOLLOW | O_CLOEXEC)
+
+void sm_draft_init(sm_draft *draft, const sm_target *target, const sm_download_file *file)
+{
+    *draft = (sm_draft){.target = target, .file = file, .fd = -1};
+    XXH128_hash_t hash = XXH3_128bits(file->path, strlen(file->path));
+    snprintf(draft->name, sizeof draft->name, "%016" PRIx64 "%016" PRIx64, hash.high64, hash.low64);
+}
+
+static uint64_t owner_of(const sm_draft *draft)
+{
+    return sm_hash(sm_str_of(draft->file->url)) + sizeof draft->state;
+}
+
+size_t sm_draft_piece_count(const sm_draft *draft)
+{
+    return (size_t)(SM_MAX(draft->state.version.size - 1, 0) / draft->state.piece_bytes) + 1;
+}
+
+int64_t sm_draft_position(const sm_draft *draft, size_t piece)
+{
+    return (int64_t)piece * draft->state.piece_bytes + draft->state.filled[piece];
+}
+
+int64_t sm_draft_piece_end(const sm_draft *draft, size_t piece)
+{
+    int64_t size = draft->state.version.size;
+    return size < 0 ? INT64_MAX : SM_MIN((int64_t)(piece + 1) * draft->state.piece_bytes, size);
+}
+
+size_t sm_draft_find_gap(const sm_draft *draft, size_t piece)
+{
+    size_t count = sm_draft_piece_count(draft);
+    while (piece < count && sm_draft_position(draft, piece) == sm_draft_piece_end(draft, piece))
+        piece++;
+    return piece;
+}
+
+static bool write_at(int fd, const void *bytes, size_t size, int64_t offset)
+{
+    for (size_t done = 0; done < size;) {
+        ssize_t written = pwrite(fd, (const char *)bytes + done, size - done, offset + (off_t)done);
+        if (written < 0 && errno != EINTR)
+            return false;
+        done += (size_t)SM_MAX(written, 0);
+    }
+    return true;
+}
+
+static bool write_trailer(sm_draft *draft, uint64_t boot)
+{
+    draft->state.boot = boot;
+    return write_at(draft->fd, &draft->state, sizeof draft->state, draft->state.version.size);
+}
+
+static bool is_sound(const sm_draft *draft, int64_t size)
+{
+    const sm_draft_state *state = &draft->state;
+    const sm_version *version = &state->version;
+    if (state->owner != owner_of(draft) || (state->boot && state->boot != draft->target->boot) ||
+        version->size != size || version->etag[sizeof version->etag - 1] ||
+        version->modified[sizeof version->modified - 1] || !sm_version_validator(version) ||
+        state->piece_bytes <= 0 || state->piece_bytes > size ||
+        sm_draft_piece_count(draft) > SM_MAX_PIECES)
+        return false;
+    for (size_t i = 0; i < sm_draft_piece_count(draft); i++) {
+        if (state->filled[i] < 0 || state->filled[i] > size ||
+            sm_draft_position(draft, i) > sm_draft_piece_end(draft, i))
+            return false;
+    }
+    return true;
+}
+
+static bool read_trailer(sm_draft *draft)
+{
+    struct stat file;
+    ssize_t size = sizeof draft->state;
+    return fstat(draft->fd, &file) == 0 && file.st_size > size &&
+           pread(draft->fd, &draft->state, (size_t)size, file.st_size - size) == size &&
+           is_sound(draft, file.st_size - size);
+}
+
+void sm_draft_recover(sm_draft *draft)
+{
+    draft->fd = openat(draft->target->drafts_fd, draft->name, OPEN_FLAGS);
+    if (draft->fd >= 0 && read_trailer(draft) && write_trailer(draft, draft->target->boot))
+        draft->resumable = draft->has_trailer = true;
+    else
+        sm_draft_discard(draft);
+}
+
+static sm_status fail_to_write(const sm_draft *draft, sm_error *error)
+{
+    return sm_fail_errno(error, "write", draft->file->path);
+}
+
+sm_status sm_draft_start(sm_draft *draft, const sm_version *version, bool resumable, size_t pieces,
+                         size_t arriving, sm_error *error)
+{
+    sm_draft_discard(draft);
+    draft->fd = openat(draft->target->drafts_fd, draft->name, OPEN_FLAGS | O_CREAT | O_TRUNC, 0666);
+    if (draft->fd < 0)
+        return fail_to_write(draft, error);
+    draft->state = (sm_draft_state){
+        .owner = owner_of(draft),
+        .version = *version,
+        .piece_bytes = SM_MAX(version->size - 1, 0) / (int64_t)pieces + 1,
+    };
+    draft->resumable = resumable;
+    draft->has_trailer = resumable && version->size > (int64_t)arriving;
+    if (draft->has_trailer && !write_trailer(draft, draft->target->boot))
+        return fail_to_write(draft, error);
+    return SM_OK;
+}
+
+sm_status sm_draft_append(sm_draft *draft, size_t piece, sm_str bytes, sm_error *error)
+{
+    if (!write_at(draft->fd, bytes.ptr, bytes.len, sm_draft_position(draft, piece)))
+        return fail_to_write(draft, error);
+    int64_t *filled = &draft->state.filled[piece];
+    *filled += (int64_t)bytes.len;
+    int64_t at = draft->state.version.size + ((char *)filled - (char *)&draft->state);
+    if (draft->has_trailer && !write_at(draft->fd, filled, sizeof *filled, at))
+        return fail_to_write(draft, error);
+    return SM_OK;
+}
+
+static void close_draft(sm_draft *draft)
+{
+    close(draft->fd);
+    draft->fd = -1;
+    draft->resumable = draft->has_trailer = false;
+}
+
+void sm_draft_discard(sm_draft *draft)
+{
+    if (draft->fd < 0)
+        return;
+    unlinkat(draft->target->drafts_fd, draft->name, 0);
+    close_draft(draft);
+}
+
+void sm_draft_set_aside(sm_draft *draft)
+{
+    if (draft->has_trailer && fdatasync(draft->fd) == 0 && write_trailer(draft, 0))
+        close_draft(draft);
+    else
+        sm_draft_discard(draft);
+}
+
+bool sm_draft_install(sm_draft *draft, sm_error *why)
+{
+    const sm_version *version = &draft->state.version;
+    if (draft->has_trailer && ftruncate(draft->fd, version->size) != 0) {
+        fail_to_write(draft, why);
+        return false;
+    }
+    draft->has_trailer = false;
+    time_t modified = curl_getdate(version->modified, NULL);
+    if (modified >= 0)
+        futimens(draft->fd, (struct timespec[]){{.tv_nsec = UTIME_OMIT}, {.tv_sec = modified}});
+
+    uint64_t mark = sm_version_mark(version, draft->file->url);
+    if (!sm_target_install(draft->target, draft->name, draft->fd, draft->file->path, mark, why))
+        return false;
+    close_draft(draft);
+    return true;
+}

@@ -1,0 +1,189 @@
+#include "mirror/target.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "base/beneath.h"
+#include "base/error.h"
+#include "base/file.h"
+#include "base/hash.h"
+
+#define LEDGER "ledger"
+#define DRAFTS "partial"
+
+typedef struct record {
+    uint64_t file;
+    uint64_t mark;
+} record;
+
+typedef struct sm_ledger_row {
+    record record;
+    UT_hash_handle hh;
+} row;
+
+static uint64_t identify(const char *path, const struct stat *file)
+{
+    int64_t facts[] = {file->st_size, file->st_mtim.tv_sec, file->st_mtim.tv_nsec};
+    return XXH3_64bits_withSeed(facts, sizeof facts, sm_hash(sm_str_of(path)));
+}
+
+static row *find_row(const sm_target *target, uint64_t file)
+{
+    row *found;
+    HASH_FIND(hh, target->ledger, &file, sizeof file, found);
+    return found;
+}
+
+static bool remember(sm_target *target, record entry)
+{
+    row *known = find_row(target, entry.file);
+    row *item = known ? known : sm_arena_alloc(&target->arena, 1, sizeof *item);
+    if (!item)
+        return false;
+    item->record = entry;
+    if (!known)
+        HASH_ADD(hh, target->ledger, record.file, sizeof entry.file, item);
+    return item->hh.tbl;
+}
+
+static sm_status read_ledger(sm_target *target, const char *state, sm_error *error)
+{
+    record batch[1024];
+    off_t whole = 0;
+    ssize_t got;
+    while ((got = pread(target->ledger_fd, batch, sizeof batch, whole)) >= (ssize_t)sizeof *batch) {
+        for (size_t i = 0; i < (size_t)got / sizeof *batch; i++, whole += sizeof *batch) {
+            if (!remember(target, batch[i]))
+                return sm_fail_memory(error);
+        }
+    }
+    if (got < 0 || (got > 0 && ftruncate(target->ledger_fd, whole) != 0))
+        return sm_fail_errno(error, "read the ledger in", state);
+    return SM_OK;
+}
+
+static uint64_t identify_boot(void)
+{
+    sm_buf id = {0};
+    sm_file_read("/proc/sys/kernel/random/boot_id", 4096, &id, NULL);
+    uint64_t boot = sm_hash(sm_buf_str(&id));
+    sm_buf_deinit(&id);
+    return boot;
+}
+
+static sm_status open_state(sm_target *target, sm_error *error)
+{
+    char state[PATH_MAX];
+    snprintf(state, sizeof state, "%s/" SM_STATE_FOLDER, target->dir);
+    target->state_fd = sm_open_subfolder(target->dir_fd, SM_STATE_FOLDER, true);
+    if (target->state_fd < 0)
+        return sm_fail_errno(error, "make the folder", state);
+    if (!sm_file_lock(target->state_fd))
+        return errno == EWOULDBLOCK
+                   ? sm_fail(error, SM_ERR_USAGE, "%s is in use by another download", target->dir)
+                   : sm_fail_errno(error, "lock the folder", state);
+
+    int flags = O_RDWR | O_APPEND | O_CREAT | O_NOFOLLOW | O_CLOEXEC;
+    target->drafts_fd = sm_open_subfolder(target->state_fd, DRAFTS, true);
+    if (target->drafts_fd >= 0)
+        target->ledger_fd = openat(target->state_fd, LEDGER, flags, 0666);
+    if (target->ledger_fd < 0)
+        return sm_fail_errno(error, "write in", state);
+    return read_ledger(target, state, error);
+}
+
+sm_status sm_target_open(sm_target *target, const char *dir, bool replace, sm_error *error)
+{
+    *target = (sm_target){.dir = dir, .replace = replace, .boot = identify_boot()};
+    target->dir_fd = target->state_fd = target->drafts_fd = target->ledger_fd = -1;
+    sm_status status = sm_file_make_dirs(dir, error);
+    if (status != SM_OK)
+        return status;
+    target->dir_fd = open(dir, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (target->dir_fd < 0)
+        return sm_fail_errno(error, "open the folder", dir);
+    return open_state(target, error);
+}
+
+void sm_target_close(sm_target *target)
+{
+    int fds[] = {target->ledger_fd, target->drafts_fd, target->state_fd, target->dir_fd};
+    for (size_t i = 0; i < SM_COUNT(fds); i++) {
+        if (fds[i] >= 0)
+            close(fds[i]);
+    }
+    HASH_CLEAR(hh, target->ledger);
+    sm_arena_deinit(&target->arena);
+}
+
+static bool refuse(const char *path, sm_error *why)
+{
+    if (errno == ENOTDIR || errno == ELOOP)
+        sm_fail(why, SM_ERR_IO, "a file or a symbolic link is in the way of %s", path);
+    else
+        sm_fail_errno(why, "write", path);
+    return false;
+}
+
+static bool may_replace(const sm_target *target, const char *path, const struct stat *file,
+                        uint64_t *mark, sm_error *why)
+{
+    const row *ours = S_ISREG(file->st_mode) ? find_row(target, identify(path, file)) : NULL;
+    *mark = ours ? ours->record.mark : 0;
+    if (S_ISDIR(file->st_mode))
+        sm_fail(why, SM_ERR_IO, "a folder is in the way of %s", path);
+    else if (!ours && !target->replace)
+        sm_fail(why, SM_ERR_IO, "%s exists, and is not as sitemapper wrote it (see --replace)",
+                path);
+    else
+        return true;
+    return false;
+}
+
+bool sm_target_inspect(const sm_target *target, const char *path, uint64_t *mark, sm_error *why)
+{
+    struct stat file;
+    *mark = 0;
+    if (sm_stat_beneath(target->dir_fd, sm_str_of(path), &file))
+        return may_replace(target, path, &file, mark, why);
+    return errno == ENOENT || refuse(path, why);
+}
+
+static bool enter(const sm_target *target, int fd, const char *path, uint64_t mark)
+{
+    struct stat file;
+    if (fstat(fd, &file) != 0)
+        return false;
+    record entry = {identify(path, &file), mark};
+    sm_str bytes = {(const char *)&entry, sizeof entry};
+    return sm_file_write(target->ledger_fd, bytes, LEDGER, NULL) == SM_OK;
+}
+
+/* Only a draft that replaces something is synced: a power cut must not cost the old copy. */
+static bool move(const sm_target *target, const char *name, int fd, const char *path,
+                 const sm_place *place, sm_error *why)
+{
+    if (renameat2(target->drafts_fd, name, place->folder, place->name, RENAME_NOREPLACE) == 0)
+        return true;
+    struct stat file;
+    uint64_t mark;
+    bool exists = fstatat(place->folder, place->name, &file, AT_SYMLINK_NOFOLLOW) == 0;
+    if (exists && !may_replace(target, path, &file, &mark, why))
+        return false;
+    if (exists && fdatasync(fd) != 0)
+        return refuse(path, why);
+    return renameat(target->drafts_fd, name, place->folder, place->name) == 0 || refuse(path, why);
+}
+
+bool sm_target_install(const sm_target *target, const char *name, int fd, const char *path,
+                       uint64_t mark, sm_error *why)
+{
+    sm_place place;
+    bool ready = sm_place_open(&place, target->dir_fd, sm_str_of(path), true) &&
+                 enter(target, fd, path, mark);
+    bool moved = ready ? move(target, name, fd, path, &place, why) : refuse(path, why);
+    sm_place_close(&place);
+    return moved;
+}

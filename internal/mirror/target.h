@@ -1,0 +1,38 @@
+/*
+ * The folder that a download fills, and its ledger of the files that sitemapper wrote there.
+ *
+ * The ledger knows a file by path, size and modification time, so an edited one is no longer ours.
+ * It only grows, and a file enters it before taking its place: whenever a run is killed, what is
+ * there is known, be it the old copy or the new. Between open and close, any thread may call.
+ */
+#ifndef SM_MIRROR_TARGET_H
+#define SM_MIRROR_TARGET_H
+
+#include "base/arena.h"
+
+#define SM_STATE_FOLDER ".sitemapper"
+
+typedef struct sm_target {
+    const char *dir;
+    bool replace; /* files that are not ours */
+    int dir_fd;
+    int state_fd; /* holds the lock */
+    int drafts_fd;
+    int ledger_fd;
+    uint64_t boot;                /* differs after the machine restarts */
+    struct sm_ledger_row *ledger; /* as earlier runs left it */
+    sm_arena arena;
+} sm_target;
+
+/* Makes and locks the folder. sm_target_close must follow, also after a failure. */
+sm_status sm_target_open(sm_target *target, const char *dir, bool replace, sm_error *error);
+void sm_target_close(sm_target *target);
+
+/* Whether `path` may be written, or else why not. `mark` is that of our copy there, or 0. */
+bool sm_target_inspect(const sm_target *target, const char *path, uint64_t *mark, sm_error *why);
+
+/* Moves the whole draft `name`, which `fd` has open, to `path` in one step. */
+bool sm_target_install(const sm_target *target, const char *name, int fd, const char *path,
+                       uint64_t mark, sm_error *why);
+
+#endif

@@ -1,0 +1,216 @@
+"""What `download` finds, what it calls the files, and its manifest and preview."""
+
+import os
+import pty
+import select
+import subprocess
+import sys
+import unittest
+from pathlib import Path
+
+from harness import Reply, Server, links, redirect, text
+from servers import environment_without_proxies
+from shelf import MODIFIED_SECONDS, DownloadTest, File, gets, listing
+
+APACHE = Path("/usr/sbin/apache2")
+APACHE_CONFIG = """
+ServerName localhost
+Listen 127.0.0.1:{port}
+PidFile {folder}/apache.pid
+ErrorLog /dev/stderr
+{modules}
+TypesConfig /etc/mime.types
+AddEncoding x-gzip .gz
+DocumentRoot {root}
+IndexOptions FancyIndexing HTMLTable
+Options Indexes
+"""
+
+TREE = {"a b#1%.txt": b"one", "README": b"plain", "empty.bin": b"", "-rf": b"dash",
+        "x:y&z+é.tar.gz": b"\x1f\x8b not unpacked", "2031/12/31/q?.csv": b"1,2", "sub/deep/f": b"f"}
+
+
+class Apache(Server):
+    def __init__(self, root):
+        super().__init__()
+        modules = "\n".join(f"LoadModule {name}_module /usr/lib/apache2/modules/mod_{name}.so"
+                            for name in ("mpm_event", "authz_core", "mime", "dir", "autoindex"))
+        (self.folder / "apache.conf").write_text(
+            APACHE_CONFIG.format(port=self.port, folder=self.folder, root=root, modules=modules))
+
+    def command(self):
+        return ["setsid", APACHE, "-d", self.folder, "-f", "apache.conf", "-DFOREGROUND"]
+
+
+class Python(Server):
+    def __init__(self, root):
+        super().__init__()
+        self.root = root
+
+    def command(self):
+        return [sys.executable, "-m", "http.server", "-b", "127.0.0.1", "-d", self.root,
+                str(self.port)]
+
+
+class RealIndexes(DownloadTest):
+    def setUp(self):
+        super().setUp()
+        self.folder.chmod(0o755)
+        self.root = self.folder / "site"
+        for name, content in {**TREE, "../other.txt": b"no", "page.html": b"<p>no"}.items():
+            os.utime(self.write("site/pub/" + name, content), (0, MODIFIED_SECONDS))
+
+    def check(self, server):
+        self.download(server.url("/pub"))
+        self.assert_files(TREE)
+        self.assertEqual({(self.folder / "out" / name).stat().st_mtime for name in TREE},
+                         {MODIFIED_SECONDS})
+        os.utime(self.write("site/pub/README", b"older"), (0, MODIFIED_SECONDS - 5))
+        self.assertIn(f"1 file transferred to out, {len(TREE) - 1} unchanged",
+                      self.download(server.url("/pub/")).stderr)
+        self.assert_files({**TREE, "README": b"older"})
+
+    def test_nginx(self):
+        self.check(self.nginx(f"root {self.root}; autoindex on; gzip on; gzip_types *;"
+                              "gzip_min_length 1;"))
+
+    @unittest.skipUnless(APACHE.exists(), "Apache is not installed")
+    def test_apache(self):
+        self.check(self.enterContext(Apache(self.root)))
+
+    def test_python(self):
+        self.check(self.enterContext(Python(self.root)))
+
+    def test_aria2c_takes_the_manifest(self):
+        server = self.nginx(f"root {self.root}; autoindex on;")
+        self.sitemapper("download", server.url("/pub/"), "--manifest", "list")
+        self.assertEqual(sorted(os.listdir(self.folder)), ["list", "site"])
+        self.assertIn("/pub/README\n  out=README\n  # bytes=5\n",
+                      (self.folder / "list").read_text())
+        subprocess.run(["aria2c", "--no-conf", "-q", "-i", "list", "-d", "theirs"], check=True,
+                       cwd=self.folder, env=environment_without_proxies())
+        self.assert_files(TREE, "theirs")
+        self.download("--input", "list")
+        self.assert_files(TREE)
+
+
+class Finding(DownloadTest):
+    def test_paths_follow_the_options(self):
+        site = self.serve({"/pub/a/": listing("s/"), "/pub/a/s/": listing("f.zip", "p.html"),
+                           "/pub/a/s/f.zip": File(b"f"), "/pub/a/s/p.html": "<p>"})
+        rows = [([], ["s/f.zip"]), (["--full-path"], ["pub/a/s/f.zip"]),
+                (["--keep-host", "--strip", "/pub/"], [f"127.0.0.1:{site.port}/a/s/f.zip"]),
+                (["--strip", "s"], ["f.zip"]), (["--html"], ["s/f.zip", "s/p.html"]),
+                (["--html", "--include", "zip$"], ["s/f.zip"]), (["--depth", 1], [])]
+        for number, (options, names) in enumerate(rows):
+            self.download(site.url("/pub/a/"), *options, to=str(number))
+            self.assertCountEqual(self.files(str(number)), names, options)
+
+    def test_odd_names_stay_inside_and_apart(self):
+        hrefs = ["..%2F..%2Fup", "%2e%2e%2fup", "a%00b", "a%0A%20dir=x", "%1B[2J", "%FF", "%20s%20",
+                 ".sitemapper/ledger", "n" * 300 + "1.zip", "n" * 300 + "2.zip", "A.zip", "%41.zip",
+                 "A.zip?v=2", "get?id=1", "get?id=2", "d", "d/f", "e//f", "e/f", "${HOME}"]
+        site = self.serve({"/p/": listing(*hrefs), "*": lambda request: text(request.target)})
+        self.sitemapper("download", site.url("/p/"), "-o", "list")
+        self.assertEqual(len((self.folder / "list").read_text().splitlines()), 3 * len(hrefs))
+        self.download(site.url("/p/"), to="deep/out")
+        files = self.files("deep/out")
+        self.assertEqual(len(set(files.values())), len(hrefs))
+        self.assertEqual(os.listdir(self.folder / "deep"), ["out"])
+        self.assertEqual(files["get@id=2"], b"/p/get?id=2")
+        self.download("-i", "list")
+        self.assert_files(files)
+
+    def test_takes_direct_urls_and_what_pages_link_to(self):
+        other = self.serve_other({"*": File(b"other")})
+        site = self.serve({
+            "/doc/page": links("a.pdf", "/far/b.pdf", "/far/", other.url("/c.zip"), other.url("/"),
+                               "moved.zip"),
+            "/doc/moved.zip": redirect(other.url("/blob")), "/latest": redirect("/v/v2.zip"),
+            "*": File(b"own")})
+        result = self.download(site.url("/doc/page"), site.url("/x/y.iso"), site.url("/latest"),
+                               "--user", "me:secret")
+        self.assert_files({"a.pdf": b"own", "moved.zip": b"other", "y.iso": b"own",
+                           "v2.zip": b"own"})
+        self.assertIn("--linked-files", result.stderr)
+        self.assertIn("authorization", gets(site, "/x/y.iso")[0].headers)
+
+        self.download(site.url("/doc/page"), "--linked-files", "--user", "me:secret", to="all")
+        self.assertCountEqual(self.files("all"), [
+            "a.pdf", "moved.zip", f"127.0.0.1:{site.port}/far/b.pdf",
+            f"127.0.0.2:{other.port}/c.zip"])
+        self.assertEqual([r for r in other.requests if "authorization" in r.headers], [])
+        self.assertNotIn("/", other.asked())
+        self.assertNotIn("/far/", site.asked())
+
+    def test_lists_failures(self):
+        site = self.serve({"/": listing("ok.zip", "gone.zip", "shut/", "login.zip", "no.zip"),
+                           "/robots.txt": text("User-agent: *\nDisallow: /no"),
+                           "/ok.zip": File(b"ok"), "/shut/": Reply(status=403),
+                           "/login.zip": redirect("/form"), "/form": "<form>"})
+        stderr = self.download(site.url(), status=1).stderr
+        for words in ("/gone.zip: HTTP status 404", "/shut/: HTTP status 403", "robots.txt",
+                      "/login.zip: it redirects to a web page"):
+            self.assertIn(words, stderr)
+        self.assert_files({"ok.zip": b"ok"})
+        self.assertNotIn("/no.zip", site.asked())
+
+    def test_resumes_a_stored_spidering(self):
+        site = self.serve({"/p/": listing("a.zip", "s/"), "/p/s/": listing("b.zip"),
+                           "*": File(b"x")})
+        self.download(site.url("/p/"), "--dir", "crawl", "--max-pages", 2)
+        self.download("--dir", "crawl", "--resume")
+        self.assert_files({"a.zip": b"x", "s/b.zip": b"x"})
+
+    def test_a_manifest_with_two_sites_gets_no_login_unnamed(self):
+        site, other = self.serve({"*": File(b"a")}), self.serve_other({"*": File(b"b")})
+        self.write("list", f"{site.url('/a')}\n{other.url('/b')}\n")
+        self.download("-i", "list", "--user", "me:secret", status=2)
+        self.download("-i", "list", "--user", "me:secret", site.url())
+        self.assertIn("authorization", gets(site, "/a")[0].headers)
+        self.assertNotIn("authorization", gets(other, "/b")[0].headers)
+
+
+class Asking(DownloadTest):
+    def setUp(self):
+        super().setUp()
+        self.site = self.serve({"/": listing("a.zip", "s/b.zip"), "*": File(b"12345")})
+
+    def converse(self, *args, dialogue, editor="false"):
+        """Types each answer once its question is on the screen, and returns all that was."""
+        terminal, far_end = pty.openpty()
+        self.addCleanup(os.close, terminal)
+        process = self.spawn("download", "--to", "out", *args, stdin=far_end, stderr=far_end,
+                             env={"EDITOR": editor, "TERM": "xterm"})
+        self.addCleanup(os.close, far_end)
+        screen, seen = "", 0
+        for question, answer in dialogue:
+            while question not in screen[seen:]:
+                self.assertTrue(select.select([terminal], [], [], 60)[0], screen)
+                screen += os.read(terminal, 4096).decode()
+            seen = screen.index(question, seen) + len(question)
+            os.write(terminal, answer.encode())
+        self.finish(process)
+        return screen
+
+    def test_with_no_terminal_it_transfers_nothing(self):
+        self.assertIn("--yes", self.sitemapper("download", self.site.url(), status=2).stderr)
+        self.assertEqual((os.listdir(self.folder), gets(self.site, "/a.zip")), ([], []))
+
+    def test_asks_for_urls_previews_and_cancels(self):
+        screen = self.converse(
+            dialogue=[("> ", self.site.url() + "\n"), ("> ", "\n"), ("ancel? ", "c\n")])
+        self.assertIn("2 files, 10 B\r\n  a.zip  5 B\r\n  s/  1 file, 5 B\r\n    b.zip", screen)
+        self.assertEqual(os.listdir(self.folder), [])
+
+    def test_an_edit_must_be_sound_before_the_start(self):
+        editor = "sed -i -e 's,out=../a,out=new,;t' -e 's,out=a,out=../a,'"
+        self.converse(self.site.url(), editor=editor, dialogue=[
+            ("ancel? ", "e\n"), ("'..'\r\n[e]dit or [c]ancel? ", "s\n"), ("ancel? ", "e\n"),
+            ("[s]tart", "s\n")])
+        self.assertCountEqual(self.files(), ["new.zip", "s/b.zip"])
+
+    def test_shows_a_bar_with_an_eta(self):
+        self.site.rows["*"] = File(bytes(300_000))
+        self.converse(self.site.url(), "--yes", "--bandwidth", "400k",
+                      dialogue=[("[#", ""), ("/586 KB", ""), ("ETA ", "")])

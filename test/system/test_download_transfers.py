@@ -1,0 +1,184 @@
+"""How `download` transfers: ranges, second runs, limits, and what it leaves alone."""
+
+import gzip
+import os
+import random
+import signal
+
+from harness import Certificate, Reply, redirect, text, trickle
+from shelf import DownloadTest, File, gets, listing
+
+LARGE = random.Random(1).randbytes(9 << 20)
+CHANGED = LARGE[::-1]
+SMALL = LARGE[:200_000]
+
+
+def ranges(site, target="/f.bin"):
+    return [request.headers.get("range") for request in gets(site, target)]
+
+
+class Ranges(DownloadTest):
+    def fetch(self, row, content, *options):
+        site = self.serve({"/f.bin": row})
+        self.download(site.url("/f.bin"), *options, "--replace")
+        self.assert_files({"f.bin": content})
+        self.assertEqual(os.listdir(self.folder / "out/.sitemapper/partial"), [])
+        return ranges(site)
+
+    def test_a_large_file_comes_in_pieces(self):
+        self.assertEqual(len(set(self.fetch(File(LARGE), LARGE))), 4)
+        self.assertEqual(self.fetch(File(LARGE), LARGE, "--split", 1), [None])
+
+    def test_a_server_may_ignore_range(self):
+        self.fetch(File(LARGE, obeys_range=False), LARGE)
+
+    def test_a_server_may_refuse_ranges(self):
+        whole = File(LARGE)
+        self.fetch(lambda r: Reply(status=403) if "range" in r.headers else whole(r), LARGE)
+
+    def test_a_file_may_change_between_ranges(self):
+        for new in (File(CHANGED), File(CHANGED, obeys_if_range=False),
+                    File(SMALL, obeys_if_range=False)):
+            self.fetch(lambda r, new=new: (File(LARGE) if r.earlier < 3 else new)(r), new.content)
+
+    def test_retries_are_free_while_they_gain(self):
+        asked = self.fetch(lambda r: File(SMALL, cut=r.earlier * 50_000)(r), SMALL, "--retries", 1)
+        self.assertEqual(asked, [None, *(f"bytes={n}0000-199999" for n in (5, 10, 15))])
+
+    def test_bodies_stay_as_sent(self):
+        packed = gzip.compress(SMALL)
+        self.fetch(Reply(packed, type="application/x-tar", headers={"Content-Encoding": "gzip"}),
+                   packed)
+        self.fetch(lambda r: Reply(iter([SMALL, b"end"]), type="text/plain"), SMALL + b"end")
+
+    def test_a_slow_file_outlasts_the_timeout(self):
+        self.fetch(lambda r: Reply(trickle([b"x"] * 30, 0.1), type="text/plain"), b"x" * 30,
+                   "--timeout", 2)
+
+    def test_over_tls_ranges_get_their_own_connections(self):
+        self.write("site/f.bin", LARGE)
+        tls = Certificate.make(self.folder / "server")
+        server = self.nginx(f"root {self.folder}/site; access_log log short; limit_rate 4m;",
+                            "log_format short '$status $server_protocol';", tls)
+        self.download(server.url("/f.bin"), "--cacert", tls.file)
+        self.assert_files({"f.bin": LARGE})
+        self.assertEqual((server.folder / "log").read_text().count("206 HTTP/1.1"), 3)
+
+
+class SecondRun(DownloadTest):
+    def setUp(self):
+        super().setUp()
+        self.site = self.serve({"/": listing("f.bin"), "/f.bin": File(SMALL)})
+
+    def run_with(self, row, *options, status=0):
+        self.site.rows["/f.bin"] = row
+        self.site.forget()
+        return self.download(self.site.url(), "--retries", 0, *options, status=status).stderr
+
+    def test_skips_what_is_unchanged(self):
+        self.run_with(File(SMALL))
+        self.run_with(File(SMALL))
+        self.assertEqual(ranges(self.site), [])
+        self.assertIn("1 unchanged", self.run_with(
+            lambda r: Reply(status=405) if r.method == "HEAD" else File(SMALL)(r)))
+
+    def test_without_validators_it_fetches_again(self):
+        self.run_with(text("old"))
+        self.run_with(text("new"))
+        self.assert_files({"f.bin": b"new"})
+
+    def test_a_failure_spares_the_good_copy_and_is_resumed(self):
+        new = SMALL[::-1]
+        self.run_with(File(SMALL))
+        self.run_with(File(new, cut=1000), status=1)
+        self.assert_files({"f.bin": SMALL})
+        self.run_with(File(new))
+        self.assertEqual(ranges(self.site), ["bytes=1000-199999"])
+        self.assert_files({"f.bin": new})
+
+    def test_a_partial_file_is_dropped_where_it_must_be(self):
+        for row in (File(SMALL, obeys_range=False), File(SMALL[::-1]), File(b"short"),
+                    File(SMALL[::-1], obeys_if_range=False), File(b"short", obeys_if_range=False)):
+            self.run_with(File(SMALL, cut=1000), status=1)
+            self.run_with(row)
+            self.assert_files({"f.bin": row.content})
+            (self.folder / "out/f.bin").unlink()
+
+    def test_goes_on_after_a_signal(self):
+        def stall(request):
+            reply = File(LARGE)(request)
+            reply.body = trickle([reply.body[:500_000], *[b""] * 600], 0.1)
+            return reply
+
+        def has_all_starts():
+            drafts = list((self.folder / "out/.sitemapper/partial").glob("*"))
+            return drafts and LARGE[(27 << 18) + 499_000:][:1000] in drafts[0].read_bytes()
+
+        for number, status in ((signal.SIGKILL, -9), (signal.SIGINT, 130)):
+            self.site.rows["/f.bin"] = stall
+            process = self.spawn("download", self.site.url(), "--yes", "--to", "out")
+            self.wait_until(has_all_starts)
+            self.assertIn("in use", self.download(self.site.url(), status=2).stderr)
+            process.send_signal(number)
+            self.finish(process, status)
+            self.assert_files({})
+            self.run_with(File(LARGE))
+            self.assertIn(f"bytes={(27 << 18) + 500_000}-{len(LARGE) - 1}", ranges(self.site))
+            self.assert_files({"f.bin": LARGE})
+            (self.folder / "out/f.bin").unlink()
+
+    def test_replaces_only_its_own_files_unasked(self):
+        for _ in ("never ours", "edited since"):
+            self.write("out/f.bin", "mine")
+            self.assertIn("--replace", self.run_with(File(SMALL), status=1))
+            self.assert_files({"f.bin": b"mine"})
+            self.run_with(File(SMALL), "--replace")
+            self.assert_files({"f.bin": SMALL})
+
+    def test_follows_no_symbolic_link(self):
+        kept = self.write("outside/kept", "kept")
+        (self.folder / "out").mkdir()
+        (self.folder / "out/f.bin").symlink_to(kept)
+        (self.folder / "out/s").symlink_to(kept.parent)
+        self.site.rows.update({"/": listing("f.bin", "s/g.bin"), "/s/g.bin": File(b"g")})
+        self.assertIn("symbolic link", self.run_with(File(b"f"), "--replace", status=1))
+        self.assert_files({"kept": b"kept"}, "outside")
+
+
+class Manners(DownloadTest):
+    def run_list(self, site, targets, *options, status=0):
+        self.write("list", "".join(site.url(target) + "\n" for target in targets))
+        return self.download("-i", "list", *options, status=status).stderr
+
+    def test_obeys_robots_also_across_a_redirect(self):
+        site = self.serve({"/robots.txt": text("User-agent: *\nDisallow: /no"),
+                           "/hop": redirect("/no2"), "/loop": redirect("/loop"), "*": File(b"x")})
+        stderr = self.run_list(site, ["/no1", "/hop", "/ok", "/loop"], status=1)
+        self.assertEqual(stderr.count("robots.txt forbids"), 2)
+        self.assertEqual(set(site.asked()), {"/hop", "/ok", "/loop"})
+
+    def test_keeps_the_pace_and_cookies_of_the_spidering(self):
+        names = [f"{n}.zip" for n in range(5)]
+        for robots, options in (("Crawl-delay: 0.1", []), ("", ["--rate", 10])):
+            site = self.serve({"/robots.txt": text("User-agent: *\n" + robots), "*": File(b"x"),
+                               "/": Reply(listing(*names), headers={"Set-Cookie": "a=b"})})
+            self.download(site.url(), *options)
+            self.assertGreater(site.requests[-1].time - site.requests[0].time, 0.45)
+            self.assertEqual(site.requests[-1].headers["cookie"], "a=b")
+            self.assertEqual(site.counts["/robots.txt"], 1)
+
+    def test_waits_as_retry_after_asks(self):
+        busy = Reply(status=429, headers={"Retry-After": 1})
+        site = self.serve({"/f": lambda r: File(b"x")(r) if r.earlier else busy})
+        self.run_list(site, ["/f"])
+        first, second = gets(site, "/f")
+        self.assertGreater(second.time - first.time, 0.95)
+
+    def test_limits_files_and_connections(self):
+        site = self.serve({"*": Reply("x", type="text/plain", delay=0.02)})
+        for options in (["--connections", 3], ["--connections", 3, "-c", 20], ["--files", 3]):
+            site.forget()
+            self.run_list(site, [f"/{n}" for n in range(30)], *options)
+            self.assertIn(site.peak_in_flight, (2, 3), options)
+            if "--connections" in options:
+                self.assertLessEqual(site.peak_connections, 3)
