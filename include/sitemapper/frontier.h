@@ -99,9 +99,9 @@ typedef struct sm_frontier_host {
     sm_status (*make_durable)(void *context, sm_error *error); /* syncs all acknowledged lines */
     void (*notify)(void *context, const char *message);
 
-    /* For a crawl shared with other processes. What one gave to `share_home`: */
-    sm_status (*learn_home)(void *context, sm_str url, bool works, sm_error *error);
-    /* Opaque bits that decide how the crawl ends. Adds the others' to this one's; returns all. */
+    /* For a crawl shared with other processes: what any of them gave to `share`. */
+    sm_status (*learn)(void *context, sm_str news, sm_error *error);
+    /* Opaque bits, such as how the crawl is to end. Adds the others' to this one's; returns all. */
     unsigned (*pool_findings)(void *context, unsigned theirs);
 } sm_frontier_host;
 
@@ -118,11 +118,8 @@ typedef struct sm_frontier_ops {
     sm_status (*acknowledge)(void *self, sm_entry *const *entries, size_t count, sm_error *error);
     /* Keeps requests to the host of `url` at least `gap_ms` apart, as Crawl-delay asks. */
     sm_status (*space)(void *self, sm_str url, uint32_t gap_ms, sm_error *error);
-    /*
-     * A start URL has led to the site of `url`, which `works` if it gave a page. Other processes
-     * must learn of it before they lease anything that is added later. May be NULL.
-     */
-    sm_status (*share_home)(void *self, sm_str url, bool works, sm_error *error);
+    /* Other processes must learn `news` before they lease anything added later. May be NULL. */
+    sm_status (*share)(void *self, sm_str news, sm_error *error);
     void (*stats)(void *self, sm_frontier_stats *stats);
     /* The workers have left, perhaps with leases open. May be NULL. */
     sm_status (*stop)(void *self, sm_error *error);

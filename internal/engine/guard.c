@@ -46,6 +46,7 @@ void sm_guard_restore(sm_crawl *crawl, const sm_seed *seed)
 
 void sm_guard_trust_stored(sm_crawl *crawl)
 {
-    if (crawl->reached_site)
+    /* In a shared crawl the seed may be in another folder, and the other processes tell. */
+    if (crawl->reached_site && !crawl->config->redis)
         crawl->home_peer = crawl->presumed_peer;
 }

@@ -23,6 +23,7 @@ static void origin_free(sm_origin *origin)
         sm_robots_free(all[i]);
     sm_buf_deinit(&origin->all_robots);
     pthread_mutex_destroy(&origin->lock);
+    free(origin->wall);
     free(origin->witness);
     free(origin);
 }
@@ -131,6 +132,18 @@ void sm_origin_drop_question(sm_origin *origin)
     pthread_mutex_lock(&origin->lock);
     origin->asking = false;
     pthread_mutex_unlock(&origin->lock);
+}
+
+bool sm_origin_expect_wall(sm_origin *origin, sm_str url)
+{
+    if (atomic_exchange(&origin->has_wall, true))
+        return true;
+    char *copy = sm_str_dup(url);
+    pthread_mutex_lock(&origin->lock);
+    origin->wall = copy;
+    origin->wall_ahead = sm_str_of(copy);
+    pthread_mutex_unlock(&origin->lock);
+    return copy != NULL;
 }
 
 void sm_origin_set_wall_passed(sm_origin *origin)

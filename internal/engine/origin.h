@@ -62,6 +62,7 @@ typedef struct sm_origin {
     pthread_mutex_t lock; /* guards the rest */
     bool asking;
     sm_str wall_ahead;       /* a cookie wall's URL, until it has been passed */
+    char *wall;              /* owns its text */
     sm_buf all_robots;       /* of pointers; threads may still be reading a replaced one */
     const sm_robots *robots; /* NULL until it has been read */
     int64_t robots_due_us;
@@ -100,6 +101,9 @@ bool sm_origin_is_asking(sm_origin *origin);
 
 /* Closes the open question with no answer. */
 void sm_origin_drop_question(sm_origin *origin);
+
+/* The first wall to be known is passed before any page. False when memory ran out. */
+bool sm_origin_expect_wall(sm_origin *origin, sm_str url);
 
 /* Answers SM_VERDICT_PASS_WALL. */
 void sm_origin_set_wall_passed(sm_origin *origin);

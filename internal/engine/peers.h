@@ -1,10 +1,21 @@
-/* What a process learns from the others that share its crawl: see sm_frontier_host. */
+/* What the processes of a shared crawl tell each other through their frontiers. */
 #ifndef SM_ENGINE_PEERS_H
 #define SM_ENGINE_PEERS_H
 
-#include "sitemapper/core.h"
+#include "engine/state.h"
 
-sm_status sm_peers_learn_home(void *self, sm_str text, bool works, sm_error *error);
+/* About the origin of a URL. The values cross the wire. */
+typedef enum sm_news {
+    SM_NEWS_HOME = 'h',         /* a start URL leads there */
+    SM_NEWS_WORKING_HOME = 'w', /* the same, and this URL gave a page */
+    SM_NEWS_COOKIE_WALL = 'c',  /* asking for this URL earns a cookie that pages need */
+} sm_news;
+
+/* Does nothing in a crawl of one process. */
+sm_status sm_peers_tell(sm_crawl *crawl, sm_news news, sm_str url, sm_error *error);
+
+/* These take the crawl as their context, to suit sm_frontier_host. */
+sm_status sm_peers_learn(void *self, sm_str message, sm_error *error);
 unsigned sm_peers_pool_findings(void *self, unsigned theirs);
 
 #endif

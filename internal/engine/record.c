@@ -2,6 +2,7 @@
 #include "base/clock.h"
 #include "engine/admit.h"
 #include "engine/parcels.h"
+#include "engine/peers.h"
 #include "engine/sitemaps.h"
 
 sm_status sm_job_write_page(sm_job *job, sm_page *page, sm_error *error)
@@ -53,10 +54,8 @@ static sm_status adopt_site(sm_job *job, sm_error *error)
 
 static sm_status share_home(const sm_job *job, sm_error *error)
 {
-    sm_frontier frontier = job->worker->crawl->frontier;
-    if (!frontier.ops->share_home)
-        return SM_OK;
-    return frontier.ops->share_home(frontier.self, job->url.text, job->origin->has_witness, error);
+    sm_news news = job->origin->has_witness ? SM_NEWS_WORKING_HOME : SM_NEWS_HOME;
+    return sm_peers_tell(job->worker->crawl, news, job->url.text, error);
 }
 
 sm_status sm_job_land(sm_job *job, sm_error *error)

@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "engine/admit.h"
 #include "engine/job.h"
+#include "engine/peers.h"
 
 /* The chain so far, the present hop included, as it bears on one target. */
 typedef struct survey {
@@ -70,7 +71,7 @@ static sm_status extend_chain(sm_job *job, const sm_hop *last, sm_entry next, sm
     return status;
 }
 
-/* One for each origin is enough to get a resumed crawl its cookies. */
+/* One for each origin is enough to get a resumed crawl, or another process, its cookies. */
 sm_status sm_job_note_cookie_wall(sm_job *job, const sm_url *url, sm_error *error)
 {
     sm_origin *origin = sm_worker_origin(job->worker, url);
@@ -79,7 +80,8 @@ sm_status sm_job_note_cookie_wall(sm_job *job, const sm_url *url, sm_error *erro
     if (atomic_exchange(&origin->has_wall, true))
         return SM_OK;
     sm_seed seed = {.kind = SM_SEED_COOKIE_WALL, .url = url->text};
-    return sm_outlet_seed(&job->worker->outlet, &seed, error);
+    sm_status status = sm_peers_tell(job->worker->crawl, SM_NEWS_COOKIE_WALL, url->text, error);
+    return status == SM_OK ? sm_outlet_seed(&job->worker->outlet, &seed, error) : status;
 }
 
 static sm_status try_again(sm_job *job, const sm_hop *last, const sm_page *first_try,

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "engine/admit.h"
 #include "engine/guard.h"
+#include "engine/peers.h"
 #include "engine/sitemaps.h"
 
 /* A start URL, or one that a start URL's redirects lead through. */
@@ -53,14 +54,18 @@ static sm_status restore_sitemap(sm_worker *worker, sm_str url, sm_error *error)
     return frontier.ops->restore(frontier.self, &id, false, error);
 }
 
+static sm_status restore_host(sm_worker *worker, const sm_url *url, sm_error *error)
+{
+    sm_status status = sm_scope_add_site(worker->crawl->scope, url, false, NULL, error);
+    return status == SM_OK ? sm_peers_tell(worker->crawl, SM_NEWS_HOME, url->text, error) : status;
+}
+
 static sm_status restore_wall(sm_worker *worker, const sm_url *url, sm_error *error)
 {
     sm_origin *origin = sm_worker_origin(worker, url);
-    if (!origin)
+    if (!origin || !sm_origin_expect_wall(origin, url->text))
         return sm_fail_memory(error);
-    origin->has_wall = true;
-    origin->wall_ahead = sm_arena_copy(&worker->crawl->arena, url->text);
-    return origin->wall_ahead.ptr ? SM_OK : sm_fail_memory(error);
+    return sm_peers_tell(worker->crawl, SM_NEWS_COOKIE_WALL, url->text, error);
 }
 
 static sm_status on_seed(void *context, void *local, const sm_seed *seed, sm_error *error)
@@ -73,7 +78,7 @@ static sm_status on_seed(void *context, void *local, const sm_seed *seed, sm_err
 
     sm_status status = SM_OK;
     if (seed->kind == SM_SEED_HOST)
-        status = sm_scope_add_site(worker->crawl->scope, &url, false, NULL, error);
+        status = restore_host(worker, &url, error);
     else if (seed->kind == SM_SEED_PRIVATE || seed->kind == SM_SEED_PUBLIC)
         sm_guard_restore(worker->crawl, seed);
     else if (seed->kind == SM_SEED_COOKIE_WALL)
@@ -100,6 +105,16 @@ static sm_status follow_redirect(resumption *self, const sm_page *page, sm_error
     entry.hops = sm_redirects_in_a_row(&worker->crawl->redirects, page->url);
     sm_admit(worker, &entry);
     return from_start ? add_start(self, page->redirect, error) : SM_OK;
+}
+
+/* In a shared crawl, the seed that adopted a page's site may be in another process's folder. */
+static sm_status readopt(sm_worker *worker, const sm_page *page, sm_error *error)
+{
+    const sm_config *config = worker->crawl->config;
+    sm_url url;
+    bool was_adopted = config->redis && !config->request_external && page->status / 100 == 2 &&
+                       sm_url_split(page->url, &url) && !sm_scope_is_internal(worker->scope, &url);
+    return was_adopted ? restore_host(worker, &url, error) : SM_OK;
 }
 
 /* What the first run had learnt from this page about its site. */
@@ -136,6 +151,8 @@ static sm_status on_page(void *context, void *local, const sm_page *page, sm_err
 
     if (status == SM_OK)
         status = crawl->frontier.ops->restore(crawl->frontier.self, &page->id, true, error);
+    if (status == SM_OK)
+        status = readopt(worker, page, error);
     if (status == SM_OK)
         status = relearn(self, page, error);
     if (status == SM_OK && page->redirect.ptr)

@@ -80,7 +80,7 @@ static sm_status set_up(sm_crawl *crawl, sm_error *error)
         .wake = sm_workers_wake,
         .make_durable = make_durable,
         .notify = notify,
-        .learn_home = sm_peers_learn_home,
+        .learn = sm_peers_learn,
         .pool_findings = sm_peers_pool_findings,
     };
     sm_status status = config->dir ? sm_folder_open(config, &crawl->folder, error) : SM_OK;

@@ -114,6 +114,15 @@ static sm_status shared_lease(void *self, sm_leases *leases, sm_error *error)
     return unlock(member, status);
 }
 
+/* The link thread must not read a list with half an item. */
+static sm_status check_list(sm_buf *packed, sm_error *error)
+{
+    if (!packed->failed)
+        return SM_OK;
+    sm_buf_reset(packed);
+    return sm_fail_memory(error);
+}
+
 static sm_status shared_settle(void *self, sm_entry *entry, const sm_outcome *outcome,
                                sm_error *error)
 {
@@ -127,11 +136,7 @@ static sm_status shared_settle(void *self, sm_entry *entry, const sm_outcome *ou
         sm_pack_number(&member->pauses, (uint64_t)(now_us + outcome->pause_ms * SM_US_PER_MS));
     }
     sm_status status = sm_scheduler_settle(&member->scheduler, entry, outcome, now_us, error);
-    if (member->pauses.failed) {
-        sm_buf_reset(&member->pauses);
-        status = sm_fail_memory(error);
-    }
-    return unlock(member, status);
+    return unlock(member, status == SM_OK ? check_list(&member->pauses, error) : status);
 }
 
 static void note_written(sm_member *member, const sm_entry *entry)
@@ -169,18 +174,12 @@ static sm_status shared_space(void *self, sm_str url, uint32_t gap_ms, sm_error 
     return unlock(member, sm_scheduler_space(&member->scheduler, url, gap_ms, error));
 }
 
-static sm_status shared_share_home(void *self, sm_str url, bool works, sm_error *error)
+static sm_status shared_share(void *self, sm_str news, sm_error *error)
 {
     sm_member *member = self;
-    sm_buf home = {0};
-    sm_buf_printf(&home, "%c%.*s", works ? '+' : '-', SM_STR_ARG(url));
     pthread_mutex_lock(&member->lock);
-    sm_pack_str(&member->homes, sm_buf_str(&home));
-    bool failed = home.failed || member->homes.failed;
-    if (failed)
-        sm_buf_reset(&member->homes);
-    sm_buf_deinit(&home);
-    return unlock(member, failed ? sm_fail_memory(error) : SM_OK);
+    sm_pack_str(&member->news, news);
+    return unlock(member, check_list(&member->news, error));
 }
 
 static void shared_stats(void *self, sm_frontier_stats *stats)
@@ -230,8 +229,12 @@ static void shared_destroy(void *self)
     sm_member *member = self;
     end_threads(member);
     sm_buf *buffers[] = {
-        &member->homes,           &member->pauses,       &member->written,
-        &member->durable,         &member->link.scratch, &member->link.request.arguments,
+        &member->news,
+        &member->pauses,
+        &member->written,
+        &member->durable,
+        &member->link.scratch,
+        &member->link.request.arguments,
         &member->link.held_turns,
     };
     for (size_t i = 0; i < SM_COUNT(buffers); i++)
@@ -258,7 +261,7 @@ sm_status sm_frontier_shared(sm_visited visited, sm_frontier *out, sm_error *err
         .settle = shared_settle,
         .acknowledge = shared_acknowledge,
         .space = shared_space,
-        .share_home = shared_share_home,
+        .share = shared_share,
         .stats = shared_stats,
         .stop = shared_stop,
         .destroy = shared_destroy,

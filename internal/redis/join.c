@@ -43,7 +43,7 @@ static const char *describe_folder(const sm_config *config, sm_buf *place)
     char machine[HOST_NAME_MAX + 1] = "";
     char path[PATH_MAX];
     if (!config->dir || !realpath(config->dir, path))
-        return "new";
+        return "none";
     gethostname(machine, sizeof machine - 1);
     sm_buf_printf(place, "%s:%s/crawl.json", machine, path);
     if (config->resume)

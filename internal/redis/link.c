@@ -16,7 +16,7 @@ static int64_t interval_ms(const sm_member *member)
     bool has_news = member->outbox.count || member->durable.len;
     bool wants_entries = sm_member_appetite(member) > 0;
     bool is_starving = member->is_hungry && scheduler->queued == 0;
-    if (member->is_leaving || member->pauses.len || scheduler->turnless ||
+    if (member->is_leaving || member->pauses.len || member->news.len || scheduler->turnless ||
         member->outbox.count >= SM_EXCHANGE_BATCH)
         return 0;
     if (is_starving && wants_entries && (has_news || member->may_get_more))

@@ -1,9 +1,9 @@
 /*
  * One process of a shared crawl. Its frontier never talks to Redis on a worker's thread:
  *
- *   add ──▶ outbox ───────────────────────────────▶ ┐
- *   acknowledge ──▶ written ──(sync thread)──▶ durable ──▶ ├─(link thread)─▶ one script in Redis
- *   lease ◀── scheduler ◀───────────────────────── ┘
+ *   add         -> outbox ------------------------------> link thread -> one script in Redis
+ *   acknowledge -> written -> sync thread -> durable ---> link thread
+ *   lease       <- scheduler <--------------------------- link thread
  *
  * An acknowledgement goes out only when its lines are on disk and all that was added before it has
  * gone out. So whenever a process dies, all that it had not finished is still leased to it.
@@ -33,7 +33,7 @@ typedef struct sm_acknowledgement {
     sm_receipt receipt;
     sm_id id;
     bool is_page;         /* it spends the budget */
-    bool is_repeat;       /* so the page with this id was not its work */
+    bool is_repeat;       /* the page with this id was not its work */
     uint64_t added_count; /* of the member, at the time */
 } sm_acknowledgement;
 
@@ -45,7 +45,7 @@ typedef struct sm_link_state {
     int64_t sent_us;         /* when it first went out */
     int64_t round_trip_us;   /* of the one before */
     size_t acknowledgements; /* how many of `durable` it carries */
-    int64_t homes_known;
+    int64_t news_known;
     sm_buf held_turns; /* packed sites */
     sm_buf scratch;
 } sm_link_state;
@@ -70,7 +70,7 @@ typedef struct sm_member {
 
     sm_spool outbox;
     uint64_t added_count;
-    sm_buf homes;        /* packed: whether it works, then the URL */
+    sm_buf news;         /* packed */
     sm_buf pauses;       /* packed: a site, then when its pause ends */
     sm_buf written;      /* of sm_acknowledgement */
     sm_buf durable;      /* the same */

@@ -34,16 +34,13 @@ static sm_status fail_as_damaged(sm_member *member, sm_error *error)
                    sm_buf_text(&member->link.redis.name));
 }
 
-static sm_status read_homes(sm_member *member, const redisReply *homes, sm_error *error)
+static sm_status read_news(sm_member *member, const redisReply *news, sm_error *error)
 {
     const sm_frontier_host *host = member->host;
     sm_status status = SM_OK;
-    for (size_t i = 0; status == SM_OK && i < homes->elements; i++) {
-        sm_str home = sm_redis_text(homes, i);
-        bool works = sm_str_starts_with(home, SM_STR("+"));
-        status = host->learn_home(host->context, sm_str_drop(home, 1), works, error);
-    }
-    member->link.homes_known += (int64_t)homes->elements;
+    for (size_t i = 0; status == SM_OK && i < news->elements; i++)
+        status = host->learn(host->context, sm_redis_text(news, i), error);
+    member->link.news_known += (int64_t)news->elements;
     return status;
 }
 
@@ -178,7 +175,7 @@ sm_status sm_member_read_reply(sm_member *member, sm_error *error)
 
     /* These two come first, as the entries and the end are to be judged by them. */
     host->pool_findings(host->context, (unsigned)sm_redis_number(facts, FACT_FINDINGS));
-    sm_status status = read_homes(member, sm_redis_item(reply, PART_HOMES), error);
+    sm_status status = read_news(member, sm_redis_item(reply, PART_HOMES), error);
     if (status != SM_OK)
         return status;
 

@@ -37,15 +37,15 @@ static void add_header(sm_member *member, bool leaving)
     sm_redis_add_number(request, (int64_t)sm_member_appetite(member));
     sm_redis_add_number(request, (int64_t)(member->scheduler.queued + member->scheduler.unsettled));
     sm_redis_add_number(request, host->pool_findings(host->context, 0));
-    sm_redis_add_number(request, link->homes_known);
+    sm_redis_add_number(request, link->news_known);
 }
 
-static void add_homes(sm_member *member)
+static void add_news(sm_member *member)
 {
-    for (sm_unpacker from = {.rest = sm_buf_str(&member->homes)}; from.rest.len;)
+    for (sm_unpacker from = {.rest = sm_buf_str(&member->news)}; from.rest.len;)
         sm_redis_add(&member->link.request, sm_unpack_str(&from));
     sm_redis_end_list(&member->link.request);
-    sm_buf_reset(&member->homes);
+    sm_buf_reset(&member->news);
 }
 
 static void add_entry(sm_member *member, sm_str packed)
@@ -148,7 +148,7 @@ sm_status sm_member_write_request(sm_member *member, bool leaving, sm_error *err
     pthread_mutex_lock(&member->lock);
     link->sent_us = sm_now_us();
     add_header(member, leaving);
-    add_homes(member);
+    add_news(member);
     sm_status status = add_entries(member, error);
     add_acknowledgements(member);
     add_pauses(member, link->sent_us);

@@ -49,10 +49,10 @@ class SharedTest(SystemTest):
         """Keeps the start page back until so many processes have joined."""
         page = site.rows["/"]
 
-        def held(_):
+        def held(request):
             self.wait_until(lambda: self.progress()["processes"] >= processes)
             site.rows["/"] = page
-            return page
+            return page(request) if callable(page) else page
 
         site.rows["/"] = held
 
@@ -82,9 +82,9 @@ class SharedTest(SystemTest):
         return sorted((line["url"], line["reason"])
                       for line in self.lines(folders, "skipped.jsonl"))
 
-    def assert_same_as_alone(self, folders, site, *options):
+    def assert_same_as_alone(self, folders, site, *options, complete=True):
         self.sitemapper(site.url(), "--dir", "alone", *options)
-        self.assertEqual(self.merged(folders), self.merged(["alone"]))
+        self.assertEqual(self.merged(folders, complete), self.merged(["alone"], complete))
 
 
 class LossyRelay:

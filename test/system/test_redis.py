@@ -62,6 +62,32 @@ class Results(WithRedis):
         self.assertEqual(other.asked(), sorted(other.rows))
         self.assert_same_as_alone("abc", site)
 
+    def test_every_process_passes_a_cookie_wall(self):
+        pages = tree(200, delay=0.02)
+        cookie = {"Set-Cookie": "pass=1"}
+        site = self.serve({
+            "/gate": redirect("/", headers=cookie),
+            "*": lambda r: pages[r.target] if "cookie" in r.headers else redirect("/gate"),
+        })
+        site.rows["/"] = site.rows["*"]
+        self.crawl_together(site, "-c", 3)
+        self.assert_same_as_alone("abc", site)
+
+    def test_a_late_process_knows_that_the_site_is_a_private_one(self):
+        site = self.serve(tree(100, delay=0.02, prefix="/t/"))
+        site.rows["/"] = links(f"http://sub.intranet.test:{site.port}/t/")
+        options = [f"http://intranet.test:{site.port}/", "--subdomains", "--redis", self.address,
+                   *(f"--resolve={sub}intranet.test:{site.port}:127.0.0.1" for sub in ("", "sub."))]
+        first = self.spawn(*options, "--dir", "a", "-c", 1)
+        self.wait_for_lines("a", 5)
+        second = self.spawn(*options, "--dir", "b", "-c", 1)
+        self.wait_for_lines("b")
+        second.send_signal(signal.SIGINT)
+        self.finish(second, 130)
+        self.sitemapper("--resume", "--dir", "b", "-c", 20)
+        self.finish(first)
+        self.assertEqual([line["error"] for line in self.lines("ab")], [None] * 101)
+
     def test_depth_is_the_shortest_over_all_processes(self):
         site = self.serve({
             **tree(100, prefix="/t/"),
@@ -70,8 +96,8 @@ class Results(WithRedis):
             "/last": links("/beyond"),
         })
         self.crawl_together(site, "--depth", 3)
-        self.assert_same_as_alone("abc", site, "--depth", 3)
-        self.assertEqual(self.merged("abc")[site.url("/goal")]["depth"], 2)
+        self.assert_same_as_alone("abc", site, "--depth", 3, complete=False)
+        self.assertEqual(self.merged("abc", complete=False)[site.url("/goal")]["depth"], 2)
         self.assertEqual(self.skips("abc"), self.skips(["alone"]))
 
     def test_every_process_learns_that_no_start_url_gave_a_page(self):
@@ -190,6 +216,9 @@ class Joining(WithRedis):
         self.assertIn("already finished", self.finish(self.join("late", site)).stderr)
         self.assertIn("already finished",
                       self.finish(self.join("a", site, "--overwrite"), 2).stderr)
+        self.write("kept.csv", "an earlier result")
+        self.sitemapper(site.url(), "--redis", self.address, "-o", "kept.csv", status=2)
+        self.assertEqual((self.folder / "kept.csv").read_text(), "an earlier result")
         self.redis.ask("HSET", self.redis.ask("KEYS", "*}"), "ended_us", "1")
         self.assertIn("already finished", self.finish(self.join("tomorrow", site), 2).stderr)
         self.finish(self.join("a", site, "--resume"))

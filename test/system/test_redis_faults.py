@@ -4,7 +4,7 @@ import json
 import signal
 import time
 
-from harness import Reply, links, text
+from harness import Reply, links, redirect, text
 from sharing import LossyRelay, SharedTest, tree
 
 BRISK = ["-c", 3, "--redis-lease", 2]
@@ -153,6 +153,21 @@ class Server(SharedTest):
         self.redis.start()
         self.assert_stops(process, "came back without them")
         self.assert_resumes()
+
+    def test_a_folder_without_the_start_page_restores_an_adopted_site(self):
+        self.start_redis()
+        other = self.serve_other(tree(300, delay=0.02))
+        site = self.serve({"/": redirect(other.url())})
+        for folder in "ab":
+            process = self.join(folder, site, "-c", 2)
+            self.wait_for_lines(folder, 10)
+            process.send_signal(signal.SIGINT)
+            self.finish(process, 130)
+        self.redis.ask("FLUSHALL")
+        self.sitemapper("--resume", "--dir", "b", "-c", 20)
+        records = self.merged("b").values()
+        self.assertEqual(len(records), 301)
+        self.assertEqual({link["type"] for r in records for link in r["links"]}, {"internal"})
 
     def test_a_deleted_queue_is_not_an_empty_one(self):
         process = self.start_crawl()

@@ -16,7 +16,7 @@ local has_more = next_number() == 1 -- to add, so an empty queue is not the end
 local wanted = next_number()
 local holding = next_number()
 local findings = next_number()
-local homes_known = next_number()
+local news_known = next_number()
 
 local function is_intact()
     local keys = {key('returned'), key('ahead'), key('queue')}
@@ -34,11 +34,11 @@ local function keep_time()
     return had_lost
 end
 
-local function share_homes()
-    for home in next_item do
-        redis.call('RPUSH', key('homes'), home)
+local function share_news()
+    for item in next_item do
+        redis.call('RPUSH', key('news'), item)
     end
-    return redis.call('LRANGE', key('homes'), homes_known, -1)
+    return redis.call('LRANGE', key('news'), news_known, -1)
 end
 
 -- Returns how many went ahead of the queue.
@@ -91,7 +91,7 @@ end
 local function exchange()
     local had_lost = keep_time()
     state.findings = bit.bor(state.findings, findings)
-    local homes = share_homes()
+    local news = share_news()
     local redirects = add_entries()
     acknowledge_entries()
     local turns = arrange_turns()
@@ -110,7 +110,7 @@ local function exchange()
         state.phase == 'finished' and 1 or 0, had_lost and 1 or 0, is_cut() and 1 or 0,
         state.findings, state.level, count_open() - state.leased, state.pages,
     }
-    return {facts, homes, list_pauses(), turns, entries}
+    return {facts, news, list_pauses(), turns, entries}
 end
 
 local last = is_intact() and redis.call('HGET', key('members'), member)

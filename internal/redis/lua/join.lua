@@ -9,7 +9,7 @@ local starts = next_text()
 local max_pages = next_number()
 local lease_us = next_number()
 local folder = next_text()
-local intent = next_text() -- for that folder: 'new', 'overwrite' or 'resume'
+local intent = next_text() -- for that folder: 'none', 'new', 'overwrite' or 'resume'
 
 local function refuse(message)
     return redis.error_reply('REFUSED ' .. message)
@@ -22,7 +22,7 @@ local function may_evict()
 end
 
 local function create()
-    redis.call('DEL', key('settings'), key('live'), key('members'), key('homes'), key('0'))
+    redis.call('DEL', key('settings'), key('live'), key('members'), key('news'), key('0'))
     for _, stream in ipairs(STREAMS) do
         redis.call('DEL', key(stream))
         redis.call('XGROUP', 'CREATE', key(stream), GROUP, 0, 'MKSTREAM')
@@ -61,14 +61,15 @@ local function find_objection()
     if state.phase == 'deleting' then
         return 'is partly deleted: finish that with `sitemapper shared delete`'
     end
-    local is_over = state.phase == 'finished'
     local wrote_folder = intent == 'overwrite' and setting('folder ' .. folder)
-    if is_over and intent ~= 'resume' and (wrote_folder or now_us - state.ended_us > LATE_US) then
+    local is_over = state.phase == 'finished' and intent ~= 'resume'
+    -- A late process writes nothing, which must not take the place of an earlier result.
+    if is_over and (wrote_folder or intent == 'none' or now_us - state.ended_us > LATE_US) then
         return 'has already finished: to crawl again, remove it with `sitemapper shared delete` ' ..
             'or give another --redis-name'
     end
     if wrote_folder then
-        return 'has pages in this folder that it will not fetch again: give --resume, not --overwrite'
+        return 'will not fetch the pages in this folder again: give --resume, not --overwrite'
     end
     if setting('starts') ~= starts then
         return 'has other start URLs'

@@ -117,7 +117,8 @@ end
 local function deliver(member, wanted, redirects)
     local delivered = {}
     for number, stream in ipairs(STREAMS) do
-        local count = math.min(math.max(wanted, stream == 'ahead' and redirects or 0), budget_room())
+        local due = stream == 'ahead' and redirects or 0
+        local count = math.min(math.max(wanted, due), budget_room())
         local items = count > 0 and read(stream, member, count, '>') or {}
         for _, item in ipairs(items) do
             local last = #delivered
