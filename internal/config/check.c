@@ -41,6 +41,8 @@ static const char *contradiction(const sm_config *config)
         return "--redis-name needs --redis";
     if (config->redis && config->retry_failed)
         return "--retry-failed does not work on a shared crawl, which hands out each URL once";
+    if (config->redis && config->mounts.count)
+        return "a local folder cannot be part of a shared crawl";
     if (config->redis_lease_s < 1)
         return "--redis-lease must be at least a second";
     return NULL;

@@ -41,9 +41,9 @@ typedef struct sm_origin {
     bool identify;
     const char *login;
 
-    atomic_bool named;             /* by the user, who may name a private address */
-    atomic_bool is_home;           /* a start URL's: the crawl cannot do without it */
-    atomic_bool is_home_elsewhere; /* the same, as another process of the crawl found */
+    atomic_bool named;      /* by the user, who may name a private address */
+    atomic_bool is_home;    /* a start URL's: the crawl cannot do without it */
+    atomic_bool has_landed; /* this process has led a start URL here, and seeded its sitemaps */
     atomic_bool given_up;
     atomic_bool has_wall;
     atomic_int peer; /* sm_peer */

@@ -38,7 +38,7 @@ sm_status sm_peers_learn(void *self, sm_str message, sm_error *error)
 
     if (message.ptr[0] == SM_NEWS_COOKIE_WALL)
         return sm_origin_expect_wall(origin, url.text) ? SM_OK : sm_fail_memory(error);
-    origin->is_home_elsewhere = true;
+    origin->is_home = true;
     if (message.ptr[0] == SM_NEWS_WORKING_HOME)
         sm_origin_offer_witness(origin, url.text, true);
     return sm_scope_add_site(crawl->scope, &url, false, NULL, error);

@@ -63,7 +63,8 @@ sm_status sm_job_land(sm_job *job, sm_error *error)
     if (!(job->entry->flags & SM_ENTRY_START))
         return SM_OK;
     sm_status status = adopt_site(job, error);
-    bool is_first = !atomic_exchange(&job->origin->is_home, true);
+    job->origin->is_home = true;
+    bool is_first = !atomic_exchange(&job->origin->has_landed, true);
     if (status == SM_OK && is_first)
         status = share_home(job, error);
     if (status == SM_OK && is_first)

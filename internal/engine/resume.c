@@ -133,7 +133,7 @@ static sm_status relearn(resumption *self, const sm_page *page, sm_error *error)
     if (page->status / 100 == 2 && !page->error_kind.ptr)
         sm_origin_offer_witness(origin, page->url, is_start(self, page));
     if (!page->redirect.ptr && is_start(self, page))
-        origin->is_home = true;
+        origin->is_home = origin->has_landed = true;
     return SM_OK;
 }
 

@@ -119,7 +119,7 @@ static sm_status read_entries(sm_member *member, const redisReply *entries, bool
         sm_unpacker from = {.rest = sm_redis_text(entries, i + 3)};
         sm_entry entry;
         sm_entry_unpack(&from, &entry);
-        if (from.failed || from.rest.len || entry.kind > SM_ENTRY_MOUNTED ||
+        if (from.failed || from.rest.len || entry.kind > SM_ENTRY_SITEMAP ||
             entry.skip >= SM_SKIP_REASON_COUNT || !stream_id.len ||
             stream_id.len >= sizeof receipt.stream_id)
             return fail_as_damaged(member, error);

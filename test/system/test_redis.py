@@ -162,6 +162,16 @@ class Limits(WithRedis):
         self.assertEqual(site.peak_in_flight, 1)
         self.assert_spaced(site, 0.08)
 
+    def test_a_slow_host_does_not_hold_up_another(self):
+        slow = self.serve({"/": links(*(f"/{number}" for number in range(500))),
+                           "/robots.txt": text("User-agent: *\nCrawl-delay: 1")})
+        fast = self.serve_other(tree(100))
+        page = fast.rows["/"]
+        fast.rows["/"] = lambda _: self.wait_until(lambda: len(slow.asked()) > 1) or page
+        self.join("a", slow, fast.url(), "-c", 4)
+        self.wait_until(lambda: len(fast.asked()) == 100)
+        self.assertLess(len(slow.asked()), 100)
+
     def test_retry_after_pauses_every_process(self):
         site = self.serve(tree(300, delay=0.03))
         refusal = Reply(status=429, headers={"Retry-After": "3"})
