@@ -26,7 +26,7 @@ sm_status sm_fetcher_new(const sm_fetcher_setup *setup, sm_fetcher **out, sm_err
     fetcher->decoder = sm_decoder_new();
     fetcher->last_tick_us = sm_now_us();
 
-    sm_status status = sm_poller_init(&fetcher->poller, error);
+    sm_status status = sm_poller_init(&fetcher->poller, setup->max_connections, error);
     if (status == SM_OK)
         status = sm_cookie_jar_init(&fetcher->jar, &setup->network->cookies, error);
     if (status == SM_OK)
@@ -37,7 +37,6 @@ sm_status sm_fetcher_new(const sm_fetcher_setup *setup, sm_fetcher **out, sm_err
         sm_fetcher_free(fetcher);
         return status;
     }
-    sm_fetcher_limit_connections(fetcher, setup->max_connections);
     *out = fetcher;
     return SM_OK;
 }
@@ -49,7 +48,7 @@ void sm_fetcher_free(sm_fetcher *fetcher)
     sm_transfer *transfer;
     sm_transfer *next;
     DL_FOREACH_SAFE (fetcher->active, transfer, next) {
-        curl_multi_remove_handle(fetcher->poller.multi, transfer->easy);
+        sm_poller_remove(transfer->lane, transfer->easy);
         sm_transfer_free(transfer);
     }
     LL_FOREACH_SAFE (fetcher->spare, transfer, next)
@@ -63,8 +62,7 @@ void sm_fetcher_free(sm_fetcher *fetcher)
 
 void sm_fetcher_limit_connections(sm_fetcher *fetcher, size_t max_connections)
 {
-    curl_multi_setopt(fetcher->poller.multi, CURLMOPT_MAX_TOTAL_CONNECTIONS, (long)max_connections);
-    curl_multi_setopt(fetcher->poller.multi, CURLMOPT_MAXCONNECTS, (long)max_connections);
+    sm_poller_limit(&fetcher->poller, max_connections);
 }
 
 void sm_fetcher_wake(sm_fetcher *fetcher)
@@ -90,10 +88,7 @@ sm_status sm_fetcher_start(sm_fetcher *fetcher, const sm_request *request, sm_er
         sm_fetcher_wake(fetcher);
         return SM_OK;
     }
-    CURLMcode result = curl_multi_add_handle(fetcher->poller.multi, transfer->easy);
-    if (result != CURLM_OK)
-        return sm_fail(error, SM_ERR_IO, "cannot start a request: %s", curl_multi_strerror(result));
-    return SM_OK;
+    return sm_poller_add(&fetcher->poller, transfer->easy, &transfer->lane, error);
 }
 
 static bool may_go_on(const sm_fetcher *fetcher)
@@ -104,7 +99,8 @@ static bool may_go_on(const sm_fetcher *fetcher)
 static void finish(sm_fetcher *fetcher, sm_transfer *transfer, CURLcode result)
 {
     sm_error *error = &fetcher->error;
-    curl_multi_remove_handle(fetcher->poller.multi, transfer->easy);
+    sm_poller_remove(transfer->lane, transfer->easy);
+    transfer->lane = NULL;
     DL_DELETE(fetcher->active, transfer);
 
     sm_status status = sm_transfer_conclude(transfer, result, error);
@@ -118,12 +114,12 @@ static void finish(sm_fetcher *fetcher, sm_transfer *transfer, CURLcode result)
     LL_PREPEND(fetcher->spare, transfer);
 }
 
-static bool collect_finished(void *self)
+static bool collect_finished(void *self, sm_lane *lane)
 {
     sm_fetcher *fetcher = self;
     int unread;
     CURLMsg *message;
-    while (may_go_on(fetcher) && (message = curl_multi_info_read(fetcher->poller.multi, &unread))) {
+    while (may_go_on(fetcher) && (message = curl_multi_info_read(lane->multi, &unread))) {
         char *transfer;
         curl_easy_getinfo(message->easy_handle, CURLINFO_PRIVATE, &transfer);
         finish(fetcher, (sm_transfer *)(void *)transfer, message->data.result);

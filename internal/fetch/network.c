@@ -8,7 +8,8 @@
 #include "decode/decode.h"
 
 enum {
-    RECEIVE_BUFFER_BYTES = 64 << 10,
+    /* Freeing 64 KB or more makes glibc sweep its free lists, and this is freed for each page. */
+    RECEIVE_BUFFER_BYTES = 60 << 10,
     BANDWIDTH_SLACK_US = 20000,
 };
 

@@ -1,5 +1,8 @@
 /*
- * Drives a curl multi handle from epoll, so that an idle transfer costs nothing.
+ * Drives curl from epoll, so that an idle transfer costs nothing.
+ *
+ * curl searches all the connections of a multi handle several times for each request, so many
+ * connections are split among lanes, each with a multi handle of its own.
  *
  * curl drops and renews its interest in a kept-alive socket around every request. Passing that on
  * would cost two system calls a page, so such a socket stays registered until it speaks unasked or
@@ -12,17 +15,37 @@
 
 #include "base/buf.h"
 
-typedef struct sm_poller {
+typedef struct sm_lane {
+    struct sm_poller *poller;
     CURLM *multi;
+    int64_t timer_us; /* when curl wants a turn; INT64_MAX for never */
+    size_t transfers;
+    size_t max_connections;
+} sm_lane;
+
+typedef struct sm_poller {
+    sm_lane *lanes;
+    size_t lane_count;
     int epoll_fd;
     int wake_fd;
-    int64_t timer_us; /* when curl wants a turn; INT64_MAX for never */
-    sm_buf sockets;   /* their states, by descriptor */
+    sm_buf sockets; /* their states, by descriptor */
 } sm_poller;
 
+/* False ends the round. */
+typedef bool (*sm_poller_listener)(void *context, sm_lane *lane);
+
 /* sm_poller_deinit must follow, also after a failure. */
-sm_status sm_poller_init(sm_poller *poller, sm_error *error);
+sm_status sm_poller_init(sm_poller *poller, size_t max_connections, sm_error *error);
 void sm_poller_deinit(sm_poller *poller);
+
+/* May only lower the limit that it began with. */
+void sm_poller_limit(sm_poller *poller, size_t max_connections);
+
+/* Starts a transfer, and says in which lane. */
+sm_status sm_poller_add(sm_poller *poller, CURL *easy, sm_lane **lane, sm_error *error);
+
+/* Harmless when `lane` is NULL. */
+void sm_poller_remove(sm_lane *lane, CURL *easy);
 
 /* For CURLOPT_OPENSOCKETFUNCTION; sm_poller_close is then the CURLOPT_CLOSESOCKETFUNCTION. */
 curl_socket_t sm_poller_open(sm_poller *poller, const struct curl_sockaddr *address);
@@ -30,10 +53,9 @@ int sm_poller_close(void *poller, curl_socket_t fd);
 
 /*
  * Waits once for at most `wait_ms` and lets curl act on what is ready. Calls `acted` after each
- * step, so that a finished body is used while it is in the cache; false ends the round.
+ * step, so that a finished body is used while it is in the cache.
  */
-void sm_poller_run(sm_poller *poller, uint32_t wait_ms, bool (*acted)(void *context),
-                   void *context);
+void sm_poller_run(sm_poller *poller, uint32_t wait_ms, sm_poller_listener acted, void *context);
 
 /* Ends the present or next wait. From any thread. */
 void sm_poller_wake(sm_poller *poller);
