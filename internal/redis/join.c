@@ -11,6 +11,11 @@
 #include "redis/member.h"
 #include "redis/scripts.h"
 
+enum {
+    LOADING_PATIENCE_S = 10, /* short, as nothing can interrupt it */
+    LOADING_PAUSE_MS = 100,
+};
+
 static sm_status choose_name(sm_member *member, sm_error *error)
 {
     unsigned long long chance[2];
@@ -88,6 +93,18 @@ static void greet(sm_member *member)
                       name, redis->address.label, (long long)sm_redis_number(redis->reply, 1));
 }
 
+/* A server that cannot be reached is likelier a wrong address than an outage, and fails at once. */
+static sm_status send_request(sm_link_state *link, sm_error *error)
+{
+    int64_t until_us = sm_now_us() + LOADING_PATIENCE_S * SM_US_PER_S;
+    for (;;) {
+        sm_status status = sm_redis_run(&link->redis, sm_redis_join_script, &link->request, error);
+        if (!link->redis.is_away || !link->redis.reply || sm_now_us() > until_us)
+            return status;
+        usleep(LOADING_PAUSE_MS * SM_US_PER_MS);
+    }
+}
+
 sm_status sm_member_join(sm_member *member, sm_error *error)
 {
     const sm_config *config = member->host->config;
@@ -103,7 +120,7 @@ sm_status sm_member_join(sm_member *member, sm_error *error)
         return status;
 
     write_request(member, &link->request);
-    status = sm_redis_run(&link->redis, sm_redis_join_script, &link->request, error);
+    status = send_request(link, error);
     if (status == SM_OK)
         greet(member);
     return status;

@@ -24,8 +24,7 @@ class Processes(SharedTest):
         self.wait_until(lambda: "1" == self.redis.ask("ZCARD", self.redis.ask("KEYS", "*:live")))
         frozen.send_signal(signal.SIGCONT)
         self.wait_until(lambda: self.progress()["processes"] == 2)
-        self.redis.process.kill()
-        self.redis.process.wait()
+        self.redis.stop()
         self.redis.start()
 
         self.assertIn("silent for too long", self.finish(frozen).stderr)
@@ -146,6 +145,16 @@ class Server(SharedTest):
         self.redis.start()
         self.finish_all(processes)
         self.assertEqual(site.asked(), sorted(site.rows))
+
+    def test_a_process_waits_for_a_redis_that_is_loading(self):
+        self.start_redis("--key-load-delay", "5000",
+                         "--loading-process-events-interval-bytes", "1024")
+        self.redis.ask("EVAL", "for i = 1, 300 do redis.call('SET', i, redis.sha1hex(i)) end", "0")
+        self.redis.ask("SAVE")
+        self.redis.stop()
+        self.redis.start()
+        self.finish(self.join("a", self.serve(tree(3))))
+        self.assertEqual(len(self.lines("a")), 3)
 
     def test_an_emptied_redis_stops_the_crawl(self):
         process = self.start_crawl()
