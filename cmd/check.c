@@ -68,8 +68,10 @@ static int run_check(cli_call *call, sm_check *check)
     /* The verdict stands when the reader has seen enough. */
     sm_error error;
     sm_status status = sm_check_write(check, &error);
-    if (status != SM_OK && status != SM_ERR_CLOSED)
-        return cli_fail(&error);
+    if (status != SM_OK && status != SM_ERR_CLOSED) {
+        int failure = cli_fail(&error);
+        exit_status = exit_status == CLI_EXIT_DONE ? failure : exit_status;
+    }
     if (result->checked && stats.ending != SM_END_NO_START_PAGE)
         say_totals(call, result);
     if (stats.ending != SM_END_COMPLETE) {

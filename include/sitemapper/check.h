@@ -75,7 +75,7 @@ SM_API sm_writer sm_check_writer(sm_check *check);
 /* NULL unless the crawl has started and ended. */
 SM_API const sm_check_result *sm_check_result_of(const sm_check *check);
 
-/* Writes the result to the output, once. */
+/* Writes the result to the output, once. An incomplete check writes no baseline: SM_ERR_LIMIT. */
 SM_API sm_status sm_check_write(sm_check *check, sm_error *error);
 
 #endif

@@ -48,7 +48,7 @@ static sm_status on_start(void *self, const sm_crawl_info *info, sm_error *error
     sm_check *check = self;
     const char *scratch_dir = info->dir ? info->dir : sm_file_temp_dir();
     sm_status status = sm_mentions_open(&check->mentions, scratch_dir, error);
-    if (status != SM_OK || !check->options->output)
+    if (status != SM_OK || !check->options->output || check->format->is_all_or_nothing)
         return status;
     sm_list sources = {&info->dir, info->dir ? 1 : 0};
     return sm_output_open(&check->output, check->options->output, sources, error);

@@ -73,9 +73,11 @@ static void write_baseline(sm_check_sheet *sheet)
 }
 
 static const sm_check_format formats[] = {
-    {"text", NULL, sm_check_write_text}, {"json", ".json", sm_check_write_json},
-    {"csv", ".csv", write_csv},          {"junit", ".xml", sm_check_write_junit},
-    {"baseline", NULL, write_baseline},
+    {"text", .write = sm_check_write_text},
+    {"json", ".json", .write = sm_check_write_json},
+    {"csv", ".csv", .write = write_csv},
+    {"junit", ".xml", .write = sm_check_write_junit},
+    {"baseline", .write = write_baseline, .is_all_or_nothing = true},
 };
 
 const char *sm_check_format_name(size_t index)
@@ -104,8 +106,21 @@ sm_status sm_check_choose_format(const sm_check_options *options, const sm_check
                : SM_OK;
 }
 
+static sm_status open_if_complete(sm_check *check, sm_error *error)
+{
+    if (check->result.ending != SM_END_COMPLETE)
+        return sm_fail(error, SM_ERR_LIMIT, "the check is incomplete, so it writes no %s",
+                       check->format->name);
+    return sm_output_open(&check->output, check->options->output, (sm_list){0}, error);
+}
+
 sm_status sm_check_write(sm_check *check, sm_error *error)
 {
+    if (check->is_concluded && check->options->output && check->format->is_all_or_nothing) {
+        sm_status status = open_if_complete(check, error);
+        if (status != SM_OK)
+            return status;
+    }
     if (!check->is_concluded || !check->output.name)
         return sm_fail(error, SM_ERR_USAGE, "the check has no result, or no output to write it to");
     sm_check_sheet sheet = {

@@ -20,6 +20,7 @@ struct sm_check_format {
     const char *name;
     const char *extension; /* or NULL */
     void (*write)(sm_check_sheet *sheet);
+    bool is_all_or_nothing; /* the file is touched only once the check is complete */
 };
 
 sm_status sm_check_choose_format(const sm_check_options *options, const sm_check_format **out,

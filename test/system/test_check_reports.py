@@ -101,9 +101,18 @@ class Exceptions(CheckTest):
         after.rows["/"] += links("/new", "/x")
         self.assertEqual(self.verdicts(after.origin, *options), broken("/new", "/x"))
 
+    def test_an_incomplete_check_leaves_the_baseline_as_it_was(self):
+        site = self.serve({"/": links("/a", "/b")})
+        known = self.write("known", "/a\n/b\n")
+        for start in ([site.url(), "--max-pages=1"], [site.url("/typo")]):
+            result = self.sitemapper("check", *start, "--format=baseline", "-o", known, status=3)
+            self.assertIn("writes no baseline", result.stderr)
+            self.assertEqual(known.read_text(), "/a\n/b\n")
+
     def test_a_baseline_as_people_edit_it(self):
         site = self.serve({"/": links("/a b", "/é", "/c")})
-        self.write("known", f"\ufeff# Ours\r\n\r\n  /a b \r\n/é\r\n{site.url('/c').upper()[:-1]}c")
+        self.write("known", f"\ufeff# Ours\r\n\r\n  /a b \r\n/é\t# Soon #2\r\n"
+                            f"{site.url('/c').upper()[:-1]}c")
         self.assertEqual(self.check(site.url(), "--baseline=known", status=0), {})
         self.write("known", '{"problems": []}')
         result = self.sitemapper("check", site.url(), "--baseline=known", status=2)
