@@ -9,8 +9,8 @@ from pathlib import Path
 
 from harness import Reply, SystemTest, links, redirect, text
 
-ABORTS = ["<table><svg><title><![CDATA[x]]>y", "<table><svg><select><title><select><td>",
-          "<table><svg><th><desc><select></table>"]
+# Each fails an assertion in gumbo.
+ABORTS = ["<table><svg><select><title><select><td>", "<table><svg><th><desc><select></table>"]
 SHOP = {
     "/": '<nav><a href="/about">About</a><a href="/kite">Offer</a></nav>'
          '<main><a href="/kite#top">Kite</a><div data-url="/ball"> A <b>ball</b></div>'
@@ -108,12 +108,14 @@ class Selectors(SystemTest):
 
     def test_a_page_that_defeats_the_parser_costs_only_its_own_fields(self):
         bad = {f"/bad{number}": links(f"/after{number}") + page
-               for number, page in enumerate([*ABORTS, "<div>" * 100_000])}
+               for number, page in enumerate([*ABORTS, *ABORTS, "<div>" * 100_000])}
         site = self.serve({"/": links(*bad), "*": "<h1>fine</h1>", **bad})
         result = self.sitemapper(site.url(), "--extract", "h=h1", "--threads", 1, "--quiet")
         self.assertEqual(result.stderr, "")
         pages = self.pages(site)
-        self.assertEqual(pages["/bad3"]["error"]["kind"], "parse")
+        self.assertEqual({path: page["error"]["kind"] for path, page in pages.items()
+                          if page["error"]}, dict.fromkeys(bad, "parse"))
+        self.assertIn("failed on this page's markup", pages["/bad0"]["error"]["message"])
         for number in range(len(bad)):
             self.assertEqual(pages[f"/bad{number}"]["extracted"], {"h": []})
             self.assertEqual(pages[f"/after{number}"]["extracted"], {"h": ["fine"]})

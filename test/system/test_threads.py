@@ -46,6 +46,15 @@ class Threads(SystemTest):
                 self.sitemapper(self.site.url(), *THREADS, "--overwrite", *options)
                 self.assert_whole()
 
+    def test_selectors_and_keywords(self):
+        self.sitemapper(self.site.url(), *THREADS, "--select=a", "--extract=last=a:last-child",
+                        "--keyword=LINK", "--keyword-regex=k$")
+        self.assert_whole()
+        for record in self.records():
+            if not record["redirect"]:
+                self.assertEqual((record["extracted"], record["keywords"]),
+                                 ({"last": ["link"]}, ["LINK", "k$"]))
+
     def test_an_interrupted_crawl_resumes(self):
         self.site.rows[f"/p/{PAGES - 1}"] = Reply(delay=600)
         process = self.spawn(self.site.url(), *THREADS)
