@@ -35,6 +35,7 @@ typedef struct sm_reference {
     sm_str fragment; /* without '#'; absent if there was none */
     sm_str text;
     uint32_t line;
+    bool is_refresh;
 } sm_reference;
 
 /* What one extraction rule matched. */

@@ -41,16 +41,28 @@ static sm_status read_prefix(setup *self, sm_str typed, const char *option, sm_s
     return SM_OK;
 }
 
+/* A name with no dot or port is more likely a folder, perhaps mistyped, than a host. */
+static bool looks_like_path(const char *typed)
+{
+    sm_str first = {typed, strcspn(typed, "/")};
+    if (sm_str_equal(first, SM_STR("localhost")))
+        return false;
+    return typed[0] == '.' || strcspn(typed, ".:") >= first.len;
+}
+
 static sm_status choose_base(setup *self, sm_str *base, sm_error *error)
 {
     sm_list given = self->options->base_urls;
     size_t index = self->folder_count++;
     const char *typed = index < given.count ? given.items[index] : "/";
     sm_buf_reset(&self->text);
-    if (typed[0] == '/' && index == 0)
-        sm_buf_add_text(&self->text, "http://" SM_MOUNT_HOST);
-    else if (typed[0] == '/')
-        sm_buf_printf(&self->text, "http://%zu." SM_MOUNT_HOST, index + 1);
+    bool is_path = looks_like_path(typed);
+    if (is_path && index == 0)
+        sm_buf_add_text(&self->text, "http://" SM_MADE_UP_HOST);
+    else if (is_path)
+        sm_buf_printf(&self->text, "http://%zu." SM_MADE_UP_HOST, index + 1);
+    if (is_path && typed[0] != '/')
+        sm_buf_add_char(&self->text, '/');
     sm_buf_add_text(&self->text, typed);
     return read_prefix(self, sm_buf_str(&self->text), "--base-url", base, error);
 }
@@ -70,15 +82,6 @@ static sm_status mount_folder(setup *self, const char *path, sm_list *starts, sm
     status = set_from_text(self, "mount", error);
     sm_str start = sm_str_take(sm_buf_str(&self->text), base.len + 1);
     return status == SM_OK ? sm_storage_append(self->config, starts, start, error) : status;
-}
-
-/* A mistyped folder must not be taken for a host and looked up. */
-static bool looks_like_path(const char *operand)
-{
-    sm_str first = {operand, strcspn(operand, "/")};
-    if (sm_str_equal(first, SM_STR("localhost")))
-        return false;
-    return operand[0] == '.' || strcspn(operand, ".:") >= first.len;
 }
 
 static sm_status add_start(setup *self, const char *operand, sm_list *starts, sm_error *error)
@@ -143,6 +146,10 @@ static sm_status add_map(setup *self, const char *map, sm_error *error)
     if (!from.len || !to.len)
         return sm_fail(error, SM_ERR_USAGE,
                        "--map needs FROM=TO, as in https://example.com=http://localhost:4000");
+    if (looks_like_path(to.ptr))
+        return sm_fail(error, SM_ERR_USAGE,
+                       "--map needs a whole URL, not '%s'; to place a folder, use --base-url",
+                       to.ptr);
     sm_status status = read_prefix(self, from, "--map", &from, error);
     if (status == SM_OK)
         status = read_prefix(self, to, "--map", &to, error);

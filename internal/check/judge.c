@@ -65,7 +65,7 @@ void sm_judge_deinit(sm_judge *judge)
 
 bool sm_judge_ignores(sm_judge *judge, sm_str url)
 {
-    return sm_patterns_match_any(&judge->ignored, url, judge->match);
+    return sm_patterns_match_any(&judge->ignored, sm_url_without_made_up_origin(url), judge->match);
 }
 
 static bool is_success(const sm_fate *fate)
@@ -135,9 +135,22 @@ static bool proves_nothing(const sm_judge *judge, const sm_fate *fate, bool fore
         failed_by(judge, fate, "too_large"))
         return true;
     bool wants_credentials = status == 401 || status == 403 || status == 407;
+    /* Firewalls turn robots away with the first two, and the law some countries with the third. */
+    bool refuses_us = status == 406 || status == 418 || status == 451;
     bool timed_out = failed_by(judge, fate, "timeout") || status == 408 || status == 504 ||
                      status == 522 || status == 524;
-    return foreign && (wants_credentials || timed_out || status == 503);
+    return foreign && (wants_credentials || refuses_us || timed_out || status == 503);
+}
+
+/* Generators leave a refresh where a page has moved, mostly with a script to pass fragments on. */
+static bool may_have_moved_on(sm_ledger *ledger, const sm_fate *page, sm_str fragment)
+{
+    for (int hops = 0; hops < SM_MAX_REDIRECT_HOPS && page->redirect != SM_NOT_INTERNED; hops++) {
+        page = sm_ledger_fate(ledger, page->redirect);
+        if (!page->recorded || sm_ledger_has_fragment(ledger, page, fragment))
+            return true;
+    }
+    return false;
 }
 
 static sm_ruling judge_fragment(sm_judge *judge, uint32_t number, sm_str fragment)
@@ -157,6 +170,8 @@ static sm_ruling judge_fragment(sm_judge *judge, uint32_t number, sm_str fragmen
         ruling = rule(SM_IS_UNVERIFIED, "the page could not be read to its end");
     else if (fragment.ptr[0] == '/' || fragment.ptr[0] == '!')
         ruling = rule(SM_IS_UNVERIFIED, "the fragment is a route for a script");
+    else if (may_have_moved_on(ledger, page, fragment))
+        ruling = rule(SM_IS_UNVERIFIED, "the page refreshes, and only a script keeps the fragment");
     ruling.is_about_fragment = true;
     return ruling;
 }
@@ -184,7 +199,8 @@ static sm_ruling judge_end(sm_judge *judge, uint32_t number, sm_str fragment)
 
 static bool leads_on(const sm_fate *fate)
 {
-    return fate->recorded && !has_error(fate) && fate->redirect != SM_NOT_INTERNED;
+    return fate->recorded && !has_error(fate) && !is_success(fate) &&
+           fate->redirect != SM_NOT_INTERNED;
 }
 
 sm_ruling sm_judge_link(sm_judge *judge, uint32_t target, sm_str fragment)

@@ -55,12 +55,21 @@ static bool is_html(const sm_page *page)
            page->anchor_count || page->title.ptr;
 }
 
+static sm_str next_url(const sm_page *page)
+{
+    for (size_t i = 0; i < page->reference_count; i++) {
+        if (page->references[i].is_refresh)
+            return page->references[i].url;
+    }
+    return page->redirect;
+}
+
 uint32_t sm_ledger_add_page(sm_ledger *ledger, const sm_page *page, bool with_anchors)
 {
     bool redirects_to_fragment = page->redirect.ptr && page->reference_count;
     sm_str fragment = redirects_to_fragment ? page->references[0].fragment : SM_ABSENT;
     sm_fate fate = {
-        .redirect = sm_ledger_add_url(ledger, page->redirect),
+        .redirect = sm_ledger_add_url(ledger, next_url(page)),
         .redirect_fragment = sm_interner_add(&ledger->texts, fragment),
         .error_kind = sm_interner_add(&ledger->texts, page->error_kind),
         .error_message = sm_interner_add(&ledger->texts, page->error_message),

@@ -9,7 +9,7 @@
 typedef struct sm_fate {
     uint64_t first_anchor;
     uint32_t anchor_count;
-    uint32_t redirect; /* a URL; this and the next three may be SM_NOT_INTERNED */
+    uint32_t redirect; /* a URL, also by refresh; this and the next three may be SM_NOT_INTERNED */
     uint32_t redirect_fragment;
     uint32_t error_kind;
     uint32_t error_message;

@@ -8,7 +8,7 @@ enum {
 
 sm_str sm_check_shown_url(sm_str url)
 {
-    sm_str origin = SM_STR("http://" SM_MOUNT_HOST "/");
+    sm_str origin = SM_STR("http://" SM_MADE_UP_HOST "/");
     return sm_str_starts_with(url, origin) ? sm_str_drop(url, origin.len - 1) : url;
 }
 

@@ -37,7 +37,7 @@ bool sm_admit_identify(sm_worker *worker, sm_str url, sm_entry_kind kind, sm_id 
     return true;
 }
 
-/* A folder has no traps, and what it leaves of its site is treated as another site. */
+/* What a folder leaves of its site is treated as another site. */
 static void heed_mounts(const sm_crawl *crawl, sm_entry *entry)
 {
     sm_url url;
@@ -45,7 +45,6 @@ static void heed_mounts(const sm_crawl *crawl, sm_entry *entry)
         return;
     if (sm_mounts_find(&crawl->mounts, &url)) {
         entry->kind = SM_ENTRY_MOUNTED;
-        entry->skip = entry->skip == SM_SKIP_TRAP ? SM_SKIP_NONE : entry->skip;
     } else if (sm_mounts_leave_out(&crawl->mounts, &url)) {
         entry->kind = SM_ENTRY_FOREIGN;
         entry->skip = crawl->config->request_external ? entry->skip : SM_SKIP_FILTER;
@@ -88,7 +87,7 @@ static bool leads_into_trap(const sm_crawl *crawl, const sm_page *page, const sm
 {
     sm_url url;
     return crawl->traps && entry->kind != SM_ENTRY_FOREIGN && sm_url_split(entry->url, &url) &&
-           sm_traps_ahead(crawl->traps, page, &url);
+           !sm_mounts_find(&crawl->mounts, &url) && sm_traps_ahead(crawl->traps, page, &url);
 }
 
 /* A URL that is passed over counts as met apart, since another page may still lead there. */

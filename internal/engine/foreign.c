@@ -37,7 +37,7 @@ void sm_foreign_heed(sm_job *job, const sm_response *response)
         rest(origin, sm_response_retry_after_s(response),
              "not asked: the site wants a long pause (Retry-After)");
     } else if (says_nothing && origin->failures_in_a_row >= HOPELESS_FAILURES) {
-        rest(origin, HOPELESS_REST_S, "not asked: the site keeps timing out or refusing");
+        rest(origin, HOPELESS_REST_S, "given up: the site keeps timing out or refusing");
     }
 }
 

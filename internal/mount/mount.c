@@ -54,7 +54,7 @@ const sm_mount *sm_mounts_find(const sm_mounts *mounts, const sm_url *url)
         const sm_mount *mount = &mounts->items[i];
         if (!shares_site(mount, url))
             continue;
-        if (sm_str_ends_with(sm_url_host(url), SM_STR(SM_MOUNT_HOST)))
+        if (sm_url_has_made_up_host(url))
             hostless = mount;
         if (covers(mount, url) &&
             (!deepest || sm_url_path(&mount->url).len > sm_url_path(&deepest->url).len))

@@ -6,10 +6,7 @@
 #define SM_MOUNT_MOUNT_H
 
 #include "fetch/response.h"
-#include "url/url.h"
-
-/* The end of the host name of a folder whose site has none. No request goes to such a host. */
-#define SM_MOUNT_HOST "folder.localhost"
+#include "url/made_up.h"
 
 #define SM_MOUNT_INDEX "index.html"
 

@@ -106,6 +106,7 @@ static void add_reference(sm_collector *collector, const sm_target *target, sm_u
         .fragment = resolved->fragment,
         .text = target->text.len || !target->alt.ptr ? target->text : target->alt,
         .line = target->line,
+        .is_refresh = target->kind == SM_TARGET_REFRESH,
     };
     sm_buf_append(&collector->references, &reference, sizeof reference);
 }

@@ -106,6 +106,8 @@ static void add_references(sm_buf *buf, const sm_page *page)
         add_string(buf, ",\"fragment\":", reference->fragment);
         add_string(buf, ",\"text\":", or_empty(reference->text));
         add_number(buf, ",\"line\":", reference->line);
+        if (reference->is_refresh)
+            sm_buf_add_text(buf, ",\"refresh\":true");
         sm_buf_add_char(buf, '}');
     }
     sm_buf_add_char(buf, ']');

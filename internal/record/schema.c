@@ -52,6 +52,7 @@ static const sm_field reference_members[] = {
     {FIELD("fragment", STRING, sm_reference, fragment)},
     {FIELD("text", STRING, sm_reference, text)},
     {FIELD("line", U32, sm_reference, line)},
+    {FIELD("refresh", BOOL, sm_reference, is_refresh)},
     {.type = SM_VALUE_UNKNOWN},
 };
 static const sm_field reference_item = {OBJECT("a reference", reference_members), .required = true};

@@ -9,6 +9,7 @@
 #include "scope/patterns.h"
 #include "scope/rewrite.h"
 #include "scope/sites.h"
+#include "url/made_up.h"
 
 enum {
     CACHED_SITES = 64,
@@ -235,6 +236,13 @@ static bool is_in_any(const folders *list, sm_str path)
     return false;
 }
 
+static bool matches(sm_scope_view *view, const sm_patterns *patterns, const sm_url *url)
+{
+    sm_str text =
+        view->scope->config.mounts.count ? sm_url_without_made_up_origin(url->text) : url->text;
+    return sm_patterns_match_any(patterns, text, view->match);
+}
+
 static bool is_wanted(sm_scope_view *view, const sm_url *url)
 {
     const sm_scope *scope = view->scope;
@@ -244,15 +252,14 @@ static bool is_wanted(sm_scope_view *view, const sm_url *url)
         return false;
     if (scope->config.include_all_folders && sm_str_ends_with(path, SM_STR("/")))
         return true;
-    return !scope->include.count || sm_patterns_match_any(&scope->include, url->text, view->match);
+    return !scope->include.count || matches(view, &scope->include, url);
 }
 
 sm_skip_reason sm_scope_judge(sm_scope_view *view, const sm_url *url)
 {
     const sm_scope *scope = view->scope;
     bool internal = sm_scope_is_internal(view, url);
-    if (sm_patterns_match_any(&scope->exclude, url->text, view->match) ||
-        (internal && !is_wanted(view, url)))
+    if (matches(view, &scope->exclude, url) || (internal && !is_wanted(view, url)))
         return SM_SKIP_FILTER;
     if (scope->skips_actions && sm_actions_named_by(url) &&
         (internal || sm_scope_may_authenticate(view, url)))

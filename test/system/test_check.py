@@ -59,6 +59,19 @@ class OwnSite(CheckTest):
                          broken(*missing, "/gone") | unverified("/p#/route"))
         self.assertEqual(self.verdicts(site.origin, site.url()), broken("/gone"))
 
+    def test_fragments_of_pages_that_moved_by_refresh(self):
+        moves = {"/old": "/new", "/older": "/hop", "/self": "/self", "/away": "http://127.0.0.2:1/"}
+        site = self.serve({
+            "/": links("/old#no", "/header#a", *(path + "#a" for path in moves)),
+            "/new": "<p id=a>", "/hop": redirect("/old"),
+            "/header": Reply(headers={"Refresh": "0; url=/new"}),
+            **{path: f'<meta http-equiv=refresh content="0;url={to}">'
+               for path, to in moves.items()}})
+        want = (broken("/old#no", "/self#a")
+                | unverified("/old#a", "/older#a", "/away#a", "/header#a"))
+        for options in ([site.url(), "--fragments", "--offline"], ["--resume"]):
+            self.assertEqual(self.verdicts(site.origin, *options, "--dir=kept"), want)
+
     def test_invalid_urls_are_broken(self):
         site = self.serve({"/": links("http://exa mple.test/", "https://") + '<img src="//[x">'})
         problems = self.check(site.url(), "--offline")
@@ -127,6 +140,7 @@ class OtherSites(CheckTest):
     def test_verdicts(self):
         doubtful = {"/429": failing(429), "/999": failing(999), "/403": failing(403),
                     "/401": failing(401), "/503": failing(503), "/slow": Reply(delay=30),
+                    "/406": failing(406), "/418": failing(418), "/451": failing(451),
                     "/waf": failing(202, x_amzn_waf_action="challenge"), "/robots": ""}
         bad = {"/404": None, "/500": failing(500), "/moved": redirect("/gone"),
                "/loop": redirect("/loop")}

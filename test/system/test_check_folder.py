@@ -57,8 +57,24 @@ class Folder(CheckTest):
         self.write("public.html", "")
         self.build({"index.html": links("/docs", "/docs/a.html", "/a.html", "/docs.html"),
                     "a.html": ""})
-        self.assertEqual(self.verdicts(ORIGIN, "public", "--base-url=/docs"),
-                         broken("/a.html", "/docs.html"))
+        for base in ("/docs", "docs", "docs/", "./docs"):
+            self.assertEqual(self.verdicts(ORIGIN, "public", "--base-url", base),
+                             broken("/a.html", "/docs.html"))
+
+    def test_patterns_do_not_see_the_made_up_origin(self):
+        self.build({"index.html": links("/gone", "/api/x", "/v/api/x", "#L1", "#L2")})
+        self.write("second/index.html", "")
+        patterns = ["localhost", "^https?://", "^/api/", "^/#L1$"]
+        self.assertEqual(self.verdicts(ORIGIN, "public", "second", "--fragments",
+                                       *(f"--ignore={pattern}" for pattern in patterns)),
+                         broken("/gone", "/v/api/x", "/#L2"))
+        self.assertEqual(self.report["checked"], 4)
+
+    def test_a_folder_has_no_traps(self):
+        deep = "/a" * 8
+        self.build({"index.html": links(f"{deep}/x.html"), f"{deep}/x.html": links("a/gone")})
+        self.assertEqual(self.verdicts(ORIGIN, "public"), broken(f"{deep}/a/gone"))
+        self.assertNotIn("Stopped", self.result.stderr)
 
     def test_the_rest_of_the_base_host_is_another_site(self):
         live = self.serve({"/blog": links("/never"), "/docs/gone": ""})
@@ -102,6 +118,7 @@ class Folder(CheckTest):
             (["public", "--base-url=/a?b"], 2, "--base-url takes no"),
             (["public", "--sitemap"], 2, "needs no --sitemap"),
             (["public", "--map=/a"], 2, "FROM=TO"),
+            (["public", "--map=https://example.test=public"], 2, "use --base-url"),
             (["public", "--accept=4xx"], 2, "--accept takes"),
             (["public", "--ignore=("], 2, "--ignore"),
             (["public", "--json", "--format=csv"], 2, "exclude each other"),
