@@ -76,7 +76,8 @@ static const char full_record[] =
     "{\"url\":\"b\",\"type\":\"tel\",\"text\":\"\",\"rel\":\"nofollow\",\"follow\":false}],"
     "\"assets\":[\"s\",\"t\"],\"error\":{\"kind\":\"http\",\"message\":\"Not Found\"},"
     "\"saved\":\"p\",\"keywords\":[\"k\"],\"extracted\":{\"price\":[\"1\",\"2\"],\"none\":[]},"
-    "\"references\":[{\"url\":\"a\",\"fragment\":\"top\",\"text\":\"A\",\"line\":3}],"
+    "\"references\":[{\"url\":\"a\",\"fragment\":\"top\",\"text\":\"A\",\"line\":3,\"refresh\":"
+    "true}],"
     "\"anchors\":[\"top\"]}";
 
 Test(record, puts_each_field_under_its_key)
@@ -102,7 +103,7 @@ Test(record, puts_each_field_under_its_key)
         .error_kind = SM_STR("http"), .error_message = SM_STR("Not Found"),
         .extras = ~0U, .saved = SM_STR("p"), .keywords = &SM_STR("k"), .keyword_count = 1,
         .extracted = rules, .extracted_count = 2,
-        .references = &(sm_reference){SM_STR("a"), SM_STR("top"), SM_STR("A"), 3},
+        .references = &(sm_reference){SM_STR("a"), SM_STR("top"), SM_STR("A"), 3, true},
         .reference_count = 1, .anchors = &SM_STR("top"), .anchor_count = 1,
     };
     // clang-format on

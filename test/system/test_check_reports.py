@@ -111,7 +111,7 @@ class Exceptions(CheckTest):
 
     def test_a_baseline_as_people_edit_it(self):
         site = self.serve({"/": links("/a b", "/é", "/c")})
-        self.write("known", f"\ufeff# Ours\r\n\r\n  /a b \r\n/é\t# Soon #2\r\n"
+        self.write("known", f"\ufeff# Ours\r\n\r\n  /a b \r\n/é  # Soon #2\r\n"
                             f"{site.url('/c').upper()[:-1]}c")
         self.assertEqual(self.check(site.url(), "--baseline=known", status=0), {})
         self.write("known", '{"problems": []}')
