@@ -11,7 +11,7 @@ from servers import Nginx
 FILES_PER_FOLDER = 100
 SMALL_BYTES = 4096
 RATE_LIMIT = "10m"
-ARIA2C = ["--no-conf", "--quiet", "--dir=out", "--file-allocation=none"]
+ARIA2C = ["--no-conf", "--quiet", "--dir=out", "--file-allocation=none", "--auto-save-interval=0"]
 
 
 def confirm_copy(source: Path, copy: Path, name: str) -> None:

@@ -37,6 +37,11 @@ static bool names_file(sm_str text)
     return sm_url_split(text, &url) && sm_url_names_file(&url);
 }
 
+static bool is_listed(const sm_sighting *seen)
+{
+    return seen->found_on && seen->found_on->is_listing;
+}
+
 static sm_status add(harvest *self, const sm_sighting *seen, sm_str named_after, uint64_t size,
                      sm_error *error)
 {
@@ -85,13 +90,11 @@ static sm_status reap_redirect(harvest *self, const sm_sighting *seen, sm_error 
     destination end = follow(self->spider, seen);
     sm_url target;
     if (!sm_url_split(end.url, &target) || (end.seen && end.seen->failure.ptr) ||
-        sm_str_ends_with(end.url, SM_STR("/")))
+        sm_str_ends_with(end.url, SM_STR("/")) || sm_str_ends_with(seen->url, SM_STR("/")))
         return SM_OK;
-    bool is_listed = seen->found_on && seen->found_on->is_listing;
     bool leaves = !end.seen || !sm_spider_folder_bytes(self->spider, &target);
-    bool is_file = names_file(seen->url) || (leaves && (is_listed || sm_url_names_file(&target)));
-    if (sm_str_ends_with(seen->url, SM_STR("/")))
-        return SM_OK;
+    bool is_file =
+        names_file(seen->url) || (leaves && (is_listed(seen) || sm_url_names_file(&target)));
     return is_file ? add(self, seen, seen->url, end.seen ? end.seen->size : 0, error) : SM_OK;
 }
 
@@ -102,6 +105,8 @@ static sm_status reap(harvest *self, const sm_sighting *seen, sm_error *error)
         return SM_OK;
     bool is_inside = sm_spider_folder_bytes(self->spider, &url);
     if (seen->follows_start && (!is_inside || seen->is_html || seen->failure.ptr))
+        return SM_OK;
+    if (seen->is_dead_page && !is_listed(seen) && !self->spider->options->html)
         return SM_OK;
     if (seen->failure.ptr)
         return sm_failures_add(self->failures, seen->url, seen->failure, error);

@@ -151,6 +151,13 @@ static bool is_html(const sm_page *page)
            sm_str_equal(page->content_type, SM_STR("application/xhtml+xml"));
 }
 
+static bool is_dead_page(const sm_page *page)
+{
+    sm_url url;
+    return (page->status == 404 || page->status == 410) && sm_url_split(page->url, &url) &&
+           looks_like_page(&url);
+}
+
 static sm_status note_page(void *self, void *local, const sm_page *page, sm_error *error)
 {
     (void)local;
@@ -161,6 +168,7 @@ static sm_status note_page(void *self, void *local, const sm_page *page, sm_erro
         seen->failure = sm_arena_copy(&spider->arena, page->error_message);
         seen->size = page->bytes;
         seen->answered = true;
+        seen->is_dead_page = is_dead_page(page);
         seen->is_html = is_html(page);
         seen->is_listing = sm_is_listing(page);
         seen->found_on = sm_spider_find(spider, page->found_on);

@@ -18,7 +18,8 @@ typedef struct sm_sighting {
     sm_str redirect;
     sm_str failure;
     uint64_t size;
-    bool answered; /* or known from a listing */
+    bool answered;     /* or known from a listing */
+    bool is_dead_page; /* a link to a page that is not there, which costs no file */
     bool is_html;
     bool is_listing;
     bool is_start;

@@ -95,6 +95,8 @@ static bool read_trailer(sm_draft *draft)
 
 void sm_draft_recover(sm_draft *draft)
 {
+    if (!draft->target->had_drafts)
+        return;
     draft->fd = openat(draft->target->drafts_fd, draft->name, OPEN_FLAGS);
     if (draft->fd >= 0 && read_trailer(draft) && write_trailer(draft, draft->target->boot))
         draft->resumable = draft->has_trailer = true;
@@ -104,7 +106,9 @@ void sm_draft_recover(sm_draft *draft)
 
 static sm_status fail_to_write(const sm_draft *draft, sm_error *error)
 {
-    return sm_fail_errno(error, "write", draft->file->path);
+    bool too_large = errno == EFBIG;
+    sm_status status = sm_fail_errno(error, "write", draft->file->path);
+    return too_large ? SM_ERR_LIMIT : status;
 }
 
 sm_status sm_draft_start(sm_draft *draft, const sm_version *version, bool resumable, size_t pieces,

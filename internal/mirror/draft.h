@@ -39,7 +39,10 @@ void sm_draft_init(sm_draft *draft, const sm_target *target, const sm_download_f
 /* Takes up what an earlier run left, if that is sound. */
 void sm_draft_recover(sm_draft *draft);
 
-/* Starts afresh, in at most `pieces`. `arriving` bytes are at hand, and need no trailer if all. */
+/*
+ * Starts afresh, in at most `pieces`. `arriving` bytes are at hand, and need no trailer if they are
+ * all. A size that the file system cannot hold is SM_ERR_LIMIT.
+ */
 sm_status sm_draft_start(sm_draft *draft, const sm_version *version, bool resumable, size_t pieces,
                          size_t arriving, sm_error *error);
 

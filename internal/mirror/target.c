@@ -1,5 +1,6 @@
 #include "mirror/target.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
@@ -73,6 +74,28 @@ static uint64_t identify_boot(void)
     return boot;
 }
 
+static bool is_content(const struct dirent *entry)
+{
+    return strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0;
+}
+
+/* True also if that cannot be told. */
+static bool has_content(int folder)
+{
+    int fd = sm_open_subfolder(folder, ".", false);
+    DIR *names = fd >= 0 ? fdopendir(fd) : NULL;
+    if (!names) {
+        if (fd >= 0)
+            close(fd);
+        return true;
+    }
+    const struct dirent *entry = readdir(names);
+    while (entry && !is_content(entry))
+        entry = readdir(names);
+    closedir(names);
+    return entry != NULL;
+}
+
 static sm_status open_state(sm_target *target, sm_error *error)
 {
     char state[PATH_MAX];
@@ -91,6 +114,7 @@ static sm_status open_state(sm_target *target, sm_error *error)
         target->ledger_fd = openat(target->state_fd, LEDGER, flags, 0666);
     if (target->ledger_fd < 0)
         return sm_fail_errno(error, "write in", state);
+    target->had_drafts = has_content(target->drafts_fd);
     return read_ledger(target, state, error);
 }
 
@@ -104,6 +128,7 @@ sm_status sm_target_open(sm_target *target, const char *dir, bool replace, sm_er
     target->dir_fd = open(dir, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (target->dir_fd < 0)
         return sm_fail_errno(error, "open the folder", dir);
+    target->had_files = has_content(target->dir_fd);
     return open_state(target, error);
 }
 
@@ -146,6 +171,8 @@ bool sm_target_inspect(const sm_target *target, const char *path, uint64_t *mark
 {
     struct stat file;
     *mark = 0;
+    if (!target->had_files)
+        return true;
     if (sm_stat_beneath(target->dir_fd, sm_str_of(path), &file))
         return may_replace(target, path, &file, mark, why);
     return errno == ENOENT || refuse(path, why);

@@ -19,6 +19,8 @@ typedef struct sm_target {
     int state_fd; /* holds the lock */
     int drafts_fd;
     int ledger_fd;
+    bool had_files; /* when it was opened, as is the next: a first run need look for neither */
+    bool had_drafts;
     uint64_t boot;                /* differs after the machine restarts */
     struct sm_ledger_row *ledger; /* as earlier runs left it */
     sm_arena arena;

@@ -128,7 +128,12 @@ static sm_status start_draft(sm_leg *leg, const sm_response *response, const sm_
         pieces = SM_MIN(SM_MAX(version->size / task->min_piece_bytes, 1), SM_MAX_PIECES);
     leg->piece = 0;
     count(task, version->size < 0 ? task->expected : version->size, 0);
-    return sm_draft_start(&task->draft, version, resumable, (size_t)pieces, arriving, error);
+    sm_status status =
+        sm_draft_start(&task->draft, version, resumable, (size_t)pieces, arriving, error);
+    if (status != SM_ERR_LIMIT)
+        return status;
+    fail(task, SM_STR("it is too large for this file system"));
+    return SM_OK;
 }
 
 static bool continues_draft(const sm_leg *leg, const sm_version *version, int64_t offset)
@@ -270,7 +275,8 @@ static sm_task_result decide(sm_task *task)
             task->no_ranges = true;
         return another_round(task);
     }
-    if (task->failed)
+    bool has_every_byte = task->gained && draft->resumable && is_complete(draft);
+    if (task->failed && !has_every_byte)
         return ask_for_less(task) ? another_round(task) : SM_TASK_FAILED;
     if (task->verified)
         return another_round(task);

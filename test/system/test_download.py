@@ -125,7 +125,7 @@ class Finding(DownloadTest):
         other = self.serve_other({"*": File(b"other")})
         site = self.serve({
             "/doc/page": links("a.pdf", "/far/b.pdf", "/far/", other.url("/c.zip"), other.url("/"),
-                               "moved.zip"),
+                               "moved.zip", "dead.html"), "/doc/dead.html": None,
             "/doc/moved.zip": redirect(other.url("/blob")), "/latest": redirect("/v/v2.zip"),
             "*": File(b"own")})
         result = self.download(site.url("/doc/page"), site.url("/x/y.iso"), site.url("/latest"),

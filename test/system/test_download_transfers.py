@@ -45,6 +45,13 @@ class Ranges(DownloadTest):
         asked = self.fetch(lambda r: File(SMALL, cut=r.earlier * 50_000)(r), SMALL, "--retries", 1)
         self.assertEqual(asked, [None, *(f"bytes={n}0000-199999" for n in (5, 10, 15))])
 
+    def test_an_absurd_size_fails_only_its_file(self):
+        huge = Reply(b"x", type="text/plain", headers={"Content-Length": 1 << 62, "ETag": '"1"'},
+                     then="close")
+        site = self.serve({"/": listing("a.bin", "b.bin"), "/a.bin": huge, "/b.bin": File(b"b")})
+        self.download(site.url(), "--files", 1, "--retries", 0, status=1)
+        self.assert_files({"b.bin": b"b"})
+
     def test_bodies_stay_as_sent(self):
         packed = gzip.compress(SMALL)
         self.fetch(Reply(packed, type="application/x-tar", headers={"Content-Encoding": "gzip"}),
