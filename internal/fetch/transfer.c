@@ -1,5 +1,6 @@
 #include "fetch/transfer.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
 #include <netinet/in.h>
@@ -101,11 +102,22 @@ void sm_transfer_free(sm_transfer *transfer)
     free(transfer);
 }
 
-/* libcurl drops a '?' with nothing after it, unless it is given the request's target outright. */
+static bool has_lower_case_escape(const char *text)
+{
+    for (const char *at = strchr(text, '%'); at; at = strchr(at + 1, '%')) {
+        if (at[1] && (islower((unsigned char)at[1]) || islower((unsigned char)at[2])))
+            return true;
+    }
+    return false;
+}
+
+/* Unless it is given the request's target outright, libcurl drops a '?' with nothing after it,
+ * and later releases of version 8 put escapes in upper case. */
 static void set_target(sm_transfer *transfer)
 {
     const sm_url *url = &transfer->request.url;
-    bool needed = sm_url_query(url).len == 1;
+    bool needed = sm_url_query(url).len == 1 ||
+                  (LIBCURL_VERSION_MAJOR >= 8 && has_lower_case_escape(sm_url_target(url).ptr));
     if (!needed && !transfer->has_own_target)
         return;
     bool absolute = transfer->fetcher->setup.network->may_use_proxy && !sm_url_is_https(url);
@@ -227,6 +239,10 @@ static sm_fault classify(const sm_transfer *transfer, CURLcode result)
     case CURLE_HTTP2:
     case CURLE_HTTP2_STREAM:
         return transfer->response.status ? SM_FAULT_TRUNCATED : SM_FAULT_CONNECT;
+#if CURL_AT_LEAST_VERSION(8, 6, 0)
+    case CURLE_TOO_LARGE:
+        return SM_FAULT_TOO_LARGE;
+#endif
     default:
         return SM_FAULT_PROTOCOL;
     }

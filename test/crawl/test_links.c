@@ -35,6 +35,8 @@ Test(links, are_requested_byte_for_byte)
     static const row rows[] = {
         {"/", LINK("/a%2fb") LINK("/%E9t%E9") LINK("/50%off") LINK("/%7Eu") LINK("//"),
          "/ /a%2fb /%E9t%E9 /50%off /%7Eu"},
+        {"/", LINK("/%c3%A9") LINK("/s?q=%2f") LINK("/end%") LINK("/end%a"),
+         "/ /%c3%A9 /s?q=%2f /end% /end%a"},
         {"/", LINK("/feed?rss") LINK("/feed?") LINK("/s?z=1&amp;a=2") LINK("/s?a=2&amp;z=1")
               LINK("/a//b") LINK("/s?p=/../x"),
          "/ /feed?rss /feed? /s?z=1&a=2 /s?a=2&z=1 /a//b /s?p=/../x"},
