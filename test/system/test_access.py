@@ -251,6 +251,10 @@ class MissingFiles(AccessTest):
 
 
 class Proxies(AccessTest):
+    def assert_maps(self, url, *options, **settings):
+        # Tinyproxy closes each connection unannounced, so a request can meet several dead ones.
+        return super().assert_maps(url, "--retries=2", *options, **settings)
+
     def proxied(self, site):
         return {"via" in request.headers for request in site.requests}
 
