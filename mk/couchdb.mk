@@ -7,8 +7,7 @@ export COUCHDB_PREFIX
 couchdb: ## Install CouchDB for its tests, where micromamba exists
 	@if [ -x $(COUCHDB_PREFIX)/bin/couchdb ]; then :; \
 	elif command -v micromamba >/dev/null; then \
-	    micromamba create --quiet --yes --prefix $(abspath $(COUCHDB_PREFIX)) \
-	        --override-channels --channel conda-forge couchdb=3.3.1; \
+	    $(call conda_install,$(abspath $(COUCHDB_PREFIX)),couchdb=3.3.1); \
 	else \
 	    echo "CouchDB is not installed, as there is no micromamba." >&2; \
 	fi

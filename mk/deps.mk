@@ -2,11 +2,16 @@
 
 asked_for = $(filter $(1),$(MAKECMDGOALS))
 DEPS_SECTIONS := build \
-    $(if $(filter-out deps,$(MAKECMDGOALS)),,test) \
-    $(if $(call asked_for,test conformance sanitize lint),test) \
+    $(if $(filter-out deps,$(MAKECMDGOALS)),,deb test) \
+    $(if $(call asked_for,test test-curl8 conformance sanitize lint),deb test) \
+    $(call asked_for,deb) \
     $(if $(call asked_for,conformance),conformance) \
-    $(if $(call asked_for,sanitize lint format fuzz),analysis) \
+    $(if $(call asked_for,test-curl8 sanitize lint format fuzz),analysis) \
     $(if $(call asked_for,bench%),bench)
+
+# For what Debian lacks: installs conda-forge's package $(2) in the folder $(1).
+conda_install = micromamba create --quiet --yes --override-channels --channel conda-forge \
+    --prefix $(1) $(2)
 
 .PHONY: deps
 deps: ## Install the Debian packages that the other goals need

@@ -30,6 +30,7 @@ ASAN_FLAGS := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 CONFORMANCE_GROUPS ?= core- web- select- check- save- download-
 FUZZ_SECONDS ?= 60
 run_tests = SITEMAPPER=$(BUILD)/sitemapper $(PYTHON) test/run.py $(1)
+run_site_cases = $(PYTHON) -B $(SHARED)/cases/sites.py $(BUILD)/sitemapper $(CONFORMANCE_GROUPS)
 
 .PHONY: test test-threads conformance sanitize fuzz fuzz-targets
 test: all $(TEST_PROGRAMS) ## Run the tests
@@ -40,7 +41,7 @@ test-threads: $(BUILD)/sitemapper
 
 conformance: $(BUILD)/sitemapper $(CONFORMANCE) ## Run the public suites and site cases in SHARED
 	@SHARED=$(SHARED) $(call run_tests,$(CONFORMANCE))
-	$(PYTHON) -B $(SHARED)/cases/sites.py $(BUILD)/sitemapper $(CONFORMANCE_GROUPS)
+	$(run_site_cases)
 
 # Criterion cannot start under ThreadSanitizer, so that one gets whole crawls by the command.
 sanitize: ## Run the tests under AddressSanitizer and UBSan, and crawls under ThreadSanitizer
