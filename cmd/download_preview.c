@@ -56,7 +56,7 @@ static void print_branch(branch rest, int depth, bool in_full)
         sm_str name =
             sm_str_drop((sm_str){child.files->path, child.prefix_bytes}, rest.prefix_bytes);
         fprintf(stderr, "%*s%.*s  ", 2 * depth, "", SM_STR_ARG(name));
-        if (!sm_str_ends_with(name, SM_STR("/"))) {
+        if (child.files->path[child.prefix_bytes - 1] != '/') {
             fprintf(stderr, "%s\n", cli_size(child.files->size).text);
             continue;
         }
