@@ -13,7 +13,7 @@
 
 enum {
     DESCRIPTOR_WAIT_MS = 100,
-    DESCRIPTOR_WAITS = 300
+    DESCRIPTOR_PATIENCE_US = 30 * SM_US_PER_S
 };
 
 void sm_job_deinit(sm_job *job)
@@ -145,7 +145,10 @@ static bool lacked_descriptors(const sm_response *response)
 static sm_status shed_load(sm_job *job, sm_error *error)
 {
     sm_worker *worker = job->worker;
-    if (worker->max_busy == 1 && ++worker->descriptor_waits > DESCRIPTOR_WAITS)
+    int64_t now_us = sm_now_us();
+    int64_t since_us = 0;
+    if (!atomic_compare_exchange_strong(&worker->crawl->starved_since_us, &since_us, now_us) &&
+        worker->max_busy == 1 && now_us - since_us > DESCRIPTOR_PATIENCE_US)
         return sm_fail(error, SM_ERR_IO, "no file descriptor is left for even one connection");
     worker->max_busy = SM_MAX(SM_MIN(worker->max_busy, worker->busy_count) - 1, 1);
     sm_fetcher_limit_connections(worker->fetcher, worker->max_busy);
@@ -192,6 +195,9 @@ sm_status sm_job_on_response(void *owner, const sm_response *response, sm_error 
         return status;
     if (lacked_descriptors(response))
         return shed_load(job, error);
+    /* Read first, so that the workers do not fight over its cache line. */
+    if (crawl->starved_since_us)
+        crawl->starved_since_us = 0;
     /* A probe that follows a failure must not hide that failure from the host's pace. */
     if (!job->failed_us)
         note_outcome(job, response);

@@ -66,7 +66,8 @@ struct sm_crawl {
 
     int64_t started_us;
     sm_counters counters;
-    atomic_bool reached_site; /* a start URL or a sitemap entry gave a page */
+    _Atomic int64_t starved_since_us; /* since when no worker has had a descriptor, or 0 */
+    atomic_bool reached_site;         /* a start URL or a sitemap entry gave a page */
     atomic_bool budget_cut;
     atomic_bool finished;
     atomic_bool stopping;

@@ -31,8 +31,7 @@ typedef struct sm_worker {
     struct sm_job *idle_jobs;
     struct sm_job *parked_jobs;
     size_t busy_count;
-    size_t max_busy; /* falls when descriptors run out */
-    unsigned descriptor_waits;
+    size_t max_busy;   /* falls when descriptors run out */
     sm_entry **leased; /* room for `job_count` */
 } sm_worker;
 
