@@ -61,6 +61,8 @@ void sm_crawl_free(sm_crawl *crawl)
     if (!crawl)
         return;
     sm_crawl_set_frontier(crawl, (sm_frontier){0});
+    if (crawl->lines.ops)
+        crawl->lines.ops->destroy(crawl->lines.self);
     sm_outputs_deinit(&crawl->outputs);
     sm_saver_free(crawl->saver);
     sm_folder_free(crawl->folder);

@@ -24,6 +24,16 @@ sm_status sm_peers_tell(sm_crawl *crawl, sm_news news, sm_str url, sm_error *err
     return status;
 }
 
+sm_status sm_peers_claim_line(sm_crawl *crawl, sm_id id, sm_line_kind kind, bool *is_new,
+                              sm_error *error)
+{
+    sm_visited lines = crawl->lines;
+    sm_visit visit = {.id = id, .mark = (sm_mark)kind};
+    sm_status status = lines.ops ? lines.ops->raise(lines.self, &visit, 1, error) : SM_OK;
+    *is_new = visit.before < visit.mark;
+    return status;
+}
+
 sm_status sm_peers_learn(void *self, sm_str message, sm_error *error)
 {
     sm_crawl *crawl = self;

@@ -14,6 +14,18 @@ typedef enum sm_news {
 /* Does nothing in a crawl of one process. */
 sm_status sm_peers_tell(sm_crawl *crawl, sm_news news, sm_str url, sm_error *error);
 
+typedef enum sm_line_kind {
+    SM_LINE_SKIP = SM_MARK_PASSED_OVER,
+    SM_LINE_PAGE = SM_MARK_CLAIMED,
+} sm_line_kind;
+
+/*
+ * Whether this process has yet to write that line, which from now on counts as written. A shared
+ * crawl hands out again all that was not confirmed, even if some of its lines had been written.
+ */
+sm_status sm_peers_claim_line(sm_crawl *crawl, sm_id id, sm_line_kind kind, bool *is_new,
+                              sm_error *error);
+
 /* These take the crawl as their context, to suit sm_frontier_host. */
 sm_status sm_peers_learn(void *self, sm_str message, sm_error *error);
 unsigned sm_peers_pool_findings(void *self, unsigned theirs);

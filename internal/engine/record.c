@@ -8,6 +8,10 @@
 sm_status sm_job_write_page(sm_job *job, sm_page *page, sm_error *error)
 {
     sm_crawl *crawl = job->worker->crawl;
+    bool is_new;
+    sm_status status = sm_peers_claim_line(crawl, page->id, SM_LINE_PAGE, &is_new, error);
+    if (status != SM_OK || !is_new)
+        return status;
     page->extras = crawl->info.extras;
     if (!page->extracted) {
         page->extracted = crawl->blank_fields;
@@ -75,6 +79,19 @@ sm_status sm_job_land(sm_job *job, sm_error *error)
     return status;
 }
 
+static sm_status write_skip(sm_job *job, sm_skip_reason reason, sm_error *error)
+{
+    sm_crawl *crawl = job->worker->crawl;
+    const sm_entry *entry = job->entry;
+    bool is_new;
+    sm_status status = sm_peers_claim_line(crawl, entry->id, SM_LINE_SKIP, &is_new, error);
+    if (status != SM_OK || !is_new)
+        return status;
+    crawl->counters.skipped[reason]++;
+    sm_skip skip = {entry->url, entry->found_on, reason};
+    return sm_outlet_skip(&job->worker->outlet, &skip, error);
+}
+
 sm_status sm_job_skip(sm_job *job, sm_skip_reason reason, sm_error *error)
 {
     sm_crawl *crawl = job->worker->crawl;
@@ -98,11 +115,8 @@ sm_status sm_job_skip(sm_job *job, sm_skip_reason reason, sm_error *error)
     }
     if (status == SM_OK)
         status = sm_job_write_chain(job, error);
-    if (status != SM_OK)
-        return status;
-    crawl->counters.skipped[reason]++;
-    sm_skip skip = {entry->url, entry->found_on, reason};
-    status = sm_outlet_skip(&job->worker->outlet, &skip, error);
+    if (status == SM_OK)
+        status = write_skip(job, reason, error);
     return status == SM_OK ? sm_job_complete(job, error) : status;
 }
 

@@ -152,6 +152,8 @@ static sm_status on_page(void *context, void *local, const sm_page *page, sm_err
     if (status == SM_OK)
         status = crawl->frontier.ops->restore(crawl->frontier.self, &page->id, true, error);
     if (status == SM_OK)
+        status = sm_peers_claim_line(crawl, page->id, SM_LINE_PAGE, &(bool){0}, error);
+    if (status == SM_OK)
         status = readopt(worker, page, error);
     if (status == SM_OK)
         status = relearn(self, page, error);
@@ -167,7 +169,12 @@ static sm_status on_skip(void *context, void *local, const sm_skip *skip, sm_err
     (void)local;
     sm_worker *worker = ((resumption *)context)->worker;
     worker->crawl->counters.skipped[skip->reason]++;
-    sm_status status = sm_outlet_skip(&worker->outlet, skip, error);
+    sm_id id;
+    if (!sm_admit_identify(worker, skip->url, SM_ENTRY_PAGE, &id))
+        return sm_fail_memory(error);
+    sm_status status = sm_peers_claim_line(worker->crawl, id, SM_LINE_SKIP, &(bool){0}, error);
+    if (status == SM_OK)
+        status = sm_outlet_skip(&worker->outlet, skip, error);
     return status == SM_OK ? pass_on(worker, error) : status;
 }
 

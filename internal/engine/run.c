@@ -28,12 +28,19 @@ static void notify(void *crawl, const char *message)
     sm_crawl_say(crawl, SM_LEVEL_NOTICE, "%s", message);
 }
 
+static sm_status make_visited(const sm_crawl *crawl, sm_visited *out, sm_error *error)
+{
+    return crawl->config->disk_visited
+               ? sm_visited_on_disk(crawl->frontier_host.scratch_dir, out, error)
+               : sm_visited_in_memory(out, error);
+}
+
 static sm_status make_frontier(sm_crawl *crawl, sm_error *error)
 {
     sm_visited visited;
-    sm_status status = crawl->config->disk_visited
-                           ? sm_visited_on_disk(crawl->frontier_host.scratch_dir, &visited, error)
-                           : sm_visited_in_memory(&visited, error);
+    sm_status status = crawl->config->redis ? make_visited(crawl, &crawl->lines, error) : SM_OK;
+    if (status == SM_OK)
+        status = make_visited(crawl, &visited, error);
     if (status != SM_OK)
         return status;
     return crawl->config->redis ? sm_frontier_shared(visited, &crawl->frontier, error)

@@ -58,6 +58,7 @@ struct sm_crawl {
 
     sm_frontier frontier;
     sm_frontier_host frontier_host;
+    sm_visited lines; /* in a shared crawl: see sm_peers_claim_line */
     sm_folder *folder;
     sm_saver *saver; /* wherever there is a folder */
     sm_outputs outputs;

@@ -193,6 +193,22 @@ class Server(SharedTest):
         self.assert_stops(process, "older state")
         self.assert_resumes()
 
+    def test_work_that_is_handed_out_again_gets_no_second_line(self):
+        def last(_):
+            self.redis.ask("SAVE")
+            return '<a rel=nofollow href="/later">x</a>'
+
+        self.start_redis()
+        site = self.serve({"/": links("/old") + '<a rel=nofollow href="/never">x</a>',
+                           "/old": redirect("/hop"), "/hop": redirect("/new"), "/new": last})
+        self.finish(self.join("a", site, "--obey-nofollow", "--redis-lease", 1))
+        before = self.lines("a"), self.skips("a")
+        self.assertEqual(list(map(len, before)), [4, 2])
+        self.redis.stop()
+        self.redis.start()
+        self.assertIn("joined", self.sitemapper("--resume", "--dir", "a").stderr)
+        self.assertEqual((self.lines("a"), self.skips("a")), before)
+
     def test_a_full_redis_stops_the_crawl(self):
         process = self.start_crawl("--redis-lease", 1)
         self.redis.ask("CONFIG", "SET", "maxmemory", "1")
