@@ -189,8 +189,11 @@ sm_status sm_job_on_response(void *owner, const sm_response *response, sm_error 
     sm_arena_reset(&job->worker->arena);
     crawl->counters.in_flight--;
     crawl->counters.bytes_received += response->received;
-    sm_status status = sm_guard_learn(job->worker, job->asked_origin, response->peer,
-                                      job->request.url.text, error);
+    /* A private sitemap must not make its site pass for a private one. */
+    bool misleads = job->entry->kind == SM_ENTRY_SITEMAP && response->peer == SM_PEER_PRIVATE;
+    sm_status status =
+        sm_guard_learn(job->worker, job->asked_origin, misleads ? SM_PEER_UNKNOWN : response->peer,
+                       job->request.url.text, error);
     if (status != SM_OK)
         return status;
     if (lacked_descriptors(response))

@@ -4,6 +4,7 @@
 #include "config/netrc.h"
 #include "engine/admit.h"
 #include "engine/guard.h"
+#include "engine/sitemaps.h"
 
 /* From the URL itself, else from netrc unless --user has a password. NULL leaves it to --user. */
 static const char *login_of(sm_crawl *crawl, const sm_resolved *start, sm_str netrc)
@@ -90,7 +91,7 @@ sm_status sm_seeding_admit_starts(sm_worker *worker, sm_error *error)
 {
     const sm_crawl *crawl = worker->crawl;
     sm_guard_init(worker->crawl);
-    sm_status status = SM_OK;
+    sm_status status = sm_sitemaps_name_origins(worker, error);
     for (size_t i = 0; status == SM_OK && i < crawl->start_count; i++)
         status = admit_start(worker, &crawl->starts[i].url, error);
     return status;

@@ -32,6 +32,24 @@ sm_status sm_sitemaps_check(const sm_config *config, sm_arena *arena, sm_error *
     return status;
 }
 
+sm_status sm_sitemaps_name_origins(sm_worker *worker, sm_error *error)
+{
+    sm_list given = worker->crawl->config->sitemaps;
+    for (size_t i = 0; i < given.count; i++) {
+        if (!is_full_url(given.items[i]))
+            continue;
+        sm_resolved resolved;
+        sm_status status = sm_url_from_user(given.items[i], &worker->arena, &resolved, error);
+        if (status != SM_OK)
+            return status;
+        sm_origin *origin = sm_worker_origin(worker, &resolved.url);
+        if (!origin)
+            return sm_fail_memory(error);
+        origin->named = true;
+    }
+    return SM_OK;
+}
+
 static bool resolve(sm_job *job, sm_str location, const sm_url *base, sm_resolved *out)
 {
     return sm_url_resolve(location, base, NULL, &job->worker->arena, out) == SM_URL_HTTP &&
@@ -79,10 +97,6 @@ static sm_status seed_given(sm_job *job, const char *given, sm_error *error)
     sm_status status = sm_url_from_user(given, &job->worker->arena, &resolved, error);
     if (status != SM_OK)
         return status;
-    sm_origin *origin = sm_worker_origin(job->worker, &resolved.url);
-    if (!origin)
-        return sm_fail_memory(error);
-    origin->named = true;
     return admit_sitemap(job, (sm_entry){.url = resolved.url.text}, error);
 }
 

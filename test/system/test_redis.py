@@ -74,7 +74,7 @@ class Results(WithRedis):
         self.assert_same_as_alone("abc", site)
 
     def test_a_late_process_knows_that_the_site_is_a_private_one(self):
-        site = self.serve(tree(100, delay=0.02, prefix="/t/"))
+        site = self.serve(tree(500, delay=0.02, prefix="/t/"))
         site.rows["/"] = links(f"http://sub.intranet.test:{site.port}/t/")
         options = [f"http://intranet.test:{site.port}/", "--subdomains", "--redis", self.address,
                    *(f"--resolve={sub}intranet.test:{site.port}:127.0.0.1" for sub in ("", "sub."))]
@@ -86,7 +86,31 @@ class Results(WithRedis):
         self.finish(second, 130)
         self.sitemapper("--resume", "--dir", "b", "-c", 20)
         self.finish(first)
-        self.assertEqual([line["error"] for line in self.lines("ab")], [None] * 101)
+        self.assertEqual([line["error"] for line in self.lines("ab")], [None] * 501)
+
+    def test_a_public_sites_private_sitemap_is_open_to_every_process(self):
+        """The public site exists only inside a proxy on loopback."""
+        def sitemap(root, item, *urls):
+            items = "".join(f"<{item}><loc>{url}</loc></{item}>" for url in urls)
+            return Reply(f"<{root}>{items}</{root}>", type="text/xml")
+
+        home = "http://site.example/"
+        proxy = self.serve({home: "home", home + "listed": "listed"})
+        private = self.serve({"*": "secret"}, "127.0.0.3")
+        index = sitemap("sitemapindex", "sitemap", "{origin}/pages.xml", private.url())
+        lister = self.serve_other({"/map.xml": lambda r: index if r.earlier else Reply(delay=60),
+                                   "/pages.xml": sitemap("urlset", "url", home + "listed")})
+        options = [home, "--proxy", proxy.origin, "--sitemap=" + lister.url("/map.xml"),
+                   "--redis", self.address]
+        env = {"no_proxy": f"{lister.host},{private.host}"}
+        first = self.spawn(*options, "--dir", "a", env=env)
+        self.wait_until(lister.asked)
+        self.wait_for_lines("a")
+        first.send_signal(signal.SIGINT)
+        self.finish(first, 130)
+        self.sitemapper(*options, "--dir", "b", env=env)
+        self.assertIn(home + "listed", self.merged("ab"))
+        self.assertEqual(private.connections, 0)
 
     def test_depth_is_the_shortest_over_all_processes(self):
         site = self.serve({
