@@ -56,6 +56,14 @@ class SharedTest(SystemTest):
 
         site.rows["/"] = held
 
+    def hold_end(self, site):
+        """Keeps the last page back, and so the crawl going, until the returned event is set."""
+        target, page = list(site.rows.items())[-1]
+        may_end = threading.Event()
+        self.addCleanup(may_end.set)
+        site.rows[target] = lambda _: may_end.wait() and page
+        return may_end
+
     def wait_for_lines(self, folders, count=1):
         def has_lines(folder):
             path = self.folder / folder / "pages.jsonl"

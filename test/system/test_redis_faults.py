@@ -17,6 +17,8 @@ class Processes(SharedTest):
 
     def test_a_kill_a_freeze_and_a_restart_of_redis_lose_nothing(self):
         site = self.serve(tree(900, delay=0.02))
+        self.hold_start(site, 3)
+        may_end = self.hold_end(site)
         killed, frozen, steady = self.join_all("abc", site, *BRISK)
         self.wait_for_lines("abc", 10)
         killed.kill()
@@ -26,6 +28,7 @@ class Processes(SharedTest):
         self.wait_until(lambda: self.progress()["processes"] == 2)
         self.redis.stop()
         self.redis.start()
+        may_end.set()
 
         self.assertIn("silent for too long", self.finish(frozen).stderr)
         self.assertIn("Redis is back", self.finish(steady).stderr)
@@ -112,6 +115,7 @@ class Server(SharedTest):
     def start_crawl(self, *options):
         self.start_redis()
         self.site = self.serve(tree(400, delay=0.02))
+        self.may_end = self.hold_end(self.site)
         process = self.join("a", self.site, "-c", 3, *options)
         self.wait_until(lambda: self.progress()["crawled"] > 10)
         return process
@@ -121,6 +125,7 @@ class Server(SharedTest):
         self.assertEqual(self.ending("a"), "failed")
 
     def assert_resumes(self):
+        self.may_end.set()
         self.sitemapper("--resume", "--dir", "a", "-c", 20)
         self.assertEqual(len(self.pages(self.site, "a/pages.jsonl")), 400)
 
@@ -138,6 +143,7 @@ class Server(SharedTest):
     def test_an_outage_longer_than_the_lease_costs_no_lease(self):
         self.start_redis("--appendonly", "yes")
         site = self.serve(tree(300, delay=0.02))
+        self.hold_start(site, 2)
         processes = self.join_all("ab", site, *BRISK)
         self.wait_for_lines("ab", 10)
         self.redis.stop()
