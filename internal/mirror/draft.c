@@ -13,10 +13,14 @@
 
 #define OPEN_FLAGS (O_RDWR | O_NOFOLLOW | O_CLOEXEC)
 
-void sm_draft_init(sm_draft *draft, const sm_target *target, const sm_download_file *file)
+void sm_draft_init(sm_draft *draft, sm_target *target, const sm_download_file *file)
 {
     *draft = (sm_draft){.target = target, .file = file, .fd = -1};
-    XXH128_hash_t hash = XXH3_128bits(file->path, strlen(file->path));
+}
+
+static void choose_name(sm_draft *draft)
+{
+    XXH128_hash_t hash = XXH3_128bits(draft->file->path, strlen(draft->file->path));
     snprintf(draft->name, sizeof draft->name, "%016" PRIx64 "%016" PRIx64, hash.high64, hash.low64);
 }
 
@@ -97,6 +101,7 @@ void sm_draft_recover(sm_draft *draft)
 {
     if (!draft->target->had_drafts)
         return;
+    choose_name(draft);
     draft->fd = openat(draft->target->drafts_fd, draft->name, OPEN_FLAGS);
     if (draft->fd >= 0 && read_trailer(draft) && write_trailer(draft, draft->target->boot))
         draft->resumable = draft->has_trailer = true;
@@ -111,11 +116,21 @@ static sm_status fail_to_write(const sm_draft *draft, sm_error *error)
     return too_large ? SM_ERR_LIMIT : status;
 }
 
+static int create(sm_draft *draft, bool needs_name)
+{
+    draft->name[0] = '\0';
+    if (!needs_name && draft->target->links_unnamed)
+        return sm_target_open_unnamed(draft->target);
+    choose_name(draft);
+    return openat(draft->target->drafts_fd, draft->name, OPEN_FLAGS | O_CREAT | O_TRUNC, 0666);
+}
+
 sm_status sm_draft_start(sm_draft *draft, const sm_version *version, bool resumable, size_t pieces,
                          size_t arriving, sm_error *error)
 {
     sm_draft_discard(draft);
-    draft->fd = openat(draft->target->drafts_fd, draft->name, OPEN_FLAGS | O_CREAT | O_TRUNC, 0666);
+    bool needs_trailer = resumable && version->size > (int64_t)arriving;
+    draft->fd = create(draft, needs_trailer);
     if (draft->fd < 0)
         return fail_to_write(draft, error);
     draft->state = (sm_draft_state){
@@ -124,7 +139,7 @@ sm_status sm_draft_start(sm_draft *draft, const sm_version *version, bool resuma
         .piece_bytes = SM_MAX(version->size - 1, 0) / (int64_t)pieces + 1,
     };
     draft->resumable = resumable;
-    draft->has_trailer = resumable && version->size > (int64_t)arriving;
+    draft->has_trailer = needs_trailer;
     if (draft->has_trailer && !write_trailer(draft, draft->target->boot))
         return fail_to_write(draft, error);
     return SM_OK;
@@ -153,7 +168,8 @@ void sm_draft_discard(sm_draft *draft)
 {
     if (draft->fd < 0)
         return;
-    unlinkat(draft->target->drafts_fd, draft->name, 0);
+    if (*draft->name)
+        unlinkat(draft->target->drafts_fd, draft->name, 0);
     close_draft(draft);
 }
 
@@ -163,6 +179,22 @@ void sm_draft_set_aside(sm_draft *draft)
         close_draft(draft);
     else
         sm_draft_discard(draft);
+}
+
+static bool take_place(sm_draft *draft, sm_error *why)
+{
+    const char *path = draft->file->path;
+    if (!*draft->name) {
+        if (sm_target_link(draft->target, draft->fd, path))
+            return true;
+        /* Only a rename replaces a file in one step. */
+        choose_name(draft);
+        if (!sm_target_name_draft(draft->target, draft->fd, draft->name)) {
+            fail_to_write(draft, why);
+            return false;
+        }
+    }
+    return sm_target_move(draft->target, draft->name, draft->fd, path, why);
 }
 
 bool sm_draft_install(sm_draft *draft, sm_error *why)
@@ -178,7 +210,8 @@ bool sm_draft_install(sm_draft *draft, sm_error *why)
         futimens(draft->fd, (struct timespec[]){{.tv_nsec = UTIME_OMIT}, {.tv_sec = modified}});
 
     uint64_t mark = sm_version_mark(version, draft->file->url);
-    if (!sm_target_install(draft->target, draft->name, draft->fd, draft->file->path, mark, why))
+    if (!sm_target_enter(draft->target, draft->fd, draft->file->path, mark, why) ||
+        !take_place(draft, why))
         return false;
     close_draft(draft);
     return true;

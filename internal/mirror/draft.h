@@ -25,16 +25,16 @@ typedef struct sm_draft_state {
 } sm_draft_state;
 
 typedef struct sm_draft {
-    const sm_target *target;
+    sm_target *target;
     const sm_download_file *file;
-    char name[33];
-    int fd; /* negative while there is none */
+    int fd;        /* negative while there is none */
+    char name[33]; /* empty if it has none, which is cheaper, and leaves nothing after a kill */
     bool resumable;
     bool has_trailer;
     sm_draft_state state;
 } sm_draft;
 
-void sm_draft_init(sm_draft *draft, const sm_target *target, const sm_download_file *file);
+void sm_draft_init(sm_draft *draft, sm_target *target, const sm_download_file *file);
 
 /* Takes up what an earlier run left, if that is sound. */
 void sm_draft_recover(sm_draft *draft);

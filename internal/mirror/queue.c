@@ -21,10 +21,13 @@ typedef struct open_leg {
 
 typedef struct open_task {
     sm_task task; /* first, so that a leg leads back here */
+    sm_queue *queue;
     open_leg *legs;
     int64_t leg_count;
     bool in_review;
+    atomic_bool is_long;
     struct open_task *prev, *next;
+    struct open_task *prev_long, *next_long;
 } open_task;
 
 struct sm_queue {
@@ -35,6 +38,7 @@ struct sm_queue {
 
     pthread_mutex_t lock; /* guards the rest, and the lists of legs */
     open_task *tasks;
+    open_task *long_tasks; /* those that need more than one leg, which few do */
     int64_t task_count;
     size_t next_file;
     uint64_t results[SM_TASK_FAILED + 1];
@@ -94,6 +98,7 @@ static open_task *open_next_file(sm_queue *queue)
         return NULL;
     sm_task_init(&item->task, &queue->target, &queue->setup.files[queue->next_file],
                  min_piece_bytes(queue), &queue->bytes);
+    item->queue = queue;
     DL_APPEND(queue->tasks, item);
     queue->next_file++;
     queue->task_count++;
@@ -117,7 +122,7 @@ static sm_status find_leg(sm_queue *queue, sm_parcel **out, sm_error *error)
     const sm_download_options *options = queue->setup.options;
     sm_leg leg;
     open_task *item;
-    DL_FOREACH (queue->tasks, item) {
+    DL_FOREACH2 (queue->long_tasks, item, next_long) {
         if (!item->in_review && item->leg_count < options->split &&
             sm_task_next_leg(&item->task, &leg))
             return add_leg(item, &leg, out, error);
@@ -140,6 +145,25 @@ static sm_status next(void *self, sm_parcel **out, sm_error *error)
     return status;
 }
 
+static void note_long(sm_queue *queue, open_task *item)
+{
+    if (!atomic_exchange(&item->is_long, true))
+        DL_APPEND2(queue->long_tasks, item, prev_long, next_long);
+}
+
+static sm_status receive(sm_parcel *parcel, const sm_response *response, sm_str bytes, bool *wanted,
+                         sm_error *error)
+{
+    open_task *item = (open_task *)((sm_leg *)parcel)->task;
+    sm_status status = sm_leg_receive(parcel, response, bytes, wanted, error);
+    if (item->task.next_piece && !item->is_long) {
+        pthread_mutex_lock(&item->queue->lock);
+        note_long(item->queue, item);
+        pthread_mutex_unlock(&item->queue->lock);
+    }
+    return status;
+}
+
 static sm_status close_task(sm_queue *queue, open_task *item, sm_task_result result,
                             sm_error *error)
 {
@@ -150,6 +174,8 @@ static sm_status close_task(sm_queue *queue, open_task *item, sm_task_result res
     queue->results[result]++;
     queue->task_count--;
     DL_DELETE(queue->tasks, item);
+    if (item->is_long)
+        DL_DELETE2(queue->long_tasks, item, prev_long, next_long);
     free(item);
     return status;
 }
@@ -160,7 +186,11 @@ static sm_status review(sm_queue *queue, open_task *item, sm_error *error)
     sm_task_result result = sm_task_review(&item->task);
     pthread_mutex_lock(&queue->lock);
     item->in_review = false;
-    sm_status status = result == SM_TASK_OPEN ? SM_OK : close_task(queue, item, result, error);
+    sm_status status = SM_OK;
+    if (result == SM_TASK_OPEN)
+        note_long(queue, item);
+    else
+        status = close_task(queue, item, result, error);
     pthread_mutex_unlock(&queue->lock);
     return status;
 }
@@ -184,7 +214,7 @@ static sm_status end(void *self, sm_parcel *parcel, const sm_response *response,
 
 sm_courier sm_queue_courier(sm_queue *queue)
 {
-    return (sm_courier){queue, next, sm_leg_begin, sm_leg_receive, end};
+    return (sm_courier){queue, next, sm_leg_begin, receive, end};
 }
 
 void sm_queue_read_stats(sm_queue *queue, sm_download_stats *stats)

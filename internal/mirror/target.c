@@ -13,6 +13,7 @@
 
 #define LEDGER "ledger"
 #define DRAFTS "partial"
+#define TRIAL  "trial"
 
 typedef struct record {
     uint64_t file;
@@ -96,6 +97,28 @@ static bool has_content(int folder)
     return entry != NULL;
 }
 
+int sm_target_open_unnamed(const sm_target *target)
+{
+    return openat(target->drafts_fd, ".", O_RDWR | O_TMPFILE | O_CLOEXEC, 0666);
+}
+
+bool sm_target_name_draft(const sm_target *target, int fd, const char *name)
+{
+    unlinkat(target->drafts_fd, name, 0);
+    return linkat(fd, "", target->drafts_fd, name, AT_EMPTY_PATH) == 0;
+}
+
+/* It takes a file system with hard links and, without privileges, Linux 6.10. */
+static bool try_linking_unnamed(const sm_target *target)
+{
+    int fd = sm_target_open_unnamed(target);
+    if (fd < 0)
+        return false;
+    bool linked = sm_target_name_draft(target, fd, TRIAL);
+    close(fd);
+    return linked && unlinkat(target->drafts_fd, TRIAL, 0) == 0;
+}
+
 static sm_status open_state(sm_target *target, sm_error *error)
 {
     char state[PATH_MAX];
@@ -114,13 +137,18 @@ static sm_status open_state(sm_target *target, sm_error *error)
         target->ledger_fd = openat(target->state_fd, LEDGER, flags, 0666);
     if (target->ledger_fd < 0)
         return sm_fail_errno(error, "write in", state);
+    target->links_unnamed = try_linking_unnamed(target);
     target->had_drafts = has_content(target->drafts_fd);
     return read_ledger(target, state, error);
 }
 
 sm_status sm_target_open(sm_target *target, const char *dir, bool replace, sm_error *error)
 {
-    *target = (sm_target){.dir = dir, .replace = replace, .boot = identify_boot()};
+    *target = (sm_target){.dir = dir,
+                          .replace = replace,
+                          .boot = identify_boot(),
+                          .recent_lock = PTHREAD_MUTEX_INITIALIZER,
+                          .recent_fd = -1};
     target->dir_fd = target->state_fd = target->drafts_fd = target->ledger_fd = -1;
     sm_status status = sm_file_make_dirs(dir, error);
     if (status != SM_OK)
@@ -134,13 +162,16 @@ sm_status sm_target_open(sm_target *target, const char *dir, bool replace, sm_er
 
 void sm_target_close(sm_target *target)
 {
-    int fds[] = {target->ledger_fd, target->drafts_fd, target->state_fd, target->dir_fd};
+    int fds[] = {target->recent_fd, target->ledger_fd, target->drafts_fd, target->state_fd,
+                 target->dir_fd};
     for (size_t i = 0; i < SM_COUNT(fds); i++) {
         if (fds[i] >= 0)
             close(fds[i]);
     }
     HASH_CLEAR(hh, target->ledger);
     sm_arena_deinit(&target->arena);
+    sm_buf_deinit(&target->recent_path);
+    pthread_mutex_destroy(&target->recent_lock);
 }
 
 static bool refuse(const char *path, sm_error *why)
@@ -178,14 +209,43 @@ bool sm_target_inspect(const sm_target *target, const char *path, uint64_t *mark
     return errno == ENOENT || refuse(path, why);
 }
 
-static bool enter(const sm_target *target, int fd, const char *path, uint64_t mark)
+bool sm_target_enter(const sm_target *target, int fd, const char *path, uint64_t mark,
+                     sm_error *why)
 {
     struct stat file;
     if (fstat(fd, &file) != 0)
-        return false;
+        return refuse(path, why);
     record entry = {identify(path, &file), mark};
     sm_str bytes = {(const char *)&entry, sizeof entry};
-    return sm_file_write(target->ledger_fd, bytes, LEDGER, NULL) == SM_OK;
+    return sm_file_write(target->ledger_fd, bytes, LEDGER, NULL) == SM_OK || refuse(path, why);
+}
+
+/* `folders` is the start of `path`, up to its last name. */
+static bool make_recent(sm_target *target, sm_str folders, const char *path)
+{
+    if (target->recent_fd >= 0 && !target->recent_path.failed &&
+        sm_str_equal(folders, sm_buf_str(&target->recent_path)))
+        return true;
+    sm_place place;
+    if (!sm_place_open(&place, target->dir_fd, sm_str_of(path), true))
+        return false;
+    if (target->recent_fd >= 0)
+        close(target->recent_fd);
+    target->recent_fd = place.folder;
+    sm_buf_reset(&target->recent_path);
+    sm_buf_add(&target->recent_path, folders);
+    return true;
+}
+
+bool sm_target_link(sm_target *target, int fd, const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    const char *name = slash ? slash + 1 : path;
+    pthread_mutex_lock(&target->recent_lock);
+    bool linked = make_recent(target, sm_str_between(path, name), path) &&
+                  linkat(fd, "", target->recent_fd, name, AT_EMPTY_PATH) == 0;
+    pthread_mutex_unlock(&target->recent_lock);
+    return linked;
 }
 
 /* Only a draft that replaces something is synced: a power cut must not cost the old copy. */
@@ -204,12 +264,11 @@ static bool move(const sm_target *target, const char *name, int fd, const char *
     return renameat(target->drafts_fd, name, place->folder, place->name) == 0 || refuse(path, why);
 }
 
-bool sm_target_install(const sm_target *target, const char *name, int fd, const char *path,
-                       uint64_t mark, sm_error *why)
+bool sm_target_move(const sm_target *target, const char *name, int fd, const char *path,
+                    sm_error *why)
 {
     sm_place place;
-    bool ready = sm_place_open(&place, target->dir_fd, sm_str_of(path), true) &&
-                 enter(target, fd, path, mark);
+    bool ready = sm_place_open(&place, target->dir_fd, sm_str_of(path), true);
     bool moved = ready ? move(target, name, fd, path, &place, why) : refuse(path, why);
     sm_place_close(&place);
     return moved;

@@ -8,7 +8,10 @@
 #ifndef SM_MIRROR_TARGET_H
 #define SM_MIRROR_TARGET_H
 
+#include <pthread.h>
+
 #include "base/arena.h"
+#include "base/buf.h"
 
 #define SM_STATE_FOLDER ".sitemapper"
 
@@ -21,9 +24,15 @@ typedef struct sm_target {
     int ledger_fd;
     bool had_files; /* when it was opened, as is the next: a first run need look for neither */
     bool had_drafts;
-    uint64_t boot;                /* differs after the machine restarts */
+    bool links_unnamed; /* the system can give a name to a file that was made without one */
+    uint64_t boot;      /* differs after the machine restarts */
     struct sm_ledger_row *ledger; /* as earlier runs left it */
     sm_arena arena;
+
+    /* Where the last unnamed draft went, and the next is likely to go. */
+    pthread_mutex_t recent_lock;
+    sm_buf recent_path;
+    int recent_fd;
 } sm_target;
 
 /* Makes and locks the folder. sm_target_close must follow, also after a failure. */
@@ -33,8 +42,21 @@ void sm_target_close(sm_target *target);
 /* Whether `path` may be written, or else why not. `mark` is that of our copy there, or 0. */
 bool sm_target_inspect(const sm_target *target, const char *path, uint64_t *mark, sm_error *why);
 
-/* Moves the whole draft `name`, which `fd` has open, to `path` in one step. */
-bool sm_target_install(const sm_target *target, const char *name, int fd, const char *path,
-                       uint64_t mark, sm_error *why);
+/* Opens an empty draft that has no name, and so vanishes when it is closed. Negative on failure. */
+int sm_target_open_unnamed(const sm_target *target);
+
+/* Enters the whole draft that `fd` has open in the ledger. Either of the next two may follow. */
+bool sm_target_enter(const sm_target *target, int fd, const char *path, uint64_t mark,
+                     sm_error *why);
+
+/* Puts an unnamed draft at `path`. False if something is there, or anything else is amiss. */
+bool sm_target_link(sm_target *target, int fd, const char *path);
+
+/* Gives an unnamed draft a name among the drafts. Sets errno. */
+bool sm_target_name_draft(const sm_target *target, int fd, const char *name);
+
+/* Moves the draft `name`, which `fd` has open, to `path` in one step. */
+bool sm_target_move(const sm_target *target, const char *name, int fd, const char *path,
+                    sm_error *why);
 
 #endif

@@ -5,7 +5,7 @@ enum {
     RESTARTS_WITH_RANGES = 2
 };
 
-void sm_task_init(sm_task *task, const sm_target *target, const sm_download_file *file,
+void sm_task_init(sm_task *task, sm_target *target, const sm_download_file *file,
                   int64_t min_piece_bytes, sm_byte_counts *totals)
 {
     *task = (sm_task){

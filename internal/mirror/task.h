@@ -63,7 +63,7 @@ typedef struct sm_leg {
     bool accepted; /* and its body goes to the draft */
 } sm_leg;
 
-void sm_task_init(sm_task *task, const sm_target *target, const sm_download_file *file,
+void sm_task_init(sm_task *task, sm_target *target, const sm_download_file *file,
                   int64_t min_piece_bytes, sm_byte_counts *totals);
 
 /* Fills `leg` if the round has another to give. Calls must not overlap. */
