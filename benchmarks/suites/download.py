@@ -1,5 +1,6 @@
 """Mirroring many small files, and one large file from a server that limits each connection."""
 
+import contextlib
 import filecmp
 import random
 from pathlib import Path
@@ -11,28 +12,36 @@ from servers import Nginx
 FILES_PER_FOLDER = 100
 SMALL_BYTES = 4096
 RATE_LIMIT = "10m"
-ARIA2C = ["--no-conf", "--quiet", "--dir=out", "--file-allocation=none", "--auto-save-interval=0"]
+ARIA2C = ["--no-conf", "--quiet", "--dir=out", "--file-allocation=none", "--auto-save-interval=0",
+          "--remote-time"]
 
 
 def confirm_copy(source: Path, copy: Path, name: str) -> None:
     files = [str(path.relative_to(source)) for path in source.rglob("*.bin")]
     if len(filecmp.cmpfiles(source, copy, files, shallow=False)[0]) != len(files):
         raise BenchError(f"{name} did not copy every file")
+    if any(int((source / file).stat().st_mtime) != int((copy / file).stat().st_mtime)
+           for file in files):
+        raise BenchError(f"{name} did not keep the modification times")
 
 
 def compare(bench: Bench, title: str, source: Path,
-            commands: dict[str, Command]) -> tuple[Cost, list[Cost]]:
-    """Our cost, which comes first, and those of the peers that are installed."""
+            commands: dict[str, Command], keep_copies: bool) -> tuple[Cost, list[Cost]]:
+    """Our cost, which comes first, and those of the peers that are installed.
+
+    ext4 is slow to make files where it has just deleted many, so small copies stay to the end.
+    """
     runs: dict[str, list[Cost]] = {
         name: [] for name, command in commands.items() if find_peer(str(command[0]))}
-    # In turns, since what a file system has just deleted slows what comes next.
-    for _ in range(bench.size(3, 1)):
-        for name, costs in runs.items():
+    with contextlib.ExitStack() as copies:
+        for name in [*runs] * bench.size(3, 1):
             progress(f"  {name}")
             program, *arguments = commands[name]
-            with bench.scratch() as folder:
-                costs.append(bench.measure([str(find_peer(str(program))), *arguments], folder))
-                confirm_copy(source, folder / "out", name)
+            folder = copies.enter_context(bench.scratch())
+            runs[name].append(bench.measure([str(find_peer(str(program))), *arguments], folder))
+            confirm_copy(source, folder / "out", name)
+            if not keep_copies:
+                copies.close()
     medians = {name: median(costs) for name, costs in runs.items()}
     bench.report.heading(title)
     bench.report.table(["Tool", "Seconds", "CPU s", "Peak MB"],
@@ -65,7 +74,7 @@ def small_files(bench: Bench, root: Path) -> None:
             "wget2": wget2,
             "wget2, 16 threads": [*wget2, "--max-threads=16"],
             "aria2c, given the list": ["aria2c", *ARIA2C, "-j16", f"--input-file={listed}"],
-        })
+        }, keep_copies=True)
     if peers:
         bench.report.at_least("Small files: speed over the best other tool's",
                               speed_over_best(ours, peers), 1.5)
@@ -86,7 +95,7 @@ def large_file(bench: Bench, root: Path) -> None:
             "sitemapper": [SITEMAPPER, "download", url, "--to=out", "--yes"],
             "aria2c, 16 pieces": [*aria2c, "--split=16"],
             "aria2c, 64 pieces": [*aria2c, "--split=64"],
-        })
+        }, keep_copies=False)
     bench.report.at_most("Large file: memory", ours.peak_mb, 50, " MB")
     if peers:
         bench.report.at_least("Large file: speed over aria2c's", speed_over_best(ours, peers), 1)
@@ -95,7 +104,8 @@ def large_file(bench: Bench, root: Path) -> None:
 def run(bench: Bench) -> None:
     bench.report.paragraph(
         "From nginx on loopback, each tool on one core; the median of three runs. sitemapper and "
-        "wget2 find the small files through the directory index. Every copy is compared.")
+        "wget2 find the small files through the directory index. Every copy is compared, with "
+        "its modification time.")
     with bench.scratch() as root:
         small_files(bench, root)
         large_file(bench, root)
