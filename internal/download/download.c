@@ -166,6 +166,9 @@ sm_status sm_download_spider(sm_download *download, sm_stats *stats, sm_error *e
         status = sm_crawl_run(download->crawl, stats, error);
         sm_crawl_set_guide(download->crawl, (sm_guide){0});
     }
+    /* The site is there, so these are failures like any other file's. */
+    if (stats->ending == SM_END_NO_START_PAGE && sm_spider_was_refused_files(&spider))
+        status = SM_OK;
     if (status == SM_OK && stats->ending != SM_END_INTERRUPTED) {
         say_omissions(download, &spider, stats);
         status = harvest(download, &spider, error);
@@ -237,12 +240,12 @@ static sm_str site_of(const sm_download_file *file)
 static sm_status name_site(sm_download *download, const sm_queue_setup *setup, sm_error *error)
 {
     sm_config *config = &download->config;
-    bool has_secrets = config->user || config->headers.count || config->cert;
+    bool has_secrets = config->user || config->headers.count || config->cert || config->cookie_file;
     for (size_t i = 1; has_secrets && i < setup->file_count; i++) {
         if (!sm_str_equal(site_of(&setup->files[i]), site_of(setup->files)))
             return sm_fail(error, SM_ERR_USAGE,
                            "the manifest has several sites: add the URL of each that is to get "
-                           "your login and headers");
+                           "your login, headers and cookies");
     }
     download->first_site = setup->files[0].url;
     config->start_urls = (sm_list){&download->first_site, 1};

@@ -59,6 +59,10 @@ static sm_status add(harvest *self, const sm_sighting *seen, sm_str named_after,
 
 static bool is_wanted(const harvest *self, const sm_sighting *seen)
 {
+    /* Meant as a file, whatever its type. If its transfer brings a page, that is a failure. */
+    bool is_offered = is_listed(seen) || (seen->is_start && !seen->has_links);
+    if (is_offered && !seen->is_listing && names_file(seen->url))
+        return true;
     return !seen->is_html || (self->spider->options->html && !seen->is_listing);
 }
 
@@ -117,6 +121,18 @@ static sm_status reap(harvest *self, const sm_sighting *seen, sm_error *error)
     return is_wanted(self, seen) && !is_hop ? add(self, seen, seen->url, seen->size, error) : SM_OK;
 }
 
+bool sm_spider_was_refused_files(const sm_spider *spider)
+{
+    for (const sm_sighting *seen = spider->sightings; seen; seen = seen->hh.next) {
+        if (!seen->is_start)
+            continue;
+        destination end = follow(spider, seen);
+        if (!end.seen || end.seen->status < 400 || !(names_file(seen->url) || names_file(end.url)))
+            return false;
+    }
+    return spider->sightings;
+}
+
 sm_status sm_spider_harvest(sm_spider *spider, sm_plan *plan, sm_failures *failures,
                             sm_error *error)
 {
@@ -127,5 +143,5 @@ sm_status sm_spider_harvest(sm_spider *spider, sm_plan *plan, sm_failures *failu
     for (sm_sighting *seen = spider->sightings; seen && status == SM_OK; seen = seen->hh.next)
         status = reap(&self, seen, error);
     sm_buf_deinit(&self.path);
-    return status;
+    return status == SM_OK && spider->arena.failed ? sm_fail_memory(error) : status;
 }

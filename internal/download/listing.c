@@ -3,7 +3,21 @@
 bool sm_is_listing(const sm_page *page)
 {
     return sm_str_starts_with(page->title, SM_STR("Index of /")) ||
-           sm_str_starts_with(page->title, SM_STR("Directory listing for /"));
+           sm_str_starts_with(page->title, SM_STR("Directory listing for /")) ||
+           sm_str_starts_with(page->title, SM_STR("listing directory /"));
+}
+
+bool sm_is_listing_without_slash(const sm_page *page)
+{
+    if (!sm_is_listing(page) || sm_str_ends_with(page->url, SM_STR("/")))
+        return false;
+    for (size_t i = 0; i < page->link_count; i++) {
+        sm_str link = page->links[i].url;
+        if (sm_str_starts_with(link, page->url) &&
+            sm_str_starts_with(sm_str_drop(link, page->url.len), SM_STR("/")))
+            return true;
+    }
+    return false;
 }
 
 static bool is_sort_term(sm_str term)

@@ -7,6 +7,9 @@
 
 bool sm_is_listing(const sm_page *page);
 
+/* Some servers list "/pub/" at "/pub", with no redirect. */
+bool sm_is_listing_without_slash(const sm_page *page);
+
 /* Whether `link` leads to the page at `from` again, in another order or layout. */
 bool sm_is_sort_link(const sm_url *link, sm_str from);
 

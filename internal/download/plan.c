@@ -62,6 +62,25 @@ static const claim *stake(claims *all, sm_str path, const char *url)
     return added;
 }
 
+/* Whether the URLs differ at most in how they escape their folders. */
+static bool is_repeat(claims *all, const char *first, const char *second)
+{
+    sm_buf plain[2] = {0};
+    const char *urls[] = {first, second};
+    for (size_t i = 0; i < SM_COUNT(urls); i++) {
+        sm_url url;
+        sm_url_split(sm_str_of(urls[i]), &url);
+        size_t name_start = url.path_start + sm_url_folder_bytes(&url);
+        sm_url_percent_decode(sm_str_take(url.text, name_start), &plain[i]);
+        sm_buf_add(&plain[i], sm_str_drop(url.text, name_start));
+        all->arena.failed |= plain[i].failed;
+    }
+    bool same = sm_str_equal(sm_buf_str(&plain[0]), sm_buf_str(&plain[1]));
+    sm_buf_deinit(&plain[0]);
+    sm_buf_deinit(&plain[1]);
+    return same;
+}
+
 static void stake_folders(claims *all, const char *path)
 {
     for (const char *slash = strchr(path, '/'); slash; slash = strchr(slash + 1, '/'))
@@ -102,7 +121,7 @@ sm_status sm_plan_settle_clashes(sm_plan *plan, const sm_download_file **renamed
     for (size_t i = 0; i < count && !all.arena.failed; i++) {
         sm_download_file file = files[i];
         const char *holder = stake(&all, sm_str_of(file.path), file.url)->url;
-        if (holder != file.url && holder && strcmp(holder, file.url) == 0)
+        if (holder != file.url && holder && is_repeat(&all, holder, file.url))
             continue;
         if (holder != file.url) {
             file.path = find_free_path(&all, &file, &plan->arena);

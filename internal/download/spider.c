@@ -4,7 +4,7 @@
 #include "download/listing.h"
 #include "download/paths.h"
 
-/* Known by site and path, so that http and https are one. */
+/* Known by site and decoded path, so that http and https are one, as are "~" and "%7E". */
 typedef struct sm_start_folder {
     UT_hash_handle hh;
 } start_folder;
@@ -25,34 +25,42 @@ void sm_spider_deinit(sm_spider *spider)
     pthread_mutex_destroy(&spider->lock);
 }
 
-static sm_str folder_key(const sm_url *url, size_t path_bytes)
+static sm_str site_of(const sm_url *url)
 {
-    return sm_str_drop(sm_str_take(url->text, url->path_start + path_bytes), url->host_start);
+    return sm_str_drop(sm_str_take(url->text, url->path_start), url->host_start);
+}
+
+static void note_lack_of_memory(sm_spider *spider)
+{
+    pthread_mutex_lock(&spider->lock);
+    spider->arena.failed = true;
+    pthread_mutex_unlock(&spider->lock);
 }
 
 size_t sm_spider_folder_bytes(sm_spider *spider, const sm_url *url)
 {
-    sm_str path = sm_url_path(url);
+    sm_str folders = sm_str_take(sm_url_path(url), sm_url_folder_bytes(url));
+    sm_str rest = folders;
     start_folder *found = NULL;
-    size_t bytes = 0;
+    sm_buf key = {0};
+    sm_buf_add(&key, site_of(url));
     pthread_rwlock_rdlock(&spider->folders_lock);
-    while (!found && bytes < path.len) {
-        sm_str key = folder_key(url, ++bytes);
-        if (path.ptr[bytes - 1] == '/')
-            HASH_FIND(hh, spider->folders, key.ptr, key.len, found);
+    while (!found && rest.len && !key.failed) {
+        sm_url_percent_decode(sm_str_cut(&rest, '/'), &key);
+        sm_buf_add_char(&key, '/');
+        HASH_FIND(hh, spider->folders, key.data, key.len, found);
     }
     pthread_rwlock_unlock(&spider->folders_lock);
-    return found ? bytes : 0;
+    if (key.failed)
+        note_lack_of_memory(spider);
+    sm_buf_deinit(&key);
+    return found ? folders.len - rest.len : 0;
 }
 
-static sm_status land(void *self, const sm_page *page, sm_error *error)
+static sm_status add_folder(sm_spider *spider, sm_str name, sm_error *error)
 {
-    sm_spider *spider = self;
-    sm_url url;
-    if (!page->link_count || !sm_url_split(page->url, &url) || sm_spider_folder_bytes(spider, &url))
-        return SM_OK;
     pthread_mutex_lock(&spider->lock);
-    sm_str key = sm_arena_copy(&spider->arena, folder_key(&url, sm_url_folder_bytes(&url)));
+    sm_str key = sm_arena_copy(&spider->arena, name);
     start_folder *added = sm_arena_alloc(&spider->arena, 1, sizeof *added);
     pthread_mutex_unlock(&spider->lock);
     if (!key.ptr || !added)
@@ -62,6 +70,25 @@ static sm_status land(void *self, const sm_page *page, sm_error *error)
     HASH_ADD_KEYPTR(hh, spider->folders, key.ptr, key.len, added);
     pthread_rwlock_unlock(&spider->folders_lock);
     return added->hh.tbl ? SM_OK : sm_fail_memory(error);
+}
+
+static sm_status land(void *self, const sm_page *page, sm_error *error)
+{
+    sm_spider *spider = self;
+    sm_url url;
+    if (!page->link_count || !sm_url_split(page->url, &url) || sm_spider_folder_bytes(spider, &url))
+        return SM_OK;
+    sm_str path = sm_url_path(&url);
+    if (!sm_is_listing_without_slash(page))
+        path = sm_str_take(path, sm_url_folder_bytes(&url) - 1);
+    sm_buf key = {0};
+    sm_buf_add(&key, site_of(&url));
+    sm_url_percent_decode(path, &key);
+    sm_buf_add_char(&key, '/');
+    sm_status status =
+        key.failed ? sm_fail_memory(error) : add_folder(spider, sm_buf_str(&key), error);
+    sm_buf_deinit(&key);
+    return status;
 }
 
 static bool looks_like_page(const sm_url *url)
@@ -167,9 +194,11 @@ static sm_status note_page(void *self, void *local, const sm_page *page, sm_erro
         seen->redirect = sm_arena_copy(&spider->arena, page->redirect);
         seen->failure = sm_arena_copy(&spider->arena, page->error_message);
         seen->size = page->bytes;
+        seen->status = page->status;
         seen->answered = true;
         seen->is_dead_page = is_dead_page(page);
         seen->is_html = is_html(page);
+        seen->has_links = page->link_count;
         seen->is_listing = sm_is_listing(page);
         seen->found_on = sm_spider_find(spider, page->found_on);
     }

@@ -18,9 +18,11 @@ typedef struct sm_sighting {
     sm_str redirect;
     sm_str failure;
     uint64_t size;
+    int status;
     bool answered;     /* or known from a listing */
     bool is_dead_page; /* a link to a page that is not there, which costs no file */
     bool is_html;
+    bool has_links;
     bool is_listing;
     bool is_start;
     bool follows_start; /* by redirects */
@@ -50,6 +52,9 @@ size_t sm_spider_folder_bytes(sm_spider *spider, const sm_url *url);
 
 /* NULL if it was not met. */
 sm_sighting *sm_spider_find(const sm_spider *spider, sm_str url);
+
+/* After the crawl. Whether every start URL names a file, and got an HTTP error. */
+bool sm_spider_was_refused_files(const sm_spider *spider);
 
 /* After the crawl. Paths may still clash. */
 sm_status sm_spider_harvest(sm_spider *spider, sm_plan *plan, sm_failures *failures,

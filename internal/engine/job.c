@@ -102,6 +102,12 @@ static void count_start(sm_counters *counters)
         continue;
 }
 
+static bool asks_another_site(const sm_job *job, const sm_url *url)
+{
+    return sm_job_is_foreign(job) ||
+           (sm_job_is_parcel(job) && !sm_scope_is_internal(job->worker->scope, url));
+}
+
 sm_status sm_job_ask(sm_job *job, const sm_url *url, sm_want want, sm_job_handler handler,
                      sm_error *error)
 {
@@ -117,7 +123,7 @@ sm_status sm_job_ask(sm_job *job, const sm_url *url, sm_want want, sm_job_handle
         .identify = origin->identify,
         .login = origin->login,
         .public_only = sm_guard_demands_public(worker->crawl, origin),
-        .is_foreign = sm_job_is_foreign(job) && !origin->identify,
+        .is_foreign = !origin->identify && asks_another_site(job, url),
         .as_stored = want == SM_WANT_HEAD && worker->crawl->guide.self,
         .owner = job,
     };

@@ -1,5 +1,7 @@
 #include "mirror/task.h"
 
+#include "page/reader.h"
+
 enum {
     /* A file that changes this often in mid-transfer, or seems to, is fetched in one request. */
     RESTARTS_WITH_RANGES = 2
@@ -105,11 +107,12 @@ bool sm_leg_begin(sm_parcel *parcel)
     return false;
 }
 
-/* Such as a login form, or a portal's notice. */
-static bool is_stand_in(const sm_leg *leg, const sm_response *response)
+/* Such as a login form, or a portal's notice. The type alone may be a careless server's default. */
+static bool is_stand_in(const sm_leg *leg, const sm_response *response, sm_str first_bytes)
 {
     sm_url url;
-    return leg->parcel.redirects && sm_response_says_html(response) &&
+    return sm_response_says_html(response) &&
+           (leg->parcel.redirects || sm_page_sniffs_as_html(first_bytes)) &&
            sm_url_split(leg->parcel.url, &url) && sm_url_names_file(&url);
 }
 
@@ -149,7 +152,8 @@ static bool is_whole_file(const sm_response *response, const sm_version *version
 }
 
 /* Decides what becomes of a 2xx reply's body. */
-static sm_status judge(sm_leg *leg, const sm_response *response, size_t arriving, sm_error *error)
+static sm_status judge(sm_leg *leg, const sm_response *response, sm_str first_bytes,
+                       sm_error *error)
 {
     sm_task *task = leg->task;
     sm_version version;
@@ -168,15 +172,16 @@ static sm_status judge(sm_leg *leg, const sm_response *response, size_t arriving
             task->spoiled = true;
     } else if (!whole || (response->status > 203 && response->status != 206)) {
         fail(task, SM_STR("the server's reply is not the file"));
-    } else if (is_stand_in(leg, response)) {
-        fail(task, SM_STR("it redirects to a web page"));
+    } else if (is_stand_in(leg, response, first_bytes)) {
+        fail(task, leg->parcel.redirects ? SM_STR("it redirects to a web page")
+                                         : SM_STR("the server sent a web page in its place"));
     } else if (!is_alone(leg)) {
         task->spoiled = true;
     } else if (is_our_copy(task, &version)) {
         task->unchanged = true;
     } else {
         leg->accepted = true;
-        return start_draft(leg, response, &version, arriving, error);
+        return start_draft(leg, response, &version, first_bytes.len, error);
     }
     return SM_OK;
 }
@@ -195,7 +200,7 @@ sm_status sm_leg_receive(sm_parcel *parcel, const sm_response *response, sm_str 
     sm_leg *leg = (sm_leg *)parcel;
     sm_task *task = leg->task;
     sm_draft *draft = &task->draft;
-    sm_status status = leg->judged ? SM_OK : judge(leg, response, bytes.len, error);
+    sm_status status = leg->judged ? SM_OK : judge(leg, response, bytes, error);
     *wanted = status == SM_OK && leg->accepted && !is_called_off(task);
     if (!*wanted)
         return status;
@@ -230,7 +235,7 @@ sm_status sm_leg_end(sm_leg *leg, const sm_response *response, sm_str failure, s
             task->range_refused = response->status / 100 == 4 || response->status == 501;
         fail(task, failure);
     } else if (response && !leg->judged) {
-        return judge(leg, response, 0, error);
+        return judge(leg, response, SM_STR(""), error);
     }
     return SM_OK;
 }

@@ -155,6 +155,65 @@ class Finding(DownloadTest):
         self.assert_files({"ok.zip": b"ok"})
         self.assertNotIn("/no.zip", site.asked())
 
+    def test_a_missing_file_is_a_failure_and_a_missing_folder_no_start(self):
+        site = self.serve({"/latest": redirect("/c.zip")})
+        stderr = self.download(*map(site.url, ("/a.zip", "/b.zip", "/latest")), status=1).stderr
+        self.assertEqual(stderr.count("HTTP status 404"), 3)
+        self.download(site.url("/pub/"), status=3)
+
+    def test_the_start_folder_may_be_spelled_otherwise(self):
+        index = listing("a.zip", "/%7Eme/c%2B%2B/", "/%7eme/c++/b.zip", "/%7Eme/no.zip")
+        site = self.serve({"*": lambda r: index if r.target.endswith("/") else File(b"x")(r)})
+        self.download(site.url("/~me/c++/"))
+        self.assert_files({"a.zip": b"x", "b.zip": b"x"})
+
+    def test_a_listing_may_lack_its_slash(self):
+        site = self.serve({"/pub": listing("/pub/a.zip", "/pub/s", "/no.zip"),
+                           "/pub/s": listing("/pub", "/pub/s/b.zip"), "*": File(b"x")})
+        self.download(site.url("/pub"))
+        self.assert_files({"a.zip": b"x", "s/b.zip": b"x"})
+
+    def test_a_file_may_be_mislabelled_as_html(self):
+        site = self.serve({"/": listing("a.zip"), "/a.zip": Reply(b"PK", type="text/html")})
+        self.assertIn("out=a.zip", self.sitemapper("download", site.url(), "-o", "-").stdout)
+        for to, target in (("listed", "/"), ("named", "/a.zip")):
+            self.download(site.url(target), to=to)
+            self.assert_files({"a.zip": b"PK"}, to)
+
+    def test_other_sites_get_no_cookies_from_the_file(self):
+        other = self.serve_other({"*": File(b"other")})
+        site = self.serve({"/": listing("a.zip", other.url("/b.zip")),
+                           "/a.zip": redirect(other.url("/blob"))})
+        self.write("jar", "".join(f"{server.host}\tFALSE\t/\tFALSE\t0\tid\tsecret\n"
+                                  for server in (site, other)))
+        self.download(site.url(), "--cookies", "jar", "--linked-files")
+        self.assertEqual(len(self.files()), 2)
+        self.assertEqual(gets(site, "/a.zip")[0].headers["cookie"], "id=secret")
+        self.assertEqual([r.target for r in other.requests if "cookie" in r.headers], [])
+        self.write("list", f"{site.url('/a.zip')}\n{other.url('/b.zip')}\n")
+        self.download("-i", "list", "--cookies", "jar", status=2)
+
+    def test_where_the_start_lands_keeps_its_cookies(self):
+        other = self.serve_other({"/": Reply(listing("a.zip"), headers={"Set-Cookie": "a=b"}),
+                                  "*": File(b"x")})
+        self.download(self.serve({"/": redirect(other.url())}).url())
+        self.assertEqual(gets(other, "/a.zip")[0].headers["cookie"], "a=b")
+
+    def test_a_public_file_cannot_redirect_to_a_private_address(self):
+        """The public site exists only inside a proxy on loopback."""
+        private = self.serve_other({"*": File(b"secret")})
+        proxy = self.serve({"http://site.example/": listing("a.zip"),
+                            "http://site.example/a.zip": redirect(private.url("/f"))})
+        self.write("list", "http://site.example/a.zip\n")
+        env = {"no_proxy": private.host}
+        for source in (["http://site.example/"], ["-i", "list"]):
+            for robots in ([], ["--ignore-robots"]):
+                result = self.download(*source, *robots, "--proxy", proxy.origin, env=env, status=1)
+                self.assertIn("--allow-private", result.stderr)
+        self.assertEqual(private.connections, 0)
+        self.download("-i", "list", "--proxy", proxy.origin, "--allow-private", env=env)
+        self.assert_files({"a.zip": b"secret"})
+
     def test_resumes_a_stored_spidering(self):
         site = self.serve({"/p/": listing("a.zip", "s/"), "/p/s/": listing("b.zip"),
                            "*": File(b"x")})

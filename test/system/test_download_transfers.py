@@ -103,6 +103,24 @@ class SecondRun(DownloadTest):
         self.assertEqual(ranges(self.site), ["bytes=1000-199999"])
         self.assert_files({"f.bin": new})
 
+    def test_a_web_page_does_not_replace_the_good_copy(self):
+        self.site.rows["/"] = listing("f.zip")
+        for row, status in ((File(SMALL), 0), ("<!DOCTYPE html><p>Please log in", 1)):
+            self.site.rows["/f.zip"] = row
+            self.download(self.site.url(), status=status)
+            self.assert_files({"f.zip": SMALL})
+
+    def test_a_file_that_appears_meanwhile_is_kept(self):
+        def intrude(request):
+            self.write("out/f.bin", "mine")
+            return File(b"theirs")(request)
+
+        self.write("list", self.site.url("/f.bin"))
+        self.site.rows["/f.bin"] = intrude
+        self.download("-i", "list", status=1)
+        self.assert_files({"f.bin": b"mine"})
+        self.assertEqual(os.listdir(self.folder / "out/.sitemapper/partial"), [])
+
     def test_a_partial_file_is_dropped_where_it_must_be(self):
         for row in (File(SMALL, obeys_range=False), File(SMALL[::-1]), File(b"short"),
                     File(SMALL[::-1], obeys_if_range=False), File(b"short", obeys_if_range=False)):
