@@ -4,6 +4,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "base/credentials.h"
 #include "base/utf8.h"
 
 sm_status sm_fail(sm_error *error, sm_status status, const char *format, ...)
@@ -17,6 +18,8 @@ sm_status sm_fail(sm_error *error, sm_status status, const char *format, ...)
     va_start(args, format);
     vsnprintf(fresh.message, sizeof fresh.message, format, args);
     va_end(args);
+    /* Messages repeat what was typed, and a URL may be given to the wrong option. */
+    sm_credentials_hide(fresh.message);
     sm_utf8_defuse(fresh.message, strlen(fresh.message));
     *error = fresh;
     return status;

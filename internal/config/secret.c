@@ -1,9 +1,6 @@
 #include "config/secret.h"
 
-static bool is_slash(char c)
-{
-    return c == '/' || c == '\\';
-}
+#include "base/credentials.h"
 
 /* The length of "scheme://", or of what a browser takes for it; 0 where it was left out. */
 static size_t scheme_length(sm_str url)
@@ -19,32 +16,9 @@ static size_t scheme_length(sm_str url)
         len++;
     else if (scheme.len > 0 || !sm_str_starts_with(rest, SM_STR("//")))
         return 0;
-    while (len < url.len && is_slash(url.ptr[len]))
+    while (len < url.len && (url.ptr[len] == '/' || url.ptr[len] == '\\'))
         len++;
     return len;
-}
-
-static bool is_host_and_port(sm_str authority)
-{
-    uint64_t port = 0;
-    if (sm_str_starts_with(authority, SM_STR("[")))
-        return true;
-    sm_str_cut(&authority, ':');
-    return !authority.ptr || sm_str_to_u64(authority, &port);
-}
-
-/* The length of "name:password@" at the start of `rest`, or 0. */
-static size_t credentials_length(sm_str rest, bool may_have_path)
-{
-    size_t end = 0;
-    while (end < rest.len && !is_slash(rest.ptr[end]) && !strchr("?#", rest.ptr[end]))
-        end++;
-    const char *at = memrchr(rest.ptr, '@', end);
-    /* A password with an unescaped '/', '?' or '#' spoils the URL, and is still a secret. */
-    sm_str host = sm_str_between(at ? at + 1 : rest.ptr, rest.ptr + end);
-    const char *last =
-        may_have_path && is_host_and_port(host) ? at : memrchr(rest.ptr, '@', rest.len);
-    return last ? (size_t)(last - rest.ptr) + 1 : 0;
 }
 
 bool sm_secret_strip(const sm_option *option, sm_str value, sm_buf *label)
@@ -59,7 +33,7 @@ bool sm_secret_strip(const sm_option *option, sm_str value, sm_buf *label)
     size_t len = 0;
     if (option->flags & (SM_OPTION_URL | SM_OPTION_SERVER)) {
         start = scheme_length(value);
-        len = credentials_length(sm_str_drop(value, start), !(option->flags & SM_OPTION_SERVER));
+        len = sm_credentials_length(sm_str_drop(value, start), !(option->flags & SM_OPTION_SERVER));
     }
     sm_buf_add(label, sm_str_take(value, start));
     sm_buf_add(label, sm_str_drop(value, start + len));

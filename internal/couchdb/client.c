@@ -78,7 +78,7 @@ static sm_status set_database(sm_couch *couch, const char *url, sm_error *error)
             status = sm_fail_memory(error);
     } else {
         status = sm_fail(error, SM_ERR_USAGE,
-                         "the format couchdb needs -o http://USER:PASSWORD@HOST:5984/DATABASE, "
+                         "the format couchdb needs -o http://HOST:5984/DATABASE, "
                          "with a database name that starts with a lower-case letter, and any '/', "
                          "'?' or '#' in the password percent-encoded");
     }

@@ -94,7 +94,8 @@ sm_status sm_redis_address_parse(const char *url, sm_arena *arena, sm_redis_addr
     if (!url || !sm_str_starts_with_nocase(text, scheme) ||
         !read_server(read_credentials(sm_str_drop(text, scheme.len), arena, out), arena, out))
         return sm_fail(error, SM_ERR_USAGE,
-                       "--redis needs redis://[[USER]:PASSWORD@]HOST[:PORT][/DATABASE]");
+                       "--redis needs redis://HOST[:PORT][/DATABASE], "
+                       "with any [USER]:PASSWORD@ before the host");
     return arena->failed ? sm_fail_memory(error) : SM_OK;
 }
 
