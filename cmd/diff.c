@@ -2,12 +2,21 @@
 
 typedef struct diff_args {
     bool json;
+    const char *format;
     const char *output;
 } diff_args;
+
+static const char *format_name(size_t index)
+{
+    static const char *const names[] = {"text", "json", NULL};
+    return names[index];
+}
 
 static const sm_option rows[] = {
     {"json", .kind = SM_OPTION_FLAG, .offset = offsetof(diff_args, json), .flags = SM_OPTION_COMMON,
      .help = "Write one JSON document"},
+    {"format", .arg = "NAME", .kind = SM_OPTION_TEXT, .offset = offsetof(diff_args, format),
+     .choice = format_name, .help = "Write this format, whatever the output's extension"},
     {"output", 'o', "FILE", .kind = SM_OPTION_TEXT, .offset = offsetof(diff_args, output),
      .flags = SM_OPTION_COMMON | SM_OPTION_PATH, .help = "Write to FILE; .json picks that format"},
 };
@@ -19,12 +28,15 @@ static int run(cli_call *call)
     const diff_args *args = call->args;
     if (call->operands.count != SM_DIFF_SIDE_COUNT)
         return cli_fail_usage(call, "name two crawls: the old one, then the new one");
+    bool json = args->format ? strcmp(args->format, "json") == 0
+                             : args->json || cli_has_extension(args->output, ".json");
+    if (args->json && !json)
+        return cli_fail_usage(call, "--json and --format %s exclude each other", args->format);
 
     sm_diff *diff;
     sm_error error;
     if (sm_diff_new(call->operands.items[0], call->operands.items[1], &diff, &error) != SM_OK)
         return cli_fail(&error);
-    bool json = args->json || cli_has_extension(args->output, ".json");
     sm_status status = json ? sm_diff_write_json(diff, args->output, &error)
                             : sm_diff_write_text(diff, args->output, &error);
     bool changed = !sm_diff_is_empty(diff);

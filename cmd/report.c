@@ -2,9 +2,16 @@
 
 typedef struct report_args {
     sm_report_config config;
+    const char *format;
     bool json;
     bool csv;
 } report_args;
+
+static const char *format_name(size_t index)
+{
+    static const char *const names[] = {"text", "json", "csv", NULL};
+    return names[index];
+}
 
 static const sm_option options[] = {
     {.name = "list",
@@ -36,6 +43,12 @@ static const sm_option options[] = {
      .offset = offsetof(report_args, csv),
      .flags = SM_OPTION_COMMON,
      .help = "Write the list that --list names as CSV"},
+    {.name = "format",
+     .arg = "NAME",
+     .kind = SM_OPTION_TEXT,
+     .offset = offsetof(report_args, format),
+     .help = "Write this format, whatever the output's extension",
+     .choice = format_name},
     {.name = "output",
      .letter = 'o',
      .arg = "FILE",
@@ -52,9 +65,14 @@ static int run(cli_call *call)
     report_args *args = call->args;
     if (!call->operands.count)
         return cli_fail_usage(call, "name a crawl folder, such as data");
-    if (args->json && args->csv)
-        return cli_fail_usage(call, "give --json or --csv, not both");
-    if (!args->json && !args->csv) {
+    if (args->json + args->csv + (args->format != NULL) > 1)
+        return cli_fail_usage(call, "give only one of --json, --csv and --format");
+    if (args->format) {
+        args->json = strcmp(args->format, "json") == 0;
+        args->csv = strcmp(args->format, "csv") == 0;
+    } else if (!args->json && !args->csv) {
+        if (cli_has_extension(args->config.output, ".html"))
+            return cli_fail_usage(call, "'sitemapper view' writes the report as a web page");
         args->json = cli_has_extension(args->config.output, ".json");
         args->csv = cli_has_extension(args->config.output, ".csv");
     }

@@ -1,5 +1,7 @@
 #include "base/regex.h"
 
+#include "base/str.h"
+
 sm_status sm_regex_compile(sm_str pattern, uint32_t flags, const char *option, pcre2_code **out,
                            sm_error *error)
 {
@@ -9,8 +11,10 @@ sm_status sm_regex_compile(sm_str pattern, uint32_t flags, const char *option, p
     if (!*out) {
         PCRE2_UCHAR cause[256];
         pcre2_get_error_message(code, cause, sizeof cause);
-        return sm_fail(error, SM_ERR_USAGE, "%s '%.*s': %s at offset %zu", option,
-                       SM_STR_ARG(pattern), (const char *)cause, offset);
+        bool is_wildcard = sm_str_starts_with(pattern, SM_STR("*"));
+        const char *advice = is_wildcard ? "; in a regular expression, any text is .*" : "";
+        return sm_fail(error, SM_ERR_USAGE, "%s '%.*s': %s at offset %zu%s", option,
+                       SM_STR_ARG(pattern), (const char *)cause, offset, advice);
     }
     /* Where there is no JIT, matching is interpreted. */
     pcre2_jit_compile(*out, PCRE2_JIT_COMPLETE);

@@ -128,6 +128,9 @@ static sm_status open_by_name(sm_input *input, const char *name, sm_error *error
     if (stat(name, &entry) != 0) {
         if (errno != ENOENT)
             return sm_fail_errno(error, "open", name);
+        if (strstr(name, "://"))
+            return sm_fail(error, SM_ERR_USAGE,
+                           "%s is a URL: crawl it first, then name the crawl's folder", name);
         return sm_fail(error, SM_ERR_USAGE, "there is no crawl folder or pages file named %s",
                        name);
     }

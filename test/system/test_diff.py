@@ -91,6 +91,12 @@ class Diff(SystemTest):
         self.diff(OLD, NEW, "-o", "changes.json")
         self.assertTrue(json.loads((self.folder / "changes.json").read_text())["changed"])
 
+    def test_a_named_format_wins_over_the_extension(self):
+        self.assertTrue(json.loads(self.diff(OLD, NEW, "--format", "json").stdout)["changed"])
+        self.diff(OLD, NEW, "--format", "text", "-o", "changes.json")
+        self.assertIn("Added (1)", (self.folder / "changes.json").read_text())
+        self.diff(OLD, NEW, "--format", "text", "--json", status=2)
+
     def test_warns_of_a_depth_limit(self):
         self.diff(OLD, OLD[:2])
         self.write("new/skipped.jsonl", json.dumps({"url": SITE + "/via", "reason": "depth"}))

@@ -76,7 +76,9 @@ class Report(SystemTest):
 
     def test_the_extension_picks_the_format(self):
         store(self.folder / "data", SHOP)
-        for name, option in [("r.json", "--json"), ("R.CSV", "--csv"), ("r.txt", "--quiet")]:
+        for name, option in [("r.json", "--json"), ("R.CSV", "--csv"), ("r.txt", "--quiet"),
+                             ("r.json", "--format=json"), ("r.csv", "--format=csv"),
+                             ("r.txt", "--format=text")]:
             self.sitemapper("report", "data", "--list", "broken", "-o", name)
             self.assertEqual((self.folder / name).read_text(),
                              self.sitemapper("report", "data", "--list", "broken", option).stdout)
@@ -153,7 +155,10 @@ class Report(SystemTest):
         kept = self.write("kept.txt", "kept")
         for arguments, cause in [
             ([], "crawl folder"),
+            ([SITE], "crawl it first"),
             (["data", "--csv"], "--list"),
+            (["data", "--csv", "--format", "json"], "one of"),
+            (["data", "-o", "report.html"], "sitemapper view"),
             (["data", "--list", "nonsense"], "nonsense"),
             (["data", "--list", "linked-from"], "without --url"),
             (["data", "--url", "/unknown", "-o", kept], "does not mention /unknown"),

@@ -102,6 +102,7 @@ class Selectors(SystemTest):
         for options, message in [(["--select", "a:hover"], "at character 2: ':hover'"),
                                  (["--extract", "x=p >"], "at the end"),
                                  (["--keyword-regex", "a("], "at offset 2"),
+                                 (["--keyword-regex", "*.pdf"], "any text is .*"),
                                  (["--keyword-source"], "needs --keyword")]:
             self.assertIn(message, self.sitemapper(site.url(), *options, status=2).stderr)
         self.assertEqual((site.requests, list(self.folder.iterdir())), ([], []))
