@@ -24,7 +24,8 @@ static bool is_smart_terminal(FILE *stream)
     return isatty(fileno(stream)) && !(term && strcmp(term, "dumb") == 0);
 }
 
-bool cli_has_colour(FILE *stream)
+/* Whether `stream` is a terminal that takes colours, and NO_COLOR does not forbid them. */
+static bool has_colour(FILE *stream)
 {
     const char *refusal = getenv("NO_COLOR");
     return !(refusal && *refusal) && is_smart_terminal(stream);
@@ -36,7 +37,7 @@ const char *cli_style_code(FILE *stream, cli_style style)
         [CLI_PLAIN] = "\033[0m", [CLI_BOLD] = "\033[1m",   [CLI_DIM] = "\033[2m",
         [CLI_RED] = "\033[31m",  [CLI_GREEN] = "\033[32m", [CLI_YELLOW] = "\033[33m",
     };
-    return cli_has_colour(stream) ? codes[style] : "";
+    return has_colour(stream) ? codes[style] : "";
 }
 
 void cli_clear_progress(void)

@@ -18,9 +18,6 @@ typedef enum cli_style {
     CLI_YELLOW,
 } cli_style;
 
-/* Whether `stream` is a terminal that takes colours, and NO_COLOR does not forbid them. */
-bool cli_has_colour(FILE *stream);
-
 /* The escape sequence that starts `style`, or "" where `stream` takes no colours. */
 const char *cli_style_code(FILE *stream, cli_style style);
 

@@ -57,7 +57,7 @@ typedef struct sm_entry {
 
 typedef enum sm_reply {
     SM_REPLY_UNSENT,    /* no request went out */
-    SM_REPLY_ANSWERED,  /* with anything but the next two */
+    SM_REPLY_ANSWERED,  /* with any status but those of the next line */
     SM_REPLY_THROTTLED, /* 429 or 503 */
     SM_REPLY_TIMED_OUT,
     SM_REPLY_FAILED,  /* in a way that says nothing about load */
@@ -108,7 +108,7 @@ typedef struct sm_frontier_host {
 /* From `open` on, any thread may call any operation, and none may wait for a network. */
 typedef struct sm_frontier_ops {
     sm_status (*start)(void *self, const sm_frontier_host *host, sm_error *error);
-    /* Before `open`: an earlier run did this, whether it is added before or after. May be NULL. */
+    /* Before `open`: an earlier run finished this URL, so never lease it. NULL: cannot resume. */
     sm_status (*restore)(void *self, const sm_id *id, bool recorded, sm_error *error);
     sm_status (*add)(void *self, const sm_entry *entries, size_t count, sm_error *error);
     /* All seeds are added: leasing may begin. */

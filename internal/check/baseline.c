@@ -1,6 +1,5 @@
 #include "check/baseline.h"
 
-#include "base/error.h"
 #include "base/utf8.h"
 
 /* Goes before what is not a URL, so that it cannot be taken for a comment or a stray line. */

@@ -114,7 +114,6 @@ sm_str sm_describe_failure(const sm_response *response, sm_arena *arena);
 /* record.c */
 sm_status sm_job_record(sm_job *job, const sm_response *response, sm_error *error);
 sm_status sm_job_skip(sm_job *job, sm_skip_reason reason, sm_error *error);
-sm_status sm_job_write_page(sm_job *job, sm_page *page, sm_error *error);
 sm_status sm_job_write_hop(sm_job *job, const sm_hop *hop, sm_error *error);
 
 /* Writes the records of the redirects that led here. */

@@ -5,7 +5,7 @@
 #include "engine/peers.h"
 #include "engine/sitemaps.h"
 
-sm_status sm_job_write_page(sm_job *job, sm_page *page, sm_error *error)
+static sm_status write_page(sm_job *job, sm_page *page, sm_error *error)
 {
     sm_crawl *crawl = job->worker->crawl;
     bool is_new;
@@ -31,7 +31,7 @@ sm_status sm_job_write_hop(sm_job *job, const sm_hop *hop, sm_error *error)
         page.references = &location;
         page.reference_count = 1;
     }
-    return sm_job_write_page(job, &page, error);
+    return write_page(job, &page, error);
 }
 
 sm_status sm_job_write_chain(sm_job *job, sm_error *error)
@@ -222,6 +222,6 @@ sm_status sm_job_record(sm_job *job, const sm_response *response, sm_error *erro
     if (status == SM_OK)
         status = sm_job_write_chain(job, error);
     if (status == SM_OK)
-        status = sm_job_write_page(job, &page, error);
+        status = write_page(job, &page, error);
     return status == SM_OK ? sm_job_complete(job, error) : status;
 }

@@ -1,6 +1,5 @@
 /* Acting on what lua/exchange.lua returns. */
 #include "base/clock.h"
-#include "base/error.h"
 #include "redis/member.h"
 
 enum {

@@ -23,7 +23,7 @@ const char *sm_stored_name(sm_stored_file file)
     return names[file];
 }
 
-sm_record_kind sm_stored_record_kind(sm_stored_file file)
+static sm_record_kind record_kind(sm_stored_file file)
 {
     if (file == SM_FILE_SKIPPED)
         return SM_RECORD_SKIP;
@@ -117,7 +117,7 @@ sm_status sm_stored_read(const sm_stored *stored, sm_stored_file file, sm_record
     sm_source source;
     sm_status status = sm_stored_open(stored, file, &source, error);
     if (status == SM_OK)
-        status = sm_journal_read(source, sm_stored_record_kind(file), handler, context, end, error);
+        status = sm_journal_read(source, record_kind(file), handler, context, end, error);
     sm_source_close(source);
     return status;
 }

@@ -23,7 +23,6 @@ typedef struct sm_stored {
 } sm_stored;
 
 const char *sm_stored_name(sm_stored_file file);
-sm_record_kind sm_stored_record_kind(sm_stored_file file);
 
 /* Only works out the paths. */
 sm_status sm_stored_init(sm_stored *stored, sm_str dir, sm_error *error);

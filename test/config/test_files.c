@@ -40,6 +40,19 @@ static void expect_all_refused(const file_case *rows, size_t count, const char *
     }
 }
 
+Test(files, a_program_reads_a_profile)
+{
+    write_file("f", SM_STR("depth: 3\nrate: 5"));
+    sm_config config;
+    sm_config_init(&config);
+    sm_error error;
+    cr_assert_eq(sm_config_set(&config, "depth", "2", &error), SM_OK);
+    cr_assert_eq(sm_config_read_profile(&config, "f", &error), SM_OK);
+    cr_expect_eq(config.rate, 5);
+    cr_expect_eq(config.depth, 2, "what was set by name wins");
+    sm_config_deinit(&config);
+}
+
 Test(files, profiles_set_options)
 {
     static const file_case rows[] = {
