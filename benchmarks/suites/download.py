@@ -12,6 +12,7 @@ from servers import Nginx
 FILES_PER_FOLDER = 100
 SMALL_BYTES = 4096
 RATE_LIMIT = "10m"
+FAR_BEHIND = 4
 ARIA2C = ["--no-conf", "--quiet", "--dir=out", "--file-allocation=none", "--auto-save-interval=0",
           "--remote-time"]
 
@@ -25,6 +26,13 @@ def confirm_copy(source: Path, copy: Path, name: str) -> None:
         raise BenchError(f"{name} did not keep the modification times")
 
 
+def is_far_behind(name: str, runs: dict[str, list[Cost]]) -> bool:
+    """Whether a peer is so much slower than another that more runs of it would decide nothing."""
+    _, *peers = runs
+    seconds = {peer: median(runs[peer]).wall_seconds for peer in peers if runs[peer]}
+    return name in seconds and seconds[name] > FAR_BEHIND * min(seconds.values())
+
+
 def compare(bench: Bench, title: str, source: Path,
             commands: dict[str, Command], keep_copies: bool) -> tuple[Cost, list[Cost]]:
     """Our cost, which comes first, and those of the peers that are installed.
@@ -35,6 +43,8 @@ def compare(bench: Bench, title: str, source: Path,
         name: [] for name, command in commands.items() if find_peer(str(command[0]))}
     with contextlib.ExitStack() as copies:
         for name in [*runs] * bench.size(3, 1):
+            if is_far_behind(name, runs):
+                continue
             progress(f"  {name}")
             program, *arguments = commands[name]
             folder = copies.enter_context(bench.scratch())
@@ -89,12 +99,12 @@ def large_file(bench: Bench, root: Path) -> None:
             file.write(random.randbytes(1 << 20))
     with Nginx(f'root "{source}"; sendfile on; limit_rate {RATE_LIMIT};') as server:
         url = server.url("/large.bin")
-        aria2c = ["aria2c", *ARIA2C, "--max-connection-per-server=16", "--min-split-size=1M", url]
+        aria2c = ["aria2c", *ARIA2C, "--max-connection-per-server=16", "--split=64",
+                  "--min-split-size=1M", url]
         title = f"One file of {megabytes:,} MiB, with nginx's limit_rate {RATE_LIMIT}"
         ours, peers = compare(bench, title, source, {
             "sitemapper": [SITEMAPPER, "download", url, "--to=out", "--yes"],
-            "aria2c, 16 pieces": [*aria2c, "--split=16"],
-            "aria2c, 64 pieces": [*aria2c, "--split=64"],
+            "aria2c": aria2c,
         }, keep_copies=False)
     bench.report.at_most("Large file: memory", ours.peak_mb, 50, " MB")
     if peers:
@@ -103,9 +113,10 @@ def large_file(bench: Bench, root: Path) -> None:
 
 def run(bench: Bench) -> None:
     bench.report.paragraph(
-        "From nginx on loopback, each tool on one core; the median of three runs. sitemapper and "
-        "wget2 find the small files through the directory index. Every copy is compared, with "
-        "its modification time.")
+        "From nginx on loopback, each tool on one core; the median of three runs, or one run of a "
+        "tool that is far behind. sitemapper and wget2 find the small files through the directory "
+        "index. Only aria2c syncs each file to disk. Every copy is compared, with its modification "
+        "time.")
     with bench.scratch() as root:
         small_files(bench, root)
         large_file(bench, root)
