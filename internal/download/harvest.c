@@ -127,7 +127,7 @@ bool sm_spider_was_refused_files(const sm_spider *spider)
         if (!seen->is_start)
             continue;
         destination end = follow(spider, seen);
-        if (!end.seen || end.seen->status < 400 || !(names_file(seen->url) || names_file(end.url)))
+        if (!end.seen || end.seen->status < 400 || sm_str_ends_with(end.url, SM_STR("/")))
             return false;
     }
     return spider->sightings;

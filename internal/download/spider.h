@@ -53,7 +53,7 @@ size_t sm_spider_folder_bytes(sm_spider *spider, const sm_url *url);
 /* NULL if it was not met. */
 sm_sighting *sm_spider_find(const sm_spider *spider, sm_str url);
 
-/* After the crawl. Whether every start URL names a file, and got an HTTP error. */
+/* After the crawl. Whether every start URL may be a file's, and got an HTTP error. */
 bool sm_spider_was_refused_files(const sm_spider *spider);
 
 /* After the crawl. Paths may still clash. */

@@ -157,7 +157,7 @@ class Finding(DownloadTest):
 
     def test_a_missing_file_is_a_failure_and_a_missing_folder_no_start(self):
         site = self.serve({"/latest": redirect("/c.zip")})
-        stderr = self.download(*map(site.url, ("/a.zip", "/b.zip", "/latest")), status=1).stderr
+        stderr = self.download(*map(site.url, ("/a.zip", "/README", "/latest")), status=1).stderr
         self.assertEqual(stderr.count("HTTP status 404"), 3)
         self.download(site.url("/pub/"), status=3)
 
