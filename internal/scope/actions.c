@@ -139,7 +139,9 @@ bool sm_actions_named_by(const sm_url *url)
         if (parameter_is_action(sm_str_cut(&rest, '&')))
             return true;
     }
-    return path_is_action(url);
+    /* "logout.png" and "remove.sh" are only named after one. */
+    bool is_plain_file = !sm_url_query(url).len && sm_url_names_file(url);
+    return !is_plain_file && path_is_action(url);
 }
 
 static bool is_credential_header(sm_str header)
