@@ -25,6 +25,7 @@ class Crawler:
     runs: int = 5
     page_limit: int | None = None  # a slow crawler gets generated sites of this size
     statuses: tuple[int, ...] = (0,)
+    spare_tries: int = 0
 
 
 def sitemapper_command(job: Job) -> Command:
@@ -49,7 +50,7 @@ def _scrapy_command(job: Job) -> Command:
 
 OURS = Crawler("sitemapper", sitemapper_command)
 # wget2 exits with 8 when a link is broken.
-WGET2 = Crawler("wget2", _wget2_command, bool(find_peer("wget2")), statuses=(0, 8))
+WGET2 = Crawler("wget2", _wget2_command, bool(find_peer("wget2")), statuses=(0, 8), spare_tries=4)
 SPIDER_RS = Crawler("spider-rs", _spider_rs_command, SPIDER_RS_MODULE.is_dir(), runs=3,
                     page_limit=5000)
 SCRAPY = Crawler("Scrapy", _scrapy_command, bool(find_peer("scrapy")), runs=1, page_limit=1500)

@@ -1,7 +1,7 @@
 """Whole crawls, with full records written to a file, beside other crawlers."""
 
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 
 from kit.bench import CORES, Bench, progress
@@ -51,6 +51,20 @@ class Result:
 Results = dict[str, Result]  # by crawler
 
 
+def run_once(bench: Bench, entrant: Entrant) -> Cost:
+    """A peer that fails gets more tries: wget2 1.99 now and then crashes over HTTP/2."""
+    crawler = entrant.crawler
+    command = crawler.command(entrant.job)
+    for _ in range(crawler.spare_tries):
+        try:
+            return bench.repeat(command, 1, entrant.cores, crawler.statuses)
+        except BenchError as error:
+            progress(f"  trying again: {error}")
+            with suppress(BenchError):
+                entrant.count_pages()  # so that the server forgets that run
+    return bench.repeat(command, 1, entrant.cores, crawler.statuses)
+
+
 def race(bench: Bench, entrants: Sequence[Entrant]) -> Results:
     """Takes turns, so that a machine that speeds up or slows down favours no one."""
     entrants = [entrant for entrant in entrants if entrant.crawler.installed]
@@ -62,8 +76,7 @@ def race(bench: Bench, entrants: Sequence[Entrant]) -> Results:
             if turn >= crawler.runs:
                 continue
             progress(f"  {crawler.name}, run {turn + 1}")
-            costs[crawler.name].append(
-                bench.repeat(crawler.command(entrant.job), 1, entrant.cores, crawler.statuses))
+            costs[crawler.name].append(run_once(bench, entrant))
             pages[crawler.name] = entrant.count_pages()
     return {name: Result(pages[name], len(runs), median(runs)) for name, runs in costs.items()}
 

@@ -214,7 +214,7 @@ Test(scope, tells_actions_from_articles)
                "/ /login /cart /blog/how-to-delete-a-file /blog/remove-stains /deleted-scenes "
                "/blog/why-we-log-out /api/Array/remove.html /search?q=delete /blogout /catalog/out "
                "/cancellation-policy /index.php?title=Delete /2020/05/trash-talk //b.test/logout "
-               "/icons/logout.png /bin/remove.sh /delete/notes.txt");
+               "/icons/logout.png /pub/remove.zip /delete/notes.txt");
 }
 
 Test(scope, skips_actions_only_when_logged_in)
