@@ -26,11 +26,28 @@ static bool copy_block(char *to, const char *from)
     return is_plain_block(bytes);
 }
 
+/* Text of half a block or more, as its two ends, which overlap. */
+static bool copy_ends(char *to, sm_str text)
+{
+    typedef uint64_t halves __attribute__((vector_size(16)));
+    uint64_t first;
+    uint64_t last;
+    size_t last_at = text.len - sizeof last;
+    memcpy(&first, text.ptr, sizeof first);
+    memcpy(&last, text.ptr + last_at, sizeof last);
+    memcpy(to, &first, sizeof first);
+    memcpy(to + last_at, &last, sizeof last);
+    return is_plain_block((block)(halves){first, last});
+}
+
 /* Copies the leading bytes that need no escape and says how many they are. */
-static size_t copy_plain(char *to, sm_str text)
+__attribute__((always_inline)) static inline size_t copy_plain(char *to, sm_str text)
 {
     size_t done = 0;
-    if (text.len >= sizeof(block)) {
+    if (text.len < sizeof(block)) {
+        if (text.len >= sizeof(block) / 2 && copy_ends(to, text))
+            return text.len;
+    } else {
         size_t last = text.len - sizeof(block);
         while (done < last && copy_block(to + done, text.ptr + done))
             done += sizeof(block);
