@@ -9,6 +9,7 @@
 
 #include "base/clock.h"
 #include "base/error.h"
+#include "base/hash.h"
 #include "scope/address.h"
 
 /* A stream that keeps coming may take this many times the timeout. */
@@ -71,13 +72,15 @@ static curl_socket_t open_socket(void *self, curlsocktype purpose, struct curl_s
 sm_transfer *sm_transfer_new(sm_fetcher *fetcher)
 {
     sm_transfer *transfer = calloc(1, sizeof *transfer);
-    CURL *easy = transfer ? curl_easy_init() : NULL;
-    if (!easy) {
-        free(transfer);
+    if (!transfer)
+        return NULL;
+    transfer->fetcher = fetcher;
+    transfer->parsed_url = curl_url();
+    CURL *easy = transfer->easy = curl_easy_init();
+    if (!easy || !transfer->parsed_url) {
+        sm_transfer_free(transfer);
         return NULL;
     }
-    transfer->fetcher = fetcher;
-    transfer->easy = easy;
     sm_network_prepare(fetcher->setup.network, easy);
     curl_easy_setopt(easy, CURLOPT_SHARE, fetcher->jar.share);
     curl_easy_setopt(easy, CURLOPT_COOKIEFILE, ""); /* turns cookies on */
@@ -97,6 +100,7 @@ sm_transfer *sm_transfer_new(sm_fetcher *fetcher)
 void sm_transfer_free(sm_transfer *transfer)
 {
     curl_easy_cleanup(transfer->easy);
+    curl_url_cleanup(transfer->parsed_url);
     sm_body_deinit(&transfer->body);
     sm_arena_deinit(&transfer->arena);
     free(transfer);
@@ -124,6 +128,27 @@ static void set_target(sm_transfer *transfer)
     const char *target = absolute ? url->text.ptr : sm_url_target(url).ptr;
     curl_easy_setopt(transfer->easy, CURLOPT_REQUEST_TARGET, needed ? target : NULL);
     transfer->has_own_target = needed;
+}
+
+/*
+ * Given only text, libcurl parses it and prints it again for every request. A handle that it has
+ * parsed before just takes a new path. That path would lose the case of its escapes, and a query
+ * costs more to set than it saves, so such URLs are left to libcurl.
+ */
+static void set_url(sm_transfer *transfer)
+{
+    const sm_url *url = &transfer->request.url;
+    const char *path = sm_url_target(url).ptr;
+    uint64_t origin = sm_hash(sm_url_origin(url));
+    bool parsed = !strpbrk(path, "%?");
+    if (parsed && origin == transfer->parsed_origin) {
+        parsed = curl_url_set(transfer->parsed_url, CURLUPART_PATH, path, 0) == CURLUE_OK;
+    } else if (parsed) {
+        parsed = curl_url_set(transfer->parsed_url, CURLUPART_URL, url->text.ptr, 0) == CURLUE_OK;
+        transfer->parsed_origin = parsed ? origin : 0;
+    }
+    curl_easy_setopt(transfer->easy, CURLOPT_CURLU, parsed ? transfer->parsed_url : NULL);
+    curl_easy_setopt(transfer->easy, CURLOPT_URL, url->text.ptr);
 }
 
 static char *join_header(sm_arena *arena, const char *name, const char *value)
@@ -174,7 +199,7 @@ static void set_request(sm_transfer *transfer, const sm_request *request)
     transfer->request.url.text = sm_arena_copy(&transfer->arena, request->url.text);
     if (transfer->arena.failed)
         return;
-    curl_easy_setopt(easy, CURLOPT_URL, transfer->request.url.text.ptr);
+    set_url(transfer);
     curl_easy_setopt(easy, CURLOPT_NOBODY, (long)(request->want == SM_WANT_HEAD));
     /* Only TLS can lead to HTTP/2; in the clear this would just hold back the first requests. */
     curl_easy_setopt(easy, CURLOPT_PIPEWAIT,

@@ -18,8 +18,10 @@ typedef enum sm_intake {
 typedef struct sm_transfer {
     sm_fetcher *fetcher;
     CURL *easy;
-    sm_lane *lane;      /* while it is in flight */
-    sm_request request; /* also what the handle was last set up for */
+    CURLU *parsed_url;
+    uint64_t parsed_origin; /* its hash */
+    sm_lane *lane;          /* while it is in flight */
+    sm_request request;     /* also what the handle was last set up for */
     bool has_own_target;
     struct curl_slist own_headers[2]; /* lead into the network's */
     sm_response response;
