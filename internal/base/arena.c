@@ -83,3 +83,11 @@ sm_str sm_arena_copy(sm_arena *arena, sm_str str)
     room[str.len] = '\0';
     return sm_str_take(sm_arena_commit(arena, str.len + 1), str.len);
 }
+
+sm_str sm_arena_adopt(sm_arena *arena, sm_buf *text)
+{
+    arena->failed |= text->failed;
+    sm_str copy = sm_arena_copy(arena, text->failed ? SM_ABSENT : sm_buf_str(text));
+    sm_buf_deinit(text);
+    return copy;
+}

@@ -5,7 +5,7 @@
 #ifndef SM_BASE_ARENA_H
 #define SM_BASE_ARENA_H
 
-#include "base/str.h"
+#include "base/buf.h"
 
 typedef struct sm_arena {
     struct sm_arena_block *blocks; /* the newest first */
@@ -43,5 +43,8 @@ void *sm_arena_alloc(sm_arena *arena, size_t count, size_t size);
 
 /* The copy is followed by a NUL. An absent slice stays absent. */
 sm_str sm_arena_copy(sm_arena *arena, sm_str str);
+
+/* Copies `text` and frees it. A buffer that has failed counts as the arena's failure. */
+sm_str sm_arena_adopt(sm_arena *arena, sm_buf *text);
 
 #endif

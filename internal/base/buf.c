@@ -21,6 +21,14 @@ void sm_buf_release(sm_buf *buf, size_t keep)
         sm_buf_reset(buf);
 }
 
+void sm_buf_drop(sm_buf *buf, size_t count)
+{
+    if (count == 0)
+        return;
+    buf->len -= count;
+    memmove(buf->data, buf->data + count, buf->len);
+}
+
 char *sm_buf_grow(sm_buf *buf, size_t extra)
 {
     if (extra >= SIZE_MAX / 4 - buf->len) {

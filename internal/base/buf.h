@@ -21,6 +21,9 @@ void sm_buf_deinit(sm_buf *buf);
 /* Empties the buffer, and gives its memory back if one large use made it hold over `keep`. */
 void sm_buf_release(sm_buf *buf, size_t keep);
 
+/* Removes the first `count` bytes, which the buffer must have. */
+void sm_buf_drop(sm_buf *buf, size_t count);
+
 char *sm_buf_grow(sm_buf *buf, size_t extra);
 
 static inline void sm_buf_reset(sm_buf *buf)

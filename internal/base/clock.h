@@ -15,4 +15,9 @@ static inline int64_t sm_now_us(void)
     return now.tv_sec * SM_US_PER_S + now.tv_nsec / 1000;
 }
 
+static inline struct timespec sm_timespec_of(int64_t time_us)
+{
+    return (struct timespec){time_us / SM_US_PER_S, time_us % SM_US_PER_S * 1000};
+}
+
 #endif

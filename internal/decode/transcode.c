@@ -51,8 +51,7 @@ static sm_status convert_input(sm_transcoder *transcoder, sm_error *error)
     bool valid = sm_iconv_convert(transcoder->converter, &rest, &transcoder->output);
     if (transcoder->output.failed)
         return sm_fail_memory(error);
-    memmove(transcoder->input.data, rest.ptr, rest.len);
-    transcoder->input.len = rest.len;
+    sm_buf_drop(&transcoder->input, transcoder->input.len - rest.len);
 
     sm_status status =
         transcoder->sink(transcoder->context, sm_buf_str(&transcoder->output), error);

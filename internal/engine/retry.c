@@ -47,9 +47,7 @@ sm_str sm_describe_failure(const sm_response *response, sm_arena *arena)
         return response->fault_message;
     sm_buf text = {0};
     sm_buf_printf(&text, "HTTP status %d", response->status);
-    sm_str description = sm_arena_copy(arena, sm_buf_str(&text));
-    sm_buf_deinit(&text);
-    return description;
+    return sm_arena_adopt(arena, &text);
 }
 
 static bool is_last_attempt(const sm_job *job)

@@ -140,7 +140,7 @@ static size_t start_threads(sm_crawl *crawl)
 static void wait_a_tick(sm_crawl *crawl)
 {
     int64_t until_us = sm_now_us() + TICK_MS * SM_US_PER_MS;
-    struct timespec until = {until_us / SM_US_PER_S, until_us % SM_US_PER_S * 1000};
+    struct timespec until = sm_timespec_of(until_us);
     sem_clockwait(&crawl->attention, CLOCK_MONOTONIC, &until);
 }
 

@@ -33,7 +33,7 @@ static sm_status stream_flush(void *context, void *local, sm_error *error)
     if (text->scratch.failed)
         return sm_fail_memory(error);
     if (self->drop_comma && text->main.len) {
-        memmove(text->main.data, text->main.data + 1, --text->main.len);
+        sm_buf_drop(&text->main, 1);
         self->drop_comma = false;
     }
     sm_status status = sm_output_write(&self->main, &text->main, error);

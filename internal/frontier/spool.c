@@ -66,14 +66,6 @@ static sm_status spill_read(sm_spill *spill, const chunk *piece, char *bytes, sm
     return SM_OK;
 }
 
-static void drop_front(sm_buf *buf, size_t count)
-{
-    if (count == 0)
-        return;
-    buf->len -= count;
-    memmove(buf->data, buf->data + count, buf->len);
-}
-
 /* Moves one chunk's worth from the tail to the middle. */
 static sm_status seal_chunk(sm_spool *spool, sm_spill *spill, sm_error *error)
 {
@@ -93,7 +85,7 @@ static sm_status seal_chunk(sm_spool *spool, sm_spill *spill, sm_error *error)
         spill->memory_left -= CHUNK_BYTES;
     }
     DL_APPEND(spool->chunks, piece);
-    drop_front(&spool->tail, CHUNK_BYTES);
+    sm_buf_drop(&spool->tail, CHUNK_BYTES);
     return SM_OK;
 }
 
@@ -123,7 +115,7 @@ sm_status sm_spool_push(sm_spool *spool, sm_spill *spill, const sm_entry *entry,
 /* Extends the head by the oldest chunk, or by the tail when there is none. */
 static sm_status refill_head(sm_spool *spool, sm_spill *spill, sm_error *error)
 {
-    drop_front(&spool->head, spool->head_used);
+    sm_buf_drop(&spool->head, spool->head_used);
     spool->head_used = 0;
 
     chunk *piece = spool->chunks;

@@ -27,19 +27,11 @@ static bool is_plain(sm_str text, bool with_colons)
     return text.len > 0;
 }
 
-static sm_str keep(sm_buf *text, sm_arena *arena)
-{
-    arena->failed |= text->failed;
-    sm_str kept = sm_arena_copy(arena, sm_buf_str(text));
-    sm_buf_deinit(text);
-    return kept;
-}
-
 static sm_str decode(sm_str encoded, sm_arena *arena)
 {
     sm_buf decoded = {0};
     sm_url_percent_decode(encoded, &decoded);
-    return keep(&decoded, arena);
+    return sm_arena_adopt(arena, &decoded);
 }
 
 /* Returns what follows the credentials. A password may hold any character, even unescaped. */

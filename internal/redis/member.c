@@ -58,7 +58,7 @@ sm_status sm_member_recall_done(sm_member *member, sm_id id, bool *is_done, bool
 
 void sm_member_wait(sm_member *member, pthread_cond_t *signal, int64_t until_us)
 {
-    struct timespec until = {until_us / SM_US_PER_S, until_us % SM_US_PER_S * 1000};
+    struct timespec until = sm_timespec_of(until_us);
     pthread_cond_clockwait(signal, &member->lock, CLOCK_MONOTONIC, &until);
 }
 

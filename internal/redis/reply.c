@@ -53,10 +53,7 @@ static sm_status retire_acknowledgements(sm_member *member, sm_error *error)
         if (!sent[i].is_repeat)
             status = sm_member_note_done(member, sent[i].id, sent[i].is_page, error);
     }
-    if (count) {
-        member->durable.len -= count * sizeof *sent;
-        memmove(member->durable.data, sent + count, member->durable.len);
-    }
+    sm_buf_drop(&member->durable, count * sizeof *sent);
     member->unreported -= count;
     return status;
 }

@@ -139,8 +139,7 @@ bool sm_repair_feed(sm_repair *repair, sm_str text, sm_buf *out)
 
     for (size_t used = 1; rest.len && used; rest = sm_str_drop(rest, used))
         used = copy_some(repair, rest, out);
-    memmove(repair->input.data, rest.ptr, rest.len);
-    repair->input.len = rest.len;
+    sm_buf_drop(&repair->input, repair->input.len - rest.len);
     return !out->failed;
 }
 

@@ -101,9 +101,8 @@ static sm_status hand_over_lines(reader *self, sm_error *error)
             return status;
         line = next;
     }
-    self->text.len -= self->lines_len;
+    sm_buf_drop(&self->text, self->lines_len);
     self->lines_len = 0;
-    memmove(self->text.data, end, self->text.len);
     return SM_OK;
 }
 

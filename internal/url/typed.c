@@ -50,10 +50,7 @@ static sm_url_kind resolve_as(const char *scheme, sm_str text, sm_arena *arena, 
     sm_buf whole = {0};
     sm_buf_add_text(&whole, scheme);
     sm_buf_add(&whole, text);
-    arena->failed |= whole.failed;
-    sm_str kept = sm_arena_copy(arena, sm_buf_str(&whole));
-    sm_buf_deinit(&whole);
-    return sm_url_resolve(kept, NULL, NULL, arena, out);
+    return sm_url_resolve(sm_arena_adopt(arena, &whole), NULL, NULL, arena, out);
 }
 
 static bool is_usually_plain_http(const sm_url *url)

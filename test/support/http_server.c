@@ -114,9 +114,7 @@ static bool handle_request(http_server *server, client *c)
     if (exchange.delay_ms)
         delay(server, c, exchange.delay_ms);
 
-    sm_str rest = sm_str_between(blank_line + 4, input.ptr + input.len);
-    memmove(c->input.data, rest.ptr, rest.len);
-    c->input.len = rest.len;
+    sm_buf_drop(&c->input, (size_t)(blank_line + 4 - input.ptr));
     return true;
 }
 
@@ -180,8 +178,7 @@ static void set_timer(http_server *server)
     if (!server->delayed || server->delayed->due_us == server->timer_us)
         return;
     server->timer_us = server->delayed->due_us;
-    struct itimerspec when = {.it_value = {.tv_sec = server->timer_us / SM_US_PER_S,
-                                           .tv_nsec = server->timer_us % SM_US_PER_S * 1000}};
+    struct itimerspec when = {.it_value = sm_timespec_of(server->timer_us)};
     timerfd_settime(server->timer, TFD_TIMER_ABSTIME, &when, NULL);
 }
 

@@ -11,9 +11,7 @@ static sm_str absolute(sm_arena *arena, sm_str url)
         return url;
     sm_buf joined = {0};
     sm_buf_printf(&joined, SKETCH_SITE "%.*s", SM_STR_ARG(url));
-    sm_str copy = sm_arena_copy(arena, sm_buf_str(&joined));
-    sm_buf_deinit(&joined);
-    return copy;
+    return sm_arena_adopt(arena, &joined);
 }
 
 static sm_link_type type_of(sm_str url)
