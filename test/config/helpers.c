@@ -1,10 +1,7 @@
 #include "config/helpers.h"
 
 #include <criterion/criterion.h>
-#include <dirent.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <unistd.h>
 
 #include "base/arena.h"
 #include "config/groups.h"
@@ -54,24 +51,6 @@ void expect_refusal(sm_status status, const sm_error *error, const char *part, c
         return;
     cr_expect(strstr(error->message, part), "%s: said %s", label, error->message);
     cr_expect(!strstr(error->message, "hush"), "%s: said %s", label, error->message);
-}
-
-static char scratch[] = "/tmp/sitemapper-config-XXXXXX";
-
-void enter_scratch(void)
-{
-    cr_assert(mkdtemp(scratch) && chdir(scratch) == 0);
-}
-
-void leave_scratch(void)
-{
-    DIR *folder = opendir(scratch);
-    if (!folder)
-        return;
-    for (struct dirent *entry = readdir(folder); entry; entry = readdir(folder))
-        unlinkat(dirfd(folder), entry->d_name, 0);
-    closedir(folder);
-    rmdir(scratch);
 }
 
 void write_file(const char *name, sm_str content)

@@ -14,10 +14,6 @@ void expect_settings(const sm_config *config, const char *want, const char *labe
 /* Checks that a call failed as wrong usage, said `part`, and kept "hush" to itself. */
 void expect_refusal(sm_status status, const sm_error *error, const char *part, const char *label);
 
-/* Makes a scratch folder the working one, and removes it again. */
-void enter_scratch(void);
-void leave_scratch(void);
-
 void write_file(const char *name, sm_str content);
 
 #endif

@@ -2,8 +2,9 @@
 #include <criterion/criterion.h>
 
 #include "config/helpers.h"
+#include "support/scratch.h"
 
-TestSuite(files, .init = enter_scratch, .fini = leave_scratch);
+TestSuite(files, .init = scratch_enter, .fini = scratch_leave);
 
 typedef struct file_case {
     sm_str content;

@@ -6,7 +6,7 @@
 #include "base/arena.h"
 #include "base/utf8.h"
 #include "support/document.h"
-#include "support/html5lib.h"
+#include "support/suite_data.h"
 
 /* One test's state; nftw passes no context. */
 static struct {
@@ -198,7 +198,7 @@ static int compare_page(const char *path, const struct stat *status, int type, s
     (void)place;
     if (type != FTW_F || !sm_str_ends_with(sm_str_of(path), SM_STR(".html")))
         return 0;
-    html5lib_read(path, &the.html);
+    suite_data_read(path, &the.html);
     if (!both_agree(sm_buf_str(&the.html)))
         report_difference(path);
     return 0;
@@ -257,11 +257,11 @@ static bool count_as_departure(sm_str input)
 Test(gumbo, agrees_on_the_tree_construction_inputs)
 {
     sm_buf text = {0};
-    glob_t files = html5lib_files("tree-construction/*.dat");
+    glob_t files = suite_data_files("html/tree-construction/*.dat");
     for (size_t file = 0; file < files.gl_pathc; file++) {
-        html5lib_read(files.gl_pathv[file], &text);
+        suite_data_read(files.gl_pathv[file], &text);
         sm_str rest = sm_buf_str(&text);
-        for (sm_str input; (input = html5lib_section(&rest, "#data\n", "\n#errors")).ptr;) {
+        for (sm_str input; (input = suite_data_section(&rest, "#data\n", "\n#errors")).ptr;) {
             add_probes(input, &the.html);
             if (!both_agree(sm_buf_str(&the.html)) && !count_as_departure(input))
                 report_difference(sm_buf_text(&the.html));

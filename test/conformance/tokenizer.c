@@ -8,7 +8,7 @@
 #include "base/utf8.h"
 #include "html/tokenizer.h"
 #include "html/unescape.h"
-#include "support/html5lib.h"
+#include "support/suite_data.h"
 
 enum {
     RUNS = 7028,
@@ -40,7 +40,7 @@ typedef struct run {
 /* Undoes the file's escapes, and writes `nul` for each NUL. */
 static void add_string(run *current, const char *string, sm_str nul, sm_buf *out)
 {
-    bool is_escaped = html5lib_member(current->test, "doubleEscaped");
+    bool is_escaped = suite_data_member(current->test, "doubleEscaped");
     for (sm_str rest = sm_str_of(string); rest.len;) {
         uint32_t code_point = sm_utf8_next(&rest);
         if (is_escaped && code_point == '\\' && sm_str_starts_with(rest, SM_STR("u"))) {
@@ -50,7 +50,7 @@ static void add_string(run *current, const char *string, sm_str nul, sm_buf *out
             rest = sm_str_drop(rest, 5);
         }
         current->has_surrogate |= code_point >= 0xD800 && code_point <= 0xDFFF;
-        if (code_point == sm_utf8_next(&SM_STR(HTML5LIB_NUL)))
+        if (code_point == sm_utf8_next(&SM_STR(SUITE_DATA_NUL)))
             sm_buf_add(out, nul);
         else
             sm_utf8_add(out, code_point);
@@ -125,14 +125,14 @@ static void write_tokens(run *current, sm_buf *out)
     bool in_cdata = current->state == &states[1];
     sm_buf input = {0};
     sm_buf_add_text(&input, in_cdata ? "<![CDATA[" : "");
-    add_string(current, html5lib_member(current->test, "input")->u.string, SM_STR("\0"), &input);
+    add_string(current, suite_data_member(current->test, "input")->u.string, SM_STR("\0"), &input);
 
     sm_tokenizer tokenizer;
     sm_tokenizer_init(&tokenizer);
     sm_tokenizer_start(&tokenizer, sm_buf_str(&input));
     tokenizer.allows_cdata = in_cdata;
     if (current->state->tag != SM_TAG_OTHER) {
-        yajl_val last = html5lib_member(current->test, "lastStartTag");
+        yajl_val last = suite_data_member(current->test, "lastStartTag");
         sm_str name = sm_str_of(last ? last->u.string : "no-start-tag");
         sm_str raw = sm_tokenizer_raw_text(&tokenizer, current->state->tag, name);
         sm_html_unescape(raw, current->state->text_kind, out);
@@ -153,12 +153,12 @@ static bool check(yajl_val test, const char *state_name)
         current.state++;
     sm_buf want = {0};
     sm_buf got = {0};
-    yajl_val output = html5lib_member(test, "output");
+    yajl_val output = suite_data_member(test, "output");
     for (size_t i = 0; i < output->u.array.len; i++)
         write_expected_token(&current, output->u.array.values[i], &want);
     write_tokens(&current, &got);
     if (!current.has_surrogate && !sm_str_equal(sm_buf_str(&got), sm_buf_str(&want)))
-        cr_expect_fail("%s, %s: %s is not %s", html5lib_member(test, "description")->u.string,
+        cr_expect_fail("%s, %s: %s is not %s", suite_data_member(test, "description")->u.string,
                        state_name, sm_buf_text(&got), sm_buf_text(&want));
     sm_buf_deinit(&want);
     sm_buf_deinit(&got);
@@ -169,13 +169,13 @@ Test(tokenizer, agrees_with_html5lib)
 {
     size_t runs = 0;
     size_t left_out = 0;
-    glob_t files = html5lib_files("tokenizer/*.test");
+    glob_t files = suite_data_files("html/tokenizer/*.test");
     for (size_t file = 0; file < files.gl_pathc; file++) {
-        yajl_val json = html5lib_json(files.gl_pathv[file]);
-        yajl_val tests = html5lib_member(json, "tests");
+        yajl_val json = suite_data_json(files.gl_pathv[file]);
+        yajl_val tests = suite_data_member(json, "tests");
         for (size_t i = 0; tests && i < tests->u.array.len; i++) {
             yajl_val test = tests->u.array.values[i];
-            yajl_val initial = html5lib_member(test, "initialStates");
+            yajl_val initial = suite_data_member(test, "initialStates");
             for (size_t k = 0; k < (initial ? initial->u.array.len : 1); k++) {
                 bool ran =
                     check(test, initial ? initial->u.array.values[k]->u.string : states->name);
@@ -192,15 +192,15 @@ Test(tokenizer, agrees_with_html5lib)
 
 Test(references, every_name_has_its_characters)
 {
-    glob_t files = html5lib_files("entities.json");
-    yajl_val entities = html5lib_json(files.gl_pathv[0]);
+    glob_t files = suite_data_files("html/entities.json");
+    yajl_val entities = suite_data_json(files.gl_pathv[0]);
     cr_expect_eq(entities->u.object.len, 2231);
     sm_buf got = {0};
     for (size_t i = 0; i < entities->u.object.len; i++) {
         const char *name = entities->u.object.keys[i];
         sm_buf_reset(&got);
         sm_html_unescape(sm_str_of(name), SM_TEXT_ATTRIBUTE, &got);
-        yajl_val want = html5lib_member(entities->u.object.values[i], "characters");
+        yajl_val want = suite_data_member(entities->u.object.values[i], "characters");
         cr_expect_str_eq(sm_buf_text(&got), want->u.string, "%s", name);
     }
     sm_buf_deinit(&got);

@@ -1,9 +1,8 @@
 /* The URL Standard's suites. docs/conformance/urls.md explains the departures. */
 #include <criterion/criterion.h>
 #include <stdio.h>
-#include <yajl/yajl_tree.h>
 
-#include "base/file.h"
+#include "support/suite_data.h"
 #include "url/url.h"
 
 typedef struct departure {
@@ -58,25 +57,12 @@ typedef struct score {
     size_t departures;
 } score;
 
-/* yajl's strings end at a NUL, so each is read as this character, which the suites lack. */
-#define NUL_STAND_IN "\uE000"
-
 static yajl_val load(const char *name)
 {
-    sm_buf path = {0};
-    sm_buf json = {0};
-    sm_error error;
-    cr_assert_not_null(getenv("SHARED"), "SHARED names the folder that holds data/");
-    sm_buf_printf(&path, "%s/data/url/%s", getenv("SHARED"), name);
-    cr_assert_eq(sm_file_read(sm_buf_text(&path), 1 << 24, &json, &error), SM_OK, "%s",
-                 error.message);
-    sm_buf_text(&json);
-    for (char *at = json.data; (at = strstr(at, "\\u0000"));)
-        at = mempcpy(at, "\\uE000", strlen("\\uE000"));
-    yajl_val cases = yajl_tree_parse(json.data, NULL, 0);
+    glob_t files = suite_data_files(name);
+    yajl_val cases = suite_data_json(files.gl_pathv[0]);
+    globfree(&files);
     cr_assert(YAJL_IS_ARRAY(cases));
-    sm_buf_deinit(&path);
-    sm_buf_deinit(&json);
     return cases;
 }
 
@@ -91,9 +77,9 @@ static sm_str with_nuls(const char *text, sm_arena *arena)
     char *room = sm_arena_reserve(arena, strlen(text));
     size_t len = 0;
     while (*text) {
-        bool is_nul = strncmp(text, NUL_STAND_IN, strlen(NUL_STAND_IN)) == 0;
+        bool is_nul = strncmp(text, SUITE_DATA_NUL, strlen(SUITE_DATA_NUL)) == 0;
         room[len++] = is_nul ? '\0' : *text;
-        text += is_nul ? strlen(NUL_STAND_IN) : 1;
+        text += is_nul ? strlen(SUITE_DATA_NUL) : 1;
     }
     return sm_arena_commit(arena, len);
 }
@@ -138,7 +124,7 @@ static bool is_http(const char *url)
 
 Test(url, urltestdata)
 {
-    yajl_val cases = load("urltestdata.json");
+    yajl_val cases = load("url/urltestdata.json");
     sm_arena arena = {0};
     score total = {0};
     for (size_t i = 0; i < cases->u.array.len; i++) {
@@ -161,7 +147,7 @@ Test(url, urltestdata)
 
 Test(url, toascii)
 {
-    yajl_val cases = load("toascii.json");
+    yajl_val cases = load("url/toascii.json");
     sm_arena arena = {0};
     score total = {0};
     for (size_t i = 0; i < cases->u.array.len; i++) {

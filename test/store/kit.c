@@ -1,13 +1,13 @@
 #include "kit.h"
 
 #include <fcntl.h>
-#include <ftw.h>
 #include <limits.h>
 #include <stdio.h>
 #include <unistd.h>
 
 #include "base/arena.h"
 #include "base/file.h"
+#include "support/scratch.h"
 
 char project_dir[PATH_MAX];
 sm_config config;
@@ -16,30 +16,21 @@ sm_stats stats;
 sm_buf played;
 
 static const char *const start_url = "https://site.test/";
-static char scratch[PATH_MAX];
 static sm_arena arena;
 static uint64_t page_count;
 
 void enter_scratch(void)
 {
-    /* Memory is preferred, as some tests sync thousands of times. */
-    const char *parent = access("/dev/shm", W_OK) == 0 ? "/dev/shm" : sm_file_temp_dir();
-    snprintf(scratch, sizeof scratch, "%s/sitemapper-XXXXXX", parent);
-    cr_assert(getcwd(project_dir, sizeof project_dir) && mkdtemp(scratch) && chdir(scratch) == 0);
+    cr_assert(getcwd(project_dir, sizeof project_dir));
+    scratch_enter();
     sm_config_init(&config);
     config.dir = "data";
     config.start_urls = (sm_list){&start_url, 1};
 }
 
-static int remove_entry(const char *path, const struct stat *entry, int type, struct FTW *place)
-{
-    (void)entry, (void)type, (void)place;
-    return remove(path);
-}
-
 void leave_scratch(void)
 {
-    nftw(scratch, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+    scratch_leave();
     sm_config_deinit(&config);
     sm_arena_deinit(&arena);
     sm_buf_deinit(&played);
@@ -49,9 +40,7 @@ sm_str contents(const char *path)
 {
     sm_buf bytes = {0};
     expect_ok(sm_file_read(path, SIZE_MAX, &bytes, &error));
-    sm_str copy = sm_arena_copy(&arena, sm_buf_str(&bytes));
-    sm_buf_deinit(&bytes);
-    return copy;
+    return sm_arena_adopt(&arena, &bytes);
 }
 
 static void write_file(const char *path, int mode, sm_str bytes)

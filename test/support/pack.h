@@ -1,6 +1,6 @@
 /* Compresses test bodies. */
-#ifndef TEST_SUPPORT_PACK_H
-#define TEST_SUPPORT_PACK_H
+#ifndef SM_TEST_PACK_H
+#define SM_TEST_PACK_H
 
 #include "base/arena.h"
 

@@ -1,6 +1,6 @@
 /* A crawl sketched as rows and played to a writer, with no site behind it. */
-#ifndef TEST_SUPPORT_SKETCH_H
-#define TEST_SUPPORT_SKETCH_H
+#ifndef SM_TEST_SKETCH_H
+#define SM_TEST_SKETCH_H
 
 #include "sitemapper/writer.h"
 
