@@ -34,6 +34,8 @@ typedef struct sm_courier {
     /* Once, unless the run stops. `response` may be NULL, and `failure` is absent after a 2xx. */
     sm_status (*end)(void *self, sm_parcel *parcel, const sm_response *response, sm_str failure,
                      sm_error *error);
+    /* Soon after an `end`, and last of all: for work that it put off. */
+    sm_status (*flush)(void *self, sm_error *error);
 } sm_courier;
 
 /*

@@ -119,7 +119,9 @@ sm_status sm_worker_commit(sm_worker *worker, sm_error *error)
     sm_buf_reset(&worker->written);
     worker->flush_due_us = 0;
 
-    sm_status status = sm_outlet_flush(&worker->outlet, error);
+    const sm_courier *courier = &worker->crawl->courier;
+    sm_status status = courier->self ? courier->flush(courier->self, error)
+                                     : sm_outlet_flush(&worker->outlet, error);
     if (status == SM_OK && count)
         status = frontier.ops->acknowledge(frontier.self, entries, count, error);
     return status;

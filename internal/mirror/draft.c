@@ -53,6 +53,14 @@ size_t sm_draft_find_gap(const sm_draft *draft, size_t piece)
     return piece;
 }
 
+bool sm_draft_is_complete(const sm_draft *draft)
+{
+    if (draft->fd < 0 && !draft->is_held)
+        return false;
+    return draft->state.version.size < 0 ||
+           sm_draft_find_gap(draft, 0) == sm_draft_piece_count(draft);
+}
+
 static bool write_at(int fd, const void *bytes, size_t size, int64_t offset)
 {
     for (size_t done = 0; done < size;) {
@@ -116,40 +124,44 @@ static sm_status fail_to_write(const sm_draft *draft, sm_error *error)
     return too_large ? SM_ERR_LIMIT : status;
 }
 
-static int create(sm_draft *draft, bool needs_name)
+static bool create_file(sm_draft *draft)
 {
-    draft->name[0] = '\0';
-    if (!needs_name && draft->target->links_unnamed)
-        return sm_target_open_unnamed(draft->target);
-    choose_name(draft);
-    return openat(draft->target->drafts_fd, draft->name, OPEN_FLAGS | O_CREAT | O_TRUNC, 0666);
+    const sm_target *target = draft->target;
+    if (!draft->has_trailer && target->links_unnamed) {
+        draft->name[0] = '\0';
+        draft->fd = sm_target_open_unnamed(target);
+    } else {
+        choose_name(draft);
+        draft->fd = openat(target->drafts_fd, draft->name, OPEN_FLAGS | O_CREAT | O_TRUNC, 0666);
+    }
+    return draft->fd >= 0 && (!draft->has_trailer || write_trailer(draft, target->boot));
 }
 
 sm_status sm_draft_start(sm_draft *draft, const sm_version *version, bool resumable, size_t pieces,
                          size_t arriving, sm_error *error)
 {
     sm_draft_discard(draft);
-    bool needs_trailer = resumable && version->size > (int64_t)arriving;
-    draft->fd = create(draft, needs_trailer);
-    if (draft->fd < 0)
-        return fail_to_write(draft, error);
     draft->state = (sm_draft_state){
         .owner = owner_of(draft),
         .version = *version,
         .piece_bytes = SM_MAX(version->size - 1, 0) / (int64_t)pieces + 1,
     };
     draft->resumable = resumable;
-    draft->has_trailer = needs_trailer;
-    if (draft->has_trailer && !write_trailer(draft, draft->target->boot))
-        return fail_to_write(draft, error);
-    return SM_OK;
+    draft->is_held = version->size >= 0 && version->size <= (int64_t)arriving;
+    draft->has_trailer = resumable && !draft->is_held;
+    return draft->is_held || create_file(draft) ? SM_OK : fail_to_write(draft, error);
 }
 
 sm_status sm_draft_append(sm_draft *draft, size_t piece, sm_str bytes, sm_error *error)
 {
+    int64_t *filled = &draft->state.filled[piece];
+    if (draft->is_held) {
+        sm_buf_add(&draft->held, bytes);
+        *filled = (int64_t)draft->held.len;
+        return draft->held.failed ? sm_fail_memory(error) : SM_OK;
+    }
     if (!write_at(draft->fd, bytes.ptr, bytes.len, sm_draft_position(draft, piece)))
         return fail_to_write(draft, error);
-    int64_t *filled = &draft->state.filled[piece];
     *filled += (int64_t)bytes.len;
     int64_t at = draft->state.version.size + ((char *)filled - (char *)&draft->state);
     if (draft->has_trailer && !write_at(draft->fd, filled, sizeof *filled, at))
@@ -159,16 +171,16 @@ sm_status sm_draft_append(sm_draft *draft, size_t piece, sm_str bytes, sm_error 
 
 static void close_draft(sm_draft *draft)
 {
-    close(draft->fd);
+    if (draft->fd >= 0)
+        close(draft->fd);
     draft->fd = -1;
-    draft->resumable = draft->has_trailer = false;
+    sm_buf_deinit(&draft->held);
+    draft->resumable = draft->has_trailer = draft->is_held = false;
 }
 
 void sm_draft_discard(sm_draft *draft)
 {
-    if (draft->fd < 0)
-        return;
-    if (*draft->name)
+    if (draft->fd >= 0 && *draft->name)
         unlinkat(draft->target->drafts_fd, draft->name, 0);
     close_draft(draft);
 }
@@ -179,6 +191,45 @@ void sm_draft_set_aside(sm_draft *draft)
         close_draft(draft);
     else
         sm_draft_discard(draft);
+}
+
+static bool write_out(sm_draft *draft)
+{
+    if (draft->is_held)
+        return create_file(draft) && write_at(draft->fd, draft->held.data, draft->held.len, 0);
+    if (draft->has_trailer && ftruncate(draft->fd, draft->state.version.size) != 0)
+        return false;
+    draft->has_trailer = false;
+    return true;
+}
+
+/* The file system may round the time, so the entry goes by what it reports. */
+static bool stamp(const sm_draft *draft, sm_ledger_entry *entry)
+{
+    const sm_version *version = &draft->state.version;
+    time_t modified = curl_getdate(version->modified, NULL);
+    if (modified >= 0)
+        futimens(draft->fd, (struct timespec[]){{.tv_nsec = UTIME_OMIT}, {.tv_sec = modified}});
+    struct stat file;
+    if (fstat(draft->fd, &file) != 0)
+        return false;
+    entry->file = sm_ledger_identify(draft->file->path, &file);
+    entry->mark = sm_version_mark(version, draft->file->url);
+    return true;
+}
+
+sm_status sm_drafts_seal(sm_draft *const *drafts, size_t count, sm_error *error)
+{
+    sm_ledger_entry entries[SM_MAX_SEALED_AT_ONCE];
+    for (size_t i = 0; i < count; i++) {
+        if (!write_out(drafts[i]))
+            return fail_to_write(drafts[i], error);
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (!stamp(drafts[i], &entries[i]))
+            return fail_to_write(drafts[i], error);
+    }
+    return count ? sm_ledger_add(&drafts[0]->target->ledger, entries, count, error) : SM_OK;
 }
 
 static bool take_place(sm_draft *draft, sm_error *why)
@@ -199,19 +250,7 @@ static bool take_place(sm_draft *draft, sm_error *why)
 
 bool sm_draft_install(sm_draft *draft, sm_error *why)
 {
-    const sm_version *version = &draft->state.version;
-    if (draft->has_trailer && ftruncate(draft->fd, version->size) != 0) {
-        fail_to_write(draft, why);
-        return false;
-    }
-    draft->has_trailer = false;
-    time_t modified = curl_getdate(version->modified, NULL);
-    if (modified >= 0)
-        futimens(draft->fd, (struct timespec[]){{.tv_nsec = UTIME_OMIT}, {.tv_sec = modified}});
-
-    uint64_t mark = sm_version_mark(version, draft->file->url);
-    if (!sm_target_enter(draft->target, draft->fd, draft->file->path, mark, why) ||
-        !take_place(draft, why))
+    if (!take_place(draft, why))
         return false;
     close_draft(draft);
     return true;

@@ -4,6 +4,9 @@
  *
  * The trailer is written after the bytes it tells of, which is enough while the machine stays up.
  * Across a restart it counts only if the draft was synced and set aside in good order.
+ *
+ * A file that arrives all at once is held in memory until it is sealed. Making many small files in
+ * a row, rather than between requests, keeps both the kernel's code and libcurl's in the cache.
  */
 #ifndef SM_MIRROR_DRAFT_H
 #define SM_MIRROR_DRAFT_H
@@ -13,7 +16,8 @@
 #include "sitemapper/download.h"
 
 enum {
-    SM_MAX_PIECES = 64
+    SM_MAX_PIECES = 64,
+    SM_MAX_SEALED_AT_ONCE = 32,
 };
 
 typedef struct sm_draft_state {
@@ -27,7 +31,9 @@ typedef struct sm_draft_state {
 typedef struct sm_draft {
     sm_target *target;
     const sm_download_file *file;
-    int fd;        /* negative while there is none */
+    bool is_held;
+    sm_buf held;
+    int fd;        /* negative while it has no file */
     char name[33]; /* empty if it has none, which is cheaper, and leaves nothing after a kill */
     bool resumable;
     bool has_trailer;
@@ -40,11 +46,13 @@ void sm_draft_init(sm_draft *draft, sm_target *target, const sm_download_file *f
 void sm_draft_recover(sm_draft *draft);
 
 /*
- * Starts afresh, in at most `pieces`. `arriving` bytes are at hand, and need no trailer if they are
+ * Starts afresh, in at most `pieces`. `arriving` bytes are at hand, and are held if they are
  * all. A size that the file system cannot hold is SM_ERR_LIMIT.
  */
 sm_status sm_draft_start(sm_draft *draft, const sm_version *version, bool resumable, size_t pieces,
                          size_t arriving, sm_error *error);
+
+bool sm_draft_is_complete(const sm_draft *draft);
 
 size_t sm_draft_piece_count(const sm_draft *draft);
 
@@ -58,8 +66,13 @@ size_t sm_draft_find_gap(const sm_draft *draft, size_t piece);
 /* Threads may fill different pieces at once. */
 sm_status sm_draft_append(sm_draft *draft, size_t piece, sm_str bytes, sm_error *error);
 
-/* These end the draft. Setting it aside keeps it if it can be resumed. */
+/* Gives complete drafts their final size and time, and enters them in their target's ledger. */
+sm_status sm_drafts_seal(sm_draft *const *drafts, size_t count, sm_error *error);
+
+/* Puts a sealed draft in its place, which ends it, or says why not. */
 bool sm_draft_install(sm_draft *draft, sm_error *why);
+
+/* These end the draft. Setting it aside keeps it if it can be resumed. */
 void sm_draft_set_aside(sm_draft *draft);
 void sm_draft_discard(sm_draft *draft);
 

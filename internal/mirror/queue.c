@@ -20,7 +20,7 @@ typedef struct open_leg {
 } open_leg;
 
 typedef struct open_task {
-    sm_task task; /* first, so that a leg leads back here */
+    sm_task task; /* first, so that a leg or a draft leads back here */
     sm_queue *queue;
     open_leg *legs;
     int64_t leg_count;
@@ -29,6 +29,11 @@ typedef struct open_task {
     struct open_task *prev, *next;
     struct open_task *prev_long, *next_long;
 } open_task;
+
+typedef struct batch {
+    sm_draft *drafts[SM_MAX_SEALED_AT_ONCE];
+    size_t count;
+} batch;
 
 struct sm_queue {
     sm_queue_setup setup;
@@ -39,7 +44,8 @@ struct sm_queue {
     pthread_mutex_t lock; /* guards the rest, and the lists of legs */
     open_task *tasks;
     open_task *long_tasks; /* those that need more than one leg, which few do */
-    int64_t task_count;
+    int64_t task_count;    /* not counting the next */
+    batch complete;        /* of tasks, until they are installed together */
     size_t next_file;
     uint64_t results[SM_TASK_FAILED + 1];
 };
@@ -172,27 +178,75 @@ static sm_status close_task(sm_queue *queue, open_task *item, sm_task_result res
         status = sm_failures_add(queue->setup.failures, sm_str_of(item->task.draft.file->url),
                                  sm_str_of(item->task.failure.message), error);
     queue->results[result]++;
-    queue->task_count--;
     DL_DELETE(queue->tasks, item);
-    if (item->is_long)
-        DL_DELETE2(queue->long_tasks, item, prev_long, next_long);
     free(item);
     return status;
 }
 
-/* Outside the lock, as it may wait for the disk. */
+static batch take_complete(sm_queue *queue)
+{
+    batch taken = queue->complete;
+    queue->complete.count = 0;
+    return taken;
+}
+
+/* Outside the lock, as is the next: they may wait for the disk. */
+static sm_status install(sm_queue *queue, const batch *due, sm_error *error)
+{
+    sm_status status = sm_drafts_seal(due->drafts, due->count, error);
+    for (size_t i = 0; i < due->count && status == SM_OK; i++) {
+        open_task *item = (open_task *)due->drafts[i];
+        sm_task_result result = sm_task_install(&item->task);
+        pthread_mutex_lock(&queue->lock);
+        status = close_task(queue, item, result, error);
+        pthread_mutex_unlock(&queue->lock);
+    }
+    return status;
+}
+
+/* Sealing takes a descriptor for each draft, and --files is the limit on those. */
+static bool is_batch_due(const sm_queue *queue, const sm_draft *latest)
+{
+    int64_t most = SM_MIN(queue->setup.options->files, SM_MAX_SEALED_AT_ONCE);
+    return !latest->is_held || (int64_t)queue->complete.count == most;
+}
+
+static void retire(sm_queue *queue, open_task *item)
+{
+    queue->task_count--;
+    if (item->is_long)
+        DL_DELETE2(queue->long_tasks, item, prev_long, next_long);
+}
+
 static sm_status review(sm_queue *queue, open_task *item, sm_error *error)
 {
     sm_task_result result = sm_task_review(&item->task);
+    sm_status status = SM_OK;
+    batch due = {0};
     pthread_mutex_lock(&queue->lock);
     item->in_review = false;
-    sm_status status = SM_OK;
-    if (result == SM_TASK_OPEN)
+    if (result == SM_TASK_OPEN) {
         note_long(queue, item);
-    else
+    } else if (result == SM_TASK_COMPLETE) {
+        retire(queue, item);
+        queue->complete.drafts[queue->complete.count++] = &item->task.draft;
+        if (is_batch_due(queue, &item->task.draft))
+            due = take_complete(queue);
+    } else {
+        retire(queue, item);
         status = close_task(queue, item, result, error);
+    }
     pthread_mutex_unlock(&queue->lock);
-    return status;
+    return status == SM_OK ? install(queue, &due, error) : status;
+}
+
+static sm_status flush(void *self, sm_error *error)
+{
+    sm_queue *queue = self;
+    pthread_mutex_lock(&queue->lock);
+    batch due = take_complete(queue);
+    pthread_mutex_unlock(&queue->lock);
+    return install(queue, &due, error);
 }
 
 static sm_status end(void *self, sm_parcel *parcel, const sm_response *response, sm_str failure,
@@ -214,7 +268,7 @@ static sm_status end(void *self, sm_parcel *parcel, const sm_response *response,
 
 sm_courier sm_queue_courier(sm_queue *queue)
 {
-    return (sm_courier){queue, next, sm_leg_begin, receive, end};
+    return (sm_courier){queue, next, sm_leg_begin, receive, end, flush};
 }
 
 void sm_queue_read_stats(sm_queue *queue, sm_download_stats *stats)

@@ -11,60 +11,8 @@
 #include "base/file.h"
 #include "base/hash.h"
 
-#define LEDGER "ledger"
 #define DRAFTS "partial"
 #define TRIAL  "trial"
-
-typedef struct record {
-    uint64_t file;
-    uint64_t mark;
-} record;
-
-typedef struct sm_ledger_row {
-    record record;
-    UT_hash_handle hh;
-} row;
-
-static uint64_t identify(const char *path, const struct stat *file)
-{
-    int64_t facts[] = {file->st_size, file->st_mtim.tv_sec, file->st_mtim.tv_nsec};
-    return XXH3_64bits_withSeed(facts, sizeof facts, sm_hash(sm_str_of(path)));
-}
-
-static row *find_row(const sm_target *target, uint64_t file)
-{
-    row *found;
-    HASH_FIND(hh, target->ledger, &file, sizeof file, found);
-    return found;
-}
-
-static bool remember(sm_target *target, record entry)
-{
-    row *known = find_row(target, entry.file);
-    row *item = known ? known : sm_arena_alloc(&target->arena, 1, sizeof *item);
-    if (!item)
-        return false;
-    item->record = entry;
-    if (!known)
-        HASH_ADD(hh, target->ledger, record.file, sizeof entry.file, item);
-    return item->hh.tbl;
-}
-
-static sm_status read_ledger(sm_target *target, const char *state, sm_error *error)
-{
-    record batch[1024];
-    off_t whole = 0;
-    ssize_t got;
-    while ((got = pread(target->ledger_fd, batch, sizeof batch, whole)) >= (ssize_t)sizeof *batch) {
-        for (size_t i = 0; i < (size_t)got / sizeof *batch; i++, whole += sizeof *batch) {
-            if (!remember(target, batch[i]))
-                return sm_fail_memory(error);
-        }
-    }
-    if (got < 0 || (got > 0 && ftruncate(target->ledger_fd, whole) != 0))
-        return sm_fail_errno(error, "read the ledger in", state);
-    return SM_OK;
-}
 
 static uint64_t identify_boot(void)
 {
@@ -131,15 +79,12 @@ static sm_status open_state(sm_target *target, sm_error *error)
                    ? sm_fail(error, SM_ERR_USAGE, "%s is in use by another download", target->dir)
                    : sm_fail_errno(error, "lock the folder", state);
 
-    int flags = O_RDWR | O_APPEND | O_CREAT | O_NOFOLLOW | O_CLOEXEC;
     target->drafts_fd = sm_open_subfolder(target->state_fd, DRAFTS, true);
-    if (target->drafts_fd >= 0)
-        target->ledger_fd = openat(target->state_fd, LEDGER, flags, 0666);
-    if (target->ledger_fd < 0)
+    if (target->drafts_fd < 0)
         return sm_fail_errno(error, "write in", state);
     target->links_unnamed = try_linking_unnamed(target);
     target->had_drafts = has_content(target->drafts_fd);
-    return read_ledger(target, state, error);
+    return sm_ledger_open(&target->ledger, target->state_fd, state, error);
 }
 
 sm_status sm_target_open(sm_target *target, const char *dir, bool replace, sm_error *error)
@@ -149,7 +94,7 @@ sm_status sm_target_open(sm_target *target, const char *dir, bool replace, sm_er
                           .boot = identify_boot(),
                           .recent_lock = PTHREAD_MUTEX_INITIALIZER,
                           .recent_fd = -1};
-    target->dir_fd = target->state_fd = target->drafts_fd = target->ledger_fd = -1;
+    target->dir_fd = target->state_fd = target->drafts_fd = target->ledger.fd = -1;
     sm_status status = sm_file_make_dirs(dir, error);
     if (status != SM_OK)
         return status;
@@ -162,14 +107,12 @@ sm_status sm_target_open(sm_target *target, const char *dir, bool replace, sm_er
 
 void sm_target_close(sm_target *target)
 {
-    int fds[] = {target->recent_fd, target->ledger_fd, target->drafts_fd, target->state_fd,
-                 target->dir_fd};
+    int fds[] = {target->recent_fd, target->drafts_fd, target->state_fd, target->dir_fd};
     for (size_t i = 0; i < SM_COUNT(fds); i++) {
         if (fds[i] >= 0)
             close(fds[i]);
     }
-    HASH_CLEAR(hh, target->ledger);
-    sm_arena_deinit(&target->arena);
+    sm_ledger_close(&target->ledger);
     sm_buf_deinit(&target->recent_path);
     pthread_mutex_destroy(&target->recent_lock);
 }
@@ -186,8 +129,10 @@ static bool refuse(const char *path, sm_error *why)
 static bool may_replace(const sm_target *target, const char *path, const struct stat *file,
                         uint64_t *mark, sm_error *why)
 {
-    const row *ours = S_ISREG(file->st_mode) ? find_row(target, identify(path, file)) : NULL;
-    *mark = ours ? ours->record.mark : 0;
+    const sm_ledger_entry *ours = NULL;
+    if (S_ISREG(file->st_mode))
+        ours = sm_ledger_find(&target->ledger, sm_ledger_identify(path, file));
+    *mark = ours ? ours->mark : 0;
     if (S_ISDIR(file->st_mode))
         sm_fail(why, SM_ERR_IO, "a folder is in the way of %s", path);
     else if (!ours && !target->replace)
@@ -207,17 +152,6 @@ bool sm_target_inspect(const sm_target *target, const char *path, uint64_t *mark
     if (sm_stat_beneath(target->dir_fd, sm_str_of(path), &file))
         return may_replace(target, path, &file, mark, why);
     return errno == ENOENT || refuse(path, why);
-}
-
-bool sm_target_enter(const sm_target *target, int fd, const char *path, uint64_t mark,
-                     sm_error *why)
-{
-    struct stat file;
-    if (fstat(fd, &file) != 0)
-        return refuse(path, why);
-    record entry = {identify(path, &file), mark};
-    sm_str bytes = {(const char *)&entry, sizeof entry};
-    return sm_file_write(target->ledger_fd, bytes, LEDGER, NULL) == SM_OK || refuse(path, why);
 }
 
 /* `folders` is the start of `path`, up to its last name. */

@@ -1,17 +1,11 @@
-/*
- * The folder that a download fills, and its ledger of the files that sitemapper wrote there.
- *
- * The ledger knows a file by path, size and modification time, so an edited one is no longer ours.
- * It only grows, and a file enters it before taking its place: whenever a run is killed, what is
- * there is known, be it the old copy or the new. Between open and close, any thread may call.
- */
+/* The folder that a download fills. Between open and close, any thread may call. */
 #ifndef SM_MIRROR_TARGET_H
 #define SM_MIRROR_TARGET_H
 
 #include <pthread.h>
 
-#include "base/arena.h"
 #include "base/buf.h"
+#include "mirror/ledger.h"
 
 #define SM_STATE_FOLDER ".sitemapper"
 
@@ -21,13 +15,11 @@ typedef struct sm_target {
     int dir_fd;
     int state_fd; /* holds the lock */
     int drafts_fd;
-    int ledger_fd;
+    sm_ledger ledger;
     bool had_files; /* when it was opened, as is the next: a first run need look for neither */
     bool had_drafts;
     bool links_unnamed; /* the system can give a name to a file that was made without one */
     uint64_t boot;      /* differs after the machine restarts */
-    struct sm_ledger_row *ledger; /* as earlier runs left it */
-    sm_arena arena;
 
     /* Where the last unnamed draft went, and the next is likely to go. */
     pthread_mutex_t recent_lock;
@@ -44,10 +36,6 @@ bool sm_target_inspect(const sm_target *target, const char *path, uint64_t *mark
 
 /* Opens an empty draft that has no name, and so vanishes when it is closed. Negative on failure. */
 int sm_target_open_unnamed(const sm_target *target);
-
-/* Enters the whole draft that `fd` has open in the ledger. Either of the next two may follow. */
-bool sm_target_enter(const sm_target *target, int fd, const char *path, uint64_t mark,
-                     sm_error *why);
 
 /* Puts an unnamed draft at `path`. False if something is there, or anything else is amiss. */
 bool sm_target_link(sm_target *target, int fd, const char *path);

@@ -240,12 +240,6 @@ sm_status sm_leg_end(sm_leg *leg, const sm_response *response, sm_str failure, s
     return SM_OK;
 }
 
-static bool is_complete(const sm_draft *draft)
-{
-    return draft->fd >= 0 && (draft->state.version.size < 0 ||
-                              sm_draft_find_gap(draft, 0) == sm_draft_piece_count(draft));
-}
-
 static sm_task_result another_round(sm_task *task)
 {
     task->has_lead = task->must_verify = task->verified = false;
@@ -280,27 +274,36 @@ static sm_task_result decide(sm_task *task)
             task->no_ranges = true;
         return another_round(task);
     }
-    bool has_every_byte = task->gained && draft->resumable && is_complete(draft);
+    bool has_every_byte = task->gained && draft->resumable && sm_draft_is_complete(draft);
     if (task->failed && !has_every_byte)
         return ask_for_less(task) ? another_round(task) : SM_TASK_FAILED;
     if (task->verified)
         return another_round(task);
-    if (is_complete(draft))
-        return sm_draft_install(draft, &task->failure) ? SM_TASK_TRANSFERRED : SM_TASK_FAILED;
+    if (sm_draft_is_complete(draft))
+        return SM_TASK_COMPLETE;
     if (task->gained && draft->resumable)
         return another_round(task);
     fail(task, SM_STR("the server sent less than it announced"));
     return SM_TASK_FAILED;
 }
 
+static sm_task_result conclude(sm_task *task, sm_task_result result)
+{
+    if (result == SM_TASK_FAILED)
+        sm_draft_set_aside(&task->draft);
+    int64_t size = result == SM_TASK_TRANSFERRED ? task->done : 0;
+    count(task, size, size);
+    return result;
+}
+
 sm_task_result sm_task_review(sm_task *task)
 {
     sm_task_result result = decide(task);
-    if (result == SM_TASK_FAILED)
-        sm_draft_set_aside(&task->draft);
-    if (result != SM_TASK_OPEN) {
-        int64_t size = result == SM_TASK_TRANSFERRED ? task->done : 0;
-        count(task, size, size);
-    }
-    return result;
+    return result == SM_TASK_OPEN || result == SM_TASK_COMPLETE ? result : conclude(task, result);
+}
+
+sm_task_result sm_task_install(sm_task *task)
+{
+    bool installed = sm_draft_install(&task->draft, &task->failure);
+    return conclude(task, installed ? SM_TASK_TRANSFERRED : SM_TASK_FAILED);
 }

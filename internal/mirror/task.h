@@ -23,13 +23,14 @@ typedef struct sm_byte_counts {
 
 typedef enum sm_task_result {
     SM_TASK_OPEN,
+    SM_TASK_COMPLETE, /* and yet to be installed */
     SM_TASK_TRANSFERRED,
     SM_TASK_UNCHANGED,
     SM_TASK_FAILED,
 } sm_task_result;
 
 typedef struct sm_task {
-    sm_draft draft;
+    sm_draft draft; /* first, so that it leads back here */
     sm_byte_counts *totals;
     int64_t expected; /* its share of the totals, as is the next */
     _Atomic int64_t done;
@@ -71,6 +72,9 @@ bool sm_task_next_leg(sm_task *task, sm_leg *leg);
 
 /* When a round has no leg left. SM_TASK_OPEN begins another. */
 sm_task_result sm_task_review(sm_task *task);
+
+/* Ends a complete task, once its draft is sealed. */
+sm_task_result sm_task_install(sm_task *task);
 
 /* As the hooks of sm_courier. */
 bool sm_leg_begin(sm_parcel *parcel);

@@ -3,6 +3,7 @@
 import gzip
 import os
 import random
+import shutil
 import signal
 
 from harness import Certificate, Reply, redirect, text, trickle
@@ -168,6 +169,38 @@ class SecondRun(DownloadTest):
         self.site.rows.update({"/": listing("f.bin", "s/g.bin"), "/s/g.bin": File(b"g")})
         self.assertIn("symbolic link", self.run_with(File(b"f"), "--replace", status=1))
         self.assert_files({"kept": b"kept"}, "outside")
+
+
+class SmallFiles(DownloadTest):
+    """These are installed in batches."""
+
+    FILES = {f"{n}.bin": b"%d" % n * n for n in range(75)}
+
+    def setUp(self):
+        super().setUp()
+        self.site = self.serve({f"/{name}": File(body) for name, body in self.FILES.items()})
+        self.site.rows["/"] = listing(*self.FILES)
+
+    def test_they_do_not_wait_for_a_slow_file_and_stay_ours_after_a_kill(self):
+        self.site.rows["/"] = listing("00.bin", *self.FILES)
+        self.site.rows["/00.bin"] = lambda _: Reply(trickle([b"x"] * 600, 0.1), 200, "text/plain")
+        process = self.spawn("download", self.site.url(), "--yes", "--to", "out")
+        self.wait_until(lambda: self.files() == self.FILES)
+        process.kill()
+        self.finish(process, -9)
+        self.site.rows["/"] = listing(*self.FILES)
+        self.assertIn("75 unchanged", self.download(self.site.url()).stderr)
+
+    def test_one_that_cannot_take_its_place_costs_no_other(self):
+        def intrude(request):
+            self.write("out/40.bin", "mine")
+            return File(b"theirs")(request)
+
+        self.site.rows["/40.bin"] = intrude
+        for files in (1, 5, 64):
+            shutil.rmtree(self.folder / "out", ignore_errors=True)
+            self.download(self.site.url(), "--files", files, status=1)
+            self.assert_files({**self.FILES, "40.bin": b"mine"})
 
 
 class Manners(DownloadTest):
