@@ -243,11 +243,10 @@ static bool is_dropped(const sm_shape *shape, sm_node_id from, sm_node_id to)
 static size_t add_edges(sm_shape *shape, uint32_t source, sm_node_id from, size_t count)
 {
     bool redirect = sm_graph_node(shape->graph, from)->redirect != SM_NO_NODE;
-    sm_node_list links = sm_graph_out(shape->graph, from);
-    for (size_t i = 0; i < links.count; i++) {
-        uint32_t target = shape->vertex_of[links.ids[i]];
-        if (target == NO_VERTEX || target == source ||
-            (!redirect && is_dropped(shape, from, links.ids[i])))
+    sm_targets links = sm_graph_out(shape->graph, from);
+    for (sm_node_id to; sm_targets_next(&links, &to);) {
+        uint32_t target = shape->vertex_of[to];
+        if (target == NO_VERTEX || target == source || (!redirect && is_dropped(shape, from, to)))
             continue;
         uint32_t *at = &shape->edge_to[target];
         if (*at >= count || shape->edges[*at].target != target) {

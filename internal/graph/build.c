@@ -20,7 +20,8 @@ static const sm_node blank_node = {
 static sm_status check_memory(const sm_graph *graph, sm_error *error)
 {
     bool failed = graph->urls.failed || graph->texts.failed || graph->nodes.failed ||
-                  graph->edges.failed || graph->starts.failed || graph->links.failed;
+                  graph->edges.failed || graph->starts.failed || graph->links.failed ||
+                  graph->link_ids.failed;
     return failed ? sm_fail_memory(error) : SM_OK;
 }
 
@@ -67,12 +68,22 @@ static bool is_http(const sm_link *link)
            link->type == SM_LINK_EXTERNAL_FILE;
 }
 
+static void set_edges(sm_graph *graph, sm_node_id source, const sm_node_id *targets, size_t count)
+{
+    sm_node *node = &sm_graph_nodes(graph)[source];
+    node->edge_offset = graph->edges.len;
+    node->edge_count = (uint32_t)count;
+    graph->edge_count += count;
+    sm_targets_pack(&graph->edges, targets, count);
+}
+
 /* A node is touched only when it is new: each touch would be a cache miss. */
 static void add_link_edges(sm_graph *graph, sm_node_id source, const sm_page *page)
 {
     sm_buf_reset(&graph->links);
     sm_str *urls = (sm_str *)sm_buf_reserve(&graph->links, page->link_count * sizeof *urls);
-    sm_node_id *ids = (sm_node_id *)sm_buf_reserve(&graph->edges, page->link_count * sizeof *ids);
+    sm_node_id *ids =
+        (sm_node_id *)sm_buf_reserve(&graph->link_ids, page->link_count * sizeof *ids);
     if (!urls || !ids)
         return;
     for (size_t i = 0; i < page->link_count; i++)
@@ -87,7 +98,7 @@ static void add_link_edges(sm_graph *graph, sm_node_id source, const sm_page *pa
             mark_internal(&sm_graph_nodes(graph)[ids[i]]);
         ids[kept++] = ids[i];
     }
-    graph->edges.len += kept * sizeof *ids;
+    set_edges(graph, source, ids, kept);
 }
 
 static void copy_record(sm_graph *graph, const sm_page *page, sm_node *node)
@@ -116,17 +127,14 @@ static sm_status on_page(void *self, void *local, const sm_page *page, sm_error 
 
     sm_node_id redirect = node_for(graph, page->redirect);
     sm_node_id canonical = node_for(graph, page->canonical);
-    uint64_t first_edge = sm_graph_edge_count(graph);
     if (redirect == SM_NO_NODE)
         add_link_edges(graph, id, page);
     else if (redirect != id)
-        sm_buf_append(&graph->edges, &redirect, sizeof redirect);
+        set_edges(graph, id, &redirect, 1);
 
     sm_node *node = &sm_graph_nodes(graph)[id];
     node->redirect = redirect;
     node->canonical = canonical;
-    node->first_edge = first_edge;
-    node->edge_count = (uint32_t)(sm_graph_edge_count(graph) - first_edge);
     copy_record(graph, page, node);
     if (page->link_count)
         mark_internal(node); /* pages of other sites are never read */

@@ -21,6 +21,7 @@ void sm_graph_free(sm_graph *graph)
     sm_buf_deinit(&graph->edges);
     sm_buf_deinit(&graph->starts);
     sm_buf_deinit(&graph->links);
+    sm_buf_deinit(&graph->link_ids);
     free(graph->first_source);
     free(graph->sources);
     free(graph->destination);
@@ -48,7 +49,7 @@ uint32_t sm_graph_node_count(const sm_graph *graph)
 
 uint64_t sm_graph_edge_count(const sm_graph *graph)
 {
-    return graph->edges.len / sizeof(sm_node_id);
+    return graph->edge_count;
 }
 
 const sm_node *sm_graph_node(const sm_graph *graph, sm_node_id id)
@@ -76,11 +77,10 @@ sm_str sm_graph_text(const sm_graph *graph, sm_text_id id)
     return sm_interner_text(&graph->texts, id);
 }
 
-sm_node_list sm_graph_out(const sm_graph *graph, sm_node_id id)
+sm_targets sm_graph_out(const sm_graph *graph, sm_node_id id)
 {
     const sm_node *node = sm_graph_node(graph, id);
-    const sm_node_id *edges = (const sm_node_id *)graph->edges.data;
-    return (sm_node_list){node->edge_count ? edges + node->first_edge : NULL, node->edge_count};
+    return sm_targets_at(&graph->edges, node->edge_offset, node->edge_count);
 }
 
 sm_node_list sm_graph_in(const sm_graph *graph, sm_node_id id)

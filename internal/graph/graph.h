@@ -1,5 +1,5 @@
 /*
- * A crawl as a link graph, compact enough for millions of pages: an edge takes eight bytes.
+ * A crawl as a link graph, compact enough for millions of pages: an edge takes about six bytes.
  *
  * Every http(s) URL that the crawl names is a node, numbered from 0 in the order met. The edges of
  * a page are its distinct links in document order, less any to itself; the one edge of a redirect
@@ -11,6 +11,7 @@
 #ifndef SM_GRAPH_GRAPH_H
 #define SM_GRAPH_GRAPH_H
 
+#include "graph/targets.h"
 #include "sitemapper/writer.h"
 
 typedef struct sm_graph sm_graph;
@@ -34,7 +35,7 @@ typedef enum sm_node_kind {
 /* What a node lacks is zero, SM_NO_NODE or SM_NO_TEXT. */
 typedef struct sm_node {
     uint64_t bytes;
-    uint64_t first_edge; /* edges are numbered, and those from one node are consecutive */
+    uint64_t edge_offset; /* for sm_graph_out */
     uint32_t edge_count;
     uint32_t depth; /* at discovery; sm_graph_clicks has the true one */
     uint32_t ms;
@@ -82,7 +83,7 @@ sm_node_id sm_graph_find(const sm_graph *graph, sm_str url);
 uint32_t sm_graph_text_count(const sm_graph *graph);
 sm_str sm_graph_text(const sm_graph *graph, sm_text_id id); /* absent for SM_NO_TEXT */
 
-sm_node_list sm_graph_out(const sm_graph *graph, sm_node_id id);
+sm_targets sm_graph_out(const sm_graph *graph, sm_node_id id);
 sm_node_list sm_graph_in(const sm_graph *graph, sm_node_id id); /* in rising order */
 
 /* Where the redirects from a node end: itself if it has none, SM_NO_NODE if they loop. */

@@ -8,10 +8,12 @@
 struct sm_graph {
     sm_interner urls; /* a URL's number is its node's */
     sm_interner texts;
-    sm_buf nodes;  /* sm_node */
-    sm_buf edges;  /* sm_node_id: the target of each */
-    sm_buf starts; /* sm_node_id */
-    sm_buf links;  /* sm_str: the targets of the page being added */
+    sm_buf nodes;    /* sm_node */
+    sm_buf edges;    /* the packed targets of each node */
+    sm_buf starts;   /* sm_node_id */
+    sm_buf links;    /* sm_str: the targets of the page being added */
+    sm_buf link_ids; /* sm_node_id: the same, numbered */
+    uint64_t edge_count;
     sm_stats stats;
 
     /* Worked out at the end, and indexed by node. */

@@ -4,7 +4,7 @@
 #include "graph/layout.h"
 
 enum {
-    LOOK_AHEAD = 16 /* edges, so that the misses of a scattered write overlap */
+    DELAY = 16 /* edges between asking for a place and writing it, so that the misses overlap */
 };
 
 /* One more than asked for, so that an empty graph needs no special case. */
@@ -19,29 +19,52 @@ static sm_node_id *new_unset_ids(size_t count)
     return ids ? memset(ids, 0xFF, count * sizeof *ids) : NULL;
 }
 
-/* A counting sort. Each group is filled from its end, which leaves `first` at its beginning. */
-bool sm_graph_reverse_edges(sm_graph *graph)
+/* Leaves in `first_source` where each node's group of sources ends. */
+static void count_sources(sm_graph *graph)
 {
     uint32_t node_count = sm_graph_node_count(graph);
-    uint64_t edge_count = sm_graph_edge_count(graph);
-    uint64_t *first = graph->first_source = calloc((size_t)node_count + 1, sizeof *first);
-    sm_node_id *sources = graph->sources = new_ids(edge_count);
-    if (!first || !sources)
-        return false;
-
-    const sm_node_id *targets = (const sm_node_id *)graph->edges.data;
-    for (uint64_t edge = 0; edge < edge_count; edge++)
-        first[targets[edge]]++;
+    uint64_t *ends = graph->first_source;
+    for (sm_node_id id = 0; id < node_count; id++) {
+        sm_targets out = sm_graph_out(graph, id);
+        for (sm_node_id target; sm_targets_next(&out, &target);)
+            ends[target]++;
+    }
     for (sm_node_id id = 0; id < node_count; id++)
-        first[id + 1] += first[id];
-    for (sm_node_id id = node_count; id-- > 0;) {
-        const sm_node *node = &sm_graph_nodes(graph)[id];
-        for (uint64_t edge = node->first_edge + node->edge_count; edge-- > node->first_edge;) {
-            if (edge >= LOOK_AHEAD)
-                __builtin_prefetch(sources + first[targets[edge - LOOK_AHEAD]], 1);
-            sources[--first[targets[edge]]] = id;
+        ends[id + 1] += ends[id];
+}
+
+/* Each group is filled from its end, which leaves `first_source` at its beginning. */
+static void place_sources(sm_graph *graph)
+{
+    struct {
+        sm_node_id *place;
+        sm_node_id source;
+    } waiting[DELAY] = {0};
+    size_t edge = 0;
+    for (sm_node_id id = sm_graph_node_count(graph); id-- > 0;) {
+        sm_targets out = sm_graph_out(graph, id);
+        for (sm_node_id target; sm_targets_next(&out, &target); edge++) {
+            size_t i = edge % DELAY;
+            if (waiting[i].place)
+                *waiting[i].place = waiting[i].source;
+            waiting[i].place = &graph->sources[--graph->first_source[target]];
+            waiting[i].source = id;
+            __builtin_prefetch(waiting[i].place, 1);
         }
     }
+    for (size_t i = 0; i < DELAY && waiting[i].place; i++)
+        *waiting[i].place = waiting[i].source;
+}
+
+/* A counting sort. */
+bool sm_graph_reverse_edges(sm_graph *graph)
+{
+    graph->first_source = calloc((size_t)sm_graph_node_count(graph) + 1, sizeof(uint64_t));
+    graph->sources = new_ids(graph->edge_count);
+    if (!graph->first_source || !graph->sources)
+        return false;
+    count_sources(graph);
+    place_sources(graph);
     return true;
 }
 
@@ -102,10 +125,10 @@ bool sm_graph_measure_clicks(sm_graph *graph)
         graph->previous[starts.ids[i]] = SM_NO_NODE;
     for (size_t next = 0; next < state.queued; next++) {
         sm_node_id id = state.queue[next];
-        sm_node_list out = sm_graph_out(graph, id);
-        for (size_t i = 0; i < out.count; i++) {
-            if (clicks[out.ids[i]] == SM_UNREACHABLE)
-                reach(&state, out.ids[i], id, clicks[id] + 1);
+        sm_targets out = sm_graph_out(graph, id);
+        for (sm_node_id target; sm_targets_next(&out, &target);) {
+            if (clicks[target] == SM_UNREACHABLE)
+                reach(&state, target, id, clicks[id] + 1);
         }
     }
     free(state.queue);

@@ -29,18 +29,16 @@ typedef struct ranking {
 static void count_degrees(ranking *state)
 {
     for (sm_node_id id = 0; id < state->node_count; id++) {
-        state->ranked[id] = sm_graph_node(state->graph, id)->kind == SM_NODE_CRAWLED;
+        const sm_node *node = sm_graph_node(state->graph, id);
+        state->ranked[id] = node->kind == SM_NODE_CRAWLED;
         state->page_count += state->ranked[id];
+        state->degree[id] = node->edge_count;
+        state->rank[id] = state->ranked[id];
     }
     for (sm_node_id id = 0; id < state->node_count; id++) {
-        if (!state->ranked[id])
-            continue;
-        sm_node_list out = sm_graph_out(state->graph, id);
-        uint32_t degree = 0;
-        for (size_t i = 0; i < out.count; i++)
-            degree += state->ranked[out.ids[i]];
-        state->degree[id] = degree;
-        state->rank[id] = 1;
+        sm_node_list sources = sm_graph_in(state->graph, id);
+        for (size_t i = 0; !state->ranked[id] && i < sources.count; i++)
+            state->degree[sources.ids[i]]--;
     }
 }
 

@@ -78,9 +78,9 @@ static totals gather(writing *state, uint32_t index)
         sum.clicks = SM_MIN(sum.clicks, sm_graph_clicks(graph, id));
         sum.in_links += sm_graph_in(graph, id).count;
         sum.failed += sm_node_failed(sm_graph_node(graph, id));
-        sm_node_list out = sm_graph_out(graph, id);
-        for (size_t i = 0; i < out.count; i++) {
-            uint32_t dot = dots->dot_of[out.ids[i]];
+        sm_targets out = sm_graph_out(graph, id);
+        for (sm_node_id to; sm_targets_next(&out, &to);) {
+            uint32_t dot = dots->dot_of[to];
             if (dot == SM_NO_DOT)
                 sum.other_links++;
             else if (dot != index)

@@ -73,9 +73,11 @@ Test(graph, keeps_edges_both_ways_and_the_first_record)
         {"/a", .links = "/d", .title = "Second"},
     };
     build(site, SM_COUNT(site));
-    sm_node_list out = sm_graph_out(graph, node("/b"));
-    cr_assert_eq(out.count, 2);
-    cr_expect(out.ids[0] == node("/c") && out.ids[1] == node("/a"));
+    sm_targets out = sm_graph_out(graph, node("/b"));
+    sm_node_id target;
+    cr_expect(sm_targets_next(&out, &target) && target == node("/c"));
+    cr_expect(sm_targets_next(&out, &target) && target == node("/a"));
+    cr_expect_not(sm_targets_next(&out, &target));
     sm_node_list in = sm_graph_in(graph, node("/a"));
     cr_assert_eq(in.count, 2);
     cr_expect(in.ids[0] == node("/b") && in.ids[1] == node("/c"));
