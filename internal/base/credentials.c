@@ -22,17 +22,30 @@ size_t sm_credentials_length(sm_str rest, bool may_have_path)
     return last ? (size_t)(last - rest.ptr) + 1 : 0;
 }
 
+static void hide_at(char *authority)
+{
+    size_t len = sm_credentials_length((sm_str){authority, strcspn(authority, " ")}, true);
+    if (len == 0)
+        return;
+    const char *at = authority + len - 1;
+    size_t dots = SM_MIN(len - 1, strlen("..."));
+    memset(authority, '.', dots);
+    memmove(authority + dots, at, strlen(at) + 1);
+}
+
+/* "name:" may begin a URL that lacks its scheme. A selector or a pattern has brackets. */
+static bool starts_with_name(const char *word)
+{
+    const char *end = word + strcspn(word, " :/[(=");
+    return *end == ':' && strncmp(end, "://", strlen("://")) != 0;
+}
+
 void sm_credentials_hide(char *text)
 {
-    while ((text = strstr(text, "://"))) {
-        text += strlen("://");
-        sm_str word = {text, strcspn(text, " ")};
-        size_t len = sm_credentials_length(word, true);
-        if (len == 0)
-            continue;
-        const char *at = text + len - 1;
-        size_t dots = len - 1 < 3 ? len - 1 : 3;
-        memset(text, '.', dots);
-        memmove(text + dots, at, strlen(at) + 1);
+    for (char *at = text; *at; at++) {
+        sm_str before = sm_str_between(text, at);
+        bool starts_word = (before.len == 0 || strchr(" '=", at[-1])) && *at != '\'';
+        if (sm_str_ends_with(before, SM_STR("://")) || (starts_word && starts_with_name(at)))
+            hide_at(at);
     }
 }
