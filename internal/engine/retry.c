@@ -99,6 +99,22 @@ static void keep_failure(sm_job *job, const sm_response *response)
     };
 }
 
+static sm_str without_final_slash(sm_str path)
+{
+    return sm_str_take(path, path.len - sm_str_ends_with(path, SM_STR("/")));
+}
+
+/* Some servers send HEAD alone to an error page. A change of scheme, host or slash is not that. */
+static bool redirects_elsewhere(const sm_job *job, const sm_response *response)
+{
+    sm_resolved target;
+    return sm_job_locate(job, response, &job->worker->arena, &target) != SM_URL_HTTP ||
+           sm_str_equal(target.url.text, job->url.text) ||
+           !sm_str_equal(sm_url_query(&target.url), sm_url_query(&job->url)) ||
+           !sm_str_equal(without_final_slash(sm_url_path(&target.url)),
+                         without_final_slash(sm_url_path(&job->url)));
+}
+
 static bool needs_get(const sm_job *job, const sm_response *response)
 {
     if (job->request.want != SM_WANT_HEAD || sm_job_is_parcel(job) ||
@@ -106,6 +122,8 @@ static bool needs_get(const sm_job *job, const sm_response *response)
         return false;
     if (response->fault || response->status >= 400)
         return true;
+    if (response->status >= 300)
+        return !sm_response_is_redirect(response) || redirects_elsewhere(job, response);
     bool may_be_html = sm_response_says_html(response) || !response->content_type.ptr;
     bool is_read = job->entry->kind == SM_ENTRY_FILE || sm_foreign_needs_anchors(job);
     return is_read && sm_response_is_success(response) && may_be_html;

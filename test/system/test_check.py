@@ -153,6 +153,21 @@ class OtherSites(CheckTest):
                          broken(*bad) | unverified(*doubtful))
         self.assertEqual([other.counts[t] for t in ("/never", "/robots", "/page")], [0, 0, 1])
 
+    def test_get_has_the_last_word_on_a_redirect_of_head(self):
+        def by_method(head, get):
+            return lambda request: head if request.method == "HEAD" else get
+
+        rows = {"/a.pdf": by_method(redirect("/error"), ""), "/error": failing(404),
+                "/b.pdf": by_method(redirect("/b.pdf"), ""), "/c.pdf": by_method(failing(302), ""),
+                "/gone.pdf": by_method(redirect("/fine"), failing(404)), "/fine": ""}
+        targets = [target for target in rows if target.endswith(".pdf")]
+        other = self.serve_other(rows | {"/d": redirect("/d/"), "/d/": ""})
+        start = self.linking_to(other, *targets, "/d")
+        self.assertEqual(self.verdicts(other.origin, start), broken("/gone.pdf"))
+        self.assertEqual(other.counts["/d"], 1)
+        own = self.serve(rows | {"/": links(*targets)})
+        self.assertEqual(self.verdicts(own.origin, own.url()), broken("/gone.pdf"))
+
     def test_a_site_that_is_gone_is_broken(self):
         other = self.serve_other()
         other.stop()
