@@ -29,6 +29,7 @@ enum {
     SM_ENTRY_CONFIRM = 1 << 5,  /* HEAD did not settle it: use GET */
     SM_ENTRY_SHORTCUT = 1 << 6, /* not from a link, so perhaps nearer than a link found before */
     SM_ENTRY_ALONE = 1 << 7,    /* set by the frontier: its host gets one request at a time */
+    SM_ENTRY_HARMLESS = 1 << 8, /* a directory listing has it, so it is no action */
 };
 
 typedef struct sm_entry {
@@ -42,8 +43,8 @@ typedef struct sm_entry {
      */
     sm_str chain;
     uint32_t depth; /* for a sitemap, its nesting; sitemaps belong to level 0 */
-    uint8_t kind;   /* sm_entry_kind */
-    uint8_t flags;
+    uint16_t flags;
+    uint8_t kind; /* sm_entry_kind */
     /*
      * An sm_skip_reason. Added with one, an entry is passed over: it is leased, to be reported,
      * only if nothing has claimed its URL when all else is done. The frontier sets SM_SKIP_LIMIT

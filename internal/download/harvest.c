@@ -105,7 +105,8 @@ static sm_status reap_redirect(harvest *self, const sm_sighting *seen, sm_error 
 static sm_status reap(harvest *self, const sm_sighting *seen, sm_error *error)
 {
     sm_url url;
-    if (seen->is_start || !seen->answered || !sm_url_split(seen->url, &url))
+    if (seen->is_start || !seen->answered || !sm_url_split(seen->url, &url) ||
+        sm_spider_is_in_loop(self->spider, &url))
         return SM_OK;
     bool is_inside = sm_spider_folder_bytes(self->spider, &url);
     if (seen->follows_start && (!is_inside || seen->is_html || seen->failure.ptr))

@@ -1,8 +1,10 @@
 #include "download/spider.h"
 
 #include "base/error.h"
-#include "download/listing.h"
 #include "download/paths.h"
+#include "scope/actions.h"
+#include "scope/listing.h"
+#include "scope/recurrence.h"
 
 /* Known by site and decoded path, so that http and https are one, as are "~" and "%7E". */
 typedef struct sm_start_folder {
@@ -116,6 +118,8 @@ static void steer(void *self, const sm_page *from, sm_entry *entry)
         entry->skip = SM_SKIP_FILTER;
         return;
     }
+    if (from && sm_listing_has_entry(from, &url) && !sm_actions_possible_in_listing(&url))
+        entry->flags |= SM_ENTRY_HARMLESS;
     if (entry->kind == SM_ENTRY_FOREIGN || looks_like_page(&url))
         return;
 
@@ -205,10 +209,32 @@ static sm_status note_page(void *self, void *local, const sm_page *page, sm_erro
     return end_note(spider, error);
 }
 
+/* Under the name without a slash, which a sighting need not have had before. */
+static sm_status note_loop(sm_spider *spider, sm_str cut_off, sm_error *error)
+{
+    sm_url url;
+    sm_str start = sm_url_split(cut_off, &url) ? sm_repetition_in(&url).start : SM_ABSENT;
+    if (!start.ptr)
+        return SM_OK;
+    sm_sighting *seen = begin_note(spider, start);
+    if (seen)
+        seen->is_loop = true;
+    return end_note(spider, error);
+}
+
+bool sm_spider_is_in_loop(const sm_spider *spider, const sm_url *url)
+{
+    const sm_sighting *start = sm_spider_find(spider, sm_repetition_in(url).start);
+    return start && start->is_loop;
+}
+
 static sm_status note_skip(void *self, void *local, const sm_skip *skip, sm_error *error)
 {
     (void)local;
     sm_spider *spider = self;
+    sm_status status = skip->reason == SM_SKIP_TRAP ? note_loop(spider, skip->url, error) : SM_OK;
+    if (status != SM_OK)
+        return status;
     sm_url url;
     bool is_outside = skip->reason == SM_SKIP_FILTER && sm_url_split(skip->url, &url) &&
                       sm_url_names_file(&url) && !sm_spider_folder_bytes(spider, &url);

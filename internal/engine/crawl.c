@@ -98,4 +98,6 @@ void sm_crawl_observe(sm_crawl *crawl, sm_observer observer)
 void sm_crawl_set_guide(sm_crawl *crawl, sm_guide guide)
 {
     crawl->guide = guide;
+    if (crawl->traps)
+        sm_traps_expect_trees(crawl->traps);
 }

@@ -32,6 +32,9 @@ static sm_skip_reason judge(const sm_job *job)
     /* Filters choose among pages, not among the sitemaps that list them. */
     if (reason == SM_SKIP_FILTER && entry->kind == SM_ENTRY_SITEMAP)
         reason = SM_SKIP_NONE;
+    bool is_harmless = (entry->flags & SM_ENTRY_HARMLESS) || entry->skip == SM_SKIP_FILTER;
+    if (reason == SM_SKIP_ACTION && is_harmless)
+        reason = SM_SKIP_NONE;
     if (reason != SM_SKIP_NONE)
         return reason;
     /* A rule says more than a limit does: raising the limit would not bring the page. */

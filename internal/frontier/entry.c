@@ -26,7 +26,7 @@ void sm_entry_unpack(sm_unpacker *from, sm_entry *entry)
     entry->chain = sm_unpack_str(from);
     entry->depth = (uint32_t)sm_unpack_number(from);
     entry->kind = (uint8_t)sm_unpack_number(from);
-    entry->flags = (uint8_t)sm_unpack_number(from);
+    entry->flags = (uint16_t)sm_unpack_number(from);
     entry->skip = (uint8_t)sm_unpack_number(from);
     entry->hops = (uint8_t)sm_unpack_number(from);
     entry->attempts = (uint8_t)sm_unpack_number(from);

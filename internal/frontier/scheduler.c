@@ -259,7 +259,7 @@ static sm_status take_turn(sm_scheduler *scheduler, int64_t now_us, lease **out,
         item->host = from;
         scheduler->foreign_in_flight += from->foreign;
         item->ticket = sm_pace_start(&from->pace, now_us);
-        item->entry.flags &= (uint8_t)~SM_ENTRY_ALONE;
+        item->entry.flags &= (uint16_t)~SM_ENTRY_ALONE;
         item->entry.flags |= item->ticket.window == 1 ? SM_ENTRY_ALONE : 0;
     }
     *out = item;

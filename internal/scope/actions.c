@@ -41,6 +41,9 @@ static const char *const selectors[] = {
 static const char *const static_pages[] = {"html", "htm", "md", "txt", "pdf", NULL};
 static const char *const scripts[] = {"php",    "asp", "aspx", "ashx", "jsp", "do",
                                       "action", "cgi", "cfm",  "pl",   NULL};
+/* Programs too, but ones that sites offer and do not run, except from a cgi-bin. */
+static const char *const sources[] = {"sh",  "bash", "bat", "cmd",  "ps1", "c",   "h",     "cc",
+                                      "cpp", "rs",   "go",  "java", "sql", "log", "patch", NULL};
 
 /* Whether `letters` consists of objects and, unless `verbs` is NULL, of one of those. */
 static bool spells(sm_str letters, const char *const *verbs)
@@ -133,15 +136,46 @@ static bool parameter_is_action(sm_str value)
     return sm_word_in(name, selectors) && (is_action(value) || is_verb_and_object(value));
 }
 
+static sm_str last_segment(const sm_url *url)
+{
+    sm_str segment = SM_ABSENT;
+    for (sm_str rest = sm_segments_of(url); rest.ptr;)
+        segment = sm_str_cut(&rest, '/');
+    return segment;
+}
+
+static sm_str extension_of(sm_str name)
+{
+    const char *dot = name.len ? memrchr(name.ptr, '.', name.len) : NULL;
+    return dot ? sm_str_between(dot + 1, name.ptr + name.len) : SM_ABSENT;
+}
+
+static bool is_in_cgi_bin(const sm_url *url)
+{
+    return sm_str_contains(sm_url_path(url), SM_STR("/cgi-bin/"));
+}
+
+/* "logout.png" and "remove.sh" are only named after an action. */
+static bool is_plain_file(const sm_url *url)
+{
+    bool is_source = sm_word_in(extension_of(last_segment(url)), sources) && !is_in_cgi_bin(url);
+    return !sm_url_query(url).len && (is_source || sm_url_names_file(url));
+}
+
 bool sm_actions_named_by(const sm_url *url)
 {
     for (sm_str rest = sm_parameters_of(url); rest.ptr;) {
         if (parameter_is_action(sm_str_cut(&rest, '&')))
             return true;
     }
-    /* "logout.png" and "remove.sh" are only named after one. */
-    bool is_plain_file = !sm_url_query(url).len && sm_url_names_file(url);
-    return !is_plain_file && path_is_action(url);
+    return !is_plain_file(url) && path_is_action(url);
+}
+
+bool sm_actions_possible_in_listing(const sm_url *url)
+{
+    sm_str name = last_segment(url);
+    return is_in_cgi_bin(url) || sm_word_in(extension_of(name), scripts) ||
+           is_phrase_of(name, leaving_verbs);
 }
 
 static bool is_credential_header(sm_str header)

@@ -9,4 +9,10 @@ bool sm_actions_logged_in(const sm_config *config);
 
 bool sm_actions_named_by(const sm_url *url);
 
+/*
+ * Whether `url` could be an action even as an entry of a directory listing: a script that the
+ * server runs, or the "log out" in the listing's frame.
+ */
+bool sm_actions_possible_in_listing(const sm_url *url);
+
 #endif

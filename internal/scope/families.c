@@ -11,6 +11,7 @@ enum {
     BUDGET = 100000,
     COST_OF_GRID_CELL = 1,
     COST_OF_DEEP_PATH = 5,
+    COST_IN_TREE = 10,
     COST_OF_RECOMBINATION = 100,
 
     MAX_TERMS = 32,
@@ -55,6 +56,16 @@ void sm_families_deinit(sm_families *families)
 static bool overdraws(sm_families *families, sm_trap_kind kind, sm_str family, uint32_t cost)
 {
     return sm_tally_add(&families->accounts, sm_key(kind, family), cost) >= BUDGET;
+}
+
+bool sm_families_count_in_tree(sm_families *families, const sm_url *url)
+{
+    return overdraws(families, SM_TRAP_RECURRING, sm_url_origin(url), COST_IN_TREE);
+}
+
+static bool has_recurring_tree(const sm_families *families, const sm_url *url)
+{
+    return sm_tally_get(&families->accounts, sm_key(SM_TRAP_RECURRING, sm_url_origin(url)));
 }
 
 /* Like sm_str_cut, for the lists that a value may be: "red,blue". */
@@ -154,8 +165,10 @@ static bool reorders_too_much(sm_families *families, const sm_url *url)
     }
     if (sm_url_query(url).len == 0)
         sm_tally_add(&families->orderings, path, 1);
-    return sm_tally_get(&families->orderings, parent) > FREE_ORDERINGS &&
-           overdraws(families, SM_TRAP_ORDERINGS, sm_url_origin(url), COST_OF_RECOMBINATION);
+    if (sm_tally_get(&families->orderings, parent) <= FREE_ORDERINGS)
+        return false;
+    return overdraws(families, SM_TRAP_ORDERINGS, sm_url_origin(url),
+                     has_recurring_tree(families, url) ? COST_IN_TREE : COST_OF_RECOMBINATION);
 }
 
 sm_trap_kind sm_families_count(sm_families *families, const sm_url *url)

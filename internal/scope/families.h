@@ -21,4 +21,7 @@ void sm_families_deinit(sm_families *families);
 /* SM_TRAP_FILTERS, SM_TRAP_ORDERINGS, SM_TRAP_DEEP or none. */
 sm_trap_kind sm_families_count(sm_families *families, const sm_url *url);
 
+/* For a URL among the recurring names of a folder tree: whether its site has had its share. */
+bool sm_families_count_in_tree(sm_families *families, const sm_url *url);
+
 #endif

@@ -33,11 +33,10 @@ typedef struct echo {
     name_kind names;
 } echo;
 
-/* By how much the commonest segment is too common. */
-static size_t excess_repeats(const sm_url *url)
+sm_repetition sm_repetition_in(const sm_url *url)
 {
     sm_str seen[MAX_SEGMENTS_COMPARED];
-    size_t excess = 0;
+    sm_repetition found = {0};
     sm_str rest = sm_segments_of(url);
     for (size_t count = 0; rest.ptr && count < SM_COUNT(seen); count++) {
         seen[count] = sm_str_cut(&rest, '/');
@@ -47,10 +46,12 @@ static size_t excess_repeats(const sm_url *url)
         if (repeats <= SM_REAL_REPEATS)
             continue;
         size_t real = sm_word_is_number(seen[count]) ? REAL_NUMBER_REPEATS : SM_REAL_REPEATS;
-        if (repeats > real + excess)
-            excess = repeats - real;
+        if (repeats <= real + found.excess)
+            continue;
+        if (found.excess++ == 0)
+            found.start = sm_str_between(url->text.ptr, seen[count].ptr + seen[count].len);
     }
-    return excess;
+    return found;
 }
 
 /* More slashes, or the same folder with a name in it. */
@@ -61,18 +62,10 @@ static bool is_deeper(sm_str url, sm_str than)
             sm_str_starts_with(url, than));
 }
 
-/* What follows the folder and its slash in `link`, or nothing. */
-static sm_str below(sm_str folder, sm_str link)
-{
-    bool inside =
-        link.len > folder.len && link.ptr[folder.len] == '/' && sm_str_starts_with(link, folder);
-    return inside ? sm_str_drop(link, folder.len + 1) : SM_ABSENT;
-}
-
 sm_str sm_recurrence_descent(const sm_url *page, sm_str folder, sm_str link)
 {
     link = sm_str_cut(&link, '?');
-    sm_str descent = below(folder, link);
+    sm_str descent = sm_path_below(folder, link);
     return descent.len && is_deeper(link, sm_without_query(page)) ? descent : SM_ABSENT;
 }
 
@@ -102,7 +95,7 @@ static sm_str offered_end(const sm_step *step, sm_str folder, sm_str path)
     sm_str longest = SM_ABSENT;
     for (size_t i = 0; i < sm_links_examined(step->page); i++) {
         sm_str link = step->page->links[i].url;
-        sm_str descent = below(folder, link);
+        sm_str descent = sm_path_below(folder, link);
         for (size_t j = 0; descent.len && j < end_count; j++) {
             if (ends[j].len > longest.len && ends[j].ptr[0] == descent.ptr[0] &&
                 leads_through(descent, ends[j]) &&
@@ -193,7 +186,7 @@ static bool enters_catch_all(sm_tally *memo, const sm_step *step)
         sm_tally_set(memo, key, remembered);
     }
     sm_str folder = sm_str_take(step->from.text, remembered - 1);
-    return folder.len && below(folder, step->to.text).len;
+    return folder.len && sm_path_below(folder, step->to.text).len;
 }
 
 bool sm_recurrence_ahead(sm_tally *memo, const sm_step *step)
@@ -203,8 +196,8 @@ bool sm_recurrence_ahead(sm_tally *memo, const sm_step *step)
         return false;
     /* A crawl that was started in such a path may go on there. */
     if (slashes > SM_REAL_REPEATS) {
-        size_t excess = excess_repeats(&step->to);
-        if (excess && excess > excess_repeats(&step->from))
+        size_t excess = sm_repetition_in(&step->to).excess;
+        if (excess && excess > sm_repetition_in(&step->from).excess)
             return true;
     }
     return enters_catch_all(memo, step);

@@ -7,12 +7,14 @@
 #include "scope/exclude.h"
 #include "scope/families.h"
 #include "scope/growth.h"
+#include "scope/listing.h"
 #include "scope/recurrence.h"
 #include "scope/words.h"
 
 enum {
     PLACES_PER_KIND = 16,
     MAX_SENTENCES = 5,
+    REAL_REPEATS_IN_TREE = 16,
 };
 
 /* A part of the site where one kind of trap was cut. */
@@ -23,6 +25,7 @@ typedef struct place {
 } place;
 
 struct sm_traps {
+    bool expects_trees;
     sm_tally catch_alls;
     sm_calendars calendars;
     sm_families families;
@@ -66,6 +69,11 @@ void sm_traps_free(sm_traps *traps)
     free(traps);
 }
 
+void sm_traps_expect_trees(sm_traps *traps)
+{
+    traps->expects_trees = true;
+}
+
 static uint64_t place_key(sm_trap_kind kind, const sm_url *url)
 {
     if (kind == SM_TRAP_FILTERS)
@@ -103,9 +111,25 @@ static bool note(sm_traps *traps, sm_trap_kind kind, const sm_step *step)
     return true;
 }
 
+/*
+ * Until its last level, a folder tree with the same names on each looks just like a loop of
+ * symbolic links. So it gets a budget, which all that lies below a repetition draws on.
+ */
+static bool recurs(sm_traps *traps, const sm_step *step)
+{
+    bool looks_endless = sm_recurrence_ahead(&traps->catch_alls, step);
+    if (!traps->expects_trees && !sm_is_listing(step->page))
+        return looks_endless;
+    size_t excess = sm_repetition_in(&step->to).excess;
+    if (!looks_endless && excess == 0)
+        return false;
+    bool is_spent = sm_families_count_in_tree(&traps->families, &step->to);
+    return looks_endless && (is_spent || SM_REAL_REPEATS + excess > REAL_REPEATS_IN_TREE);
+}
+
 static sm_trap_kind trap_ahead(sm_traps *traps, const sm_step *step)
 {
-    if (sm_recurrence_ahead(&traps->catch_alls, step))
+    if (recurs(traps, step))
         return SM_TRAP_RECURRING;
     sm_trap_kind growth = sm_growth_ahead(step);
     if (growth != SM_TRAP_NONE)

@@ -15,6 +15,9 @@ typedef struct sm_traps sm_traps;
 sm_traps *sm_traps_new(void);
 void sm_traps_free(sm_traps *traps);
 
+/* Before any other use: every page is given the room that a directory listing gets. */
+void sm_traps_expect_trees(sm_traps *traps);
+
 /*
  * Whether the step from `page`, by link or redirect, to `target` leads into a trap. Another page
  * may still vouch for the target. Asked for nearly every new link, so it must be quick.

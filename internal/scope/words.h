@@ -40,6 +40,14 @@ static inline sm_str sm_without_query(const sm_url *url)
     return sm_str_take(url->text, url->query_start);
 }
 
+/* What follows `folder`, a URL without its final slash, and that slash in `link`; or absent. */
+static inline sm_str sm_path_below(sm_str folder, sm_str link)
+{
+    bool inside =
+        link.len > folder.len && link.ptr[folder.len] == '/' && sm_str_starts_with(link, folder);
+    return inside ? sm_str_drop(link, folder.len + 1) : SM_ABSENT;
+}
+
 /* The origin and the first segment. */
 static inline sm_str sm_section_of(const sm_url *url)
 {

@@ -1,7 +1,7 @@
 #include <criterion/criterion.h>
 
-#include "download/listing.h"
 #include "download/paths.h"
+#include "scope/listing.h"
 
 Test(paths, stay_close_to_the_url_and_safe)
 {

@@ -154,6 +154,25 @@ Test(traps, spare_deep_trees)
         sim_expect_whole((sim_plan){.start = "/docs/", serve_tree, &rows[i]}, rows[i].pages);
 }
 
+static void serve_listed_tree(sim_page *page)
+{
+    snprintf(page->title, sizeof page->title, "Index of /docs/");
+    serve_tree(page);
+}
+
+Test(traps, give_listed_trees_room_and_end_their_loops)
+{
+    static const tree real[] = {
+        {"s", false, 1, 16, 17}, {"s", false, 2, 12, 8191}, {"s", false, 5, 5, 3906}};
+    for (size_t i = 0; i < SM_COUNT(real); i++)
+        sim_expect_whole((sim_plan){.start = "/docs/", serve_listed_tree, &real[i]}, real[i].pages);
+
+    static const tree loops[] = {
+        {"s", false, 1, 999, 25}, {"s", false, 2, 999, 11000}, {"s", false, 8, 999, 11000}};
+    for (size_t i = 0; i < SM_COUNT(loops); i++)
+        sim_expect_trap((sim_plan){"/docs/", serve_listed_tree, &loops[i], loops[i].pages, NULL});
+}
+
 /* Each of the site's words is a page that links to the next one. */
 static void serve_listed_pages(sim_page *page)
 {

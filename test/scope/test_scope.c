@@ -209,12 +209,12 @@ Test(scope, tells_actions_from_articles)
                "/posts/5/delete /delete/5 /deleteUser.do /delete_widget.php /delete-widget/5 "
                "/remove-widget?id=5 /x?do=delete_widget /cart/add?id=5 /add-to-cart/5 "
                "/shop?add-to-cart=5 /cart?remove_item=a /unsubscribe?u=1 /delete-account "
-               "/logout;x=1 //www.a.test/logout");
+               "/logout;x=1 /cgi-bin/remove.sh /remove.sh?id=5 //www.a.test/logout");
     expect_all(is_action, false,
                "/ /login /cart /blog/how-to-delete-a-file /blog/remove-stains /deleted-scenes "
                "/blog/why-we-log-out /api/Array/remove.html /search?q=delete /blogout /catalog/out "
                "/cancellation-policy /index.php?title=Delete /2020/05/trash-talk //b.test/logout "
-               "/icons/logout.png /pub/remove.zip /delete/notes.txt");
+               "/icons/logout.png /pub/remove.zip /pub/remove.sh /src/logout.c /delete/notes.txt");
 }
 
 Test(scope, skips_actions_only_when_logged_in)

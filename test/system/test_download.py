@@ -1,5 +1,6 @@
 """What `download` finds, what it calls the files, and its manifest and preview."""
 
+import itertools
 import os
 import pty
 import select
@@ -81,6 +82,28 @@ class RealIndexes(DownloadTest):
     def test_python(self):
         self.check(self.enterContext(Python(self.root)))
 
+    def test_a_tree_may_reuse_its_names(self):
+        names = ["/".join(path) + "/f.txt" for depth in range(1, 7)
+                 for path in itertools.product("abc", repeat=depth)]
+        files = {name: name.encode() for name in [*names, "d/" * 16 + "f.txt"]}
+        for name, content in files.items():
+            self.write("site/tree/" + name, content)
+        server = self.nginx(f"root {self.root}; autoindex on;")
+        self.assertNotIn("warning", self.download(server.url("/tree/")).stderr)
+        self.assert_files(files)
+
+    def test_a_loop_of_symbolic_links_ends(self):
+        self.write("site/loop/f.txt", b"f")
+        (self.root / "loop/self").symlink_to(".")
+        server = self.nginx(f"root {self.root}; autoindex on;")
+        self.assertIn("--no-trap-guard", self.download(server.url("/loop/")).stderr)
+        self.assert_files({"self/" * copies + "f.txt": b"f" for copies in range(4)})
+
+        (self.root / "loop/same").symlink_to(".")
+        result = self.sitemapper("download", server.url("/loop/"), "--manifest", "-")
+        self.assertIn("--no-trap-guard", result.stderr)
+        self.assertLess(result.stdout.count("out="), 100)
+
     def test_aria2c_takes_the_manifest(self):
         server = self.nginx(f"root {self.root}; autoindex on;")
         self.sitemapper("download", server.url("/pub/"), "--manifest", "list")
@@ -142,6 +165,15 @@ class Finding(DownloadTest):
         self.assertEqual([r for r in other.requests if "authorization" in r.headers], [])
         self.assertNotIn("/", other.asked())
         self.assertNotIn("/far/", site.asked())
+
+    def test_with_a_login_listed_files_are_no_actions(self):
+        files = ["remove.sh", "delete.py", "purge", "logout.conf", "trash/README"]
+        site = self.serve({
+            "/p/": listing(*files[:-1], "trash/", "delete.php", "logout", "x?action=delete"),
+            "/p/trash/": listing("README", "5/delete"), "*": File(b"x")})
+        result = self.download(site.url("/p/"), "--user", "me:secret")
+        self.assertCountEqual(self.files(), files)
+        self.assertIn("left out 4 URLs that may be actions", result.stderr)
 
     def test_lists_failures(self):
         site = self.serve({"/": listing("ok.zip", "gone.zip", "shut/", "login.zip", "no.zip"),

@@ -1,11 +1,14 @@
 /* What servers' directory listings have in common. */
-#ifndef SM_DOWNLOAD_LISTING_H
-#define SM_DOWNLOAD_LISTING_H
+#ifndef SM_SCOPE_LISTING_H
+#define SM_SCOPE_LISTING_H
 
 #include "sitemapper/page.h"
 #include "url/url.h"
 
 bool sm_is_listing(const sm_page *page);
+
+/* Whether `page` is a listing, and `link` a file or folder directly in it. */
+bool sm_listing_has_entry(const sm_page *page, const sm_url *link);
 
 /* Some servers list "/pub/" at "/pub", with no redirect. */
 bool sm_is_listing_without_slash(const sm_page *page);

@@ -1,4 +1,6 @@
-#include "download/listing.h"
+#include "scope/listing.h"
+
+#include "scope/words.h"
 
 bool sm_is_listing(const sm_page *page)
 {
@@ -7,14 +9,23 @@ bool sm_is_listing(const sm_page *page)
            sm_str_starts_with(page->title, SM_STR("listing directory /"));
 }
 
+bool sm_listing_has_entry(const sm_page *page, const sm_url *link)
+{
+    if (!sm_is_listing(page) || sm_url_query(link).len)
+        return false;
+    sm_str folder = page->url;
+    folder = sm_str_cut(&folder, '?');
+    folder.len -= sm_str_ends_with(folder, SM_STR("/"));
+    sm_str name = sm_path_below(folder, link->text);
+    return sm_str_cut(&name, '/').len && name.len == 0;
+}
+
 bool sm_is_listing_without_slash(const sm_page *page)
 {
     if (!sm_is_listing(page) || sm_str_ends_with(page->url, SM_STR("/")))
         return false;
     for (size_t i = 0; i < page->link_count; i++) {
-        sm_str link = page->links[i].url;
-        if (sm_str_starts_with(link, page->url) &&
-            sm_str_starts_with(sm_str_drop(link, page->url.len), SM_STR("/")))
+        if (sm_path_below(page->url, page->links[i].url).ptr)
             return true;
     }
     return false;
