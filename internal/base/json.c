@@ -1,27 +1,21 @@
 #include "base/json.h"
 
+#include "base/block.h"
 #include "base/utf8.h"
-
-/* The compiler lowers this to SSE2, NEON or plain words. */
-typedef signed char block __attribute__((vector_size(16)));
 
 static bool is_plain(char c)
 {
     return (signed char)c >= ' ' && c != '"' && c != '\\';
 }
 
-static bool is_plain_block(block bytes)
+static bool is_plain_block(sm_block bytes)
 {
-    block special = (bytes < ' ') | (bytes == '"') | (bytes == '\\');
-    uint64_t halves[2];
-    memcpy(halves, &special, sizeof halves);
-    return (halves[0] | halves[1]) == 0;
+    return !sm_block_bits((bytes < ' ') | (bytes == '"') | (bytes == '\\'));
 }
 
 static bool copy_block(char *to, const char *from)
 {
-    block bytes;
-    memcpy(&bytes, from, sizeof bytes);
+    sm_block bytes = sm_block_load_whole(from);
     memcpy(to, &bytes, sizeof bytes);
     return is_plain_block(bytes);
 }
@@ -29,28 +23,24 @@ static bool copy_block(char *to, const char *from)
 /* Text of half a block or more, as its two ends, which overlap. */
 static bool copy_ends(char *to, sm_str text)
 {
-    typedef uint64_t halves __attribute__((vector_size(16)));
-    uint64_t first;
-    uint64_t last;
-    size_t last_at = text.len - sizeof last;
-    memcpy(&first, text.ptr, sizeof first);
-    memcpy(&last, text.ptr + last_at, sizeof last);
-    memcpy(to, &first, sizeof first);
-    memcpy(to + last_at, &last, sizeof last);
-    return is_plain_block((block)(halves){first, last});
+    size_t last_at = text.len - sizeof(uint64_t);
+    memcpy(to, text.ptr, sizeof(uint64_t));
+    memcpy(to + last_at, text.ptr + last_at, sizeof(uint64_t));
+    return is_plain_block(
+        sm_block_of_words(sm_word_load(text.ptr), sm_word_load(text.ptr + last_at)));
 }
 
 /* Copies the leading bytes that need no escape and says how many they are. */
 __attribute__((always_inline)) static inline size_t copy_plain(char *to, sm_str text)
 {
     size_t done = 0;
-    if (text.len < sizeof(block)) {
-        if (text.len >= sizeof(block) / 2 && copy_ends(to, text))
+    if (text.len < sizeof(sm_block)) {
+        if (text.len >= sizeof(sm_block) / 2 && copy_ends(to, text))
             return text.len;
     } else {
-        size_t last = text.len - sizeof(block);
+        size_t last = text.len - sizeof(sm_block);
         while (done < last && copy_block(to + done, text.ptr + done))
-            done += sizeof(block);
+            done += sizeof(sm_block);
         if (done >= last && copy_block(to + last, text.ptr + last))
             return text.len;
     }

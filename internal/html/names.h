@@ -2,7 +2,7 @@
 #ifndef SM_HTML_NAMES_H
 #define SM_HTML_NAMES_H
 
-#include "html/block.h"
+#include "base/block.h"
 
 /* clang-format off */
 typedef enum sm_tag {

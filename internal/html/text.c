@@ -1,6 +1,6 @@
 #include "html/text.h"
 
-#include "html/block.h"
+#include "base/block.h"
 #include "html/sniff.h"
 
 enum {

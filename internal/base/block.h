@@ -2,8 +2,8 @@
  * Sixteen bytes at a time. The compiler's vector types make the comparisons portable; only
  * gathering their results into bits has an SSE2 form. Nothing is read past `end`.
  */
-#ifndef SM_HTML_BLOCK_H
-#define SM_HTML_BLOCK_H
+#ifndef SM_BASE_BLOCK_H
+#define SM_BASE_BLOCK_H
 
 #ifdef __SSE2__
 #include <emmintrin.h>
@@ -18,6 +18,12 @@ enum {
 
 /* Signed, so that bytes outside ASCII compare as less than any character. */
 typedef signed char sm_block __attribute__((vector_size(SM_BLOCK_BYTES)));
+
+static inline sm_block sm_block_of_words(uint64_t first, uint64_t second)
+{
+    typedef uint64_t halves __attribute__((vector_size(SM_BLOCK_BYTES)));
+    return (sm_block)(halves){htole64(first), htole64(second)};
+}
 
 /* Eight bytes, the first in the lowest bits. */
 static inline uint64_t sm_word_load(const void *bytes)
@@ -42,6 +48,13 @@ static inline sm_block sm_block_load(const char *at, const char *end)
     if (__builtin_expect(end - at >= SM_BLOCK_BYTES, 1))
         return sm_block_load_whole(at);
     return sm_block_load_tail(at, end);
+}
+
+/* Compares like `first <= byte && byte <= last`. */
+static inline sm_block sm_block_in_range(sm_block block, char first, char last)
+{
+    typedef unsigned char wrapping __attribute__((vector_size(SM_BLOCK_BYTES)));
+    return (wrapping)block - (unsigned char)first <= (unsigned char)(last - first);
 }
 
 static inline unsigned sm_block_bits_portable(sm_block block)

@@ -1,4 +1,4 @@
-#include "html/block.h"
+#include "base/block.h"
 
 sm_block sm_block_load_tail(const char *at, const char *end)
 {
