@@ -11,6 +11,7 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "save/name.h"
+#include "save/whole.h"
 #include "store/source.h"
 
 #define FOLDER "saved"
@@ -23,17 +24,6 @@ struct sm_saver {
     int list_fd;
     _Atomic uint64_t bytes;
 };
-
-typedef struct draft_name {
-    char text[NAME_MAX + 2];
-} draft_name;
-
-static draft_name draft_of(const sm_place *place)
-{
-    draft_name draft;
-    snprintf(draft.text, sizeof draft.text, ".%s", place->name);
-    return draft;
-}
 
 static sm_status fail_on(const sm_saver *saver, const char *verb, sm_str path, sm_error *error)
 {
@@ -123,7 +113,7 @@ static sm_status remove_listed(void *self, sm_str line, sm_error *error)
     sm_place place;
     if (!sm_place_open(&place, saver->folder_fd, path, false))
         return SM_OK;
-    unlinkat(place.folder, draft_of(&place).text, 0);
+    sm_whole_remove_draft(&place);
     bool gone = unlinkat(place.folder, place.name, 0) == 0 || errno == ENOENT || errno == EISDIR;
     sm_place_close(&place);
     if (!gone)
@@ -161,50 +151,41 @@ static sm_status stop_at_line(void *wanted, sm_str line, sm_error *error)
     return sm_str_equal(line, *(const sm_str *)wanted) ? SM_ERR_CLOSED : SM_OK;
 }
 
-/* A resumed crawl expects files without a record. Otherwise one is so rare that a search will do.
+/*
+ * A resumed crawl expects files without a record, and after a power cut without a line in the list.
+ * Otherwise a file that exists already is so rare that a search will do.
  */
-static bool is_free(const sm_saver *saver, const sm_place *place, sm_str line)
+static bool may_replace(const sm_saver *saver, sm_str line)
 {
-    struct stat existing;
-    return saver->config->resume ||
-           fstatat(place->folder, place->name, &existing, AT_SYMLINK_NOFOLLOW) != 0 ||
-           read_list(saver, stop_at_line, &line, NULL) == SM_ERR_CLOSED;
-}
-
-/* Sets errno. */
-static bool write_whole(const sm_place *place, sm_str body)
-{
-    draft_name draft = draft_of(place);
-    int flags = O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC;
-    int fd = openat(place->folder, draft.text, flags, 0666);
-    if (fd < 0)
-        return false;
-    bool written = sm_file_write(fd, body, "", NULL) == SM_OK;
-    written &= close(fd) == 0;
-    if (written && renameat(place->folder, draft.text, place->folder, place->name) == 0)
-        return true;
-    int cause = errno;
-    unlinkat(place->folder, draft.text, 0);
-    errno = cause;
-    return false;
+    return saver->config->resume || read_list(saver, stop_at_line, &line, NULL) == SM_ERR_CLOSED;
 }
 
 /* `line` is the path and a newline. */
+static sm_status store_at(const sm_saver *saver, const sm_place *place, sm_str line, sm_str body,
+                          sm_error *error)
+{
+    sm_str path = sm_str_trim(line);
+    struct stat file;
+    bool exists = fstatat(place->folder, place->name, &file, AT_SYMLINK_NOFOLLOW) == 0;
+    if (exists && !may_replace(saver, line))
+        return sm_fail(error, SM_ERR_IO,
+                       "%s/" FOLDER "/%.*s is in the way: move it first, as --resume replaces it",
+                       saver->config->dir, SM_STR_ARG(path));
+    bool stored = sm_file_write(saver->list_fd, line, "", NULL) == SM_OK &&
+                  (exists ? sm_whole_replace(place, body) : sm_whole_create(place, body));
+    return stored ? SM_OK : fail_on(saver, "write", path, error);
+}
+
 static sm_status store(sm_saver *saver, sm_str line, sm_str body, sm_error *error)
 {
     sm_str path = sm_str_trim(line);
     sm_place place;
     if (!sm_place_open(&place, saver->folder_fd, path, true))
         return fail_on(saver, "write", path, error);
-    sm_status status = SM_OK;
-    if (!is_free(saver, &place, line))
-        status =
-            sm_fail(error, SM_ERR_IO, "%s/" FOLDER "/%.*s is in the way: move it, then --resume",
-                    saver->config->dir, SM_STR_ARG(path));
-    else if (sm_file_write(saver->list_fd, line, "", NULL) != SM_OK || !write_whole(&place, body))
-        status = fail_on(saver, "write", path, error);
+    sm_status status = store_at(saver, &place, line, body, error);
     sm_place_close(&place);
-    saver->bytes += body.len;
+    if (status == SM_OK)
+        saver->bytes += body.len;
     return status;
 }
 
