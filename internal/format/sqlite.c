@@ -1,4 +1,6 @@
-/* An SQLite database. The indexes are built at the end, which is far faster than keeping them up.
+/*
+ * An SQLite database. Starting a statement costs more than storing a row, so each one inserts many.
+ * The indexes are built at the end, which is far faster than keeping them up.
  */
 #include <sqlite3.h>
 #include <stdlib.h>
@@ -10,6 +12,10 @@
 #include "format/columns.h"
 #include "format/formats.h"
 #include "output/output.h"
+
+enum {
+    MAX_ROWS = 32 /* in one statement */
+};
 
 typedef enum table {
     PAGES,
@@ -26,9 +32,9 @@ typedef enum table {
 
 static const struct {
     const char *name;
-    const char *columns; /* those of `pages` come from sm_columns */
+    const char *columns; /* `pages` has its key, the id and sm_columns before these */
 } tables[TABLE_COUNT] = {
-    [PAGES] = {"pages", NULL},
+    [PAGES] = {"pages", "saved TEXT"},
     [LINKS] = {"links", OF_PAGE "url TEXT, type TEXT, text TEXT, rel TEXT, follow INTEGER"},
     [ASSETS] = {"assets", OF_PAGE "url TEXT"},
     [HREFLANG] = {"hreflang", OF_PAGE "lang TEXT, url TEXT"},
@@ -50,15 +56,18 @@ static const char indexes[] = "CREATE INDEX pages_by_url ON pages (url);"
 typedef struct database {
     sm_format_options options;
     sqlite3 *db;
-    sqlite3_stmt *inserts[TABLE_COUNT];
-    sqlite3_stmt *row; /* the insert being filled */
-    int column;
+    int column_counts[TABLE_COUNT];
+    sqlite3_stmt *inserts[TABLE_COUNT][MAX_ROWS + 1]; /* by their rows; prepared on first use */
+    sqlite3_stmt *insert;                             /* the one being filled */
+    int bound;                                        /* its values so far */
     int result; /* the first failure; nothing is tried after it */
     int64_t page;
     int64_t committed_us;
+    sm_buf id; /* of the page, as text */
     sm_buf scratch;
 } database;
 
+/* SQL or text that is cut short for want of memory counts as a failure too. */
 static void note(database *self, int result)
 {
     if (self->result == SQLITE_OK && result != SQLITE_DONE)
@@ -81,15 +90,20 @@ static void run(database *self, const char *sql)
 
 static void put_number(database *self, int64_t number)
 {
-    note(self, sqlite3_bind_int64(self->row, ++self->column, number));
+    note(self, sqlite3_bind_int64(self->insert, ++self->bound, number));
 }
 
 static bool is_ascii(sm_str text)
 {
-    unsigned char seen = 0;
-    for (size_t i = 0; i < text.len; i++)
-        seen |= (unsigned char)text.ptr[i];
-    return seen < 0x80;
+    uint64_t seen = 0;
+    size_t at = 0;
+    for (uint64_t word; at + sizeof word <= text.len; at += sizeof word) {
+        memcpy(&word, text.ptr + at, sizeof word);
+        seen |= word;
+    }
+    for (; at < text.len; at++)
+        seen |= (unsigned char)text.ptr[at];
+    return !(seen & UINT64_C(0x8080808080808080));
 }
 
 /* Absent text is NULL. SQLite would store invalid UTF-8, on which its clients then fail. */
@@ -103,40 +117,18 @@ static void put_text(database *self, sm_str text)
         text = sm_buf_str(&self->scratch);
         lifetime = SQLITE_TRANSIENT; // NOLINT(performance-no-int-to-ptr): SQLite's own constant
     }
-    note(self,
-         sqlite3_bind_text64(self->row, ++self->column, text.ptr, text.len, lifetime, SQLITE_UTF8));
+    note(self, sqlite3_bind_text64(self->insert, ++self->bound, text.ptr, text.len, lifetime,
+                                   SQLITE_UTF8));
 }
 
-static void begin_row(database *self, table which)
-{
-    self->row = self->inserts[which];
-    self->column = 0;
-    if (which != SKIPPED)
-        put_number(self, self->page);
-}
+/* Each of these puts the values of one row: that for `items[index]`. */
+typedef void row_putter(database *self, const void *items, size_t index);
 
-static void end_row(database *self)
+static void put_page(database *self, const void *items, size_t index)
 {
-    if (self->result == SQLITE_OK)
-        note(self, sqlite3_step(self->row));
-    sqlite3_reset(self->row);
-}
-
-static void insert_texts(database *self, table which, const sm_str *texts, size_t count)
-{
-    begin_row(self, which);
-    for (size_t i = 0; i < count; i++)
-        put_text(self, texts[i]);
-    end_row(self);
-}
-
-static void insert_page(database *self, const sm_page *page)
-{
-    begin_row(self, PAGES);
-    sm_buf id = {0};
-    sm_id_add_hex(&id, &page->id);
-    note(self, id.failed ? SQLITE_NOMEM : SQLITE_OK);
-    put_text(self, sm_buf_str(&id));
+    const sm_page *page = (const sm_page *)items + index;
+    put_number(self, self->page);
+    put_text(self, sm_buf_str(&self->id));
     for (size_t i = 0; i < sm_column_count; i++) {
         uint64_t number;
         if (sm_columns[i].type == SM_COLUMN_TEXT)
@@ -147,19 +139,84 @@ static void insert_page(database *self, const sm_page *page)
             put_text(self, SM_ABSENT);
     }
     put_text(self, page->saved);
-    end_row(self);
-    sm_buf_deinit(&id);
 }
 
-static void insert_link(database *self, const sm_link *link)
+static void put_link(database *self, const void *items, size_t index)
 {
-    begin_row(self, LINKS);
+    const sm_link *link = (const sm_link *)items + index;
+    put_number(self, self->page);
     put_text(self, link->url);
     put_text(self, sm_str_of(sm_link_type_name(link->type)));
     put_text(self, link->text.ptr ? link->text : SM_STR(""));
     put_text(self, link->rel.ptr ? link->rel : SM_STR(""));
     put_number(self, link->follow);
-    end_row(self);
+}
+
+static void put_string(database *self, const void *items, size_t index)
+{
+    put_number(self, self->page);
+    put_text(self, ((const sm_str *)items)[index]);
+}
+
+static void put_hreflang(database *self, const void *items, size_t index)
+{
+    const sm_hreflang *hreflang = (const sm_hreflang *)items + index;
+    put_number(self, self->page);
+    put_text(self, hreflang->lang);
+    put_text(self, hreflang->url);
+}
+
+/* The items are the values of one rule. */
+static void put_extracted(database *self, const void *items, size_t index)
+{
+    const sm_extracted *rule = items;
+    put_number(self, self->page);
+    put_text(self, rule->name);
+    put_text(self, rule->values[index]);
+}
+
+static void put_skip(database *self, const void *items, size_t index)
+{
+    const sm_skip *skip = (const sm_skip *)items + index;
+    put_text(self, skip->url);
+    put_text(self, skip->found_on);
+    put_text(self, sm_str_of(sm_skip_reason_name(skip->reason)));
+}
+
+/* OR FAIL spares SQLite a journal for undoing half a statement. NULL after a failure. */
+static sqlite3_stmt *insert_for(database *self, table which, size_t rows)
+{
+    sqlite3_stmt **insert = &self->inserts[which][rows];
+    if (*insert)
+        return *insert;
+    sm_buf *sql = &self->scratch;
+    sql->len = 0;
+    sm_buf_printf(sql, "INSERT OR FAIL INTO %s VALUES", tables[which].name);
+    for (size_t row = 0; row < rows; row++) {
+        sm_buf_add_text(sql, row ? ",(?" : "(?");
+        for (int column = 1; column < self->column_counts[which]; column++)
+            sm_buf_add_text(sql, ",?");
+        sm_buf_add_char(sql, ')');
+    }
+    note(self, sqlite3_prepare_v2(self->db, sm_buf_text(sql), -1, insert, NULL));
+    return *insert;
+}
+
+static void insert_rows(database *self, table which, row_putter *put, const void *items,
+                        size_t count)
+{
+    for (size_t done = 0; done < count && self->result == SQLITE_OK;) {
+        size_t end = SM_MIN(done + MAX_ROWS, count);
+        self->insert = insert_for(self, which, end - done);
+        if (!self->insert)
+            return;
+        self->bound = 0;
+        while (done < end)
+            put(self, items, done++);
+        if (self->result == SQLITE_OK)
+            note(self, sqlite3_step(self->insert));
+        sqlite3_reset(self->insert);
+    }
 }
 
 static void create_table(database *self, table which)
@@ -173,18 +230,12 @@ static void create_table(database *self, table which)
             sm_buf_printf(sql, "%s %s, ", sm_columns[i].name,
                           sm_columns[i].type == SM_COLUMN_TEXT ? "TEXT" : "INTEGER");
     }
-    sm_buf_printf(sql, "%s)", which == PAGES ? "saved TEXT" : tables[which].columns);
+    sm_buf_printf(sql, "%s)", tables[which].columns);
     run(self, sm_buf_text(sql));
 
-    size_t commas = 0;
+    self->column_counts[which] = 1;
     for (size_t i = 0; i < sql->len; i++)
-        commas += sql->data[i] == ',';
-    sql->len = 0;
-    sm_buf_printf(sql, "INSERT INTO %s VALUES (?", tables[which].name);
-    while (commas--)
-        sm_buf_add_text(sql, ",?");
-    sm_buf_add_char(sql, ')');
-    note(self, sqlite3_prepare_v2(self->db, sm_buf_text(sql), -1, &self->inserts[which], NULL));
+        self->column_counts[which] += sql->data[i] == ',';
 }
 
 static sm_status database_start(void *context, const sm_crawl_info *info, sm_error *error)
@@ -204,7 +255,7 @@ static sm_status database_start(void *context, const sm_crawl_info *info, sm_err
                                SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL));
     /* A reader's lock must not be able to fail the crawl. */
     run(self, "PRAGMA locking_mode = EXCLUSIVE; PRAGMA synchronous = OFF;"
-              "PRAGMA page_size = 16384; PRAGMA cache_size = -16384; BEGIN");
+              "PRAGMA page_size = 16384; PRAGMA cache_size = -4096; BEGIN");
     for (table which = 0; which < TABLE_COUNT && self->result == SQLITE_OK; which++)
         create_table(self, which);
     return outcome(self, error);
@@ -215,20 +266,18 @@ static sm_status database_page(void *context, void *local, const sm_page *page, 
     (void)local;
     database *self = context;
     self->page++;
-    insert_page(self, page);
-    for (size_t i = 0; i < page->link_count; i++)
-        insert_link(self, &page->links[i]);
-    for (size_t i = 0; i < page->asset_count; i++)
-        insert_texts(self, ASSETS, &page->assets[i], 1);
-    for (size_t i = 0; i < page->hreflang_count; i++)
-        insert_texts(self, HREFLANG, (sm_str[]){page->hreflangs[i].lang, page->hreflangs[i].url},
-                     2);
-    for (size_t i = 0; i < page->keyword_count; i++)
-        insert_texts(self, KEYWORDS, &page->keywords[i], 1);
+    sm_buf_reset(&self->id);
+    sm_id_add_hex(&self->id, &page->id);
+    if (self->id.failed)
+        return sm_fail_memory(error);
+    insert_rows(self, PAGES, put_page, page, 1);
+    insert_rows(self, LINKS, put_link, page->links, page->link_count);
+    insert_rows(self, ASSETS, put_string, page->assets, page->asset_count);
+    insert_rows(self, HREFLANG, put_hreflang, page->hreflangs, page->hreflang_count);
+    insert_rows(self, KEYWORDS, put_string, page->keywords, page->keyword_count);
     for (size_t i = 0; i < page->extracted_count; i++) {
         const sm_extracted *rule = &page->extracted[i];
-        for (size_t j = 0; j < rule->value_count; j++)
-            insert_texts(self, EXTRACTED, (sm_str[]){rule->name, rule->values[j]}, 2);
+        insert_rows(self, EXTRACTED, put_extracted, rule, rule->value_count);
     }
     return outcome(self, error);
 }
@@ -236,8 +285,7 @@ static sm_status database_page(void *context, void *local, const sm_page *page, 
 static sm_status database_skip(void *context, void *local, const sm_skip *skip, sm_error *error)
 {
     (void)local;
-    sm_str reason = sm_str_of(sm_skip_reason_name(skip->reason));
-    insert_texts(context, SKIPPED, (sm_str[]){skip->url, skip->found_on, reason}, 3);
+    insert_rows(context, SKIPPED, put_skip, skip, 1);
     return outcome(context, error);
 }
 
@@ -256,9 +304,10 @@ static sm_status database_flush(void *context, void *local, sm_error *error)
 static void disconnect(database *self)
 {
     for (table which = 0; which < TABLE_COUNT; which++) {
-        sqlite3_finalize(self->inserts[which]);
-        self->inserts[which] = NULL;
+        for (size_t rows = 1; rows <= MAX_ROWS; rows++)
+            sqlite3_finalize(self->inserts[which][rows]);
     }
+    memset(self->inserts, 0, sizeof self->inserts);
     note(self, sqlite3_close(self->db));
     self->db = NULL;
 }
@@ -277,6 +326,7 @@ static void database_destroy(void *context)
 {
     database *self = context;
     disconnect(self);
+    sm_buf_deinit(&self->id);
     sm_buf_deinit(&self->scratch);
     free(self);
 }
