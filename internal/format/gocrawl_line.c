@@ -16,7 +16,8 @@ typedef struct recent_url {
 } recent_url;
 
 typedef struct link_ids {
-    sm_id target; /* the MD5 of its URL */
+    XXH128_hash_t hash; /* of its URL */
+    sm_id target;       /* the MD5 of its URL */
     sm_id own;
 } link_ids;
 
@@ -67,11 +68,15 @@ static sm_str page_url_of(sm_gocrawl_encoder *encoder, sm_str url)
     return sm_buf_str(&encoder->url);
 }
 
-/* MD5 is most of this format's cost, and pages link to much the same URLs. */
-static sm_id md5_of_url(sm_gocrawl_encoder *encoder, sm_str url)
+static recent_url *slot_of(sm_gocrawl_encoder *encoder, XXH128_hash_t hash)
 {
-    XXH128_hash_t hash = XXH3_128bits(url.ptr, url.len);
-    recent_url *slot = &encoder->recent[hash.low64 % RECENT_URLS];
+    return &encoder->recent[hash.low64 % RECENT_URLS];
+}
+
+/* MD5 is most of this format's cost, and pages link to much the same URLs. */
+static sm_id md5_of_hashed(sm_gocrawl_encoder *encoder, sm_str url, XXH128_hash_t hash)
+{
+    recent_url *slot = slot_of(encoder, hash);
     if (!XXH128_isEqual(slot->hash, hash)) {
         slot->hash = hash;
         encoder->failed |= !sm_md5_id(encoder->md5, url, &slot->md5);
@@ -79,15 +84,24 @@ static sm_id md5_of_url(sm_gocrawl_encoder *encoder, sm_str url)
     return slot->md5;
 }
 
-/* In loops of their own, where no hash waits for the one before it. */
+static sm_id md5_of_url(sm_gocrawl_encoder *encoder, sm_str url)
+{
+    return md5_of_hashed(encoder, url, XXH3_128bits(url.ptr, url.len));
+}
+
+/* In loops of their own, where no hash or cache miss waits for the one before it. */
 static const link_ids *identify_links(sm_gocrawl_encoder *encoder, sm_id from, const sm_link *links,
                                       size_t count)
 {
     link_ids *ids = (link_ids *)sm_buf_reserve(&encoder->ids, count * sizeof *ids);
     if (!ids)
         return NULL;
+    for (size_t i = 0; i < count; i++) {
+        ids[i].hash = XXH3_128bits(links[i].url.ptr, links[i].url.len);
+        __builtin_prefetch(&slot_of(encoder, ids[i].hash)->md5);
+    }
     for (size_t i = 0; i < count; i++)
-        ids[i].target = md5_of_url(encoder, links[i].url);
+        ids[i].target = md5_of_hashed(encoder, links[i].url, ids[i].hash);
     for (size_t i = 0; i < count; i++) {
         sm_id ends[] = {from, ids[i].target};
         sm_str bytes = {(const char *)ends, sizeof ends};

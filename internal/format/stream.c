@@ -6,6 +6,7 @@
 #include "output/output.h"
 
 typedef struct stream {
+    sm_writer_ops ops;
     const sm_stream_format *format;
     sm_format_options options;
     const sm_crawl_info *info;
@@ -123,7 +124,8 @@ sm_status sm_stream_writer_new(const sm_stream_format *format, const sm_format_o
     stream *self = malloc(sizeof *self);
     if (!self)
         return sm_fail_memory(error);
-    *self = (stream){.format = format, .options = *options};
-    *out = (sm_writer){&ops, self};
+    *self = (stream){.ops = ops, .format = format, .options = *options};
+    self->ops.ignores_link_text = !format->shows_link_text;
+    *out = (sm_writer){&self->ops, self};
     return SM_OK;
 }
