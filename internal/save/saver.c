@@ -2,9 +2,11 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <linux/openat2.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "base/beneath.h"
@@ -176,11 +178,28 @@ static sm_status store_at(const sm_saver *saver, const sm_place *place, sm_str l
     return stored ? SM_OK : fail_on(saver, "write", path, error);
 }
 
+/* A folder that exists takes one call from Linux 5.6 on, where the walk takes two for each level.
+ */
+static bool open_place(const sm_saver *saver, sm_str path, sm_place *place)
+{
+    const char *slash = memrchr(path.ptr, '/', path.len);
+    sm_str name = sm_str_between(slash + 1, path.ptr + path.len);
+    char folder[PATH_MAX];
+    snprintf(folder, sizeof folder, "%.*s", SM_STR_ARG(sm_str_between(path.ptr, slash)));
+    snprintf(place->name, sizeof place->name, "%.*s", SM_STR_ARG(name));
+    struct open_how how = {
+        .flags = O_PATH | O_DIRECTORY | O_CLOEXEC,
+        .resolve = RESOLVE_BENEATH | RESOLVE_NO_SYMLINKS,
+    };
+    place->folder = (int)syscall(SYS_openat2, saver->folder_fd, folder, &how, sizeof how);
+    return place->folder >= 0 || sm_place_open(place, saver->folder_fd, path, true);
+}
+
 static sm_status store(sm_saver *saver, sm_str line, sm_str body, sm_error *error)
 {
     sm_str path = sm_str_trim(line);
     sm_place place;
-    if (!sm_place_open(&place, saver->folder_fd, path, true))
+    if (!open_place(saver, path, &place))
         return fail_on(saver, "write", path, error);
     sm_status status = store_at(saver, &place, line, body, error);
     sm_place_close(&place);

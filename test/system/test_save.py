@@ -49,6 +49,11 @@ class Save(SystemTest):
         self.sitemapper(site.url(), "--save", "--dir", "linked", status=3)
         self.assertEqual(os.listdir(outside), ["file"])
 
+        host = outside / f"127.0.0.1~{site.port}"
+        host.mkdir()
+        self.sitemapper(site.url(), "--save", "--dir", "linked", "--overwrite", status=3)
+        self.assertEqual(os.listdir(host), [])
+
     def test_resumes_after_a_kill_and_mends_lost_files(self):
         targets = [f"/{n}" for n in range(300)]
         site = self.serve({"/": links(*targets), "*": lambda r: Reply(r.target, delay=0.01)})
