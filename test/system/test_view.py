@@ -178,6 +178,12 @@ class View(SystemTest):
         self.assertIn([SITE + "/s3/f11/p1499", 0], dots)
         self.press("tree")
 
+    def test_a_folder_with_no_name_loses_no_page(self):
+        paths = ["/a//b/x", "/a//y", "/a/z"]
+        self.open([page("/", *paths), *map(page, paths)])
+        self.press("tree")
+        self.assertEqual(self.evaluate("siteMap.layout.spots.filter(Boolean).length"), 4)
+
     def test_the_smallest_crawls_open(self):
         for pages in [[], [page("/", status=None, error={"kind": "dns", "message": "unknown"})]]:
             self.open(pages)

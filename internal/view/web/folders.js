@@ -41,9 +41,10 @@ function draftFolders(dots) {
  * A folder that holds nothing but one other is joined with it.
  * @param {string} name
  * @param {Draft} draft
+ * @param {boolean} isRoot Its children are the sites, which always stay.
  * @returns {Folder}
  */
-function settleFolder(name, draft) {
+function settleFolder(name, draft, isRoot) {
   /** @type {Folder} */
   const folder = {name, path: "", children: [], dots: draft.dots, pages: 0, failed: 0};
   for (const dot of draft.dots) {
@@ -51,10 +52,10 @@ function settleFolder(name, draft) {
     folder.failed += dot.failed;
   }
   for (const [childName, childDraft] of draft.children) {
-    const child = settleFolder(decoded(childName), childDraft);
+    const child = settleFolder(decoded(childName), childDraft, false);
     folder.pages += child.pages;
     folder.failed += child.failed;
-    if (child.pages < FEWEST_IN_FOLDER && name) {
+    if (child.pages < FEWEST_IN_FOLDER && !isRoot) {
       folder.dots.push(...child.dots);
     } else {
       folder.children.push(child);
@@ -62,7 +63,7 @@ function settleFolder(name, draft) {
   }
   const [only] = folder.children;
   if (folder.children.length === 1 && !folder.dots.length) {
-    return {...only, name: name ? `${name}/${only.name}` : only.name};
+    return {...only, name: isRoot ? only.name : `${name}/${only.name}`};
   }
   folder.children.sort((a, b) => b.pages - a.pages);
   return folder;
@@ -78,7 +79,7 @@ function namePaths(folder) {
 
 /** @param {Dot[]} dots */
 function buildFolders(dots) {
-  const top = settleFolder("", draftFolders(dots));
+  const top = settleFolder("", draftFolders(dots), true);
   namePaths(top);
   return top;
 }
