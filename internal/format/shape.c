@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/error.h"
-#include "url/url.h"
+#include "base/str.h"
 
 #define NO_VERTEX UINT32_MAX
 
@@ -53,28 +53,13 @@ static sm_node_id stand_in(const sm_shape *shape, sm_node_id id)
     return end != SM_NO_NODE && is_shown(shape, end) ? end : id;
 }
 
-static sm_str folder_of(sm_str text, int64_t levels)
-{
-    sm_url url;
-    if (!sm_url_split(text, &url))
-        return text;
-    size_t end = url.path_start;
-    for (size_t i = end; i < url.query_start && levels >= 0; i++) {
-        if (text.ptr[i] == '/') {
-            end = i + 1;
-            levels--;
-        }
-    }
-    return sm_str_take(text, end);
-}
-
 static sm_str key_of(const sm_shape *shape, sm_node_id id)
 {
-    sm_str url = sm_graph_url(shape->graph, id);
     if (!shape->options->group_folders)
-        return url;
+        return sm_graph_url(shape->graph, id);
     bool external = sm_graph_node(shape->graph, id)->kind == SM_NODE_EXTERNAL;
-    return folder_of(url, external ? 0 : shape->options->group_folders);
+    return sm_graph_folder(shape->graph, id,
+                           external ? 0 : (uint64_t)shape->options->group_folders);
 }
 
 static int compare_members(const void *a, const void *b)

@@ -182,12 +182,6 @@ static sm_status on_start(void *self, const sm_crawl_info *info, sm_error *error
     return check_memory(self, error);
 }
 
-static sm_status on_flush(void *self, void *local, sm_error *error)
-{
-    (void)local;
-    return check_memory(self, error);
-}
-
 static sm_str site_of(const sm_graph *graph, sm_node_id id)
 {
     sm_url url;
@@ -209,11 +203,12 @@ static bool settle_kinds(sm_graph *graph)
         if (node->kind == SM_NODE_EXTERNAL &&
             sm_interner_find(&sites, site_of(graph, id)) == SM_NOT_INTERNED)
             continue;
-        if (node->recorded)
-            node->skip = SM_SKIP_NONE;
-        node->kind = node->skip ? SM_NODE_SKIPPED : SM_NODE_LINKED;
-        if (node->recorded)
+        if (node->recorded) {
             node->kind = SM_NODE_CRAWLED;
+            node->skip = SM_SKIP_NONE;
+        } else {
+            node->kind = node->skip ? SM_NODE_SKIPPED : SM_NODE_LINKED;
+        }
     }
     bool failed = sites.failed;
     sm_interner_deinit(&sites);
@@ -237,7 +232,6 @@ sm_writer sm_graph_writer(sm_graph *graph)
         .page = on_page,
         .skip = on_skip,
         .seed = on_seed,
-        .flush = on_flush,
         .finish = on_finish,
         .ignores_link_text = true,
     };

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "graph/layout.h"
+#include "url/url.h"
 
 sm_status sm_graph_new(sm_graph **out, sm_error *error)
 {
@@ -65,6 +66,22 @@ sm_str sm_graph_url(const sm_graph *graph, sm_node_id id)
 sm_node_id sm_graph_find(const sm_graph *graph, sm_str url)
 {
     return sm_interner_find(&graph->urls, url);
+}
+
+sm_str sm_graph_folder(const sm_graph *graph, sm_node_id id, uint64_t levels)
+{
+    sm_str text = sm_graph_url(graph, id);
+    sm_url url;
+    if (!sm_url_split(text, &url))
+        return text;
+    size_t slash = url.path_start;
+    for (size_t i = slash + 1; levels && i < url.query_start; i++) {
+        if (text.ptr[i] == '/') {
+            slash = i;
+            levels--;
+        }
+    }
+    return sm_str_take(text, slash + 1);
 }
 
 uint32_t sm_graph_text_count(const sm_graph *graph)

@@ -64,7 +64,7 @@ typedef struct sm_node_list {
 sm_status sm_graph_new(sm_graph **out, sm_error *error);
 void sm_graph_free(sm_graph *graph);
 
-/* Borrowed: it has neither `destroy` nor local state, and every other operation is set. */
+/* Borrowed: it has no `flush`, `destroy` or local state, and every other operation is set. */
 sm_writer sm_graph_writer(sm_graph *graph);
 
 /* Replays stored crawls into a new graph. */
@@ -79,6 +79,9 @@ uint64_t sm_graph_edge_count(const sm_graph *graph);
 const sm_node *sm_graph_node(const sm_graph *graph, sm_node_id id);
 sm_str sm_graph_url(const sm_graph *graph, sm_node_id id); /* absent for SM_NO_NODE */
 sm_node_id sm_graph_find(const sm_graph *graph, sm_str url);
+
+/* A node's URL up to the slash that ends its first `levels` folders, or as many as it has. */
+sm_str sm_graph_folder(const sm_graph *graph, sm_node_id id, uint64_t levels);
 
 uint32_t sm_graph_text_count(const sm_graph *graph);
 sm_str sm_graph_text(const sm_graph *graph, sm_text_id id); /* absent for SM_NO_TEXT */

@@ -6,7 +6,6 @@
 #include "graph/interner.h"
 #include "report/summary.h"
 #include "report/tables.h"
-#include "url/url.h"
 
 /* A grouped map has a fraction of the limit in dots of each kind. */
 enum {
@@ -60,22 +59,6 @@ static bool add_notable_pages(sm_dots *dots, const sm_graph *graph, uint64_t lim
     return !failed;
 }
 
-/* The URL up to the slash that ends its first `depth` folders, or as many as it has. */
-static sm_str folder_of(sm_str text, unsigned depth)
-{
-    sm_url url;
-    if (!sm_url_split(text, &url))
-        return text;
-    size_t end = url.path_start;
-    for (size_t i = end + 1; depth && i < url.query_start; i++) {
-        if (text.ptr[i] == '/') {
-            end = i;
-            depth--;
-        }
-    }
-    return sm_str_take(text, end + 1);
-}
-
 /* The folders that the pages without a dot lie in. Counting stops once it is over `most`. */
 static uint32_t count_folders(const sm_dots *dots, const sm_graph *graph, unsigned depth,
                               uint64_t most)
@@ -83,7 +66,7 @@ static uint32_t count_folders(const sm_dots *dots, const sm_graph *graph, unsign
     sm_interner folders = {0};
     for (sm_node_id id = 0; id < sm_graph_node_count(graph) && folders.count <= most; id++) {
         if (needs_dot(dots, graph, id))
-            sm_interner_add(&folders, folder_of(sm_graph_url(graph, id), depth));
+            sm_interner_add(&folders, sm_graph_folder(graph, id, depth));
     }
     uint32_t count = folders.count;
     sm_interner_deinit(&folders);
@@ -106,7 +89,7 @@ static bool add_folders(sm_dots *dots, const sm_graph *graph, uint64_t limit)
     for (sm_node_id id = 0; id < sm_graph_node_count(graph); id++) {
         if (!needs_dot(dots, graph, id))
             continue;
-        sm_str folder = folder_of(sm_graph_url(graph, id), depth);
+        sm_str folder = sm_graph_folder(graph, id, depth);
         uint32_t index = first_dot + sm_interner_add(&folders, folder);
         if (folders.failed)
             break;
