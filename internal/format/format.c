@@ -42,6 +42,12 @@ static const format formats[] = {
      TAKES_DATABASE},
 };
 
+/* Extensions that promise what no format gives. */
+static const char compressed_extensions[] = ".gz .tgz .zst .bz2 .xz .br .lz4 .zip .7z";
+static const char foreign_extensions[] =
+    ".parquet .arrow .feather .avro .orc .duckdb .sql .tsv .xls .xlsx .ods .yaml .yml .toml "
+    ".gml .gdf .warc .har .html .htm .md .pdf .svg .png .jpg .jpeg";
+
 const sm_format_info *sm_format_at(size_t index)
 {
     return index < SM_COUNT(formats) ? &formats[index].info : NULL;
@@ -56,14 +62,22 @@ static const format *find_by_name(const char *name)
     return NULL;
 }
 
+/* `extensions` are separated by spaces. */
+static bool has_extension(const char *path, const char *extensions)
+{
+    sm_str extension = sm_str_of(path ? strrchr(path, '.') : NULL);
+    for (sm_str rest = sm_str_of(extensions); rest.ptr && extension.ptr;) {
+        if (sm_str_equal_nocase(sm_str_cut(&rest, ' '), extension))
+            return true;
+    }
+    return false;
+}
+
 static const format *find_by_output(const char *output)
 {
-    sm_str extension = sm_str_of(output ? strrchr(output, '.') : NULL);
-    for (size_t i = 0; i < SM_COUNT(formats) && extension.ptr; i++) {
-        for (sm_str rest = sm_str_of(formats[i].info.extensions); rest.ptr;) {
-            if (sm_str_equal_nocase(sm_str_cut(&rest, ' '), extension))
-                return &formats[i];
-        }
+    for (size_t i = 0; i < SM_COUNT(formats); i++) {
+        if (has_extension(output, formats[i].info.extensions))
+            return &formats[i];
     }
     return &formats[0];
 }
@@ -82,6 +96,18 @@ static sm_status fail_unknown(const char *name, sm_error *error)
     sm_buf names = {0};
     add_names(&names, 0);
     sm_fail(error, SM_ERR_USAGE, "unknown format '%s'; the formats are %s", name,
+            sm_buf_text(&names));
+    sm_buf_deinit(&names);
+    return SM_ERR_USAGE;
+}
+
+static sm_status fail_foreign(const char *output, sm_error *error)
+{
+    sm_buf names = {0};
+    add_names(&names, 0);
+    sm_fail(error, SM_ERR_USAGE, "no format writes %s files; %sthe choices for --format are %s",
+            strrchr(output, '.'),
+            has_extension(output, ".html .htm") ? "`sitemapper view` draws the map, and " : "",
             sm_buf_text(&names));
     sm_buf_deinit(&names);
     return SM_ERR_USAGE;
@@ -125,20 +151,26 @@ static sm_status check_options(const format *chosen, const sm_format_options *op
     return SM_OK;
 }
 
-static sm_status check_file_name(const char *output, sm_error *error)
+static sm_status check_file_name(const char *path, sm_error *error)
 {
-    static const char *const compressed[] = {".gz", ".zst", ".bz2", ".xz", ".zip"};
-    sm_str name = sm_str_of(output);
     /* Not repeated in the message, as it may hold a password. */
-    if (output && sm_str_contains(name, SM_STR("://")))
+    if (path && strstr(path, "://"))
         return sm_fail(error, SM_ERR_USAGE, "only --format couchdb writes to a URL");
-    for (size_t i = 0; i < SM_COUNT(compressed); i++) {
-        if (sm_str_ends_with(name, sm_str_of(compressed[i])))
-            return sm_fail(error, SM_ERR_USAGE,
-                           "%s would not be compressed; pipe the output through a compressor",
-                           output);
-    }
+    if (has_extension(path, compressed_extensions))
+        return sm_fail(error, SM_ERR_USAGE,
+                       "%s would not be compressed; pipe the output through a compressor", path);
     return SM_OK;
+}
+
+static sm_status check_file_names(const sm_format_options *options, sm_error *error)
+{
+    const char *paths[] = {options->output, options->failed_output, options->edges_output};
+    sm_status status = SM_OK;
+    for (size_t i = 0; i < SM_COUNT(paths) && status == SM_OK; i++)
+        status = check_file_name(paths[i], error);
+    if (status == SM_OK && !options->format && has_extension(options->output, foreign_extensions))
+        return fail_foreign(options->output, error);
+    return status;
 }
 
 sm_status sm_format_writer_new(const sm_format_options *options, sm_writer *out, sm_error *error)
@@ -149,6 +181,6 @@ sm_status sm_format_writer_new(const sm_format_options *options, sm_writer *out,
         return fail_unknown(options->format, error);
     sm_status status = check_options(chosen, options, error);
     if (status == SM_OK && !(chosen->takes & TAKES_DATABASE))
-        status = check_file_name(options->output, error);
+        status = check_file_names(options, error);
     return status == SM_OK ? chosen->make(options, out, error) : status;
 }

@@ -8,6 +8,7 @@
 
 #include "base/error.h"
 #include "format/formats.h"
+#include "graph/interner.h"
 #include "output/escape.h"
 #include "output/output.h"
 #include "page/directives.h"
@@ -26,37 +27,39 @@ enum {
 
 typedef struct sitemap {
     sm_format_options options;
-    const sm_crawl_info *info;
+    sm_interner start_sites;
     sm_output output;
     sm_buf base; /* as XML text, ending in a slash */
     sm_buf path;
-    size_t part;
+    size_t parts;
     size_t urls_in_part;
+    bool is_split;
 } sitemap;
 
-/* A link check also records other sites' pages. */
-static bool is_foreign(const sitemap *self, const sm_page *page)
+typedef struct worker {
+    sm_buf entries; /* a line each */
+    sm_buf uri;
+} worker;
+
+/* A link check also records other sites' pages, whose links it does not read. */
+static bool is_foreign(const sitemap *self, const sm_page *page, const sm_url *url)
 {
-    sm_url url;
-    if (!sm_url_split(page->url, &url))
-        return true;
-    if (!(page->extras & SM_EXTRA_REFERENCES) || page->link_count)
-        return false;
-    for (size_t i = 0; i < self->info->start_urls.count; i++) {
-        sm_url start;
-        if (sm_url_split(sm_str_of(self->info->start_urls.items[i]), &start) &&
-            sm_str_equal(sm_url_site(&start), sm_url_site(&url)))
-            return false;
-    }
-    return true;
+    return (page->extras & SM_EXTRA_REFERENCES) && !page->link_count &&
+           sm_interner_find(&self->start_sites, sm_url_site(url)) == SM_NOT_INTERNED;
 }
 
-static bool belongs(const sitemap *self, const sm_page *page)
+static bool is_indexable(const sm_page *page)
 {
     bool canonical = !page->canonical.len || sm_str_equal(page->canonical, page->url);
     return page->status == 200 && sm_page_is_readable(page) && canonical &&
-           page->url.len <= MAX_URL_CHARACTERS && !sm_page_is_noindex(page) &&
-           !is_foreign(self, page);
+           !sm_page_is_noindex(page);
+}
+
+/* Browsers leave characters such as '[' and '|' as they are, and the protocol does not. */
+static void add_uri(sm_buf *buf, const sm_url *url, sm_str target)
+{
+    sm_buf_add(buf, sm_url_origin(url));
+    sm_uri_add_target(buf, target);
 }
 
 /* "out/sitemap.xml" gives "out/sitemap-2.xml". */
@@ -73,10 +76,12 @@ static const char *part_path(sitemap *self, size_t part)
 static sm_status open_part(sitemap *self, const char *path, sm_error *error)
 {
     sm_status status = sm_output_open(&self->output, path, self->options.sources, error);
+    if (status != SM_OK)
+        return status;
     sm_buf_add_text(&self->output.buf, SM_XML_DECLARATION "<urlset" NAMESPACE ">\n");
-    self->part++;
+    self->parts++;
     self->urls_in_part = 0;
-    return status;
+    return SM_OK;
 }
 
 static sm_status close_part(sitemap *self, sm_error *error)
@@ -93,17 +98,20 @@ static sm_status make_first_part(sitemap *self, sm_error *error)
         return sm_fail(error, SM_ERR_LIMIT,
                        "a sitemap of over 50,000 URLs or 50 MB must be split into several files; "
                        "name an ordinary file with -o");
-    if (rename(path, part_path(self, 1)) != 0)
-        return sm_fail_errno(error, "create", part_path(self, 1));
-    return SM_OK;
+    const char *first = part_path(self, 1);
+    sm_status status = sm_output_guard(first, self->options.sources, error);
+    if (status == SM_OK && rename(path, first) != 0)
+        status = sm_fail_errno(error, "create", first);
+    self->is_split = status == SM_OK;
+    return status;
 }
 
 static sm_status next_part(sitemap *self, sm_error *error)
 {
     sm_status status = close_part(self, error);
-    if (status == SM_OK && self->part == 1)
+    if (status == SM_OK && !self->is_split)
         status = make_first_part(self, error);
-    return status == SM_OK ? open_part(self, part_path(self, self->part + 1), error) : status;
+    return status == SM_OK ? open_part(self, part_path(self, self->parts + 1), error) : status;
 }
 
 static void take_base_from(sitemap *self, sm_str entry)
@@ -130,16 +138,6 @@ static sm_status add_entry(sitemap *self, sm_str entry, sm_error *error)
     return SM_OK;
 }
 
-static void add_as_url_segment(sm_buf *buf, const char *name)
-{
-    for (; *name; name++) {
-        if (sm_is_alnum(*name) || strchr("-._~", *name))
-            sm_buf_add_char(buf, *name);
-        else
-            sm_buf_printf(buf, "%%%02X", (unsigned char)*name);
-    }
-}
-
 static sm_status write_index(sitemap *self, sm_error *error)
 {
     sm_status status =
@@ -148,11 +146,11 @@ static sm_status write_index(sitemap *self, sm_error *error)
         return status;
     sm_buf *buf = &self->output.buf;
     sm_buf_add_text(buf, SM_XML_DECLARATION "<sitemapindex" NAMESPACE ">\n");
-    for (size_t part = 1; part <= self->part; part++) {
+    for (size_t part = 1; part <= self->parts; part++) {
         const char *path = part_path(self, part);
         const char *slash = strrchr(path, '/');
         sm_buf_printf(buf, "<sitemap><loc>%s", sm_buf_text(&self->base));
-        add_as_url_segment(buf, slash ? slash + 1 : path);
+        sm_uri_add_segment(buf, sm_str_of(slash ? slash + 1 : path));
         sm_buf_add_text(buf, "</loc></sitemap>\n");
     }
     sm_buf_add_text(buf, "</sitemapindex>\n");
@@ -164,38 +162,54 @@ static sm_status write_index(sitemap *self, sm_error *error)
 static sm_status sitemap_start(void *context, const sm_crawl_info *info, sm_error *error)
 {
     sitemap *self = context;
-    self->info = info;
+    for (size_t i = 0; i < info->start_urls.count; i++) {
+        sm_url url;
+        if (sm_url_split(sm_str_of(info->start_urls.items[i]), &url))
+            sm_interner_add(&self->start_sites, sm_url_site(&url));
+    }
+    if (self->start_sites.failed)
+        return sm_fail_memory(error);
     return open_part(self, self->options.output, error);
 }
 
 static void *sitemap_local_new(void *context)
 {
     (void)context;
-    return calloc(1, sizeof(sm_buf));
+    return calloc(1, sizeof(worker));
 }
 
-static void sitemap_local_free(void *context, void *local)
+static void sitemap_local_free(void *context, void *state)
 {
     (void)context;
-    sm_buf_deinit(local);
+    worker *local = state;
+    sm_buf_deinit(&local->entries);
+    sm_buf_deinit(&local->uri);
     free(local);
 }
 
-static sm_status sitemap_page(void *context, void *local, const sm_page *page, sm_error *error)
+static sm_status sitemap_page(void *context, void *state, const sm_page *page, sm_error *error)
 {
-    (void)error;
-    if (belongs(context, page)) {
-        sm_buf_add_text(local, ENTRY_START);
-        sm_xml_add_text(local, page->url);
-        sm_buf_add_text(local, "</loc></url>\n");
+    worker *local = state;
+    sm_url url;
+    if (!is_indexable(page) || !sm_url_split(page->url, &url) || is_foreign(context, page, &url))
+        return SM_OK;
+    sm_buf_reset(&local->uri);
+    add_uri(&local->uri, &url, sm_url_target(&url));
+    if (local->uri.failed)
+        return sm_fail_memory(error);
+    if (local->uri.len <= MAX_URL_CHARACTERS) {
+        sm_buf_add_text(&local->entries, ENTRY_START);
+        sm_xml_add_text(&local->entries, sm_buf_str(&local->uri));
+        sm_buf_add_text(&local->entries, "</loc></url>\n");
     }
     return SM_OK;
 }
 
-static sm_status sitemap_flush(void *context, void *local, sm_error *error)
+static sm_status sitemap_flush(void *context, void *state, sm_error *error)
 {
     sitemap *self = context;
-    sm_buf *entries = local;
+    worker *local = state;
+    sm_buf *entries = &local->entries;
     if (!self->output.name) /* another worker's flush has failed, and said why */
         return SM_OK;
     sm_status status = entries->failed ? sm_fail_memory(error) : SM_OK;
@@ -209,14 +223,15 @@ static sm_status sitemap_finish(void *context, const sm_stats *stats, sm_error *
 {
     (void)stats;
     sitemap *self = context;
-    sm_status status = close_part(self, error);
-    return status == SM_OK && self->part > 1 ? write_index(self, error) : status;
+    sm_status status = self->output.name ? close_part(self, error) : SM_OK;
+    return status == SM_OK && self->is_split ? write_index(self, error) : status;
 }
 
 static void sitemap_destroy(void *context)
 {
     sitemap *self = context;
     sm_output_deinit(&self->output);
+    sm_interner_deinit(&self->start_sites);
     sm_buf_deinit(&self->base);
     sm_buf_deinit(&self->path);
     free(self);
@@ -225,13 +240,18 @@ static void sitemap_destroy(void *context)
 static sm_status set_base(sitemap *self, const char *typed, sm_error *error)
 {
     sm_arena arena = {0};
+    sm_buf uri = {0};
     sm_resolved base;
     sm_status status = sm_url_from_user(typed, &arena, &base, error);
     if (status == SM_OK) {
-        sm_xml_add_text(&self->base, sm_str_take(base.url.text, base.url.query_start));
+        add_uri(&uri, &base.url, sm_url_path(&base.url));
         if (!sm_str_ends_with(sm_url_path(&base.url), SM_STR("/")))
-            sm_buf_add_char(&self->base, '/');
+            sm_buf_add_char(&uri, '/');
+        sm_xml_add_text(&self->base, sm_buf_str(&uri));
+        if (uri.failed || self->base.failed)
+            status = sm_fail_memory(error);
     }
+    sm_buf_deinit(&uri);
     sm_arena_deinit(&arena);
     return status;
 }

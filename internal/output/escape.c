@@ -2,6 +2,8 @@
 
 #include "base/utf8.h"
 
+#define UNRESERVED "-._~" /* RFC 3986, section 2.3 */
+
 enum {
     DOT_PIECE_BYTES = 2048
 };
@@ -99,4 +101,35 @@ void sm_dot_add_string(sm_buf *buf, sm_str text)
     }
     add_escaped(buf, text, table);
     sm_buf_add_char(buf, '"');
+}
+
+/* Letters, digits and `kept` stay as they are. */
+static void add_percent_encoded(sm_buf *buf, char c, const char *kept)
+{
+    if (sm_is_alnum(c) || (c && strchr(kept, c)))
+        sm_buf_add_char(buf, c);
+    else
+        sm_buf_printf(buf, "%%%02X", (unsigned char)c);
+}
+
+static bool starts_with_escape(sm_str text)
+{
+    return text.len >= 3 && text.ptr[0] == '%' && sm_hex_value(text.ptr[1]) >= 0 &&
+           sm_hex_value(text.ptr[2]) >= 0;
+}
+
+void sm_uri_add_target(sm_buf *buf, sm_str target)
+{
+    for (; target.len; target = sm_str_drop(target, 1)) {
+        if (starts_with_escape(target))
+            sm_buf_add_char(buf, '%');
+        else
+            add_percent_encoded(buf, target.ptr[0], UNRESERVED "/?:@!$&'()*+,;=");
+    }
+}
+
+void sm_uri_add_segment(sm_buf *buf, sm_str name)
+{
+    for (size_t i = 0; i < name.len; i++)
+        add_percent_encoded(buf, name.ptr[i], UNRESERVED);
 }

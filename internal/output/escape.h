@@ -1,6 +1,6 @@
 /*
  * Text from a site, made safe for the file that it goes into. Whatever the bytes, the result is
- * valid UTF-8: invalid sequences and control characters become U+FFFD.
+ * valid UTF-8: invalid sequences and control characters become U+FFFD, or in a URL escapes.
  */
 #ifndef SM_OUTPUT_ESCAPE_H
 #define SM_OUTPUT_ESCAPE_H
@@ -17,5 +17,11 @@ void sm_xml_add_text(sm_buf *buf, sm_str text);
 
 /* A quoted Graphviz string that a label shows as it is. */
 void sm_dot_add_string(sm_buf *buf, sm_str text);
+
+/* A URL's path and query with only the characters that RFC 3986 allows there. Escapes stay. */
+void sm_uri_add_target(sm_buf *buf, sm_str target);
+
+/* A file's name as one segment of a URL's path. */
+void sm_uri_add_segment(sm_buf *buf, sm_str name);
 
 #endif

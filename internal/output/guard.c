@@ -67,18 +67,26 @@ static bool is_in_crawl_folder(const char *path, sm_list sources)
     return false;
 }
 
+bool sm_output_is_stdout(const char *path)
+{
+    return !path || strcmp(path, "-") == 0;
+}
+
 sm_status sm_output_guard(const char *path, sm_list sources, sm_error *error)
 {
+    bool is_stdout = sm_output_is_stdout(path);
     char resolved[PATH_MAX];
-    bool taken = path && is_in_crawl_folder(realpath(path, resolved) ? resolved : path, sources);
+    bool taken =
+        !is_stdout && is_in_crawl_folder(realpath(path, resolved) ? resolved : path, sources);
 
     struct stat file;
-    if ((path ? stat(path, &file) : fstat(STDOUT_FILENO, &file)) == 0 && S_ISREG(file.st_mode)) {
+    bool exists = (is_stdout ? fstat(STDOUT_FILENO, &file) : stat(path, &file)) == 0;
+    if (exists && S_ISREG(file.st_mode)) {
         for (size_t i = 0; i < sources.count && !taken; i++)
             taken = is_read_from(sources.items[i], &file);
     }
     if (!taken)
         return SM_OK;
     return sm_fail(error, SM_ERR_USAGE, "%s is part of a stored crawl; write somewhere else",
-                   path ? path : "standard output");
+                   is_stdout ? "standard output" : path);
 }

@@ -7,20 +7,14 @@
 
 #include "base/error.h"
 #include "base/file.h"
-#include "output/guard.h"
 
 /* One huge page should not make a buffer hold on to its memory. */
 #define KEPT_BYTES ((size_t)4 << 20)
 
-bool sm_output_is_stdout(const char *path)
-{
-    return !path || strcmp(path, "-") == 0;
-}
-
 sm_status sm_output_open(sm_output *output, const char *path, sm_list sources, sm_error *error)
 {
     bool is_stdout = sm_output_is_stdout(path);
-    sm_status status = sm_output_guard(is_stdout ? NULL : path, sources, error);
+    sm_status status = sm_output_guard(path, sources, error);
     if (status != SM_OK)
         return status;
 

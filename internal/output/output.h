@@ -3,6 +3,7 @@
 #define SM_OUTPUT_OUTPUT_H
 
 #include "base/buf.h"
+#include "output/guard.h"
 
 #define SM_OUTPUT_PIECE_BYTES ((size_t)64 << 10)
 
@@ -13,8 +14,6 @@ typedef struct sm_output {
     bool is_stdout;
     uint64_t written;
 } sm_output;
-
-bool sm_output_is_stdout(const char *path);
 
 /*
  * Creates or empties `path`; NULL and "-" are stdout. Refuses, as SM_ERR_USAGE, a file of any

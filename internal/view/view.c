@@ -2,7 +2,6 @@
 #include <openssl/evp.h>
 #include <openssl/sha.h>
 
-#include "output/guard.h"
 #include "sitemapper/report.h"
 #include "view/assets.h"
 #include "view/data.h"

@@ -77,11 +77,18 @@ class Outputs(ExportTest):
                 self.sitemapper("export", "data", "-o", output)
                 self.assertEqual(self.read(output), self.export(name))
 
+    def test_a_named_format_goes_under_any_extension(self):
+        self.export("csv", "-o", "o.xls")
+        self.assertEqual(self.read("o.xls"), self.export("csv"))
+
     def test_wrong_usage_names_the_cause(self):
         rows = [(["--format", "excel"], "graphml"),
                 (["--format", "csv", "--top", "5"], "--top"),
                 (["--format", "sqlite"], "-o"),
-                (["-o", "o.csv.gz"], "compress"),
+                (["-o", "o.csv.GZ"], "compress"),
+                (["--format", "nodes", "--edges-output", "e.csv.gz"], "compress"),
+                (["-o", "o.parquet"], "no format writes .parquet"),
+                (["-o", "map.html"], "sitemapper view"),
                 (["-o", "http://me:hunter2@127.0.0.1:1/db"], "couchdb"),
                 (["-o", "o.txt", "--failed-output", "./o.txt"], "two outputs")]
         for options, cause in rows:
@@ -195,6 +202,18 @@ class Tables(ExportTest):
             plan = self.query(f"EXPLAIN QUERY PLAN SELECT * FROM {table} WHERE url = 'x'")
             self.assertIn("INDEX", plan[0][-1])
 
+    def test_sqlite_keeps_long_lists_whole_and_in_order(self):
+        pages = [page(f"/{count}", *(f"/é{n}" for n in range(count)),
+                      hreflang=[{"lang": f"l{n}", "url": SITE + "/"} for n in range(count)])
+                 for count in [1, 31, 32, 33, 0, 64, 100]]
+        self.store(pages)
+        self.export("sqlite", "-o", "o.db")
+        numbered = list(enumerate(pages, 1))
+        self.assertEqual(self.query("SELECT * FROM links"),
+                         [(n, *link.values()) for n, p in numbered for link in p["links"]])
+        self.assertEqual(self.query("SELECT * FROM hreflang"),
+                         [(n, *each.values()) for n, p in numbered for each in p["hreflang"]])
+
     def test_sqlite_carries_what_options_add(self):
         self.store(**WITH_EXTRAS)
         self.export("sqlite", "-o", "o.db")
@@ -212,6 +231,14 @@ class Sitemap(ExportTest):
             page("/partial", status=206), page("/cut", error=TIMEOUT), page("/" + "x" * 2048)])
         self.assertEqual(locations(self.export("sitemap")),
                          [SITE + path for path in ["/", "/a", "/q?a=1&b='2'", "/self"]])
+
+    def test_urls_are_escaped_as_rfc_3986_demands(self):
+        rows = {"/a[1]|b": "/a%5B1%5D%7Cb", "/?q={^`\\}": "/?q=%7B%5E%60%5C%7D",
+                "/%7c/100%/%zz%4": "/%7c/100%25/%25zz%254",
+                "/~a:@!$()*+,;=?/?": "/~a:@!$()*+,;=?/?", "/?" + "|" * 700: None}
+        self.store([*map(page, rows), page("http://[::1]:81/[")])
+        self.assertEqual(locations(self.export("sitemap")),
+                         [SITE + path for path in rows.values() if path] + ["http://[::1]:81/%5B"])
 
     def test_a_body_with_no_type_is_a_page_only_if_it_read_as_one(self):
         self.store([page("/", contentType=None, title="Home"), page("/blob", contentType=None)])
@@ -236,11 +263,18 @@ class Sitemap(ExportTest):
                          [50_000, 1])
         self.assertIn("-o", self.sitemapper("export", "data", "--format=sitemap", status=3).stderr)
 
+    def test_the_index_names_no_part_that_could_not_be_made(self):
+        self.store([{"url": f"{SITE}/{n}", **HTML} for n in range(50_001)])
+        (self.folder / "s-2.xml").mkdir()
+        result = self.sitemapper("export", "data", "-o", "s.xml", status=3)
+        self.assertIn("cannot create s-2.xml", result.stderr)
+        self.assertEqual(locations(self.read("s.xml")), [f"{SITE}/s-1.xml"])
+
     def test_splits_before_50_mb(self):
         self.store([{"url": f"{SITE}/{n}?" + "&" * 2000, **HTML} for n in range(5300)])
-        self.export("sitemap", "-o", "s.xml", "--sitemap-base", "https://cdn.test/maps")
+        self.export("sitemap", "-o", "s.xml", "--sitemap-base", "https://cdn.test/[maps]")
         self.assertEqual(locations(self.read("s.xml")),
-                         [f"https://cdn.test/maps/s-{n}.xml" for n in (1, 2)])
+                         [f"https://cdn.test/%5Bmaps%5D/s-{n}.xml" for n in (1, 2)])
         first = self.read("s-1.xml")
         self.assertTrue(52_400_000 < len(first) <= 52_428_800)
         self.assertEqual(first.count("<loc>") + self.read("s-2.xml").count("<loc>"), 5300)
