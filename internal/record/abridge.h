@@ -1,26 +1,27 @@
 /*
- * Reading costs by the token, and half of all tokens only say that a link is internal, has no `rel`
- * and is to be followed. So the parser gets each line without those members, where they stand just
- * as the encoder puts them. Their quotes are not escaped, so in valid JSON they are in no string.
+ * Parsing costs by the token, and most tokens of a record belong to its links. So a line goes to
+ * the parser in pieces, each ending with a link, of which two kinds need less work: one that was
+ * parsed before (see memo.h), and one whose members only say what is usual.
+ *
+ * This goes by the encoder's spelling, and any other is simply parsed whole. The quotes looked for
+ * are not escaped, so in valid JSON they are in no string.
  */
 #ifndef SM_RECORD_ABRIDGE_H
 #define SM_RECORD_ABRIDGE_H
 
-#include "base/arena.h"
-#include "base/buf.h"
+#include "base/str.h"
 
-/* Where the last line was shortened. A zeroed one is ready for use. */
-typedef struct sm_gaps {
-    sm_buf items; /* one for each shortened link */
-    size_t passed;
-} sm_gaps;
+/* Removes from `rest` everything up to the end of its first link. Absent if there is none. */
+sm_str sm_cut_through_link(sm_str *rest);
 
-/* Copies `line` to `arena`, less those links' text too unless `keep_text`. Absent when memory ran
- * out. */
-sm_str sm_abridge(sm_str line, bool keep_text, sm_arena *arena, sm_gaps *gaps);
+/* What matters of a piece whose link is internal, has no `rel` and is to be followed. */
+typedef struct sm_abridged {
+    sm_str head; /* all before the link's `type` */
+    sm_str text; /* that member, with its comma */
+    sm_str brace;
+} sm_abridged;
 
-/* These ask about the first `len` bytes of the copy, and `len` may only grow. */
-size_t sm_gaps_original_len(sm_gaps *gaps, size_t len);
-bool sm_gaps_end_with_link(sm_gaps *gaps, size_t len);
+/* False for any other piece. */
+bool sm_abridge(sm_str piece, sm_abridged *out);
 
 #endif

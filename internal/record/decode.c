@@ -9,9 +9,11 @@
 #include <yajl/yajl_parse.h>
 
 #include "base/arena.h"
+#include "base/buf.h"
 #include "base/error.h"
 #include "base/id.h"
 #include "record/abridge.h"
+#include "record/memo.h"
 #include "record/schema.h"
 
 /* An open object or array. The outermost frame stands for the file. */
@@ -34,7 +36,10 @@ struct sm_record_decoder {
     frame frames[SM_SCHEMA_DEPTH + 1];
     sm_arena arena;
 
-    sm_gaps gaps;
+    sm_memo *memo;
+    const char *parsed; /* the part of `line` that the parser has */
+    bool type_left_out; /* of the link that this part closes */
+    uint64_t ends_seen; /* of objects and arrays */
     uint64_t line_offset;
     uint64_t line_number;
     uint64_t record_line_number;
@@ -116,8 +121,8 @@ static inline sm_str keep(sm_record_decoder *decoder, sm_str text)
 /* How far the parser has come, in the text as it was fed. */
 static uint64_t position(sm_record_decoder *decoder)
 {
-    size_t consumed = yajl_get_bytes_consumed(decoder->parser);
-    return decoder->line_offset + sm_gaps_original_len(&decoder->gaps, consumed);
+    return decoder->line_offset + (size_t)(decoder->parsed - decoder->line.ptr) +
+           yajl_get_bytes_consumed(decoder->parser);
 }
 
 static int on_null(void *self)
@@ -260,10 +265,9 @@ static bool open_object(sm_record_decoder *decoder)
 }
 
 /* A link's type is its last required member, so nothing else can be missing then. */
-static bool was_abridged(sm_record_decoder *decoder, const sm_field *member)
+static bool was_abridged(const sm_record_decoder *decoder, const sm_field *member)
 {
-    return member->type == SM_VALUE_LINK_TYPE &&
-           sm_gaps_end_with_link(&decoder->gaps, yajl_get_bytes_consumed(decoder->parser));
+    return member->type == SM_VALUE_LINK_TYPE && decoder->type_left_out;
 }
 
 static bool close_object(sm_record_decoder *decoder)
@@ -324,6 +328,7 @@ static int on_start_array(void *self)
 static int on_end(void *self)
 {
     sm_record_decoder *decoder = self;
+    decoder->ends_seen++;
     if (decoder->ignored_depth) {
         decoder->ignored_depth--;
         return true;
@@ -353,12 +358,14 @@ sm_status sm_record_decoder_new(sm_record_kind kind, const char *name, sm_record
         .top = decoder->frames,
         .frames = {{.field = sm_schema_of(kind), .target = (char *)&decoder->record}},
         .parser = yajl_alloc(&callbacks, NULL, decoder),
+        .memo = sm_memo_new(),
         .kind = kind,
         .name = name,
         .handler = handler,
         .context = context,
     };
-    sm_status status = decoder->parser ? sm_md5_new(&decoder->md5, error) : sm_fail_memory(error);
+    sm_status status =
+        decoder->parser && decoder->memo ? sm_md5_new(&decoder->md5, error) : sm_fail_memory(error);
     if (status != SM_OK) {
         sm_record_decoder_free(decoder);
         return status;
@@ -377,7 +384,7 @@ void sm_record_decoder_free(sm_record_decoder *decoder)
     if (decoder->parser)
         yajl_free(decoder->parser);
     sm_md5_free(decoder->md5);
-    sm_buf_deinit(&decoder->gaps.items);
+    free(decoder->memo);
     sm_arena_deinit(&decoder->arena);
     free(decoder);
 }
@@ -392,6 +399,67 @@ static void report_syntax(sm_record_decoder *decoder)
     yajl_free_error(decoder->parser, text);
 }
 
+static void parse(sm_record_decoder *decoder, sm_str part)
+{
+    decoder->parsed = part.ptr;
+    if (decoder->status == SM_OK &&
+        yajl_parse(decoder->parser, (const unsigned char *)part.ptr, part.len) == yajl_status_error)
+        report_syntax(decoder);
+}
+
+static void parse_piece(sm_record_decoder *decoder, sm_str piece)
+{
+    sm_abridged parts;
+    if (!sm_abridge(piece, &parts)) {
+        parse(decoder, piece);
+        return;
+    }
+    parse(decoder, parts.head);
+    /* A block of zeros, as a power cut leaves, could join the texts of two records. */
+    if (decoder->kind != SM_RECORD_PAGE_OUTLINE || memchr(parts.text.ptr, 0, parts.text.len))
+        parse(decoder, parts.text);
+    decoder->type_left_out = true;
+    parse(decoder, parts.brace);
+    decoder->type_left_out = false;
+}
+
+static bool is_in_links(const sm_record_decoder *decoder)
+{
+    return decoder->top->field == &sm_link_schema;
+}
+
+/*
+ * From the end of one link to the end of the next, the parser's state does not change, so it need
+ * not see a known one. A piece is one whole link if that alone ended in it.
+ */
+static void read_after_link(sm_record_decoder *decoder, sm_str piece)
+{
+    frame *list = decoder->top;
+    sm_link *link = (sm_link *)sm_buf_reserve(&list->items, sizeof *link);
+    if (link && sm_memo_recall(decoder->memo, piece, link)) {
+        list->items.len += sizeof *link;
+        return;
+    }
+    uint64_t ends_before = decoder->ends_seen;
+    parse_piece(decoder, piece);
+    if (decoder->status == SM_OK && decoder->ends_seen == ends_before + 1 && is_in_links(decoder))
+        sm_memo_add(decoder->memo, piece, (const sm_link *)list->target);
+}
+
+static void read_line(sm_record_decoder *decoder)
+{
+    sm_str rest = decoder->line;
+    bool after_link = false;
+    for (sm_str piece; decoder->status == SM_OK && (piece = sm_cut_through_link(&rest)).ptr;) {
+        if (after_link)
+            read_after_link(decoder, piece);
+        else
+            parse_piece(decoder, piece);
+        after_link = is_in_links(decoder);
+    }
+    parse(decoder, rest);
+}
+
 sm_status sm_record_decoder_feed(sm_record_decoder *decoder, sm_str line, sm_error *error)
 {
     static const sm_str bom = SM_STR_INIT("\uFEFF");
@@ -403,14 +471,10 @@ sm_status sm_record_decoder_feed(sm_record_decoder *decoder, sm_str line, sm_err
         decoder->line_offset += ignored;
         line = sm_str_drop(line, ignored);
     }
-    bool keep_text = decoder->kind != SM_RECORD_PAGE_OUTLINE;
-    decoder->line = sm_abridge(line, keep_text, &decoder->arena, &decoder->gaps);
+    decoder->line = sm_arena_copy(&decoder->arena, line);
     if (!decoder->line.ptr)
         return sm_fail_memory(error);
-
-    const unsigned char *bytes = (const unsigned char *)decoder->line.ptr;
-    if (yajl_parse(decoder->parser, bytes, decoder->line.len) == yajl_status_error)
-        report_syntax(decoder);
+    read_line(decoder);
     decoder->line_offset += line.len;
     return decoder->status;
 }
@@ -425,8 +489,6 @@ sm_status sm_record_decoder_finish(sm_record_decoder *decoder, sm_error *error)
     decoder->error = error;
     if (sm_record_decoder_in_record(decoder))
         damaged(decoder, "the text ends too soon");
-    /* A newline ends, or spoils, any token that the lexer still holds. */
-    else if (yajl_parse(decoder->parser, (const unsigned char *)"\n", 1) == yajl_status_error)
-        report_syntax(decoder);
+    parse(decoder, SM_STR("\n")); /* which ends, or spoils, any token that the lexer still holds */
     return decoder->status;
 }

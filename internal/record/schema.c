@@ -36,7 +36,7 @@ static const sm_field link_members[] = {
     {FIELD("follow", BOOL, sm_link, follow)},
     {.type = SM_VALUE_UNKNOWN},
 };
-static const sm_field link_item = {OBJECT("a link", link_members), .required = true};
+const sm_field sm_link_schema = {OBJECT("a link", link_members), .required = true};
 
 static const sm_hreflang blank_hreflang;
 static const sm_field hreflang_members[] = {
@@ -84,7 +84,7 @@ static const sm_field page_members[] = {
     {LIST("hreflang", ARRAY, sm_page, hreflangs, hreflang_count, hreflang_item, blank_hreflang)},
     {FIELD("metaRobots", STRING, sm_page, meta_robots)},
     {FIELD("xRobotsTag", STRING, sm_page, x_robots_tag)},
-    {LIST("links", ARRAY, sm_page, links, link_count, link_item, blank_link)},
+    {LIST("links", ARRAY, sm_page, links, link_count, sm_link_schema, blank_link)},
     {STRINGS("assets", sm_page, assets, asset_count)},
     {OBJECT("error", error_members)},
     {FIELD("saved", STRING, sm_page, saved), .extra = SM_EXTRA_SAVED},

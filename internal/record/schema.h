@@ -38,6 +38,9 @@ typedef struct sm_field {
 /* Describes a whole record. */
 const sm_field *sm_schema_of(sm_record_kind kind);
 
+/* Describes an item of `links`. */
+extern const sm_field sm_link_schema;
+
 /* What a value must be, to follow "should be". */
 const char *sm_schema_expectation(sm_value_type type);
 

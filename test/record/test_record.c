@@ -7,6 +7,7 @@
 #include "record/abridge.h"
 #include "record/decode.h"
 #include "record/encode.h"
+#include "record/memo.h"
 
 #define ID      "81146cd6051bbfc62fe29dac5b078e11"
 #define URL     "\"url\":\"https://monzo.com\""
@@ -209,13 +210,111 @@ Test(record, keeps_text_that_looks_like_a_link)
 
 Test(record, abridges_the_usual_link_as_it_is_written)
 {
-    sm_arena arena = {0};
-    sm_gaps gaps = {0};
-    sm_str line = sm_abridge(sm_str_of(full_record), true, &arena, &gaps);
-    cr_expect(sm_str_contains(line, SM_STR("[{\"url\":\"a\",\"text\":\"A\"},")));
-    cr_expect_eq(sm_gaps_original_len(&gaps, line.len), strlen(full_record));
-    sm_buf_deinit(&gaps.items);
-    sm_arena_deinit(&arena);
+    sm_str rest = sm_str_of(full_record);
+    sm_abridged parts;
+    cr_assert(sm_abridge(sm_cut_through_link(&rest), &parts));
+    cr_expect(sm_str_ends_with(parts.head, SM_STR("[{\"url\":\"a\"")));
+    cr_expect(sm_str_equal(parts.text, SM_STR(",\"text\":\"A\"")));
+
+    sm_str unusual = sm_cut_through_link(&rest);
+    cr_expect(sm_str_starts_with(unusual, SM_STR(",{\"url\":\"b\"")));
+    cr_expect_not(sm_abridge(unusual, &parts));
+    cr_expect_null(sm_cut_through_link(&rest).ptr);
+    cr_expect(sm_str_starts_with(rest, SM_STR("],")));
+}
+
+/* A space before each brace keeps the decoder from every shortcut. */
+static void expect_same_without_shortcuts(const char *text)
+{
+    sm_buf spaced = {0};
+    for (const char *c = text; *c; c++) {
+        bool ends_link = *c == '}' && c[-1] == 'e';
+        sm_buf_printf(&spaced, "%s%c", ends_link ? " " : "", *c);
+    }
+    rewriter want = rewrite(SM_RECORD_PAGE, sm_buf_text(&spaced));
+    expect_rewrite(SM_RECORD_PAGE, text, sm_buf_text(&want.out));
+    sm_buf_deinit(&want.out);
+    sm_buf_deinit(&spaced);
+}
+
+Test(record, a_link_met_before_reads_the_same)
+{
+    static const char *const pieces[] = {
+        "," LINK,
+        ", " LINK,
+        ",{\"url\":\"b}\",\"type\":\"tel\",\"text\":\"B\",\"rel\":\"me\",\"follow\":false}",
+        ",{\"url\":\"\\u0063\",\"type\":\"tel\",\"text\":\"\\n\",\"follow\":true}",
+        ",{\"url\":\"d\",\"type\":\"tel\"}," LINK,
+        ",{\"url\":\"e\",\"type\":\"tel\",\"x\":[" LINK "," LINK "],\"follow\":true}",
+        "],\"links\":[" LINK,
+        "],\"references\":[" LINK,
+        "],\"x\":[" LINK,
+        "]}\n{" MINIMAL ",\"links\":[" LINK,
+        "]}\n{" MINIMAL ",\"links\":[",
+        "\n",
+        ",",
+        LINK,
+    };
+    enum {
+        KINDS = SM_COUNT(pieces)
+    };
+    sm_buf text = {0};
+    for (size_t i = 0; i < (size_t)KINDS * KINDS * KINDS; i++) {
+        sm_buf_reset(&text);
+        sm_buf_printf(&text, "{" LINKED "}\n{" MINIMAL ",\"links\":[" LINK "%s%s%s]}",
+                      pieces[i % KINDS], pieces[i / KINDS % KINDS], pieces[i / KINDS / KINDS]);
+        expect_same_without_shortcuts(sm_buf_text(&text));
+    }
+    sm_buf_deinit(&text);
+}
+
+Test(record, the_memo_may_forget_and_never_errs)
+{
+    sm_memo *memo = sm_memo_new();
+    size_t recalled = 0;
+    for (int i = 0; i < 40000; i++) {
+        char text[300];
+        int number = i / 2 % 10000;
+        sm_str json = {text, (size_t)snprintf(text, sizeof text, "%*d", 5 + number % 290, number)};
+        sm_link want = {.url = sm_str_drop(json, json.len - 5), .type = number % 8};
+        sm_link got;
+        if (sm_memo_recall(memo, json, &got)) {
+            cr_assert(sm_str_equal(got.url, want.url) && got.type == want.type, "%d", number);
+            recalled++;
+        }
+        sm_memo_add(memo, json, &want);
+    }
+    cr_expect_gt(recalled, 15000);
+    free(memo);
+}
+
+Test(record, reads_a_string_of_braces_in_linear_time, .timeout = 20)
+{
+    sm_buf text = {0};
+    sm_buf_add_text(&text, "{" MINIMAL ",\"title\":\"");
+    for (int i = 0; i < 300000; i++)
+        sm_buf_add_text(&text, ",\\\"follow\\\":true}");
+    sm_buf_add_text(&text, "\"}");
+    rewriter got = rewrite(SM_RECORD_PAGE, sm_buf_text(&text));
+    cr_expect_eq(got.span.end, text.len);
+    sm_buf_deinit(&got.out);
+    sm_buf_deinit(&text);
+}
+
+Test(record, an_outline_notices_zeros_in_a_links_text)
+{
+    static const char text[] = "{" LINKED "}";
+    const char *link_text = strstr(text, "\"text\":\"") + strlen("\"text\":\"");
+    sm_buf line = {0};
+    sm_buf_add(&line, sm_str_between(text, link_text));
+    sm_buf_add_char(&line, '\0');
+    sm_buf_add_text(&line, link_text);
+    sm_record_decoder *decoder;
+    cr_assert_eq(sm_record_decoder_new(SM_RECORD_PAGE_OUTLINE, "f", NULL, NULL, &decoder, NULL),
+                 SM_OK);
+    cr_expect_eq(sm_record_decoder_feed(decoder, sm_buf_str(&line), NULL), SM_ERR_FORMAT);
+    sm_record_decoder_free(decoder);
+    sm_buf_deinit(&line);
 }
 
 Test(record, an_outline_lacks_only_the_text_of_usual_links)
