@@ -5,6 +5,7 @@
 #include "engine/guard.h"
 #include "engine/peers.h"
 #include "engine/sitemaps.h"
+#include "record/verdicts.h"
 
 /* A start URL, or one that a start URL's redirects lead through. */
 typedef struct start_url {
@@ -35,11 +36,16 @@ static bool is_start(const resumption *self, const sm_page *page)
     return found != NULL;
 }
 
+static sm_status heed_stop(const sm_crawl *crawl, sm_error *error)
+{
+    return crawl->stopping ? sm_fail(error, SM_ERR_CLOSED, "interrupted") : SM_OK;
+}
+
 static sm_status pass_on(sm_worker *worker, sm_error *error)
 {
-    if (worker->crawl->stopping)
-        return sm_fail(error, SM_ERR_CLOSED, "interrupted");
-    sm_status status = sm_admit_send(worker, error);
+    sm_status status = heed_stop(worker->crawl, error);
+    if (status == SM_OK)
+        status = sm_admit_send(worker, error);
     if (status == SM_OK && sm_outlet_is_full(&worker->outlet))
         status = sm_worker_commit(worker, error);
     return status;
@@ -130,7 +136,7 @@ static sm_status relearn(resumption *self, const sm_page *page, sm_error *error)
     sm_origin *origin = sm_worker_origin(self->worker, &url);
     if (!origin)
         return sm_fail_memory(error);
-    if (page->status / 100 == 2 && !page->error_kind.ptr)
+    if (sm_page_works(page))
         sm_origin_offer_witness(origin, page->url, is_start(self, page));
     if (!page->redirect.ptr && is_start(self, page))
         origin->is_home = origin->has_landed = true;
@@ -178,13 +184,26 @@ static sm_status on_skip(void *context, void *local, const sm_skip *skip, sm_err
     return status == SM_OK ? pass_on(worker, error) : status;
 }
 
+static sm_status on_rehearsed_page(void *crawl, void *local, const sm_page *page, sm_error *error)
+{
+    (void)local, (void)page;
+    return heed_stop(crawl, error);
+}
+
+sm_status sm_resume_check(sm_crawl *crawl, sm_error *error)
+{
+    static const sm_writer_ops ops = {.page = on_rehearsed_page};
+    if (!crawl->frontier.ops->restore)
+        return sm_fail(error, SM_ERR_USAGE, "this kind of crawl cannot be resumed from a folder");
+    if (!crawl->outputs.count)
+        return SM_OK; /* nothing is at stake, so one reading will do */
+    return sm_folder_rehearse(crawl->folder, (sm_writer){&ops, crawl}, error);
+}
+
 sm_status sm_resume(sm_worker *worker, sm_error *error)
 {
     static const sm_writer_ops ops = {.seed = on_seed, .page = on_page, .skip = on_skip};
     sm_crawl *crawl = worker->crawl;
-    if (!crawl->frontier.ops->restore)
-        return sm_fail(error, SM_ERR_USAGE, "this kind of crawl cannot be resumed from a folder");
-
     resumption self = {.worker = worker};
     sm_status status = SM_OK;
     for (size_t i = 0; status == SM_OK && i < crawl->start_count; i++)

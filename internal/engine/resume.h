@@ -3,6 +3,9 @@
 
 #include "engine/worker.h"
 
+/* Comes before the writers start, which empties their files: finds damage while those are whole. */
+sm_status sm_resume_check(sm_crawl *crawl, sm_error *error);
+
 /*
  * Replays the crawl folder: what has a line is done, and what the lines say to follow is admitted
  * as it was when they were written. The writers that have started get the lines too.

@@ -106,10 +106,13 @@ static sm_status set_up(sm_crawl *crawl, sm_error *error)
 static sm_status seed(sm_crawl *crawl, sm_error *error)
 {
     sm_worker *worker = &crawl->workers[0];
-    sm_status status = sm_outputs_start(&crawl->outputs, &crawl->info, error);
+    bool resumes = crawl->folder && crawl->config->resume;
+    sm_status status = resumes ? sm_resume_check(crawl, error) : SM_OK;
+    if (status == SM_OK)
+        status = sm_outputs_start(&crawl->outputs, &crawl->info, error);
     if (status == SM_OK)
         status = sm_seeding_admit_starts(worker, error);
-    if (status == SM_OK && crawl->folder && crawl->config->resume)
+    if (status == SM_OK && resumes)
         status = sm_resume(worker, error);
     if (status == SM_OK && crawl->folder)
         status = sm_saver_start(crawl->saver, error);

@@ -14,8 +14,9 @@ typedef struct recovery {
     sm_folder *folder;
     sm_writer writer;
     sm_buf rules;
-    sm_journal_end skips; /* zeroed, all are dropped */
-    sm_buf dropped;       /* sm_span, in order: what the pages file is to lose */
+    sm_stored_file pages_file;
+    sm_journal_end ends[SM_STREAM_COUNT]; /* a zeroed one empties its file */
+    sm_buf dropped;                       /* sm_span, in order: what the pages file is to lose */
 } recovery;
 
 typedef struct copier {
@@ -69,6 +70,38 @@ static sm_status play_page(void *context, sm_record *record, sm_error *error)
     return self->writer.ops->page(self->writer.self, NULL, page, error);
 }
 
+static sm_status play_skip(void *context, sm_record *record, sm_error *error)
+{
+    sm_writer writer = ((const recovery *)context)->writer;
+    return writer.ops->skip ? writer.ops->skip(writer.self, NULL, &record->skip, error) : SM_OK;
+}
+
+/* For a file that is continued with plain lines. */
+static sm_status play_plain(recovery *self, sm_stream stream, sm_stored_file file,
+                            sm_record_handler *handler, sm_error *error)
+{
+    const sm_stored *stored = &self->folder->stored;
+    sm_status status = sm_stored_read(stored, file, handler, self, &self->ends[stream], error);
+    if (status == SM_OK && self->ends[stream].file.compressed)
+        return sm_fail(error, SM_ERR_FORMAT, "%s is compressed: unpack it first",
+                       stored->paths[file]);
+    return status;
+}
+
+static sm_status play(recovery *self, sm_error *error)
+{
+    const sm_stored *stored = &self->folder->stored;
+    self->pages_file = sm_stored_pages_file(stored);
+    sm_status status = play_plain(self, SM_STREAM_SEEDS, SM_FILE_SEEDS, play_seed, error);
+    if (status == SM_OK)
+        status = sm_stored_read(stored, self->pages_file, play_page, self,
+                                &self->ends[SM_STREAM_PAGES], error);
+    /* A crawl of one process finds its skips again. A shared one reports each only once. */
+    if (status == SM_OK && self->folder->config->redis)
+        status = play_plain(self, SM_STREAM_SKIPS, SM_FILE_SKIPPED, play_skip, error);
+    return status;
+}
+
 /* Appends what no dropped span covers, and moves past the line. */
 static void add_kept_parts(copier *self, sm_str line)
 {
@@ -104,11 +137,11 @@ static sm_status copy_line(void *context, sm_str line, sm_error *error)
     return status;
 }
 
-static sm_status rewrite(sm_folder *folder, sm_stored_file file, bool compressed,
-                         const sm_span *dropped, sm_error *error)
+static sm_status rewrite(sm_folder *folder, sm_stored_file file, const sm_span *dropped,
+                         sm_error *error)
 {
     const sm_stored *stored = &folder->stored;
-    copier self = {.batch.compressed = compressed, .dropped = dropped};
+    copier self = {.batch.compressed = folder->compressed, .dropped = dropped};
     sm_source source;
     sm_status status = sm_stored_open(stored, file, &source, error);
     if (status == SM_OK)
@@ -122,74 +155,75 @@ static sm_status rewrite(sm_folder *folder, sm_stored_file file, bool compressed
     return sm_appender_replace(&self.draft, status, stored->paths[file], error);
 }
 
-/* Opens `file` to be continued, less its torn tail and the spans in `dropped`. */
-static sm_status reopen(sm_folder *folder, sm_stream stream, sm_stored_file file,
-                        const sm_journal_end *end, sm_buf *dropped, sm_error *error)
+/* Opens `file` to be continued, less its torn tail. */
+static sm_status reopen(recovery *self, sm_stream stream, sm_stored_file file, sm_error *error)
 {
-    sm_appender *appender = &folder->streams[stream];
-    const char *path = folder->stored.paths[file];
-    bool compressed = end->file.compressed;
-    if (dropped->len || (compressed && (end->torn_line || end->lacks_newline))) {
-        sm_span tail = {end->text_bytes, UINT64_MAX};
-        sm_buf_append(dropped, &tail, sizeof tail);
-        if (dropped->failed)
-            return sm_fail_memory(error);
-        sm_status status = rewrite(folder, file, compressed, (const sm_span *)dropped->data, error);
-        return status == SM_OK ? sm_appender_open(appender, path, UINT64_MAX, error) : status;
-    }
-    uint64_t size = compressed ? end->file.used_bytes : end->text_bytes;
-    sm_status status = sm_appender_open(appender, path, size, error);
+    const sm_journal_end *end = &self->ends[stream];
+    sm_appender *appender = &self->folder->streams[stream];
+    uint64_t size = end->file.compressed ? end->file.used_bytes : end->text_bytes;
+    sm_status status = sm_appender_open(appender, self->folder->stored.paths[file], size, error);
     if (status == SM_OK && end->lacks_newline)
         status = sm_appender_write(appender, SM_STR("\n"), error);
     return status;
 }
 
-static sm_status repair(recovery *self, const sm_journal_end *seeds, sm_stored_file pages_file,
-                        const sm_journal_end *pages, sm_error *error)
+/* Dropped records, and a line that does not end with its frame, take a copy of the file. */
+static sm_status reopen_pages(recovery *self, sm_error *error)
 {
     sm_folder *folder = self->folder;
-    const sm_stored *stored = &folder->stored;
-    if (seeds->file.compressed)
-        return sm_fail(error, SM_ERR_FORMAT, "%s is compressed: unpack it first",
-                       stored->paths[SM_FILE_SEEDS]);
+    const sm_journal_end *end = &self->ends[SM_STREAM_PAGES];
+    bool frame_is_spoilt = end->file.compressed && (end->torn_line || end->lacks_newline);
+    if (!self->dropped.len && !frame_is_spoilt)
+        return reopen(self, SM_STREAM_PAGES, self->pages_file, error);
+
+    sm_status status = drop(self, (sm_span){end->text_bytes, UINT64_MAX}, error);
+    if (status == SM_OK)
+        status = rewrite(folder, self->pages_file, (const sm_span *)self->dropped.data, error);
+    if (status != SM_OK)
+        return status;
+    return sm_appender_open(&folder->streams[SM_STREAM_PAGES],
+                            folder->stored.paths[self->pages_file], UINT64_MAX, error);
+}
+
+static sm_status repair(recovery *self, sm_error *error)
+{
+    sm_folder *folder = self->folder;
+    const sm_source_end *pages = &self->ends[SM_STREAM_PAGES].file;
     folder->compressed =
-        pages->file.used_bytes ? pages->file.compressed : pages_file == SM_FILE_COMPRESSED_PAGES;
+        pages->used_bytes ? pages->compressed : self->pages_file == SM_FILE_COMPRESSED_PAGES;
 
     /* This comes first, as from here on the folder is no finished crawl. */
-    sm_status status = sm_folder_describe(folder, &stored->manifest.info,
+    sm_status status = sm_folder_describe(folder, &folder->stored.manifest.info,
                                           &(sm_stats){.ending = SM_END_RUNNING}, error);
     if (status == SM_OK)
-        status = reopen(folder, SM_STREAM_SEEDS, SM_FILE_SEEDS, seeds, &(sm_buf){0}, error);
+        status = reopen(self, SM_STREAM_SEEDS, SM_FILE_SEEDS, error);
     if (status == SM_OK)
-        status = reopen(folder, SM_STREAM_PAGES, pages_file, pages, &self->dropped, error);
+        status = reopen_pages(self, error);
     if (status == SM_OK)
-        status =
-            reopen(folder, SM_STREAM_SKIPS, SM_FILE_SKIPPED, &self->skips, &(sm_buf){0}, error);
+        status = reopen(self, SM_STREAM_SKIPS, SM_FILE_SKIPPED, error);
     return status == SM_OK ? sm_folder_sync_names(folder, error) : status;
 }
 
-static sm_status keep_skip(void *context, sm_record *record, sm_error *error)
+static void recovery_deinit(recovery *self)
 {
-    sm_writer writer = ((const recovery *)context)->writer;
-    return writer.ops->skip ? writer.ops->skip(writer.self, NULL, &record->skip, error) : SM_OK;
+    sm_buf_deinit(&self->rules);
+    sm_buf_deinit(&self->dropped);
+}
+
+sm_status sm_folder_rehearse(sm_folder *folder, sm_writer writer, sm_error *error)
+{
+    recovery self = {.folder = folder, .writer = writer};
+    sm_status status = play(&self, error);
+    recovery_deinit(&self);
+    return status;
 }
 
 sm_status sm_folder_recover(sm_folder *folder, sm_writer writer, sm_error *error)
 {
-    const sm_stored *stored = &folder->stored;
-    sm_stored_file pages_file = sm_stored_pages_file(stored);
     recovery self = {.folder = folder, .writer = writer};
-    sm_journal_end seeds;
-    sm_journal_end pages;
-    sm_status status = sm_stored_read(stored, SM_FILE_SEEDS, play_seed, &self, &seeds, error);
+    sm_status status = play(&self, error);
     if (status == SM_OK)
-        status = sm_stored_read(stored, pages_file, play_page, &self, &pages, error);
-    /* A crawl of one process finds its skips again. A shared one reports each only once. */
-    if (status == SM_OK && folder->config->redis)
-        status = sm_stored_read(stored, SM_FILE_SKIPPED, keep_skip, &self, &self.skips, error);
-    if (status == SM_OK)
-        status = repair(&self, &seeds, pages_file, &pages, error);
-    sm_buf_deinit(&self.rules);
-    sm_buf_deinit(&self.dropped);
+        status = repair(&self, error);
+    recovery_deinit(&self);
     return status;
 }

@@ -187,6 +187,23 @@ Test(recover, goes_on_in_a_file_that_the_user_packed)
     run_shell("test \"$(zstdcat " COMPRESSED " | jq -r .url | xargs)\" = 'a b c'");
 }
 
+Test(recover, adds_no_plain_lines_to_a_packed_file)
+{
+    static const char *const paths[] = {SEEDS, SKIPPED};
+    config.overwrite = true;
+    config.redis = "redis://127.0.0.1/"; /* never reached: it makes the skips stay */
+    for (size_t i = 0; i < SM_COUNT(paths); i++) {
+        expect_ok(crawl("+s a -b", SM_END_INTERRUPTED));
+        char command[128];
+        snprintf(command, sizeof command, "zstd -q <%s >packed && mv packed %s", paths[i],
+                 paths[i]);
+        run_shell(command);
+        expect_refusal(resume("+t -c"), SM_ERR_FORMAT, "is compressed");
+        expect_ok(replay("data"));
+        expect_played("+s a -b");
+    }
+}
+
 Test(recover, no_longer_calls_the_crawl_complete)
 {
     expect_ok(crawl("a -b", SM_END_COMPLETE));

@@ -321,6 +321,9 @@ class Refusing(ResumeTest):
         lines = self.snapshot()["pages.jsonl"].splitlines(keepends=True)
         self.write("data/pages.jsonl", b"".join([*lines[:16], lines[16][:99], b"\n", *lines[17:]]))
         self.assert_refused("--resume", words="pages.jsonl, line 17", status=3)
+        earlier = self.write("earlier.csv", "from an earlier run")
+        self.assert_refused("--resume", "-o", earlier, words="pages.jsonl, line 17", status=3)
+        self.assertEqual(earlier.read_text(), "from an earlier run")
 
         self.write("data/pages.jsonl", b"".join(lines[:16] + lines[17:]))
         self.resume()
