@@ -1,8 +1,8 @@
 /*
  * libsitemapper: crawl a site and receive one page value per URL.
  *
- * Fill an sm_config, make an sm_crawl, add writers, run. The library never prints or exits and
- * keeps no global state. A program that uses it should ignore SIGPIPE.
+ * Fill an sm_config, then call sm_crawl_pages; or make an sm_crawl, add writers and run it. The
+ * library never prints or exits and keeps no global state. A program should ignore SIGPIPE.
  */
 #ifndef SITEMAPPER_H
 #define SITEMAPPER_H

@@ -43,4 +43,11 @@ SM_API sm_status sm_crawl_run(sm_crawl *crawl, sm_stats *stats, sm_error *error)
 /* Asks a running crawl to end soon. Safe in a signal handler and from any thread. */
 SM_API void sm_crawl_stop(sm_crawl *crawl);
 
+/* Calls to it never overlap. */
+typedef void sm_page_visitor(void *context, const sm_page *page);
+
+/* A whole crawl in one call, for a program that wants nothing but the pages. */
+SM_API sm_status sm_crawl_pages(const sm_config *config, sm_page_visitor *visit, void *context,
+                                sm_error *error);
+
 #endif

@@ -31,12 +31,13 @@ class Install(SystemTest):
         self.output(command, self.site.url())
         self.assertEqual(sorted(self.pages(self.site)), ["/", "/a"])
 
-    def assert_example_works(self, flags, **env):
-        source = self.write("example.c", (ROOT / "examples/list_pages.c").read_text())
-        self.output("cc", "-std=c11", "-Wall", "-Wextra", "-Werror", source, "-o", "example",
-                    *shlex.split(flags))
-        self.assertEqual(sorted(self.output("./example", self.site.url(), **env).splitlines()),
-                         [f"200 {self.site.url()} 1", f"200 {self.site.url('/a')} 0"])
+    def assert_examples_work(self, flags, **env):
+        for name in ("list_pages.c", "own_writer.c"):
+            source = self.write(name, (ROOT / "examples" / name).read_text())
+            self.output("cc", "-std=c11", "-Wall", "-Wextra", "-Werror", source, "-o", "example",
+                        *shlex.split(flags))
+            self.assertEqual(sorted(self.output("./example", self.site.url(), **env).splitlines()),
+                             [f"200 {self.site.url()} 1", f"200 {self.site.url('/a')} 0"])
 
     def test_the_command_and_both_libraries_work(self):
         prefix = self.folder / "prefix"
@@ -46,8 +47,8 @@ class Install(SystemTest):
         def flags(*args):
             return self.output("pkg-config", "--cflags", "--libs", *args, "sitemapper",
                                PKG_CONFIG_PATH=str(prefix / "lib/pkgconfig"))
-        self.assert_example_works(flags(), LD_LIBRARY_PATH=str(prefix / "lib"))
-        self.assert_example_works(flags("--static").replace("-lsitemapper", "-l:libsitemapper.a"))
+        self.assert_examples_work(flags(), LD_LIBRARY_PATH=str(prefix / "lib"))
+        self.assert_examples_work(flags("--static").replace("-lsitemapper", "-l:libsitemapper.a"))
 
         headers = "".join(path.read_text() for path in prefix.glob("include/**/*.h"))
         public = set(re.findall(r"^SM_API [^(;]*?(\w+)[(;]", headers, re.MULTILINE))
