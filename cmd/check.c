@@ -1,4 +1,5 @@
 #include "run.h"
+#include "summary.h"
 #include "terminal.h"
 #include "units.h"
 
@@ -86,15 +87,15 @@ static int run(cli_call *call)
 {
     check_args *args = call->args;
     sm_check_options *options = &args->options;
-    if (args->json && options->format && strcmp(options->format, "json") != 0)
-        return cli_fail_usage(call, "--json and --format %s exclude each other", options->format);
-    options->format = args->json ? "json" : options->format;
+    int exit_status = cli_heed_format_flag(call, args->json, "json", &options->format);
+    if (exit_status != CLI_EXIT_DONE)
+        return exit_status;
     options->output = options->output ? options->output : "-";
 
     sm_error error;
     if (sm_check_configure(&call->config, options, &error) != SM_OK)
         return cli_fail(&error);
-    int exit_status = cli_complete_config(call);
+    exit_status = cli_complete_config(call);
     if (exit_status != CLI_EXIT_DONE)
         return exit_status;
     sm_check *check;

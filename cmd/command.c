@@ -36,6 +36,12 @@ const cli_command *cli_command_at(size_t index)
     return index < SM_COUNT(commands) ? commands[index] : NULL;
 }
 
+const cli_command *cli_listed_command_at(size_t index)
+{
+    const cli_command *command = cli_command_at(index);
+    return command && command->summary ? command : NULL;
+}
+
 const cli_command *cli_command_named(const char *name)
 {
     for (size_t i = 0; i < SM_COUNT(commands); i++) {
@@ -52,14 +58,16 @@ void cli_call_init(cli_call *call, const cli_command *command)
         exit(cli_fail(&(sm_error){SM_ERR_MEMORY, "out of memory"}));
     sm_config_init(&call->config);
 
-    for (size_t i = 0; i < CLI_MAX_GROUPS && command->groups[i].options; i++) {
-        const cli_group *group = &command->groups[i];
+    size_t count = 0;
+    for (; count < CLI_MAX_GROUPS && command->groups[count].options; count++) {
+        const cli_group *group = &command->groups[count];
         void *target = &call->config;
         if (group->offset != CLI_CONFIG)
             target = (char *)call->args + group->offset;
-        call->bindings[call->binding_count++] = (sm_option_binding){group->options, target};
+        call->bindings[count] = (sm_option_binding){group->options, target};
     }
-    call->bindings[call->binding_count++] = (sm_option_binding){&cli_general_options, call};
+    call->bindings[count++] = (sm_option_binding){&cli_general_options, call};
+    call->options = (sm_options){&call->config, call->bindings, count};
     if (command->set_defaults)
         command->set_defaults(call);
 }
@@ -70,26 +78,14 @@ void cli_call_deinit(cli_call *call)
     free(call->args);
 }
 
-const sm_option *cli_call_option_at(const cli_call *call, size_t index)
-{
-    for (size_t i = 0; i < call->binding_count; i++) {
-        const sm_option_group *group = call->bindings[i].group;
-        if (index < group->count)
-            return &group->options[index];
-        index -= group->count;
-    }
-    return NULL;
-}
-
 int cli_command_run(const cli_command *command, sm_list arguments)
 {
     cli_call call;
     cli_call_init(&call, command);
-    sm_options options = {&call.config, call.bindings, call.binding_count};
     sm_error error;
 
     int exit_status = CLI_EXIT_DONE;
-    sm_status status = sm_options_parse(&options, arguments, &call.operands, &error);
+    sm_status status = sm_options_parse(&call.options, arguments, &call.operands, &error);
     if (status == SM_ERR_USAGE)
         exit_status = cli_fail_usage(&call, "%s", error.message);
     else if (status != SM_OK)
@@ -104,5 +100,14 @@ int cli_command_run(const cli_command *command, sm_list arguments)
 
 bool cli_has_extension(const char *path, const char *extension)
 {
-    return path && sm_str_equal_nocase(sm_str_of(strrchr(path, '.')), sm_str_of(extension));
+    return sm_str_equal_nocase(sm_str_extension(sm_str_of(path)), sm_str_of(extension));
+}
+
+int cli_heed_format_flag(const cli_call *call, bool given, const char *name, const char **format)
+{
+    if (given && *format && strcmp(*format, name) != 0)
+        return cli_fail_usage(call, "--%s and the format %s exclude each other", name, *format);
+    if (given)
+        *format = name;
+    return CLI_EXIT_DONE;
 }

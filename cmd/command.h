@@ -65,7 +65,7 @@ struct cli_call {
     bool help_all;
 
     sm_option_binding bindings[CLI_MAX_GROUPS + 1];
-    size_t binding_count;
+    sm_options options;
 };
 
 #define CLI_COMMAND(name) extern const cli_command cli_##name##_command;
@@ -77,19 +77,24 @@ extern const sm_option_group cli_general_options;
 
 /* In the order of commands.def; NULL past the last. */
 const cli_command *cli_command_at(size_t index);
+
+/* The same for those with a summary, which lists show. */
+const cli_command *cli_listed_command_at(size_t index);
+
 const cli_command *cli_command_named(const char *name);
 
 /* Gives `call` the command's defaults. It must not move afterwards. */
 void cli_call_init(cli_call *call, const cli_command *command);
 void cli_call_deinit(cli_call *call);
 
-/* The call's options in turn, then NULL. */
-const sm_option *cli_call_option_at(const cli_call *call, size_t index);
-
 /* Parses `arguments`, then shows help or runs the command. Returns the exit status. */
 int cli_command_run(const cli_command *command, sm_list arguments);
 
 /* Whether the file name `path`, which may be NULL, ends so in any letter case. */
 bool cli_has_extension(const char *path, const char *extension);
+
+/* A flag such as --json, if `given`, is short for --format with its name. Returns an exit status.
+ */
+int cli_heed_format_flag(const cli_call *call, bool given, const char *name, const char **format);
 
 #endif

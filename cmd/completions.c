@@ -17,10 +17,8 @@ static bool is_usual(const cli_command *command)
 static void print_names(const char *separator, size_t from)
 {
     const cli_command *command = NULL;
-    for (size_t i = from; (command = cli_command_at(i)); i++) {
-        if (command->summary)
-            printf("%s%s", i > from ? separator : "", command->name);
-    }
+    for (size_t i = from; (command = cli_listed_command_at(i)); i++)
+        printf("%s%s", i > from ? separator : "", command->name);
 }
 
 static void print_choices(const sm_option *option)
@@ -79,12 +77,12 @@ static void print_bash_command(const cli_call *call)
 {
     const sm_option *option = NULL;
     printf("    %s)\n        case $before in\n", call->command->name);
-    for (size_t i = 0; (option = cli_call_option_at(call, i)); i++) {
-        if (cli_option_needs_value(option))
+    for (size_t i = 0; (option = sm_options_at(&call->options, i)); i++) {
+        if (sm_option_needs_value(option))
             print_bash_value(option);
     }
     fputs("        *) [[ $word == -* ]] && words='", stdout);
-    for (size_t i = 0; (option = cli_call_option_at(call, i)); i++)
+    for (size_t i = 0; (option = sm_options_at(&call->options, i)); i++)
         printf("%s--%s", i ? " " : "", option->name);
     fputs("' ;;\n        esac ;;\n", stdout);
 }
@@ -102,9 +100,7 @@ static void open_zsh(void)
     printf("#compdef sitemapper\n\nlocal command=%s\nlocal -a commands=(\n",
            cli_command_at(0)->name);
     const cli_command *command = NULL;
-    for (size_t i = 0; (command = cli_command_at(i)); i++) {
-        if (!command->summary)
-            continue;
+    for (size_t i = 0; (command = cli_listed_command_at(i)); i++) {
         printf("    '%s:", command->name);
         print_quoted(command->summary, "");
         fputs("'\n", stdout);
@@ -148,12 +144,12 @@ static void print_zsh_command(const cli_call *call)
 {
     printf("%s)\n    _arguments -s -S \\\n", call->command->name);
     const sm_option *option = NULL;
-    for (size_t i = 0; (option = cli_call_option_at(call, i)); i++) {
+    for (size_t i = 0; (option = sm_options_at(&call->options, i)); i++) {
         const char *joint = option->flags & SM_OPTION_BARE ? "=-" : "=";
         printf("        '*--%s%s", option->name, option->arg ? joint : "");
         print_zsh_meaning(option);
         if (option->letter) {
-            printf("        '*-%c%s", option->letter, cli_option_needs_value(option) ? "+" : "");
+            printf("        '*-%c%s", option->letter, sm_option_needs_value(option) ? "+" : "");
             print_zsh_meaning(option);
         }
     }
@@ -165,9 +161,7 @@ static void print_zsh_command(const cli_call *call)
 static void open_fish(void)
 {
     const cli_command *command = NULL;
-    for (size_t i = 0; (command = cli_command_at(i)); i++) {
-        if (!command->summary)
-            continue;
+    for (size_t i = 0; (command = cli_listed_command_at(i)); i++) {
         printf("complete -c sitemapper -n __fish_use_subcommand -f -a %s -d '", command->name);
         print_quoted(command->summary, "\\");
         fputs("'\n", stdout);
@@ -185,7 +179,7 @@ static void print_fish_option(const cli_command *command, const sm_option *optio
     printf("' -l %s", option->name);
     if (option->letter)
         printf(" -s %c", option->letter);
-    if (cli_option_needs_value(option))
+    if (sm_option_needs_value(option))
         fputs(option->flags & SM_OPTION_PATH ? " -rF" : " -x", stdout);
     if (option->choice) {
         fputs(" -a '", stdout);
@@ -200,7 +194,7 @@ static void print_fish_option(const cli_command *command, const sm_option *optio
 static void print_fish_command(const cli_call *call)
 {
     const sm_option *option = NULL;
-    for (size_t i = 0; (option = cli_call_option_at(call, i)); i++)
+    for (size_t i = 0; (option = sm_options_at(&call->options, i)); i++)
         print_fish_option(call->command, option);
 }
 
@@ -214,9 +208,7 @@ static void print_script(const shell *dialect)
 {
     dialect->open();
     const cli_command *command = NULL;
-    for (size_t i = 0; (command = cli_command_at(i)); i++) {
-        if (!command->summary)
-            continue;
+    for (size_t i = 0; (command = cli_listed_command_at(i)); i++) {
         cli_call call;
         cli_call_init(&call, command);
         dialect->command(&call);

@@ -1,4 +1,5 @@
 #include "run.h"
+#include "summary.h"
 #include "terminal.h"
 
 static bool has_output_option(const cli_call *call)

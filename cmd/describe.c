@@ -41,10 +41,6 @@ static void add_default(sm_buf *out, const sm_option *option, const void *field)
     case SM_OPTION_TEXT:
         sm_buf_add(out, sm_str_of(*(const char *const *)field));
         break;
-    case SM_OPTION_CHOICE:
-        if (option->choice && *(const int *)field >= 0)
-            sm_buf_add(out, sm_str_of(option->choice(*(const int *)field)));
-        break;
     default:
         break;
     }

@@ -5,12 +5,6 @@
 #include "base/buf.h"
 #include "command.h"
 
-/* Whether the next argument is the option's value. */
-static inline bool cli_option_needs_value(const sm_option *option)
-{
-    return option->kind != SM_OPTION_FLAG && !(option->flags & SM_OPTION_BARE);
-}
-
 /* "-c, --concurrency N" */
 void cli_add_option_usage(sm_buf *out, const sm_option *option);
 

@@ -25,13 +25,14 @@ static const sm_option_group diff_options = SM_OPTION_GROUP("Output", rows);
 
 static int run(cli_call *call)
 {
-    const diff_args *args = call->args;
+    diff_args *args = call->args;
     if (call->operands.count != SM_DIFF_SIDE_COUNT)
         return cli_fail_usage(call, "name two crawls: the old one, then the new one");
-    bool json = args->format ? strcmp(args->format, "json") == 0
-                             : args->json || cli_has_extension(args->output, ".json");
-    if (args->json && !json)
-        return cli_fail_usage(call, "--json and --format %s exclude each other", args->format);
+    int exit_status = cli_heed_format_flag(call, args->json, "json", &args->format);
+    if (exit_status != CLI_EXIT_DONE)
+        return exit_status;
+    bool json =
+        args->format ? strcmp(args->format, "json") == 0 : cli_has_extension(args->output, ".json");
 
     sm_diff *diff;
     sm_error error;

@@ -103,9 +103,10 @@ static int end_phase(sm_status status, const sm_error *error)
 static int fill_manifest(const download_args *args, sm_download *download)
 {
     sm_error error;
-    if (args->input)
-        return sm_download_read_manifest(download, args->input, &error) == SM_OK ? CLI_EXIT_DONE
-                                                                                 : cli_fail(&error);
+    if (args->input) {
+        sm_status status = sm_download_read_manifest(download, args->input, &error);
+        return status == SM_OK ? CLI_EXIT_DONE : cli_fail(&error);
+    }
     sm_stats stats;
     cli_catch_signals(on_signal, download);
     return end_phase(sm_download_spider(download, &stats, &error), &error);

@@ -1,6 +1,5 @@
 #include "download_progress.h"
 
-#include "signals.h"
 #include "terminal.h"
 #include "units.h"
 
@@ -30,10 +29,6 @@ static void on_transferring(void *self, const sm_download_stats *stats)
 {
     cli_download_progress *progress = self;
     const cli_call *call = progress->crawl.call;
-    if (cli_signal_exit_status()) {
-        cli_show_progress(call, "Stopping; press Ctrl-C again to end at once");
-        return;
-    }
     measure_speed(progress, stats);
     uint64_t ended = stats->transferred + stats->unchanged + stats->failed;
     uint64_t bytes = SM_MAX(stats->bytes, stats->bytes_done);

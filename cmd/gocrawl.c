@@ -1,6 +1,7 @@
 /* The command line of gocrawl, so that scripts written for it work unchanged. */
 #include "base/file.h"
 #include "run.h"
+#include "summary.h"
 #include "terminal.h"
 
 typedef struct gocrawl_args {

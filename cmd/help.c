@@ -58,10 +58,10 @@ static bool print_options(FILE *out, const cli_command *command, bool all)
 {
     cli_call call;
     cli_call_init(&call, command);
-    all = all || !cli_call_option_at(&call, SHORT_LIST_OPTIONS);
+    all = all || !sm_options_at(&call.options, SHORT_LIST_OPTIONS);
     if (!all)
         print_heading(out, "Common options");
-    for (size_t i = 0; i < call.binding_count; i++) {
+    for (size_t i = 0; i < call.options.binding_count; i++) {
         if (all)
             print_heading(out, call.bindings[i].group->title);
         print_group(out, &call.bindings[i], !all);
@@ -99,10 +99,8 @@ void cli_print_overview(FILE *out)
 
     print_heading(out, "Commands");
     const cli_command *command = NULL;
-    for (size_t i = 0; (command = cli_command_at(i)); i++) {
-        if (command->summary)
-            fprintf(out, "  %-13s%s\n", command->name, command->summary);
-    }
+    for (size_t i = 0; (command = cli_listed_command_at(i)); i++)
+        fprintf(out, "  %-13s%s\n", command->name, command->summary);
     print_options(out, usual, false);
     fprintf(out, "\n'sitemapper --help-all' lists every option, 'sitemapper COMMAND --help' those\n"
                  "of another command, and 'sitemapper --version' shows the version.\n");
@@ -114,10 +112,8 @@ const char *cli_command_resembling(const char *word)
         return NULL;
     sm_suggestion suggestion = {.typed = sm_str_of(word)};
     const cli_command *command = NULL;
-    for (size_t i = 0; (command = cli_command_at(i)); i++) {
-        if (command->summary)
-            sm_suggestion_consider(&suggestion, command->name);
-    }
+    for (size_t i = 0; (command = cli_listed_command_at(i)); i++)
+        sm_suggestion_consider(&suggestion, command->name);
     return suggestion.best;
 }
 

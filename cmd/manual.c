@@ -56,9 +56,9 @@ static void print_group(const sm_option_binding *binding)
 static const cli_command *first_command_with(const sm_option_group *group)
 {
     const cli_command *command = NULL;
-    for (size_t i = 0; (command = cli_command_at(i)); i++) {
+    for (size_t i = 0; (command = cli_listed_command_at(i)); i++) {
         for (size_t j = 0; j < CLI_MAX_GROUPS; j++) {
-            if (command->summary && command->groups[j].options == group)
+            if (command->groups[j].options == group)
                 return command;
         }
     }
@@ -69,7 +69,7 @@ static void print_options(const cli_command *command)
 {
     cli_call call;
     cli_call_init(&call, command);
-    for (size_t i = 0; i < call.binding_count; i++) {
+    for (size_t i = 0; i < call.options.binding_count; i++) {
         const sm_option_group *group = call.bindings[i].group;
         const cli_command *first = first_command_with(group);
         if (first == command) {
@@ -105,17 +105,13 @@ static int run(cli_call *call)
           ".SH SYNOPSIS\n.nf\n",
           stdout);
     const cli_command *command = NULL;
-    for (size_t i = 0; (command = cli_command_at(i)); i++) {
-        if (command->summary)
-            printf("\\fBsitemapper\\fR %s\\fB%s\\fR%s [OPTION]... %s\n", i ? "" : "[",
-                   command->name, i ? "" : "]", command->operands);
-    }
+    for (size_t i = 0; (command = cli_listed_command_at(i)); i++)
+        printf("\\fBsitemapper\\fR %s\\fB%s\\fR%s [OPTION]... %s\n", i ? "" : "[", command->name,
+               i ? "" : "]", command->operands);
     fputs(".fi\n.SH OPTIONS\nEvery command takes these.\n", stdout);
     print_group(&(sm_option_binding){&cli_general_options, call});
-    for (size_t i = 0; (command = cli_command_at(i)); i++) {
-        if (command->summary)
-            print_command(command);
-    }
+    for (size_t i = 0; (command = cli_listed_command_at(i)); i++)
+        print_command(command);
     fputs(closing_sections, stdout);
     return CLI_EXIT_DONE;
 }

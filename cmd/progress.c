@@ -4,7 +4,6 @@
 #include <sys/statvfs.h>
 #include <unistd.h>
 
-#include "signals.h"
 #include "terminal.h"
 #include "units.h"
 
@@ -89,10 +88,6 @@ void cli_progress_update(cli_progress *progress, const sm_stats *stats)
     uint64_t written = watch_outputs(progress, stats);
     if (streams_to_terminal(call))
         return;
-    if (cli_signal_exit_status()) {
-        cli_show_progress(call, "Stopping; press Ctrl-C again to end at once");
-        return;
-    }
     cli_show_progress(
         call, "%s done  %s queued  %s error%s  %s pages/s  %s%s%s", cli_count(stats->crawled).text,
         cli_count(stats->queued).text, cli_count(stats->errors).text, cli_plural(stats->errors),

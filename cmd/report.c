@@ -9,75 +9,64 @@ typedef struct report_args {
 
 static const char *format_name(size_t index)
 {
-    static const char *const names[] = {"text", "json", "csv", NULL};
+    static const char *const names[] = {
+        [SM_REPORT_TEXT] = "text", [SM_REPORT_JSON] = "json", [SM_REPORT_CSV] = "csv", NULL};
     return names[index];
 }
 
-static const sm_option options[] = {
-    {.name = "list",
-     .arg = "NAME",
-     .kind = SM_OPTION_TEXT,
-     .offset = offsetof(report_args, config.list),
-     .flags = SM_OPTION_COMMON,
-     .help = "Show one list, in full",
-     .choice = sm_report_list_name},
-    {.name = "url",
-     .arg = "URL",
-     .kind = SM_OPTION_TEXT,
-     .offset = offsetof(report_args, config.url),
+#define FIELD(name) offsetof(report_args, name)
+
+// clang-format off
+static const sm_option rows[] = {
+    {.name = "list", .arg = "NAME", .kind = SM_OPTION_TEXT, .offset = FIELD(config.list),
+     .flags = SM_OPTION_COMMON, .choice = sm_report_list_name,
+     .help = "Show one list, in full"},
+    {.name = "url", .arg = "URL", .kind = SM_OPTION_TEXT, .offset = FIELD(config.url),
      .flags = SM_OPTION_COMMON,
      .help = "Show what links to this URL or path, and the shortest way there"},
-    {.name = "top",
-     .arg = "N",
-     .kind = SM_OPTION_LIMIT,
-     .offset = offsetof(report_args, config.top),
+    {.name = "top", .arg = "N", .kind = SM_OPTION_LIMIT, .offset = FIELD(config.top),
      .flags = SM_OPTION_COMMON | SM_OPTION_POSITIVE,
      .help = "Show N rows of each list, or all with 'none'"},
-    {.name = "json",
-     .kind = SM_OPTION_FLAG,
-     .offset = offsetof(report_args, json),
-     .flags = SM_OPTION_COMMON,
+    {.name = "json", .offset = FIELD(json), .flags = SM_OPTION_COMMON,
      .help = "Write JSON"},
-    {.name = "csv",
-     .kind = SM_OPTION_FLAG,
-     .offset = offsetof(report_args, csv),
-     .flags = SM_OPTION_COMMON,
+    {.name = "csv", .offset = FIELD(csv), .flags = SM_OPTION_COMMON,
      .help = "Write the list that --list names as CSV"},
-    {.name = "format",
-     .arg = "NAME",
-     .kind = SM_OPTION_TEXT,
-     .offset = offsetof(report_args, format),
-     .help = "Write this format, whatever the output's extension",
-     .choice = format_name},
-    {.name = "output",
-     .letter = 'o',
-     .arg = "FILE",
-     .kind = SM_OPTION_TEXT,
-     .offset = offsetof(report_args, config.output),
-     .flags = SM_OPTION_COMMON | SM_OPTION_PATH,
+    {.name = "format", .arg = "NAME", .kind = SM_OPTION_TEXT, .offset = FIELD(format),
+     .choice = format_name,
+     .help = "Write this format, whatever the output's extension"},
+    {.name = "output", .letter = 'o', .arg = "FILE", .kind = SM_OPTION_TEXT,
+     .offset = FIELD(config.output), .flags = SM_OPTION_COMMON | SM_OPTION_PATH,
      .help = "Write to FILE; .json and .csv pick the format"},
 };
+// clang-format on
 
-static const sm_option_group group = SM_OPTION_GROUP("Report", options);
+static const sm_option_group report_options = SM_OPTION_GROUP("Report", rows);
+
+static int choose_format(const cli_call *call, report_args *args)
+{
+    int exit_status = cli_heed_format_flag(call, args->json, "json", &args->format);
+    if (exit_status == CLI_EXIT_DONE)
+        exit_status = cli_heed_format_flag(call, args->csv, "csv", &args->format);
+    if (!args->format && cli_has_extension(args->config.output, ".html"))
+        return cli_fail_usage(call, "'sitemapper view' writes the report as a web page");
+
+    sm_str extension = sm_str_drop(sm_str_extension(sm_str_of(args->config.output)), 1);
+    sm_str wanted = args->format ? sm_str_of(args->format) : extension;
+    for (sm_report_format format = 0; format_name(format); format++) {
+        if (sm_str_equal_nocase(wanted, sm_str_of(format_name(format))))
+            args->config.format = format;
+    }
+    return exit_status;
+}
 
 static int run(cli_call *call)
 {
     report_args *args = call->args;
     if (!call->operands.count)
         return cli_fail_usage(call, "name a crawl folder, such as data");
-    if (args->json + args->csv + (args->format != NULL) > 1)
-        return cli_fail_usage(call, "give only one of --json, --csv and --format");
-    if (args->format) {
-        args->json = strcmp(args->format, "json") == 0;
-        args->csv = strcmp(args->format, "csv") == 0;
-    } else if (!args->json && !args->csv) {
-        if (cli_has_extension(args->config.output, ".html"))
-            return cli_fail_usage(call, "'sitemapper view' writes the report as a web page");
-        args->json = cli_has_extension(args->config.output, ".json");
-        args->csv = cli_has_extension(args->config.output, ".csv");
-    }
-    if (args->json || args->csv)
-        args->config.format = args->json ? SM_REPORT_JSON : SM_REPORT_CSV;
+    int exit_status = choose_format(call, args);
+    if (exit_status != CLI_EXIT_DONE)
+        return exit_status;
     args->config.warn = cli_warn;
     args->config.warn_context = call;
 
@@ -91,13 +80,13 @@ const cli_command cli_report_command = {
     .name = "report",
     .operands = "CRAWL...",
     .summary = "Summarise a stored crawl",
-    .description = "Finds broken links, redirect chains, orphans, title and canonical problems, "
-                   "and ranks pages by links, clicks, time and size. Several folders count as one "
+    .description = "Find broken links, redirect chains, orphans, title and canonical problems, "
+                   "and rank pages by links, clicks, time and size. Several folders count as one "
                    "crawl.",
     .examples = "sitemapper report data\n"
                 "sitemapper report data --list broken -o broken.csv\n"
                 "sitemapper report data --url /\n",
-    .groups = {{&group, 0}},
+    .groups = {{&report_options, 0}},
     .args_size = sizeof(report_args),
     .run = run,
 };

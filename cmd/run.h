@@ -19,7 +19,4 @@ int cli_complete_login(cli_call *call);
  */
 int cli_run_crawl(cli_call *call, sm_writer writer, sm_stats *stats);
 
-/* The closing summary, which says if the crawl is incomplete and how to go on. */
-void cli_print_summary(const cli_call *call, const sm_stats *stats);
-
 #endif

@@ -65,7 +65,7 @@ static int show_status(const cli_call *call, const shared_args *args)
         return cli_fail(&error);
     if (list.count == 0)
         cli_say(call, SM_LEVEL_NOTICE, "there is no shared crawl in this database");
-    return cli_finish_output(CLI_EXIT_DONE);
+    return CLI_EXIT_DONE;
 }
 
 static int delete_keys(const cli_call *call, const shared_args *args)

@@ -1,4 +1,4 @@
-#include "run.h"
+#include "summary.h"
 
 #include "terminal.h"
 #include "units.h"
@@ -66,18 +66,17 @@ static void add_shell_word(sm_buf *out, const char *word)
     sm_buf_add_text(out, quote);
 }
 
-static void say_how_to_go_on(const cli_call *call, const char *why)
+static void say_how_to_go_on(const cli_call *call)
 {
-    sm_buf advice = {0};
-    if (call->config.dir) {
-        sm_buf_printf(&advice, "To go on: sitemapper %s --resume --dir ", call->command->name);
-        add_shell_word(&advice, call->config.dir);
-    } else {
-        sm_buf_add_text(&advice, "Only a crawl with --dir can be resumed.");
+    if (!call->config.dir) {
+        cli_say(call, SM_LEVEL_NOTICE, "Only a crawl with --dir can be resumed.");
+        return;
     }
-    cli_say(call, SM_LEVEL_NOTICE, "The crawl is incomplete: %s.", why);
-    cli_say(call, SM_LEVEL_NOTICE, "%s", sm_buf_text(&advice));
-    sm_buf_deinit(&advice);
+    sm_buf dir = {0};
+    add_shell_word(&dir, call->config.dir);
+    cli_say(call, SM_LEVEL_NOTICE, "To go on: sitemapper %s --resume --dir %s", call->command->name,
+            sm_buf_text(&dir));
+    sm_buf_deinit(&dir);
 }
 
 void cli_print_summary(const cli_call *call, const sm_stats *stats)
@@ -92,8 +91,10 @@ void cli_print_summary(const cli_call *call, const sm_stats *stats)
         cli_say(call, SM_LEVEL_NOTICE, "Stored in %s (%s)", call->config.dir,
                 cli_size(stats->bytes_stored).text);
     const char *why = why_incomplete(stats->ending);
-    if (call->config.redis && stats->ending == SM_END_MAX_PAGES)
-        cli_say(call, SM_LEVEL_NOTICE, "The crawl is incomplete: %s.", why);
-    else if (why)
-        say_how_to_go_on(call, why);
+    if (!why)
+        return;
+    cli_say(call, SM_LEVEL_NOTICE, "The crawl is incomplete: %s.", why);
+    /* The page limit of a shared crawl is final. */
+    if (!call->config.redis || stats->ending != SM_END_MAX_PAGES)
+        say_how_to_go_on(call);
 }

@@ -9,6 +9,7 @@
 
 #include "base/error.h"
 #include "base/utf8.h"
+#include "signals.h"
 
 #define ERASE_TO_END "\033[K"
 
@@ -34,8 +35,10 @@ static bool has_colour(FILE *stream)
 const char *cli_style_code(FILE *stream, cli_style style)
 {
     static const char *const codes[] = {
-        [CLI_PLAIN] = "\033[0m", [CLI_BOLD] = "\033[1m",   [CLI_DIM] = "\033[2m",
-        [CLI_RED] = "\033[31m",  [CLI_GREEN] = "\033[32m", [CLI_YELLOW] = "\033[33m",
+        [CLI_PLAIN] = "\033[0m",
+        [CLI_BOLD] = "\033[1m",
+        [CLI_RED] = "\033[31m",
+        [CLI_YELLOW] = "\033[33m",
     };
     return has_colour(stream) ? codes[style] : "";
 }
@@ -151,7 +154,10 @@ void cli_show_progress(const cli_call *call, const char *format, ...)
     sm_buf text = {0};
     va_list args;
     va_start(args, format);
-    sm_buf_vprintf(&text, format, args);
+    if (cli_signal_exit_status())
+        sm_buf_add_text(&text, "Stopping; press Ctrl-C again to end at once");
+    else
+        sm_buf_vprintf(&text, format, args);
     va_end(args);
     sm_utf8_defuse(text.data, text.len);
     sm_str line = fit_to_terminal(sm_buf_str(&text));

@@ -12,9 +12,7 @@
 typedef enum cli_style {
     CLI_PLAIN,
     CLI_BOLD,
-    CLI_DIM,
     CLI_RED,
-    CLI_GREEN,
     CLI_YELLOW,
 } cli_style;
 
@@ -40,7 +38,10 @@ int cli_fail_usage(const cli_call *call, const char *format, ...) CLI_PRINTF(2);
 /* Flushes standard output. Returns `exit_status`, or what a failed write calls for. */
 int cli_finish_output(int exit_status);
 
-/* Redraws the live line, cut to the terminal's width. Does nothing off a terminal or if quiet. */
+/*
+ * Redraws the live line, cut to the terminal's width; after a signal it says so instead. Does
+ * nothing off a terminal or if quiet.
+ */
 void cli_show_progress(const cli_call *call, const char *format, ...) CLI_PRINTF(2);
 void cli_clear_progress(void);
 

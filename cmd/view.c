@@ -2,23 +2,20 @@
 
 #include "terminal.h"
 
-static const sm_option options[] = {
-    {.name = "output",
-     .letter = 'o',
-     .arg = "FILE",
-     .kind = SM_OPTION_TEXT,
-     .offset = offsetof(sm_view_config, output),
-     .flags = SM_OPTION_COMMON | SM_OPTION_PATH,
+#define FIELD(name) offsetof(sm_view_config, name)
+
+// clang-format off
+static const sm_option rows[] = {
+    {.name = "output", .letter = 'o', .arg = "FILE", .kind = SM_OPTION_TEXT,
+     .offset = FIELD(output), .flags = SM_OPTION_COMMON | SM_OPTION_PATH,
      .help = "Write to FILE instead of standard output"},
-    {.name = "group-above",
-     .arg = "N",
-     .kind = SM_OPTION_LIMIT,
-     .offset = offsetof(sm_view_config, group_above),
+    {.name = "group-above", .arg = "N", .kind = SM_OPTION_LIMIT, .offset = FIELD(group_above),
      .flags = SM_OPTION_COMMON | SM_OPTION_POSITIVE,
      .help = "Group by folder if the crawl has more than N URLs"},
 };
+// clang-format on
 
-static const sm_option_group group = SM_OPTION_GROUP("Map", options);
+static const sm_option_group view_options = SM_OPTION_GROUP("Map", rows);
 
 static void set_defaults(cli_call *call)
 {
@@ -42,10 +39,10 @@ const cli_command cli_view_command = {
     .name = "view",
     .operands = "CRAWL... -o FILE",
     .summary = "Draw a stored crawl as one offline page: map and report",
-    .description = "Writes an HTML file that needs no network. It shows the site as a folder tree "
+    .description = "Write an HTML file that needs no network. It shows the site as a folder tree "
                    "and as a link graph, beside the report's findings.",
     .examples = "sitemapper view data -o map.html\n",
-    .groups = {{&group, 0}},
+    .groups = {{&view_options, 0}},
     .args_size = sizeof(sm_view_config),
     .set_defaults = set_defaults,
     .run = run,

@@ -15,7 +15,6 @@ typedef enum sm_option_kind {
     SM_OPTION_NUMBER,  /* double, not negative */
     SM_OPTION_SECONDS, /* double: 30, 0.5, 250ms, 5m */
     SM_OPTION_TEXT,    /* const char * */
-    SM_OPTION_CHOICE,  /* int or enum: the index of a name that `choice` gives */
     SM_OPTION_LIST,    /* sm_list; repeatable */
     SM_OPTION_LINES,   /* sm_list; the argument is a file with an item on each line */
     SM_OPTION_PROFILE, /* sm_list of YAML files with further options; the last one wins */
@@ -51,7 +50,7 @@ typedef struct sm_option {
     unsigned flags;
     const char *help; /* one phrase; help adds the default and the choices itself */
     int64_t most;     /* the largest number allowed; 0 for any */
-    /* The values allowed for a text or a choice, and NULL past the last. May be NULL. */
+    /* The values allowed for a text, and NULL past the last. May be NULL. */
     const char *(*choice)(size_t index);
 } sm_option;
 
@@ -87,6 +86,12 @@ typedef struct sm_options {
     const sm_option_binding *bindings;
     size_t binding_count;
 } sm_options;
+
+/* The options in turn, then NULL. */
+SM_API const sm_option *sm_options_at(const sm_options *options, size_t index);
+
+/* Whether the next argument is the option's value. */
+SM_API bool sm_option_needs_value(const sm_option *option);
 
 /*
  * Reads `arguments`, and then the profile that they name. Operands that no option takes go to

@@ -9,6 +9,17 @@ int sm_str_compare(sm_str a, sm_str b)
     return order ? order : (a.len > b.len) - (a.len < b.len);
 }
 
+static int compare_items(const void *a, const void *b)
+{
+    return sm_str_compare(*(const sm_str *)a, *(const sm_str *)b);
+}
+
+void sm_strs_sort(sm_str *items, size_t count)
+{
+    if (count)
+        qsort(items, count, sizeof *items, compare_items);
+}
+
 bool sm_str_contains(sm_str str, sm_str part)
 {
     return part.len == 0 || (str.len && memmem(str.ptr, str.len, part.ptr, part.len));
@@ -44,6 +55,15 @@ sm_str sm_str_cut_line(sm_str *rest)
     bool crlf = sm_str_starts_with(sm_str_drop(*rest, len), SM_STR("\r\n"));
     *rest = sm_str_drop(*rest, len + (crlf ? 2 : 1));
     return line;
+}
+
+sm_str sm_str_extension(sm_str path)
+{
+    for (size_t i = path.len; i > 0 && path.ptr[i - 1] != '/'; i--) {
+        if (path.ptr[i - 1] == '.')
+            return sm_str_drop(path, i - 1);
+    }
+    return SM_ABSENT;
 }
 
 bool sm_str_to_u64(sm_str str, uint64_t *out)

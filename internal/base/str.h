@@ -110,6 +110,8 @@ static inline bool sm_str_starts_with_nocase(sm_str str, sm_str prefix)
 /* Byte order, as strcmp gives it. */
 int sm_str_compare(sm_str a, sm_str b);
 
+void sm_strs_sort(sm_str *items, size_t count);
+
 bool sm_str_contains(sm_str str, sm_str part);
 
 sm_str sm_str_trim(sm_str str);
@@ -119,6 +121,9 @@ sm_str sm_str_cut(sm_str *rest, char separator);
 
 /* Removes a line from `rest`, and returns it without its LF, CRLF or CR. */
 sm_str sm_str_cut_line(sm_str *rest);
+
+/* From the last dot of a path's last name on; absent if it has none. */
+sm_str sm_str_extension(sm_str path);
 
 /* Accepts digits alone, and no overflow. */
 bool sm_str_to_u64(sm_str str, uint64_t *out);

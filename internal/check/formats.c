@@ -88,8 +88,8 @@ static bool suits(const sm_check_format *format, const sm_check_options *options
 {
     if (options->format)
         return strcmp(format->name, options->format) == 0;
-    const char *extension = options->output ? strrchr(options->output, '.') : NULL;
-    return extension && sm_str_equal_nocase(sm_str_of(extension), sm_str_of(format->extension));
+    sm_str extension = sm_str_extension(sm_str_of(options->output));
+    return extension.ptr && sm_str_equal_nocase(extension, sm_str_of(format->extension));
 }
 
 sm_status sm_check_choose_format(const sm_check_options *options, const sm_check_format **out,

@@ -30,11 +30,14 @@ static bool next_is_value(const parser *p, const sm_option *option)
     return free_form && next[1] != '-';
 }
 
+bool sm_option_needs_value(const sm_option *option)
+{
+    return option->kind != SM_OPTION_FLAG && !(option->flags & SM_OPTION_BARE);
+}
+
 static sm_status set(parser *p, sm_slot slot, sm_str attached)
 {
-    const sm_option *option = slot.option;
-    bool needs_value = option->kind != SM_OPTION_FLAG && !(option->flags & SM_OPTION_BARE);
-    if (!attached.ptr && needs_value && next_is_value(p, option))
+    if (!attached.ptr && sm_option_needs_value(slot.option) && next_is_value(p, slot.option))
         attached = sm_str_of(take(p));
     return sm_value_set(slot, attached, SM_FROM_USER, p->error);
 }

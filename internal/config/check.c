@@ -1,5 +1,4 @@
-/* A config's fields may have been set directly, so everything that parsing checks is checked again.
- */
+/* A program may set a config's fields directly, so all that parsing checks is checked again. */
 #include <unistd.h>
 
 #include "base/error.h"

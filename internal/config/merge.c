@@ -3,8 +3,6 @@
  * program that sets fields directly is treated like a command line. Every change is judged before
  * anyone is asked for a secret.
  */
-#include <stdlib.h>
-
 #include "base/error.h"
 #include "base/utf8.h"
 #include "config/groups.h"
@@ -77,11 +75,6 @@ static sm_status load_item(sm_slot slot, yajl_val item, sm_error *error)
 
 /* Judging changes */
 
-static int compare_strs(const void *a, const void *b)
-{
-    return sm_str_compare(*(const sm_str *)a, *(const sm_str *)b);
-}
-
 /* The distinct URLs, normalised and sorted, one a line. */
 static void add_url_set(sm_list typed, sm_buf *out)
 {
@@ -93,7 +86,7 @@ static void add_url_set(sm_list typed, sm_buf *out)
         urls[i] = valid ? resolved.url.text : sm_str_of(typed.items[i]);
     }
     if (urls)
-        qsort(urls, typed.count, sizeof *urls, compare_strs);
+        sm_strs_sort(urls, typed.count);
     for (size_t i = 0; urls && i < typed.count; i++) {
         if (i == 0 || !sm_str_equal(urls[i], urls[i - 1]))
             sm_buf_printf(out, "%.*s\n", SM_STR_ARG(urls[i]));

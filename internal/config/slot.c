@@ -15,6 +15,11 @@ sm_slot sm_slot_at(const sm_options *options, size_t index)
     return (sm_slot){0};
 }
 
+const sm_option *sm_options_at(const sm_options *options, size_t index)
+{
+    return sm_slot_at(options, index).option;
+}
+
 sm_slot sm_slot_named(const sm_options *options, sm_str name)
 {
     for (size_t i = 0;; i++) {

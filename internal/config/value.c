@@ -55,28 +55,6 @@ static sm_status parse_flag(const sm_option *option, sm_str text, bool *out, sm_
     return sm_fail(error, SM_ERR_USAGE, "--%s is either true or false", option->name);
 }
 
-static sm_status find_choice(const sm_option *option, sm_str text, int *out, sm_error *error)
-{
-    sm_suggestion suggestion = {.typed = text};
-    sm_buf all = {0};
-    const char *name = NULL;
-    for (*out = 0; (name = option->choice(*out)); ++*out) {
-        if (sm_str_equal_nocase(text, sm_str_of(name)))
-            break;
-        sm_suggestion_consider(&suggestion, name);
-        sm_buf_printf(&all, "%s%s", *out ? ", " : "", name);
-    }
-
-    if (!name && suggestion.best)
-        sm_fail(error, SM_ERR_USAGE, "unknown --%s '%.*s'; did you mean '%s'?", option->name,
-                SM_STR_ARG(text), suggestion.best);
-    else if (!name)
-        sm_fail(error, SM_ERR_USAGE, "unknown --%s '%.*s'; choose from %s", option->name,
-                SM_STR_ARG(text), sm_buf_text(&all));
-    sm_buf_deinit(&all);
-    return name ? SM_OK : SM_ERR_USAGE;
-}
-
 /* RFC 9110, section 5.6.2. */
 static bool is_token(sm_str text)
 {
@@ -160,16 +138,33 @@ static sm_status set_text(sm_slot slot, sm_str text, sm_error *error)
     return status;
 }
 
+static sm_status fail_choice(const sm_option *option, sm_str text, sm_error *error)
+{
+    sm_suggestion suggestion = {.typed = text};
+    sm_buf all = {0};
+    const char *name = NULL;
+    for (size_t i = 0; (name = option->choice(i)); i++) {
+        sm_suggestion_consider(&suggestion, name);
+        sm_buf_printf(&all, "%s%s", i ? ", " : "", name);
+    }
+    if (suggestion.best)
+        sm_fail(error, SM_ERR_USAGE, "unknown --%s '%.*s'; did you mean '%s'?", option->name,
+                SM_STR_ARG(text), suggestion.best);
+    else
+        sm_fail(error, SM_ERR_USAGE, "unknown --%s '%.*s'; choose from %s", option->name,
+                SM_STR_ARG(text), sm_buf_text(&all));
+    sm_buf_deinit(&all);
+    return SM_ERR_USAGE;
+}
+
 static sm_status set_choice(sm_slot slot, sm_str text, sm_error *error)
 {
-    int index = 0;
-    sm_status status = find_choice(slot.option, text, &index, error);
-    if (status != SM_OK)
-        return status;
-    if (slot.option->kind != SM_OPTION_CHOICE)
-        return set_text(slot, sm_str_of(slot.option->choice(index)), error);
-    *(int *)slot.field = index;
-    return SM_OK;
+    const char *name = NULL;
+    for (size_t i = 0; (name = slot.option->choice(i)); i++) {
+        if (sm_str_equal_nocase(text, sm_str_of(name)))
+            return set_text(slot, sm_str_of(name), error);
+    }
+    return fail_choice(slot.option, text, error);
 }
 
 static sm_status assign(sm_slot slot, sm_str text, sm_error *error)

@@ -98,8 +98,7 @@ void sm_mount_add_page_path(const sm_mount *mount, const sm_url *url, sm_buf *pa
 
 sm_str sm_mount_html_type(sm_str name)
 {
-    const char *dot = memrchr(name.ptr, '.', name.len);
-    sm_str extension = dot ? sm_str_between(dot, name.ptr + name.len) : SM_ABSENT;
+    sm_str extension = sm_str_extension(name);
     if (sm_str_equal_nocase(extension, SM_STR(".html")) ||
         sm_str_equal_nocase(extension, SM_STR(".htm")))
         return SM_STR("text/html");

@@ -144,10 +144,9 @@ static sm_str last_segment(const sm_url *url)
     return segment;
 }
 
-static sm_str extension_of(sm_str name)
+static bool has_extension_in(const sm_url *url, const char *const *extensions)
 {
-    const char *dot = name.len ? memrchr(name.ptr, '.', name.len) : NULL;
-    return dot ? sm_str_between(dot + 1, name.ptr + name.len) : SM_ABSENT;
+    return sm_word_in(sm_str_drop(sm_str_extension(sm_url_path(url)), 1), extensions);
 }
 
 static bool is_in_cgi_bin(const sm_url *url)
@@ -158,7 +157,7 @@ static bool is_in_cgi_bin(const sm_url *url)
 /* "logout.png" and "remove.sh" are only named after an action. */
 static bool is_plain_file(const sm_url *url)
 {
-    bool is_source = sm_word_in(extension_of(last_segment(url)), sources) && !is_in_cgi_bin(url);
+    bool is_source = has_extension_in(url, sources) && !is_in_cgi_bin(url);
     return !sm_url_query(url).len && (is_source || sm_url_names_file(url));
 }
 
@@ -173,9 +172,8 @@ bool sm_actions_named_by(const sm_url *url)
 
 bool sm_actions_possible_in_listing(const sm_url *url)
 {
-    sm_str name = last_segment(url);
-    return is_in_cgi_bin(url) || sm_word_in(extension_of(name), scripts) ||
-           is_phrase_of(name, leaving_verbs);
+    return is_in_cgi_bin(url) || has_extension_in(url, scripts) ||
+           is_phrase_of(last_segment(url), leaving_verbs);
 }
 
 static bool is_credential_header(sm_str header)

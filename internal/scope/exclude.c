@@ -1,7 +1,6 @@
 #include "scope/exclude.h"
 
 #include <limits.h>
-#include <stdlib.h>
 
 #include "scope/date.h"
 #include "scope/growth.h"
@@ -54,11 +53,6 @@ static void add_names(names *set, sm_str path)
     }
 }
 
-static int compare_names(const void *a, const void *b)
-{
-    return sm_str_compare(*(const sm_str *)a, *(const sm_str *)b);
-}
-
 /* The segments that the page's links add to its own path, the target's first. */
 static void collect_offered_names(const sm_step *step, names *set)
 {
@@ -87,7 +81,7 @@ static bool add_offered_names_rule(sm_buf *rule, const sm_step *step)
         return false;
 
     /* In byte order, so that every page of one trap gives the same rule. */
-    qsort(set.items, set.count, sizeof *set.items, compare_names);
+    sm_strs_sort(set.items, set.count);
     add_start(rule, sm_url_origin(&step->to));
     sm_buf_add_text(rule, "(?:[^?]*?/(?:");
     for (size_t i = 0; i < set.count; i++) {

@@ -111,10 +111,10 @@ static const char *colour_name(size_t index)
 Test(arguments, fill_any_struct_and_leave_the_operands)
 {
     static const sm_option rows[] = {
-        {.name = "colour", .arg = "NAME", .kind = SM_OPTION_CHOICE, .choice = colour_name},
+        {.name = "colour", .arg = "NAME", .kind = SM_OPTION_TEXT, .choice = colour_name},
     };
     static const sm_option_group group = SM_OPTION_GROUP("Paint", rows);
-    int colour = 0;
+    const char *colour = NULL;
     sm_config owner;
     sm_config_init(&owner);
     sm_options options = {&owner, &(sm_option_binding){&group, &colour}, 1};
@@ -123,7 +123,7 @@ Test(arguments, fill_any_struct_and_leave_the_operands)
 
     const char *good[] = {"old", "--colour=Green", "-"};
     cr_assert_eq(sm_options_parse(&options, (sm_list){good, 3}, &operands, &error), SM_OK);
-    cr_expect_eq(colour, 1);
+    cr_expect_str_eq(colour, "green");
     cr_expect(sm_config_was_given(&owner, &colour));
     cr_assert_eq(operands.count, 2);
     cr_expect_str_eq(operands.items[1], "-");

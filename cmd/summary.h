@@ -1,0 +1,10 @@
+/* The last lines of a crawl. */
+#ifndef CLI_SUMMARY_H
+#define CLI_SUMMARY_H
+
+#include "command.h"
+
+/* The counters and, if the crawl is incomplete, why and how to go on. */
+void cli_print_summary(const cli_call *call, const sm_stats *stats);
+
+#endif
