@@ -36,7 +36,7 @@ static void hide_at(char *authority)
 /* "name:" may begin a URL that lacks its scheme. A selector or a pattern has brackets. */
 static bool starts_with_name(const char *word)
 {
-    const char *end = word + strcspn(word, " :/[(=");
+    const char *end = word + strcspn(word, " :/[(='");
     return *end == ':' && strncmp(end, "://", strlen("://")) != 0;
 }
 
@@ -44,7 +44,8 @@ void sm_credentials_hide(char *text)
 {
     for (char *at = text; *at; at++) {
         sm_str before = sm_str_between(text, at);
-        bool starts_word = (before.len == 0 || strchr(" '=", at[-1])) && *at != '\'';
+        bool starts_word =
+            before.len == 0 || strchr(" '=", at[-1]) || sm_str_ends_with(before, SM_STR("//"));
         if (sm_str_ends_with(before, SM_STR("://")) || (starts_word && starts_with_name(at)))
             hide_at(at);
     }

@@ -8,6 +8,7 @@
 #include <stdlib.h>
 
 #include "base/clock.h"
+#include "base/credentials.h"
 #include "base/error.h"
 #include "base/hash.h"
 #include "scope/address.h"
@@ -275,6 +276,8 @@ static sm_fault classify(const sm_transfer *transfer, CURLcode result)
 
 static void note_failure(sm_transfer *transfer, CURLcode result)
 {
+    /* libcurl repeats a proxy's URL that it cannot parse. */
+    sm_credentials_hide(transfer->curl_message);
     const char *message = transfer->curl_message;
     /* This is how libcurl 7 refuses a long header. */
     if (result == CURLE_OUT_OF_MEMORY && transfer->response.status &&
