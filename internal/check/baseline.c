@@ -1,6 +1,7 @@
 #include "check/baseline.h"
 
 #include "base/utf8.h"
+#include "config/lines.h"
 
 /* Goes before what is not a URL, so that it cannot be taken for a comment or a stray line. */
 #define INVALID_MARK "invalid:"
@@ -64,16 +65,6 @@ void sm_baseline_add_line(const sm_baseline *baseline, sm_str url, sm_buf *out)
     add_normalised(baseline, url, NULL, out);
 }
 
-/* A '#' after a blank begins a comment, and any other a fragment. */
-static sm_str without_comment(sm_str line)
-{
-    for (size_t i = 1; i < line.len; i++) {
-        if (line.ptr[i] == '#' && sm_is_space(line.ptr[i - 1]))
-            return sm_str_take(line, i);
-    }
-    return line;
-}
-
 bool sm_baseline_load(sm_baseline *baseline, sm_list lines)
 {
     sm_buf *entry = &baseline->scratch;
@@ -85,7 +76,7 @@ bool sm_baseline_load(sm_baseline *baseline, sm_list lines)
         if (has_prefix(line, INVALID_MARK))
             sm_buf_add(entry, line);
         else
-            add_normalised(baseline, without_comment(line), &any_site, entry);
+            add_normalised(baseline, sm_line_without_comment(line), &any_site, entry);
         sm_interner_add(&baseline->entries, sm_buf_str(entry));
     }
     return !entry->failed && !baseline->entries.failed;

@@ -92,6 +92,14 @@ static bool read_quantity(sm_option_kind kind, sm_str text, double *out)
     return end != digits && factor != 0 && isfinite(value);
 }
 
+/* "10.000" is ten thousand to many, and nobody's way to write ten. */
+static bool may_group_thousands(sm_str text)
+{
+    uint64_t digits;
+    sm_str_cut(&text, '.');
+    return text.len == 3 && sm_str_to_u64(text, &digits);
+}
+
 static sm_status check_range(const sm_option *option, double value, sm_error *error)
 {
     double most = option->kind == SM_OPTION_SECONDS ? MAX_SECONDS : MAX_NUMBER;
@@ -119,7 +127,8 @@ sm_status sm_number_parse(const sm_option *option, sm_str text, void *field, sm_
     bool valid = read_quantity(option->kind, text, &value);
     if (option->kind == SM_OPTION_SIZE)
         value = ceil(value);
-    if (!valid || (sm_option_is_integer(option) && value != floor(value)))
+    bool is_whole = value == floor(value) && !may_group_thousands(text);
+    if (!valid || (sm_option_is_integer(option) && !is_whole))
         return sm_fail(error, SM_ERR_USAGE, "--%s needs %s, not '%.*s'", option->name,
                        expected_form(option->kind), SM_STR_ARG(text));
 

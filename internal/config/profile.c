@@ -33,6 +33,16 @@ static size_t problem_line(const reader *r)
     return line;
 }
 
+static const char *problem_text(const reader *r)
+{
+    sm_str rest = r->text;
+    for (size_t line = 1; line < r->line && rest.len; line++)
+        sm_str_cut_line(&rest);
+    bool blames_tab = r->yaml.error == YAML_SCANNER_ERROR && r->yaml.problem_mark.column == 0 &&
+                      sm_str_starts_with(rest, SM_STR("\t"));
+    return blames_tab ? "indent with spaces, not tabs" : r->yaml.problem;
+}
+
 static sm_status advance(reader *r)
 {
     yaml_event_delete(&r->event);
@@ -40,7 +50,7 @@ static sm_status advance(reader *r)
         if (r->yaml.error == YAML_MEMORY_ERROR)
             return sm_fail_memory(&r->error);
         r->line = problem_line(r);
-        return sm_fail(&r->error, SM_ERR_USAGE, "not valid YAML: %s", r->yaml.problem);
+        return sm_fail(&r->error, SM_ERR_USAGE, "not valid YAML: %s", problem_text(r));
     }
     r->line = r->event.start_mark.line + 1;
     if (r->event.type == YAML_ALIAS_EVENT)

@@ -114,8 +114,19 @@ void sm_cookie_pool_deinit(sm_cookie_pool *pool)
     pthread_mutex_destroy(&pool->lock);
 }
 
+/* libcurl would drop the cookie without a word. Browsers' exports may have a fraction. */
+static bool is_expiry(sm_str text)
+{
+    uint64_t digits;
+    text = sm_str_drop(text, sm_str_starts_with(text, SM_STR("-")));
+    return text.len == 0 || (sm_str_to_u64(sm_str_cut(&text, '.'), &digits) &&
+                             (!text.ptr || sm_str_to_u64(text, &digits)));
+}
+
 static bool load_cookie(sm_cookie_pool *pool, sm_str fields[FIELD_COUNT])
 {
+    for (int i = 0; i < FIELD_COUNT; i++)
+        fields[i] = sm_str_trim(fields[i]);
     /* Some programs mark a session cookie by no expiry, or by -1, which libcurl rejects. */
     if (fields[EXPIRY].len == 0 || fields[EXPIRY].ptr[0] == '-')
         fields[EXPIRY] = SM_STR("0");
@@ -128,8 +139,8 @@ static bool load_cookie(sm_cookie_pool *pool, sm_str fields[FIELD_COUNT])
 
 static sm_status load_lines(sm_cookie_pool *pool, sm_str text, const char *path, sm_error *error)
 {
-    for (size_t number = 1; text.ptr; number++) {
-        sm_str line = sm_str_trim(sm_str_cut(&text, '\n'));
+    for (size_t number = 1; text.len; number++) {
+        sm_str line = sm_str_trim(sm_str_cut_line(&text));
         if (line.len == 0 || (line.ptr[0] == '#' && !sm_str_starts_with(line, HTTP_ONLY)))
             continue;
         sm_str fields[FIELD_COUNT];
@@ -138,6 +149,10 @@ static sm_status load_lines(sm_cookie_pool *pool, sm_str text, const char *path,
                 error, SM_ERR_USAGE,
                 "%s, line %zu: a Netscape cookie file has seven fields separated by tabs", path,
                 number);
+        if (!is_expiry(sm_str_trim(fields[EXPIRY])))
+            return sm_fail(error, SM_ERR_USAGE,
+                           "%s, line %zu: the fifth field must be seconds since 1970, or 0", path,
+                           number);
         if (!load_cookie(pool, fields))
             return sm_fail_memory(error);
     }

@@ -76,6 +76,8 @@ Test(arguments, are_refused_with_the_cause_and_no_secret)
         {"--depth|two", "needs a whole number or 'none', not 'two'"},
         {"--depth|1.5", "needs a whole number"},
         {"--depth|-1", "must not be negative"},
+        {"--max-pages|10.000", "needs a whole number"},
+        {"--timeout|//a:hush@b.test", "not '//...@b.test'"},
         {"--max-pages|10k", "needs a whole number"},
         {"-c|0", "must be more than 0"},
         {"--threads|5000", "at most 1024"},

@@ -88,6 +88,7 @@ Test(files, profile_faults_name_the_line)
         ROW("header: \"A: hush\\nB: c\"", "f:1: --header must not hold line breaks"),
         ROW("rate: 1\nuser: a: hush", "f:2: not valid YAML"),
         ROW("rate: 1\n\nuser: caf\xE9\n", "f:3: not valid YAML"),
+        ROW("header:\n\tA: hush", "f:2: not valid YAML: indent with spaces"),
         ROW("user:hush", "f:1: expected lines such as"),
         ROW("- depth", "f:1: expected lines such as"),
         ROW("exclude: *pdf", "in quotes"),
@@ -117,6 +118,7 @@ Test(files, url_lists_read_as_people_save_them)
         ROW("a.test/\nhttp://b.test/1,2", want),
         ROW("\xEF\xBB\xBF# sites\r\n\r\n  a.test/ \r\nhttp://b.test/1,2\r\n", want),
         ROW("a.test/\rhttp://b.test/1,2\r", want),
+        ROW("a.test/ # the old one, https://c.test/\nhttp://b.test/1,2\t# new", want),
         ROW("URL\n\"a.test/\"\n\"http://b.test/1,2\"\n", want),
     };
     expect_all_read(rows, SM_COUNT(rows), "--urls|f");
@@ -128,6 +130,18 @@ Test(files, url_list_faults_name_the_line)
         ROW("a.test\r\n\r\nftp://a:hush@b.test/", "f:3: 'ftp://...@b.test/' cannot be crawled"),
         ROW("Sites\na.test", "f:1: this is not a URL"),
         ROW("a.test/\t200", "f:1: expected one item a line"),
+        ROW("http://a.test/ http://b.test/", "f:1: expected one item a line"),
+        ROW("\"http://a.test/\";\"200\"", "no other columns"),
     };
     expect_all_refused(rows, SM_COUNT(rows), "--urls|f");
+}
+
+Test(files, a_csv_list_has_one_column)
+{
+    write_file("f.csv", SM_STR("\"http://a.test/1,2\"\nhttp://a.test/b,404\n"));
+    sm_config config;
+    sm_error error;
+    sm_status status = parse_line(&config, "--urls|f.csv", &error);
+    expect_refusal(status, &error, "f.csv:2: expected one item a line", "csv");
+    sm_config_deinit(&config);
 }

@@ -296,6 +296,23 @@ class Proxies(AccessTest):
         self.assert_kept_out(site.url(), "--proxy", proxy.url(""))
         self.assertEqual(site.requests, [])
 
+    def test_a_mistyped_proxy_keeps_its_password(self):
+        site = self.serve_pages()
+        for proxy in ("me:hush@127.0.0.1:x", "http://me:hush@127.0.0.1:x"):
+            result = self.sitemapper(site.url(), "--proxy", proxy, "--retries=0", "-o-", status=3)
+            self.assertIn("proxy", result.stderr)
+            self.assertNotIn("hush", result.stdout + result.stderr)
+
+    def test_a_cookie_file_loses_no_cookie_silently(self):
+        site = self.serve_pages()
+        self.write("jar", "# Cookies\r127.0.0.1\tFALSE\t/\tFALSE\t2999999999.5\tid \tabc\r")
+        self.sitemapper(site.url(), "--cookies=jar", "-o-")
+        self.assertEqual(site.requests[0].headers["cookie"], "id=abc")
+        for expiry in ("3E+09", "2,999,999,999", "2.999.999.999", '"0"'):
+            self.write("jar", f"\n127.0.0.1\tFALSE\t/\tFALSE\t{expiry}\tid\tabc\n")
+            result = self.sitemapper(site.url(), "--cookies=jar", "-o-", status=2)
+            self.assertIn("line 2: the fifth field", result.stderr)
+
     def test_socks(self):
         site = self.serve_pages()
         for scheme, host in ("socks5", "127.0.0.1"), ("socks5h", "shop.localhost"):

@@ -157,7 +157,7 @@ class Report(SystemTest):
             ([], "crawl folder"),
             ([SITE], "crawl it first"),
             (["data", "--csv"], "--list"),
-            (["data", "--csv", "--format", "json"], "one of"),
+            (["data", "--csv", "--format", "json"], "exclude each other"),
             (["data", "-o", "report.html"], "sitemapper view"),
             (["data", "--list", "nonsense"], "nonsense"),
             (["data", "--list", "linked-from"], "without --url"),
