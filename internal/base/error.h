@@ -10,6 +10,12 @@ static inline sm_status sm_fail_memory(sm_error *error)
     return SM_ERR_MEMORY;
 }
 
+/* For passing a failure on as the fault of an input, which a want of memory never is. */
+static inline sm_status sm_unless_memory(sm_status cause, sm_status blame)
+{
+    return cause == SM_ERR_MEMORY ? cause : blame;
+}
+
 /* "cannot VERB SUBJECT: cause", from errno. A broken pipe gives SM_ERR_CLOSED. */
 sm_status sm_fail_errno(sm_error *error, const char *verb, const char *subject);
 

@@ -1,5 +1,6 @@
 #include "config/lines.h"
 
+#include "base/error.h"
 #include "base/file.h"
 #include "config/storage.h"
 #include "url/url.h"
@@ -113,7 +114,8 @@ sm_status sm_lines_read(sm_slot slot, const char *path, sm_error *error)
         status = add_lines(slot, strcmp(path, "-") == 0 ? "standard input" : path,
                            sm_buf_str(&text), error);
     else
-        status = sm_fail(error, SM_ERR_USAGE, "--%s: %s", slot.option->name, cause.message);
+        status = sm_fail(error, sm_unless_memory(status, SM_ERR_USAGE), "--%s: %s",
+                         slot.option->name, cause.message);
     sm_buf_deinit(&text);
     return status;
 }

@@ -67,8 +67,11 @@ static sm_status load_item(sm_slot slot, yajl_val item, sm_error *error)
 {
     sm_str text = item_text(item);
     sm_error cause = {.message = "it is of the wrong type"};
-    if (text.ptr && sm_value_set(slot, text, SM_FROM_STORE, &cause) == SM_OK)
+    sm_status status = text.ptr ? sm_value_set(slot, text, SM_FROM_STORE, &cause) : SM_ERR_FORMAT;
+    if (status == SM_OK)
         return SM_OK;
+    if (status == SM_ERR_MEMORY)
+        return sm_fail_memory(error);
     return sm_fail(error, SM_ERR_FORMAT, "the stored setting '%s' is damaged: %s",
                    slot.option->name, cause.message);
 }

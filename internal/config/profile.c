@@ -172,6 +172,8 @@ static sm_status read_entry(reader *r)
     if (r->event.type != YAML_SCALAR_EVENT)
         return sm_fail(&r->error, SM_ERR_USAGE, "expected the name of an option");
     sm_str name = option_name(r);
+    if (r->key.failed || r->seen.failed)
+        return sm_fail_memory(&r->error);
     sm_slot slot = sm_slot_named(r->options, name);
     if (!slot.option)
         return sm_slot_fail_unknown(r->options, "", name, &r->error);
@@ -242,7 +244,7 @@ sm_status sm_profile_read(const sm_options *options, const char *path, sm_error 
     if (status == SM_OK)
         status = sm_profile_parse(options, path, sm_buf_str(&text), error);
     else
-        status = sm_fail(error, SM_ERR_USAGE, "%s", cause.message);
+        status = sm_fail(error, sm_unless_memory(status, SM_ERR_USAGE), "%s", cause.message);
     sm_buf_deinit(&text);
     return status;
 }

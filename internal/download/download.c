@@ -187,7 +187,7 @@ sm_status sm_download_read_manifest(sm_download *download, const char *path, sm_
     if (status == SM_OK)
         status = sm_plan_parse(&plan, sm_buf_str(&text), path, &download->options, error);
     else
-        status = sm_fail(error, SM_ERR_USAGE, "%s", cause.message);
+        status = sm_fail(error, sm_unless_memory(status, SM_ERR_USAGE), "%s", cause.message);
     sm_buf_deinit(&text);
     if (status == SM_OK)
         status = sm_plan_settle_clashes(&plan, &renamed, error);

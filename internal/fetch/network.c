@@ -73,11 +73,13 @@ sm_status sm_network_init(sm_network *network, const sm_config *config, sm_error
         return sm_fail_memory(error);
     network->may_use_proxy = config->proxy ? *config->proxy != '\0' : environment_names_proxy();
 
+    if (!config->cookie_file)
+        return SM_OK;
     sm_error cause;
-    if (config->cookie_file &&
-        sm_cookie_pool_load(&network->cookies, config->cookie_file, &cause) != SM_OK)
-        return sm_fail(error, SM_ERR_USAGE, "%s", cause.message);
-    return SM_OK;
+    sm_status status = sm_cookie_pool_load(&network->cookies, config->cookie_file, &cause);
+    return status == SM_OK
+               ? SM_OK
+               : sm_fail(error, sm_unless_memory(status, SM_ERR_USAGE), "%s", cause.message);
 }
 
 void sm_network_deinit(sm_network *network)

@@ -78,6 +78,8 @@ static sm_status outcome(const database *self, sm_error *error)
 {
     if (self->result == SQLITE_OK)
         return SM_OK;
+    if (self->result == SQLITE_NOMEM)
+        return sm_fail_memory(error);
     return sm_fail(error, SM_ERR_IO, "cannot write %s: %s", self->options.output,
                    sqlite3_errstr(self->result));
 }

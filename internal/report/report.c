@@ -1,6 +1,7 @@
 /* From a caller's wishes to a plan, and from stored crawls to its output. */
 #include "sitemapper/report.h"
 
+#include "base/error.h"
 #include "output/guard.h"
 #include "report/render.h"
 #include "report/tables.h"
@@ -105,6 +106,8 @@ static sm_status find_subject(const sm_graph *graph, const char *typed, sm_node_
         sought = resolved.url.text;
         *out = sm_graph_find(graph, sought);
     }
+    if (arena.failed)
+        status = sm_fail_memory(error);
     if (status == SM_OK && *out == SM_NO_NODE)
         status = sm_fail(error, SM_ERR_USAGE,
                          "the crawl does not mention %.*s; scheme, letter case and a trailing "
