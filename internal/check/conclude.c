@@ -188,7 +188,7 @@ static bool has_failed(const tally *self)
     const sm_check *check = self->check;
     return self->targets.failed || self->texts.failed || self->sightings.failed ||
            self->scratch.failed || check->problems.failed || check->arena.failed ||
-           sm_ledger_has_failed(&check->ledger);
+           check->judge.failed || sm_ledger_has_failed(&check->ledger);
 }
 
 sm_status sm_check_conclude(sm_check *check, sm_error *error)

@@ -103,8 +103,9 @@ static bool is_invalid(sm_judge *judge, uint32_t number)
     sm_str text = sm_interner_text(&judge->ledger->urls, number);
     sm_resolved resolved;
     sm_arena_reset(&judge->scratch);
-    return sm_url_resolve(text, NULL, NULL, &judge->scratch, &resolved) != SM_URL_HTTP ||
-           !sm_str_equal(resolved.url.text, text);
+    sm_url_kind kind = sm_url_resolve(text, NULL, NULL, &judge->scratch, &resolved);
+    judge->failed |= judge->scratch.failed;
+    return kind != SM_URL_HTTP || !sm_str_equal(resolved.url.text, text);
 }
 
 static sm_ruling judge_skip(sm_skip_reason reason)

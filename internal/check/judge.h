@@ -36,6 +36,7 @@ typedef struct sm_judge {
     pcre2_match_data *match;
     sm_arena arena;
     sm_arena scratch;
+    bool failed; /* memory ran out, so a ruling may be wrong */
 } sm_judge;
 
 /* sm_judge_deinit must follow, also after a failure. */

@@ -155,6 +155,8 @@ sm_status sm_fetcher_run(sm_fetcher *fetcher, uint32_t wait_ms, sm_error *error)
     if (fetcher->clock_us >= fetcher->next_sweep_us)
         sweep_overdue(fetcher);
 
+    if (fetcher->poller.sockets.failed)
+        return sm_fail_memory(error);
     if (fetcher->status != SM_OK && error)
         *error = fetcher->error;
     return fetcher->status;

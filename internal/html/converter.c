@@ -42,21 +42,21 @@ void sm_converter_deinit(sm_converter *converter)
     *converter = (sm_converter){0};
 }
 
-bool sm_converter_select(sm_converter *converter, const sm_encoding *encoding)
+sm_status sm_converter_select(sm_converter *converter, const sm_encoding *encoding)
 {
     if (converter->encoding == encoding)
-        return true;
+        return SM_OK;
     sm_converter_deinit(converter);
     if (encoding->decoder)
         converter->decoder = sm_iconv_open("UTF-8", encoding->decoder);
     if (encoding->encoder)
         converter->encoder = sm_iconv_open(encoding->encoder, "UTF-8");
     if ((encoding->decoder && !converter->decoder) || (encoding->encoder && !converter->encoder))
-        return false;
+        return SM_ERR_FORMAT;
     if (encoding->kind == SM_ENCODING_SINGLE_BYTE && !fill_upper_half(converter))
-        return false;
+        return SM_ERR_MEMORY;
     converter->encoding = encoding;
-    return true;
+    return SM_OK;
 }
 
 /* How many bytes one U+FFFD replaces. An ASCII byte after a lead byte is read again. */

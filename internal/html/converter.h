@@ -14,8 +14,8 @@ typedef struct sm_converter {
 
 void sm_converter_deinit(sm_converter *converter);
 
-/* Costs nothing if the encoding is the same as before. False if iconv lacks it. */
-bool sm_converter_select(sm_converter *converter, const sm_encoding *encoding);
+/* Costs nothing if the encoding is the same as before. SM_ERR_FORMAT if iconv lacks it. */
+sm_status sm_converter_select(sm_converter *converter, const sm_encoding *encoding);
 
 /* Appends UTF-8, with U+FFFD for what the encoding does not allow. */
 void sm_converter_decode(sm_converter *converter, sm_str bytes, sm_buf *out);

@@ -328,4 +328,5 @@ void sm_scanner_encode_query(sm_scanner *scanner, sm_str utf8, sm_buf *out)
         sm_converter_encode_query(converter, utf8, out);
     else
         sm_buf_add(out, utf8);
+    out->failed |= scanner->findings.decoder.failed;
 }

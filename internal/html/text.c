@@ -23,8 +23,11 @@ sm_converter *sm_text_converter(sm_text_decoder *decoder)
     if (!decoder->encoding)
         decoder->encoding = sm_sniff_undeclared(decoder->source);
     decoder->encoding_mattered = true;
-    if (!decoder->unsupported && !sm_converter_select(&decoder->converter, decoder->encoding))
-        decoder->unsupported = true;
+    if (decoder->unsupported)
+        return NULL;
+    sm_status status = sm_converter_select(&decoder->converter, decoder->encoding);
+    decoder->unsupported = status != SM_OK;
+    decoder->failed |= status == SM_ERR_MEMORY;
     return decoder->unsupported ? NULL : &decoder->converter;
 }
 
@@ -54,6 +57,7 @@ void sm_text_add_source(sm_text_decoder *decoder, sm_buf *out)
         sm_buf_add(out, decoder->source);
     else if (converter)
         sm_converter_decode(converter, decoder->source, out);
+    out->failed |= decoder->failed;
 }
 
 /* Whether `raw` is printable ASCII with no references, and if need be no two spaces in a row. */

@@ -10,6 +10,8 @@
 
 #include <stdlib.h>
 
+#include "sitemapper/config.h"
+
 enum {
     ESCAPE_BYTES = 3,
     GRAM_BYTES = 3,
@@ -280,8 +282,7 @@ bool sm_rules_allow(const sm_rules *rules, sm_str target)
     if (is_normal(target))
         return allow_normal(rules, target);
 
-    char *room = malloc(target.len * ESCAPE_BYTES);
-    bool allowed = room && allow_normal(rules, normalise(target, false, room));
-    free(room);
-    return allowed;
+    /* On the stack, since a failed allocation could only read as a refusal. */
+    char room[SM_MAX_URL_BYTES * ESCAPE_BYTES];
+    return target.len <= SM_MAX_URL_BYTES && allow_normal(rules, normalise(target, false, room));
 }
