@@ -18,6 +18,10 @@ $(BUILD)/tests/%: $$(call objects,$$(wildcard test/$$*/*.c)) $(TEST_SUPPORT) $(P
 	@mkdir -p $(@D)
 	$(link) -lcriterion -lbrotlienc
 
+# For test/memory/shortage.c.
+$(BUILD)/tests/memory: private SM_LIBS += \
+    $(foreach name,malloc calloc realloc aligned_alloc strdup,-Xlinker --wrap=$(name))
+
 $(BUILD)/conformance/%: $(BUILD)/obj/test/conformance/%.o $(TEST_SUPPORT) $(PARTS)
 	@mkdir -p $(@D)
 	$(link) -lcriterion
