@@ -24,6 +24,13 @@ uint32_t sm_utf8_next(sm_str *rest)
     return used == size ? code_point : SM_REPLACEMENT_CHARACTER;
 }
 
+sm_str sm_utf8_take(sm_str text, size_t size)
+{
+    while (size && size < text.len && (text.ptr[size] & 0xC0) == 0x80)
+        size--;
+    return sm_str_take(text, size);
+}
+
 size_t sm_utf8_encode(uint32_t code_point, char *out)
 {
     static const unsigned char lead_bits[] = {0, 0x00, 0xC0, 0xE0, 0xF0};

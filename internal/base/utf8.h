@@ -12,6 +12,9 @@
  */
 uint32_t sm_utf8_next(sm_str *rest);
 
+/* At most `size` bytes, and no part of a character. */
+sm_str sm_utf8_take(sm_str text, size_t size);
+
 /* Writes one to four bytes and says how many. */
 size_t sm_utf8_encode(uint32_t code_point, char *out);
 

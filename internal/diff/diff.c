@@ -121,6 +121,8 @@ static sm_status compare(sm_diff *diff, sm_error *error)
 
 sm_status sm_diff_new(const char *old_crawl, const char *new_crawl, sm_diff **out, sm_error *error)
 {
+    if (strcmp(old_crawl, "-") == 0 && strcmp(new_crawl, "-") == 0)
+        return sm_fail(error, SM_ERR_USAGE, "only one of the crawls can come from standard input");
     sm_diff *diff = calloc(1, sizeof *diff);
     if (!diff)
         return sm_fail_memory(error);

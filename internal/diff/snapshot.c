@@ -3,6 +3,8 @@
 #include <stdlib.h>
 
 #include "base/error.h"
+#include "graph/targets.h"
+#include "record/verdicts.h"
 #include "sitemapper/store.h"
 
 static const sm_snapshot_page unrecorded = {
@@ -12,11 +14,20 @@ static const sm_snapshot_page unrecorded = {
     .error_kind = SM_NOT_INTERNED,
 };
 
-/* Which links are broken shows only at the end, so until then all are kept, in four bytes each. */
+/* A page with links. */
+typedef struct source {
+    uint32_t url;
+    uint32_t target_count;
+    size_t target_offset;
+} source;
+
+/* Which links are broken shows only at the end, so until then all are kept. */
 typedef struct loader {
     sm_snapshot *snapshot;
-    sm_buf links;   /* uint32_t: for each page its URL, its number of links, and their targets */
-    sm_buf targets; /* sm_str: those of the page being added */
+    sm_buf sources;   /* source */
+    sm_buf targets;   /* packed */
+    sm_buf link_urls; /* sm_str: the targets of the page being added */
+    sm_buf link_ids;  /* uint32_t: the same, numbered */
 } loader;
 
 void sm_snapshot_deinit(sm_snapshot *snapshot)
@@ -64,20 +75,20 @@ static void keep_links(loader *self, uint32_t url, const sm_page *page)
 {
     /* Only a link check requests other sites, so elsewhere their URLs would just take memory. */
     bool external = page->extras & SM_EXTRA_REFERENCES;
-    self->targets.len = 0;
+    self->link_urls.len = 0;
     for (size_t i = 0; i < page->link_count; i++) {
-        sm_link_type type = page->links[i].type;
-        if (type == SM_LINK_INTERNAL || type == SM_LINK_INTERNAL_FILE ||
-            (external && (type == SM_LINK_EXTERNAL || type == SM_LINK_EXTERNAL_FILE)))
-            sm_buf_append(&self->targets, &page->links[i].url, sizeof(sm_str));
+        const sm_link *link = &page->links[i];
+        if (external ? sm_link_is_http(link) : sm_link_is_internal(link))
+            sm_buf_append(&self->link_urls, &link->url, sizeof link->url);
     }
-    size_t count = self->targets.len / sizeof(sm_str);
-    uint32_t *run = count ? sm_buf_push(&self->links, (2 + count) * sizeof *run) : NULL;
-    if (!run)
+    size_t count = self->link_urls.len / sizeof(sm_str);
+    uint32_t *ids = (uint32_t *)sm_buf_reserve(&self->link_ids, count * sizeof *ids);
+    if (!count || !ids)
         return;
-    run[0] = url;
-    run[1] = (uint32_t)count;
-    sm_interner_add_all(self->snapshot->urls, (const sm_str *)self->targets.data, count, run + 2);
+    sm_interner_add_all(self->snapshot->urls, (const sm_str *)self->link_urls.data, count, ids);
+    source added = {url, (uint32_t)count, self->targets.len};
+    sm_buf_append(&self->sources, &added, sizeof added);
+    sm_targets_pack(&self->targets, ids, count);
 }
 
 static sm_status add_page(void *context, void *local, const sm_page *page, sm_error *error)
@@ -86,17 +97,19 @@ static sm_status add_page(void *context, void *local, const sm_page *page, sm_er
     loader *self = context;
     sm_snapshot *snapshot = self->snapshot;
     uint32_t url = sm_interner_add(snapshot->urls, page->url);
-    if (url != SM_NOT_INTERNED) {
+    if (url != SM_NOT_INTERNED && !sm_snapshot_find(snapshot, url)->recorded) {
         record(snapshot, url, page);
         keep_links(self, url, page);
     }
     bool failed = snapshot->urls->failed || snapshot->texts->failed || snapshot->pages.failed ||
-                  self->links.failed || self->targets.failed;
+                  self->sources.failed || self->targets.failed || self->link_urls.failed ||
+                  self->link_ids.failed;
     return failed ? sm_fail_memory(error) : SM_OK;
 }
 
-static sm_status pick_broken_links(sm_snapshot *snapshot, const sm_buf *links, sm_error *error)
+static sm_status pick_broken_links(const loader *self, sm_error *error)
 {
+    sm_snapshot *snapshot = self->snapshot;
     uint32_t url_count = snapshot->urls->count;
     bool *is_broken = malloc((size_t)url_count + 1);
     if (!is_broken)
@@ -104,12 +117,14 @@ static sm_status pick_broken_links(sm_snapshot *snapshot, const sm_buf *links, s
     for (uint32_t url = 0; url < url_count; url++)
         is_broken[url] = sm_snapshot_page_failed(sm_snapshot_follow(snapshot, url));
 
-    const uint32_t *words = (const uint32_t *)links->data;
-    for (size_t at = 0; at < links->len / sizeof *words; at += 2 + (size_t)words[at + 1]) {
-        for (uint32_t i = 0; i < words[at + 1]; i++) {
-            sm_snapshot_link link = {.to = words[at + 2 + i], .from = words[at]};
-            if (link.to < url_count && is_broken[link.to])
-                sm_buf_append(&snapshot->broken, &link, sizeof link);
+    const source *sources = (const source *)self->sources.data;
+    for (size_t i = 0; i < self->sources.len / sizeof *sources; i++) {
+        sm_targets targets =
+            sm_targets_at(&self->targets, sources[i].target_offset, sources[i].target_count);
+        for (uint32_t to; sm_targets_next(&targets, &to);) {
+            if (is_broken[to])
+                sm_buf_append(&snapshot->broken, &(sm_snapshot_link){to, sources[i].url},
+                              sizeof(sm_snapshot_link));
         }
     }
     free(is_broken);
@@ -123,8 +138,10 @@ sm_status sm_snapshot_load(sm_snapshot *snapshot, const char *crawl, sm_error *e
     sm_status status =
         sm_replay((sm_list){&crawl, 1}, (sm_writer){&ops, &self}, &snapshot->stats, error);
     if (status == SM_OK)
-        status = pick_broken_links(snapshot, &self.links, error);
-    sm_buf_deinit(&self.links);
+        status = pick_broken_links(&self, error);
+    sm_buf_deinit(&self.sources);
+    sm_buf_deinit(&self.link_urls);
+    sm_buf_deinit(&self.link_ids);
     sm_buf_deinit(&self.targets);
     return status;
 }

@@ -41,9 +41,7 @@ void sm_path_add_mark(sm_buf *path, uint64_t hash)
     size_t ending_bytes =
         (size_t)snprintf(ending, sizeof ending, "~%08x%.*s", (unsigned)hash, SM_STR_ARG(extension));
     size_t stem_bytes = SM_MIN(name.len - extension.len, NAME_MAX - ending_bytes);
-    while (stem_bytes && stem_bytes < name.len && (name.ptr[stem_bytes] & 0xC0) == 0x80)
-        stem_bytes--;
-    path->len -= name.len - stem_bytes;
+    path->len -= name.len - sm_utf8_take(name, stem_bytes).len;
     sm_buf_add_text(path, ending);
 }
 

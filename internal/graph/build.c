@@ -57,17 +57,6 @@ static void mark_start(sm_graph *graph, sm_node_id id)
     sm_buf_append(&graph->starts, &id, sizeof id);
 }
 
-static bool is_internal(const sm_link *link)
-{
-    return link->type == SM_LINK_INTERNAL || link->type == SM_LINK_INTERNAL_FILE;
-}
-
-static bool is_http(const sm_link *link)
-{
-    return is_internal(link) || link->type == SM_LINK_EXTERNAL ||
-           link->type == SM_LINK_EXTERNAL_FILE;
-}
-
 static void set_edges(sm_graph *graph, sm_node_id source, const sm_node_id *targets, size_t count)
 {
     sm_node *node = &sm_graph_nodes(graph)[source];
@@ -87,14 +76,14 @@ static void add_link_edges(sm_graph *graph, sm_node_id source, const sm_page *pa
     if (!urls || !ids)
         return;
     for (size_t i = 0; i < page->link_count; i++)
-        urls[i] = is_http(&page->links[i]) ? page->links[i].url : SM_ABSENT;
+        urls[i] = sm_link_is_http(&page->links[i]) ? page->links[i].url : SM_ABSENT;
     sm_interner_add_all(&graph->urls, urls, page->link_count, ids);
 
     size_t kept = 0;
     for (size_t i = 0; i < page->link_count; i++) {
         if (ids[i] == SM_NO_NODE || ids[i] == source)
             continue;
-        if (add_node_if_new(graph, ids[i]) && is_internal(&page->links[i]))
+        if (add_node_if_new(graph, ids[i]) && sm_link_is_internal(&page->links[i]))
             mark_internal(&sm_graph_nodes(graph)[ids[i]]);
         ids[kept++] = ids[i];
     }

@@ -1,5 +1,6 @@
 #include "page/as_written.h"
 
+#include "base/utf8.h"
 #include "sitemapper/config.h"
 
 static size_t find_any(sm_str text, size_t at, const char *stops)
@@ -61,9 +62,5 @@ sm_str sm_invalid_url_text(sm_str input, sm_arena *arena)
     sm_str text = sm_str_trim(input);
     size_t start = authority_start(text);
     text = remove_userinfo(text, start, intended_authority_end(text, start), arena);
-
-    size_t length = SM_MIN(text.len, (size_t)SM_MAX_URL_BYTES);
-    while (length && length < text.len && (text.ptr[length] & 0xC0) == 0x80)
-        length--;
-    return sm_str_take(text, length);
+    return sm_utf8_take(text, SM_MAX_URL_BYTES);
 }

@@ -98,6 +98,8 @@ static const sm_field page_members[] = {
     {.type = SM_VALUE_UNKNOWN},
 };
 
+_Static_assert(SM_COUNT(page_members) <= SM_SCHEMA_MAX_MEMBERS, "a record has too many keys");
+
 static const sm_field skip_members[] = {
     {FIELD("url", STRING, sm_skip, url), .required = true},
     {FIELD("reason", SKIP_REASON, sm_skip, reason), .required = true},

@@ -7,6 +7,9 @@
 /* Record, extraction rules, values; or record, list, item. */
 #define SM_SCHEMA_DEPTH 3
 
+/* Of an object. The decoder has a bit for each. */
+#define SM_SCHEMA_MAX_MEMBERS 32
+
 typedef enum sm_value_type {
     SM_VALUE_UNKNOWN, /* anything, which is ignored */
     SM_VALUE_STRING,

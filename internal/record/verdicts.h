@@ -1,9 +1,20 @@
-/* The verdicts on a page that the formats and the graph share. */
+/* The verdicts on a page and its links that several parts share. */
 #ifndef SM_RECORD_VERDICTS_H
 #define SM_RECORD_VERDICTS_H
 
 #include "base/str.h"
 #include "sitemapper/page.h"
+
+static inline bool sm_link_is_internal(const sm_link *link)
+{
+    return link->type == SM_LINK_INTERNAL || link->type == SM_LINK_INTERNAL_FILE;
+}
+
+static inline bool sm_link_is_http(const sm_link *link)
+{
+    return sm_link_is_internal(link) || link->type == SM_LINK_EXTERNAL ||
+           link->type == SM_LINK_EXTERNAL_FILE;
+}
 
 static inline bool sm_page_works(const sm_page *page)
 {

@@ -1,6 +1,4 @@
 /* How the URLs divide up: by status, depth, reason for skipping and external host. */
-#include <stdlib.h>
-
 #include "graph/interner.h"
 #include "report/cells.h"
 #include "report/tables.h"
@@ -8,30 +6,49 @@
 
 #define NO_VALUE UINT32_MAX
 
+/* Rows that are being added up, each under a key. A zeroed tally is ready for use. */
+typedef struct tally {
+    sm_interner keys;
+    sm_buf rows; /* sm_row, by the number of its key */
+} tally;
+
+/* A new key's row is zeroed. NULL when memory ran out. */
+static sm_row *row_for(tally *self, sm_str key)
+{
+    uint32_t index = sm_interner_add(&self->keys, key);
+    if (index == self->rows.len / sizeof(sm_row))
+        sm_buf_append(&self->rows, &(sm_row){0}, sizeof(sm_row));
+    return self->keys.failed || self->rows.failed ? NULL : (sm_row *)self->rows.data + index;
+}
+
+/* Hands the rows to the survey, and frees the tally. */
+static void finish_tally(tally *self, sm_survey *survey)
+{
+    const sm_row *rows = (const sm_row *)self->rows.data;
+    for (size_t i = 0; rows && i < self->rows.len / sizeof *rows; i++)
+        sm_survey_add(survey, rows[i]);
+    survey->failed |= self->keys.failed || self->rows.failed;
+    sm_interner_deinit(&self->keys);
+    sm_buf_deinit(&self->rows);
+}
+
 typedef uint32_t classifier(const sm_graph *graph, sm_node_id id);
 
 /* A row for each value among the nodes of one kind, the lowest first. */
 static void distribute(sm_survey *survey, sm_node_kind kind, classifier *classify)
 {
     const sm_graph *graph = survey->graph;
-    uint32_t node_count = sm_graph_node_count(graph);
-    sm_row *rows = sm_survey_calloc(survey, node_count, sizeof *rows);
-    sm_interner values = {0};
-    for (sm_node_id id = 0; rows && id < node_count; id++) {
+    tally values = {0};
+    for (sm_node_id id = 0, count = sm_graph_node_count(graph); id < count; id++) {
         if (sm_graph_node(graph, id)->kind != kind)
             continue;
         uint32_t value = classify(graph, id);
-        uint32_t index = sm_interner_add(&values, (sm_str){(const char *)&value, sizeof value});
-        if (values.failed)
+        sm_row *row = row_for(&values, (sm_str){(const char *)&value, sizeof value});
+        if (!row)
             break;
-        rows[index] =
-            (sm_row){.weight = -(double)value, .key = value, .count = rows[index].count + 1};
+        *row = (sm_row){.weight = -(double)value, .key = value, .count = row->count + 1};
     }
-    for (uint32_t i = 0; i < values.count; i++)
-        sm_survey_add(survey, rows[i]);
-    survey->failed |= values.failed;
-    sm_interner_deinit(&values);
-    free(rows);
+    finish_tally(&values, survey);
 }
 
 static uint32_t status_of(const sm_graph *graph, sm_node_id id)
@@ -143,27 +160,21 @@ const sm_table sm_skipped_table = {
 static void collect_external_hosts(sm_survey *survey)
 {
     const sm_graph *graph = survey->graph;
-    uint32_t node_count = sm_graph_node_count(graph);
-    sm_row *rows = sm_survey_calloc(survey, node_count, sizeof *rows);
-    sm_interner hosts = {0};
-    for (sm_node_id id = 0; rows && id < node_count; id++) {
+    tally hosts = {0};
+    for (sm_node_id id = 0, count = sm_graph_node_count(graph); id < count; id++) {
         size_t links = sm_graph_in(graph, id).count;
         sm_url url;
         if (sm_graph_node(graph, id)->kind != SM_NODE_EXTERNAL || !links ||
             !sm_url_split(sm_graph_url(graph, id), &url))
             continue;
-        uint32_t index = sm_interner_add(&hosts, sm_url_site(&url));
-        if (hosts.failed)
+        sm_row *row = row_for(&hosts, sm_url_site(&url));
+        if (!row)
             break;
-        rows[index].label = sm_url_site(&url);
-        rows[index].weight += (double)links;
-        rows[index].count++;
+        row->label = sm_url_site(&url);
+        row->weight += (double)links;
+        row->count++;
     }
-    for (uint32_t i = 0; i < hosts.count; i++)
-        sm_survey_add(survey, rows[i]);
-    survey->failed |= hosts.failed;
-    sm_interner_deinit(&hosts);
-    free(rows);
+    finish_tally(&hosts, survey);
 }
 
 const sm_table sm_external_hosts_table = {

@@ -51,7 +51,7 @@ static void add_paragraph(sm_buf *buf, sm_str text)
 static void add_site_text(sm_rendering *rendering, sm_str text)
 {
     bool cut = text.len > LONGEST_TEXT && rendering->plan->rows != SIZE_MAX;
-    sm_utf8_add_defused(rendering->buf, cut ? sm_str_take(text, LONGEST_TEXT) : text);
+    sm_utf8_add_defused(rendering->buf, cut ? sm_utf8_take(text, LONGEST_TEXT) : text);
     sm_buf_add_text(rendering->buf, cut ? "..." : "");
 }
 
@@ -117,7 +117,9 @@ static void add_aligned(sm_rendering *rendering, size_t index, sm_cell cell)
     const sm_table *table = rendering->table;
     bool open_ended = !is_in_line(&table->columns[index + 1]) && !rendering->numeric[index] &&
                       table->kind != SM_TABLE_DISTRIBUTION;
-    size_t padding = open_ended ? 0 : rendering->widths[index] - width_of(rendering, cell);
+    size_t room = open_ended ? 0 : rendering->widths[index];
+    size_t width = room ? width_of(rendering, cell) : 0;
+    size_t padding = room > width ? room - width : 0;
     add_repeated(rendering->buf, " ", 2 + (rendering->numeric[index] ? padding : 0));
     add_cell(rendering, cell);
     add_repeated(rendering->buf, " ", rendering->numeric[index] ? 0 : padding);

@@ -30,15 +30,6 @@ static const struct {
     {"elapsedMs", offsetof(sm_stats, elapsed_ms)},
 };
 
-static const struct {
-    const char *key;
-    unsigned bit;
-} extra_keys[] = {
-    {"saved", SM_EXTRA_SAVED},         {"keywords", SM_EXTRA_KEYWORDS},
-    {"extracted", SM_EXTRA_EXTRACTED}, {"references", SM_EXTRA_REFERENCES},
-    {"anchors", SM_EXTRA_REFERENCES},
-};
-
 static void add_key(sm_buf *out, const char *key)
 {
     sm_buf_printf(out, ",\n  \"%s\": ", key);
@@ -63,11 +54,11 @@ static void add_list(sm_buf *out, const char *key, sm_list list)
 
 static void add_extra_keys(sm_buf *out, unsigned extras)
 {
-    const char *keys[SM_COUNT(extra_keys)];
+    const char *keys[SM_SCHEMA_MAX_MEMBERS];
     size_t count = 0;
-    for (size_t i = 0; i < SM_COUNT(extra_keys); i++) {
-        if (extras & extra_keys[i].bit)
-            keys[count++] = extra_keys[i].key;
+    for (const sm_field *field = sm_schema_of(SM_RECORD_PAGE)->inner; field->key.ptr; field++) {
+        if (extras & field->extra)
+            keys[count++] = field->key.ptr;
     }
     add_list(out, "extraKeys", (sm_list){keys, count});
 }
@@ -188,9 +179,9 @@ static unsigned extras_of(sm_list keys)
 {
     unsigned extras = 0;
     for (size_t i = 0; i < keys.count; i++) {
-        for (size_t known = 0; known < SM_COUNT(extra_keys); known++) {
-            if (strcmp(keys.items[i], extra_keys[known].key) == 0)
-                extras |= extra_keys[known].bit;
+        for (const sm_field *field = sm_schema_of(SM_RECORD_PAGE)->inner; field->key.ptr; field++) {
+            if (strcmp(keys.items[i], field->key.ptr) == 0)
+                extras |= field->extra;
         }
     }
     return extras;

@@ -258,6 +258,19 @@ Test(lists, as_text_are_tidy_and_defused)
         cr_expect_not_null(strstr(report, parts[i]), "no %s in %s", parts[i], report);
 }
 
+Test(lists, as_text_cut_a_long_title_between_characters)
+{
+    sm_buf title = {0};
+    for (int i = 0; i < 100; i++)
+        sm_buf_add_text(&title, "日");
+    const sketch_row site[] = {{"/", .title = sm_buf_text(&title)}, {"/a", .title = title.data}};
+    build(site, SM_COUNT(site), SM_END_COMPLETE);
+    sm_report_plan plan = sm_report_whole_plan(SM_REPORT_TEXT);
+    plan.rows = 10;
+    cr_expect_not_null(strstr(render(&plan), "日...\n"), "%s", text.data);
+    sm_buf_deinit(&title);
+}
+
 Test(lists, of_an_empty_crawl_are_empty)
 {
     build(NULL, 0, SM_END_NO_START_PAGE);

@@ -65,6 +65,13 @@ class Diff(SystemTest):
         self.assertEqual(self.diff(OLD, again, status=0).stdout, "")
         self.assertFalse(self.changes(OLD, again, status=0)["changed"])
 
+    def test_the_first_record_of_a_url_counts(self):
+        self.diff(OLD, OLD + [page("/leaves", "/dead", status=500)], status=0)
+
+    def test_standard_input_serves_only_one_side(self):
+        result = self.sitemapper("diff", "-", "-", input=json.dumps(OLD[0]), status=2)
+        self.assertIn("only one", result.stderr)
+
     def test_text_shortens_the_sources_and_json_does_not(self):
         old = [page(f"/{n}") for n in range(8)] + [page("/x", status=404)]
         new = [page(f"/{n}", "/x") for n in range(8)] + [page("/x", status=404)]
