@@ -17,6 +17,13 @@ enum {
     MAX_SLACK_DOUBLINGS = 7,
 };
 
+static int64_t gap_us_at(double rate)
+{
+    /* A longer gap would overflow, and then be none at all. */
+    const double longest_us = 1e15;
+    return rate > 0 ? (int64_t)SM_MIN(SM_US_PER_S / rate, longest_us) : 0;
+}
+
 void sm_pace_init(sm_pace *pace, const sm_config *config, bool foreign)
 {
     bool adaptive = config->concurrency == 0;
@@ -31,7 +38,7 @@ void sm_pace_init(sm_pace *pace, const sm_config *config, bool foreign)
         .window = adaptive ? SM_MIN(max_window, FIRST_WINDOW) : max_window,
         .max_window = max_window,
         .adaptive = adaptive,
-        .rule_gap_us = config->rate > 0 ? (int64_t)(SM_US_PER_S / config->rate) : 0,
+        .rule_gap_us = gap_us_at(config->rate),
         .delay_us = (int64_t)(config->delay_s * SM_US_PER_S),
         .last_start_us = INT64_MIN / 2,
     };
@@ -154,6 +161,11 @@ static void start_afresh(sm_pace *pace)
     pace->pardons = PARDONS;
 }
 
+void sm_pace_pause(sm_pace *pace, int64_t until_us)
+{
+    pace->paused_until_us = SM_MAX(pace->paused_until_us, until_us);
+}
+
 void sm_pace_settle(sm_pace *pace, sm_pace_ticket ticket, const sm_outcome *outcome, int64_t now_us)
 {
     pace->in_flight--;
@@ -163,7 +175,7 @@ void sm_pace_settle(sm_pace *pace, sm_pace_ticket ticket, const sm_outcome *outc
     else if (pace->last_start_us == ticket.start_us)
         pace->last_start_us = ticket.previous_start_us;
     if (pause_us)
-        pace->paused_until_us = SM_MAX(pace->paused_until_us, now_us + pause_us);
+        sm_pace_pause(pace, now_us + pause_us);
 
     if (outcome->reply == SM_REPLY_AT_EASE)
         start_afresh(pace);

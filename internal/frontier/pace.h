@@ -71,6 +71,9 @@ sm_pace_ticket sm_pace_start(sm_pace *pace, int64_t now_us);
 void sm_pace_settle(sm_pace *pace, sm_pace_ticket ticket, const sm_outcome *outcome,
                     int64_t now_us);
 
+/* Never shortens a pause. */
+void sm_pace_pause(sm_pace *pace, int64_t until_us);
+
 static inline bool sm_pace_lacks_turn(const sm_pace *pace, int64_t now_us)
 {
     return (pace->rule_gap_us || pace->delay_us) && now_us > pace->turn_end_us;

@@ -5,14 +5,13 @@
 #ifndef SM_FRONTIER_SCHEDULER_H
 #define SM_FRONTIER_SCHEDULER_H
 
-#include "frontier/pace.h"
-#include "frontier/spool.h"
+#include "frontier/hosts.h"
 #include "frontier/timers.h"
 
 typedef struct sm_scheduler {
-    const sm_config *config;
+    sm_hosts hosts;
     sm_spill spill;
-    bool takes_turns; /* with other processes: see sm_turn_wish */
+    bool takes_turns; /* with other processes: see turns.h */
 
     /* The owner may change these two at any time. */
     uint64_t allowance; /* how many more pages may be leased */
@@ -24,13 +23,7 @@ typedef struct sm_scheduler {
     uint64_t unacknowledged; /* leased and not requeued, settled or not */
     uint64_t reserved;       /* allowance in the hands of leases that may yet give it back */
 
-    struct sm_host *hosts;
-    struct sm_host *last_host;
-    struct sm_host *ready;         /* in turn order */
-    struct sm_host *ready_foreign; /* other sites, which get the turns that are left */
-    struct sm_host *starved;       /* held back by the allowance alone */
-    struct sm_host *turnless;      /* held back by the want of a turn alone */
-    struct sm_lease *out;
+    sm_lease *out;
     sm_spool unrequested; /* entries that take no request */
     sm_timers sleeping_hosts;
     sm_timers delayed_leases;
@@ -53,28 +46,11 @@ sm_status sm_scheduler_settle(sm_scheduler *scheduler, sm_entry *entry, const sm
 /* Frees the lease. */
 void sm_scheduler_acknowledge(sm_scheduler *scheduler, sm_entry *entry);
 
+/* As `space` of a frontier. */
 sm_status sm_scheduler_space(sm_scheduler *scheduler, sm_str url, uint32_t gap_ms, sm_error *error);
-
-/* What was pushed with a leased entry. */
-sm_str sm_scheduler_receipt(const sm_entry *entry);
-
-/* Whether a settled entry has used up allowance. */
-bool sm_scheduler_has_spent(const sm_entry *entry);
 
 /* Forgets every entry that is not leased. */
 sm_status sm_scheduler_drop_queued(sm_scheduler *scheduler, sm_error *error);
-
-/* False if no host lacks a turn. Otherwise its `site` waits for sm_scheduler_grant. */
-bool sm_scheduler_take_wish(sm_scheduler *scheduler, sm_str *site, sm_turn_wish *wish);
-
-/* An `end_us` of 0 grants nothing: the host then wishes again at `start_us`. */
-void sm_scheduler_grant(sm_scheduler *scheduler, sm_str site, int64_t start_us, int64_t end_us);
-
-/* When others may follow a granted turn; INT64_MAX until it and its requests are over. */
-int64_t sm_scheduler_turn_end_us(const sm_scheduler *scheduler, sm_str site, int64_t now_us);
-
-sm_status sm_scheduler_pause(sm_scheduler *scheduler, sm_str site, int64_t until_us,
-                             sm_error *error);
 
 static inline bool sm_scheduler_is_idle(const sm_scheduler *scheduler)
 {

@@ -139,15 +139,15 @@ static sm_status shared_settle(void *self, sm_entry *entry, const sm_outcome *ou
     return unlock(member, status == SM_OK ? check_list(&member->pauses, error) : status);
 }
 
-static void note_written(sm_member *member, const sm_entry *entry)
+static void note_written(sm_member *member, const sm_lease *lease)
 {
     sm_acknowledgement done = {
-        .id = entry->id,
-        .is_repeat = entry->flags & SM_ENTRY_REPEAT,
+        .id = lease->entry.id,
+        .is_repeat = lease->entry.flags & SM_ENTRY_REPEAT,
         .added_count = member->added_count,
     };
-    memcpy(&done.receipt, sm_scheduler_receipt(entry).ptr, sizeof done.receipt);
-    done.is_page = done.receipt.was_recorded || sm_scheduler_has_spent(entry);
+    memcpy(&done.receipt, lease->receipt.ptr, sizeof done.receipt);
+    done.is_page = done.receipt.was_recorded || lease->spent;
     sm_buf_append(&member->written, &done, sizeof done);
     member->unreported++;
 }
@@ -159,7 +159,7 @@ static sm_status shared_acknowledge(void *self, sm_entry *const *entries, size_t
     pthread_mutex_lock(&member->lock);
     bool is_first = member->written.len == 0;
     for (size_t i = 0; i < count; i++) {
-        note_written(member, entries[i]);
+        note_written(member, sm_lease_of(entries[i]));
         sm_scheduler_acknowledge(&member->scheduler, entries[i]);
     }
     if (is_first || sm_scheduler_is_idle(&member->scheduler))

@@ -16,7 +16,7 @@ static int64_t interval_ms(const sm_member *member)
     bool has_news = member->outbox.count || member->durable.len;
     bool wants_entries = sm_member_appetite(member) > 0;
     bool is_starving = member->is_hungry && scheduler->queued == 0;
-    if (member->is_leaving || member->pauses.len || member->news.len || scheduler->turnless ||
+    if (member->is_leaving || member->pauses.len || member->news.len || scheduler->hosts.turnless ||
         member->outbox.count >= SM_EXCHANGE_BATCH)
         return 0;
     if (is_starving && wants_entries && (has_news || member->may_get_more))
@@ -78,10 +78,8 @@ static sm_status outlast_outage(sm_member *member, sm_status status, sm_error *e
     sm_member_say(member, "%s; waiting up to %g s", error->message, wait_s);
     while (redis->is_away && rest(member)) {
         status = send_request(member, error);
-        if (redis->is_away && (double)(sm_now_us() - since_us) >= wait_s * SM_US_PER_S) {
-            sm_error cause = *error;
-            return sm_fail(error, status, "%s; it stayed away for %g s", cause.message, wait_s);
-        }
+        if (redis->is_away && (double)(sm_now_us() - since_us) >= wait_s * SM_US_PER_S)
+            return sm_fail(error, status, "%s; it stayed away for %g s", error->message, wait_s);
     }
     if (status == SM_OK)
         sm_member_say(member, "Redis is back");

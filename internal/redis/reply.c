@@ -1,10 +1,11 @@
 /* Acting on what lua/exchange.lua returns. */
 #include "base/clock.h"
+#include "frontier/turns.h"
 #include "redis/member.h"
 
 enum {
     PART_FACTS,
-    PART_HOMES,
+    PART_NEWS,
     PART_PAUSES,
     PART_TURNS,
     PART_ENTRIES,
@@ -63,8 +64,8 @@ static sm_status read_pauses(sm_member *member, const redisReply *pauses, int64_
 {
     sm_status status = SM_OK;
     for (size_t i = 0; status == SM_OK && i < pauses->elements; i += 2)
-        status = sm_scheduler_pause(&member->scheduler, sm_redis_text(pauses, i),
-                                    now_us + sm_redis_number(pauses, i + 1), error);
+        status = sm_turns_pause(&member->scheduler.hosts, sm_redis_text(pauses, i),
+                                now_us + sm_redis_number(pauses, i + 1), error);
     return status;
 }
 
@@ -79,9 +80,9 @@ static void read_turns(sm_member *member, const redisReply *turns, int64_t now_u
         bool granted = wait_us >= 0;
         if (granted && member->host->config->delay_s > 0)
             sm_pack_str(&link->held_turns, site);
-        sm_scheduler_grant(&member->scheduler, site,
-                           now_us + (granted ? wait_us : TURN_RETRY_MS * SM_US_PER_MS),
-                           granted ? end_us : 0);
+        sm_turns_grant(&member->scheduler.hosts, site,
+                       now_us + (granted ? wait_us : TURN_RETRY_MS * SM_US_PER_MS),
+                       granted ? end_us : 0);
     }
 }
 
@@ -171,7 +172,7 @@ sm_status sm_member_read_reply(sm_member *member, sm_error *error)
 
     /* These two come first, as the entries and the end are to be judged by them. */
     host->pool_findings(host->context, (unsigned)sm_redis_number(facts, FACT_FINDINGS));
-    sm_status status = read_news(member, sm_redis_item(reply, PART_HOMES), error);
+    sm_status status = read_news(member, sm_redis_item(reply, PART_NEWS), error);
     if (status != SM_OK)
         return status;
 

@@ -1,6 +1,7 @@
 /* The arguments of an exchange, in the order in which lua/exchange.lua reads them. */
 #include "base/clock.h"
 #include "base/error.h"
+#include "frontier/turns.h"
 #include "redis/member.h"
 
 /* WAYS in the script. */
@@ -111,7 +112,7 @@ static void add_ended_turns(sm_member *member, int64_t now_us)
     still_held->len = 0;
     for (sm_unpacker from = {.rest = sm_buf_str(&link->held_turns)}; from.rest.len;) {
         sm_str site = sm_unpack_str(&from);
-        int64_t free_us = sm_scheduler_turn_end_us(&member->scheduler, site, now_us);
+        int64_t free_us = sm_turns_end_us(&member->scheduler.hosts, site, now_us);
         if (free_us == INT64_MAX) {
             sm_pack_str(still_held, site);
         } else {
@@ -129,7 +130,7 @@ static void add_wishes(sm_member *member)
     sm_link_state *link = &member->link;
     sm_str site;
     sm_turn_wish wish;
-    while (sm_scheduler_take_wish(&member->scheduler, &site, &wish)) {
+    while (sm_turns_take_wish(&member->scheduler.hosts, &site, &wish)) {
         sm_redis_add(&link->request, site);
         /* Not knowing when within a round trip Redis looked at its clock costs that much. */
         sm_redis_add_number(&link->request, wish.length_us + link->round_trip_us);

@@ -197,8 +197,6 @@ static sm_status raise_all(void *self, sm_visit *visits, size_t count, sm_error 
 static void destroy(void *self)
 {
     visited_set *set = self;
-    if (!set)
-        return;
     for (size_t i = 0; i < STRIPE_COUNT; i++) {
         sm_space_give_back(&set->space, set->stripes[i].region);
         pthread_mutex_destroy(&set->stripes[i].lock);

@@ -97,3 +97,12 @@ Test(pace, an_unsent_request_gives_its_turn_back)
     sm_pace_settle(&pace, ticket, &(sm_outcome){.reply = SM_REPLY_UNSENT}, 5000000);
     cr_expect_leq(sm_pace_next_start_us(&pace, false), 5000000);
 }
+
+Test(pace, the_smallest_rate_is_still_a_limit)
+{
+    sm_pace pace;
+    sm_pace_init(&pace, &(sm_config){.rate = 1e-20}, false);
+    cr_expect_leq(sm_pace_next_start_us(&pace, false), 5000000);
+    sm_pace_start(&pace, 5000000);
+    cr_expect_gt(sm_pace_next_start_us(&pace, false), INT64_C(86400000000));
+}
