@@ -2,7 +2,8 @@
 
 import json
 import signal
-from itertools import pairwise
+from hashlib import md5
+from itertools import count, islice, pairwise
 
 from harness import Reply, links, redirect, text, urlset
 from servers import free_port
@@ -54,6 +55,14 @@ class Results(WithRedis):
         self.assertEqual(len(self.lines("abc")), len(self.lines(["alone"])))
         self.assertEqual(self.skips("abc"),
                          [(site.url("/never"), "filter"), (site.url("/secret"), "robots")])
+
+    def test_urls_that_crowd_one_bucket_of_the_visited_set_are_all_kept(self):
+        site = self.serve({})
+        origin = site.origin.encode()
+        numbers = (n for n in count() if md5(b"%s/%d" % (origin, n)).digest()[0] == 0)
+        site.rows["/"] = links(*(f"/{number}" for number in islice(numbers, 5200)))
+        self.finish(self.join("a", site, "--depth", 0))
+        self.assertEqual(len(self.skips("a")), 5200)
 
     def test_every_process_learns_of_an_adopted_site(self):
         other = self.serve_other(tree(200, delay=0.02))

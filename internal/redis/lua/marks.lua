@@ -9,6 +9,9 @@ local UNSEEN, PASSED_OVER, WAITING, CLAIMED = 0, 1, 2, 3
 -- which Redis packs a hash.
 local MEAN_BUCKET_SIZE = 40
 
+-- A site can choose URLs that all fall into one bucket, and `unpack` fails at 8000 values.
+local MOST_ARGUMENTS = 1000
+
 local function power_of_two_up_to(count)
     local _, exponent = math.frexp(count)
     return 2 ^ (exponent - 1)
@@ -35,8 +38,9 @@ local function split_bucket()
     end
     redis.call('DEL', key(old), key(new))
     for bucket, half in pairs(halves) do
-        if half[1] then
-            redis.call('HSET', key(bucket), unpack(half))
+        for first = 1, #half, MOST_ARGUMENTS do
+            local last = math.min(first + MOST_ARGUMENTS - 1, #half)
+            redis.call('HSET', key(bucket), unpack(half, first, last))
         end
     end
 end
