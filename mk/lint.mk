@@ -5,8 +5,11 @@ LINT_FLAGS = $(SM_CPPFLAGS) -Itest -std=c11 $(WARNINGS) -Werror
 # A smaller budget of paths for each function keeps the whole tree to a few minutes.
 TIDY_FLAGS := -fno-caret-diagnostics -Xclang -analyzer-config -Xclang max-nodes=40000
 
-.PHONY: lint lint-c lint-format lint-scripts format
-lint: lint-format lint-scripts lint-c ## Check formatting, warnings and static analysis
+.PHONY: lint lint-layers lint-format lint-scripts lint-web lint-c format
+lint: lint-layers lint-format lint-scripts lint-web lint-c ## Check layers, formatting, warnings and static analysis
+
+lint-layers:
+	@$(PYTHON) tools/layers.py
 
 lint-format:
 	@clang-format --dry-run --Werror $(call sources,'*.c' '*.h')
@@ -15,6 +18,11 @@ lint-scripts:
 	@flake8 $(call sources,'*.py')
 	@mypy $(call sources,'*.py' ':!test/')
 	@shellcheck .ci/run $(call sources,'*.sh')
+
+# NODE_PATH lets Debian's eslint find its modules under a Node.js from elsewhere too.
+lint-web:
+	@NODE_PATH=/usr/share/nodejs eslint internal/view/web
+	@tsc --project internal/view/web
 
 lint-c:
 	@$(MAKE) --silent $(patsubst %.c,$(BUILD)/obj/lint/%.checked,$(call sources,'*.c'))

@@ -1,0 +1,10 @@
+# The sources that embed other files with base/embed.h, of which the compiler knows nothing.
+
+REDIS_SCRIPTS := $(call objects,internal/redis/scripts.c)
+VIEW_ASSETS := $(call objects,internal/view/assets.c)
+
+$(REDIS_SCRIPTS): $(wildcard internal/redis/lua/*.lua)
+$(VIEW_ASSETS): $(wildcard $(addprefix internal/view/web/*.,html css js))
+
+# Link-time optimisation cannot see the symbols that their assembly defines.
+$(REDIS_SCRIPTS) $(VIEW_ASSETS): SM_CFLAGS += -fno-lto
