@@ -54,9 +54,18 @@ def run_unittest(file):
     return Outcome(result.passed, failed, skipped, output.getvalue())
 
 
+def run_file(path):
+    if not path.is_file():
+        return Outcome(0, 1, [], f"{path} does not exist")
+    outcome = run_unittest(path) if path.suffix == ".py" else run_criterion(path)
+    if not (outcome.passed or outcome.failed or outcome.skipped):
+        return Outcome(0, 1, [], f"{path} holds no tests")
+    return outcome
+
+
 def run(path):
     start = time.monotonic()
-    outcome = run_unittest(path) if path.suffix == ".py" else run_criterion(path)
+    outcome = run_file(path)
     lines = [outcome.output] if outcome.failed else []
     lines.append(f"{'FAIL' if outcome.failed else 'ok':4} {str(path):40} {outcome.passed:4} passed"
                  f" in {time.monotonic() - start:.1f} s")
