@@ -13,8 +13,11 @@ $(SITE_SERVER): $(call objects,$(wildcard benchmarks/server/*.c) test/support/ht
 $(BUILD)/bare-reader: $(call objects,benchmarks/bare_reader.c) $(PARTS)
 	$(link)
 
+$(BUILD)/list-pages: $(call objects,examples/list_pages.c) $(BUILD)/libsitemapper.so
+	$(CC) $(SM_CFLAGS) $(LDFLAGS) -o $@ $< -L$(BUILD) -lsitemapper -Wl,-rpath,'$$ORIGIN'
+
 .PHONY: bench bench-scale bench-site bench-deps
-bench: $(BUILD)/sitemapper $(SITE_SERVER) $(BUILD)/bare-reader ## Compare with other tools; SUITE="crawl ..." picks suites
+bench: $(BUILD)/sitemapper $(SITE_SERVER) $(BUILD)/bare-reader $(BUILD)/list-pages ## Compare with other tools; SUITE="crawl ..." picks suites
 	@$(BENCH) benchmarks/run.py $(QUICK_OPTION) $(SUITE)
 
 bench-scale: $(BUILD)/sitemapper $(SITE_SERVER) ## Crawl millions of pages; [PAGES="1000000 ..."] [CASES="links ..."]

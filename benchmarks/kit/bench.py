@@ -29,6 +29,10 @@ class Bench:
     def size(self, full: int, quick: int) -> int:
         return quick if self.quick else full
 
+    def pages(self, full: int, quick: int) -> int:
+        """As `size`, unless $PAGES says otherwise."""
+        return int(os.environ.get("PAGES") or self.size(full, quick))
+
     @contextlib.contextmanager
     def scratch(self) -> Iterator[Path]:
         """An empty folder, on the build folder's disk because /tmp may be memory."""

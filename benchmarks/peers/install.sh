@@ -16,5 +16,5 @@ if ! command -v micromamba >/dev/null; then
     echo "No micromamba, so no DuckDB or lychee unless they are on PATH." >&2
 elif [ ! -d "$folder/conda" ]; then
     micromamba create --yes --quiet --prefix "$(realpath "$folder")/conda" \
-        --channel conda-forge duckdb-cli lychee
+        --override-channels --channel conda-forge duckdb-cli lychee
 fi

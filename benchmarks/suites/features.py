@@ -1,10 +1,9 @@
 """Every command, format and costly option, on sites of three sizes. $PAGES sets the largest."""
 
 import json
-import os
 from pathlib import Path
 
-from kit.bench import SITEMAPPER, Bench, progress
+from kit.bench import BUILD, SITEMAPPER, Bench, progress
 from kit.measure import Command, Cost
 from kit.report import Cell
 from kit.sites import GeneratedSite, StaticSite
@@ -32,9 +31,12 @@ def time_jobs(bench: Bench, url: str) -> tuple[int, Costs]:
     costs: Costs = {}
     site: Command = [url, "-c", 50]
 
-    def run(name: str, folder: Path, *arguments: str | int | Path) -> None:
+    def time_job(name: str, folder: Path, command: Command, statuses: tuple[int, ...]) -> None:
         progress(f"  {name}")
-        costs[name] = bench.measure([SITEMAPPER, *arguments, "--quiet"], folder, statuses=(0, 1))
+        costs[name] = bench.measure(command, folder, statuses=statuses)
+
+    def run(name: str, folder: Path, *arguments: str | int | Path) -> None:
+        time_job(name, folder, [SITEMAPPER, *arguments, "--quiet"], statuses=(0, 1))
 
     def run_apart(name: str, *arguments: str | int | Path) -> None:
         with bench.scratch() as folder:
@@ -44,6 +46,8 @@ def time_jobs(bench: Bench, url: str) -> tuple[int, Costs]:
         data = stored / "data"
         run("crawl", stored, *site)
         pages = json.loads((data / "crawl.json").read_text())["counters"]["crawled"]
+        with bench.scratch() as folder:
+            time_job("examples/list_pages.c", folder, [BUILD / "list-pages", url], statuses=(0,))
         for name, options in CRAWL_OPTIONS.items():
             run_apart(f"crawl {name}", *site, *options)
         with Redis() as redis:
@@ -60,7 +64,7 @@ def time_jobs(bench: Bench, url: str) -> tuple[int, Costs]:
 
 
 def run(bench: Bench) -> None:
-    large = int(os.environ.get("PAGES") or bench.size(1_000_000, 2000))
+    large = bench.pages(1_000_000, 2000)
     with GeneratedSite(10) as site:
         _, tiny = time_jobs(bench, site.url())
     with StaticSite(PYTHON_DOCS) as docs:
@@ -71,6 +75,8 @@ def run(bench: Bench) -> None:
     rows: list[list[Cell]] = [
         [f"`{job}`", tiny[job].cpu_seconds * 1e3, real[job].cpu_seconds * 1e3,
          big[job].cpu_seconds / large * 1e6, big[job].peak_mb] for job in tiny]
-    bench.report.paragraph("CPU is user plus system time, of one run on one core.")
+    bench.report.paragraph(
+        "CPU is user plus system time, of one run on one core. The example crawls through "
+        "libsitemapper.so with its defaults, so it writes a crawl folder and calls back for pages.")
     bench.report.table(["Job", "10 pages, CPU ms", f"Python docs, {real_pages} URLs, CPU ms",
                         f"{large:,} pages, CPU µs/page", "Peak MB"], rows)

@@ -1,6 +1,5 @@
 """How a crawl shared through Redis scales, and what it costs Redis. $PAGES sets the larger size."""
 
-import os
 import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -64,7 +63,7 @@ def measure_scaling(bench: Bench) -> None:
 
 
 def measure_cost(bench: Bench) -> None:
-    most = int(os.environ.get("PAGES", bench.size(1_000_000, 100_000)))
+    most = bench.pages(1_000_000, 100_000)
     rows: list[list[str | float]] = []
     for pages, append_only in (most // 10, "no"), (most // 10, "yes"), (most, "no"):
         progress(f"{pages:,} fast pages, append-only file: {append_only}")

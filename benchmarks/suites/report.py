@@ -11,7 +11,9 @@ from kit.crawlers import Job, sitemapper_command
 from kit.measure import BenchError, Command, Cost, median
 from kit.sites import GeneratedSite
 
-STREAMING_FORMATS = ["jsonl", "csv", "urls", "sitemap", "natto", "gocrawl"]
+FLAT_FORMATS = ["jsonl", "csv", "urls", "sitemap", "natto"]  # in memory
+# gocrawl's grows by design: one line for each id means remembering the ids.
+STREAMING_FORMATS = [*FLAT_FORMATS, "gocrawl"]
 # Told the columns, DuckDB neither guesses a schema nor builds values that it will not use.
 COUNT_IN_LINKS = """
     SET threads = 1;
@@ -97,6 +99,7 @@ def compare_exports(bench: Bench, stored: Stored, tenth: Stored) -> None:
         rows.append([*stored.row(name, cost), small.peak_mb, speed])
         if cost is not reader:
             bench.report.at_least(f"{name}: speed over the reader's", speed, 0.5)
+        if name in FLAT_FORMATS:
             bench.report.at_most(f"{name}: memory over that for a tenth of the pages",
                                  cost.peak_mb / small.peak_mb, 1.25)
     bench.report.heading("Streaming exports")
@@ -108,7 +111,7 @@ def run(bench: Bench) -> None:
     bench.report.paragraph(
         "A stored crawl of the generated site, read on one core. CPU is user plus system time: of "
         "one run for the crawl, and the median of three for the rest.")
-    pages = int(os.environ.get("PAGES") or bench.size(1_000_000, 5000))
+    pages = bench.pages(1_000_000, 5000)
     with bench.scratch() as folder, bench.scratch() as small_folder:
         stored = crawl(bench, folder, pages)
         compare_report(bench, stored)
