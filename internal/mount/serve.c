@@ -2,8 +2,11 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <linux/openat2.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "base/error.h"
@@ -35,10 +38,22 @@ static bool is_inside(const sm_mount *mount, sm_str real_path)
            sm_str_equal(real_path, sm_str_take(mount->root, mount->root.len - 1));
 }
 
+/* One system call, where realpath makes one for every folder on the way. False decides nothing. */
+static bool is_its_own_real_path(const char *path)
+{
+    struct open_how how = {.flags = O_PATH | O_CLOEXEC, .resolve = RESOLVE_NO_SYMLINKS};
+    if (strstr(path, "/.."))
+        return false;
+    int fd = (int)syscall(SYS_openat2, AT_FDCWD, path, &how, sizeof how);
+    return fd >= 0 && close(fd) == 0;
+}
+
 static finding look_at(const sm_mount *mount, const char *path, file *found)
 {
     struct stat facts;
-    if (!realpath(path, found->real_path))
+    if (is_its_own_real_path(path))
+        snprintf(found->real_path, sizeof found->real_path, "%s", path);
+    else if (!realpath(path, found->real_path))
         return errno == EACCES ? UNREADABLE : MISSING;
     if (!is_inside(mount, sm_str_of(found->real_path)))
         return LEADS_OUT;
