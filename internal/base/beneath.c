@@ -15,7 +15,7 @@ int sm_open_subfolder(int parent, const char *name, bool make)
     return openat(parent, name, flags);
 }
 
-static bool set_name(sm_place *place, sm_str name)
+static bool set_name(sm_dir_entry *place, sm_str name)
 {
     if (name.len > NAME_MAX) {
         errno = ENAMETOOLONG;
@@ -29,7 +29,7 @@ static bool set_name(sm_place *place, sm_str name)
     return true;
 }
 
-void sm_place_close(sm_place *place)
+void sm_dir_entry_close(sm_dir_entry *place)
 {
     int cause = errno;
     if (place->folder >= 0)
@@ -38,7 +38,7 @@ void sm_place_close(sm_place *place)
     errno = cause;
 }
 
-bool sm_place_open(sm_place *place, int root, sm_str path, bool make)
+bool sm_dir_entry_open(sm_dir_entry *place, int root, sm_str path, bool make)
 {
     place->folder = -1;
     while (set_name(place, sm_str_cut(&path, '/'))) {
@@ -47,20 +47,20 @@ bool sm_place_open(sm_place *place, int root, sm_str path, bool make)
             return place->folder >= 0;
         }
         int below = sm_open_subfolder(place->folder < 0 ? root : place->folder, place->name, make);
-        sm_place_close(place);
+        sm_dir_entry_close(place);
         if (below < 0)
             return false;
         place->folder = below;
     }
-    sm_place_close(place);
+    sm_dir_entry_close(place);
     return false;
 }
 
 bool sm_stat_beneath(int root, sm_str path, struct stat *out)
 {
-    sm_place place;
-    bool found = sm_place_open(&place, root, path, false) &&
+    sm_dir_entry place;
+    bool found = sm_dir_entry_open(&place, root, path, false) &&
                  fstatat(place.folder, place.name, out, AT_SYMLINK_NOFOLLOW) == 0;
-    sm_place_close(&place);
+    sm_dir_entry_close(&place);
     return found;
 }

@@ -8,16 +8,16 @@
 #include "base/str.h"
 
 /* A name in an open folder, for the system calls that end in "at". */
-typedef struct sm_place {
+typedef struct sm_dir_entry {
     int folder;
     char name[NAME_MAX + 1];
-} sm_place;
+} sm_dir_entry;
 
 /* Walks to the last name of `path`, and makes the folders on the way if asked to. Sets errno. */
-bool sm_place_open(sm_place *place, int root, sm_str path, bool make);
+bool sm_dir_entry_open(sm_dir_entry *place, int root, sm_str path, bool make);
 
 /* Keeps errno. */
-void sm_place_close(sm_place *place);
+void sm_dir_entry_close(sm_dir_entry *place);
 
 /* lstat, by that walk. */
 bool sm_stat_beneath(int root, sm_str path, struct stat *out);

@@ -18,13 +18,13 @@ enum {
 /* O_NONBLOCK keeps a FIFO from hanging the run. */
 static FILE *open_below(const char *dir, sm_str path)
 {
-    sm_place root = {.folder = open(dir, O_RDONLY | O_DIRECTORY | O_CLOEXEC)};
-    sm_place place = {.folder = -1};
+    sm_dir_entry root = {.folder = open(dir, O_RDONLY | O_DIRECTORY | O_CLOEXEC)};
+    sm_dir_entry place = {.folder = -1};
     int fd = -1;
-    if (root.folder >= 0 && sm_place_open(&place, root.folder, path, false))
+    if (root.folder >= 0 && sm_dir_entry_open(&place, root.folder, path, false))
         fd = openat(place.folder, place.name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
-    sm_place_close(&place);
-    sm_place_close(&root);
+    sm_dir_entry_close(&place);
+    sm_dir_entry_close(&root);
     FILE *file = fd >= 0 ? fdopen(fd, "r") : NULL;
     if (fd >= 0 && !file)
         close(fd);

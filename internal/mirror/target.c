@@ -160,8 +160,8 @@ static bool make_recent(sm_target *target, sm_str folders, const char *path)
     if (target->recent_fd >= 0 && !target->recent_path.failed &&
         sm_str_equal(folders, sm_buf_str(&target->recent_path)))
         return true;
-    sm_place place;
-    if (!sm_place_open(&place, target->dir_fd, sm_str_of(path), true))
+    sm_dir_entry place;
+    if (!sm_dir_entry_open(&place, target->dir_fd, sm_str_of(path), true))
         return false;
     if (target->recent_fd >= 0)
         close(target->recent_fd);
@@ -184,7 +184,7 @@ bool sm_target_link(sm_target *target, int fd, const char *path)
 
 /* Only a draft that replaces something is synced: a power cut must not cost the old copy. */
 static bool move(const sm_target *target, const char *name, int fd, const char *path,
-                 const sm_place *place, sm_error *why)
+                 const sm_dir_entry *place, sm_error *why)
 {
     if (renameat2(target->drafts_fd, name, place->folder, place->name, RENAME_NOREPLACE) == 0)
         return true;
@@ -201,9 +201,9 @@ static bool move(const sm_target *target, const char *name, int fd, const char *
 bool sm_target_move(const sm_target *target, const char *name, int fd, const char *path,
                     sm_error *why)
 {
-    sm_place place;
-    bool ready = sm_place_open(&place, target->dir_fd, sm_str_of(path), true);
+    sm_dir_entry place;
+    bool ready = sm_dir_entry_open(&place, target->dir_fd, sm_str_of(path), true);
     bool moved = ready ? move(target, name, fd, path, &place, why) : refuse(path, why);
-    sm_place_close(&place);
+    sm_dir_entry_close(&place);
     return moved;
 }

@@ -100,11 +100,11 @@ static void remove_empty_folders(const sm_saver *saver, sm_str path)
     bool removed = true;
     for (const char *slash; removed && (slash = memrchr(path.ptr, '/', path.len));) {
         path = sm_str_between(path.ptr, slash);
-        sm_place place;
-        bool found = sm_place_open(&place, saver->folder_fd, path, false);
+        sm_dir_entry place;
+        bool found = sm_dir_entry_open(&place, saver->folder_fd, path, false);
         removed = found && unlinkat(place.folder, place.name, AT_REMOVEDIR) == 0;
         removed |= !removed && errno == ENOENT;
-        sm_place_close(&place);
+        sm_dir_entry_close(&place);
     }
 }
 
@@ -112,12 +112,12 @@ static sm_status remove_listed(void *self, sm_str line, sm_error *error)
 {
     const sm_saver *saver = self;
     sm_str path = sm_str_trim(line);
-    sm_place place;
-    if (!sm_place_open(&place, saver->folder_fd, path, false))
+    sm_dir_entry place;
+    if (!sm_dir_entry_open(&place, saver->folder_fd, path, false))
         return SM_OK;
     sm_whole_remove_draft(&place);
     bool gone = unlinkat(place.folder, place.name, 0) == 0 || errno == ENOENT || errno == EISDIR;
-    sm_place_close(&place);
+    sm_dir_entry_close(&place);
     if (!gone)
         return fail_on(saver, "remove", path, error);
     remove_empty_folders(saver, path);
@@ -163,8 +163,8 @@ static bool may_replace(const sm_saver *saver, sm_str line)
 }
 
 /* `line` is the path and a newline. */
-static sm_status store_at(const sm_saver *saver, const sm_place *place, sm_str line, sm_str body,
-                          sm_error *error)
+static sm_status store_at(const sm_saver *saver, const sm_dir_entry *place, sm_str line,
+                          sm_str body, sm_error *error)
 {
     sm_str path = sm_str_trim(line);
     struct stat file;
@@ -180,7 +180,7 @@ static sm_status store_at(const sm_saver *saver, const sm_place *place, sm_str l
 
 /* A folder that exists takes one call from Linux 5.6 on, where the walk takes two for each level.
  */
-static bool open_place(const sm_saver *saver, sm_str path, sm_place *place)
+static bool open_place(const sm_saver *saver, sm_str path, sm_dir_entry *place)
 {
     const char *slash = memrchr(path.ptr, '/', path.len);
     sm_str name = sm_str_between(slash + 1, path.ptr + path.len);
@@ -192,17 +192,17 @@ static bool open_place(const sm_saver *saver, sm_str path, sm_place *place)
         .resolve = RESOLVE_BENEATH | RESOLVE_NO_SYMLINKS,
     };
     place->folder = (int)syscall(SYS_openat2, saver->folder_fd, folder, &how, sizeof how);
-    return place->folder >= 0 || sm_place_open(place, saver->folder_fd, path, true);
+    return place->folder >= 0 || sm_dir_entry_open(place, saver->folder_fd, path, true);
 }
 
 static sm_status store(sm_saver *saver, sm_str line, sm_str body, sm_error *error)
 {
     sm_str path = sm_str_trim(line);
-    sm_place place;
+    sm_dir_entry place;
     if (!open_place(saver, path, &place))
         return fail_on(saver, "write", path, error);
     sm_status status = store_at(saver, &place, line, body, error);
-    sm_place_close(&place);
+    sm_dir_entry_close(&place);
     if (status == SM_OK)
         saver->bytes += body.len;
     return status;

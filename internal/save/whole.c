@@ -11,21 +11,21 @@ typedef struct draft_name {
     char text[NAME_MAX + 2];
 } draft_name;
 
-static draft_name draft_of(const sm_place *place)
+static draft_name draft_of(const sm_dir_entry *place)
 {
     draft_name draft;
     snprintf(draft.text, sizeof draft.text, ".%s", place->name);
     return draft;
 }
 
-void sm_whole_remove_draft(const sm_place *place)
+void sm_whole_remove_draft(const sm_dir_entry *place)
 {
     int cause = errno;
     unlinkat(place->folder, draft_of(place).text, 0);
     errno = cause;
 }
 
-bool sm_whole_replace(const sm_place *place, sm_str content)
+bool sm_whole_replace(const sm_dir_entry *place, sm_str content)
 {
     draft_name draft = draft_of(place);
     int flags = O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC;
@@ -41,7 +41,7 @@ bool sm_whole_replace(const sm_place *place, sm_str content)
 }
 
 /* The direct way takes Linux 6.10, or a privilege. */
-static bool give_name(int fd, const sm_place *place)
+static bool give_name(int fd, const sm_dir_entry *place)
 {
     if (linkat(fd, "", place->folder, place->name, AT_EMPTY_PATH) == 0)
         return true;
@@ -51,7 +51,7 @@ static bool give_name(int fd, const sm_place *place)
 }
 
 /* A file with no name changes the folder once, and a draft three times. NFS has no such files. */
-bool sm_whole_create(const sm_place *place, sm_str content)
+bool sm_whole_create(const sm_dir_entry *place, sm_str content)
 {
     int fd = openat(place->folder, ".", O_WRONLY | O_TMPFILE | O_CLOEXEC, 0666);
     if (fd < 0)
