@@ -209,12 +209,13 @@ static sm_status note_page(void *self, void *local, const sm_page *page, sm_erro
     return end_note(spider, error);
 }
 
-/* Under the name without a slash, which a sighting need not have had before. */
+/* Marks the folder where the repetition began, by its URL without the final slash. */
 static sm_status note_loop(sm_spider *spider, sm_str cut_off, sm_error *error)
 {
     sm_url url;
     sm_str start = sm_url_split(cut_off, &url) ? sm_repetition_in(&url).start : SM_ABSENT;
-    if (!start.ptr)
+    /* A repetition in the start folder's own path is the user's choice. */
+    if (!start.ptr || start.len < url.path_start + sm_spider_folder_bytes(spider, &url))
         return SM_OK;
     sm_sighting *seen = begin_note(spider, start);
     if (seen)

@@ -98,6 +98,8 @@ class RealIndexes(DownloadTest):
         server = self.nginx(f"root {self.root}; autoindex on;")
         self.assertIn("--no-trap-guard", self.download(server.url("/loop/")).stderr)
         self.assert_files({"self/" * copies + "f.txt": b"f" for copies in range(4)})
+        self.download(server.url("/loop/" + "self/" * 4), to="inside")
+        self.assertIn("f.txt", self.files("inside"))
 
         (self.root / "loop/same").symlink_to(".")
         result = self.sitemapper("download", server.url("/loop/"), "--manifest", "-")
