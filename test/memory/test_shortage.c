@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "base/file.h"
 #include "base/hash.h"
@@ -190,20 +191,39 @@ Test(shortage, in_a_crawl_with_rules)
                  " keyword: seeds, select: a, extract: heading=h1, header: 'X-Test: 1'}");
 }
 
-static sm_status stop_and_resume(const char *profile)
+static sm_status resume(void)
 {
-    sm_status status = crawl(profile);
     configure();
     config.resume = true;
     config.max_pages = 100;
-    if (status == SM_OK)
-        status = sm_config_resume(&config, &error);
+    sm_status status = sm_config_resume(&config, &error);
     return status == SM_OK ? run_crawl((sm_writer){0}) : status;
+}
+
+static sm_status stop_and_resume(const char *profile)
+{
+    sm_status status = crawl(profile);
+    return status == SM_OK ? resume() : status;
 }
 
 Test(shortage, in_resuming)
 {
     sweep(stop_and_resume, "{sitemap: true, max-pages: 4}");
+}
+
+static sm_status fail_and_resume(const char *profile)
+{
+    sm_status status = crawl(profile);
+    shortage_end();
+    if (status == SM_ERR_MEMORY && access(OUT "/crawl.json", F_OK) == 0)
+        status = resume();
+    unlink(OUT "/seeds.jsonl"); /* a resumed crawl may repeat seeds */
+    return status;
+}
+
+Test(shortage, loses_nothing_that_resuming_needs)
+{
+    sweep(fail_and_resume, "{sitemap: true, max-pages: 100}");
 }
 
 static sm_status export(const char *format)
