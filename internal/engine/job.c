@@ -39,13 +39,18 @@ sm_status sm_job_begin(sm_worker *worker, sm_entry *entry, sm_error *error)
     return job->origin ? sm_job_dispatch(job, error) : sm_fail_memory(error);
 }
 
+bool sm_job_lacked_memory(const sm_job *job)
+{
+    return job->arena.failed || job->worker->arena.failed;
+}
+
 static sm_status end(sm_job *job, sm_error *error)
 {
     sm_worker *worker = job->worker;
     sm_frontier frontier = worker->crawl->frontier;
     sm_sitemap_free(job->sitemap);
     job->sitemap = NULL;
-    bool short_of_memory = job->arena.failed || worker->arena.failed;
+    bool short_of_memory = sm_job_lacked_memory(job);
     sm_arena_deinit(&job->arena);
     LL_PREPEND(worker->idle_jobs, job);
     worker->busy_count--;

@@ -75,6 +75,9 @@ sm_url_kind sm_job_locate(const sm_job *job, const sm_response *response, sm_are
 void sm_job_park(sm_job *job);
 sm_status sm_job_resume(sm_job *job, sm_error *error);
 
+/* If so, what the job has worked out may be wrong, and must not be written. */
+bool sm_job_lacked_memory(const sm_job *job);
+
 /* Ends the job, and has its entry leased again. */
 sm_status sm_job_requeue(sm_job *job, uint32_t after_ms, sm_error *error);
 

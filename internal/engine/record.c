@@ -1,5 +1,6 @@
 /* A job's final result becomes lines for the writers and entries for the frontier. */
 #include "base/clock.h"
+#include "base/error.h"
 #include "engine/admit.h"
 #include "engine/parcels.h"
 #include "engine/peers.h"
@@ -7,6 +8,8 @@
 
 static sm_status write_page(sm_job *job, sm_page *page, sm_error *error)
 {
+    if (sm_job_lacked_memory(job))
+        return sm_fail_memory(error);
     sm_crawl *crawl = job->worker->crawl;
     bool is_new;
     sm_status status = sm_peers_claim_line(crawl, page->id, SM_LINE_PAGE, &is_new, error);
@@ -81,6 +84,8 @@ sm_status sm_job_land(sm_job *job, sm_error *error)
 
 static sm_status write_skip(sm_job *job, sm_skip_reason reason, sm_error *error)
 {
+    if (sm_job_lacked_memory(job))
+        return sm_fail_memory(error);
     sm_crawl *crawl = job->worker->crawl;
     const sm_entry *entry = job->entry;
     bool is_new;

@@ -73,6 +73,8 @@ static sm_status seed_one(sm_job *job, const char *location, uint8_t flags, sm_e
         entry.url = resolved.url.text;
         return admit_sitemap(job, entry, error);
     }
+    if (sm_job_lacked_memory(job))
+        return sm_fail_memory(error);
     sm_crawl_say(job->worker->crawl, SM_LEVEL_WARNING, "sitemap %s: not a valid URL", location);
     return SM_OK;
 }
