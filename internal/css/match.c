@@ -6,6 +6,8 @@
 
 #include <utlist.h>
 
+#include "css/value.h"
+
 typedef struct sm_css_set {
     struct sm_css_set *next; /* among the spare ones */
     bool has[];              /* never the document */
@@ -37,57 +39,6 @@ static void give_back(sm_css_matcher *matcher, set *spare)
     LL_PREPEND(matcher->spare_sets, spare);
 }
 
-/* Attributes */
-
-static bool is_same(sm_str a, sm_str b, bool any_case)
-{
-    return any_case ? sm_str_equal_nocase(a, b) : sm_str_equal(a, b);
-}
-
-static bool has_word(sm_str list, sm_str word, bool any_case)
-{
-    while (list.len >= word.len) {
-        size_t length = 0;
-        while (length < list.len && !sm_is_space(list.ptr[length]))
-            length++;
-        if (is_same(sm_str_take(list, length), word, any_case))
-            return true;
-        list = sm_str_drop(list, length + 1);
-    }
-    return false;
-}
-
-static bool has_part(sm_str text, sm_str part, bool any_case)
-{
-    if (!any_case)
-        return sm_str_contains(text, part);
-    while (text.len >= part.len && !sm_str_starts_with_nocase(text, part))
-        text = sm_str_drop(text, 1);
-    return text.len >= part.len;
-}
-
-static bool compare(sm_str value, char comparison, sm_str wanted, bool any_case)
-{
-    if (value.len < wanted.len || (!wanted.len && comparison != '=' && comparison != '|'))
-        return false;
-    size_t excess = value.len - wanted.len;
-    switch (comparison) {
-    case '~':
-        return has_word(value, wanted, any_case);
-    case '*':
-        return has_part(value, wanted, any_case);
-    case '$':
-        return is_same(sm_str_drop(value, excess), wanted, any_case);
-    case '^':
-        return is_same(sm_str_take(value, wanted.len), wanted, any_case);
-    case '|':
-        return (!excess || value.ptr[wanted.len] == '-') &&
-               is_same(sm_str_take(value, wanted.len), wanted, any_case);
-    default:
-        return is_same(value, wanted, any_case);
-    }
-}
-
 static bool has_attribute(const sm_css_tree *tree, const sm_css_element *element,
                           const sm_css_test *test)
 {
@@ -98,7 +49,7 @@ static bool has_attribute(const sm_css_tree *tree, const sm_css_element *element
     bool any_case = test->value_case == SM_CSS_ANY_CASE ||
                     (test->value_case == SM_CSS_ANY_CASE_IN_HTML && is_html) ||
                     (test->value_case == SM_CSS_ANY_CASE_IN_QUIRKS && tree->has_quirks);
-    return compare(value, test->comparison, test->value, any_case);
+    return sm_css_value_passes(value, test, any_case);
 }
 
 /* Positions */

@@ -1,23 +1,24 @@
+/*
+ * While a page is tidy, start tags are held back, and written only when something inside their
+ * element has to be. That spares gumbo three things:
+ *
+ * - Pruned elements, which no selector can match. They join the text around them under one mark.
+ * - Text, unless it lies in an element that is needed whole.
+ * - Outside such an element, the held ancestors of an inline match: most links are written alone.
+ */
 #include "css/outline.h"
 
 #include <gumbo.h>
-#include <stdlib.h>
+#include <limits.h>
 
-#include "base/utf8.h"
+#include "html/layout.h"
+#include "html/targets.h"
+
+#define NOWHERE UINT_MAX
 
 enum {
-    KEPT_BYTES = 1 << 20,
-    /* A mark is a run's number as characters: one for its high bits, if any, and one for the low.
-     */
-    LOW_BITS = 15,
-    HIGH_MARKS = 0x1000,
-    LOW_MARKS = 0x4000,
+    KEPT_BYTES = 1 << 20
 };
-
-typedef struct start_tag {
-    size_t offset; /* in the markup */
-    sm_str attributes;
-} start_tag;
 
 void sm_outline_init(sm_outline *outline)
 {
@@ -26,111 +27,222 @@ void sm_outline_init(sm_outline *outline)
 
 static void release(sm_outline *outline, size_t keep)
 {
-    sm_buf *all[] = {&outline->markup,          &outline->start_tags,      &outline->runs,
-                     &outline->html_attributes, &outline->body_attributes, &outline->unescaped};
-    for (size_t i = 0; i < SM_COUNT(all); i++)
-        sm_buf_release(all[i], keep);
+    sm_markup_release(&outline->markup, keep);
+    sm_buf_release(&outline->html_attributes, keep);
+    sm_buf_release(&outline->body_attributes, keep);
+    sm_buf_release(&outline->unescaped, keep);
 }
 
 void sm_outline_deinit(sm_outline *outline)
 {
     release(outline, 0);
+    sm_css_sieve_deinit(&outline->sieve);
 }
 
-/* Where leading white space goes in the tree may differ from where the rest does. */
+static const char *end_of(sm_str str)
+{
+    return str.ptr + str.len;
+}
+
 static void add_text(sm_outline *outline, sm_str raw, sm_text_kind kind)
 {
-    if (raw.len && sm_is_space(raw.ptr[0]))
-        sm_buf_add_char(&outline->markup, raw.len == 1 ? raw.ptr[0] : ' ');
-    while (raw.len && sm_is_space(raw.ptr[0]))
-        raw = sm_str_drop(raw, 1);
-    if (!raw.len)
+    sm_markup_add_run(&outline->markup, (sm_markup_run){.raw = raw, .kind = kind});
+}
+
+/* Holding and pruning */
+
+static void add_gap(sm_outline *outline, const char *end, bool has_pruned)
+{
+    if (outline->whole_from == NOWHERE)
         return;
-    uint32_t number = (uint32_t)(outline->runs.len / sizeof(sm_outline_run));
-    sm_buf_append(&outline->runs, &(sm_outline_run){raw, kind}, sizeof(sm_outline_run));
-    if (number >> LOW_BITS)
-        sm_utf8_add(&outline->markup, HIGH_MARKS + (number >> LOW_BITS));
-    sm_utf8_add(&outline->markup, LOW_MARKS + number % (1 << LOW_BITS));
+    sm_markup_run gap = {sm_str_between(outline->written, end), SM_TEXT_DATA, has_pruned};
+    sm_markup_add_run(&outline->markup, gap);
 }
 
-sm_outline_run sm_outline_next_run(const sm_outline *outline, sm_str *marks)
+/* Writes all that precedes `token`, at which `depth` elements are open. The caller writes that. */
+static void catch_up(sm_outline *outline, const sm_token *token, unsigned depth)
 {
-    size_t number = 0;
-    uint32_t mark = sm_utf8_next(marks);
-    if (mark >= HIGH_MARKS && mark < LOW_MARKS && marks->len) {
-        number = (size_t)(mark - HIGH_MARKS) << LOW_BITS;
-        mark = sm_utf8_next(marks);
+    for (unsigned count = 1; count <= outline->held_count; count++) {
+        const sm_held_tag *held = &outline->held[count - 1];
+        add_gap(outline, held->start.name.ptr - 1, held->follows_pruned);
+        sm_markup_add_start_tag(&outline->markup, &held->start);
+        outline->written = end_of(held->start.attributes);
+        if (count == outline->held_match)
+            outline->whole_from = depth - outline->held_count + count;
     }
-    number += mark - LOW_MARKS;
-    if (mark < LOW_MARKS || number >= outline->runs.len / sizeof(sm_outline_run))
-        return (sm_outline_run){SM_STR(" "), SM_TEXT_RAW};
-    return ((const sm_outline_run *)outline->runs.data)[number];
+    add_gap(outline, end_of(token->text_before), outline->has_pruned);
+    outline->written = outline->tokenizer.at;
+    outline->has_pruned = false;
+    outline->held_count = 0;
+    outline->held_match = 0;
 }
 
-static void add_end_tag(sm_outline *outline, sm_str name)
+/* Prunes what it can of the elements closed since `depth` were open. Returns the depth left. */
+static unsigned prune(sm_outline *outline, unsigned depth)
 {
-    sm_buf_add_text(&outline->markup, "</");
-    sm_buf_add(&outline->markup, name);
-    sm_buf_add_char(&outline->markup, '>');
+    unsigned count = SM_MIN(depth - outline->open.depth, outline->held_count - outline->held_match);
+    outline->held_count -= count;
+    outline->has_pruned |= count > 0;
+    return depth - count;
 }
 
-/* Tree construction reads the attributes of these, and compares those of formatting elements. */
-static bool is_shaped_by_attributes(sm_tag tag)
+/* Whether an element that is needed whole can be written without its held ancestors. */
+static bool can_stand_alone(const sm_outline *outline, sm_tag tag)
 {
-    return tag == SM_TAG_INPUT || tag == SM_TAG_ANNOTATION_XML ||
-           (tag != SM_TAG_A && (sm_tag_names[tag].traits & SM_IS_FORMATTING));
+    return outline->whole_from == NOWHERE && !outline->held_match &&
+           !(sm_tag_names[tag].traits & (SM_IS_BLOCK | SM_IS_SPECIAL | SM_IS_SCOPE));
 }
 
-static void note_attributes(sm_outline *outline, sm_tag tag, sm_str attributes)
+static void hold(sm_outline *outline, const sm_token *token, const sm_markup_tag *start,
+                 bool may_match)
 {
-    bool merges = (tag == SM_TAG_HTML || tag == SM_TAG_BODY) &&
-                  !sm_tree_is_in_html(&outline->open, SM_TAG_TEMPLATE);
-    if (merges) {
-        sm_buf *all = tag == SM_TAG_HTML ? &outline->html_attributes : &outline->body_attributes;
-        all->len -= all->len > 0; /* the '>' */
-        sm_buf_add(all, attributes);
+    if (!(sm_tag_names[start->tag].traits & SM_IS_EMPTY)) {
+        outline->held[outline->held_count++] = (sm_held_tag){*start, outline->has_pruned};
+        outline->has_pruned = false;
+        if (may_match)
+            outline->held_match = outline->held_count;
+        sm_tree_open(&outline->open, token->name, &token->element);
+    } else if (may_match) {
+        sm_markup_add_start_tag(&outline->markup, start);
     } else {
-        start_tag noted = {outline->markup.len, attributes};
-        sm_buf_append(&outline->start_tags, &noted, sizeof noted);
+        outline->has_pruned = true;
     }
 }
 
-static void add_start_tag(sm_outline *outline, const sm_token *token)
+/* Writes the held match, whose end tag is `token`. */
+static void add_alone(sm_outline *outline, const sm_token *token)
 {
-    sm_buf *markup = &outline->markup;
-    sm_str rest = sm_str_between(token->name.ptr + token->name.len, outline->tokenizer.at);
-    if (rest.len > 1)
-        note_attributes(outline, token->element.tag, rest);
-    sm_buf_add_char(markup, '<');
-    sm_buf_add(markup, token->name);
-    if (is_shaped_by_attributes(token->element.tag))
-        sm_buf_add(markup, rest);
-    else
-        sm_buf_add(markup, token->self_closing ? SM_STR("/>") : SM_STR(">"));
+    const sm_markup_tag *start = &outline->held[--outline->held_count].start;
+    sm_str content = sm_str_between(end_of(start->attributes), end_of(token->text_before));
+    sm_markup_add_start_tag(&outline->markup, start);
+    sm_markup_add_run(&outline->markup,
+                      (sm_markup_run){content, SM_TEXT_DATA, outline->has_pruned});
+    sm_markup_add_end_tag(&outline->markup, start->name);
+    outline->held_match = 0;
 }
 
-static sm_text_kind kind_of_content(sm_tag tag)
+/* What is needed whole */
+
+static bool needs_whole(const sm_outline *outline, sm_str name, sm_str attributes)
 {
-    return tag == SM_TAG_TITLE || tag == SM_TAG_TEXTAREA ? SM_TEXT_RCDATA : SM_TEXT_RAW;
+    return sm_css_sieve_need(&outline->sieve, name, attributes) == SM_CSS_NEEDED_WHOLE;
 }
 
-static void on_start_tag(sm_outline *outline, sm_token *token)
+static bool is_in_formatting(const sm_tree *open)
 {
-    add_start_tag(outline, token);
-    if (!sm_tree_make_way(&outline->open, token))
+    unsigned traits = 0;
+    for (unsigned depth = open->depth; depth; depth--)
+        traits |= sm_tag_names[sm_tree_html_tag(open, depth)].traits;
+    return traits & SM_IS_FORMATTING;
+}
+
+/* Follows the opening of a written element. */
+static void note_need(sm_outline *outline, sm_tag tag, sm_css_need need, unsigned parent)
+{
+    bool is_whole = need == SM_CSS_NEEDED_WHOLE;
+    /* A misnested formatting tag may yet move held blocks out of the element. */
+    if (need == SM_CSS_NEEDED_AS_ANCESTOR)
+        is_whole = is_in_formatting(&outline->open);
+    if (tag == SM_TAG_TABLE) /* its parts may be implied */
+        is_whole |= needs_whole(outline, SM_STR("tbody"), SM_ABSENT) ||
+                    needs_whole(outline, SM_STR("tr"), SM_ABSENT) ||
+                    needs_whole(outline, SM_STR("colgroup"), SM_ABSENT);
+    /* A form has no depth of its own. */
+    if (is_whole && (outline->open.depth > parent || tag == SM_TAG_FORM))
+        outline->whole_from = SM_MIN(outline->whole_from, parent + (tag != SM_TAG_FORM));
+}
+
+/* Follows a written tag, before it opens anything. */
+static void note_closings(sm_outline *outline)
+{
+    if (outline->tidy.is_over)
+        outline->whole_from = 0;
+    else if (outline->open.depth < outline->whole_from)
+        outline->whole_from = NOWHERE;
+}
+
+static void enter_body(sm_outline *outline)
+{
+    if (!needs_whole(outline, SM_STR("html"), sm_buf_str(&outline->html_attributes)) &&
+        !needs_whole(outline, SM_STR("body"), sm_buf_str(&outline->body_attributes)))
+        outline->whole_from = NOWHERE;
+}
+
+/* Tokens */
+
+static void merge_attributes(sm_outline *outline, const sm_markup_tag *start, bool was_in_body)
+{
+    if (start->attributes.len == 1 || sm_tree_is_in_html(&outline->open, SM_TAG_TEMPLATE))
         return;
+    sm_buf *all = start->tag == SM_TAG_HTML ? &outline->html_attributes : &outline->body_attributes;
+    all->len -= all->len > 0; /* the '>' */
+    sm_buf_add(all, start->attributes);
+    outline->must_start_over |= was_in_body;
+}
+
+static void count_targets(sm_outline *outline, const sm_element *element)
+{
+    bool is_sought = sm_tag_names[element->tag].traits & (SM_IS_SOUGHT | SM_IS_RAW);
+    if ((!is_sought && element->space == SM_NS_HTML) ||
+        sm_tree_is_in_html(&outline->open, SM_TAG_TEMPLATE))
+        return;
+    for (const sm_target_rule *rule = NULL; (rule = sm_target_next_rule(element, rule));)
+        outline->targets++;
+}
+
+static void open_element(sm_outline *outline, const sm_token *token)
+{
     sm_tag tag = token->element.tag;
     bool is_html = token->element.space == SM_NS_HTML;
     unsigned traits = is_html ? sm_tag_names[tag].traits : 0;
     if ((traits & SM_IS_EMPTY) || (token->self_closing && !is_html))
         return;
-    if (token->self_closing && outline->is_xhtml)
-        add_end_tag(outline, token->name);
-    else if (traits & SM_IS_RAW)
+    if (token->self_closing && outline->is_xhtml) {
+        sm_markup_add_end_tag(&outline->markup, token->name);
+    } else if (traits & SM_IS_RAW) {
         add_text(outline, sm_tokenizer_raw_text(&outline->tokenizer, tag, token->name),
-                 kind_of_content(tag));
-    else
+                 sm_raw_text_kind(tag));
+        outline->written = outline->tokenizer.at;
+    } else {
         sm_tree_open(&outline->open, token->name, &token->element);
+    }
+}
+
+static void on_start_tag(sm_outline *outline, sm_token *token)
+{
+    sm_tag tag = token->element.tag;
+    unsigned depth = outline->open.depth;
+    bool was_in_body = outline->tidy.is_in_body;
+    bool counts;
+    sm_tidy_verdict verdict = sm_tidy_make_way(&outline->tidy, &outline->open, token, &counts);
+    if (verdict != SM_TIDY_DOUBTED)
+        depth = prune(outline, depth);
+    count_targets(outline, &token->element);
+
+    sm_str attributes = sm_str_between(end_of(token->name), outline->tokenizer.at);
+    sm_markup_tag start = {token->name, attributes, outline->targets, tag, token->self_closing};
+    sm_css_need need = verdict == SM_TIDY_DOUBTED
+                           ? SM_CSS_NOT_NEEDED
+                           : sm_css_sieve_need(&outline->sieve, token->name, attributes);
+    unsigned parent = outline->open.depth;
+    if (verdict == SM_TIDY_PLAIN && depth == parent &&
+        !(token->self_closing && outline->is_xhtml) &&
+        (need == SM_CSS_NOT_NEEDED ||
+         (need == SM_CSS_NEEDED_WHOLE && can_stand_alone(outline, tag)))) {
+        hold(outline, token, &start, need == SM_CSS_NEEDED_WHOLE);
+        return;
+    }
+
+    catch_up(outline, token, depth);
+    sm_markup_add_start_tag(&outline->markup, &start);
+    note_closings(outline);
+    if (counts)
+        open_element(outline, token);
+    note_need(outline, tag, need, parent);
+    if (tag == SM_TAG_HTML || tag == SM_TAG_BODY)
+        merge_attributes(outline, &start, was_in_body);
+    if (outline->tidy.is_in_body && !was_in_body)
+        enter_body(outline);
 }
 
 static bool is_unknown_to_gumbo(const sm_token *token)
@@ -142,74 +254,100 @@ static bool is_unknown_to_gumbo(const sm_token *token)
 }
 
 /* To gumbo, an unknown end tag closes any one unknown element. So it is told each that closes. */
-static void on_end_tag(sm_outline *outline, const sm_token *token)
+static void add_each_end_tag(sm_outline *outline, unsigned depth)
 {
-    sm_tree *open = &outline->open;
-    unsigned depth = open->depth;
-    sm_tree_close(open, token);
-    if (!is_unknown_to_gumbo(token)) {
-        add_end_tag(outline, token->name);
-        return;
-    }
-    for (; depth > open->depth; depth--) {
-        sm_str name = open->open[depth].name;
-        sm_tag tag = sm_name_find(&outline->tokenizer.tags, name, name.ptr + name.len);
+    for (; depth > outline->open.depth; depth--) {
+        sm_str name = outline->open.open[depth].name;
+        sm_tag tag = sm_name_find(&outline->tokenizer.tags, name, end_of(name));
         /* One of these is to be opened again, which its own end tag would prevent. */
         if (!(sm_tag_names[tag].traits & SM_IS_FORMATTING))
-            add_end_tag(outline, name);
+            sm_markup_add_end_tag(&outline->markup, name);
     }
 }
 
-static void add_token(sm_outline *outline, sm_token *token, const char *start)
+static void on_end_tag(sm_outline *outline, const sm_token *token)
 {
-    add_text(outline, token->text_before, SM_TEXT_DATA);
-    if (token->kind == SM_TOKEN_START_TAG) {
-        on_start_tag(outline, token);
-    } else if (token->kind == SM_TOKEN_END_TAG) {
-        on_end_tag(outline, token);
-    } else if (token->kind == SM_TOKEN_CDATA) {
-        add_text(outline, token->cdata, SM_TEXT_RAW);
-    } else if (token->kind == SM_TOKEN_IGNORED) {
-        sm_str ignored = sm_str_between(start + token->text_before.len, outline->tokenizer.at);
-        if (sm_str_starts_with_nocase(ignored, SM_STR("<!doctype")))
-            sm_buf_add(&outline->markup, ignored);
+    unsigned depth = outline->open.depth;
+    if (sm_tidy_close(&outline->tidy, &outline->open, token) == SM_TIDY_PLAIN) {
+        depth = prune(outline, depth);
+        if (depth == outline->open.depth)
+            return;
+        if (outline->held_match && depth == outline->open.depth + 1) {
+            add_alone(outline, token);
+            return;
+        }
     }
+    catch_up(outline, token, depth);
+    if (is_unknown_to_gumbo(token))
+        add_each_end_tag(outline, depth);
+    else
+        sm_markup_add_end_tag(&outline->markup, token->name);
+    note_closings(outline);
+}
+
+static void on_other_token(sm_outline *outline, const sm_token *token)
+{
+    if (outline->whole_from == NOWHERE && !outline->held_match)
+        return;
+    catch_up(outline, token, outline->open.depth);
+    sm_str source = sm_str_between(end_of(token->text_before), outline->written);
+    if (token->kind == SM_TOKEN_CDATA)
+        add_text(outline, token->cdata, SM_TEXT_RAW);
+    else if (sm_str_starts_with_nocase(source, SM_STR("<!doctype")))
+        sm_buf_add(&outline->markup.text, source);
+}
+
+static void read_page(sm_outline *outline, bool may_prune)
+{
+    release(outline, KEPT_BYTES);
+    outline->written = outline->page.ptr;
+    outline->has_pruned = false;
+    outline->must_start_over = false;
+    outline->whole_from = 0;
+    outline->targets = 0;
+    outline->held_count = 0;
+    outline->tidy = (sm_tidy){.is_over = !may_prune};
+    sm_tree_start(&outline->open, false);
+
+    sm_tokenizer *tokenizer = &outline->tokenizer;
+    sm_tokenizer_start(tokenizer, outline->page);
+    sm_token token;
+    do {
+        tokenizer->allows_cdata =
+            outline->is_xhtml || sm_tree_namespace(&outline->open) != SM_NS_HTML;
+        sm_tokenizer_next(tokenizer, &token);
+        if (token.kind == SM_TOKEN_START_TAG)
+            on_start_tag(outline, &token);
+        else if (token.kind == SM_TOKEN_END_TAG)
+            on_end_tag(outline, &token);
+        else
+            on_other_token(outline, &token);
+    } while (token.kind != SM_TOKEN_END);
+}
+
+static bool has_controls(sm_str text)
+{
+    return memchr(text.ptr, '\r', text.len) || memchr(text.ptr, '\0', text.len);
 }
 
 bool sm_outline_make(sm_outline *outline, sm_str page, bool is_xhtml)
 {
-    release(outline, KEPT_BYTES);
     outline->page = page;
     outline->is_xhtml = is_xhtml;
-    outline->has_controls = memchr(page.ptr, '\r', page.len) || memchr(page.ptr, '\0', page.len);
-    sm_tokenizer *tokenizer = &outline->tokenizer;
-    sm_tokenizer_start(tokenizer, page);
-    sm_tree_start(&outline->open, false);
-    sm_token token;
-    do {
-        const char *start = tokenizer->at;
-        tokenizer->allows_cdata = is_xhtml || sm_tree_namespace(&outline->open) != SM_NS_HTML;
-        sm_tokenizer_next(tokenizer, &token);
-        add_token(outline, &token, start);
-    } while (token.kind != SM_TOKEN_END);
-    return !outline->markup.failed && !outline->start_tags.failed && !outline->runs.failed &&
-           !outline->html_attributes.failed && !outline->body_attributes.failed;
+    outline->has_controls = has_controls(page);
+    read_page(outline, !outline->sieve.needs_all);
+    if (outline->must_start_over)
+        read_page(outline, false);
+    return !sm_markup_has_failed(&outline->markup) && !outline->html_attributes.failed &&
+           !outline->body_attributes.failed;
 }
 
-static int compare_offsets(const void *wanted, const void *tag)
+sm_str sm_outline_unescape(sm_outline *outline, sm_str raw, sm_text_kind kind)
 {
-    size_t a = *(const size_t *)wanted;
-    size_t b = ((const start_tag *)tag)->offset;
-    return (a > b) - (a < b);
-}
-
-sm_str sm_outline_attributes(const sm_outline *outline, const char *tag)
-{
-    size_t count = outline->start_tags.len / sizeof(start_tag);
-    if (!tag || !count)
-        return SM_STR("");
-    size_t offset = (size_t)(tag - outline->markup.data);
-    const start_tag *found =
-        bsearch(&offset, outline->start_tags.data, count, sizeof *found, compare_offsets);
-    return found ? found->attributes : SM_STR("");
+    bool has_references = kind != SM_TEXT_RAW && memchr(raw.ptr, '&', raw.len);
+    if (!has_references && !(outline->has_controls && has_controls(raw)))
+        return raw;
+    outline->unescaped.len = 0;
+    sm_html_unescape(raw, kind, &outline->unescaped);
+    return sm_buf_str(&outline->unescaped);
 }

@@ -1,30 +1,38 @@
-/*
- * A page reduced to what decides the shape of its tree. gumbo's time goes by the byte, so it gets
- * bare tags and a mark for each run of text, and the tree leads back to the page for the rest.
- * Attributes and text thus also read exactly as they do to the link scanner.
- */
+/* Writes the markup for a page, without the parts that cannot change what the selectors find. */
 #ifndef SM_CSS_OUTLINE_H
 #define SM_CSS_OUTLINE_H
 
-#include "html/tree.h"
-#include "html/unescape.h"
+#include "css/markup.h"
+#include "css/sieve.h"
+#include "css/tidy.h"
 
-typedef struct sm_outline_run {
-    sm_str raw;
-    sm_text_kind kind;
-} sm_outline_run;
+/* An open element whose start tag is not written yet, and may never be. */
+typedef struct sm_held_tag {
+    sm_markup_tag start;
+    bool follows_pruned;
+} sm_held_tag;
 
 /* Zeroed, it is ready for sm_outline_init. It serves one page after another. */
 typedef struct sm_outline {
+    sm_css_sieve sieve; /* the caller adds every selector that the tree is to serve */
+
     sm_str page;
-    sm_buf markup;          /* for gumbo */
-    sm_buf start_tags;      /* those with attributes */
-    sm_buf runs;            /* of sm_outline_run */
-    sm_buf html_attributes; /* of every html tag, as they merge */
-    sm_buf body_attributes;
-    sm_buf unescaped; /* for readers of the outline */
     bool is_xhtml;
     bool has_controls; /* that unescaping replaces */
+    sm_markup markup;
+    sm_buf html_attributes; /* of every html tag, as they merge */
+    sm_buf body_attributes;
+    sm_buf unescaped;
+
+    const char *written;  /* the markup stands for the page up to here */
+    bool has_pruned;      /* since then, or since the last held tag */
+    bool must_start_over; /* what was left out may matter after all */
+    unsigned whole_from;  /* the depth of the outermost element whose content is needed */
+    size_t targets;       /* that the link scanner finds so far */
+    unsigned held_count;
+    unsigned held_match;                 /* the count up to one that may match, or 0 */
+    sm_held_tag held[SM_TIDY_MAX_DEPTH]; /* the innermost open elements */
+    sm_tidy tidy;
     sm_tokenizer tokenizer;
     sm_tree open;
 } sm_outline;
@@ -35,10 +43,7 @@ void sm_outline_deinit(sm_outline *outline);
 /* `page` is UTF-8, and is borrowed. False if memory ran out. */
 bool sm_outline_make(sm_outline *outline, sm_str page, bool is_xhtml);
 
-/* The attributes as written, of the start tag that `tag` points to in the markup. */
-sm_str sm_outline_attributes(const sm_outline *outline, const char *tag);
-
-/* Removes one mark or space from text of the markup, and returns what it stands for. */
-sm_outline_run sm_outline_next_run(const sm_outline *outline, sm_str *marks);
+/* What `raw`, a slice of the page, means. Valid until the next call; `unescaped` may fail. */
+sm_str sm_outline_unescape(sm_outline *outline, sm_str raw, sm_text_kind kind);
 
 #endif

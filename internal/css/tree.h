@@ -17,14 +17,17 @@ typedef struct sm_css_memory {
 
 /* Elements are named by their index. Index 0 is the document, and stands for none. */
 typedef struct sm_css_element {
-    sm_str name;       /* in any letter case */
-    sm_str attributes; /* as written, for sm_tokenizer_attribute */
-    sm_str text;       /* white space collapsed and trimmed; a script's or style's as written */
+    const GumboNode *node;
+    sm_str name;           /* in any letter case */
+    sm_str attributes;     /* as written, for sm_tokenizer_attribute */
+    size_t offset;         /* of its start tag in the page, if that has attributes */
+    size_t targets_before; /* likewise; see sm_markup_tag */
     uint32_t parent;
     uint32_t previous; /* sibling */
     sm_tag tag;
     sm_namespace space;
     bool is_empty;
+    bool is_hidden; /* an ancestor hides its text */
 } sm_css_element;
 
 typedef struct sm_css_tree {
@@ -39,8 +42,10 @@ typedef struct sm_css_tree {
 /* The part that may abort or take long. It takes no memory but from `memory`. */
 const GumboOutput *sm_css_run_gumbo(const sm_outline *outline, sm_css_memory memory);
 
-/* Text and values are whole unless `outline->unescaped` has failed. */
 sm_css_tree sm_css_tree_of(const GumboOutput *output, sm_outline *outline, sm_css_memory memory);
+
+/* Unescapes a slice of the page for the life of the tree, unless `outline->unescaped` fails. */
+sm_str sm_css_meaning(const sm_css_tree *tree, sm_str raw, sm_text_kind kind);
 
 /* Absent if there is none. The name may be in any letter case. */
 sm_str sm_css_attribute(const sm_css_tree *tree, const sm_css_element *element, sm_str name);

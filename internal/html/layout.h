@@ -3,6 +3,7 @@
 #define SM_HTML_LAYOUT_H
 
 #include "html/names.h"
+#include "html/unescape.h"
 
 /* Whether the words on either side of the element's tags stand apart. */
 static inline bool sm_tag_parts_words(sm_tag tag, sm_str name)
@@ -20,6 +21,12 @@ static inline bool sm_tag_hides_text(sm_tag tag)
 {
     return tag == SM_TAG_SCRIPT || tag == SM_TAG_STYLE || tag == SM_TAG_IFRAME ||
            tag == SM_TAG_NOEMBED || tag == SM_TAG_NOFRAMES;
+}
+
+/* How the content of a raw element reads. */
+static inline sm_text_kind sm_raw_text_kind(sm_tag tag)
+{
+    return tag == SM_TAG_TITLE || tag == SM_TAG_TEXTAREA ? SM_TEXT_RCDATA : SM_TEXT_RAW;
 }
 
 #endif

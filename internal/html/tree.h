@@ -65,6 +65,13 @@ static inline bool sm_tree_is_in_foreign(const sm_tree *tree, sm_tag tag)
     return tree->innermost[2 * tag + 1];
 }
 
+/* SM_TAG_OTHER also for the root and for foreign elements. One just closed can still be asked. */
+static inline sm_tag sm_tree_html_tag(const sm_tree *tree, unsigned depth)
+{
+    unsigned kind = tree->open[depth].kind;
+    return kind % 2 == 0 && kind < 2 * SM_TAG_COUNT ? (sm_tag)(kind / 2) : SM_TAG_OTHER;
+}
+
 static inline sm_namespace sm_tree_namespace(const sm_tree *tree)
 {
     return tree->open[tree->depth].space;

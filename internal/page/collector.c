@@ -242,14 +242,6 @@ void sm_collector_add(sm_collector *collector, const sm_target *target, bool may
     }
 }
 
-void sm_collector_renew_limits(sm_collector *collector)
-{
-    if (collector->overflowed)
-        return;
-    collector->url_count = 0;
-    collector->url_bytes = 0;
-}
-
 bool sm_collector_finish(const sm_collector *collector, sm_page *page)
 {
     if (collector->link_urls.failed || collector->assets.failed || collector->links.failed ||

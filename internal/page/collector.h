@@ -53,9 +53,6 @@ void sm_collector_enter_document(sm_collector *collector, sm_str href,
  */
 void sm_collector_add(sm_collector *collector, const sm_target *target, bool may_follow);
 
-/* For a second reading of the same document, which the limits are not to count twice. */
-void sm_collector_renew_limits(sm_collector *collector);
-
 /* Sets the canonical, hreflangs, links, assets and references. False if memory ran out. */
 bool sm_collector_finish(const sm_collector *collector, sm_page *page);
 

@@ -70,6 +70,34 @@ static sm_str header_as_utf8(sm_str header, sm_buf *out)
     return sm_buf_str(out);
 }
 
+/* Whether `link` only repeats `target`, which is the scanner's at `index`. */
+static bool is_same_link(const sm_selected_link *link, const sm_target *target, size_t index)
+{
+    return link->targets_before == index + 1 && link->target.kind == target->kind &&
+           sm_str_equal(link->target.value, target->value) &&
+           sm_str_equal(link->target.rel, target->rel);
+}
+
+/* Merges the scanner's targets and the selected links, which are mostly among them. */
+static void collect_body(sm_page_reader *reader, const sm_document *document, bool may_follow)
+{
+    sm_collector *collector = &reader->collector;
+    const sm_selected_link *links = reader->content.selected.links;
+    size_t link_count = reader->content.selected.link_count;
+    size_t next = 0;
+    for (size_t i = 0; i < document->target_count && !collector->overflowed; i++) {
+        const sm_target *target = &document->targets[i];
+        while (next < link_count && links[next].targets_before <= i)
+            sm_collector_add(collector, &links[next++].target, may_follow);
+        bool is_selected = !reader->config->selects.count;
+        for (; next < link_count && is_same_link(&links[next], target, i); next++)
+            is_selected = true;
+        sm_collector_add(collector, target, may_follow && is_selected);
+    }
+    while (next < link_count && !collector->overflowed)
+        sm_collector_add(collector, &links[next++].target, may_follow);
+}
+
 static void collect(sm_page_reader *reader, const sm_page_source *source,
                     const sm_document *document, bool may_follow)
 {
@@ -83,14 +111,7 @@ static void collect(sm_page_reader *reader, const sm_page_source *source,
     sm_collector_add(collector, &refresh, may_follow);
 
     sm_collector_enter_document(collector, document->base, &reader->encoder);
-    bool follows_all = may_follow && !reader->config->selects.count;
-    for (size_t i = 0; i < document->target_count && !collector->overflowed; i++)
-        sm_collector_add(collector, &document->targets[i], follows_all);
-
-    const sm_selected *selected = &reader->content.selected;
-    sm_collector_renew_limits(collector);
-    for (size_t i = 0; i < selected->link_count && !collector->overflowed; i++)
-        sm_collector_add(collector, &selected->links[i], may_follow);
+    collect_body(reader, document, may_follow);
 }
 
 static void report_faults(sm_page_reader *reader, const sm_document *document, sm_page *page)

@@ -1,33 +1,55 @@
-/* Links come as value, kind, text and rel. They, and each field's values, end at an absent slice.
+/*
+ * A link is packed as its value, kind, text, rel and place. The links, and then each field's
+ * values, end at an absent slice.
  */
 #include "select/answer.h"
 
+#include <stdlib.h>
+
 #include "base/pack.h"
 #include "base/utf8.h"
+#include "css/match.h"
+#include "css/text.h"
 #include "html/layout.h"
 
 enum {
     KEPT_BYTES = 1 << 20
 };
 
-static sm_attribute attribute_named(const sm_css_tree *tree, sm_str name)
+typedef struct packer {
+    const sm_css_tree *tree;
+    sm_css_matcher matcher;
+    sm_css_texts texts;
+    sm_buf *out;
+} packer;
+
+static bool has_room(const packer *self)
 {
-    return sm_name_find(&tree->outline->tokenizer.attributes, name, name.ptr + name.len);
+    return self->out->len <= SM_MAX_ANSWER_BYTES;
 }
 
-/* The rule by which any crawl reads the attribute, or NULL. */
-static const sm_target_rule *usual_rule(const sm_css_tree *tree, const sm_css_element *element,
-                                        sm_str name)
+static sm_attribute attribute_named(const sm_css_tree *tree, sm_str name, const char *end)
+{
+    return sm_name_find(&tree->outline->tokenizer.attributes, name, end);
+}
+
+/* How any crawl reads the attribute. One that names no target counts as an asset. */
+static sm_target_kind usual_kind(const sm_css_tree *tree, const sm_css_element *element,
+                                 sm_str name)
 {
     sm_element plain = {.tag = element->tag, .space = element->space};
     sm_str rest = element->attributes;
-    for (sm_str each, value; sm_tokenizer_attribute(&rest, &each, &value);)
-        sm_element_add(&plain, attribute_named(tree, each), value);
-    sm_attribute wanted = attribute_named(tree, name);
+    sm_attribute wanted = SM_ATTR_OTHER;
+    for (sm_str each, value; sm_tokenizer_attribute(&rest, &each, &value);) {
+        sm_attribute attribute = attribute_named(tree, each, rest.ptr + rest.len);
+        sm_element_add(&plain, attribute, value);
+        if (sm_str_equal_nocase(each, name))
+            wanted = attribute;
+    }
     const sm_target_rule *rule = sm_target_next_rule(&plain, NULL);
     while (rule && rule->attribute != wanted)
         rule = sm_target_next_rule(&plain, rule);
-    return rule;
+    return rule ? rule->kind : SM_TARGET_ASSET;
 }
 
 static sm_str shorten(sm_str text)
@@ -38,29 +60,33 @@ static sm_str shorten(sm_str text)
     return sm_str_trim(sm_str_take(text, text.len - rest.len));
 }
 
-static void pack_link(const sm_css_tree *tree, const sm_css_element *element, sm_str value,
-                      sm_target_kind kind, bool needs_text, sm_buf *out)
+static void pack_link(packer *self, const sm_css_element *element, sm_str value,
+                      sm_target_kind kind, sm_str text)
 {
-    sm_str rel = sm_css_attribute(tree, element, SM_STR("rel"));
-    bool has_text = needs_text && !sm_tag_hides_text(element->tag);
-    sm_pack_str(out, value);
-    sm_pack_number(out, kind);
-    sm_pack_str(out, has_text ? shorten(element->text) : SM_STR(""));
-    sm_pack_str(out, rel.ptr ? shorten(rel) : SM_STR(""));
+    sm_str rel = sm_css_attribute(self->tree, element, SM_STR("rel"));
+    sm_pack_str(self->out, value);
+    sm_pack_number(self->out, kind);
+    sm_pack_str(self->out, shorten(text));
+    sm_pack_str(self->out, rel.ptr ? shorten(rel) : SM_STR(""));
+    sm_pack_number(self->out, element->offset);
+    sm_pack_number(self->out, element->targets_before);
 }
 
 /* For a value that only the selector makes a link. Blanks and inline data are placeholders. */
-static void pack_new_link(const sm_css_tree *tree, const sm_css_element *element, sm_str value,
-                          sm_buf *out)
+static void pack_new_link(packer *self, uint32_t index, sm_str value)
 {
+    const sm_css_element *element = &self->tree->elements[index];
     value = sm_str_trim(value);
-    if (value.len && !sm_str_starts_with_nocase(value, SM_STR("data:")))
-        pack_link(tree, element, value, SM_TARGET_LINK, true, out);
+    if (!value.len || sm_str_starts_with_nocase(value, SM_STR("data:")))
+        return;
+    sm_str text = sm_tag_hides_text(element->tag) ? SM_STR("") : sm_css_text(&self->texts, index);
+    pack_link(self, element, value, SM_TARGET_LINK, text);
 }
 
-static void pack_links_of(const sm_css_tree *tree, const sm_css_element *element, sm_str name,
-                          sm_buf *out)
+static void pack_links_of(packer *self, uint32_t index, sm_str name)
 {
+    const sm_css_tree *tree = self->tree;
+    const sm_css_element *element = &tree->elements[index];
     sm_str value = sm_css_attribute(tree, element, name);
     if (!value.ptr && element->space == SM_NS_SVG && sm_str_equal_nocase(name, SM_STR("href"))) {
         name = SM_STR("xlink:href");
@@ -69,63 +95,81 @@ static void pack_links_of(const sm_css_tree *tree, const sm_css_element *element
     if (!value.ptr)
         return;
 
-    const sm_target_rule *usual = usual_rule(tree, element, name);
-    sm_target_kind kind = usual ? usual->kind : SM_TARGET_ASSET;
+    sm_target_kind kind = usual_kind(tree, element, name);
     if (kind == SM_TARGET_LINK || kind == SM_TARGET_FRAME || kind == SM_TARGET_REFRESH) {
-        pack_link(tree, element, value, kind, false, out);
+        pack_link(self, element, value, kind, SM_STR("")); /* the link scanner has the text */
     } else if (kind == SM_TARGET_SRCSET || sm_str_equal_nocase(name, SM_STR("data-srcset"))) {
-        for (sm_str url; out->len <= SM_MAX_ANSWER_BYTES && (url = sm_srcset_next(&value)).ptr;)
-            pack_new_link(tree, element, url, out);
+        for (sm_str url; has_room(self) && (url = sm_srcset_next(&value)).ptr;)
+            pack_new_link(self, index, url);
     } else {
-        pack_new_link(tree, element, value, out);
+        pack_new_link(self, index, value);
     }
 }
 
-static void pack_links(const sm_rule *rule, sm_css_matcher *matcher, sm_buf *out)
+static void pack_links(packer *self, const sm_rule *rule)
 {
     sm_str name = rule->attribute.ptr ? rule->attribute : SM_STR("href");
-    const bool *matches = sm_css_match(matcher, rule->selector);
-    for (uint32_t i = 1; i < matcher->tree->count && out->len <= SM_MAX_ANSWER_BYTES; i++) {
+    const bool *matches = sm_css_match(&self->matcher, rule->selector);
+    for (uint32_t i = 1; i < self->tree->count && has_room(self); i++) {
         if (matches[i])
-            pack_links_of(matcher->tree, &matcher->tree->elements[i], name, out);
+            pack_links_of(self, i, name);
     }
 }
 
-static void pack_field(const sm_rule *rule, sm_css_matcher *matcher, sm_buf *out)
+static void pack_field(packer *self, const sm_rule *rule)
 {
-    const bool *matches = sm_css_match(matcher, rule->selector);
-    for (uint32_t i = 1; i < matcher->tree->count && out->len <= SM_MAX_ANSWER_BYTES; i++) {
+    const sm_css_tree *tree = self->tree;
+    const bool *matches = sm_css_match(&self->matcher, rule->selector);
+    for (uint32_t i = 1; i < tree->count && has_room(self); i++) {
         if (!matches[i])
             continue;
-        const sm_css_element *element = &matcher->tree->elements[i];
         sm_str value = rule->attribute.ptr
-                           ? sm_css_attribute(matcher->tree, element, rule->attribute)
-                           : element->text;
+                           ? sm_css_attribute(tree, &tree->elements[i], rule->attribute)
+                           : sm_css_text(&self->texts, i);
         if (value.ptr)
-            sm_pack_str(out, value);
+            sm_pack_str(self->out, value);
     }
-    sm_pack_str(out, SM_ABSENT);
+    sm_pack_str(self->out, SM_ABSENT);
 }
 
 bool sm_answer_pack(const sm_rules *rules, const sm_css_tree *tree, sm_buf *out)
 {
-    sm_css_matcher matcher = {.tree = tree};
+    packer self = {.tree = tree, .matcher = {.tree = tree}, .texts = {.tree = tree}, .out = out};
     for (size_t i = 0; i < rules->link_count; i++)
-        pack_links(&rules->links[i], &matcher, out);
+        pack_links(&self, &rules->links[i]);
     sm_pack_str(out, SM_ABSENT);
     for (size_t i = 0; i < rules->field_names.count; i++)
-        pack_field(&rules->fields[i], &matcher, out);
-    return out->len <= SM_MAX_ANSWER_BYTES;
+        pack_field(&self, &rules->fields[i]);
+    return has_room(&self);
+}
+
+/* The links of one tag stay in the order in which they were packed. */
+static int compare_places(const void *left, const void *right)
+{
+    const sm_selected_link *a = left;
+    const sm_selected_link *b = right;
+    if (a->offset != b->offset)
+        return a->offset < b->offset ? -1 : 1;
+    return (a->target.value.ptr > b->target.value.ptr) -
+           (a->target.value.ptr < b->target.value.ptr);
 }
 
 static void unpack_links(sm_unpacker *from, sm_buf *links)
 {
-    for (sm_str value; (value = sm_unpack_str(from)).ptr;) {
-        sm_target link = {.value = value, .kind = (sm_target_kind)sm_unpack_number(from)};
-        link.text = sm_unpack_str(from);
-        link.rel = sm_unpack_str(from);
+    bool is_sorted = true;
+    sm_selected_link link = {0};
+    while ((link.target.value = sm_unpack_str(from)).ptr) {
+        size_t last_offset = link.offset;
+        link.target.kind = (sm_target_kind)sm_unpack_number(from);
+        link.target.text = sm_unpack_str(from);
+        link.target.rel = sm_unpack_str(from);
+        link.offset = sm_unpack_number(from);
+        link.targets_before = sm_unpack_number(from);
+        is_sorted &= link.offset >= last_offset;
         sm_buf_append(links, &link, sizeof link);
     }
+    if (!is_sorted && !links->failed)
+        qsort(links->data, links->len / sizeof link, sizeof link, compare_places);
 }
 
 static void unpack_field(sm_unpacker *from, const char *name, sm_answer *answer)

@@ -2,16 +2,15 @@
 #ifndef SM_SELECT_ANSWER_H
 #define SM_SELECT_ANSWER_H
 
-#include "css/match.h"
-#include "html/scanner.h"
+#include "css/tree.h"
 #include "select/rules.h"
-#include "sitemapper/page.h"
+#include "select/selected.h"
 
 #define SM_MAX_ANSWER_BYTES (64 << 20)
 
 /* A zeroed one is ready for use. */
 typedef struct sm_answer {
-    sm_buf links;  /* of sm_target */
+    sm_buf links;  /* of sm_selected_link */
     sm_buf fields; /* of sm_extracted, one for each rule */
     sm_buf values; /* of sm_str */
 } sm_answer;

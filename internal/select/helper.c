@@ -112,7 +112,7 @@ static sm_parse_result answer_page(helper *self, bool is_xhtml)
     self->memory.allowed = SM_MIN(allowed, self->memory.size);
     sm_css_memory memory = {allocate, &self->memory};
 
-    limit_time(BASE_CPU_US + (int64_t)self->outline->markup.len * CPU_US_PER_BYTE);
+    limit_time(BASE_CPU_US + (int64_t)self->outline->markup.text.len * CPU_US_PER_BYTE);
     const GumboOutput *output = sm_css_run_gumbo(self->outline, memory);
     /* The rest takes linear time, and calls malloc, which must not be jumped out of. */
     limit_time(0);
@@ -160,6 +160,10 @@ void sm_helper_main(const sm_rules *rules, int socket, pid_t parent)
     if (!self.outline)
         _exit(1);
     sm_outline_init(self.outline);
+    for (size_t i = 0; i < rules->link_count; i++)
+        sm_css_sieve_add(&self.outline->sieve, rules->links[i].selector);
+    for (size_t i = 0; i < rules->field_names.count; i++)
+        sm_css_sieve_add(&self.outline->sieve, rules->fields[i].selector);
     reserve(&self.memory);
     catch_signals();
 

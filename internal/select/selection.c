@@ -142,8 +142,8 @@ sm_status sm_selection_apply(sm_selection *selection, sm_str html, bool is_xhtml
     sm_answer *answer = &selection->answer;
     if (!sm_answer_unpack(answer, &selection->rules, sm_buf_str(&selection->packed)))
         return sm_fail_memory(error);
-    *out = (sm_selected){.links = (const sm_target *)answer->links.data,
-                         .link_count = answer->links.len / sizeof(sm_target),
+    *out = (sm_selected){.links = (const sm_selected_link *)answer->links.data,
+                         .link_count = answer->links.len / sizeof(sm_selected_link),
                          .fields = (const sm_extracted *)answer->fields.data,
                          .field_count = selection->rules.field_names.count,
                          .trouble = troubles[result]};

@@ -2,19 +2,10 @@
 #ifndef SM_SELECT_SELECTION_H
 #define SM_SELECT_SELECTION_H
 
-#include "html/scanner.h"
+#include "select/selected.h"
 #include "sitemapper/config.h"
-#include "sitemapper/page.h"
 
 typedef struct sm_selection sm_selection;
-
-typedef struct sm_selected {
-    const sm_target *links;
-    size_t link_count;
-    const sm_extracted *fields; /* one for each rule */
-    size_t field_count;
-    const char *trouble; /* why this page gave nothing, or NULL */
-} sm_selected;
 
 /*
  * Forks the helper at once, which is cheapest while the process is small. The helper does not

@@ -14,16 +14,23 @@ static inline void *allocate_or_abort(void *arena, size_t size)
     return room;
 }
 
-/* The tree lasts until the next call. */
-static inline sm_css_tree parse_page(sm_str html, sm_arena *arena)
+/* The tree lasts until the outline's next page. */
+static inline sm_css_tree parse_with(sm_outline *outline, sm_str html, bool is_xhtml,
+                                     sm_arena *arena)
 {
-    static sm_outline outline;
-    sm_outline_deinit(&outline);
-    sm_outline_init(&outline);
-    if (!sm_outline_make(&outline, html, false))
+    if (!sm_outline_make(outline, html, is_xhtml))
         abort();
     sm_css_memory memory = {allocate_or_abort, arena};
-    return sm_css_tree_of(sm_css_run_gumbo(&outline, memory), &outline, memory);
+    return sm_css_tree_of(sm_css_run_gumbo(outline, memory), outline, memory);
+}
+
+/* Prunes nothing. The tree lasts until the next call. */
+static inline sm_css_tree parse_page(sm_str html, sm_arena *arena)
+{
+    static sm_outline outline = {.sieve.needs_all = true};
+    sm_outline_deinit(&outline);
+    sm_outline_init(&outline);
+    return parse_with(&outline, html, false, arena);
 }
 
 #endif

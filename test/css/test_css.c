@@ -2,6 +2,7 @@
 
 #include "base/buf.h"
 #include "css/kit.h"
+#include "css/text.h"
 
 static sm_arena arena;
 static sm_buf scratch;
@@ -184,6 +185,7 @@ Test(css, gives_text_as_a_reader_sees_it)
         {"<script> {\"a\":  \"<b>\"}\n</script>", "script", "{\"a\":  \"<b>\"}"},
         {"<p>\u4000\u1001 <!-- -->\u4001", "p", "\u4000\u1001 \u4001"},
         {"<p>a <b></b> c", "b", ""},
+        {"<form>a<input>b</form>c", "form", "ab"},
         {"<select><option>a<option>b", "select", "a b"},
     };
     for (size_t i = 0; i < SM_COUNT(rows); i++) {
@@ -191,7 +193,7 @@ Test(css, gives_text_as_a_reader_sees_it)
         const bool *matches = match(&tree, rows[i][1]);
         const bool *first = memchr(matches, true, tree.count);
         cr_assert_not_null(first);
-        sm_str text = tree.elements[first - matches].text;
+        sm_str text = sm_css_text(&(sm_css_texts){.tree = &tree}, (uint32_t)(first - matches));
         cr_expect(sm_str_equal(text, sm_str_of(rows[i][2])), "%s gave '%.*s'", rows[i][0],
                   SM_STR_ARG(text));
     }
@@ -221,7 +223,8 @@ Test(css, copes_with_wide_trees)
     for (int i = 0; i < 50000; i++)
         sm_buf_printf(&scratch, "<br><x-%d>%d</x-%d>", i, i, i);
     sm_css_tree tree = parse_page(sm_buf_str(&scratch), &arena);
-    cr_expect(sm_str_equal(tree.elements[tree.count - 1].text, SM_STR("49999")));
+    sm_str last = sm_css_text(&(sm_css_texts){.tree = &tree}, tree.count - 1);
+    cr_expect(sm_str_equal(last, SM_STR("49999")));
     cr_expect_eq(count_matches(&tree, "p ~ br ~ br ~ br ~ br, br:has(~ p)"), 0);
     cr_expect_eq(count_matches(&tree, "body > :only-of-type"), 50000);
     cr_expect_eq(count_matches(&tree, ":nth-last-child(even of br)"), 25000);

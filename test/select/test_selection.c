@@ -52,9 +52,9 @@ Test(selection, pairs_attributes_with_their_selectors)
     } rows[] = {
         {{"a"}, "/a /svg "},
         {{"img", "@src"}, "/i "},
-        {{"@src", "img", "p a"}, "/i /a "},
+        {{"@src", "img", "p a"}, "/a /i "},
         {{"p a", "img", "@SRC"}, "/a /i "},
-        {{"img@srcset", "a[title='x@y'] @ title"}, "/1 /2 x@y "},
+        {{"img@srcset", "a[title='x@y'] @ title"}, "x@y /1 /2 "},
         {{"svg a @xlink:href"}, "/svg "},
         {{"p"}, ""},
     };
@@ -66,7 +66,7 @@ Test(selection, pairs_attributes_with_their_selectors)
         sm_selected selected = apply(page);
         sm_buf_reset(&scratch);
         for (size_t k = 0; k < selected.link_count; k++)
-            sm_buf_printf(&scratch, "%.*s ", SM_STR_ARG(selected.links[k].value));
+            sm_buf_printf(&scratch, "%.*s ", SM_STR_ARG(selected.links[k].target.value));
         cr_expect_str_eq(sm_buf_text(&scratch), rows[i].want, "row %zu: %s", i, scratch.data);
     }
 }

@@ -61,6 +61,16 @@ class Selectors(SystemTest):
                          [("A ball", "internal"), ("", "internal_file")])
         self.assertEqual(home["assets"], [site.url("/photo.png")])
 
+    def test_links_are_in_the_order_of_the_page_whatever_finds_them(self):
+        page = ('<link rel="icon stylesheet canonical" href="/c"><body>é<i data-u="/1"></i>'
+                '<template><a href="/no"></a></template><p><img src="/p" srcset="/q"></p>'
+                '<a data-u="/3" href="/2"><b data-v="/4"></b></a><a href="/5"></a><i data-u="/6">')
+        site = self.serve({"/": Reply(page.encode("latin1"), type="text/html; charset=latin1")})
+        self.sitemapper(site.url(), "--select", "b @data-v", "--select", "i, a @data-u",
+                        "--select", "[data-u]", "--depth", 0)
+        self.assertEqual(list(followed(self.pages(site)["/"], site).items()),
+                         [(f"/{number}", number != 5) for number in range(1, 7)])
+
     def test_selected_links_obey_base_charset_and_nofollow(self):
         page = ('<base href="/b/"><i data-u="x?é"></i><i data-u="no" rel="nofollow"></i>'
                 '<meta http-equiv="refresh" content="0; url=next">')
