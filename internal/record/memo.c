@@ -6,7 +6,7 @@
 #include "base/str.h"
 
 enum {
-    NOTE_COUNT = 4096,
+    NOTE_COUNT = 1 << 16,
     MAX_JSON_BYTES = UINT8_MAX,
 };
 
@@ -17,13 +17,13 @@ typedef struct place {
 } place;
 
 typedef struct note {
+    uint64_t hash;
     place url;
     place text;
     place rel;
-    uint8_t type;
-    bool follow;
     uint8_t json_len;
-    char json[MAX_JSON_BYTES];
+    uint8_t type : 7;
+    bool follow : 1;
 } note;
 
 /* Direct-mapped: a new note replaces the one that has its place. */
@@ -43,8 +43,9 @@ static sm_str string_at(sm_str json, place where)
 
 bool sm_memo_recall(const sm_memo *memo, sm_str json, sm_link *out)
 {
-    const note *known = &memo->notes[sm_hash(json) % NOTE_COUNT];
-    if (!sm_str_equal((sm_str){known->json, known->json_len}, json))
+    uint64_t hash = sm_hash(json);
+    const note *known = &memo->notes[hash % NOTE_COUNT];
+    if (known->hash != hash || known->json_len != json.len)
         return false;
     *out = (sm_link){
         .url = string_at(json, known->url),
@@ -66,18 +67,13 @@ static bool locate(sm_str json, sm_str string, place *out)
 
 void sm_memo_add(sm_memo *memo, sm_str json, const sm_link *link)
 {
-    place url;
-    place text;
-    place rel;
-    if (json.len > MAX_JSON_BYTES || !locate(json, link->url, &url) ||
-        !locate(json, link->text, &text) || !locate(json, link->rel, &rel))
-        return;
-    note *fresh = &memo->notes[sm_hash(json) % NOTE_COUNT];
-    fresh->url = url;
-    fresh->text = text;
-    fresh->rel = rel;
-    fresh->type = (uint8_t)link->type;
-    fresh->follow = link->follow;
-    fresh->json_len = (uint8_t)json.len;
-    memcpy(fresh->json, json.ptr, json.len);
+    note fresh = {
+        .hash = sm_hash(json),
+        .json_len = (uint8_t)json.len,
+        .type = link->type,
+        .follow = link->follow,
+    };
+    if (json.len <= MAX_JSON_BYTES && locate(json, link->url, &fresh.url) &&
+        locate(json, link->text, &fresh.text) && locate(json, link->rel, &fresh.rel))
+        memo->notes[fresh.hash % NOTE_COUNT] = fresh;
 }

@@ -1,6 +1,7 @@
 /*
- * What the parser made of recent links. Most links of a page stood, byte for byte, on a page
- * shortly before, and the same bytes give the same link. It may forget, and never errs.
+ * What the parser made of recent links. Most links of a page stood, byte for byte, on an earlier
+ * one, and the same bytes give the same link. It may forget, which costs time; it errs only if two
+ * links of one length agree in all 64 bits of their hashes.
  */
 #ifndef SM_RECORD_MEMO_H
 #define SM_RECORD_MEMO_H

@@ -268,7 +268,7 @@ Test(record, a_link_met_before_reads_the_same)
     sm_buf_deinit(&text);
 }
 
-Test(record, the_memo_may_forget_and_never_errs)
+Test(record, the_memo_gives_back_what_it_was_given)
 {
     sm_memo *memo = sm_memo_new();
     size_t recalled = 0;
