@@ -1,6 +1,7 @@
 #include "engine/admit.h"
 
 #include <stdlib.h>
+#include <sys/mman.h>
 
 #include "base/error.h"
 
@@ -13,9 +14,15 @@ enum {
     RECENT_SLOTS = 1 << 18
 };
 
+/* It is one huge page, where the system grants that: every link reads it at random. */
 _Atomic uint64_t *sm_admit_recent_new(void)
 {
-    return calloc(RECENT_SLOTS, sizeof(_Atomic uint64_t));
+    size_t size = RECENT_SLOTS * sizeof(_Atomic uint64_t);
+    void *table = aligned_alloc(size, size);
+    if (!table)
+        return NULL;
+    madvise(table, size, MADV_HUGEPAGE);
+    return memset(table, 0, size);
 }
 
 static bool was_met(const sm_crawl *crawl, uint64_t hash)

@@ -8,6 +8,8 @@
 #include "fetch/transfer.h"
 
 enum {
+    /* Receiving and reading pages take turns in the processor's caches. This many bodies fit. */
+    STEPS_PER_COLLECTION = 12,
     SWEEP_MS = 50,
     LONGEST_TICK_US = 250000,
     ALL_BODIES_MEMORY_BYTES = 64 << 20,
@@ -114,16 +116,22 @@ static void finish(sm_fetcher *fetcher, sm_transfer *transfer, CURLcode result)
     LL_PREPEND(fetcher->spare, transfer);
 }
 
-static bool collect_finished(void *self, sm_lane *lane)
+static void collect_finished(sm_fetcher *fetcher)
 {
-    sm_fetcher *fetcher = self;
-    int unread;
-    CURLMsg *message;
-    while (may_go_on(fetcher) && (message = curl_multi_info_read(lane->multi, &unread))) {
+    const CURLMsg *message;
+    while (may_go_on(fetcher) && (message = sm_poller_next_finished(&fetcher->poller))) {
         char *transfer;
         curl_easy_getinfo(message->easy_handle, CURLINFO_PRIVATE, &transfer);
         finish(fetcher, (sm_transfer *)(void *)transfer, message->data.result);
     }
+    fetcher->steps = 0;
+}
+
+static bool after_step(void *self)
+{
+    sm_fetcher *fetcher = self;
+    if (++fetcher->steps == STEPS_PER_COLLECTION)
+        collect_finished(fetcher);
     return may_go_on(fetcher) && !fetcher->slept;
 }
 
@@ -147,7 +155,8 @@ sm_status sm_fetcher_run(sm_fetcher *fetcher, uint32_t wait_ms, sm_error *error)
 {
     fetcher->slept = false;
     sm_poller_run(&fetcher->poller, fetcher->active ? SM_MIN(wait_ms, SWEEP_MS) : wait_ms,
-                  collect_finished, fetcher);
+                  after_step, fetcher);
+    collect_finished(fetcher);
 
     int64_t now_us = sm_now_us();
     fetcher->clock_us += SM_MIN(now_us - fetcher->last_tick_us, LONGEST_TICK_US);

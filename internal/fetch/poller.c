@@ -189,14 +189,13 @@ static void act(sm_lane *lane, curl_socket_t fd, int readiness)
     curl_multi_socket_action(lane->multi, fd, readiness, &running);
 }
 
-/* Returns the lane that acted, if any. */
-static sm_lane *act_on_event(sm_poller *poller, const struct epoll_event *event)
+static void act_on_event(sm_poller *poller, const struct epoll_event *event)
 {
     int fd = event->data.fd;
     if (fd == poller->wake_fd) {
         eventfd_t count;
         eventfd_read(fd, &count);
-        return NULL;
+        return;
     }
     socket_state *state = state_of(poller, fd);
     sm_lane *lane = state ? state->wanted_by : NULL;
@@ -207,7 +206,6 @@ static sm_lane *act_on_event(sm_poller *poller, const struct epoll_event *event)
     } else if (state) {
         set_events(poller, fd, state, 0);
     }
-    return lane;
 }
 
 void sm_poller_run(sm_poller *poller, uint32_t wait_ms, sm_poller_listener acted, void *context)
@@ -221,7 +219,7 @@ void sm_poller_run(sm_poller *poller, uint32_t wait_ms, sm_poller_listener acted
             continue;
         lane->timer_us = INT64_MAX;
         act(lane, CURL_SOCKET_TIMEOUT, 0);
-        if (!acted(context, lane))
+        if (!acted(context))
             return;
     }
     int64_t timeout_ms = (SM_MAX(until_us - now_us, 0) + SM_US_PER_MS - 1) / SM_US_PER_MS;
@@ -229,10 +227,19 @@ void sm_poller_run(sm_poller *poller, uint32_t wait_ms, sm_poller_listener acted
     struct epoll_event events[EVENTS_PER_ROUND];
     int count = epoll_wait(poller->epoll_fd, events, EVENTS_PER_ROUND, (int)timeout_ms);
     for (int i = 0; i < count; i++) {
-        sm_lane *lane = act_on_event(poller, &events[i]);
-        if (lane && !acted(context, lane))
+        act_on_event(poller, &events[i]);
+        if (!acted(context))
             return;
     }
+}
+
+const CURLMsg *sm_poller_next_finished(sm_poller *poller)
+{
+    const CURLMsg *message = NULL;
+    int unread;
+    for (size_t i = 0; i < poller->lane_count && !message; i++)
+        message = curl_multi_info_read(poller->lanes[i].multi, &unread);
+    return message;
 }
 
 void sm_poller_wake(sm_poller *poller)

@@ -32,7 +32,7 @@ typedef struct sm_poller {
 } sm_poller;
 
 /* False ends the round. */
-typedef bool (*sm_poller_listener)(void *context, sm_lane *lane);
+typedef bool (*sm_poller_listener)(void *context);
 
 /* sm_poller_deinit must follow, also after a failure. */
 sm_status sm_poller_init(sm_poller *poller, size_t max_connections, sm_error *error);
@@ -53,9 +53,12 @@ int sm_poller_close(void *poller, curl_socket_t fd);
 
 /*
  * Waits once for at most `wait_ms` and lets curl act on what is ready. Calls `acted` after each
- * step, so that a finished body is used while it is in the cache.
+ * step.
  */
 void sm_poller_run(sm_poller *poller, uint32_t wait_ms, sm_poller_listener acted, void *context);
+
+/* A transfer that has finished and is not yet removed, or NULL. */
+const CURLMsg *sm_poller_next_finished(sm_poller *poller);
 
 /* Ends the present or next wait. From any thread. */
 void sm_poller_wake(sm_poller *poller);

@@ -49,6 +49,7 @@ struct sm_fetcher {
     sm_body_policy bodies;
     sm_transfer *active;
     sm_transfer *spare;
+    unsigned steps; /* of the poller, since finished transfers were last collected */
 
     /*
      * Timeouts go by this clock. It stands still while the thread is held up by a slow writer or

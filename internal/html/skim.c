@@ -72,7 +72,7 @@ const char *sm_skim_find(const sm_skim_filter *filter, const char *at, const cha
 }
 
 /* Whether the last `quote` in the stretch could open an attribute's value. */
-static bool may_be_quoted(const char *from, const char *to, char quote)
+static inline bool may_be_quoted(const char *from, const char *to, char quote)
 {
     const char *at = memrchr(from, quote, (size_t)(to - from));
     if (!at)
@@ -82,16 +82,31 @@ static bool may_be_quoted(const char *from, const char *to, char quote)
     return at > from && at[-1] == '=';
 }
 
+sm_skim_sight sm_skim_sight_of(const char *at, const char *end)
+{
+    return (sm_skim_sight){end, sm_block_find(at, end, '\'')};
+}
+
+/* Few stretches have one, so one search ahead spares many searches back. */
+static bool has_apostrophe(sm_skim_sight *sight, const char *from, const char *to)
+{
+    if (sight->apostrophe < from)
+        *sight = sm_skim_sight_of(from, sight->end);
+    return sight->apostrophe < to;
+}
+
 /*
  * With no comment or raw text on the way, every '>' outside a quoted value leaves the tokenizer
  * between tokens, where it stays until the next '<'.
  */
-bool sm_skim_is_safe(const char *from, const char *stop)
+bool sm_skim_is_safe(sm_skim_sight *sight, const char *from, const char *stop)
 {
     const char *at = stop;
     while (at > from && at[-1] != '>' && at[-1] != '<')
         at--;
     if (at == from)
         return true;
-    return at[-1] == '>' && !may_be_quoted(from, at, '"') && !may_be_quoted(from, at, '\'');
+    if (at[-1] == '<' || may_be_quoted(from, at, '"'))
+        return false;
+    return !has_apostrophe(sight, from, at) || !may_be_quoted(from, at, '\'');
 }

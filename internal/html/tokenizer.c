@@ -201,6 +201,7 @@ void sm_tokenizer_start(sm_tokenizer *tokenizer, sm_str source)
     tokenizer->end = tokenizer->at + source.len;
     tokenizer->skim_resumes = tokenizer->at;
     tokenizer->allows_cdata = false;
+    tokenizer->sight = sm_skim_sight_of(tokenizer->at, tokenizer->end);
 }
 
 /* Whether `opener`, `name` and a byte that ends a name stand at `at`. */
@@ -280,7 +281,7 @@ void sm_tokenizer_skim(sm_tokenizer *tokenizer, sm_token *token)
         const char *stop = sm_skim_find(&tokenizer->filter, tokenizer->at, tokenizer->end);
         if (stop == tokenizer->end) {
             tokenizer->at = stop;
-        } else if (!sm_skim_is_safe(tokenizer->at, stop)) {
+        } else if (!sm_skim_is_safe(&tokenizer->sight, tokenizer->at, stop)) {
             tokenizer->skim_resumes = stop;
         } else {
             token->text_before = (sm_str){stop, 0};

@@ -35,6 +35,7 @@ typedef struct sm_tokenizer {
     sm_name_index tags;
     sm_name_index attributes;
     sm_skim_filter filter;
+    sm_skim_sight sight;
 } sm_tokenizer;
 
 void sm_tokenizer_init(sm_tokenizer *tokenizer);
