@@ -25,6 +25,19 @@ bool sm_str_contains(sm_str str, sm_str part)
     return part.len == 0 || (str.len && memmem(str.ptr, str.len, part.ptr, part.len));
 }
 
+bool sm_str_is_ascii(sm_str text)
+{
+    uint64_t seen = 0;
+    size_t at = 0;
+    for (uint64_t word; at + sizeof word <= text.len; at += sizeof word) {
+        memcpy(&word, text.ptr + at, sizeof word);
+        seen |= word;
+    }
+    for (; at < text.len; at++)
+        seen |= (unsigned char)text.ptr[at];
+    return !(seen & UINT64_C(0x8080808080808080));
+}
+
 sm_str sm_str_trim(sm_str str)
 {
     while (str.len && sm_is_space(str.ptr[0]))

@@ -114,6 +114,8 @@ void sm_strs_sort(sm_str *items, size_t count);
 
 bool sm_str_contains(sm_str str, sm_str part);
 
+bool sm_str_is_ascii(sm_str text);
+
 sm_str sm_str_trim(sm_str str);
 
 /* Returns what precedes `separator` and leaves the rest; `rest` is absent after the last piece. */

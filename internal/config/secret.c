@@ -1,6 +1,7 @@
 #include "config/secret.h"
 
 #include "base/credentials.h"
+#include "url/percent.h"
 
 /* The length of "scheme://", or of what a browser takes for it; 0 where it was left out. */
 static size_t scheme_length(sm_str url)
@@ -47,7 +48,7 @@ static void add_credentials(sm_buf *url, sm_str credentials)
         if (sm_is_alnum(c) || c == ':')
             sm_buf_add_char(url, c);
         else
-            sm_buf_printf(url, "%%%02X", (unsigned char)c);
+            sm_percent_add_escape(url, c);
     }
     sm_buf_add_char(url, '@');
 }

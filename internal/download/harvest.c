@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "download/paths.h"
 #include "download/spider.h"
+#include "robots/robots.h"
 
 typedef struct harvest {
     sm_spider *spider;
@@ -72,9 +73,8 @@ static sm_status reap_start(harvest *self, const sm_sighting *start, sm_error *e
     destination end = follow(self->spider, start);
     if (!end.seen) {
         const sm_sighting *skipped = sm_spider_find(self->spider, end.url);
-        sm_str reason = skipped && skipped->skip == SM_SKIP_ROBOTS
-                            ? SM_STR("robots.txt forbids it (see --ignore-robots)")
-                            : SM_STR("it was not reached");
+        sm_str reason = skipped && skipped->skip == SM_SKIP_ROBOTS ? SM_ROBOTS_FORBID
+                                                                   : SM_STR("it was not reached");
         return sm_failures_add(self->failures, start->url, reason, error);
     }
     if (end.seen->failure.ptr)

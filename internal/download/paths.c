@@ -6,6 +6,7 @@
 #include "base/hash.h"
 #include "base/utf8.h"
 #include "mirror/target.h"
+#include "url/percent.h"
 
 enum {
     MAX_EXTENSION_BYTES = 12
@@ -85,7 +86,7 @@ static void add_name(sm_buf *out, sm_str encoded)
             sm_buf_add(out, sm_str_between(at, rest.ptr));
         else
             for (; at < rest.ptr; at++)
-                sm_buf_printf(out, "%%%02X", (unsigned char)*at);
+                sm_percent_add_escape(out, *at);
     }
     out->failed |= decoded.failed;
     sm_buf_deinit(&decoded);

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "download/paths.h"
+#include "html/media_type.h"
 #include "scope/actions.h"
 #include "scope/listing.h"
 #include "scope/recurrence.h"
@@ -27,11 +28,6 @@ void sm_spider_deinit(sm_spider *spider)
     pthread_mutex_destroy(&spider->lock);
 }
 
-static sm_str site_of(const sm_url *url)
-{
-    return sm_str_drop(sm_str_take(url->text, url->path_start), url->host_start);
-}
-
 static void note_lack_of_memory(sm_spider *spider)
 {
     pthread_mutex_lock(&spider->lock);
@@ -45,7 +41,7 @@ size_t sm_spider_folder_bytes(sm_spider *spider, const sm_url *url)
     sm_str rest = folders;
     start_folder *found = NULL;
     sm_buf key = {0};
-    sm_buf_add(&key, site_of(url));
+    sm_buf_add(&key, sm_url_site(url));
     pthread_rwlock_rdlock(&spider->folders_lock);
     while (!found && rest.len && !key.failed) {
         sm_url_percent_decode(sm_str_cut(&rest, '/'), &key);
@@ -84,7 +80,7 @@ static sm_status land(void *self, const sm_page *page, sm_error *error)
     if (!sm_is_listing_without_slash(page))
         path = sm_str_take(path, sm_url_folder_bytes(&url) - 1);
     sm_buf key = {0};
-    sm_buf_add(&key, site_of(&url));
+    sm_buf_add(&key, sm_url_site(&url));
     sm_url_percent_decode(path, &key);
     sm_buf_add_char(&key, '/');
     sm_status status =
@@ -176,12 +172,6 @@ sm_guide sm_spider_guide(sm_spider *spider)
     return (sm_guide){spider, land, steer, take};
 }
 
-static bool is_html(const sm_page *page)
-{
-    return page->body.ptr || sm_str_equal(page->content_type, SM_STR("text/html")) ||
-           sm_str_equal(page->content_type, SM_STR("application/xhtml+xml"));
-}
-
 static bool is_dead_page(const sm_page *page)
 {
     sm_url url;
@@ -201,7 +191,7 @@ static sm_status note_page(void *self, void *local, const sm_page *page, sm_erro
         seen->status = page->status;
         seen->answered = true;
         seen->is_dead_page = is_dead_page(page);
-        seen->is_html = is_html(page);
+        seen->is_html = page->body.ptr || sm_type_is_html(page->content_type);
         seen->has_links = page->link_count;
         seen->is_listing = sm_is_listing(page);
         seen->found_on = sm_spider_find(spider, page->found_on);

@@ -39,8 +39,9 @@ typedef struct sm_courier {
 } sm_courier;
 
 /*
- * Runs until the courier has nothing left, or sm_crawl_stop. It may follow an sm_crawl_run that
- * ended well; without one, the parcels' sites count as typed by the user for the address guard.
+ * Not for a shared crawl. Runs until the courier has nothing left, or sm_crawl_stop. It may follow
+ * an sm_crawl_run that ended well; without one, the parcels' sites count as typed by the user for
+ * the address guard.
  */
 sm_status sm_crawl_deliver(sm_crawl *crawl, sm_courier courier, sm_error *error);
 

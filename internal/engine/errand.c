@@ -28,7 +28,7 @@ sm_status sm_job_ask_for_robots(sm_job *job, sm_want want, sm_job_handler handle
 sm_status sm_job_answered(sm_job *job, sm_error *error)
 {
     sm_workers_wake(job->worker->crawl);
-    return job->failed_us ? sm_job_weigh_failure(job, error) : sm_job_requeue(job, 0, error);
+    return sm_job_go_on(job, error);
 }
 
 static sm_status heed_crawl_delay(sm_job *job, const sm_robots *robots, sm_error *error)

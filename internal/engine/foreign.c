@@ -9,7 +9,7 @@ enum {
 
 bool sm_foreign_asks_too_much(const sm_response *response)
 {
-    return (response->status == 429 || response->status == 503) &&
+    return sm_response_is_throttling(response) &&
            sm_response_retry_after_s(response) > SM_FOREIGN_PATIENCE_S;
 }
 

@@ -1,11 +1,21 @@
 #include "engine/guard.h"
 
+#include "base/error.h"
 #include "scope/address.h"
 
 void sm_guard_init(sm_crawl *crawl)
 {
     bool is_private = sm_address_host_is_private(&crawl->starts[0].url);
     crawl->presumed_peer = is_private ? SM_PEER_PRIVATE : SM_PEER_PUBLIC;
+}
+
+sm_status sm_guard_name(sm_worker *worker, const sm_url *url, sm_error *error)
+{
+    sm_origin *origin = sm_worker_origin(worker, url);
+    if (!origin)
+        return sm_fail_memory(error);
+    origin->named = true;
+    return SM_OK;
 }
 
 bool sm_guard_demands_public(sm_crawl *crawl, sm_origin *origin)

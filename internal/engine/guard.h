@@ -10,6 +10,9 @@
 
 void sm_guard_init(sm_crawl *crawl);
 
+/* The user typed this URL, so its origin may be a private one. */
+sm_status sm_guard_name(sm_worker *worker, const sm_url *url, sm_error *error);
+
 bool sm_guard_demands_public(sm_crawl *crawl, sm_origin *origin);
 
 /* After a request to `origin`. */

@@ -85,6 +85,12 @@ void sm_job_park(sm_job *job)
     LL_PREPEND(job->worker->parked_jobs, job);
 }
 
+sm_status sm_job_go_on(sm_job *job, sm_error *error)
+{
+    /* The answer may have changed the host's pace, so an unsent request queues again. */
+    return job->failed_us ? sm_job_weigh_failure(job, error) : sm_job_requeue(job, 0, error);
+}
+
 sm_status sm_job_resume(sm_job *job, sm_error *error)
 {
     if (job->probe != SM_VERDICT_GO && sm_now_us() >= job->probe_due_us)
@@ -94,8 +100,7 @@ sm_status sm_job_resume(sm_job *job, sm_error *error)
         return SM_OK;
     }
     sm_arena_reset(&job->worker->arena);
-    /* The answer may have changed the host's pace, so an unsent request queues again. */
-    return job->failed_us ? sm_job_weigh_failure(job, error) : sm_job_requeue(job, 0, error);
+    return sm_job_go_on(job, error);
 }
 
 static void count_start(sm_counters *counters)
@@ -168,14 +173,10 @@ static sm_status shed_load(sm_job *job, sm_error *error)
     return sm_job_requeue(job, DESCRIPTOR_WAIT_MS, error);
 }
 
-static bool is_throttling(const sm_response *response)
-{
-    return response->status == 429 || response->status == 503;
-}
-
 uint32_t sm_job_asked_pause_ms(const sm_job *job, const sm_response *response)
 {
-    double wait_s = is_throttling(response) ? (double)sm_response_retry_after_s(response) : 0;
+    double wait_s =
+        sm_response_is_throttling(response) ? (double)sm_response_retry_after_s(response) : 0;
     return (uint32_t)(SM_MIN(wait_s, job->worker->crawl->config->max_wait_s) * 1000);
 }
 
@@ -183,13 +184,12 @@ static void note_outcome(sm_job *job, const sm_response *response)
 {
     sm_outcome *outcome = &job->outcome;
     outcome->pause_ms = sm_job_asked_pause_ms(job, response);
-    if (is_throttling(response)) {
+    if (sm_response_is_throttling(response))
         outcome->reply = SM_REPLY_THROTTLED;
-    } else if (response->fault == SM_FAULT_TIMEOUT) {
+    else if (response->fault == SM_FAULT_TIMEOUT)
         outcome->reply = SM_REPLY_TIMED_OUT;
-    } else {
+    else
         outcome->reply = sm_is_sign_of_trouble(response) ? SM_REPLY_FAILED : SM_REPLY_ANSWERED;
-    }
     outcome->latency_us = (uint32_t)SM_MIN(response->latency_us, UINT32_MAX);
 }
 

@@ -11,6 +11,7 @@
 #ifndef SM_ENGINE_JOB_H
 #define SM_ENGINE_JOB_H
 
+#include "engine/chain.h"
 #include "engine/worker.h"
 #include "sitemap/sitemap.h"
 
@@ -74,6 +75,9 @@ sm_url_kind sm_job_locate(const sm_job *job, const sm_response *response, sm_are
 /* Until its origin's open question is answered. */
 void sm_job_park(sm_job *job);
 sm_status sm_job_resume(sm_job *job, sm_error *error);
+
+/* After that answer. */
+sm_status sm_job_go_on(sm_job *job, sm_error *error);
 
 /* If so, what the job has worked out may be wrong, and must not be written. */
 bool sm_job_lacked_memory(const sm_job *job);

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "engine/admit.h"
+#include "engine/guard.h"
 
 sm_parcel *sm_job_parcel(const sm_job *job)
 {
@@ -19,24 +20,15 @@ static sm_status admit(sm_worker *worker, sm_parcel *parcel, sm_str url, sm_erro
     return sm_admit_send(worker, error);
 }
 
-static sm_status name_origin(sm_worker *worker, sm_str text, sm_error *error)
-{
-    sm_url url;
-    sm_origin *origin = sm_url_split(text, &url) ? sm_worker_origin(worker, &url) : NULL;
-    if (!origin)
-        return sm_fail_memory(error);
-    origin->named = true;
-    return SM_OK;
-}
-
 sm_status sm_parcels_collect(sm_worker *worker, sm_error *error)
 {
     const sm_crawl *crawl = worker->crawl;
     for (;;) {
         sm_parcel *parcel = NULL;
         sm_status status = crawl->courier.next(crawl->courier.self, &parcel, error);
-        if (parcel && !crawl->has_crawled)
-            status = name_origin(worker, parcel->url, error);
+        sm_url url;
+        if (parcel && !crawl->has_crawled && sm_url_split(parcel->url, &url))
+            status = sm_guard_name(worker, &url, error);
         if (parcel && status == SM_OK)
             status = admit(worker, parcel, parcel->url, error);
         if (!parcel || status != SM_OK)
@@ -103,7 +95,7 @@ sm_status sm_parcels_conclude(sm_job *job, const sm_response *response, sm_error
 sm_status sm_parcels_forbid(sm_job *job, sm_error *error)
 {
     sm_str failure = sm_origin_robots(job->origin)
-                         ? SM_STR("robots.txt forbids it (see --ignore-robots)")
+                         ? SM_ROBOTS_FORBID
                          : SM_STR("robots.txt cannot be read (see --ignore-robots)");
     return end(job, NULL, failure, error);
 }

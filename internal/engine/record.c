@@ -114,8 +114,7 @@ sm_status sm_job_skip(sm_job *job, sm_skip_reason reason, sm_error *error)
 
     sm_status status = SM_OK;
     if (reason == SM_SKIP_ROBOTS && (entry->flags & SM_ENTRY_START)) {
-        sm_crawl_note_start_trouble(crawl, entry->url,
-                                    SM_STR("robots.txt forbids it (see --ignore-robots)"));
+        sm_crawl_note_start_trouble(crawl, entry->url, SM_ROBOTS_FORBID);
         status = sm_job_land(job, error);
     }
     if (status == SM_OK)
@@ -190,7 +189,7 @@ static sm_status read_document(sm_job *job, const sm_response *response, sm_page
         .body = response->body.ptr ? response->body : SM_STR(""),
         .charset = response->charset,
         .refresh = response->refresh,
-        .is_xhtml = sm_response_is_xhtml(response),
+        .is_xhtml = sm_type_is_xhtml(response->content_type),
         .anchors_only = !sm_job_is_crawled(job),
     };
     sm_status status = sm_page_read(worker->reader, &source, page, error);

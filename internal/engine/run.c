@@ -260,8 +260,6 @@ sm_status sm_crawl_deliver(sm_crawl *crawl, sm_courier courier, sm_error *error)
 {
     if (crawl->courier.self || (crawl->started_us && !crawl->finished))
         return sm_fail(error, SM_ERR_USAGE, "transfers run once, and not after a broken crawl");
-    if (crawl->config->redis)
-        return sm_fail(error, SM_ERR_USAGE, "a download cannot be shared through Redis");
     crawl->courier = courier;
     crawl->finished = crawl->stopping = false;
     sm_status status = set_up_delivery(crawl, error);

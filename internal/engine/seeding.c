@@ -77,10 +77,9 @@ static sm_status admit_start(sm_worker *worker, const sm_url *url, sm_error *err
     const sm_mount *mount = sm_mounts_find(&worker->crawl->mounts, url);
     if (mount)
         return sm_mount_list_pages(mount, admit_mounted_page, worker, error);
-    sm_origin *origin = sm_worker_origin(worker, url);
-    if (!origin)
-        return sm_fail_memory(error);
-    origin->named = true;
+    sm_status status = sm_guard_name(worker, url, error);
+    if (status != SM_OK)
+        return status;
     sm_entry entry = {.url = url->text, .flags = SM_ENTRY_START};
     sm_admit_steer(worker->crawl, NULL, &entry);
     sm_admit(worker, &entry);

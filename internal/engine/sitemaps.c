@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "engine/admit.h"
+#include "engine/guard.h"
 
 bool sm_sitemaps_want_own(const sm_config *config)
 {
@@ -40,12 +41,10 @@ sm_status sm_sitemaps_name_origins(sm_worker *worker, sm_error *error)
             continue;
         sm_resolved resolved;
         sm_status status = sm_url_from_user(given.items[i], &worker->arena, &resolved, error);
+        if (status == SM_OK)
+            status = sm_guard_name(worker, &resolved.url, error);
         if (status != SM_OK)
             return status;
-        sm_origin *origin = sm_worker_origin(worker, &resolved.url);
-        if (!origin)
-            return sm_fail_memory(error);
-        origin->named = true;
     }
     return SM_OK;
 }

@@ -4,9 +4,9 @@
 
 #include <semaphore.h>
 
-#include "engine/chain.h"
 #include "engine/courier.h"
 #include "engine/guide.h"
+#include "engine/loops.h"
 #include "engine/origin.h"
 #include "engine/outputs.h"
 #include "fetch/network.h"

@@ -11,7 +11,6 @@ enum {
     /* Reading this much of an unwanted body is cheaper than a new connection. */
     DRAIN_BYTES = 64 << 10,
     DRAIN_US = 1000000,
-    SNIFF_BYTES = 1445,
     MAX_HEAD_BYTES = 1 << 20,
     NAP_US = 50000,
 };
@@ -110,7 +109,7 @@ static bool sniff(sm_transfer *transfer, sm_str bytes)
 {
     if (!keep(transfer, bytes))
         return false;
-    if (transfer->body.size >= SNIFF_BYTES) {
+    if (transfer->body.size >= SM_SNIFFED_BYTES) {
         bool is_html = sm_page_sniffs_as_html(sm_buf_str(&transfer->body.memory));
         set_intake(transfer, is_html ? SM_INTAKE_KEEP : SM_INTAKE_DROP);
     }

@@ -176,14 +176,3 @@ bool sm_response_is_redirect(const sm_response *response)
 {
     return sm_status_is_redirect(response->status) && response->location.len;
 }
-
-bool sm_response_is_xhtml(const sm_response *response)
-{
-    return sm_str_equal(response->content_type, SM_STR("application/xhtml+xml"));
-}
-
-bool sm_response_says_html(const sm_response *response)
-{
-    return sm_str_equal(response->content_type, SM_STR("text/html")) ||
-           sm_response_is_xhtml(response);
-}

@@ -3,6 +3,7 @@
 #define SM_FETCH_RESPONSE_H
 
 #include "base/arena.h"
+#include "html/media_type.h"
 
 typedef enum sm_fault {
     SM_FAULT_NONE,
@@ -78,7 +79,15 @@ static inline bool sm_status_is_redirect(int status)
 }
 
 bool sm_response_is_redirect(const sm_response *response);
-bool sm_response_is_xhtml(const sm_response *response);
-bool sm_response_says_html(const sm_response *response);
+
+static inline bool sm_response_is_throttling(const sm_response *response)
+{
+    return response->status == 429 || response->status == 503;
+}
+
+static inline bool sm_response_says_html(const sm_response *response)
+{
+    return sm_type_is_html(response->content_type);
+}
 
 #endif

@@ -95,24 +95,11 @@ static void put_number(database *self, int64_t number)
     note(self, sqlite3_bind_int64(self->insert, ++self->bound, number));
 }
 
-static bool is_ascii(sm_str text)
-{
-    uint64_t seen = 0;
-    size_t at = 0;
-    for (uint64_t word; at + sizeof word <= text.len; at += sizeof word) {
-        memcpy(&word, text.ptr + at, sizeof word);
-        seen |= word;
-    }
-    for (; at < text.len; at++)
-        seen |= (unsigned char)text.ptr[at];
-    return !(seen & UINT64_C(0x8080808080808080));
-}
-
 /* Absent text is NULL. SQLite would store invalid UTF-8, on which its clients then fail. */
 static void put_text(database *self, sm_str text)
 {
     sqlite3_destructor_type lifetime = SQLITE_STATIC;
-    if (!is_ascii(text)) {
+    if (!sm_str_is_ascii(text)) {
         self->scratch.len = 0;
         while (text.len)
             sm_utf8_add(&self->scratch, sm_utf8_next(&text));

@@ -75,17 +75,9 @@ static inline bool is_plain(const sm_text_decoder *decoder, sm_str raw, bool sin
     return true;
 }
 
-static bool is_ascii(sm_str text)
-{
-    char bits = 0;
-    for (size_t i = 0; i < text.len; i++)
-        bits |= text.ptr[i];
-    return !(bits & 0x80);
-}
-
 static bool needs_conversion(sm_text_decoder *decoder, sm_str raw)
 {
-    if (is_ascii(raw) || !sm_text_converter(decoder))
+    if (sm_str_is_ascii(raw) || !sm_text_converter(decoder))
         return false;
     sm_encoding_kind kind = decoder->encoding->kind;
     return kind == SM_ENCODING_SINGLE_BYTE || kind == SM_ENCODING_MULTI_BYTE;

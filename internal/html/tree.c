@@ -1,5 +1,7 @@
 #include "html/tree.h"
 
+#include "html/media_type.h"
+
 enum {
     ADMITS_ALL,       /* HTML, and HTML integration points */
     ADMITS_MOST,      /* MathML text integration points */
@@ -228,9 +230,7 @@ static unsigned admitted_by_foreign(const sm_element *element)
         return resumes ? ADMITS_ALL : ADMITS_BREAKOUTS;
     }
     if (tag == SM_TAG_ANNOTATION_XML) {
-        sm_str type = sm_element_get(element, SM_ATTR_ENCODING);
-        bool is_html = sm_str_equal_nocase(type, SM_STR("text/html")) ||
-                       sm_str_equal_nocase(type, SM_STR("application/xhtml+xml"));
+        bool is_html = sm_type_is_html(sm_element_get(element, SM_ATTR_ENCODING));
         return is_html ? ADMITS_ALL : ADMITS_SVG;
     }
     bool is_text = tag == SM_TAG_MI || tag == SM_TAG_MO || tag == SM_TAG_MN || tag == SM_TAG_MS ||

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "mount/mount.h"
+#include "url/percent.h"
 
 typedef struct listing {
     const sm_mount *mount;
@@ -22,7 +23,7 @@ static void spell(sm_str path, sm_buf *out)
     for (size_t i = 0; i < path.len; i++) {
         unsigned char byte = (unsigned char)path.ptr[i];
         if (byte <= ' ' || byte >= 0x7F || strchr("%#?\\", byte))
-            sm_buf_printf(out, "%%%02X", byte);
+            sm_percent_add_escape(out, (char)byte);
         else
             sm_buf_add_char(out, (char)byte);
     }

@@ -101,7 +101,6 @@ sm_str sm_mount_html_type(sm_str name)
     sm_str extension = sm_str_extension(name);
     if (sm_str_equal_nocase(extension, SM_STR(".html")) ||
         sm_str_equal_nocase(extension, SM_STR(".htm")))
-        return SM_STR("text/html");
-    return sm_str_equal_nocase(extension, SM_STR(".xhtml")) ? SM_STR("application/xhtml+xml")
-                                                            : SM_ABSENT;
+        return SM_TYPE_HTML;
+    return sm_str_equal_nocase(extension, SM_STR(".xhtml")) ? SM_TYPE_XHTML : SM_ABSENT;
 }

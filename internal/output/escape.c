@@ -1,6 +1,7 @@
 #include "output/escape.h"
 
 #include "base/utf8.h"
+#include "url/percent.h"
 
 #define UNRESERVED "-._~" /* RFC 3986, section 2.3 */
 
@@ -109,7 +110,7 @@ static void add_percent_encoded(sm_buf *buf, char c, const char *kept)
     if (sm_is_alnum(c) || (c && strchr(kept, c)))
         sm_buf_add_char(buf, c);
     else
-        sm_buf_printf(buf, "%%%02X", (unsigned char)c);
+        sm_percent_add_escape(buf, c);
 }
 
 static bool starts_with_escape(sm_str text)

@@ -31,6 +31,10 @@ sm_status sm_page_read(sm_page_reader *reader, const sm_page_source *source, sm_
 /* The sm_hash of each link's URL in the page last read. */
 const uint64_t *sm_page_link_hashes(const sm_page_reader *reader);
 
+enum {
+    SM_SNIFFED_BYTES = 1445 /* all that the next looks at */
+};
+
 /* Whether a body with no Content-Type is HTML, by the MIME Sniffing Standard. */
 bool sm_page_sniffs_as_html(sm_str body);
 

@@ -1,9 +1,5 @@
 #include "page/reader.h"
 
-enum {
-    SNIFFED_BYTES = 1445 /* the standard's "resource header" */
-};
-
 bool sm_page_sniffs_as_html(sm_str body)
 {
     static const char *const openers[] = {
@@ -16,7 +12,7 @@ bool sm_page_sniffs_as_html(sm_str body)
     if (sm_str_starts_with(body, bom))
         body = sm_str_drop(body, bom.len);
 
-    body = sm_str_take(body, SNIFFED_BYTES);
+    body = sm_str_take(body, SM_SNIFFED_BYTES);
     while (body.len && sm_is_space(body.ptr[0]))
         body = sm_str_drop(body, 1);
     for (size_t i = 0; i < SM_COUNT(openers); i++) {

@@ -2,7 +2,7 @@
 #ifndef SM_RECORD_VERDICTS_H
 #define SM_RECORD_VERDICTS_H
 
-#include "base/str.h"
+#include "html/media_type.h"
 #include "sitemapper/page.h"
 
 static inline bool sm_link_is_internal(const sm_link *link)
@@ -26,8 +26,7 @@ static inline bool sm_page_is_html(const sm_page *page)
 {
     if (!page->content_type.len)
         return page->title.ptr || page->link_count || page->asset_count;
-    return sm_str_equal(page->content_type, SM_STR("text/html")) ||
-           sm_str_equal(page->content_type, SM_STR("application/xhtml+xml"));
+    return sm_type_is_html(page->content_type);
 }
 
 static inline bool sm_page_is_readable(const sm_page *page)

@@ -7,6 +7,9 @@
 /* What lies beyond is ignored; the RFC asks for 500 KiB at least. */
 #define SM_ROBOTS_MAX_BYTES (2 << 20)
 
+/* Why a URL that the user named was not asked for. */
+#define SM_ROBOTS_FORBID SM_STR("robots.txt forbids it (see --ignore-robots)")
+
 typedef struct sm_robots sm_robots;
 
 /* Keeps the rules that bind the product `token`. NULL when memory ran out. */

@@ -11,6 +11,7 @@
 #include <stdlib.h>
 
 #include "sitemapper/config.h"
+#include "url/percent.h"
 
 enum {
     ESCAPE_BYTES = 3,
@@ -75,19 +76,15 @@ static int escaped_byte(sm_str text)
  */
 static sm_str normalise(sm_str text, bool is_pattern, char *out)
 {
-    static const char digits[] = "0123456789ABCDEF";
     size_t len = 0;
     while (text.len) {
         int escaped = escaped_byte(text);
         char c = (char)(escaped < 0 ? text.ptr[0] : escaped);
         bool stays = escaped < 0 && (is_delimiter(c) || c == '%' || (c == '*' && is_pattern));
-        if (stays || is_unreserved(c)) {
+        if (stays || is_unreserved(c))
             out[len++] = c;
-        } else {
-            out[len++] = '%';
-            out[len++] = digits[(unsigned char)c / 16];
-            out[len++] = digits[(unsigned char)c % 16];
-        }
+        else
+            len = (size_t)(sm_percent_escape(out + len, c) - out);
         text = sm_str_drop(text, escaped < 0 ? 1 : ESCAPE_BYTES);
     }
     return (sm_str){out, len};

@@ -112,15 +112,6 @@ static sm_str parse_ipv4(sm_str text, sm_arena *arena)
     return sm_arena_copy(arena, sm_str_of(inet_ntop(AF_INET, &binary, written, sizeof written)));
 }
 
-static bool is_ascii(sm_str text)
-{
-    for (size_t i = 0; i < text.len; i++) {
-        if (text.ptr[i] & 0x80)
-            return false;
-    }
-    return true;
-}
-
 /* Whether transitional processing would name another host: UTS #46, table 1. */
 static bool has_deviation(sm_str label)
 {
@@ -153,11 +144,11 @@ static bool add_unicode_label(sm_buf *out, sm_str label)
 /* Label by label, since libidn2 holds ASCII labels to stricter rules than browsers do. */
 static bool add_labels(sm_buf *out, sm_str domain)
 {
-    bool checks_punycode = !is_ascii(domain);
+    bool checks_punycode = !sm_str_is_ascii(domain);
     while (domain.ptr) {
         sm_str label = sm_str_cut(&domain, '.');
         bool is_punycode = sm_str_starts_with_nocase(label, SM_STR("xn--"));
-        if (is_ascii(label) && !(is_punycode && checks_punycode)) {
+        if (sm_str_is_ascii(label) && !(is_punycode && checks_punycode)) {
             for (size_t i = 0; i < label.len; i++)
                 sm_buf_add_char(out, sm_to_lower(label.ptr[i]));
         } else if (!add_unicode_label(out, label)) {

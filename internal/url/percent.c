@@ -31,18 +31,30 @@ static const unsigned char sets_of_printable[0x7F] = {
     ['|'] = SM_PERCENT_USERINFO,
 };
 
-char *sm_percent_encode(char *out, sm_str text, sm_percent_set set)
+char *sm_percent_escape(char *out, char byte)
 {
     static const char hex[] = "0123456789ABCDEF";
+    *out++ = '%';
+    *out++ = hex[(unsigned char)byte >> 4];
+    *out++ = hex[byte & 0xF];
+    return out;
+}
+
+void sm_percent_add_escape(sm_buf *out, char byte)
+{
+    char *room = sm_buf_push(out, SM_PERCENT_GROWTH);
+    if (room)
+        sm_percent_escape(room, byte);
+}
+
+char *sm_percent_encode(char *out, sm_str text, sm_percent_set set)
+{
     for (size_t i = 0; i < text.len; i++) {
         unsigned char byte = (unsigned char)text.ptr[i];
-        if (byte >= ' ' && byte < sizeof sets_of_printable && !(sets_of_printable[byte] & set)) {
-            *out++ = (char)byte;
-        } else {
-            *out++ = '%';
-            *out++ = hex[byte >> 4];
-            *out++ = hex[byte & 0xF];
-        }
+        if (byte >= ' ' && byte < sizeof sets_of_printable && !(sets_of_printable[byte] & set))
+            *out++ = text.ptr[i];
+        else
+            out = sm_percent_escape(out, text.ptr[i]);
     }
     return out;
 }

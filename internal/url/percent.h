@@ -2,7 +2,7 @@
 #ifndef SM_URL_PERCENT_H
 #define SM_URL_PERCENT_H
 
-#include "base/str.h"
+#include "base/buf.h"
 
 /* The most bytes that one byte can become. */
 #define SM_PERCENT_GROWTH 3
@@ -16,7 +16,10 @@ typedef enum sm_percent_set {
     SM_PERCENT_USERINFO = 1 << 5,
 } sm_percent_set;
 
-/* Returns the end of what it wrote. */
+/* Writes "%XX". This and the next return the end of what they wrote. */
+char *sm_percent_escape(char *out, char byte);
 char *sm_percent_encode(char *out, sm_str text, sm_percent_set set);
+
+void sm_percent_add_escape(sm_buf *out, char byte);
 
 #endif
