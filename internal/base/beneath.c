@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdio.h>
 #include <unistd.h>
 
 int sm_open_subfolder(int parent, const char *name, bool make)
@@ -63,4 +64,21 @@ bool sm_stat_beneath(int root, sm_str path, struct stat *out)
                  fstatat(place.folder, place.name, out, AT_SYMLINK_NOFOLLOW) == 0;
     sm_dir_entry_close(&place);
     return found;
+}
+
+int sm_open_unnamed(int folder)
+{
+    return openat(folder, ".", O_WRONLY | O_TMPFILE | O_CLOEXEC, 0666);
+}
+
+bool sm_give_name(int fd, int folder, const char *name)
+{
+    if (linkat(fd, "", folder, name, AT_EMPTY_PATH) == 0)
+        return true;
+    if (errno != ENOENT)
+        return false;
+    /* That way takes Linux 6.10, or a privilege. */
+    char path[32];
+    snprintf(path, sizeof path, "/proc/self/fd/%d", fd);
+    return linkat(AT_FDCWD, path, folder, name, AT_SYMLINK_FOLLOW) == 0;
 }

@@ -25,4 +25,10 @@ bool sm_stat_beneath(int root, sm_str path, struct stat *out);
 /* Opens a folder that is not a symbolic link, and makes it if asked to. Negative on failure. */
 int sm_open_subfolder(int parent, const char *name, bool make);
 
+/* A file to write that vanishes unless it is given a name. Negative on failure, as on NFS. */
+int sm_open_unnamed(int folder);
+
+/* Replaces nothing. Sets errno. */
+bool sm_give_name(int fd, int folder, const char *name);
+
 #endif

@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/beneath.h"
 #include "base/error.h"
 #include "base/hash.h"
 
@@ -129,7 +130,7 @@ static bool create_file(sm_draft *draft)
     const sm_target *target = draft->target;
     if (!draft->has_trailer && target->links_unnamed) {
         draft->name[0] = '\0';
-        draft->fd = sm_target_open_unnamed(target);
+        draft->fd = sm_open_unnamed(target->drafts_fd);
     } else {
         choose_name(draft);
         draft->fd = openat(target->drafts_fd, draft->name, OPEN_FLAGS | O_CREAT | O_TRUNC, 0666);
@@ -138,7 +139,7 @@ static bool create_file(sm_draft *draft)
 }
 
 sm_status sm_draft_start(sm_draft *draft, const sm_version *version, bool resumable, size_t pieces,
-                         size_t arriving, sm_error *error)
+                         sm_error *error)
 {
     sm_draft_discard(draft);
     draft->state = (sm_draft_state){
@@ -147,7 +148,7 @@ sm_status sm_draft_start(sm_draft *draft, const sm_version *version, bool resuma
         .piece_bytes = SM_MAX(version->size - 1, 0) / (int64_t)pieces + 1,
     };
     draft->resumable = resumable;
-    draft->is_held = version->size >= 0 && version->size <= (int64_t)arriving;
+    draft->is_held = version->size >= 0 && version->size <= SM_MAX_HELD_BYTES;
     draft->has_trailer = resumable && !draft->is_held;
     return draft->is_held || create_file(draft) ? SM_OK : fail_to_write(draft, error);
 }
@@ -156,6 +157,7 @@ sm_status sm_draft_append(sm_draft *draft, size_t piece, sm_str bytes, sm_error 
 {
     int64_t *filled = &draft->state.filled[piece];
     if (draft->is_held) {
+        sm_buf_reserve(&draft->held, (size_t)(draft->state.version.size - *filled));
         sm_buf_add(&draft->held, bytes);
         *filled = (int64_t)draft->held.len;
         return draft->held.failed ? sm_fail_memory(error) : SM_OK;
@@ -185,9 +187,25 @@ void sm_draft_discard(sm_draft *draft)
     close_draft(draft);
 }
 
+static bool write_held(sm_draft *draft)
+{
+    draft->is_held = false;
+    return create_file(draft) && write_at(draft->fd, draft->held.data, draft->held.len, 0);
+}
+
+static bool make_lasting(sm_draft *draft)
+{
+    if (draft->is_held && draft->resumable && draft->held.len) {
+        draft->has_trailer = true;
+        if (!write_held(draft))
+            return false;
+    }
+    return draft->has_trailer && fdatasync(draft->fd) == 0 && write_trailer(draft, 0);
+}
+
 void sm_draft_set_aside(sm_draft *draft)
 {
-    if (draft->has_trailer && fdatasync(draft->fd) == 0 && write_trailer(draft, 0))
+    if (make_lasting(draft))
         close_draft(draft);
     else
         sm_draft_discard(draft);
@@ -196,7 +214,7 @@ void sm_draft_set_aside(sm_draft *draft)
 static bool write_out(sm_draft *draft)
 {
     if (draft->is_held)
-        return create_file(draft) && write_at(draft->fd, draft->held.data, draft->held.len, 0);
+        return write_held(draft);
     if (draft->has_trailer && ftruncate(draft->fd, draft->state.version.size) != 0)
         return false;
     draft->has_trailer = false;

@@ -5,7 +5,7 @@
  * The trailer is written after the bytes it tells of, which is enough while the machine stays up.
  * Across a restart it counts only if the draft was synced and set aside in good order.
  *
- * A file that arrives all at once is held in memory until it is sealed. Making many small files in
+ * A small file is held in memory until it is sealed or set aside. Making many of them in
  * a row, rather than between requests, keeps both the kernel's code and libcurl's in the cache.
  */
 #ifndef SM_MIRROR_DRAFT_H
@@ -17,6 +17,7 @@
 
 enum {
     SM_MAX_PIECES = 64,
+    SM_MAX_HELD_BYTES = 128 << 10,
     SM_MAX_SEALED_AT_ONCE = 32,
 };
 
@@ -45,12 +46,9 @@ void sm_draft_init(sm_draft *draft, sm_target *target, const sm_download_file *f
 /* Takes up what an earlier run left, if that is sound. */
 void sm_draft_recover(sm_draft *draft);
 
-/*
- * Starts afresh, in at most `pieces`. `arriving` bytes are at hand, and are held if they are
- * all. A size that the file system cannot hold is SM_ERR_LIMIT.
- */
+/* Starts afresh, in at most `pieces`. A size that the file system cannot hold is SM_ERR_LIMIT. */
 sm_status sm_draft_start(sm_draft *draft, const sm_version *version, bool resumable, size_t pieces,
-                         size_t arriving, sm_error *error);
+                         sm_error *error);
 
 bool sm_draft_is_complete(const sm_draft *draft);
 

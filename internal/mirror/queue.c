@@ -9,6 +9,8 @@
 #include "mirror/task.h"
 
 enum {
+    /* So that the bodies of a batch are still in the cache when they are written. */
+    BATCH_BYTES = 256 << 10,
     MIN_PIECE_BYTES = 2 << 20,
     /* While other files keep the connections busy, pieces only keep one from ending up alone. */
     MIN_PIECE_BYTES_WHEN_BUSY = 64 << 20,
@@ -33,6 +35,7 @@ typedef struct open_task {
 typedef struct batch {
     sm_draft *drafts[SM_MAX_SEALED_AT_ONCE];
     size_t count;
+    int64_t bytes;
 } batch;
 
 struct sm_queue {
@@ -186,7 +189,7 @@ static sm_status close_task(sm_queue *queue, open_task *item, sm_task_result res
 static batch take_complete(sm_queue *queue)
 {
     batch taken = queue->complete;
-    queue->complete.count = 0;
+    queue->complete = (batch){0};
     return taken;
 }
 
@@ -204,11 +207,14 @@ static sm_status install(sm_queue *queue, const batch *due, sm_error *error)
     return status;
 }
 
-/* Sealing takes a descriptor for each draft, and --files is the limit on those. */
-static bool is_batch_due(const sm_queue *queue, const sm_draft *latest)
+/* Says whether the batch is due. Sealing takes a descriptor for each, which --files limits. */
+static bool add_complete(sm_queue *queue, sm_draft *draft)
 {
+    batch *complete = &queue->complete;
+    complete->drafts[complete->count++] = draft;
+    complete->bytes += draft->state.version.size;
     int64_t most = SM_MIN(queue->setup.options->files, SM_MAX_SEALED_AT_ONCE);
-    return !latest->is_held || (int64_t)queue->complete.count == most;
+    return !draft->is_held || complete->bytes >= BATCH_BYTES || (int64_t)complete->count == most;
 }
 
 static void retire(sm_queue *queue, open_task *item)
@@ -229,8 +235,7 @@ static sm_status review(sm_queue *queue, open_task *item, sm_error *error)
         note_long(queue, item);
     } else if (result == SM_TASK_COMPLETE) {
         retire(queue, item);
-        queue->complete.drafts[queue->complete.count++] = &item->task.draft;
-        if (is_batch_due(queue, &item->task.draft))
+        if (add_complete(queue, &item->task.draft))
             due = take_complete(queue);
     } else {
         retire(queue, item);

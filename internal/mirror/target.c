@@ -45,21 +45,16 @@ static bool has_content(int folder)
     return entry != NULL;
 }
 
-int sm_target_open_unnamed(const sm_target *target)
-{
-    return openat(target->drafts_fd, ".", O_RDWR | O_TMPFILE | O_CLOEXEC, 0666);
-}
-
 bool sm_target_name_draft(const sm_target *target, int fd, const char *name)
 {
     unlinkat(target->drafts_fd, name, 0);
-    return linkat(fd, "", target->drafts_fd, name, AT_EMPTY_PATH) == 0;
+    return sm_give_name(fd, target->drafts_fd, name);
 }
 
-/* It takes a file system with hard links and, without privileges, Linux 6.10. */
+/* Not every file system has such files, or hard links. */
 static bool try_linking_unnamed(const sm_target *target)
 {
-    int fd = sm_target_open_unnamed(target);
+    int fd = sm_open_unnamed(target->drafts_fd);
     if (fd < 0)
         return false;
     bool linked = sm_target_name_draft(target, fd, TRIAL);
@@ -177,7 +172,7 @@ bool sm_target_link(sm_target *target, int fd, const char *path)
     const char *name = slash ? slash + 1 : path;
     pthread_mutex_lock(&target->recent_lock);
     bool linked = make_recent(target, sm_str_between(path, name), path) &&
-                  linkat(fd, "", target->recent_fd, name, AT_EMPTY_PATH) == 0;
+                  sm_give_name(fd, target->recent_fd, name);
     pthread_mutex_unlock(&target->recent_lock);
     return linked;
 }

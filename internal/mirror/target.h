@@ -34,9 +34,6 @@ void sm_target_close(sm_target *target);
 /* Whether `path` may be written, or else why not. `mark` is that of our copy there, or 0. */
 bool sm_target_inspect(const sm_target *target, const char *path, uint64_t *mark, sm_error *why);
 
-/* Opens an empty draft that has no name, and so vanishes when it is closed. Negative on failure. */
-int sm_target_open_unnamed(const sm_target *target);
-
 /* Puts an unnamed draft at `path`. False if something is there, or anything else is amiss. */
 bool sm_target_link(sm_target *target, int fd, const char *path);
 

@@ -122,7 +122,7 @@ static bool is_our_copy(const sm_task *task, const sm_version *version)
 }
 
 static sm_status start_draft(sm_leg *leg, const sm_response *response, const sm_version *version,
-                             size_t arriving, sm_error *error)
+                             sm_error *error)
 {
     sm_task *task = leg->task;
     bool resumable = !task->no_ranges && sm_version_validator(version);
@@ -131,8 +131,7 @@ static sm_status start_draft(sm_leg *leg, const sm_response *response, const sm_
         pieces = SM_MIN(SM_MAX(version->size / task->min_piece_bytes, 1), SM_MAX_PIECES);
     leg->piece = 0;
     count(task, version->size < 0 ? task->expected : version->size, 0);
-    sm_status status =
-        sm_draft_start(&task->draft, version, resumable, (size_t)pieces, arriving, error);
+    sm_status status = sm_draft_start(&task->draft, version, resumable, (size_t)pieces, error);
     if (status != SM_ERR_LIMIT)
         return status;
     fail(task, SM_STR("it is too large for this file system"));
@@ -181,7 +180,7 @@ static sm_status judge(sm_leg *leg, const sm_response *response, sm_str first_by
         task->unchanged = true;
     } else {
         leg->accepted = true;
-        return start_draft(leg, response, &version, first_bytes.len, error);
+        return start_draft(leg, response, &version, error);
     }
     return SM_OK;
 }

@@ -40,23 +40,14 @@ bool sm_whole_replace(const sm_dir_entry *place, sm_str content)
     return false;
 }
 
-/* The direct way takes Linux 6.10, or a privilege. */
-static bool give_name(int fd, const sm_dir_entry *place)
-{
-    if (linkat(fd, "", place->folder, place->name, AT_EMPTY_PATH) == 0)
-        return true;
-    char path[32];
-    snprintf(path, sizeof path, "/proc/self/fd/%d", fd);
-    return linkat(AT_FDCWD, path, place->folder, place->name, AT_SYMLINK_FOLLOW) == 0;
-}
-
-/* A file with no name changes the folder once, and a draft three times. NFS has no such files. */
+/* A file with no name changes the folder once, and a draft three times. */
 bool sm_whole_create(const sm_dir_entry *place, sm_str content)
 {
-    int fd = openat(place->folder, ".", O_WRONLY | O_TMPFILE | O_CLOEXEC, 0666);
+    int fd = sm_open_unnamed(place->folder);
     if (fd < 0)
         return sm_whole_replace(place, content);
-    bool named = sm_file_write(fd, content, "", NULL) == SM_OK && give_name(fd, place);
+    bool named = sm_file_write(fd, content, "", NULL) == SM_OK &&
+                 sm_give_name(fd, place->folder, place->name);
     named &= close(fd) == 0;
     return named || sm_whole_replace(place, content);
 }

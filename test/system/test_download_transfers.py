@@ -104,6 +104,13 @@ class SecondRun(DownloadTest):
         self.assertEqual(ranges(self.site), ["bytes=1000-199999"])
         self.assert_files({"f.bin": new})
 
+    def test_a_small_file_is_resumed_too(self):
+        body = SMALL[:50_000]
+        self.run_with(File(body, cut=1000), status=1)
+        self.run_with(File(body))
+        self.assertEqual(ranges(self.site), ["bytes=1000-49999"])
+        self.assert_files({"f.bin": body})
+
     def test_a_web_page_does_not_replace_the_good_copy(self):
         self.site.rows["/"] = listing("f.zip")
         for row, status in ((File(SMALL), 0), ("<!DOCTYPE html><p>Please log in", 1)):
