@@ -1,5 +1,6 @@
 /* From what a spider met to the files to take. */
 #include "base/error.h"
+#include "download/loops.h"
 #include "download/paths.h"
 #include "download/spider.h"
 #include "robots/robots.h"
@@ -8,6 +9,7 @@ typedef struct harvest {
     sm_spider *spider;
     sm_plan *plan;
     sm_failures *failures;
+    bool has_loops;
     sm_buf path;
 } harvest;
 
@@ -106,7 +108,7 @@ static sm_status reap(harvest *self, const sm_sighting *seen, sm_error *error)
 {
     sm_url url;
     if (seen->is_start || !seen->answered || !sm_url_split(seen->url, &url) ||
-        sm_spider_is_in_loop(self->spider, &url))
+        (self->has_loops && sm_loops_contain(self->spider, seen->url)))
         return SM_OK;
     bool is_inside = sm_spider_folder_bytes(self->spider, &url);
     if (seen->follows_start && (!is_inside || seen->is_html || seen->failure.ptr))
@@ -138,6 +140,7 @@ sm_status sm_spider_harvest(sm_spider *spider, sm_plan *plan, sm_failures *failu
                             sm_error *error)
 {
     harvest self = {.spider = spider, .plan = plan, .failures = failures};
+    self.has_loops = sm_loops_mark(spider);
     sm_status status = SM_OK;
     for (sm_sighting *seen = spider->sightings; seen && status == SM_OK; seen = seen->hh.next)
         status = seen->is_start ? reap_start(&self, seen, error) : SM_OK;

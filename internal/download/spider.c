@@ -5,7 +5,6 @@
 #include "html/media_type.h"
 #include "scope/actions.h"
 #include "scope/listing.h"
-#include "scope/recurrence.h"
 
 /* Known by site and decoded path, so that http and https are one, as are "~" and "%7E". */
 typedef struct sm_start_folder {
@@ -183,8 +182,10 @@ static sm_status note_page(void *self, void *local, const sm_page *page, sm_erro
 {
     (void)local;
     sm_spider *spider = self;
+    uint64_t names = sm_listing_hash_names(page);
     sm_sighting *seen = begin_note(spider, page->url);
     if (seen) {
+        seen->names = names;
         seen->redirect = sm_arena_copy(&spider->arena, page->redirect);
         seen->failure = sm_arena_copy(&spider->arena, page->error_message);
         seen->size = page->bytes;
@@ -199,33 +200,10 @@ static sm_status note_page(void *self, void *local, const sm_page *page, sm_erro
     return end_note(spider, error);
 }
 
-/* Marks the folder where the repetition began, by its URL without the final slash. */
-static sm_status note_loop(sm_spider *spider, sm_str cut_off, sm_error *error)
-{
-    sm_url url;
-    sm_str start = sm_url_split(cut_off, &url) ? sm_repetition_in(&url).start : SM_ABSENT;
-    /* A repetition in the start folder's own path is the user's choice. */
-    if (!start.ptr || start.len < url.path_start + sm_spider_folder_bytes(spider, &url))
-        return SM_OK;
-    sm_sighting *seen = begin_note(spider, start);
-    if (seen)
-        seen->is_loop = true;
-    return end_note(spider, error);
-}
-
-bool sm_spider_is_in_loop(const sm_spider *spider, const sm_url *url)
-{
-    const sm_sighting *start = sm_spider_find(spider, sm_repetition_in(url).start);
-    return start && start->is_loop;
-}
-
 static sm_status note_skip(void *self, void *local, const sm_skip *skip, sm_error *error)
 {
     (void)local;
     sm_spider *spider = self;
-    sm_status status = skip->reason == SM_SKIP_TRAP ? note_loop(spider, skip->url, error) : SM_OK;
-    if (status != SM_OK)
-        return status;
     sm_url url;
     bool is_outside = skip->reason == SM_SKIP_FILTER && sm_url_split(skip->url, &url) &&
                       sm_url_names_file(&url) && !sm_spider_folder_bytes(spider, &url);

@@ -18,6 +18,7 @@ typedef struct sm_sighting {
     sm_str redirect;
     sm_str failure;
     uint64_t size;
+    uint64_t names; /* see sm_listing_hash_names */
     int status;
     bool answered;     /* or known from a listing */
     bool is_dead_page; /* a link to a page that is not there, which costs no file */
@@ -26,7 +27,7 @@ typedef struct sm_sighting {
     bool is_listing;
     bool is_start;
     bool follows_start; /* by redirects */
-    bool is_loop;       /* a repetition begins here, which the trap guard had to end */
+    bool is_loop;       /* see loops.h */
     sm_skip_reason skip;
     const struct sm_sighting *found_on; /* or NULL */
     UT_hash_handle hh;
@@ -53,9 +54,6 @@ size_t sm_spider_folder_bytes(sm_spider *spider, const sm_url *url);
 
 /* NULL if it was not met. */
 sm_sighting *sm_spider_find(const sm_spider *spider, sm_str url);
-
-/* After the crawl. Whether `url` is one more copy, in a loop of symbolic links. */
-bool sm_spider_is_in_loop(const sm_spider *spider, const sm_url *url);
 
 /* After the crawl. Whether every start URL may be a file's, and got an HTTP error. */
 bool sm_spider_was_refused_files(const sm_spider *spider);

@@ -1,5 +1,6 @@
 #include "scope/listing.h"
 
+#include "base/hash.h"
 #include "scope/words.h"
 
 bool sm_is_listing(const sm_page *page)
@@ -18,6 +19,17 @@ bool sm_listing_has_entry(const sm_page *page, const sm_url *link)
     folder.len -= sm_str_ends_with(folder, SM_STR("/"));
     sm_str name = sm_path_below(folder, link->text);
     return sm_str_cut(&name, '/').len && name.len == 0;
+}
+
+uint64_t sm_listing_hash_names(const sm_page *page)
+{
+    uint64_t sum = 0;
+    for (size_t i = 0; i < page->link_count; i++) {
+        sm_str link = page->links[i].url;
+        if (link.len > page->url.len && sm_str_starts_with(link, page->url))
+            sum += sm_hash(sm_str_drop(link, page->url.len));
+    }
+    return sum;
 }
 
 bool sm_is_listing_without_slash(const sm_page *page)

@@ -33,10 +33,10 @@ typedef struct echo {
     name_kind names;
 } echo;
 
-sm_repetition sm_repetition_in(const sm_url *url)
+size_t sm_recurrence_excess(const sm_url *url)
 {
     sm_str seen[MAX_SEGMENTS_COMPARED];
-    sm_repetition found = {0};
+    size_t excess = 0;
     sm_str rest = sm_segments_of(url);
     for (size_t count = 0; rest.ptr && count < SM_COUNT(seen); count++) {
         seen[count] = sm_str_cut(&rest, '/');
@@ -46,12 +46,10 @@ sm_repetition sm_repetition_in(const sm_url *url)
         if (repeats <= SM_REAL_REPEATS)
             continue;
         size_t real = sm_word_is_number(seen[count]) ? REAL_NUMBER_REPEATS : SM_REAL_REPEATS;
-        if (repeats <= real + found.excess)
-            continue;
-        if (found.excess++ == 0)
-            found.start = sm_str_between(url->text.ptr, seen[count].ptr + seen[count].len);
+        if (repeats > real + excess)
+            excess = repeats - real;
     }
-    return found;
+    return excess;
 }
 
 /* More slashes, or the same folder with a name in it. */
@@ -196,8 +194,8 @@ bool sm_recurrence_ahead(sm_tally *memo, const sm_step *step)
         return false;
     /* A crawl that was started in such a path may go on there. */
     if (slashes > SM_REAL_REPEATS) {
-        size_t excess = sm_repetition_in(&step->to).excess;
-        if (excess && excess > sm_repetition_in(&step->from).excess)
+        size_t excess = sm_recurrence_excess(&step->to);
+        if (excess && excess > sm_recurrence_excess(&step->from))
             return true;
     }
     return enters_catch_all(memo, step);

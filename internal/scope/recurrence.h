@@ -5,12 +5,8 @@
 #include "scope/step.h"
 #include "scope/tally.h"
 
-typedef struct sm_repetition {
-    size_t excess; /* by how much the commonest segment is too common */
-    sm_str start;  /* the URL to the end of the first segment too many; absent if none is */
-} sm_repetition;
-
-sm_repetition sm_repetition_in(const sm_url *url);
+/* By how much the commonest segment is too common. */
+size_t sm_recurrence_excess(const sm_url *url);
 
 /* `memo` spares reading a page's links again for each of them. */
 bool sm_recurrence_ahead(sm_tally *memo, const sm_step *step);

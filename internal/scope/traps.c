@@ -120,7 +120,7 @@ static bool recurs(sm_traps *traps, const sm_step *step)
     bool looks_endless = sm_recurrence_ahead(&traps->catch_alls, step);
     if (!traps->expects_trees && !sm_is_listing(step->page))
         return looks_endless;
-    size_t excess = sm_repetition_in(&step->to).excess;
+    size_t excess = sm_recurrence_excess(&step->to);
     if (!looks_endless && excess == 0)
         return false;
     bool is_spent = sm_families_count_in_tree(&traps->families, &step->to);

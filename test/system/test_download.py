@@ -101,10 +101,11 @@ class RealIndexes(DownloadTest):
         self.download(server.url("/loop/" + "self/" * 4), to="inside")
         self.assertIn("f.txt", self.files("inside"))
 
-        (self.root / "loop/same").symlink_to(".")
+        for name in ("same", "again"):
+            (self.root / "loop" / name).symlink_to(".")
         result = self.sitemapper("download", server.url("/loop/"), "--manifest", "-")
         self.assertIn("--no-trap-guard", result.stderr)
-        self.assertLess(result.stdout.count("out="), 100)
+        self.assertEqual(result.stdout.count("out="), 1 + 3 + 9 + 27)
 
     def test_aria2c_takes_the_manifest(self):
         server = self.nginx(f"root {self.root}; autoindex on;")
