@@ -70,6 +70,11 @@ static sm_codec_result step_zlib(void *state, sm_str *input, sm_codec_output *ou
     }
 }
 
+static void restart_zlib(void *state)
+{
+    inflateReset(state);
+}
+
 static void close_zlib(void *state)
 {
     inflateEnd(state);
@@ -135,15 +140,48 @@ static sm_codec_result step_zstd(void *state, sm_str *input, sm_codec_output *ou
     return is_allocation ? SM_CODEC_NO_MEMORY : SM_CODEC_DAMAGED;
 }
 
+static void restart_zstd(void *state)
+{
+    ZSTD_DCtx_reset(state, ZSTD_reset_session_only);
+}
+
 static void close_zstd(void *state)
 {
     ZSTD_freeDCtx(state);
 }
 
-const sm_codec sm_codec_gzip = {"gzip", 2, starts_gzip, open_gzip, step_zlib, close_zlib};
-static const sm_codec deflate_codec = {"deflate", 2, NULL, open_deflate, step_zlib, close_zlib};
-static const sm_codec brotli_codec = {"brotli", 1, NULL, open_brotli, step_brotli, close_brotli};
-static const sm_codec zstd_codec = {"zstd", 2, starts_zstd, open_zstd, step_zstd, close_zstd};
+const sm_codec sm_codec_gzip = {
+    .name = "gzip",
+    .head_bytes = 2,
+    .starts_member = starts_gzip,
+    .open = open_gzip,
+    .restart = restart_zlib,
+    .step = step_zlib,
+    .close = close_zlib,
+};
+static const sm_codec deflate_codec = {
+    .name = "deflate",
+    .head_bytes = 2,
+    .open = open_deflate,
+    .step = step_zlib,
+    .close = close_zlib,
+};
+static const sm_codec brotli_codec = {
+    .name = "brotli",
+    .head_bytes = 1,
+    .open = open_brotli,
+    .step = step_brotli,
+    .close = close_brotli,
+};
+static const sm_codec zstd_codec = {
+    .name = "zstd",
+    .head_bytes = 2,
+    .starts_member = starts_zstd,
+    .open = open_zstd,
+    .restart = restart_zstd,
+    .step = step_zstd,
+    .close = close_zstd,
+};
 
 static const sm_codec *codec_labelled(sm_str label)
 {

@@ -32,6 +32,9 @@ typedef struct sm_codec {
     /* NULL when memory ran out. */
     void *(*open)(sm_str head);
 
+    /* For each later member: a body can hold millions, and `open` may be slow. */
+    void (*restart)(void *state);
+
     /* Drops from `input` what it used, and sets the length of `output`. */
     sm_codec_result (*step)(void *state, sm_str *input, sm_codec_output *output);
     void (*close)(void *state);

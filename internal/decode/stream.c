@@ -16,10 +16,10 @@ enum {
 
 typedef struct stage {
     const sm_codec *codec;
-    void *member; /* the codec's state; NULL between members */
+    void *state; /* the codec's; NULL before the first member */
     char head[SM_CODEC_MAX_HEAD_BYTES];
     size_t head_len;
-    bool has_whole_member;
+    bool in_member;
     bool in_padding;
     size_t produced;
 } stage;
@@ -59,8 +59,8 @@ void sm_decode_stream_free(sm_decode_stream *stream)
     if (!stream)
         return;
     for (size_t i = 0; i < stream->stage_count; i++) {
-        if (stream->stages[i].member)
-            stream->stages[i].codec->close(stream->stages[i].member);
+        if (stream->stages[i].state)
+            stream->stages[i].codec->close(stream->stages[i].state);
     }
     free(stream);
 }
@@ -94,7 +94,7 @@ static sm_status run_member(sm_decode_stream *stream, size_t index, sm_str *byte
     sm_codec_output output = {stream->outputs[index], STEP_BYTES, 0};
     sm_codec_result result;
     do {
-        result = self->codec->step(self->member, bytes, &output);
+        result = self->codec->step(self->state, bytes, &output);
         sm_str decoded = {output.data, output.len};
         sm_status status = pass_on(stream, index + 1, &self->produced, decoded, error);
         if (status != SM_OK)
@@ -106,9 +106,7 @@ static sm_status run_member(sm_decode_stream *stream, size_t index, sm_str *byte
     if (result == SM_CODEC_DAMAGED)
         return sm_fail(error, SM_ERR_FORMAT, "the body is not valid %s data", self->codec->name);
     if (result == SM_CODEC_ENDED) {
-        self->codec->close(self->member);
-        self->member = NULL;
-        self->has_whole_member = true;
+        self->in_member = false;
         self->in_padding = !self->codec->starts_member;
     }
     return SM_OK;
@@ -120,14 +118,18 @@ static sm_status start_member(sm_decode_stream *stream, size_t index, sm_error *
     sm_str head = {self->head, self->head_len};
     self->head_len = 0;
     if (self->codec->starts_member && !self->codec->starts_member(head)) {
-        if (!self->has_whole_member)
+        if (!self->state)
             return sm_fail(error, SM_ERR_FORMAT, "the body is labelled %s but is not",
                            self->codec->name);
         self->in_padding = true;
         return SM_OK;
     }
-    self->member = self->codec->open(head);
-    return self->member ? run_member(stream, index, &head, error) : sm_fail_memory(error);
+    if (self->state)
+        self->codec->restart(self->state);
+    else
+        self->state = self->codec->open(head);
+    self->in_member = self->state;
+    return self->state ? run_member(stream, index, &head, error) : sm_fail_memory(error);
 }
 
 static sm_status feed_stage(sm_decode_stream *stream, size_t index, sm_str bytes, sm_error *error)
@@ -135,7 +137,7 @@ static sm_status feed_stage(sm_decode_stream *stream, size_t index, sm_str bytes
     stage *self = &stream->stages[index];
     sm_status status = SM_OK;
     while (status == SM_OK && bytes.len && !self->in_padding) {
-        if (self->member) {
+        if (self->in_member) {
             status = run_member(stream, index, &bytes, error);
             continue;
         }
@@ -161,7 +163,7 @@ sm_status sm_decode_stream_finish(sm_decode_stream *stream, sm_error *error)
 {
     for (size_t i = 0; i < stream->stage_count; i++) {
         const stage *self = &stream->stages[i];
-        if (self->member || (self->head_len && !self->has_whole_member))
+        if (self->in_member || (self->head_len && !self->state))
             return sm_fail(error, SM_ERR_FORMAT, "the body's %s data ends too early",
                            self->codec->name);
     }

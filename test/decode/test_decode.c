@@ -1,5 +1,6 @@
 #include <criterion/criterion.h>
 #include <stdlib.h>
+#include <time.h>
 
 #include "decode/streaming.h"
 #include "support/pack.h"
@@ -104,6 +105,20 @@ Test(decode, joins_members)
     expect("gzip", join(gzip, sm_str_take(gzip, 20)), LIMIT, SM_ERR_FORMAT, twice);
     expect("zstd", join(zstd, zstd), LIMIT, SM_OK, twice);
     expect("zstd", join(SM_STR("\x50\x2A\x4D\x18\1\0\0\0x"), zstd), LIMIT, SM_OK, PAGE);
+}
+
+Test(decode, is_not_stalled_by_a_million_members)
+{
+    sm_buf body = {0};
+    for (int i = 0; i < 1000000; i++)
+        sm_buf_add(&body, SM_STR("\x50\x2A\x4D\x18\0\0\0\0"));
+    sm_buf_add(&body, pack(&arena, "s", PAGE));
+    sm_str out;
+    clock_t start = clock();
+    cr_expect_eq(sm_decode(decoder, SM_STR("zstd"), sm_buf_str(&body), LIMIT, &out, NULL), SM_OK);
+    cr_expect_lt(clock() - start, 2 * CLOCKS_PER_SEC);
+    cr_expect(sm_str_equal(out, PAGE));
+    sm_buf_deinit(&body);
 }
 
 Test(decode, ignores_padding_after_the_end)
