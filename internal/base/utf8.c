@@ -31,6 +31,17 @@ sm_str sm_utf8_take(sm_str text, size_t size)
     return sm_str_take(text, size);
 }
 
+bool sm_utf8_is_valid(sm_str text)
+{
+    while (text.len) {
+        sm_str before = text;
+        if (sm_utf8_next(&text) == SM_REPLACEMENT_CHARACTER &&
+            !sm_str_starts_with(before, SM_STR("\uFFFD")))
+            return false;
+    }
+    return true;
+}
+
 size_t sm_utf8_encode(uint32_t code_point, char *out)
 {
     static const unsigned char lead_bits[] = {0, 0x00, 0xC0, 0xE0, 0xF0};

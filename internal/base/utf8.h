@@ -15,6 +15,8 @@ uint32_t sm_utf8_next(sm_str *rest);
 /* At most `size` bytes, and no part of a character. */
 sm_str sm_utf8_take(sm_str text, size_t size);
 
+bool sm_utf8_is_valid(sm_str text);
+
 /* Writes one to four bytes and says how many. */
 size_t sm_utf8_encode(uint32_t code_point, char *out);
 

@@ -62,19 +62,9 @@ static void add_phrase_pattern(sm_str phrase, sm_buf *pattern)
     }
 }
 
-static bool is_utf8(sm_str text)
-{
-    while (text.len) {
-        bool is_spelled_out = sm_str_starts_with(text, SM_STR("\uFFFD"));
-        if (sm_utf8_next(&text) == SM_REPLACEMENT_CHARACTER && !is_spelled_out)
-            return false;
-    }
-    return true;
-}
-
 static sm_status compile_phrase(keyword *phrase, sm_error *error)
 {
-    if (!is_utf8(phrase->text))
+    if (!sm_utf8_is_valid(phrase->text))
         return sm_fail(error, SM_ERR_USAGE, "--keyword '%s' is not UTF-8", phrase->text.ptr);
     sm_buf plain = {0};
     sm_buf pattern = {0};

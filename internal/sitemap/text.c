@@ -19,17 +19,6 @@ static sm_status fail_as_no_sitemap(sm_error *error)
     return sm_fail(error, SM_ERR_FORMAT, "not a sitemap: neither XML nor a list of URLs");
 }
 
-static bool is_utf8(sm_str text)
-{
-    while (text.len) {
-        if ((unsigned char)text.ptr[0] < 0x80)
-            text = sm_str_drop(text, 1);
-        else if (sm_utf8_next(&text) == SM_REPLACEMENT_CHARACTER)
-            return false;
-    }
-    return true;
-}
-
 static sm_status read_line(sm_text_list *list, sm_error *error)
 {
     const sm_location *line = &list->line;
@@ -37,7 +26,7 @@ static sm_status read_line(sm_text_list *list, sm_error *error)
         return sm_fail_memory(error);
     if (line->text.len == 0 || line->text.data[0] == '#')
         return SM_OK;
-    if (sm_location_is_http(line) && (line->is_too_long || is_utf8(sm_location_str(line))))
+    if (sm_location_is_http(line) && (line->is_too_long || sm_utf8_is_valid(sm_location_str(line))))
         return sm_entries_deliver(list->entries, line, false, error);
 
     if (list->stray_lines++ == 0)

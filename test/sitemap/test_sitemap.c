@@ -79,6 +79,7 @@ Test(sitemap, reads_text_lists)
     static const row rows[] = {
         ROW("\uFEFFhttp://a/1\r\n\r\n # note\n HTTPS://a/2?a&amp; \rhttp://a/\u00e9",
             "http://a/1 HTTPS://a/2?a&amp; http://a/\u00e9 ", ""),
+        ROW("http://a/\uFFFD", "http://a/\uFFFD ", ""),
         ROW("\r\nhttp://a/1\r\n/2\nhttp://a/\xE9\nhttp://a/3\n", "http://a/1 http://a/3 ",
             "line 3: not a full URL in UTF-8 (lines passed over: 2)"),
     };
