@@ -27,33 +27,43 @@ static bool is_invisible(uint32_t c)
     return c == 0xAD || (c >= 0x200B && c <= 0x200F) || c == 0x2060 || c == 0xFEFF;
 }
 
+/* Each copy_ function moves the start of `rest` to `out`, and returns the new end of that. */
+
+static char *copy_ascii(sm_str *rest, char *out, bool after_space)
+{
+    sm_str text = *rest;
+    size_t i = 0;
+    /* Without a branch on spaces, as none could be predicted. */
+    for (; i < text.len && !(text.ptr[i] & 0x80); i++) {
+        bool is_space = text.ptr[i] <= ' ';
+        *out = is_space ? ' ' : text.ptr[i];
+        out += !(is_space & after_space);
+        after_space = is_space;
+    }
+    *rest = sm_str_drop(text, i);
+    return out;
+}
+
+static char *copy_wide(sm_str *rest, char *out, bool after_space)
+{
+    const char *start = rest->ptr;
+    uint32_t c = sm_utf8_next(rest);
+    if (is_wide_space(c)) {
+        *out = ' ';
+        return out + !after_space;
+    }
+    return is_invisible(c) ? out : mempcpy(out, start, (size_t)(rest->ptr - start));
+}
+
 void sm_prose_add(sm_buf *out, sm_str text)
 {
     char *end = sm_buf_reserve(out, text.len);
     if (!end)
         return;
-    bool after_space = !out->len || sm_is_space(end[-1]);
     while (text.len) {
-        char c = text.ptr[0];
-        if (c & 0x80) {
-            const char *start = text.ptr;
-            uint32_t wide = sm_utf8_next(&text);
-            if (is_invisible(wide))
-                continue;
-            if (!is_wide_space(wide)) {
-                end = mempcpy(end, start, (size_t)(text.ptr - start));
-                after_space = false;
-                continue;
-            }
-            c = ' ';
-        } else {
-            text = sm_str_drop(text, 1);
-        }
-        /* Without a branch, as none could be predicted. */
-        bool is_space = (unsigned char)c <= ' ';
-        *end = is_space ? ' ' : c;
-        end += !(is_space & after_space);
-        after_space = is_space;
+        bool after_space = end == out->data || (unsigned char)end[-1] <= ' ';
+        end = text.ptr[0] & 0x80 ? copy_wide(&text, end, after_space)
+                                 : copy_ascii(&text, end, after_space);
     }
     out->len = (size_t)(end - out->data);
 }
@@ -83,9 +93,8 @@ static void read_raw_element(sm_prose *prose, const sm_token *token)
 {
     sm_tag tag = token->element.tag;
     sm_str raw = sm_tokenizer_raw_text(&prose->tokenizer, tag, token->name);
-    bool has_references = tag == SM_TAG_TITLE || tag == SM_TAG_TEXTAREA;
     if (!sm_tag_hides_text(tag))
-        add_text(prose, raw, has_references ? SM_TEXT_RCDATA : SM_TEXT_RAW);
+        add_text(prose, raw, sm_raw_text_kind(tag));
 }
 
 /* NULL for a tag whose nesting does not matter. */
