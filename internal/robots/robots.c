@@ -23,7 +23,7 @@ typedef enum audience {
 } audience;
 
 typedef struct policy {
-    sm_rules rules;
+    sm_robots_rules rules;
     double crawl_delay_s;
 } policy;
 
@@ -144,7 +144,7 @@ static void read_rule(parser *self, sm_str pattern, bool allows)
 {
     for (audience whom = 0; whom < AUDIENCE_COUNT; whom++) {
         if (self->for_rules.include[whom])
-            sm_rules_add(&self->robots->policies[whom].rules, pattern, allows);
+            sm_robots_rules_add(&self->robots->policies[whom].rules, pattern, allows);
     }
     self->for_rules.are_complete = true;
     self->for_delay.are_complete = true;
@@ -219,16 +219,12 @@ static sm_str without_utf8_mark(sm_str text)
 static void read_lines(parser *self, sm_str text, bool is_cut)
 {
     text = without_utf8_mark(text);
-    size_t start = 0;
-    for (size_t i = 0; i < text.len; i++) {
-        if (text.ptr[i] != '\n' && text.ptr[i] != '\r')
-            continue;
-        if (i > start)
-            read_line(self, sm_str_between(text.ptr + start, text.ptr + i));
-        start = i + 1;
+    while (text.len) {
+        size_t left = text.len;
+        sm_str line = sm_str_cut_line(&text);
+        if (line.len && (line.len < left || !is_cut))
+            read_line(self, line);
     }
-    if (!is_cut)
-        read_line(self, sm_str_drop(text, start));
 }
 
 /* False when memory ran out. */
@@ -258,8 +254,8 @@ sm_robots *sm_robots_parse(sm_str text, const char *token)
         read_lines(&self, text, is_cut);
 
     if (robots->binding == PRODUCT)
-        sm_rules_deinit(&robots->policies[EVERYONE].rules);
-    if (was_read && sm_rules_seal(&robots->policies[robots->binding].rules) &&
+        sm_robots_rules_deinit(&robots->policies[EVERYONE].rules);
+    if (was_read && sm_robots_rules_seal(&robots->policies[robots->binding].rules) &&
         !robots->sitemaps.failed && !robots->strings.failed)
         return robots;
     sm_robots_free(robots);
@@ -271,7 +267,7 @@ void sm_robots_free(sm_robots *robots)
     if (!robots)
         return;
     for (audience whom = 0; whom < AUDIENCE_COUNT; whom++)
-        sm_rules_deinit(&robots->policies[whom].rules);
+        sm_robots_rules_deinit(&robots->policies[whom].rules);
     sm_buf_deinit(&robots->sitemaps);
     sm_arena_deinit(&robots->strings);
     free(robots);
@@ -279,7 +275,7 @@ void sm_robots_free(sm_robots *robots)
 
 bool sm_robots_allows(const sm_robots *robots, sm_str target)
 {
-    return sm_rules_allow(&robots->policies[robots->binding].rules, target);
+    return sm_robots_rules_allow(&robots->policies[robots->binding].rules, target);
 }
 
 double sm_robots_crawl_delay_s(const sm_robots *robots)

@@ -90,13 +90,13 @@ static sm_str normalise(sm_str text, bool is_pattern, char *out)
     return (sm_str){out, len};
 }
 
-void sm_rules_deinit(sm_rules *rules)
+void sm_robots_rules_deinit(sm_robots_rules *rules)
 {
     sm_buf_deinit(&rules->list);
     sm_arena_deinit(&rules->patterns);
 }
 
-void sm_rules_add(sm_rules *rules, sm_str pattern, bool allows)
+void sm_robots_rules_add(sm_robots_rules *rules, sm_str pattern, bool allows)
 {
     if (!sm_str_starts_with(pattern, SM_STR("/")) && !sm_str_starts_with(pattern, SM_STR("*")))
         return;
@@ -164,7 +164,7 @@ static int compare_rules(const void *left, const void *right)
     return order ? order : (a->rank > b->rank) - (a->rank < b->rank);
 }
 
-bool sm_rules_seal(sm_rules *rules)
+bool sm_robots_rules_seal(sm_robots_rules *rules)
 {
     rule *list = (rule *)rules->list.data;
     size_t count = rules->list.len / sizeof *list;
@@ -180,7 +180,7 @@ bool sm_rules_seal(sm_rules *rules)
 }
 
 /* The last rule whose head begins `target`; its chain holds the others. */
-static const rule *first_candidate(const sm_rules *rules, sm_str target)
+static const rule *first_candidate(const sm_robots_rules *rules, sm_str target)
 {
     const rule *list = (const rule *)rules->list.data;
     size_t low = 0;
@@ -250,7 +250,7 @@ static bool rule_matches(const rule *candidate, matcher *match)
     return tail_matches(candidate->tail, candidate->is_anchored, rest);
 }
 
-static bool allow_normal(const sm_rules *rules, sm_str target)
+static bool allow_normal(const sm_robots_rules *rules, sm_str target)
 {
     if (sm_str_equal(target, SM_STR("/robots.txt")))
         return true;
@@ -270,7 +270,7 @@ static bool allow_normal(const sm_rules *rules, sm_str target)
     return !best || best->allows;
 }
 
-bool sm_rules_allow(const sm_rules *rules, sm_str target)
+bool sm_robots_rules_allow(const sm_robots_rules *rules, sm_str target)
 {
     if (rules->list.len == 0)
         return true;

@@ -6,19 +6,19 @@
 #include "base/buf.h"
 
 /* A zeroed set is empty. */
-typedef struct sm_rules {
+typedef struct sm_robots_rules {
     sm_buf list;
     sm_arena patterns;
-} sm_rules;
+} sm_robots_rules;
 
-void sm_rules_deinit(sm_rules *rules);
+void sm_robots_rules_deinit(sm_robots_rules *rules);
 
 /* `pattern` is as the file spells it. */
-void sm_rules_add(sm_rules *rules, sm_str pattern, bool allows);
+void sm_robots_rules_add(sm_robots_rules *rules, sm_str pattern, bool allows);
 
 /* Readies the set for matching, after the last rule. False when memory ran out at any point. */
-bool sm_rules_seal(sm_rules *rules);
+bool sm_robots_rules_seal(sm_robots_rules *rules);
 
-bool sm_rules_allow(const sm_rules *rules, sm_str target);
+bool sm_robots_rules_allow(const sm_robots_rules *rules, sm_str target);
 
 #endif

@@ -11,13 +11,13 @@ enum {
     MAX_MB_WITHOUT_ENTRY = 16, /* ends a bomb or an endless stream long before the size limit */
 };
 
-void sm_document_init(sm_document *document, sm_sitemap_sink sink, void *context)
+void sm_sitemap_document_init(sm_sitemap_document *document, sm_sitemap_sink sink, void *context)
 {
-    *document = (sm_document){.entries = {.sink = sink, .context = context},
-                              .list = {.entries = &document->entries}};
+    *document = (sm_sitemap_document){.entries = {.sink = sink, .context = context},
+                                      .list = {.entries = &document->entries}};
 }
 
-void sm_document_deinit(sm_document *document)
+void sm_sitemap_document_deinit(sm_sitemap_document *document)
 {
     sm_buf_deinit(&document->first_tag);
     sm_transcoder_free(document->transcoder);
@@ -26,13 +26,13 @@ void sm_document_deinit(sm_document *document)
 }
 
 /* Scripts that write sitemaps leak white space and the byte order marks of their own files. */
-static sm_str skip_padding(sm_document *document, sm_str bytes)
+static sm_str skip_padding(sm_sitemap_document *document, sm_str bytes)
 {
     for (; bytes.len; bytes = sm_str_drop(bytes, 1)) {
         char c = bytes.ptr[0];
         bool is_of_mark = c == '\xEF' || c == '\xBB' || c == '\xBF';
         if (!is_of_mark && !sm_is_space(c) && c != '\0') {
-            document->phase = c == '<' ? SM_DOCUMENT_FIRST_TAG : SM_DOCUMENT_TEXT;
+            document->phase = c == '<' ? SM_SITEMAP_FIRST_TAG : SM_SITEMAP_TEXT;
             document->list.lines_ended = document->padding_lines;
             break;
         }
@@ -67,7 +67,7 @@ static sm_status pass_to_xml(void *xml, sm_str text, sm_error *error)
  * An unknown name is taken for UTF-8, which expat then checks. So is any UTF, because a UTF-16
  * file's declaration would not have been readable here.
  */
-static sm_status heed_encoding(sm_document *document, const char *tag, sm_error *error)
+static sm_status heed_encoding(sm_sitemap_document *document, const char *tag, sm_error *error)
 {
     char name[ENCODING_NAME_BYTES];
     read_declared_encoding(tag, name);
@@ -79,7 +79,7 @@ static sm_status heed_encoding(sm_document *document, const char *tag, sm_error 
     return status == SM_ERR_MEMORY ? sm_fail_memory(error) : SM_OK;
 }
 
-static sm_status feed_xml(sm_document *document, sm_str bytes, sm_error *error)
+static sm_status feed_xml(sm_sitemap_document *document, sm_str bytes, sm_error *error)
 {
     if (!document->transcoder)
         return sm_xml_feed(document->xml, bytes, error);
@@ -92,7 +92,7 @@ static sm_status feed_xml(sm_document *document, sm_str bytes, sm_error *error)
     return sm_xml_finish(document->xml, error);
 }
 
-static sm_status start_xml(sm_document *document, sm_error *error)
+static sm_status start_xml(sm_sitemap_document *document, sm_error *error)
 {
     sm_str tag = {sm_buf_text(&document->first_tag), document->first_tag.len};
     if (document->first_tag.failed)
@@ -104,12 +104,12 @@ static sm_status start_xml(sm_document *document, sm_error *error)
     document->xml = sm_xml_new(&document->entries, document->padding_lines);
     if (!document->xml)
         return sm_fail_memory(error);
-    document->phase = SM_DOCUMENT_XML;
+    document->phase = SM_SITEMAP_XML;
     sm_status status = heed_encoding(document, tag.ptr, error);
     return status == SM_OK ? feed_xml(document, tag, error) : status;
 }
 
-static sm_status gather_first_tag(sm_document *document, sm_str bytes, sm_error *error)
+static sm_status gather_first_tag(sm_sitemap_document *document, sm_str bytes, sm_error *error)
 {
     sm_str part = sm_str_take(bytes, FIRST_TAG_BYTES - document->first_tag.len);
     const char *end = memchr(part.ptr, '>', part.len);
@@ -123,20 +123,20 @@ static sm_status gather_first_tag(sm_document *document, sm_str bytes, sm_error 
     return status == SM_OK ? feed_xml(document, sm_str_drop(bytes, part.len), error) : status;
 }
 
-static sm_status feed_phase(sm_document *document, sm_str bytes, sm_error *error)
+static sm_status feed_phase(sm_sitemap_document *document, sm_str bytes, sm_error *error)
 {
-    if (document->phase == SM_DOCUMENT_PADDING)
+    if (document->phase == SM_SITEMAP_PADDING)
         bytes = skip_padding(document, bytes);
     if (bytes.len == 0)
         return SM_OK;
-    if (document->phase == SM_DOCUMENT_FIRST_TAG)
+    if (document->phase == SM_SITEMAP_FIRST_TAG)
         return gather_first_tag(document, bytes, error);
-    if (document->phase == SM_DOCUMENT_XML)
+    if (document->phase == SM_SITEMAP_XML)
         return feed_xml(document, bytes, error);
     return sm_text_list_feed(&document->list, bytes, error);
 }
 
-sm_status sm_document_feed(sm_document *document, sm_str bytes, sm_error *error)
+sm_status sm_sitemap_document_feed(sm_sitemap_document *document, sm_str bytes, sm_error *error)
 {
     uint64_t delivered = document->entries.delivered;
     sm_status status = feed_phase(document, bytes, error);
@@ -148,13 +148,13 @@ sm_status sm_document_feed(sm_document *document, sm_str bytes, sm_error *error)
     return status;
 }
 
-sm_status sm_document_finish(sm_document *document, sm_error *error)
+sm_status sm_sitemap_document_finish(sm_sitemap_document *document, sm_error *error)
 {
-    if (document->phase == SM_DOCUMENT_PADDING)
+    if (document->phase == SM_SITEMAP_PADDING)
         return sm_fail(error, SM_ERR_FORMAT, "not a sitemap: it is empty");
 
     sm_status status = SM_OK;
-    if (document->phase == SM_DOCUMENT_FIRST_TAG)
+    if (document->phase == SM_SITEMAP_FIRST_TAG)
         status = start_xml(document, error);
     if (status == SM_OK)
         status = document->xml ? sm_xml_finish(document->xml, error)
@@ -165,7 +165,7 @@ sm_status sm_document_finish(sm_document *document, sm_error *error)
     return status;
 }
 
-sm_status sm_document_salvage(sm_document *document, sm_error *error)
+sm_status sm_sitemap_document_salvage(sm_sitemap_document *document, sm_error *error)
 {
     if (!document->xml || document->entries.sink_failed)
         return SM_OK;

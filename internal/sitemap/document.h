@@ -6,16 +6,16 @@
 #include "sitemap/text.h"
 #include "sitemap/xml.h"
 
-typedef enum sm_document_phase {
-    SM_DOCUMENT_PADDING,
-    SM_DOCUMENT_FIRST_TAG,
-    SM_DOCUMENT_XML,
-    SM_DOCUMENT_TEXT,
-} sm_document_phase;
+typedef enum sm_sitemap_document_phase {
+    SM_SITEMAP_PADDING,
+    SM_SITEMAP_FIRST_TAG,
+    SM_SITEMAP_XML,
+    SM_SITEMAP_TEXT,
+} sm_sitemap_document_phase;
 
-typedef struct sm_document {
+typedef struct sm_sitemap_document {
     sm_entries entries;
-    sm_document_phase phase;
+    sm_sitemap_document_phase phase;
     bool had_byte_order_mark; /* which outranks a declaration */
     uint64_t padding_lines;
     char last_padding;
@@ -24,15 +24,15 @@ typedef struct sm_document {
     sm_transcoder *transcoder; /* NULL for UTF-8 */
     sm_xml *xml;
     sm_text_list list;
-} sm_document;
+} sm_sitemap_document;
 
-void sm_document_init(sm_document *document, sm_sitemap_sink sink, void *context);
-void sm_document_deinit(sm_document *document);
+void sm_sitemap_document_init(sm_sitemap_document *document, sm_sitemap_sink sink, void *context);
+void sm_sitemap_document_deinit(sm_sitemap_document *document);
 
-sm_status sm_document_feed(sm_document *document, sm_str bytes, sm_error *error);
-sm_status sm_document_finish(sm_document *document, sm_error *error);
+sm_status sm_sitemap_document_feed(sm_sitemap_document *document, sm_str bytes, sm_error *error);
+sm_status sm_sitemap_document_finish(sm_sitemap_document *document, sm_error *error);
 
 /* Ends a failed reading by delivering whole entries that are still held. Only the sink fails. */
-sm_status sm_document_salvage(sm_document *document, sm_error *error);
+sm_status sm_sitemap_document_salvage(sm_sitemap_document *document, sm_error *error);
 
 #endif

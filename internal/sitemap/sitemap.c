@@ -28,13 +28,13 @@ struct sm_sitemap {
     sm_decode_stream *labelled;
     layer layers[MAX_GZIP_LAYERS + 1];
     sm_transcoder *utf16;
-    sm_document document;
+    sm_sitemap_document document;
     sm_error failure;
 };
 
 static sm_status pass_to_document(void *document, sm_str bytes, sm_error *error)
 {
-    return sm_document_feed(document, bytes, error);
+    return sm_sitemap_document_feed(document, bytes, error);
 }
 
 static sm_status unwrap(layer *self, sm_str bytes, sm_error *error)
@@ -43,7 +43,7 @@ static sm_status unwrap(layer *self, sm_str bytes, sm_error *error)
         return sm_decode_stream_feed(self->gzip, bytes, error);
     if (self->owner->utf16)
         return sm_transcoder_feed(self->owner->utf16, bytes, error);
-    return sm_document_feed(&self->owner->document, bytes, error);
+    return sm_sitemap_document_feed(&self->owner->document, bytes, error);
 }
 
 static sm_status feed_layer(void *context, sm_str bytes, sm_error *error);
@@ -87,7 +87,7 @@ sm_sitemap *sm_sitemap_new(sm_str codings, sm_sitemap_sink sink, void *context)
         return NULL;
     for (size_t i = 0; i < SM_COUNT(sitemap->layers); i++)
         sitemap->layers[i].owner = sitemap;
-    sm_document_init(&sitemap->document, sink, context);
+    sm_sitemap_document_init(&sitemap->document, sink, context);
 
     sitemap->labelled =
         sm_decode_stream_new(sm_codings_are_just_gzip(codings) ? SM_ABSENT : codings,
@@ -107,7 +107,7 @@ void sm_sitemap_free(sm_sitemap *sitemap)
     for (size_t i = 0; i < SM_COUNT(sitemap->layers); i++)
         sm_decode_stream_free(sitemap->layers[i].gzip);
     sm_transcoder_free(sitemap->utf16);
-    sm_document_deinit(&sitemap->document);
+    sm_sitemap_document_deinit(&sitemap->document);
     free(sitemap);
 }
 
@@ -118,7 +118,7 @@ static void note_outcome(sm_sitemap *sitemap, sm_status status)
     if (status == SM_OK)
         return;
     sm_error later = {0};
-    later.status = sm_document_salvage(&sitemap->document, &later);
+    later.status = sm_sitemap_document_salvage(&sitemap->document, &later);
     if (later.status != SM_OK)
         sitemap->failure = later;
 }
@@ -145,7 +145,7 @@ static sm_status finish_layers(sm_sitemap *sitemap, sm_error *error)
         status = sm_decode_stream_finish(self->gzip, error);
     if (status == SM_OK && self->signature_len < SIGNATURE_BYTES)
         status = open_layer(self, error);
-    return status == SM_OK ? sm_document_finish(&sitemap->document, error) : status;
+    return status == SM_OK ? sm_sitemap_document_finish(&sitemap->document, error) : status;
 }
 
 sm_status sm_sitemap_finish(sm_sitemap *sitemap, sm_error *error)

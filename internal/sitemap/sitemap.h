@@ -1,5 +1,4 @@
-/* Sitemaps, their indexes, text lists, RSS and Atom, read as they arrive; gzip is told by content.
- */
+/* Sitemaps, their indexes, text lists, RSS and Atom, read as they arrive, gzipped or not. */
 #ifndef SM_SITEMAP_SITEMAP_H
 #define SM_SITEMAP_SITEMAP_H
 
