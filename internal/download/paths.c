@@ -27,11 +27,10 @@ static sm_str last_name(const sm_buf *path)
 
 static sm_str extension_of(sm_str name)
 {
-    const char *dot = memrchr(name.ptr, '.', name.len);
-    sm_str extension = dot ? sm_str_between(dot, name.ptr + name.len) : SM_STR("");
+    sm_str extension = sm_str_extension(name);
     if (sm_str_ends_with(sm_str_take(name, name.len - extension.len), SM_STR(".tar")))
         extension = sm_str_drop(name, name.len - extension.len - strlen(".tar"));
-    return extension.len <= MAX_EXTENSION_BYTES ? extension : SM_STR("");
+    return extension.ptr && extension.len <= MAX_EXTENSION_BYTES ? extension : SM_STR("");
 }
 
 void sm_path_add_mark(sm_buf *path, uint64_t hash)

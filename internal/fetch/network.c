@@ -1,7 +1,6 @@
 #include "fetch/network.h"
 
 #include <stdlib.h>
-#include <strings.h>
 
 #include "base/clock.h"
 #include "base/error.h"
@@ -95,10 +94,11 @@ void sm_network_deinit(sm_network *network)
 
 static const char *key_file_type(const char *path)
 {
-    const char *dot = path ? strrchr(path, '.') : NULL;
-    if (dot && (strcasecmp(dot, ".p12") == 0 || strcasecmp(dot, ".pfx") == 0))
+    sm_str extension = sm_str_extension(sm_str_of(path));
+    if (sm_str_equal_nocase(extension, SM_STR(".p12")) ||
+        sm_str_equal_nocase(extension, SM_STR(".pfx")))
         return "P12";
-    return dot && strcasecmp(dot, ".der") == 0 ? "DER" : "PEM";
+    return sm_str_equal_nocase(extension, SM_STR(".der")) ? "DER" : "PEM";
 }
 
 static void prepare_tls(const sm_config *config, CURL *easy)

@@ -65,7 +65,7 @@ static const format *find_by_name(const char *name)
 /* `extensions` are separated by spaces. */
 static bool has_extension(const char *path, const char *extensions)
 {
-    sm_str extension = sm_str_of(path ? strrchr(path, '.') : NULL);
+    sm_str extension = sm_str_extension(sm_str_of(path));
     for (sm_str rest = sm_str_of(extensions); rest.ptr && extension.ptr;) {
         if (sm_str_equal_nocase(sm_str_cut(&rest, ' '), extension))
             return true;

@@ -65,11 +65,11 @@ static void add_uri(sm_buf *buf, const sm_url *url, sm_str target)
 /* "out/sitemap.xml" gives "out/sitemap-2.xml". */
 static const char *part_path(sitemap *self, size_t part)
 {
-    const char *path = self->options.output;
-    const char *dot = strrchr(path, '.');
-    const char *extension = dot && !strchr(dot, '/') ? dot : strchr(path, '\0');
+    sm_str path = sm_str_of(self->options.output);
+    size_t stem_bytes = path.len - sm_str_extension(path).len;
     sm_buf_reset(&self->path);
-    sm_buf_printf(&self->path, "%.*s-%zu%s", (int)(extension - path), path, part, extension);
+    sm_buf_printf(&self->path, "%.*s-%zu%s", (int)stem_bytes, path.ptr, part,
+                  path.ptr + stem_bytes);
     return sm_buf_text(&self->path);
 }
 
