@@ -86,11 +86,15 @@ static unsigned prune(sm_outline *outline, unsigned depth)
     return depth - count;
 }
 
-/* Whether an element that is needed whole can be written without its held ancestors. */
-static bool can_stand_alone(const sm_outline *outline, sm_tag tag)
+/* For a plain start tag. One that is needed whole is held in the hope of writing it alone. */
+static bool can_hold(const sm_outline *outline, const sm_markup_tag *start, sm_css_need need)
 {
+    if (start->self_closing && outline->is_xhtml)
+        return false;
+    if (need != SM_CSS_NEEDED_WHOLE)
+        return need == SM_CSS_NOT_NEEDED;
     return outline->whole_from == NOWHERE && !outline->held_match &&
-           !(sm_tag_names[tag].traits & (SM_IS_BLOCK | SM_IS_SPECIAL | SM_IS_SCOPE));
+           !(sm_tag_names[start->tag].traits & (SM_IS_BLOCK | SM_IS_SPECIAL | SM_IS_SCOPE));
 }
 
 static void hold(sm_outline *outline, const sm_token *token, const sm_markup_tag *start,
@@ -215,20 +219,18 @@ static void on_start_tag(sm_outline *outline, sm_token *token)
     bool was_in_body = outline->tidy.is_in_body;
     bool counts;
     sm_tidy_verdict verdict = sm_tidy_make_way(&outline->tidy, &outline->open, token, &counts);
-    if (verdict != SM_TIDY_DOUBTED)
-        depth = prune(outline, depth);
     count_targets(outline, &token->element);
-
     sm_str attributes = sm_str_between(end_of(token->name), outline->tokenizer.at);
     sm_markup_tag start = {token->name, attributes, outline->targets, tag, token->self_closing};
-    sm_css_need need = verdict == SM_TIDY_DOUBTED
-                           ? SM_CSS_NOT_NEEDED
-                           : sm_css_sieve_need(&outline->sieve, token->name, attributes);
+
+    sm_css_need need = SM_CSS_NOT_NEEDED; /* of no account once everything is written */
+    if (verdict != SM_TIDY_DOUBTED) {
+        depth = prune(outline, depth);
+        need = sm_css_sieve_need(&outline->sieve, token->name, attributes);
+    }
     unsigned parent = outline->open.depth;
-    if (verdict == SM_TIDY_PLAIN && depth == parent &&
-        !(token->self_closing && outline->is_xhtml) &&
-        (need == SM_CSS_NOT_NEEDED ||
-         (need == SM_CSS_NEEDED_WHOLE && can_stand_alone(outline, tag)))) {
+    bool closes_written = depth > parent;
+    if (verdict == SM_TIDY_PLAIN && !closes_written && can_hold(outline, &start, need)) {
         hold(outline, token, &start, need == SM_CSS_NEEDED_WHOLE);
         return;
     }

@@ -110,6 +110,23 @@ Test(pruning, leaves_out_only_what_no_selector_can_match)
     }
 }
 
+Test(pruning, keeps_what_a_later_tag_makes_matter)
+{
+    static const char *const rows[] = {
+        "<body><p>a</p><body k>",
+        "<body><p>a</p><html k>",
+        "<form k>a<body>b</form>",
+        "<body><b><span k><div><i href=u>a</i></b>",
+        "<body><ul><li><i k>a<!---->b</ul>c",
+    };
+    for (size_t i = 0; i < SM_COUNT(rows); i++) {
+        sm_buf_reset(&page);
+        sm_buf_add_text(&page, rows[i]);
+        expect_same(prune_for("[k]"), false);
+        expect_same(prune_for("[k] [href]"), false);
+    }
+}
+
 /* Every name that gumbo or the outline has a rule for, and a few that neither has. */
 static sm_str random_name(unsigned *seed)
 {
