@@ -8,7 +8,8 @@
 
 enum {
     SPARE_DESCRIPTORS = 12,
-    DESCRIPTORS_PER_THREAD = 2,
+    /* The poller's two, and the pair by which libcurl can be woken. */
+    DESCRIPTORS_PER_THREAD = 4,
     /* A connection, and a scratch file or a name lookup. */
     DESCRIPTORS_PER_JOB = 2,
 };

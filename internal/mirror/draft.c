@@ -125,6 +125,7 @@ static sm_status fail_to_write(const sm_draft *draft, sm_error *error)
     return too_large ? SM_ERR_LIMIT : status;
 }
 
+/* With what has been held so far. */
 static bool create_file(sm_draft *draft)
 {
     const sm_target *target = draft->target;
@@ -135,7 +136,8 @@ static bool create_file(sm_draft *draft)
         choose_name(draft);
         draft->fd = openat(target->drafts_fd, draft->name, OPEN_FLAGS | O_CREAT | O_TRUNC, 0666);
     }
-    return draft->fd >= 0 && (!draft->has_trailer || write_trailer(draft, target->boot));
+    return draft->fd >= 0 && write_at(draft->fd, draft->held.data, draft->held.len, 0) &&
+           (!draft->has_trailer || write_trailer(draft, target->boot));
 }
 
 sm_status sm_draft_start(sm_draft *draft, const sm_version *version, bool resumable, size_t pieces,
@@ -190,7 +192,7 @@ void sm_draft_discard(sm_draft *draft)
 static bool write_held(sm_draft *draft)
 {
     draft->is_held = false;
-    return create_file(draft) && write_at(draft->fd, draft->held.data, draft->held.len, 0);
+    return create_file(draft);
 }
 
 static bool make_lasting(sm_draft *draft)
@@ -222,7 +224,7 @@ static bool write_out(sm_draft *draft)
 }
 
 /* The file system may round the time, so the entry goes by what it reports. */
-static bool stamp(const sm_draft *draft, sm_ledger_entry *entry)
+static bool stamp(sm_draft *draft)
 {
     const sm_version *version = &draft->state.version;
     time_t modified = curl_getdate(version->modified, NULL);
@@ -231,23 +233,35 @@ static bool stamp(const sm_draft *draft, sm_ledger_entry *entry)
     struct stat file;
     if (fstat(draft->fd, &file) != 0)
         return false;
-    entry->file = sm_ledger_identify(draft->file->path, &file);
-    entry->mark = sm_version_mark(version, draft->file->url);
+    draft->entry.file = sm_ledger_identify(draft->file->path, &file);
+    draft->entry.mark = sm_version_mark(version, draft->file->url);
     return true;
+}
+
+/*
+ * Two versions may agree in size and time. The entry for the new one would then vouch for the old
+ * copy too, so it waits until that is gone.
+ */
+static bool is_entered_late(const sm_draft *draft)
+{
+    return sm_ledger_find(&draft->target->ledger, draft->entry.file);
 }
 
 sm_status sm_drafts_seal(sm_draft *const *drafts, size_t count, sm_error *error)
 {
     sm_ledger_entry entries[SM_MAX_SEALED_AT_ONCE];
+    size_t entered = 0;
     for (size_t i = 0; i < count; i++) {
         if (!write_out(drafts[i]))
             return fail_to_write(drafts[i], error);
     }
     for (size_t i = 0; i < count; i++) {
-        if (!stamp(drafts[i], &entries[i]))
+        if (!stamp(drafts[i]))
             return fail_to_write(drafts[i], error);
+        if (!is_entered_late(drafts[i]))
+            entries[entered++] = drafts[i]->entry;
     }
-    return count ? sm_ledger_add(&drafts[0]->target->ledger, entries, count, error) : SM_OK;
+    return entered ? sm_ledger_add(&drafts[0]->target->ledger, entries, entered, error) : SM_OK;
 }
 
 static bool take_place(sm_draft *draft, sm_error *why)
@@ -270,6 +284,9 @@ bool sm_draft_install(sm_draft *draft, sm_error *why)
 {
     if (!take_place(draft, why))
         return false;
+    /* Should this fail, the next run only fetches the file again. */
+    if (is_entered_late(draft))
+        sm_ledger_add(&draft->target->ledger, &draft->entry, 1, NULL);
     close_draft(draft);
     return true;
 }

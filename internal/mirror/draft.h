@@ -39,6 +39,7 @@ typedef struct sm_draft {
     bool resumable;
     bool has_trailer;
     sm_draft_state state;
+    sm_ledger_entry entry; /* once it is sealed */
 } sm_draft;
 
 void sm_draft_init(sm_draft *draft, sm_target *target, const sm_download_file *file);

@@ -2,7 +2,7 @@
  * The files that sitemapper wrote in a folder, each known by path, size and modification time, so
  * that an edited one is no longer ours.
  *
- * The ledger only grows, and a file enters it before taking its place: whenever a run is killed,
+ * The ledger only grows, and knows a file before that takes its place: whenever a run is killed,
  * what is there is known, be it the old copy or the new.
  */
 #ifndef SM_MIRROR_LEDGER_H

@@ -49,6 +49,7 @@ struct sm_queue {
     open_task *long_tasks; /* those that need more than one leg, which few do */
     int64_t task_count;    /* not counting the next */
     batch complete;        /* of tasks, until they are installed together */
+    int64_t uninstalled;   /* in that batch, and in those that threads have taken */
     size_t next_file;
     uint64_t results[SM_TASK_FAILED + 1];
 };
@@ -201,6 +202,7 @@ static sm_status install(sm_queue *queue, const batch *due, sm_error *error)
         open_task *item = (open_task *)due->drafts[i];
         sm_task_result result = sm_task_install(&item->task);
         pthread_mutex_lock(&queue->lock);
+        queue->uninstalled--;
         status = close_task(queue, item, result, error);
         pthread_mutex_unlock(&queue->lock);
     }
@@ -213,8 +215,10 @@ static bool add_complete(sm_queue *queue, sm_draft *draft)
     batch *complete = &queue->complete;
     complete->drafts[complete->count++] = draft;
     complete->bytes += draft->state.version.size;
-    int64_t most = SM_MIN(queue->setup.options->files, SM_MAX_SEALED_AT_ONCE);
-    return !draft->is_held || complete->bytes >= BATCH_BYTES || (int64_t)complete->count == most;
+    queue->uninstalled++;
+    return !draft->is_held || complete->bytes >= BATCH_BYTES ||
+           complete->count == SM_MAX_SEALED_AT_ONCE ||
+           queue->uninstalled >= queue->setup.options->files;
 }
 
 static void retire(sm_queue *queue, open_task *item)

@@ -3,6 +3,7 @@
 import gzip
 import os
 import random
+import resource
 import shutil
 import signal
 
@@ -208,6 +209,17 @@ class SmallFiles(DownloadTest):
             shutil.rmtree(self.folder / "out", ignore_errors=True)
             self.download(self.site.url(), "--files", files, status=1)
             self.assert_files({**self.FILES, "40.bin": b"mine"})
+
+    def test_many_threads_make_do_with_few_descriptors(self):
+        files = {f"{n % 20}/{n}.bin": b"%d" % n for n in range(2000)}
+        for name, body in files.items():
+            self.write(f"site/{name}", body)
+        server = self.nginx(f"root {self.folder}/site; autoindex on;")
+        for limit in (64, 128):
+            self.download(server.url("/"), "--threads", 16, to=limit,
+                          preexec_fn=lambda n=limit: resource.setrlimit(resource.RLIMIT_NOFILE,
+                                                                        (n, n)))
+            self.assert_files(files, str(limit))
 
 
 class Manners(DownloadTest):

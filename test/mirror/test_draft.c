@@ -1,0 +1,100 @@
+/* What a kill at the worst moment leaves for the next run. */
+#include <criterion/criterion.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "mirror/draft.h"
+#include "support/scratch.h"
+
+#define DATE "Tue, 14 Nov 2023 22:13:20 GMT"
+
+static const sm_download_file file = {.url = "http://a.test/f", .path = "f"};
+static const sm_version first = {.etag = "\"1\"", .modified = DATE, .size = 8};
+static const sm_version second = {.etag = "\"2\"", .modified = DATE, .size = 8};
+
+static sm_target target;
+static sm_draft draft;
+static size_t writes_until_kill = SIZE_MAX;
+
+/* Takes the place of the C library's. */
+// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name)
+ssize_t pwrite(int fd, const void *bytes, size_t size, off_t offset)
+{
+    if (writes_until_kill == 0)
+        return (ssize_t)size;
+    writes_until_kill--;
+    return syscall(SYS_pwrite64, fd, bytes, size, offset);
+}
+
+static void begin_run(void)
+{
+    cr_assert_eq(sm_target_open(&target, "out", false, NULL), SM_OK);
+    sm_draft_init(&draft, &target, &file);
+}
+
+static void end_run(void)
+{
+    sm_draft_discard(&draft);
+    sm_target_close(&target);
+}
+
+static void receive(const sm_version *version, sm_str bytes)
+{
+    cr_assert_eq(sm_draft_start(&draft, version, true, 1, NULL), SM_OK);
+    cr_assert_eq(sm_draft_append(&draft, 0, bytes, NULL), SM_OK);
+}
+
+static void run_until_sealed(const sm_version *version, bool installs)
+{
+    begin_run();
+    receive(version, SM_STR("12345678"));
+    cr_assert_eq(sm_drafts_seal((sm_draft *[]){&draft}, 1, NULL), SM_OK);
+    if (installs)
+        cr_assert(sm_draft_install(&draft, NULL));
+    end_run();
+}
+
+static bool copy_is(const sm_version *version)
+{
+    uint64_t mark;
+    begin_run();
+    cr_assert(sm_target_inspect(&target, file.path, &mark, NULL));
+    end_run();
+    return mark == sm_version_mark(version, file.url);
+}
+
+TestSuite(draft, .init = scratch_enter, .fini = scratch_leave);
+
+Test(draft, never_tells_of_bytes_that_it_lacks)
+{
+    size_t resumed = 0;
+    for (size_t writes = 0; writes < 5; writes++) {
+        begin_run();
+        receive(&first, SM_STR("1234"));
+        writes_until_kill = writes;
+        sm_draft_set_aside(&draft);
+        writes_until_kill = SIZE_MAX;
+        end_run();
+
+        begin_run();
+        sm_draft_recover(&draft);
+        if (draft.resumable) {
+            char kept[5] = "";
+            cr_assert_eq(sm_draft_position(&draft, 0), 4);
+            cr_assert_eq(pread(draft.fd, kept, 4, 0), 4);
+            cr_expect_str_eq(kept, "1234", "killed after %zu writes", writes);
+            resumed++;
+        }
+        end_run();
+    }
+    cr_expect_gt(resumed, 0);
+}
+
+Test(draft, does_not_pass_the_old_copy_off_as_one_of_the_same_size_and_time)
+{
+    run_until_sealed(&first, true);
+    run_until_sealed(&second, false);
+    cr_expect(copy_is(&first));
+    run_until_sealed(&second, true);
+    cr_expect(copy_is(&second));
+}
