@@ -9,7 +9,7 @@ typedef struct harvest {
     sm_spider *spider;
     sm_plan *plan;
     sm_failures *failures;
-    bool has_loops;
+    sm_loops loops;
     sm_buf path;
 } harvest;
 
@@ -108,7 +108,7 @@ static sm_status reap(harvest *self, const sm_sighting *seen, sm_error *error)
 {
     sm_url url;
     if (seen->is_start || !seen->answered || !sm_url_split(seen->url, &url) ||
-        (self->has_loops && sm_loops_contain(self->spider, seen->url)))
+        sm_loops_is_copy(&self->loops, seen->url))
         return SM_OK;
     bool is_inside = sm_spider_folder_bytes(self->spider, &url);
     if (seen->follows_start && (!is_inside || seen->is_html || seen->failure.ptr))
@@ -140,12 +140,12 @@ sm_status sm_spider_harvest(sm_spider *spider, sm_plan *plan, sm_failures *failu
                             sm_error *error)
 {
     harvest self = {.spider = spider, .plan = plan, .failures = failures};
-    self.has_loops = sm_loops_mark(spider);
-    sm_status status = SM_OK;
+    sm_status status = sm_loops_init(&self.loops, spider, error);
     for (sm_sighting *seen = spider->sightings; seen && status == SM_OK; seen = seen->hh.next)
         status = seen->is_start ? reap_start(&self, seen, error) : SM_OK;
     for (sm_sighting *seen = spider->sightings; seen && status == SM_OK; seen = seen->hh.next)
         status = reap(&self, seen, error);
+    sm_loops_deinit(&self.loops);
     sm_buf_deinit(&self.path);
     return status == SM_OK && spider->arena.failed ? sm_fail_memory(error) : status;
 }

@@ -107,6 +107,13 @@ class RealIndexes(DownloadTest):
         self.assertIn("--no-trap-guard", result.stderr)
         self.assertEqual(result.stdout.count("out="), 1 + 3 + 9 + 27)
 
+    def test_a_real_tree_that_is_cut_like_a_loop_gives_the_files_that_were_found(self):
+        self.write("site/deep/" + "a/" * 8 + "f.txt", b"f")
+        (self.root / "deep" / ("a/" * 30)).mkdir(parents=True)
+        server = self.nginx(f"root {self.root}; autoindex on;")
+        self.assertIn("--no-trap-guard", self.download(server.url("/deep/")).stderr)
+        self.assert_files({"a/" * 8 + "f.txt": b"f"})
+
     def test_aria2c_takes_the_manifest(self):
         server = self.nginx(f"root {self.root}; autoindex on;")
         self.sitemapper("download", server.url("/pub/"), "--manifest", "list")
