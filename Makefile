@@ -1,4 +1,4 @@
-# `make` builds the command and the library; `make help` lists the other targets.
+# `make` builds the command and the library; `make help` lists the other targets. V=1 shows commands.
 
 BUILD ?= build
 SHARED ?= ../shared
@@ -22,7 +22,9 @@ SM_CFLAGS = -std=c11 -pthread -fPIC -fvisibility=hidden $(WARNINGS) $(CFLAGS)
 SM_LIBS = -Wl,--as-needed $(PACKAGE_LIBS) -lm $(LDLIBS)
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
-link = $(CC) $(SM_CFLAGS) $(LDFLAGS) -o $@ $^ $(SM_LIBS)
+# Names what a command makes, in place of the command, unless V=1.
+brief = $(if $(V),,@echo "  $@";)
+link = $(brief) $(CC) $(SM_CFLAGS) $(LDFLAGS) -o $@ $^ $(SM_LIBS)
 
 LIB_SOURCES := $(wildcard internal/*/*.c)
 LIB_OBJECTS := $(call objects,$(LIB_SOURCES))
@@ -37,24 +39,24 @@ all: $(BUILD)/sitemapper $(BUILD)/libsitemapper.a $(BUILD)/libsitemapper.so ## B
 
 $(BUILD)/obj/%.o: %.c
 	@mkdir -p $(@D)
-	$(CC) $(SM_CPPFLAGS) $(SM_CFLAGS) -MMD -MP -c -o $@ $<
+	$(brief) $(CC) $(SM_CPPFLAGS) $(SM_CFLAGS) -MMD -MP -c -o $@ $<
 
 $(PARTS): $(LIB_OBJECTS)
 	@rm -f $@
-	$(AR) qcs $@ $^
+	$(brief) $(AR) qcs $@ $^
 
 $(BUILD)/sitemapper: $(call objects,$(wildcard cmd/*.c)) $(PARTS)
 	$(link)
 
 # One object, so that internal symbols can be made local as they are in the shared library.
 $(BUILD)/libsitemapper.a: $(LIB_OBJECTS)
-	$(LD) -r -o $(BUILD)/obj/sitemapper.o $^
-	objcopy --localize-hidden $(BUILD)/obj/sitemapper.o
-	$(AR) rcs $@ $(BUILD)/obj/sitemapper.o
+	$(brief) $(LD) -r -o $(BUILD)/obj/sitemapper.o $^
+	@objcopy --localize-hidden $(BUILD)/obj/sitemapper.o
+	@$(AR) rcs $@ $(BUILD)/obj/sitemapper.o
 
 $(BUILD)/libsitemapper.so: $(LIB_OBJECTS)
 	$(link) -shared -Wl,-soname,libsitemapper.so.0
-	ln -sf libsitemapper.so $@.0
+	@ln -sf libsitemapper.so $@.0
 
 clean: ## Remove everything built
 	rm -rf $(BUILD)

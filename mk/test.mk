@@ -11,7 +11,7 @@ $(BUILD)/obj/test/%.o: SM_CPPFLAGS += -Itest
 
 $(TEST_SUPPORT): $(call objects,$(wildcard test/support/*.c))
 	@rm -f $@
-	$(AR) qcs $@ $^
+	$(brief) $(AR) qcs $@ $^
 
 .SECONDEXPANSION:
 $(BUILD)/tests/%: $$(call objects,$$(wildcard test/$$*/*.c)) $(TEST_SUPPORT) $(PARTS)
