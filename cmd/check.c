@@ -50,7 +50,9 @@ static void say_totals(const cli_call *call, const sm_check_result *result)
         sm_buf_printf(&rest, ", %s known from the baseline",
                       cli_count(result->counts[SM_PROBLEM_KNOWN]).text);
     if (result->unchecked)
-        sm_buf_printf(&rest, "; %s more left unchecked", cli_count(result->unchecked).text);
+        sm_buf_printf(&rest, "; %s more left %s", cli_count(result->unchecked).text,
+                      result->ending == SM_END_COMPLETE ? "out by --offline, --depth or a filter"
+                                                        : "unchecked");
     cli_say(call, SM_LEVEL_NOTICE, "%s URL%s checked: %s broken, %s unverified%s",
             cli_count(result->checked).text, cli_plural(result->checked),
             cli_count(result->counts[SM_PROBLEM_BROKEN]).text,
@@ -117,6 +119,7 @@ const cli_command cli_check_command = {
                 "sitemapper check public --base-url https://example.com/docs/ --fragments\n"
                 "sitemapper check public --offline --baseline known-links.txt -o links.xml\n",
     .groups = {{&check_options, 0}, {&reach_options, CLI_CONFIG}, CLI_ENGINE_GROUPS},
+    .seldom_used = &sm_folder_options,
     .args_size = sizeof(check_args),
     .run = run,
 };

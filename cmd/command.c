@@ -1,6 +1,7 @@
 #include "command.h"
 
 #include <stdlib.h>
+#include <sys/stat.h>
 
 #include "help.h"
 #include "terminal.h"
@@ -101,6 +102,12 @@ int cli_command_run(const cli_command *command, sm_list arguments)
 bool cli_has_extension(const char *path, const char *extension)
 {
     return sm_str_equal_nocase(sm_str_extension(sm_str_of(path)), sm_str_of(extension));
+}
+
+bool cli_is_folder(const char *path)
+{
+    struct stat facts;
+    return stat(path, &facts) == 0 && S_ISDIR(facts.st_mode);
 }
 
 int cli_heed_format_flag(const cli_call *call, bool given, const char *name, const char **format)

@@ -44,6 +44,7 @@ typedef struct cli_command {
     const char *description;              /* a paragraph, which help wraps; may be NULL */
     const char *examples;                 /* command lines, each ending in a newline; may be NULL */
     cli_group groups[CLI_MAX_GROUPS];     /* --config, --quiet, --verbose and --help are added */
+    const sm_option_group *seldom_used;   /* one of those, which the short help leaves out */
     size_t args_size;                     /* of the command's own struct, which starts zeroed */
     void (*set_defaults)(cli_call *call); /* before parsing; may be NULL */
     int (*run)(cli_call *call);           /* returns the exit status */
@@ -92,6 +93,8 @@ int cli_command_run(const cli_command *command, sm_list arguments);
 
 /* Whether the file name `path`, which may be NULL, ends so in any letter case. */
 bool cli_has_extension(const char *path, const char *extension);
+
+bool cli_is_folder(const char *path);
 
 /* A flag such as --json, if `given`, is short for --format with its name. Returns an exit status.
  */

@@ -34,6 +34,10 @@ static int run(cli_call *call)
     bool json =
         args->format ? strcmp(args->format, "json") == 0 : cli_has_extension(args->output, ".json");
 
+    if (!args->format && cli_has_extension(args->output, ".csv"))
+        cli_say(call, SM_LEVEL_WARNING, "diff has no CSV, so %s gets text; see --json",
+                args->output);
+
     sm_diff *diff;
     sm_error error;
     if (sm_diff_new(call->operands.items[0], call->operands.items[1], &diff, &error) != SM_OK)

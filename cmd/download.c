@@ -35,7 +35,7 @@ static const sm_option rows[] = {
      .help = "Keep each URL's host and whole path"},
     {.name = "strip", .arg = "PREFIX", .kind = SM_OPTION_LIST, .offset = FIELD(options.strip),
      .help = "Leave these leading folders out of local paths"},
-    {.name = "html", .offset = FIELD(options.html),
+    {.name = "html", .offset = FIELD(options.html), .flags = SM_OPTION_COMMON,
      .help = "Take HTML pages too"},
     {.name = "linked-files", .offset = FIELD(options.linked_files),
      .help = "Also take linked files outside the start folder, on any site"},
@@ -73,6 +73,17 @@ static int ask_for_urls(cli_call *call)
     return status == SM_OK ? CLI_EXIT_DONE : cli_fail(&error);
 }
 
+/* As cp and rsync take it: a last operand that is a local folder, and hardly a host. */
+static const char *misplaced_destination(sm_list urls)
+{
+    const char *last = urls.count > 1 ? urls.items[urls.count - 1] : NULL;
+    if (!last || strchr(last, ':'))
+        return NULL;
+    if (last[0] == '.' || last[0] == '/')
+        return last;
+    return !strchr(last, '.') && cli_is_folder(last) ? last : NULL;
+}
+
 static int complete_config(cli_call *call)
 {
     const download_args *args = call->args;
@@ -83,6 +94,13 @@ static int complete_config(cli_call *call)
         return cli_complete_login(call);
     if (config->resume && !config->dir)
         return cli_fail_usage(call, "a download needs no --resume: run the same command again");
+    const char *destination = misplaced_destination(config->start_urls);
+    if (destination)
+        return cli_fail_usage(call, "to put the files in that folder, give --to %s", destination);
+    if (config->dir && !args->manifest && !sm_config_was_given(config, &args->options.to))
+        cli_say(call, SM_LEVEL_WARNING, "--dir keeps only the crawl; the files go to %s (see --to)",
+                args->options.to);
+
     bool lacks_urls = !config->start_urls.count && !config->resume && !config->retry_failed;
     int exit_status = lacks_urls && cli_is_interactive() ? ask_for_urls(call) : CLI_EXIT_DONE;
     return exit_status == CLI_EXIT_DONE ? cli_complete_config(call) : exit_status;
@@ -204,6 +222,7 @@ const cli_command cli_download_command = {
                 "sitemapper download https://example.com/files/ --manifest files.txt\n"
                 "sitemapper download --input files.txt --yes\n",
     .groups = {{&download_options, 0}, CLI_ENGINE_GROUPS},
+    .seldom_used = &sm_folder_options,
     .args_size = sizeof(download_args),
     .set_defaults = set_defaults,
     .run = run,

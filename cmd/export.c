@@ -1,4 +1,14 @@
+#include <unistd.h>
+
 #include "terminal.h"
+
+/* As in "sitemapper export data pages.csv". */
+static const char *misplaced_output(sm_list operands)
+{
+    const char *last = operands.items[operands.count - 1];
+    bool names_a_file = sm_str_extension(sm_str_of(last)).len && !strchr(last, ':');
+    return operands.count > 1 && names_a_file && access(last, F_OK) != 0 ? last : NULL;
+}
 
 static int run(cli_call *call)
 {
@@ -6,6 +16,10 @@ static int run(cli_call *call)
         return cli_fail_usage(call, "name the crawl to export, such as data");
 
     sm_format_options *options = call->args;
+    const char *output = options->output ? NULL : misplaced_output(call->operands);
+    if (output)
+        return cli_fail_usage(call, "there is no crawl named %s; to write that file, give -o",
+                              output);
     options->sources = call->operands;
     options->warn = cli_warn;
     options->warn_context = call;

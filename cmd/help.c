@@ -64,7 +64,8 @@ static bool print_options(FILE *out, const cli_command *command, bool all)
     for (size_t i = 0; i < call.options.binding_count; i++) {
         if (all)
             print_heading(out, call.bindings[i].group->title);
-        print_group(out, &call.bindings[i], !all);
+        if (all || call.bindings[i].group != command->seldom_used)
+            print_group(out, &call.bindings[i], !all);
     }
     cli_call_deinit(&call);
     return all;

@@ -79,13 +79,25 @@ static void warn_of_misplaced_sitemap(const cli_call *call)
 {
     for (size_t i = 0; i < call->config.start_urls.count; i++) {
         sm_str url = sm_str_of(call->config.start_urls.items[i]);
-        if (sm_str_contains(url, SM_STR("sitemap")) &&
+        if ((call->config.sitemaps.count || sm_str_contains(url, SM_STR("sitemap"))) &&
             (sm_str_ends_with(url, SM_STR(".xml")) || sm_str_ends_with(url, SM_STR(".xml.gz")))) {
             cli_say(call, SM_LEVEL_WARNING,
                     "a start URL looks like a sitemap; to crawl what it lists, give --sitemap=URL");
             return;
         }
     }
+}
+
+/* "--resume shop" makes the crawl's folder a start URL. */
+static int fail_to_resume(const cli_call *call, const sm_error *error)
+{
+    const sm_config *config = &call->config;
+    sm_list urls = config->start_urls;
+    if (urls.count == 1 && cli_is_folder(urls.items[0]) &&
+        !sm_config_was_given(config, &config->dir))
+        return cli_fail_usage(call, "to resume the crawl in that folder, give --dir %s",
+                              urls.items[0]);
+    return cli_fail(error);
 }
 
 int cli_complete_config(cli_call *call)
@@ -99,7 +111,7 @@ int cli_complete_config(cli_call *call)
     config->resume = config->resume || config->retry_failed;
     sm_error error;
     if (config->resume && !config->overwrite && resume(config, &error) != SM_OK)
-        return cli_fail(&error);
+        return fail_to_resume(call, &error);
     if (config->start_urls.count == 0 && !config->resume)
         return cli_fail_usage(call, "there is no start URL");
     return cli_complete_login(call);

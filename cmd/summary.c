@@ -32,23 +32,6 @@ static void say_pace(const cli_call *call, const sm_stats *stats)
             cli_count(stats->queue_peak).text, cli_count(stats->in_flight_peak).text);
 }
 
-/* NULL where nothing is left to go on with. */
-static const char *why_incomplete(sm_ending ending)
-{
-    switch (ending) {
-    case SM_END_COMPLETE:
-        return NULL;
-    case SM_END_MAX_PAGES:
-        return "it reached --max-pages";
-    case SM_END_INTERRUPTED:
-        return "it was interrupted";
-    case SM_END_SITE_AWAY:
-        return "the site stayed away";
-    default:
-        return "it ended in an error";
-    }
-}
-
 static void add_shell_word(sm_buf *out, const char *word)
 {
     bool plain = true;
@@ -90,10 +73,10 @@ void cli_print_summary(const cli_call *call, const sm_stats *stats)
     if (call->config.dir)
         cli_say(call, SM_LEVEL_NOTICE, "Stored in %s (%s)", call->config.dir,
                 cli_size(stats->bytes_stored).text);
-    const char *why = why_incomplete(stats->ending);
-    if (!why)
+    if (stats->ending == SM_END_COMPLETE)
         return;
-    cli_say(call, SM_LEVEL_NOTICE, "The crawl is incomplete: %s.", why);
+    cli_say(call, SM_LEVEL_NOTICE, "The crawl is incomplete: %s.",
+            cli_why_incomplete(stats->ending));
     /* The page limit of a shared crawl is final. */
     if (!call->config.redis || stats->ending != SM_END_MAX_PAGES)
         say_how_to_go_on(call);

@@ -110,6 +110,9 @@ static sm_status mount_folders(setup *self, sm_error *error)
         return status;
 
     size_t base_count = self->options->base_urls.count;
+    if (base_count && !self->folder_count)
+        return sm_fail(error, SM_ERR_USAGE,
+                       "--base-url places a folder; for a preview on a server, use --map");
     if (base_count && base_count != self->folder_count)
         return sm_fail(error, SM_ERR_USAGE, "give --base-url once for each folder, or not at all");
     if (config->sitemaps.count && self->folder_count && self->folder_count == operands.count)

@@ -118,8 +118,8 @@ static sm_status fail_unused(const format *chosen, const char *option, unsigned 
 {
     sm_buf names = {0};
     add_names(&names, family);
-    sm_fail(error, SM_ERR_USAGE, "--%s does not apply to the format %s, only to %s", option,
-            chosen->info.name, sm_buf_text(&names));
+    sm_fail(error, SM_ERR_USAGE, "--%s does not apply to the format %s, only to --format %s",
+            option, chosen->info.name, sm_buf_text(&names));
     sm_buf_deinit(&names);
     return SM_ERR_USAGE;
 }

@@ -115,6 +115,7 @@ class Folder(CheckTest):
             (["pubic"], 2, "there is no folder pubic"),
             (["public/index.html"], 2, "is a file"),
             (["public", "--base-url=/a", "--base-url=/b"], 2, "once for each folder"),
+            (["127.0.0.1:1", "--base-url=/a"], 2, "use --map"),
             (["public", "--base-url=/a?b"], 2, "--base-url takes no"),
             (["public", "--sitemap"], 2, "needs no --sitemap"),
             (["public", "--map=/a"], 2, "FROM=TO"),

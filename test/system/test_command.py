@@ -84,6 +84,28 @@ class Usage(SystemTest):
                 self.assertEqual(result.stdout, "")
                 self.assertEqual(list(self.folder.iterdir()), [])
 
+    def test_a_path_without_its_option_is_pointed_out(self):
+        self.write("shop/notes.txt", "")
+        for args, said in [
+            (["--resume", "shop"], "give --dir shop"),
+            (["download", "127.0.0.1:1/pub/", "shop/"], "give --to shop/"),
+            (["download", "127.0.0.1:1/pub/", "./new"], "give --to ./new"),
+            (["export", "shop", "pages.csv"], "to write that file, give -o"),
+        ]:
+            with self.subTest(args):
+                self.assertIn(said, self.sitemapper(*args, status=2).stderr)
+
+    def test_a_sitemap_without_its_equals_sign_is_pointed_out(self):
+        site = self.serve({"*": ""})
+        result = self.sitemapper(site.url("/"), "--sitemap", site.url("/products.xml"))
+        self.assertIn("give --sitemap=URL", result.stderr)
+
+    def test_only_a_crawl_has_its_folder_in_the_short_help(self):
+        self.assertIn("--dir", self.sitemapper("crawl", "--help").stdout)
+        for command in "check", "download":
+            self.assertNotIn("--dir", self.sitemapper(command, "--help").stdout)
+            self.assertIn("--dir", self.sitemapper(command, "--help-all").stdout)
+
     def test_help_is_short_and_the_long_form_is_whole(self):
         short = self.sitemapper("--help").stdout
         whole = self.sitemapper("--help-all").stdout

@@ -88,7 +88,7 @@ class Diff(SystemTest):
     def test_warns_of_an_incomplete_crawl(self):
         self.assertEqual(self.diff(OLD, NEW).stderr, "")
         result = self.diff(OLD, OLD[:2], "--json", "--quiet", ending="max_pages")
-        self.assertIn("new is incomplete", result.stderr)
+        self.assertIn("new is incomplete (it reached --max-pages)", result.stderr)
         self.assertFalse(json.loads(result.stdout)["new"]["complete"])
         self.write("lone.jsonl", (self.folder / "old/pages.jsonl").read_text())
         self.assertIn("lone.jsonl may be incomplete",
@@ -97,6 +97,9 @@ class Diff(SystemTest):
     def test_the_extension_picks_json(self):
         self.diff(OLD, NEW, "-o", "changes.json")
         self.assertTrue(json.loads((self.folder / "changes.json").read_text())["changed"])
+
+    def test_warns_that_a_csv_file_gets_text(self):
+        self.assertIn("diff has no CSV", self.diff(OLD, NEW, "-o", "changes.csv").stderr)
 
     def test_a_named_format_wins_over_the_extension(self):
         self.assertTrue(json.loads(self.diff(OLD, NEW, "--format", "json").stdout)["changed"])

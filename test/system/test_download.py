@@ -263,6 +263,12 @@ class Finding(DownloadTest):
         self.download("--dir", "crawl", "--resume")
         self.assert_files({"a.zip": b"x", "s/b.zip": b"x"})
 
+    def test_says_that_dir_is_not_where_files_go(self):
+        site = self.serve({"/p/": listing("a.zip"), "*": File(b"x")})
+        result = self.sitemapper("download", site.url("/p/"), "--yes", "--dir", "crawl")
+        self.assertIn("the files go to downloads (see --to)", result.stderr)
+        self.assert_files({"a.zip": b"x"}, "downloads")
+
     def test_a_manifest_with_two_sites_gets_no_login_unnamed(self):
         site, other = self.serve({"*": File(b"a")}), self.serve_other({"*": File(b"b")})
         self.write("list", f"{site.url('/a')}\n{other.url('/b')}\n")

@@ -30,7 +30,7 @@ class Results(WithRedis):
             self.assertGreater(len(self.lines(folder)), 40, folder)
             self.assertEqual(self.ending(folder), "complete")
         self.assert_same_as_alone("abc", site)
-        self.assertIn("incomplete (partial)", self.sitemapper("export", "a", "b").stderr)
+        self.assertIn("has more folders", self.sitemapper("export", "a", "b").stderr)
         for stream in self.redis.ask("KEYS", "*:queue").split():
             self.assertEqual(self.redis.ask("XLEN", stream), "0")
 
