@@ -4,7 +4,8 @@
 #include "output/output.h"
 
 enum {
-    SHOWN_SOURCES = 5
+    SHOWN_SOURCES = 5,
+    SCREENFUL_OF_CHANGES = 20,
 };
 
 static const char *const headings[SM_CHANGE_KIND_COUNT] = {
@@ -60,10 +61,27 @@ static void add_change(sm_buf *buf, const sm_diff *diff, sm_change_kind kind, si
     sm_buf_add_char(buf, '\n');
 }
 
+/* One long section must not hide the others. */
+static void add_totals_if_long(sm_buf *buf, const sm_diff *diff)
+{
+    size_t total = 0;
+    for (sm_change_kind kind = 0; kind < SM_CHANGE_KIND_COUNT; kind++)
+        total += sm_diff_count(diff, kind);
+    if (total <= SCREENFUL_OF_CHANGES)
+        return;
+    sm_buf_add_text(buf, "Totals\n");
+    for (sm_change_kind kind = 0; kind < SM_CHANGE_KIND_COUNT; kind++) {
+        if (sm_diff_count(diff, kind))
+            sm_buf_printf(buf, "  %s: %zu\n", headings[kind], sm_diff_count(diff, kind));
+    }
+    sm_buf_add_char(buf, '\n');
+}
+
 sm_status sm_diff_write_text(const sm_diff *diff, const char *output, sm_error *error)
 {
     sm_output out = {0};
     sm_status status = sm_output_open(&out, output, sm_diff_crawls(diff), error);
+    add_totals_if_long(&out.buf, diff);
     const char *gap = "";
     for (sm_change_kind kind = 0; kind < SM_CHANGE_KIND_COUNT; kind++) {
         size_t count = sm_diff_count(diff, kind);

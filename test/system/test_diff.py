@@ -36,6 +36,11 @@ class Diff(SystemTest):
     def changes(self, old, new, **rest):
         return json.loads(self.diff(old, new, "--json", **rest).stdout.replace(SITE, ""))
 
+    def test_a_long_text_begins_with_its_totals(self):
+        added = [page(f"/{n}") for n in range(20)]
+        text = self.diff([page("/", title="a")], [page("/", title="b"), *added]).stdout
+        self.assertTrue(text.startswith("Totals\n  Added: 20\n  Title changed: 1\n\nAdded (20)\n"))
+
     def test_json_has_every_kind_of_change(self):
         side = {"pages": 7, "complete": True, "ending": "complete"}
         self.assertEqual(self.changes(OLD, NEW), {
