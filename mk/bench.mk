@@ -2,6 +2,7 @@
 
 SITE_SERVER := $(BUILD)/site-server
 BENCH = BUILD=$(BUILD) PYTHONPATH=test/system $(PYTHON)
+comma := ,
 QUICK_OPTION = $(if $(QUICK),--quick)
 
 $(BUILD)/obj/benchmarks/%.o: SM_CPPFLAGS += -Itest
@@ -24,7 +25,7 @@ bench-scale: $(BUILD)/sitemapper $(SITE_SERVER) ## Crawl millions of pages; [PAG
 	@$(BENCH) benchmarks/scale.py $(QUICK_OPTION) $(addprefix --case=,$(CASES)) $(PAGES)
 
 bench-site: $(BUILD)/sitemapper ## Time your own site: URL=... [CONCURRENCY="10 50"] [RUNS=3] [OPTIONS=...]
-	@$(BENCH) benchmarks/own_site.py $(addprefix --concurrency=,$(CONCURRENCY)) \
+	@$(BENCH) benchmarks/own_site.py $(addprefix --concurrency=,$(subst $(comma), ,$(CONCURRENCY))) \
 	    $(addprefix --runs=,$(RUNS)) "$$URL" $(OPTIONS)
 
 bench-deps: ## Install the tools that `make bench` compares with

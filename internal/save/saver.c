@@ -65,7 +65,9 @@ sm_status sm_saver_new(const sm_config *config, sm_saver **out, sm_error *error)
         status = sm_fail_errno(error, "open the folder", config->dir);
     else
         open_list(saver, false);
-    if (saver->list_fd >= 0 && config->save && !config->resume && !config->overwrite)
+    struct stat list;
+    bool has_pages = saver->list_fd >= 0 && (fstat(saver->list_fd, &list) != 0 || list.st_size);
+    if (has_pages && config->save && !config->resume && !config->overwrite)
         status = sm_fail(error, SM_ERR_USAGE,
                          "%s/" FOLDER " holds the pages of an earlier crawl: replace them with "
                          "--overwrite, or name another --dir",

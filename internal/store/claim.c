@@ -47,13 +47,19 @@ static sm_status refuse(const sm_stored *stored, sm_stored_file file, bool in_cr
                    path);
 }
 
+/* As after a mistyped URL. It holds nothing worth keeping, and must not block the next try. */
+static bool is_false_start(const sm_manifest *manifest)
+{
+    return manifest->stats.ending == SM_END_NO_START_PAGE && !manifest->is_shared &&
+           manifest->info.start_urls.count == 1;
+}
+
 sm_status sm_folder_claim(sm_folder *folder, sm_error *error)
 {
     sm_stored *stored = &folder->stored;
-    bool overwrite = folder->config->overwrite;
     bool in_crawl = manifest_is_ours(stored);
-    if (in_crawl && overwrite)
-        sm_stored_load(stored, NULL); /* only to learn its pages file: it may well be damaged */
+    bool loaded = in_crawl && sm_stored_load(stored, NULL) == SM_OK; /* it may well be damaged */
+    bool overwrite = folder->config->overwrite || (loaded && is_false_start(&stored->manifest));
 
     /* A second pages file is a copy that the user made, and stays. */
     sm_stored_file old_pages = sm_stored_pages_file(stored);

@@ -304,6 +304,18 @@ class Refusing(ResumeTest):
         self.finish(first)
         self.assert_like_unbroken()
 
+    def test_a_false_start_does_not_block_the_next_try(self):
+        site = self.serve({"/": "page"})
+        self.sitemapper(site.url("/typo"), "--save", "--dir", "saving", status=3)
+        self.sitemapper(site.url("/"), "--save", "--dir", "saving")
+        self.sitemapper(site.url("/typo"), status=3)
+        self.sitemapper(site.url("/"))
+        self.assertEqual(self.snapshot()["pages.jsonl"].count(b"\n"), 1)
+        self.assert_refused(site.url("/"), words="already holds a crawl")
+
+        self.sitemapper(site.url("/a"), site.url("/b"), "--overwrite", status=3)
+        self.assert_refused(site.url("/"), words="already holds a crawl")
+
     def test_changes_that_would_spoil_the_result(self):
         self.sitemapper(self.site.url(), *FAST, "--depth", 3, "--max-pages", 5)
         self.assert_refused(self.site.url(), words="already holds a crawl")
