@@ -97,7 +97,7 @@ class Processes(SharedTest):
         killed.kill()
         self.finish_all(self.join_all("bc", site, *options))
         self.assertEqual(len(self.merged("abc", complete=False)), 60)
-        self.assertIn("max_pages", self.sitemapper("export", *"bca").stderr)
+        self.assertIn("--max-pages", self.sitemapper("export", *"bca").stderr)
 
     def test_a_process_that_joins_while_the_site_is_away_waits_for_it(self):
         site = self.serve(tree(100, delay=0.02))
