@@ -9,7 +9,8 @@ from kit.report import Cell
 from kit.sites import GeneratedSite, StaticSite
 from servers import Redis
 
-PYTHON_DOCS = Path("/usr/share/doc/python3.11/html")
+# Nothing is tuned to these.
+REAL_DOCS = Path("/usr/share/doc/postgresql-doc-15/html")
 FORMATS = ["jsonl", "csv", "urls", "sitemap", "sqlite", "graphml", "gexf", "dot", "nodes", "edges",
            "gocrawl", "natto"]
 CRAWL_OPTIONS: dict[str, Command] = {
@@ -67,7 +68,7 @@ def run(bench: Bench) -> None:
     large = bench.pages(1_000_000, 2000)
     with GeneratedSite(10) as site:
         _, tiny = time_jobs(bench, site.url())
-    with StaticSite(PYTHON_DOCS) as docs:
+    with StaticSite(REAL_DOCS) as docs:
         real_pages, real = time_jobs(bench, docs.url("/index.html"))
     with GeneratedSite(large) as site:
         _, big = time_jobs(bench, site.url())
@@ -78,5 +79,5 @@ def run(bench: Bench) -> None:
     bench.report.paragraph(
         "CPU is user plus system time, of one run on one core. The example crawls through "
         "libsitemapper.so with its defaults, so it writes a crawl folder and calls back for pages.")
-    bench.report.table(["Job", "10 pages, CPU ms", f"Python docs, {real_pages} URLs, CPU ms",
+    bench.report.table(["Job", "10 pages, CPU ms", f"PostgreSQL docs, {real_pages} URLs, CPU ms",
                         f"{large:,} pages, CPU µs/page", "Peak MB"], rows)

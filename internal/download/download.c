@@ -38,8 +38,7 @@ static void adapt(sm_config *config, const sm_download_options *options)
 {
     config->host_concurrency = options->connections;
     config->concurrency = config->concurrency ? config->concurrency : options->connections;
-    /* Each thread keeps connections open, and together they could hold more than a server's share.
-     */
+    /* Each thread keeps connections open, which together could be more than a server's share. */
     if (config->concurrency > options->connections)
         config->threads = 1;
     config->include_all_folders = true;

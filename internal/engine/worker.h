@@ -12,8 +12,7 @@ typedef struct sm_worker {
     pthread_t thread;
     atomic_bool hungry; /* it has room, and the frontier had nothing for it */
 
-    /* The rest is this thread's alone; before the pool starts, the first worker does the seeding.
-     */
+    /* The rest is this thread's alone. The first worker also seeds, before the pool starts. */
     sm_scope_view *scope;
     sm_page_reader *reader;
     sm_md5 *md5;

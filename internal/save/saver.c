@@ -180,8 +180,7 @@ static sm_status store_at(const sm_saver *saver, const sm_dir_entry *place, sm_s
     return stored ? SM_OK : fail_on(saver, "write", path, error);
 }
 
-/* A folder that exists takes one call from Linux 5.6 on, where the walk takes two for each level.
- */
+/* From Linux 5.6 on, a folder that exists takes one call. The walk takes two for each level. */
 static bool open_place(const sm_saver *saver, sm_str path, sm_dir_entry *place)
 {
     const char *slash = memrchr(path.ptr, '/', path.len);
