@@ -96,8 +96,7 @@ bool cli_has_extension(const char *path, const char *extension);
 
 bool cli_is_folder(const char *path);
 
-/* A flag such as --json, if `given`, is short for --format with its name. Returns an exit status.
- */
+/* A flag such as --json, if `given`, is short for that --format. Returns an exit status. */
 int cli_heed_format_flag(const cli_call *call, bool given, const char *name, const char **format);
 
 #endif

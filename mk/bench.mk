@@ -15,7 +15,7 @@ $(BUILD)/bare-reader: $(call objects,benchmarks/bare_reader.c) $(PARTS)
 	$(link)
 
 $(BUILD)/list-pages: $(call objects,examples/list_pages.c) $(BUILD)/libsitemapper.so
-	$(CC) $(SM_CFLAGS) $(LDFLAGS) -o $@ $< -L$(BUILD) -lsitemapper -Wl,-rpath,'$$ORIGIN'
+	$(brief) $(CC) $(SM_CFLAGS) $(LDFLAGS) -o $@ $< -L$(BUILD) -lsitemapper -Wl,-rpath,'$$ORIGIN'
 
 .PHONY: bench bench-scale bench-site bench-deps
 bench: $(BUILD)/sitemapper $(SITE_SERVER) $(BUILD)/bare-reader $(BUILD)/list-pages ## Compare with other tools; SUITE="crawl ..." picks suites

@@ -4,8 +4,7 @@
 
 #include "sitemapper/page.h"
 
-/* Repeated X-Robots-Tag headers are joined by this, since a "botname:" reaches to the end of one.
- */
+/* This joins repeated X-Robots-Tag headers, since a "botname:" reaches to the end of one. */
 #define SM_DIRECTIVE_SEPARATOR "; "
 
 bool sm_page_is_noindex(const sm_page *page);
