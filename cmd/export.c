@@ -42,7 +42,7 @@ const cli_command cli_export_command = {
     .operands = "CRAWL...",
     .summary = "Write a stored crawl in another format",
     .description = "Write crawl folders, or pages files, as one crawl with each URL once. Without "
-                   "--format the output's extension picks the format, else it is jsonl.",
+                   "--format the output's extension picks the format. Standard output gets jsonl.",
     .examples = "sitemapper export data --format urls\n"
                 "sitemapper export data -o sitemap.xml\n"
                 "sitemapper export data --drop-navigation --top 2000 -o site.gexf\n",

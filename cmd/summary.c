@@ -76,7 +76,7 @@ void cli_print_summary(const cli_call *call, const sm_stats *stats)
     if (stats->ending == SM_END_COMPLETE)
         return;
     cli_say(call, SM_LEVEL_NOTICE, "The crawl is incomplete: %s.",
-            cli_why_incomplete(stats->ending));
+            sm_why_incomplete(stats->ending));
     /* The page limit of a shared crawl is final. */
     if (!call->config.redis || stats->ending != SM_END_MAX_PAGES)
         say_how_to_go_on(call);

@@ -91,29 +91,13 @@ void cli_warn(void *call, const char *message)
     cli_say(call, SM_LEVEL_WARNING, "%s", message);
 }
 
-const char *cli_why_incomplete(sm_ending ending)
-{
-    static const char *const causes[SM_ENDING_COUNT] = {
-        [SM_END_RUNNING] = "still running, or cut off",
-        [SM_END_COMPLETE] = "cut by --depth",
-        [SM_END_MAX_PAGES] = "it reached --max-pages",
-        [SM_END_INTERRUPTED] = "it was interrupted",
-        [SM_END_NO_START_PAGE] = "no start URL gave a page",
-        [SM_END_SITE_AWAY] = "the site stayed away",
-        [SM_END_FAILED] = "it ended in an error",
-        [SM_END_PARTIAL] = "it was shared, and has more folders",
-        [SM_END_UNKNOWN] = "how it ended is unknown",
-    };
-    return causes[ending];
-}
-
 void cli_warn_if_incomplete(const cli_call *call, const char *name, const sm_stats *stats,
                             const char *consequence)
 {
     if (sm_stats_are_complete(stats))
         return;
     cli_say(call, SM_LEVEL_WARNING, "%s %s incomplete (%s): %s", name,
-            stats->ending == SM_END_UNKNOWN ? "may be" : "is", cli_why_incomplete(stats->ending),
+            stats->ending == SM_END_UNKNOWN ? "may be" : "is", sm_why_incomplete(stats->ending),
             consequence);
 }
 

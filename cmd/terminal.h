@@ -25,9 +25,6 @@ void cli_say(const cli_call *call, sm_level level, const char *format, ...) CLI_
 /* The same as a callback for the library, whose context is the call. */
 void cli_warn(void *call, const char *message);
 
-/* A phrase for a crawl that lacks pages and has this ending. */
-const char *cli_why_incomplete(sm_ending ending);
-
 /* For a stored crawl called `name`: says why it lacks pages, if it does, and the `consequence`. */
 void cli_warn_if_incomplete(const cli_call *call, const char *name, const sm_stats *stats,
                             const char *consequence);

@@ -35,6 +35,9 @@ typedef struct sm_stats {
 
 SM_API const char *sm_ending_name(sm_ending ending);
 
+/* A clause such as "it was interrupted", for a crawl that is not complete. */
+SM_API const char *sm_why_incomplete(sm_ending ending);
+
 /* Whether the crawl ran to its end, and left no page out for its depth. */
 SM_API bool sm_stats_are_complete(const sm_stats *stats);
 

@@ -1,4 +1,4 @@
-/* The names of public enumerations, as stored crawls spell them. */
+/* The names of public enumerations, as stored crawls spell them, and their words in messages. */
 #include "sitemapper/stats.h"
 
 const char *sm_link_type_name(sm_link_type type)
@@ -56,4 +56,20 @@ const char *sm_ending_name(sm_ending ending)
 bool sm_stats_are_complete(const sm_stats *stats)
 {
     return stats->ending == SM_END_COMPLETE && !stats->skipped[SM_SKIP_DEPTH];
+}
+
+const char *sm_why_incomplete(sm_ending ending)
+{
+    static const char *const causes[SM_ENDING_COUNT] = {
+        [SM_END_RUNNING] = "it is still running, or was cut off",
+        [SM_END_COMPLETE] = "it was cut by --depth",
+        [SM_END_MAX_PAGES] = "it reached --max-pages",
+        [SM_END_INTERRUPTED] = "it was interrupted",
+        [SM_END_NO_START_PAGE] = "no start URL gave a page",
+        [SM_END_SITE_AWAY] = "the site stayed away",
+        [SM_END_FAILED] = "it ended in an error",
+        [SM_END_PARTIAL] = "it was shared, and has more folders",
+        [SM_END_UNKNOWN] = "how it ended is unknown",
+    };
+    return causes[ending];
 }

@@ -1,29 +1,27 @@
 #include "report/summary.h"
 
-static const char *const endings[SM_ENDING_COUNT] = {
-    [SM_END_RUNNING] = "This crawl is incomplete: it is still running, or was cut off.",
-    [SM_END_MAX_PAGES] = "This crawl is incomplete: it stopped at its page limit.",
-    [SM_END_INTERRUPTED] = "This crawl is incomplete: it was interrupted.",
-    [SM_END_NO_START_PAGE] = "This crawl is incomplete: no start URL gave a page.",
-    [SM_END_SITE_AWAY] = "This crawl is incomplete: the site stopped answering.",
-    [SM_END_FAILED] = "This crawl is incomplete: it ended with an error.",
-    [SM_END_PARTIAL] = "This crawl is incomplete: it was shared, and has more folders than these.",
-    [SM_END_UNKNOWN] = "This crawl may be incomplete: without crawl.json, how it ended is unknown.",
-};
+#include <stdio.h>
+
+static void add_caveat(sm_summary *summary, const char *sentences)
+{
+    snprintf(summary->caveats[summary->caveat_count++], SM_CAVEAT_BYTES, "%s", sentences);
+}
 
 static void add_caveats(sm_summary *summary, sm_ending ending, bool cut_by_depth)
 {
-    const char **next = summary->caveats;
-    if (endings[ending])
-        *next++ = endings[ending];
+    if (ending != SM_END_COMPLETE)
+        snprintf(summary->caveats[summary->caveat_count++], SM_CAVEAT_BYTES,
+                 "This crawl %s incomplete: %s.", ending == SM_END_UNKNOWN ? "may be" : "is",
+                 sm_why_incomplete(ending));
     if (cut_by_depth)
-        *next++ = "Pages beyond the depth limit were left out, so the picture is incomplete.";
-    summary->complete = next == summary->caveats;
+        add_caveat(summary,
+                   "Pages beyond the depth limit were left out, so the picture is incomplete.");
+    summary->complete = !summary->caveat_count;
     if (cut_by_depth || (!summary->complete && ending != SM_END_UNKNOWN))
-        *next++ = "Links on the missing pages are unknown: there may be more broken links and "
-                  "in-links than shown, and fewer orphans and clicks. PageRank covers the crawled "
-                  "part alone.";
-    summary->caveat_count = (size_t)(next - summary->caveats);
+        add_caveat(summary,
+                   "Links on the missing pages are unknown: there may be more broken links and "
+                   "in-links than shown, and fewer orphans and clicks. PageRank covers the crawled "
+                   "part alone.");
 }
 
 sm_summary sm_summarise(const sm_graph *graph)

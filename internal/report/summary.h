@@ -4,7 +4,8 @@
 
 #include "graph/graph.h"
 
-#define SM_MAX_CAVEATS 3
+#define SM_MAX_CAVEATS  3
+#define SM_CAVEAT_BYTES 192
 
 typedef struct sm_summary {
     uint64_t crawled;
@@ -16,7 +17,7 @@ typedef struct sm_summary {
     uint64_t internal_links;
     uint64_t external_links;
     bool complete;
-    const char *caveats[SM_MAX_CAVEATS]; /* whole sentences */
+    char caveats[SM_MAX_CAVEATS][SM_CAVEAT_BYTES]; /* whole sentences */
     size_t caveat_count;
 } sm_summary;
 

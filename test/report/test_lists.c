@@ -250,7 +250,7 @@ Test(lists, as_text_are_tidy_and_defused)
     const char *report = render(&plan);
     static const char *const parts[] = {
         "Crawl of /\n  URLs   2 crawled, 0 failed, 1 skipped\n  Links  2 internal, 0 external\n",
-        "\nThis crawl is incomplete: it stopped at its page limit.\n",
+        "\nThis crawl is incomplete: it reached --max-pages.\n",
         "\nDuplicate titles: 1\n  pages  title\n      2  ?[2Jsame?\n           on /\n",
         "\nNone found: broken internal links; redirect loops;",
     };

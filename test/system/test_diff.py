@@ -116,7 +116,7 @@ class Diff(SystemTest):
         self.diff(OLD, OLD[:2])
         self.write("new/skipped.jsonl", json.dumps({"url": SITE + "/via", "reason": "depth"}))
         result = self.sitemapper("diff", "old", "new", "--json", status=1)
-        self.assertIn("new is incomplete (cut by --depth)", result.stderr)
+        self.assertIn("new is incomplete (it was cut by --depth)", result.stderr)
         self.assertFalse(json.loads(result.stdout)["new"]["complete"])
 
     def test_failures_are_not_taken_for_changes(self):
