@@ -26,7 +26,7 @@ objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 brief = $(if $(V),,@echo "  $@";)
 link = $(brief) $(CC) $(SM_CFLAGS) $(LDFLAGS) -o $@ $^ $(SM_LIBS)
 
-LIB_SOURCES := $(wildcard internal/*/*.c)
+LIB_SOURCES := $(wildcard internal/*/*.c internal/*/*/*.c)
 LIB_OBJECTS := $(call objects,$(LIB_SOURCES))
 # Every part, internal symbols included: what the command and the tests link.
 PARTS := $(BUILD)/obj/parts.a

@@ -1,10 +1,10 @@
 # The sources that embed other files with base/embed.h, of which the compiler knows nothing.
 
-REDIS_SCRIPTS := $(call objects,internal/redis/scripts.c)
-VIEW_ASSETS := $(call objects,internal/view/assets.c)
+REDIS_SCRIPTS := $(call objects,internal/crawl/redis/scripts.c)
+VIEW_ASSETS := $(call objects,internal/analyse/view/assets.c)
 
-$(REDIS_SCRIPTS): $(wildcard internal/redis/lua/*.lua)
-$(VIEW_ASSETS): $(wildcard $(addprefix internal/view/web/*.,html css js))
+$(REDIS_SCRIPTS): $(wildcard internal/crawl/redis/lua/*.lua)
+$(VIEW_ASSETS): $(wildcard $(addprefix internal/analyse/view/web/*.,html css js))
 
 # Link-time optimisation cannot see the symbols that their assembly defines.
 $(REDIS_SCRIPTS) $(VIEW_ASSETS): SM_CFLAGS += -fno-lto

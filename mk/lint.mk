@@ -21,8 +21,8 @@ lint-scripts:
 
 # NODE_PATH lets Debian's eslint find its modules under a Node.js from elsewhere too.
 lint-web:
-	@NODE_PATH=/usr/share/nodejs eslint internal/view/web
-	@tsc --project internal/view/web
+	@NODE_PATH=/usr/share/nodejs eslint internal/analyse/view/web
+	@tsc --project internal/analyse/view/web
 
 lint-c:
 	@$(MAKE) --silent $(patsubst %.c,$(BUILD)/obj/lint/%.checked,$(call sources,'*.c'))

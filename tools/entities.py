@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Writes the table of named character references.
 
-    tools/entities.py entities.json > internal/html/entities.inc
+    tools/entities.py entities.json > internal/parse/html/entities.inc
 
 The input is https://html.spec.whatwg.org/entities.json.
 """

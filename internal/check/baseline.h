@@ -5,8 +5,8 @@
 #ifndef SM_CHECK_BASELINE_H
 #define SM_CHECK_BASELINE_H
 
-#include "graph/interner.h"
-#include "url/url.h"
+#include "analyse/graph/interner.h"
+#include "parse/url/url.h"
 
 typedef struct sm_baseline {
     /* The sites of the first start URL and of where it redirects to. They may be absent. */

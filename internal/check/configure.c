@@ -4,7 +4,7 @@
 
 #include "base/error.h"
 #include "config/storage.h"
-#include "mount/mount.h"
+#include "net/mount/mount.h"
 #include "sitemapper/check.h"
 #include "sitemapper/options.h"
 

@@ -1,7 +1,7 @@
 /* The list of formats, and the two that are plain tables. */
 #include "check/formats.h"
 
-#include "output/escape.h"
+#include "store/output/escape.h"
 
 bool sm_check_sheet_drain(sm_check_sheet *sheet)
 {

@@ -3,7 +3,7 @@
 #define SM_CHECK_JUDGE_H
 
 #include "check/ledger.h"
-#include "mount/mount.h"
+#include "net/mount/mount.h"
 #include "scope/patterns.h"
 #include "scope/scope.h"
 

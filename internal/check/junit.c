@@ -2,7 +2,7 @@
 #include <inttypes.h>
 
 #include "check/formats.h"
-#include "output/escape.h"
+#include "store/output/escape.h"
 
 static void add_case(sm_check_sheet *sheet, const sm_problem *problem, sm_buf *words)
 {

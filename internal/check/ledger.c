@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "base/hash.h"
-#include "fetch/response.h"
-#include "url/url.h"
+#include "net/fetch/response.h"
+#include "parse/url/url.h"
 
 void sm_ledger_deinit(sm_ledger *ledger)
 {

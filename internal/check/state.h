@@ -5,8 +5,8 @@
 #include "check/baseline.h"
 #include "check/judge.h"
 #include "check/mentions.h"
-#include "output/output.h"
 #include "sitemapper/check.h"
+#include "store/output/output.h"
 
 typedef struct sm_check_format sm_check_format;
 

@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "config/storage.h"
-#include "url/url.h"
+#include "parse/url/url.h"
 
 #define MAX_FILE_BYTES ((size_t)256 << 20)
 

@@ -10,7 +10,7 @@
 #include "config/secret.h"
 #include "config/settings.h"
 #include "config/value.h"
-#include "url/url.h"
+#include "parse/url/url.h"
 
 static sm_slot slot_in(sm_config *config, const sm_option *option)
 {

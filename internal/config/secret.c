@@ -1,7 +1,7 @@
 #include "config/secret.h"
 
 #include "base/credentials.h"
-#include "url/percent.h"
+#include "parse/url/percent.h"
 
 /* The length of "scheme://", or of what a browser takes for it; 0 where it was left out. */
 static size_t scheme_length(sm_str url)

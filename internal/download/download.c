@@ -10,9 +10,9 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "download/manifest.h"
+#include "download/mirror/queue.h"
 #include "download/spider.h"
-#include "mirror/queue.h"
-#include "output/output.h"
+#include "store/output/output.h"
 
 #define MAX_MANIFEST_BYTES ((size_t)2 << 30)
 

@@ -3,7 +3,7 @@
 #include "download/loops.h"
 #include "download/paths.h"
 #include "download/spider.h"
-#include "robots/robots.h"
+#include "parse/robots/robots.h"
 
 typedef struct harvest {
     sm_spider *spider;

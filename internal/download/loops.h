@@ -6,8 +6,8 @@
 #ifndef SM_DOWNLOAD_LOOPS_H
 #define SM_DOWNLOAD_LOOPS_H
 
+#include "analyse/graph/interner.h"
 #include "download/spider.h"
-#include "graph/interner.h"
 
 typedef struct sm_loops {
     const sm_spider *spider;

@@ -5,8 +5,8 @@
 
 #include "base/hash.h"
 #include "base/utf8.h"
-#include "mirror/target.h"
-#include "url/percent.h"
+#include "download/mirror/target.h"
+#include "parse/url/percent.h"
 
 enum {
     MAX_EXTENSION_BYTES = 12

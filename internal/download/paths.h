@@ -2,8 +2,8 @@
 #ifndef SM_DOWNLOAD_PATHS_H
 #define SM_DOWNLOAD_PATHS_H
 
+#include "parse/url/url.h"
 #include "sitemapper/download.h"
-#include "url/url.h"
 
 /*
  * Appends the path for `url`. `folder_bytes` of its path are the start folder; 0 means that it lies

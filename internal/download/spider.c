@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "download/paths.h"
-#include "html/media_type.h"
+#include "parse/html/media_type.h"
 #include "scope/actions.h"
 #include "scope/listing.h"
 

@@ -8,10 +8,10 @@
 #include <pthread.h>
 
 #include "base/hash.h"
+#include "crawl/engine/guide.h"
+#include "download/mirror/failures.h"
 #include "download/plan.h"
-#include "engine/guide.h"
-#include "mirror/failures.h"
-#include "url/url.h"
+#include "parse/url/url.h"
 
 typedef struct sm_sighting {
     sm_str url;

@@ -2,8 +2,8 @@
 #ifndef SM_PAGE_COLLECTOR_H
 #define SM_PAGE_COLLECTOR_H
 
-#include "html/scanner.h"
 #include "page/url_set.h"
+#include "parse/html/scanner.h"
 #include "scope/scope.h"
 
 /* A page's URLs together, repeats included: so that a long base cannot multiply its size. */

@@ -1,7 +1,7 @@
 #include "page/content.h"
 
 #include "base/error.h"
-#include "select/rules.h"
+#include "page/select/rules.h"
 
 enum {
     KEPT_BYTES = 1 << 20

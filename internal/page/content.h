@@ -3,8 +3,8 @@
 #define SM_PAGE_CONTENT_H
 
 #include "base/arena.h"
-#include "keyword/keywords.h"
-#include "select/selection.h"
+#include "page/keyword/keywords.h"
+#include "page/select/selection.h"
 #include "sitemapper/writer.h"
 
 /* A zeroed one asks nothing. */

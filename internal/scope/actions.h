@@ -2,8 +2,8 @@
 #ifndef SM_SCOPE_ACTIONS_H
 #define SM_SCOPE_ACTIONS_H
 
+#include "parse/url/url.h"
 #include "sitemapper/config.h"
-#include "url/url.h"
 
 bool sm_actions_logged_in(const sm_config *config);
 

@@ -3,7 +3,7 @@
 
 #include <sys/socket.h>
 
-#include "url/url.h"
+#include "parse/url/url.h"
 
 /* Loopback, private, link-local or otherwise not on the public internet, in any IPv6 wrapping. */
 bool sm_address_is_private(const struct sockaddr *address);

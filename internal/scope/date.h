@@ -2,7 +2,7 @@
 #ifndef SM_SCOPE_DATE_H
 #define SM_SCOPE_DATE_H
 
-#include "url/url.h"
+#include "parse/url/url.h"
 
 typedef enum sm_date_unit {
     SM_DATE_YEAR,

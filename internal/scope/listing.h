@@ -2,8 +2,8 @@
 #ifndef SM_SCOPE_LISTING_H
 #define SM_SCOPE_LISTING_H
 
+#include "parse/url/url.h"
 #include "sitemapper/page.h"
-#include "url/url.h"
 
 bool sm_is_listing(const sm_page *page);
 

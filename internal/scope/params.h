@@ -2,8 +2,8 @@
 #ifndef SM_SCOPE_PARAMS_H
 #define SM_SCOPE_PARAMS_H
 
+#include "parse/url/url.h"
 #include "sitemapper/config.h"
-#include "url/url.h"
 
 /* Takes out session ids and what --drop-param and --ignore-query name. The rest keeps its bytes. */
 void sm_params_drop(const sm_config *config, sm_url *url, sm_arena *arena);

@@ -3,7 +3,7 @@
 #define SM_SCOPE_REWRITE_H
 
 #include "base/regex.h"
-#include "url/url.h"
+#include "parse/url/url.h"
 
 typedef struct sm_rewrites {
     struct sm_rewrite *rules;

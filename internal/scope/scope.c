@@ -4,12 +4,12 @@
 
 #include "base/error.h"
 #include "base/hash.h"
+#include "parse/url/made_up.h"
 #include "scope/actions.h"
 #include "scope/params.h"
 #include "scope/patterns.h"
 #include "scope/rewrite.h"
 #include "scope/sites.h"
-#include "url/made_up.h"
 
 enum {
     CACHED_SITES = 64,

@@ -2,9 +2,9 @@
 #ifndef SM_SCOPE_SCOPE_H
 #define SM_SCOPE_SCOPE_H
 
+#include "parse/url/url.h"
 #include "sitemapper/config.h"
 #include "sitemapper/page.h"
-#include "url/url.h"
 
 /* Shared by all threads. */
 typedef struct sm_scope sm_scope;

@@ -5,7 +5,7 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
-#include "url/url.h"
+#include "parse/url/url.h"
 
 typedef struct sm_sites {
     bool subdomains;

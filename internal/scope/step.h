@@ -2,8 +2,8 @@
 #ifndef SM_SCOPE_STEP_H
 #define SM_SCOPE_STEP_H
 
+#include "parse/url/url.h"
 #include "sitemapper/page.h"
-#include "url/url.h"
 
 /* How often one piece may stand in a real URL. */
 #define SM_REAL_REPEATS 3

@@ -6,8 +6,8 @@
 #ifndef SM_SCOPE_TRAPS_H
 #define SM_SCOPE_TRAPS_H
 
+#include "parse/url/url.h"
 #include "sitemapper/page.h"
-#include "url/url.h"
 
 typedef struct sm_traps sm_traps;
 

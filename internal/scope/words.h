@@ -2,7 +2,7 @@
 #ifndef SM_SCOPE_WORDS_H
 #define SM_SCOPE_WORDS_H
 
-#include "url/url.h"
+#include "parse/url/url.h"
 
 /* Whether `word`, in any case, is in a list of lower-case words that ends with NULL. */
 bool sm_word_in(sm_str word, const char *const *list);

@@ -2,7 +2,7 @@
 #ifndef SM_STORE_JOURNAL_H
 #define SM_STORE_JOURNAL_H
 
-#include "record/decode.h"
+#include "store/record/decode.h"
 #include "store/source.h"
 
 typedef struct sm_journal_end {

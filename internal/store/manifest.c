@@ -8,8 +8,8 @@
 #include "base/hash.h"
 #include "base/json.h"
 #include "config/settings.h"
-#include "record/schema.h"
 #include "sitemapper/store.h"
+#include "store/record/schema.h"
 
 enum {
     MAX_NESTING = 64

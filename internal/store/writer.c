@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "base/error.h"
-#include "record/encode.h"
+#include "store/record/encode.h"
 
 static sm_status remove_doomed(sm_folder *folder, sm_error *error)
 {

@@ -1,7 +1,7 @@
 /* Choosing an encoding, against html5lib's data and the Encoding Standard's labels. */
 #include <criterion/criterion.h>
 
-#include "html/scanner.h"
+#include "parse/html/scanner.h"
 #include "support/suite_data.h"
 
 static const char *encoding_of(sm_scanner *scanner, sm_str body, sm_str header)

@@ -3,7 +3,7 @@
 #include <yajl/yajl_tree.h>
 
 #include "base/utf8.h"
-#include "robots/robots.h"
+#include "parse/robots/robots.h"
 #include "support/suite_data.h"
 
 /* Each must give the opposite answer. docs/conformance/robots-and-sitemaps.md has the reasons. */

@@ -6,8 +6,8 @@
 #include <stdlib.h>
 
 #include "base/utf8.h"
-#include "html/tokenizer.h"
-#include "html/unescape.h"
+#include "parse/html/tokenizer.h"
+#include "parse/html/unescape.h"
 #include "support/suite_data.h"
 
 enum {

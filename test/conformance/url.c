@@ -2,8 +2,8 @@
 #include <criterion/criterion.h>
 #include <stdio.h>
 
+#include "parse/url/url.h"
 #include "support/suite_data.h"
-#include "url/url.h"
 
 typedef struct departure {
     const char *input;

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "record/encode.h"
+#include "store/record/encode.h"
 
 static sm_status keep_page(void *context, void *local, const sm_page *page, sm_error *error)
 {

@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-#include "css/match.h"
+#include "parse/css/match.h"
 
 static inline void *allocate_or_abort(void *arena, size_t size)
 {

@@ -2,7 +2,7 @@
 
 #include "base/buf.h"
 #include "css/kit.h"
-#include "css/text.h"
+#include "parse/css/text.h"
 
 static sm_arena arena;
 static sm_buf scratch;

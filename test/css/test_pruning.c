@@ -4,7 +4,7 @@
 #include <signal.h>
 
 #include "css/kit.h"
-#include "css/text.h"
+#include "parse/css/text.h"
 
 enum {
     USUAL_PAGES = 20000, /* $PAGES asks for another number */

@@ -3,7 +3,7 @@
 #define TEST_DECODE_STREAMING_H
 
 #include "base/buf.h"
-#include "decode/decode.h"
+#include "parse/decode/decode.h"
 
 static inline sm_status decode_in_pieces(const char *codings, sm_str body, size_t limit,
                                          size_t step, sm_buf *out)

@@ -7,8 +7,8 @@
 #include <unistd.h>
 
 #include "base/file.h"
-#include "fetch/cookies.h"
-#include "mirror/version.h"
+#include "download/mirror/version.h"
+#include "net/fetch/cookies.h"
 
 /* A validator goes back to the server in If-Range, where a line break would start a header. */
 static inline bool version_is_sound(const sm_response *response)

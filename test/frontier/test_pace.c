@@ -1,6 +1,6 @@
 #include <criterion/criterion.h>
 
-#include "frontier/pace.h"
+#include "crawl/frontier/pace.h"
 
 typedef sm_outcome (*server)(uint32_t load, int round);
 

@@ -2,8 +2,8 @@
 #include <stdlib.h>
 
 #include "base/file.h"
-#include "frontier/spool.h"
-#include "frontier/timers.h"
+#include "crawl/frontier/spool.h"
+#include "crawl/frontier/timers.h"
 
 /* Some are longer than a chunk. */
 static sm_str url_for(uint32_t number)

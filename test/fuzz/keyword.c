@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "base/utf8.h"
-#include "keyword/prose.h"
+#include "page/keyword/prose.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

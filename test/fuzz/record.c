@@ -3,9 +3,9 @@
 #include <sys/mman.h>
 
 #include "base/file.h"
-#include "record/encode.h"
 #include "store/journal.h"
 #include "store/manifest.h"
+#include "store/record/encode.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

@@ -1,7 +1,7 @@
 /* Wherever the input goes around a password, no message or label shows that password. */
 #include <stdlib.h>
 
-#include "redis/address.h"
+#include "crawl/redis/address.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

@@ -1,7 +1,7 @@
 #include <criterion/criterion.h>
 
+#include "analyse/graph/graph.h"
 #include "base/str.h"
-#include "graph/graph.h"
 #include "support/sketch.h"
 
 static sm_graph *graph;

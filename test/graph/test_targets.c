@@ -1,6 +1,6 @@
 #include <criterion/criterion.h>
 
-#include "graph/targets.h"
+#include "analyse/graph/targets.h"
 
 Test(targets, any_distance_comes_back)
 {

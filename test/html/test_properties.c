@@ -1,8 +1,8 @@
 #include <criterion/criterion.h>
 #include <stdlib.h>
 
-#include "html/tokenizer.h"
-#include "html/tree.h"
+#include "parse/html/tokenizer.h"
+#include "parse/html/tree.h"
 #include "support/document.h"
 
 Test(block, the_portable_form_agrees_on_every_pattern)

@@ -1,7 +1,7 @@
 #include <criterion/criterion.h>
 
 #include "base/buf.h"
-#include "html/targets.h"
+#include "parse/html/targets.h"
 
 Test(srcset, gives_each_candidate)
 {

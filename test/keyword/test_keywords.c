@@ -1,7 +1,7 @@
 #include <criterion/criterion.h>
 
 #include "base/buf.h"
-#include "keyword/keywords.h"
+#include "page/keyword/keywords.h"
 
 typedef struct row {
     const char *keyword;

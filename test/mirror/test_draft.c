@@ -3,7 +3,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "mirror/draft.h"
+#include "download/mirror/draft.h"
 #include "support/scratch.h"
 
 #define DATE "Tue, 14 Nov 2023 22:13:20 GMT"

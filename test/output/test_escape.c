@@ -1,6 +1,6 @@
 #include <criterion/criterion.h>
 
-#include "output/escape.h"
+#include "store/output/escape.h"
 
 typedef struct row {
     sm_str text;

@@ -1,7 +1,7 @@
 #include <criterion/criterion.h>
 #include <stdlib.h>
 
-#include "redis/address.h"
+#include "crawl/redis/address.h"
 
 static void forget_passwords(void)
 {

@@ -2,7 +2,7 @@
 #include <criterion/criterion.h>
 #include <stdio.h>
 
-#include "report/render.h"
+#include "analyse/report/render.h"
 #include "support/sketch.h"
 
 typedef struct expectation {

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "base/buf.h"
-#include "robots/robots.h"
+#include "parse/robots/robots.h"
 
 static inline bool naive_matches(const char *pattern, const char *path)
 {

@@ -2,7 +2,7 @@
 
 #include "base/hash.h"
 #include "base/id.h"
-#include "save/name.h"
+#include "store/save/name.h"
 
 #define NO_ID "~00000000000000000000000000000000.html"
 

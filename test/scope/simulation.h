@@ -2,8 +2,8 @@
 #ifndef TEST_SCOPE_SIMULATION_H
 #define TEST_SCOPE_SIMULATION_H
 
+#include "parse/url/url.h"
 #include "sitemapper/page.h"
-#include "url/url.h"
 
 #define SIM_ORIGIN "http://site.test"
 

@@ -1,7 +1,7 @@
 #include <criterion/criterion.h>
 #include <stdlib.h>
 
-#include "select/selection.h"
+#include "page/select/selection.h"
 
 static sm_config config;
 static sm_selection *selection;

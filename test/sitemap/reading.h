@@ -3,7 +3,7 @@
 #define TEST_SITEMAP_READING_H
 
 #include "base/buf.h"
-#include "sitemap/sitemap.h"
+#include "parse/sitemap/sitemap.h"
 
 typedef struct reading {
     sm_buf entries; /* each followed by a space, and a sitemap marked by a leading @ */

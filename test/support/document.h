@@ -2,7 +2,7 @@
 #ifndef SM_TEST_DOCUMENT_H
 #define SM_TEST_DOCUMENT_H
 
-#include "html/scanner.h"
+#include "parse/html/scanner.h"
 
 static inline void describe_field(sm_buf *out, const char *label, sm_str value)
 {

@@ -1,6 +1,6 @@
 #include <criterion/criterion.h>
 
-#include "url/url.h"
+#include "parse/url/url.h"
 
 Test(typed, gets_the_scheme_that_was_meant)
 {

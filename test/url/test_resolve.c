@@ -1,6 +1,6 @@
 #include <criterion/criterion.h>
 
-#include "url/url.h"
+#include "parse/url/url.h"
 
 #define BASE "http://a.test/b/c/d?q"
 

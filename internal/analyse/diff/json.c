@@ -1,0 +1,90 @@
+/* A diff as one JSON document, with a change on each line. */
+#include "base/json.h"
+
+#include <inttypes.h>
+
+#include "analyse/diff/fields.h"
+#include "store/output/output.h"
+
+static const char *const keys[SM_CHANGE_KIND_COUNT] = {
+    [SM_CHANGE_ADDED] = "added",        [SM_CHANGE_REMOVED] = "removed",
+    [SM_CHANGE_STATUS] = "status",      [SM_CHANGE_REDIRECT] = "redirect",
+    [SM_CHANGE_TITLE] = "title",        [SM_CHANGE_CANONICAL] = "canonical",
+    [SM_CHANGE_BROKEN] = "newlyBroken",
+};
+
+static void add_text(sm_buf *buf, const char *key, sm_str text)
+{
+    sm_buf_printf(buf, ",\"%s\":", key);
+    sm_json_add_string(buf, text);
+}
+
+static void add_outcome(sm_buf *buf, const char *status_key, const char *error_key,
+                        const sm_page_state *state)
+{
+    if (state->status)
+        sm_buf_printf(buf, ",\"%s\":%d", status_key, state->status);
+    else
+        add_text(buf, status_key, SM_ABSENT);
+    add_text(buf, error_key, state->error_kind);
+}
+
+static void add_fields(sm_buf *buf, sm_change_kind kind, const sm_page_state *states)
+{
+    switch (kind) {
+    case SM_CHANGE_STATUS:
+        add_outcome(buf, "old", "oldError", &states[SM_DIFF_OLD]);
+        add_outcome(buf, "new", "newError", &states[SM_DIFF_NEW]);
+        break;
+    case SM_CHANGE_REDIRECT:
+    case SM_CHANGE_TITLE:
+    case SM_CHANGE_CANONICAL:
+        add_text(buf, "old", sm_changed_text(kind, &states[SM_DIFF_OLD]));
+        add_text(buf, "new", sm_changed_text(kind, &states[SM_DIFF_NEW]));
+        break;
+    default:
+        add_outcome(buf, "status", "error", &states[sm_change_side(kind)]);
+    }
+}
+
+static void add_change(sm_buf *buf, const sm_diff *diff, sm_change_kind kind, size_t index)
+{
+    sm_change change = sm_diff_change(diff, kind, index);
+    sm_buf_add_text(buf, index ? ",\n  {\"url\":" : "\n  {\"url\":");
+    sm_json_add_string(buf, change.url);
+    add_fields(buf, kind, change.states);
+    for (size_t i = 0; i < change.source_count; i++) {
+        sm_buf_add_text(buf, i ? "," : ",\"foundOn\":[");
+        sm_json_add_string(buf, sm_diff_source(diff, index, i));
+    }
+    sm_buf_add_text(buf, change.source_count ? "]}" : "}");
+}
+
+static void add_side(sm_buf *buf, const char *key, const sm_stats *stats)
+{
+    sm_buf_printf(buf, ",\n \"%s\":{\"pages\":%" PRIu64 ",\"complete\":%s,\"ending\":\"%s\"}", key,
+                  stats->crawled, sm_stats_are_complete(stats) ? "true" : "false",
+                  sm_ending_name(stats->ending));
+}
+
+sm_status sm_diff_write_json(const sm_diff *diff, const char *output, sm_error *error)
+{
+    sm_output out = {0};
+    sm_status status = sm_output_open(&out, output, sm_diff_crawls(diff), error);
+    sm_buf_printf(&out.buf, "{\"changed\":%s", sm_diff_is_empty(diff) ? "false" : "true");
+    add_side(&out.buf, "old", sm_diff_stats(diff, SM_DIFF_OLD));
+    add_side(&out.buf, "new", sm_diff_stats(diff, SM_DIFF_NEW));
+    for (sm_change_kind kind = 0; kind < SM_CHANGE_KIND_COUNT; kind++) {
+        sm_buf_printf(&out.buf, ",\n \"%s\":[", keys[kind]);
+        for (size_t i = 0; i < sm_diff_count(diff, kind) && status == SM_OK; i++) {
+            add_change(&out.buf, diff, kind, i);
+            status = sm_output_drain(&out, error);
+        }
+        sm_buf_add_char(&out.buf, ']');
+    }
+    sm_buf_add_text(&out.buf, "}\n");
+    if (status == SM_OK)
+        status = sm_output_close(&out, error);
+    sm_output_deinit(&out);
+    return status;
+}

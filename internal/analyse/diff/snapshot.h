@@ -1,0 +1,49 @@
+/*
+ * What a diff keeps of one crawl: a few numbers for each URL, and the links that are broken. Both
+ * crawls number their strings through the same interners, so comparing is comparing numbers.
+ */
+#ifndef SM_DIFF_SNAPSHOT_H
+#define SM_DIFF_SNAPSHOT_H
+
+#include "analyse/graph/interner.h"
+#include "sitemapper/stats.h"
+
+/* Strings are numbers, and SM_NOT_INTERNED where absent. */
+typedef struct sm_snapshot_page {
+    uint32_t redirect;  /* a URL */
+    uint32_t canonical; /* a URL */
+    uint32_t title;
+    uint32_t error_kind;
+    uint16_t status;
+    bool recorded;
+} sm_snapshot_page;
+
+typedef struct sm_snapshot_link {
+    uint32_t to;
+    uint32_t from;
+} sm_snapshot_link;
+
+/* A zeroed snapshot with its interners set is ready to load. */
+typedef struct sm_snapshot {
+    sm_interner *urls;
+    sm_interner *texts;
+    sm_buf pages;  /* sm_snapshot_page, by URL */
+    sm_buf broken; /* sm_snapshot_link */
+    sm_stats stats;
+} sm_snapshot;
+
+sm_status sm_snapshot_load(sm_snapshot *snapshot, const char *crawl, sm_error *error);
+void sm_snapshot_deinit(sm_snapshot *snapshot);
+
+/* Any number will do: a URL without a record gives a page that says so. */
+const sm_snapshot_page *sm_snapshot_find(const sm_snapshot *snapshot, uint32_t url);
+
+/* The page where a URL's redirects end or first fail. */
+const sm_snapshot_page *sm_snapshot_follow(const sm_snapshot *snapshot, uint32_t url);
+
+static inline bool sm_snapshot_page_failed(const sm_snapshot_page *page)
+{
+    return page->error_kind != SM_NOT_INTERNED || page->status >= 400;
+}
+
+#endif

@@ -1,0 +1,138 @@
+#include "analyse/graph/graph.h"
+
+#include <stdlib.h>
+
+#include "analyse/graph/layout.h"
+#include "base/error.h"
+#include "parse/url/url.h"
+
+sm_status sm_graph_new(sm_graph **out, sm_error *error)
+{
+    *out = calloc(1, sizeof **out);
+    return *out ? SM_OK : sm_fail_memory(error);
+}
+
+void sm_graph_free(sm_graph *graph)
+{
+    if (!graph)
+        return;
+    sm_interner_deinit(&graph->urls);
+    sm_interner_deinit(&graph->texts);
+    sm_buf_deinit(&graph->nodes);
+    sm_buf_deinit(&graph->edges);
+    sm_buf_deinit(&graph->starts);
+    sm_buf_deinit(&graph->links);
+    sm_buf_deinit(&graph->link_ids);
+    free(graph->first_source);
+    free(graph->sources);
+    free(graph->destination);
+    free(graph->clicks);
+    free(graph->previous);
+    free(graph->ranks);
+    free(graph);
+}
+
+const sm_stats *sm_graph_stats(const sm_graph *graph)
+{
+    return &graph->stats;
+}
+
+sm_node_list sm_graph_starts(const sm_graph *graph)
+{
+    return (sm_node_list){(const sm_node_id *)graph->starts.data,
+                          graph->starts.len / sizeof(sm_node_id)};
+}
+
+uint32_t sm_graph_node_count(const sm_graph *graph)
+{
+    return (uint32_t)(graph->nodes.len / sizeof(sm_node));
+}
+
+uint64_t sm_graph_edge_count(const sm_graph *graph)
+{
+    return graph->edge_count;
+}
+
+const sm_node *sm_graph_node(const sm_graph *graph, sm_node_id id)
+{
+    return &sm_graph_nodes(graph)[id];
+}
+
+sm_str sm_graph_url(const sm_graph *graph, sm_node_id id)
+{
+    return sm_interner_text(&graph->urls, id);
+}
+
+sm_node_id sm_graph_find(const sm_graph *graph, sm_str url)
+{
+    return sm_interner_find(&graph->urls, url);
+}
+
+sm_str sm_graph_folder(const sm_graph *graph, sm_node_id id, uint64_t levels)
+{
+    sm_str text = sm_graph_url(graph, id);
+    sm_url url;
+    if (!sm_url_split(text, &url))
+        return text;
+    size_t slash = url.path_start;
+    for (size_t i = slash + 1; levels && i < url.query_start; i++) {
+        if (text.ptr[i] == '/') {
+            slash = i;
+            levels--;
+        }
+    }
+    return sm_str_take(text, slash + 1);
+}
+
+uint32_t sm_graph_text_count(const sm_graph *graph)
+{
+    return graph->texts.count;
+}
+
+sm_str sm_graph_text(const sm_graph *graph, sm_text_id id)
+{
+    return sm_interner_text(&graph->texts, id);
+}
+
+sm_targets sm_graph_out(const sm_graph *graph, sm_node_id id)
+{
+    const sm_node *node = sm_graph_node(graph, id);
+    return sm_targets_at(&graph->edges, node->edge_offset, node->edge_count);
+}
+
+sm_node_list sm_graph_in(const sm_graph *graph, sm_node_id id)
+{
+    uint64_t first = graph->first_source[id];
+    return (sm_node_list){graph->sources + first, graph->first_source[id + 1] - first};
+}
+
+sm_node_id sm_graph_destination(const sm_graph *graph, sm_node_id id)
+{
+    return graph->destination[id];
+}
+
+uint32_t sm_graph_clicks(const sm_graph *graph, sm_node_id id)
+{
+    return graph->clicks[id];
+}
+
+sm_node_id sm_graph_previous(const sm_graph *graph, sm_node_id id)
+{
+    return graph->previous[id];
+}
+
+double sm_graph_rank(const sm_graph *graph, sm_node_id id)
+{
+    return graph->ranks ? graph->ranks[id] : 0;
+}
+
+const char *sm_node_kind_name(sm_node_kind kind)
+{
+    static const char *const names[] = {
+        [SM_NODE_LINKED] = "linked",
+        [SM_NODE_CRAWLED] = "crawled",
+        [SM_NODE_SKIPPED] = "skipped",
+        [SM_NODE_EXTERNAL] = "external",
+    };
+    return names[kind];
+}

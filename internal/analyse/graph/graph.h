@@ -1,0 +1,117 @@
+/*
+ * A crawl as a link graph, compact enough for millions of pages: an edge takes about six bytes.
+ *
+ * Every http(s) URL that the crawl names is a node, numbered from 0 in the order met. The edges of
+ * a page are its distinct links in document order, less any to itself; the one edge of a redirect
+ * leads to its target. Assets are left out.
+ *
+ * Feed a graph through sm_graph_writer, or get one from sm_graph_load. It can be read once the
+ * writer has finished, and what it hands out lives as long as it does.
+ */
+#ifndef SM_GRAPH_GRAPH_H
+#define SM_GRAPH_GRAPH_H
+
+#include "analyse/graph/targets.h"
+#include "sitemapper/writer.h"
+
+typedef struct sm_graph sm_graph;
+
+typedef uint32_t sm_node_id;
+#define SM_NO_NODE UINT32_MAX
+
+/* Stands for a string: see sm_graph_text. Within one graph, equal strings have equal numbers. */
+typedef uint32_t sm_text_id;
+#define SM_NO_TEXT UINT32_MAX
+
+#define SM_UNREACHABLE UINT32_MAX
+
+typedef enum sm_node_kind {
+    SM_NODE_LINKED,   /* internal and only named: still pending, nofollow, or a canonical */
+    SM_NODE_CRAWLED,  /* internal, with a record */
+    SM_NODE_SKIPPED,  /* internal, and not requested for the reason in `skip` */
+    SM_NODE_EXTERNAL, /* on another site; it has a record only if links were being checked */
+} sm_node_kind;
+
+/* What a node lacks is zero, SM_NO_NODE or SM_NO_TEXT. */
+typedef struct sm_node {
+    uint64_t bytes;
+    uint64_t edge_offset; /* for sm_graph_out */
+    uint32_t edge_count;
+    uint32_t depth; /* at discovery; sm_graph_clicks has the true one */
+    uint32_t ms;
+    sm_node_id redirect;
+    sm_node_id canonical;
+    sm_node_id found_on;
+    sm_text_id title;
+    sm_text_id content_type;
+    sm_text_id error_kind;
+    sm_text_id error_message;
+    uint16_t status;
+    uint8_t kind; /* sm_node_kind */
+    uint8_t skip; /* sm_skip_reason */
+    bool recorded : 1;
+    bool start : 1;
+    bool listed : 1; /* in a sitemap */
+    bool html : 1;
+    bool noindex : 1;
+} sm_node;
+
+typedef struct sm_node_list {
+    const sm_node_id *ids;
+    size_t count;
+} sm_node_list;
+
+sm_status sm_graph_new(sm_graph **out, sm_error *error);
+void sm_graph_free(sm_graph *graph);
+
+/* Borrowed: it has no `flush`, `destroy` or local state, and every other operation is set. */
+sm_writer sm_graph_writer(sm_graph *graph);
+
+/* Replays stored crawls into a new graph. */
+sm_status sm_graph_load(sm_list crawls, sm_graph **out, sm_error *error);
+
+/* The counters that the writer finished with. */
+const sm_stats *sm_graph_stats(const sm_graph *graph);
+sm_node_list sm_graph_starts(const sm_graph *graph);
+
+uint32_t sm_graph_node_count(const sm_graph *graph);
+uint64_t sm_graph_edge_count(const sm_graph *graph);
+const sm_node *sm_graph_node(const sm_graph *graph, sm_node_id id);
+sm_str sm_graph_url(const sm_graph *graph, sm_node_id id); /* absent for SM_NO_NODE */
+sm_node_id sm_graph_find(const sm_graph *graph, sm_str url);
+
+/* A node's URL up to the slash that ends its first `levels` folders, or as many as it has. */
+sm_str sm_graph_folder(const sm_graph *graph, sm_node_id id, uint64_t levels);
+
+uint32_t sm_graph_text_count(const sm_graph *graph);
+sm_str sm_graph_text(const sm_graph *graph, sm_text_id id); /* absent for SM_NO_TEXT */
+
+sm_targets sm_graph_out(const sm_graph *graph, sm_node_id id);
+sm_node_list sm_graph_in(const sm_graph *graph, sm_node_id id); /* in rising order */
+
+/* Where the redirects from a node end: itself if it has none, SM_NO_NODE if they loop. */
+sm_node_id sm_graph_destination(const sm_graph *graph, sm_node_id id);
+
+/* The fewest links from a start URL, or SM_UNREACHABLE. Redirects are free. */
+uint32_t sm_graph_clicks(const sm_graph *graph, sm_node_id id);
+
+/* The node before this one on a shortest way; SM_NO_NODE for a start or an unreachable node. */
+sm_node_id sm_graph_previous(const sm_graph *graph, sm_node_id id);
+
+/*
+ * Works out PageRank over the SM_NODE_CRAWLED nodes and the edges between them, with a damping of
+ * 0.85. Their ranks add up to 1. Until then, and for other nodes, sm_graph_rank gives 0.
+ */
+sm_status sm_graph_compute_ranks(sm_graph *graph, sm_error *error);
+double sm_graph_rank(const sm_graph *graph, sm_node_id id);
+
+/* "linked", "crawled", "skipped" or "external". */
+const char *sm_node_kind_name(sm_node_kind kind);
+
+/* Whether the request failed or was answered with an error. */
+static inline bool sm_node_failed(const sm_node *node)
+{
+    return node->error_kind != SM_NO_TEXT || node->status >= 400;
+}
+
+#endif

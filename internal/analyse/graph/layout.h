@@ -1,0 +1,38 @@
+/* How a graph lies in memory, for the files of this part alone. */
+#ifndef SM_GRAPH_LAYOUT_H
+#define SM_GRAPH_LAYOUT_H
+
+#include "analyse/graph/graph.h"
+#include "analyse/graph/interner.h"
+
+struct sm_graph {
+    sm_interner urls; /* a URL's number is its node's */
+    sm_interner texts;
+    sm_buf nodes;    /* sm_node */
+    sm_buf edges;    /* the packed targets of each node */
+    sm_buf starts;   /* sm_node_id */
+    sm_buf links;    /* sm_str: the targets of the page being added */
+    sm_buf link_ids; /* sm_node_id: the same, numbered */
+    uint64_t edge_count;
+    sm_stats stats;
+
+    /* Worked out at the end, and indexed by node. */
+    uint64_t *first_source; /* into `sources`; one more than there are nodes */
+    sm_node_id *sources;    /* of every edge, grouped by target */
+    sm_node_id *destination;
+    uint32_t *clicks;
+    sm_node_id *previous;
+    double *ranks;
+};
+
+static inline sm_node *sm_graph_nodes(const sm_graph *graph)
+{
+    return (sm_node *)graph->nodes.data;
+}
+
+/* The steps that finish a graph. Each returns false when memory ran out. */
+bool sm_graph_reverse_edges(sm_graph *graph);
+bool sm_graph_follow_redirects(sm_graph *graph);
+bool sm_graph_measure_clicks(sm_graph *graph);
+
+#endif

@@ -1,0 +1,136 @@
+/* What follows from the edges: who links to a node, where redirects end, and the shortest ways. */
+#include <stdlib.h>
+
+#include "analyse/graph/layout.h"
+
+enum {
+    DELAY = 16 /* edges between asking for a place and writing it, so that the misses overlap */
+};
+
+/* One more than asked for, so that an empty graph needs no special case. */
+static sm_node_id *new_ids(size_t count)
+{
+    return malloc((count + 1) * sizeof(sm_node_id));
+}
+
+static sm_node_id *new_unset_ids(size_t count)
+{
+    sm_node_id *ids = new_ids(count);
+    return ids ? memset(ids, 0xFF, count * sizeof *ids) : NULL;
+}
+
+/* Leaves in `first_source` where each node's group of sources ends. */
+static void count_sources(sm_graph *graph)
+{
+    uint32_t node_count = sm_graph_node_count(graph);
+    uint64_t *ends = graph->first_source;
+    for (sm_node_id id = 0; id < node_count; id++) {
+        sm_targets out = sm_graph_out(graph, id);
+        for (sm_node_id target; sm_targets_next(&out, &target);)
+            ends[target]++;
+    }
+    for (sm_node_id id = 0; id < node_count; id++)
+        ends[id + 1] += ends[id];
+}
+
+/* Each group is filled from its end, which leaves `first_source` at its beginning. */
+static void place_sources(sm_graph *graph)
+{
+    struct {
+        sm_node_id *place;
+        sm_node_id source;
+    } waiting[DELAY] = {0};
+    size_t edge = 0;
+    for (sm_node_id id = sm_graph_node_count(graph); id-- > 0;) {
+        sm_targets out = sm_graph_out(graph, id);
+        for (sm_node_id target; sm_targets_next(&out, &target); edge++) {
+            size_t i = edge % DELAY;
+            if (waiting[i].place)
+                *waiting[i].place = waiting[i].source;
+            waiting[i].place = &graph->sources[--graph->first_source[target]];
+            waiting[i].source = id;
+            __builtin_prefetch(waiting[i].place, 1);
+        }
+    }
+    for (size_t i = 0; i < DELAY && waiting[i].place; i++)
+        *waiting[i].place = waiting[i].source;
+}
+
+/* A counting sort. */
+bool sm_graph_reverse_edges(sm_graph *graph)
+{
+    graph->first_source = calloc((size_t)sm_graph_node_count(graph) + 1, sizeof(uint64_t));
+    graph->sources = new_ids(graph->edge_count);
+    if (!graph->first_source || !graph->sources)
+        return false;
+    count_sources(graph);
+    place_sources(graph);
+    return true;
+}
+
+/* No hop is walked more than twice. A walk that meets itself is a loop, and sets nothing. */
+bool sm_graph_follow_redirects(sm_graph *graph)
+{
+    const sm_node *nodes = sm_graph_nodes(graph);
+    uint32_t count = sm_graph_node_count(graph);
+    sm_node_id *destination = graph->destination = new_unset_ids(count);
+    bool *walked = calloc((size_t)count + 1, sizeof *walked);
+    for (sm_node_id id = 0; destination && walked && id < count; id++) {
+        sm_node_id end = id;
+        for (; !walked[end] && nodes[end].redirect != SM_NO_NODE; end = nodes[end].redirect)
+            walked[end] = true;
+        if (nodes[end].redirect == SM_NO_NODE)
+            destination[end] = end;
+        sm_node_id found = destination[end];
+        for (sm_node_id hop = id; found != SM_NO_NODE && hop != end; hop = nodes[hop].redirect)
+            destination[hop] = found;
+    }
+    bool done = destination && walked;
+    free(walked);
+    return done;
+}
+
+typedef struct search {
+    sm_graph *graph;
+    sm_node_id *queue;
+    size_t queued;
+} search;
+
+/* Whatever a node redirects to is reached with it, so the queue stays in order of clicks. */
+static void reach(search *state, sm_node_id id, sm_node_id previous, uint32_t clicks)
+{
+    sm_graph *graph = state->graph;
+    while (id != SM_NO_NODE && graph->clicks[id] == SM_UNREACHABLE) {
+        graph->clicks[id] = clicks;
+        graph->previous[id] = previous;
+        state->queue[state->queued++] = id;
+        previous = id;
+        id = sm_graph_nodes(graph)[id].redirect;
+    }
+}
+
+bool sm_graph_measure_clicks(sm_graph *graph)
+{
+    uint32_t count = sm_graph_node_count(graph);
+    uint32_t *clicks = graph->clicks = new_unset_ids(count);
+    graph->previous = new_unset_ids(count);
+    search state = {.graph = graph, .queue = clicks && graph->previous ? new_ids(count) : NULL};
+    if (!state.queue)
+        return false;
+
+    sm_node_list starts = sm_graph_starts(graph);
+    for (size_t i = 0; i < starts.count; i++)
+        reach(&state, starts.ids[i], SM_NO_NODE, 0);
+    for (size_t i = 0; i < starts.count; i++)
+        graph->previous[starts.ids[i]] = SM_NO_NODE;
+    for (size_t next = 0; next < state.queued; next++) {
+        sm_node_id id = state.queue[next];
+        sm_targets out = sm_graph_out(graph, id);
+        for (sm_node_id target; sm_targets_next(&out, &target);) {
+            if (clicks[target] == SM_UNREACHABLE)
+                reach(&state, target, id, clicks[id] + 1);
+        }
+    }
+    free(state.queue);
+    return true;
+}

@@ -1,0 +1,88 @@
+#include "analyse/report/cells.h"
+
+#include <stdlib.h>
+
+static int compare_urls(const void *a, const void *b, void *graph)
+{
+    return sm_str_compare(sm_graph_url(graph, *(const sm_node_id *)a),
+                          sm_graph_url(graph, *(const sm_node_id *)b));
+}
+
+sm_cell sm_pages_cell(sm_survey *survey)
+{
+    sm_node_list pages = sm_node_list_of(&survey->pages);
+    if (pages.count > 1)
+        qsort_r(survey->pages.data, pages.count, sizeof *pages.ids, compare_urls,
+                (void *)survey->graph);
+    return sm_urls_cell(pages);
+}
+
+sm_cell sm_cell_label(sm_survey *survey, const sm_row *row)
+{
+    (void)survey;
+    return sm_text_cell(row->label);
+}
+
+sm_cell sm_cell_count(sm_survey *survey, const sm_row *row)
+{
+    (void)survey;
+    return sm_count_cell(row->count);
+}
+
+sm_cell sm_cell_weight(sm_survey *survey, const sm_row *row)
+{
+    (void)survey;
+    return sm_count_cell((uint64_t)row->weight);
+}
+
+sm_cell sm_cell_status(sm_survey *survey, const sm_row *row)
+{
+    return sm_optional_cell(sm_row_node(survey, row)->status, 0);
+}
+
+sm_cell sm_cell_error(sm_survey *survey, const sm_row *row)
+{
+    return sm_text_cell(sm_graph_text(survey->graph, sm_row_node(survey, row)->error_kind));
+}
+
+sm_cell sm_cell_title(sm_survey *survey, const sm_row *row)
+{
+    return sm_text_cell(sm_graph_text(survey->graph, sm_row_node(survey, row)->title));
+}
+
+sm_cell sm_cell_redirect(sm_survey *survey, const sm_row *row)
+{
+    return sm_text_cell(sm_graph_url(survey->graph, sm_row_node(survey, row)->redirect));
+}
+
+sm_cell sm_cell_skip(sm_survey *survey, const sm_row *row)
+{
+    sm_skip_reason reason = sm_row_node(survey, row)->skip;
+    return sm_text_cell(reason ? sm_str_of(sm_skip_reason_name(reason)) : SM_ABSENT);
+}
+
+sm_cell sm_cell_clicks(sm_survey *survey, const sm_row *row)
+{
+    return sm_optional_cell(sm_graph_clicks(survey->graph, row->key), SM_UNREACHABLE);
+}
+
+sm_cell sm_cell_in_links(sm_survey *survey, const sm_row *row)
+{
+    return sm_count_cell(sm_graph_in(survey->graph, row->key).count);
+}
+
+sm_cell sm_cell_rank(sm_survey *survey, const sm_row *row)
+{
+    if (sm_row_node(survey, row)->kind != SM_NODE_CRAWLED)
+        return (sm_cell){.kind = SM_CELL_NULL};
+    return (sm_cell){.kind = SM_CELL_FRACTION, .fraction = sm_graph_rank(survey->graph, row->key)};
+}
+
+void sm_collect_nodes(sm_survey *survey, bool (*test)(const sm_graph *graph, sm_node_id id))
+{
+    const sm_graph *graph = survey->graph;
+    for (sm_node_id id = 0, count = sm_graph_node_count(graph); id < count; id++) {
+        if (test(graph, id))
+            sm_survey_add_node(survey, id, (double)sm_graph_in(graph, id).count);
+    }
+}

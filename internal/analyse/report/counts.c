@@ -1,0 +1,188 @@
+/* How the URLs divide up: by status, depth, reason for skipping and external host. */
+#include "analyse/graph/interner.h"
+#include "analyse/report/cells.h"
+#include "analyse/report/tables.h"
+#include "parse/url/url.h"
+
+#define NO_VALUE UINT32_MAX
+
+/* Rows that are being added up, each under a key. A zeroed tally is ready for use. */
+typedef struct tally {
+    sm_interner keys;
+    sm_buf rows; /* sm_row, by the number of its key */
+} tally;
+
+/* A new key's row is zeroed. NULL when memory ran out. */
+static sm_row *row_for(tally *self, sm_str key)
+{
+    uint32_t index = sm_interner_add(&self->keys, key);
+    if (index == self->rows.len / sizeof(sm_row))
+        sm_buf_append(&self->rows, &(sm_row){0}, sizeof(sm_row));
+    return self->keys.failed || self->rows.failed ? NULL : (sm_row *)self->rows.data + index;
+}
+
+/* Hands the rows to the survey, and frees the tally. */
+static void finish_tally(tally *self, sm_survey *survey)
+{
+    const sm_row *rows = (const sm_row *)self->rows.data;
+    for (size_t i = 0; rows && i < self->rows.len / sizeof *rows; i++)
+        sm_survey_add(survey, rows[i]);
+    survey->failed |= self->keys.failed || self->rows.failed;
+    sm_interner_deinit(&self->keys);
+    sm_buf_deinit(&self->rows);
+}
+
+typedef uint32_t classifier(const sm_graph *graph, sm_node_id id);
+
+/* A row for each value among the nodes of one kind, the lowest first. */
+static void distribute(sm_survey *survey, sm_node_kind kind, classifier *classify)
+{
+    const sm_graph *graph = survey->graph;
+    tally values = {0};
+    for (sm_node_id id = 0, count = sm_graph_node_count(graph); id < count; id++) {
+        if (sm_graph_node(graph, id)->kind != kind)
+            continue;
+        uint32_t value = classify(graph, id);
+        sm_row *row = row_for(&values, (sm_str){(const char *)&value, sizeof value});
+        if (!row)
+            break;
+        *row = (sm_row){.weight = -(double)value, .key = value, .count = row->count + 1};
+    }
+    finish_tally(&values, survey);
+}
+
+static uint32_t status_of(const sm_graph *graph, sm_node_id id)
+{
+    uint16_t status = sm_graph_node(graph, id)->status;
+    return status ? status : NO_VALUE;
+}
+
+static uint32_t depth_of(const sm_graph *graph, sm_node_id id)
+{
+    return sm_graph_node(graph, id)->depth;
+}
+
+static uint32_t skip_of(const sm_graph *graph, sm_node_id id)
+{
+    return sm_graph_node(graph, id)->skip;
+}
+
+static void collect_statuses(sm_survey *survey)
+{
+    distribute(survey, SM_NODE_CRAWLED, status_of);
+}
+
+static void collect_clicks(sm_survey *survey)
+{
+    distribute(survey, SM_NODE_CRAWLED, sm_graph_clicks);
+}
+
+static void collect_depths(sm_survey *survey)
+{
+    distribute(survey, SM_NODE_CRAWLED, depth_of);
+}
+
+static void collect_skip_reasons(sm_survey *survey)
+{
+    distribute(survey, SM_NODE_SKIPPED, skip_of);
+}
+
+static sm_cell value_cell(sm_survey *survey, const sm_row *row)
+{
+    (void)survey;
+    return sm_optional_cell(row->key, NO_VALUE);
+}
+
+static sm_cell reason_cell(sm_survey *survey, const sm_row *row)
+{
+    (void)survey;
+    return sm_text_cell(sm_str_of(sm_skip_reason_name(row->key)));
+}
+
+const sm_table sm_statuses_table = {
+    .name = "statuses",
+    .title = "Status",
+    .kind = SM_TABLE_DISTRIBUTION,
+    .collect = collect_statuses,
+    .columns = {{.name = "status", .get = value_cell}, {.name = "count", .get = sm_cell_count}},
+};
+
+const sm_table sm_clicks_table = {
+    .name = "click-depths",
+    .title = "Clicks from the start",
+    .kind = SM_TABLE_DISTRIBUTION,
+    .collect = collect_clicks,
+    .columns = {{.name = "clicks", .get = value_cell}, {.name = "count", .get = sm_cell_count}},
+};
+
+const sm_table sm_depths_table = {
+    .name = "depths",
+    .title = "Depth at discovery",
+    .kind = SM_TABLE_DISTRIBUTION,
+    .collect = collect_depths,
+    .columns = {{.name = "depth", .get = value_cell}, {.name = "count", .get = sm_cell_count}},
+};
+
+const sm_table sm_skip_reasons_table = {
+    .name = "skip-reasons",
+    .title = "Reasons for skipping",
+    .kind = SM_TABLE_DISTRIBUTION,
+    .collect = collect_skip_reasons,
+    .columns = {{.name = "reason", .get = reason_cell}, {.name = "count", .get = sm_cell_count}},
+};
+
+static bool is_skipped(const sm_graph *graph, sm_node_id id)
+{
+    return sm_graph_node(graph, id)->kind == SM_NODE_SKIPPED;
+}
+
+static void collect_skipped(sm_survey *survey)
+{
+    sm_collect_nodes(survey, is_skipped);
+}
+
+static sm_cell found_on_cell(sm_survey *survey, const sm_row *row)
+{
+    return sm_text_cell(sm_graph_url(survey->graph, sm_row_node(survey, row)->found_on));
+}
+
+const sm_table sm_skipped_table = {
+    .name = "skipped",
+    .title = "Skipped URLs",
+    .kind = SM_TABLE_FACTS,
+    .collect = collect_skipped,
+    .columns = {{.name = "reason", .get = sm_cell_skip},
+                {.name = "inLinks", .get = sm_cell_in_links},
+                {.name = "url", .get = sm_cell_label},
+                {.name = "foundOn", .get = found_on_cell, .below = "found on"}},
+};
+
+static void collect_external_hosts(sm_survey *survey)
+{
+    const sm_graph *graph = survey->graph;
+    tally hosts = {0};
+    for (sm_node_id id = 0, count = sm_graph_node_count(graph); id < count; id++) {
+        size_t links = sm_graph_in(graph, id).count;
+        sm_url url;
+        if (sm_graph_node(graph, id)->kind != SM_NODE_EXTERNAL || !links ||
+            !sm_url_split(sm_graph_url(graph, id), &url))
+            continue;
+        sm_row *row = row_for(&hosts, sm_url_site(&url));
+        if (!row)
+            break;
+        row->label = sm_url_site(&url);
+        row->weight += (double)links;
+        row->count++;
+    }
+    finish_tally(&hosts, survey);
+}
+
+const sm_table sm_external_hosts_table = {
+    .name = "external-hosts",
+    .title = "External hosts",
+    .kind = SM_TABLE_RANKING,
+    .collect = collect_external_hosts,
+    .columns = {{.name = "links", .get = sm_cell_weight},
+                {.name = "urls", .get = sm_cell_count},
+                {.name = "host", .get = sm_cell_label}},
+};

@@ -1,0 +1,110 @@
+/* The report as one JSON document, with each row on a line of its own. */
+#include "base/json.h"
+#include "analyse/report/render.h"
+
+static void add_urls(sm_rendering *rendering, sm_node_list urls, size_t limit)
+{
+    sm_buf_add_char(rendering->buf, '[');
+    for (size_t i = 0; i < SM_MIN(urls.count, limit); i++) {
+        sm_buf_add_text(rendering->buf, i ? "," : "");
+        sm_json_add_string(rendering->buf, sm_graph_url(rendering->survey.graph, urls.ids[i]));
+    }
+    sm_buf_add_char(rendering->buf, ']');
+}
+
+static void add_counts(sm_buf *buf, const sm_summary *summary)
+{
+    const struct {
+        const char *name;
+        uint64_t value;
+    } counts[] = {
+        {"crawled", summary->crawled},
+        {"errors", summary->errors},
+        {"skipped", summary->skipped},
+        {"unvisited", summary->unvisited},
+        {"external", summary->external},
+        {"sitemapEntries", summary->sitemap_entries},
+        {"internalLinks", summary->internal_links},
+        {"externalLinks", summary->external_links},
+    };
+    for (size_t i = 0; i < SM_COUNT(counts); i++) {
+        sm_buf_printf(buf, "%s\"%s\":", i ? "," : "{", counts[i].name);
+        sm_buf_add_u64(buf, counts[i].value);
+    }
+    sm_buf_add_char(buf, '}');
+}
+
+static void begin(sm_rendering *rendering)
+{
+    const sm_graph *graph = rendering->survey.graph;
+    const sm_summary *summary = &rendering->summary;
+    sm_buf *buf = rendering->buf;
+    sm_buf_add_text(buf, "{\"startUrls\":");
+    add_urls(rendering, sm_graph_starts(graph), SIZE_MAX);
+    sm_buf_printf(buf, ",\n \"complete\":%s,\"ending\":\"%s\",\n \"caveats\":[",
+                  summary->complete ? "true" : "false",
+                  sm_ending_name(sm_graph_stats(graph)->ending));
+    for (size_t i = 0; i < summary->caveat_count; i++) {
+        sm_buf_add_text(buf, i ? "," : "");
+        sm_json_add_string(buf, sm_str_of(summary->caveats[i]));
+    }
+    sm_buf_add_text(buf, "],\n \"counts\":");
+    add_counts(buf, summary);
+    sm_buf_add_text(buf, ",\n \"lists\":{");
+}
+
+static void begin_table(sm_rendering *rendering)
+{
+    static const char *const kinds[] = {
+        [SM_TABLE_DISTRIBUTION] = "distribution",
+        [SM_TABLE_PROBLEMS] = "problems",
+        [SM_TABLE_FACTS] = "facts",
+        [SM_TABLE_RANKING] = "ranking",
+    };
+    const sm_table *table = rendering->table;
+    sm_buf_printf(rendering->buf, "%s\n  \"%s\":{\"title\":\"%s\",\"kind\":\"%s\",\"total\":",
+                  table == rendering->plan->tables[0] ? "" : ",", table->name, table->title,
+                  kinds[table->kind]);
+    if (rendering->applies)
+        sm_buf_add_u64(rendering->buf, rendering->survey.total);
+    else
+        sm_buf_add_text(rendering->buf, "null");
+    sm_buf_add_text(rendering->buf, ",\"rows\":[");
+}
+
+static void add_cell(sm_rendering *rendering, sm_cell cell)
+{
+    if (cell.kind == SM_CELL_NULL)
+        sm_buf_add_text(rendering->buf, "null");
+    else if (cell.kind == SM_CELL_TEXT)
+        sm_json_add_string(rendering->buf, cell.text);
+    else if (cell.kind == SM_CELL_URLS)
+        add_urls(rendering, cell.urls, rendering->plan->cell_urls);
+    else
+        sm_cell_add_number(rendering->buf, cell);
+}
+
+static void add_row(sm_rendering *rendering, const sm_row *row)
+{
+    sm_buf *buf = rendering->buf;
+    sm_buf_add_text(buf, row == sm_survey_row(&rendering->survey, 0) ? "\n   " : ",\n   ");
+    for (const sm_column *column = rendering->table->columns; column->name; column++) {
+        sm_buf_add_text(buf, column == rendering->table->columns ? "{\"" : ",\"");
+        sm_buf_add_text(buf, column->name);
+        sm_buf_add_text(buf, "\":");
+        add_cell(rendering, column->get(&rendering->survey, row));
+    }
+    sm_buf_add_char(buf, '}');
+}
+
+static void end_table(sm_rendering *rendering)
+{
+    sm_buf_add_text(rendering->buf, "]}");
+}
+
+static void end(sm_rendering *rendering)
+{
+    sm_buf_add_text(rendering->buf, "}}\n");
+}
+
+const sm_renderer sm_json_renderer = {begin, begin_table, add_row, end_table, end};

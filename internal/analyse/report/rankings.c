@@ -1,0 +1,112 @@
+/* The crawled URLs in order of one measure or another. */
+#include <math.h>
+
+#include "analyse/report/cells.h"
+#include "analyse/report/tables.h"
+
+/* A negative measure leaves the node out. */
+static void rank_by(sm_survey *survey, double (*measure)(const sm_graph *graph, sm_node_id id))
+{
+    const sm_graph *graph = survey->graph;
+    for (sm_node_id id = 0, count = sm_graph_node_count(graph); id < count; id++) {
+        double weight = sm_graph_node(graph, id)->kind == SM_NODE_CRAWLED ? measure(graph, id) : -1;
+        if (weight >= 0)
+            sm_survey_add_node(survey, id, weight);
+    }
+}
+
+/* Rounded, so that equal ranks go by URL and not by the noise in their last digits. */
+static double rank_of(const sm_graph *graph, sm_node_id id)
+{
+    return round(sm_graph_rank(graph, id) * sm_graph_node_count(graph) * 1e5);
+}
+
+static double in_links_of(const sm_graph *graph, sm_node_id id)
+{
+    return (double)sm_graph_in(graph, id).count;
+}
+
+static double clicks_of(const sm_graph *graph, sm_node_id id)
+{
+    uint32_t clicks = sm_graph_clicks(graph, id);
+    return clicks == SM_UNREACHABLE ? -1 : (double)clicks;
+}
+
+static double ms_of(const sm_graph *graph, sm_node_id id)
+{
+    return sm_graph_node(graph, id)->ms;
+}
+
+static double bytes_of(const sm_graph *graph, sm_node_id id)
+{
+    /* The cap keeps an absurd announced size within what a double holds exactly. */
+    return (double)SM_MIN(sm_graph_node(graph, id)->bytes, UINT64_C(1) << 53);
+}
+
+static void collect_pagerank(sm_survey *survey)
+{
+    rank_by(survey, rank_of);
+}
+
+static void collect_in_links(sm_survey *survey)
+{
+    rank_by(survey, in_links_of);
+}
+
+static void collect_deepest(sm_survey *survey)
+{
+    rank_by(survey, clicks_of);
+}
+
+static void collect_slowest(sm_survey *survey)
+{
+    rank_by(survey, ms_of);
+}
+
+static void collect_largest(sm_survey *survey)
+{
+    rank_by(survey, bytes_of);
+}
+
+const sm_table sm_pagerank_table = {
+    .name = "pagerank",
+    .title = "Highest PageRank",
+    .kind = SM_TABLE_RANKING,
+    .collect = collect_pagerank,
+    .columns = {{.name = "pagerank", .get = sm_cell_rank},
+                {.name = "inLinks", .get = sm_cell_in_links},
+                {.name = "clicks", .get = sm_cell_clicks},
+                {.name = "url", .get = sm_cell_label}},
+};
+
+const sm_table sm_in_links_table = {
+    .name = "in-links",
+    .title = "Most linked",
+    .kind = SM_TABLE_RANKING,
+    .collect = collect_in_links,
+    .columns = {{.name = "inLinks", .get = sm_cell_weight}, {.name = "url", .get = sm_cell_label}},
+};
+
+const sm_table sm_deepest_table = {
+    .name = "deepest",
+    .title = "Most clicks from the start",
+    .kind = SM_TABLE_RANKING,
+    .collect = collect_deepest,
+    .columns = {{.name = "clicks", .get = sm_cell_weight}, {.name = "url", .get = sm_cell_label}},
+};
+
+const sm_table sm_slowest_table = {
+    .name = "slowest",
+    .title = "Slowest",
+    .kind = SM_TABLE_RANKING,
+    .collect = collect_slowest,
+    .columns = {{.name = "ms", .get = sm_cell_weight}, {.name = "url", .get = sm_cell_label}},
+};
+
+const sm_table sm_largest_table = {
+    .name = "largest",
+    .title = "Largest",
+    .kind = SM_TABLE_RANKING,
+    .collect = collect_largest,
+    .columns = {{.name = "bytes", .get = sm_cell_weight}, {.name = "url", .get = sm_cell_label}},
+};

@@ -1,0 +1,60 @@
+/* Writing a report on a graph that has its ranks. */
+#ifndef SM_REPORT_RENDER_H
+#define SM_REPORT_RENDER_H
+
+#include "analyse/report/summary.h"
+#include "analyse/report/table.h"
+#include "sitemapper/report.h"
+#include "store/output/output.h"
+
+typedef struct sm_report_plan {
+    sm_report_format format;
+    const sm_table *const *tables;
+    size_t table_count;
+    sm_node_id subject;  /* for the tables about one URL */
+    size_t rows;         /* at most so many in a table; not 0 */
+    size_t ranking_rows; /* the same, for rankings */
+    size_t cell_urls;    /* at most so many in a cell */
+} sm_report_plan;
+
+/* Every table about the site, in full. */
+sm_report_plan sm_report_whole_plan(sm_report_format format);
+
+/* Appends to `buf`. With an `output`, whose buffer that must be, it is written as it grows. */
+sm_status sm_report_render(const sm_graph *graph, const sm_report_plan *plan, sm_buf *buf,
+                           sm_output *output, sm_error *error);
+
+/* The rest is for the formats. */
+
+typedef struct sm_rendering {
+    const sm_report_plan *plan;
+    sm_summary summary;
+    sm_survey survey; /* holds the rows of `table` */
+    const sm_table *table;
+    bool applies; /* false for a table that needs a sitemap, when none was read */
+    sm_buf *buf;
+
+    /* For text alone. */
+    size_t widths[SM_MAX_COLUMNS];
+    bool numeric[SM_MAX_COLUMNS];
+    uint64_t longest_bar;
+    sm_buf empty_titles;
+} sm_rendering;
+
+/* Any step but `row` may be NULL. */
+typedef struct sm_renderer {
+    void (*begin)(sm_rendering *rendering);
+    void (*begin_table)(sm_rendering *rendering);
+    void (*row)(sm_rendering *rendering, const sm_row *row);
+    void (*end_table)(sm_rendering *rendering);
+    void (*end)(sm_rendering *rendering);
+} sm_renderer;
+
+extern const sm_renderer sm_text_renderer;
+extern const sm_renderer sm_json_renderer;
+extern const sm_renderer sm_csv_renderer;
+
+/* A count or a fraction as programs read it. */
+void sm_cell_add_number(sm_buf *buf, sm_cell cell);
+
+#endif

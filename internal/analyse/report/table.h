@@ -1,0 +1,128 @@
+/*
+ * Each list of the report is described once, as a table: how to collect its rows, and how to get
+ * each column from a row. Text, JSON, CSV and the map all work from that description.
+ */
+#ifndef SM_REPORT_TABLE_H
+#define SM_REPORT_TABLE_H
+
+#include "analyse/graph/graph.h"
+#include "base/buf.h"
+
+#define SM_MAX_COLUMNS 7
+
+/* Rows come out by falling weight, and then by label. */
+typedef struct sm_row {
+    double weight;
+    sm_str label;
+    uint32_t key; /* a node, or whatever else the table counts by */
+    uint64_t count;
+} sm_row;
+
+/* The table being worked on, and the scratch space that all tables share. */
+typedef struct sm_survey {
+    const sm_graph *graph;
+    sm_node_id subject; /* the URL that was asked about, if any */
+
+    sm_buf rows;    /* sm_row */
+    size_t limit;   /* rows to keep */
+    uint64_t total; /* rows found */
+    bool full;      /* the first `limit` rows are in order, and only better ones are of use */
+
+    uint32_t *marks; /* by node: see sm_survey_mark */
+    uint32_t round;
+    sm_node_id *members; /* by node, for a table's own use */
+    sm_buf pages;        /* sm_node_id, behind a cell */
+    sm_buf hops;         /* the same */
+    bool failed;         /* memory ran out */
+} sm_survey;
+
+typedef enum sm_cell_kind {
+    SM_CELL_NULL,
+    SM_CELL_COUNT,
+    SM_CELL_FRACTION,
+    SM_CELL_TEXT,
+    SM_CELL_URLS,
+} sm_cell_kind;
+
+/* Valid until the next cell is asked for. */
+typedef struct sm_cell {
+    sm_cell_kind kind;
+    union {
+        uint64_t count;
+        double fraction;
+        sm_str text;
+        sm_node_list urls;
+    };
+} sm_cell;
+
+typedef struct sm_column {
+    const char *name;
+    sm_cell (*get)(sm_survey *survey, const sm_row *row);
+    const char *below; /* in text, it goes on lines of its own after these words */
+} sm_column;
+
+typedef enum sm_table_kind {
+    SM_TABLE_DISTRIBUTION, /* a row's `count` is drawn as a bar */
+    SM_TABLE_PROBLEMS,
+    SM_TABLE_FACTS,
+    SM_TABLE_RANKING,
+} sm_table_kind;
+
+typedef struct sm_table {
+    const char *name;
+    const char *title;
+    sm_table_kind kind;
+    bool needs_sitemap;
+    void (*collect)(sm_survey *survey);
+    sm_column columns[SM_MAX_COLUMNS + 1]; /* up to one without a name */
+} sm_table;
+
+void sm_survey_init(sm_survey *survey, const sm_graph *graph, sm_node_id subject);
+void sm_survey_deinit(sm_survey *survey);
+
+/* Drops all rows. Collecting then leaves the first `limit` rows of a table, in order. */
+void sm_survey_start(sm_survey *survey, size_t limit);
+void sm_survey_collect(sm_survey *survey, const sm_table *table);
+
+/* Whether memory ran out. */
+bool sm_survey_failed(const sm_survey *survey);
+
+static inline size_t sm_survey_row_count(const sm_survey *survey)
+{
+    return survey->rows.len / sizeof(sm_row);
+}
+
+static inline const sm_row *sm_survey_row(const sm_survey *survey, size_t index)
+{
+    return (const sm_row *)survey->rows.data + index;
+}
+
+/* The rest is for tables. */
+
+void sm_survey_add(sm_survey *survey, sm_row row);
+
+/* A row for a node, labelled with its URL. */
+void sm_survey_add_node(sm_survey *survey, sm_node_id id, double weight);
+
+/* Zeroed; NULL marks the survey as failed. */
+void *sm_survey_calloc(sm_survey *survey, size_t count, size_t size);
+
+static inline void sm_survey_clear_marks(sm_survey *survey)
+{
+    survey->round++;
+}
+
+/* False if the node was marked already. */
+static inline bool sm_survey_mark(sm_survey *survey, sm_node_id id)
+{
+    bool fresh = survey->marks[id] != survey->round;
+    survey->marks[id] = survey->round;
+    return fresh;
+}
+
+static inline sm_node_list sm_node_list_of(const sm_buf *ids)
+{
+    return (sm_node_list){(const sm_node_id *)ids->data, ids->len / sizeof(sm_node_id)};
+}
+
+#endif

@@ -1,0 +1,245 @@
+/* The report for a terminal. Whatever a site wrote is defused, and comes last on its line. */
+#include "analyse/report/cells.h"
+#include "analyse/report/render.h"
+#include "base/utf8.h"
+
+enum {
+    LINE_WIDTH = 96,
+    BAR_WIDTH = 40,
+    LONGEST_TEXT = 200, /* bytes of one cell, unless the whole list was asked for */
+};
+
+static void add_grouped(sm_buf *buf, uint64_t value)
+{
+    if (value < 1000) {
+        sm_buf_add_u64(buf, value);
+        return;
+    }
+    add_grouped(buf, value / 1000);
+    sm_buf_printf(buf, ",%03u", (unsigned)(value % 1000));
+}
+
+static void add_amount(sm_buf *buf, const char *before, uint64_t value, const char *after)
+{
+    sm_buf_add_text(buf, before);
+    add_grouped(buf, value);
+    sm_buf_add_text(buf, after);
+}
+
+static void add_repeated(sm_buf *buf, const char *text, size_t count)
+{
+    while (count--)
+        sm_buf_add_text(buf, text);
+}
+
+static void add_paragraph(sm_buf *buf, sm_str text)
+{
+    size_t width = 0;
+    while (text.len) {
+        sm_str word = sm_str_cut(&text, ' ');
+        if (width && width + word.len > LINE_WIDTH) {
+            sm_buf_add_char(buf, '\n');
+            width = 0;
+        }
+        sm_buf_add_text(buf, width ? " " : "");
+        sm_buf_add(buf, word);
+        width += word.len + 1;
+    }
+    sm_buf_add_char(buf, '\n');
+}
+
+static void add_site_text(sm_rendering *rendering, sm_str text)
+{
+    bool cut = text.len > LONGEST_TEXT && rendering->plan->rows != SIZE_MAX;
+    sm_utf8_add_defused(rendering->buf, cut ? sm_utf8_take(text, LONGEST_TEXT) : text);
+    sm_buf_add_text(rendering->buf, cut ? "..." : "");
+}
+
+static void add_totals(sm_rendering *rendering)
+{
+    const sm_summary *summary = &rendering->summary;
+    sm_buf *buf = rendering->buf;
+    sm_node_list starts = sm_graph_starts(rendering->survey.graph);
+    sm_buf_add_text(buf, starts.count ? "Crawl of " : "Crawl");
+    if (starts.count)
+        add_site_text(rendering, sm_graph_url(rendering->survey.graph, starts.ids[0]));
+    if (starts.count > 1)
+        add_amount(buf, " and ", starts.count - 1, " more");
+    add_amount(buf, "\n  URLs   ", summary->crawled, " crawled");
+    add_amount(buf, ", ", summary->errors, " failed");
+    add_amount(buf, ", ", summary->skipped, " skipped");
+    if (summary->unvisited)
+        add_amount(buf, ", ", summary->unvisited, " not visited");
+    if (summary->sitemap_entries)
+        add_amount(buf, ", ", summary->sitemap_entries, " in sitemaps");
+    add_amount(buf, "\n  Links  ", summary->internal_links, " internal");
+    add_amount(buf, ", ", summary->external_links, " external\n");
+}
+
+static void begin(sm_rendering *rendering)
+{
+    const sm_summary *summary = &rendering->summary;
+    add_totals(rendering);
+    sm_buf_add_text(rendering->buf, summary->caveat_count ? "\n" : "");
+    for (size_t i = 0; i < summary->caveat_count; i++)
+        add_paragraph(rendering->buf, sm_str_of(summary->caveats[i]));
+}
+
+static void add_cell(sm_rendering *rendering, sm_cell cell)
+{
+    if (cell.kind == SM_CELL_COUNT)
+        add_grouped(rendering->buf, cell.count);
+    else if (cell.kind == SM_CELL_FRACTION)
+        sm_buf_printf(rendering->buf, "%.4f%%", cell.fraction * 100);
+    else if (cell.kind == SM_CELL_TEXT)
+        add_site_text(rendering, cell.text);
+    else
+        sm_buf_add_text(rendering->buf, "none");
+}
+
+static size_t width_of(sm_rendering *rendering, sm_cell cell)
+{
+    size_t start = rendering->buf->len;
+    add_cell(rendering, cell);
+    size_t width = rendering->buf->len - start;
+    rendering->buf->len = start;
+    return width;
+}
+
+static bool is_in_line(const sm_column *column)
+{
+    return column->name && !column->below;
+}
+
+/* Numbers go to the right, and the last column's text is not padded. */
+static void add_aligned(sm_rendering *rendering, size_t index, sm_cell cell)
+{
+    const sm_table *table = rendering->table;
+    bool open_ended = !is_in_line(&table->columns[index + 1]) && !rendering->numeric[index] &&
+                      table->kind != SM_TABLE_DISTRIBUTION;
+    size_t room = open_ended ? 0 : rendering->widths[index];
+    size_t width = room ? width_of(rendering, cell) : 0;
+    size_t padding = room > width ? room - width : 0;
+    add_repeated(rendering->buf, " ", 2 + (rendering->numeric[index] ? padding : 0));
+    add_cell(rendering, cell);
+    add_repeated(rendering->buf, " ", rendering->numeric[index] ? 0 : padding);
+}
+
+static void measure_column(sm_rendering *rendering, size_t index)
+{
+    sm_survey *survey = &rendering->survey;
+    const sm_column *column = &rendering->table->columns[index];
+    rendering->widths[index] = strlen(column->name);
+    rendering->numeric[index] = true;
+    for (size_t i = 0; i < sm_survey_row_count(survey); i++) {
+        sm_cell cell = column->get(survey, sm_survey_row(survey, i));
+        size_t width = width_of(rendering, cell);
+        rendering->widths[index] = SM_MAX(rendering->widths[index], width);
+        rendering->numeric[index] &= cell.kind != SM_CELL_TEXT;
+    }
+}
+
+/* In the whole report, problems that were not found share one line at the end. */
+static void add_empty_table(sm_rendering *rendering)
+{
+    const sm_table *table = rendering->table;
+    sm_buf *titles = &rendering->empty_titles;
+    if (rendering->plan->table_count == 1 || rendering->plan->subject != SM_NO_NODE) {
+        sm_buf_printf(rendering->buf, "\n%s: %s\n", table->title,
+                      rendering->applies ? "none" : "unknown without --sitemap");
+    } else if (table->kind == SM_TABLE_PROBLEMS && rendering->applies) {
+        sm_buf_add_text(titles, titles->len ? "; " : "None found: ");
+        sm_buf_printf(titles, "%c%s", sm_to_lower(table->title[0]), table->title + 1);
+    }
+}
+
+static void begin_table(sm_rendering *rendering)
+{
+    const sm_table *table = rendering->table;
+    const sm_survey *survey = &rendering->survey;
+    if (!survey->total) {
+        add_empty_table(rendering);
+        return;
+    }
+    sm_buf_printf(rendering->buf, "\n%s", table->title);
+    if (table->kind == SM_TABLE_PROBLEMS)
+        add_amount(rendering->buf, ": ", survey->total, "");
+    sm_buf_add_char(rendering->buf, '\n');
+    for (size_t i = 0; is_in_line(&table->columns[i]); i++) {
+        measure_column(rendering, i);
+        add_aligned(rendering, i, sm_text_cell(sm_str_of(table->columns[i].name)));
+    }
+    sm_buf_add_char(rendering->buf, '\n');
+
+    rendering->longest_bar = 1;
+    for (size_t i = 0; i < sm_survey_row_count(survey); i++)
+        rendering->longest_bar = SM_MAX(rendering->longest_bar, sm_survey_row(survey, i)->count);
+}
+
+static void add_line_below(sm_rendering *rendering, size_t indent, const char *words, sm_str text)
+{
+    add_repeated(rendering->buf, " ", indent);
+    sm_buf_printf(rendering->buf, "%s ", words);
+    add_site_text(rendering, text);
+    sm_buf_add_char(rendering->buf, '\n');
+}
+
+static void add_below(sm_rendering *rendering, size_t indent, const char *words, sm_cell cell)
+{
+    if (cell.kind == SM_CELL_TEXT)
+        add_line_below(rendering, indent, words, cell.text);
+    if (cell.kind != SM_CELL_URLS)
+        return;
+    size_t shown = SM_MIN(cell.urls.count, rendering->plan->cell_urls);
+    shown += shown + 1 == cell.urls.count; /* one more takes no more room than saying so */
+    for (size_t i = 0; i < shown; i++)
+        add_line_below(rendering, indent, words,
+                       sm_graph_url(rendering->survey.graph, cell.urls.ids[i]));
+    if (shown < cell.urls.count) {
+        add_repeated(rendering->buf, " ", indent);
+        add_amount(rendering->buf, "and ", cell.urls.count - shown, " more\n");
+    }
+}
+
+static void add_row(sm_rendering *rendering, const sm_row *row)
+{
+    const sm_column *columns = rendering->table->columns;
+    size_t indent = 4;
+    size_t i = 0;
+    for (; is_in_line(&columns[i]); i++) {
+        add_aligned(rendering, i, columns[i].get(&rendering->survey, row));
+        indent += i ? rendering->widths[i - 1] + 2 : 0;
+    }
+    if (rendering->table->kind == SM_TABLE_DISTRIBUTION) {
+        sm_buf_add_text(rendering->buf, "  ");
+        add_repeated(rendering->buf, "#",
+                     1 + row->count * (BAR_WIDTH - 1) / rendering->longest_bar);
+    }
+    sm_buf_add_char(rendering->buf, '\n');
+    for (; columns[i].name; i++)
+        add_below(rendering, indent, columns[i].below, columns[i].get(&rendering->survey, row));
+}
+
+static void end_table(sm_rendering *rendering)
+{
+    uint64_t hidden = rendering->survey.total - sm_survey_row_count(&rendering->survey);
+    if (!hidden)
+        return;
+    add_amount(rendering->buf, "  and ", hidden, " more");
+    sm_buf_printf(rendering->buf, " (--list %s)\n", rendering->table->name);
+}
+
+static void end(sm_rendering *rendering)
+{
+    const sm_report_plan *plan = rendering->plan;
+    if (rendering->empty_titles.len) {
+        sm_buf_add_text(&rendering->empty_titles, ".");
+        sm_buf_add_char(rendering->buf, '\n');
+        add_paragraph(rendering->buf, sm_buf_str(&rendering->empty_titles));
+    }
+    if (plan->table_count > 1 && plan->subject == SM_NO_NODE && !rendering->summary.sitemap_entries)
+        sm_buf_add_text(rendering->buf, "\nNo sitemap entries were read. Crawl with --sitemap to "
+                                        "find orphans and pages that it lacks.\n");
+}
+
+const sm_renderer sm_text_renderer = {begin, begin_table, add_row, end_table, end};

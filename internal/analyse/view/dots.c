@@ -1,0 +1,157 @@
+#include "analyse/view/dots.h"
+
+#include <stdlib.h>
+
+#include "analyse/graph/interner.h"
+#include "analyse/report/summary.h"
+#include "analyse/report/tables.h"
+#include "base/error.h"
+
+/* A grouped map has a fraction of the limit in dots of each kind. */
+enum {
+    RANKED_DIVISOR = 5,
+    BROKEN_DIVISOR = 50,
+    FOLDER_DIVISOR = 20,
+    DEEPEST_FOLDER = 8,
+};
+
+static void add_dot(sm_dots *dots, sm_node_id id, sm_str url)
+{
+    dots->dot_of[id] = dots->count;
+    dots->next[id] = SM_NO_NODE;
+    dots->items[dots->count++] = (sm_dot){.url = url, .first = id};
+}
+
+static bool needs_dot(const sm_dots *dots, const sm_graph *graph, sm_node_id id)
+{
+    return dots->dot_of[id] == SM_NO_DOT && sm_graph_node(graph, id)->kind == SM_NODE_CRAWLED;
+}
+
+static void add_page(sm_dots *dots, const sm_graph *graph, sm_node_id id)
+{
+    if (id != SM_NO_NODE && needs_dot(dots, graph, id))
+        add_dot(dots, id, sm_graph_url(graph, id));
+}
+
+static void add_first_rows(sm_dots *dots, sm_survey *survey, const sm_table *table, size_t count)
+{
+    sm_survey_start(survey, count + 1);
+    sm_survey_collect(survey, table);
+    for (size_t i = 0; i < sm_survey_row_count(survey); i++)
+        add_page(dots, survey->graph, sm_survey_row(survey, i)->key);
+}
+
+static bool add_notable_pages(sm_dots *dots, const sm_graph *graph, uint64_t limit)
+{
+    sm_node_list starts = sm_graph_starts(graph);
+    if (starts.count) {
+        add_page(dots, graph, starts.ids[0]);
+        add_page(dots, graph, sm_graph_destination(graph, starts.ids[0]));
+    }
+    sm_survey survey;
+    sm_survey_init(&survey, graph, SM_NO_NODE);
+    if (!sm_survey_failed(&survey)) {
+        add_first_rows(dots, &survey, &sm_pagerank_table, limit / RANKED_DIVISOR);
+        add_first_rows(dots, &survey, &sm_broken_table, limit / BROKEN_DIVISOR);
+    }
+    bool failed = sm_survey_failed(&survey);
+    sm_survey_deinit(&survey);
+    return !failed;
+}
+
+/* The folders that the pages without a dot lie in. Counting stops once it is over `most`. */
+static uint32_t count_folders(const sm_dots *dots, const sm_graph *graph, unsigned depth,
+                              uint64_t most)
+{
+    sm_interner folders = {0};
+    for (sm_node_id id = 0; id < sm_graph_node_count(graph) && folders.count <= most; id++) {
+        if (needs_dot(dots, graph, id))
+            sm_interner_add(&folders, sm_graph_folder(graph, id, depth));
+    }
+    uint32_t count = folders.count;
+    sm_interner_deinit(&folders);
+    return count;
+}
+
+static unsigned choose_depth(const sm_dots *dots, const sm_graph *graph, uint64_t most)
+{
+    unsigned depth = 0;
+    while (depth < DEEPEST_FOLDER && count_folders(dots, graph, depth + 1, most) <= most)
+        depth++;
+    return depth;
+}
+
+static bool add_folders(sm_dots *dots, const sm_graph *graph, uint64_t limit)
+{
+    unsigned depth = choose_depth(dots, graph, limit / FOLDER_DIVISOR + 1);
+    uint32_t first_dot = dots->count;
+    sm_interner folders = {0};
+    for (sm_node_id id = 0; id < sm_graph_node_count(graph); id++) {
+        if (!needs_dot(dots, graph, id))
+            continue;
+        sm_str folder = sm_graph_folder(graph, id, depth);
+        uint32_t index = first_dot + sm_interner_add(&folders, folder);
+        if (folders.failed)
+            break;
+        sm_dot *dot = &dots->items[index];
+        if (index == dots->count) {
+            add_dot(dots, id, folder);
+        } else {
+            dots->next[id] = dot->first;
+            dot->first = id;
+        }
+        dot->grouped++;
+    }
+    bool failed = folders.failed;
+    sm_interner_deinit(&folders);
+    return !failed;
+}
+
+static int compare_dots(const void *left, const void *right)
+{
+    const sm_dot *a = left;
+    const sm_dot *b = right;
+    int order = sm_str_compare(a->url, b->url);
+    return order ? order : (a->grouped > 0) - (b->grouped > 0);
+}
+
+/* Neighbours in a folder get close numbers, which keeps the encoded links short. */
+static void sort_dots(sm_dots *dots)
+{
+    qsort(dots->items, dots->count, sizeof *dots->items, compare_dots);
+    for (uint32_t i = 0; i < dots->count; i++) {
+        for (sm_node_id id = dots->items[i].first; id != SM_NO_NODE; id = dots->next[id])
+            dots->dot_of[id] = i;
+    }
+}
+
+sm_status sm_dots_init(sm_dots *dots, const sm_graph *graph, uint64_t group_above, sm_error *error)
+{
+    size_t node_count = sm_graph_node_count(graph);
+    *dots = (sm_dots){
+        .items = calloc(node_count + 1, sizeof *dots->items),
+        .dot_of = calloc(node_count + 1, sizeof *dots->dot_of),
+        .next = calloc(node_count + 1, sizeof *dots->next),
+    };
+    if (!dots->items || !dots->dot_of || !dots->next)
+        return sm_fail_memory(error);
+    memset(dots->dot_of, 0xFF, node_count * sizeof *dots->dot_of);
+
+    if (sm_summarise(graph).crawled <= group_above) {
+        for (sm_node_id id = 0; id < node_count; id++)
+            add_page(dots, graph, id);
+    } else if (!add_notable_pages(dots, graph, group_above) ||
+               !add_folders(dots, graph, group_above)) {
+        return sm_fail_memory(error);
+    }
+    sort_dots(dots);
+    return SM_OK;
+}
+
+void sm_dots_deinit(sm_dots *dots)
+{
+    free(dots->items);
+    free(dots->dot_of);
+    free(dots->next);
+    *dots = (sm_dots){0};
+}

@@ -1,0 +1,29 @@
+/*
+ * The dots of a map. Up to a limit, each crawled URL is one. Beyond it the highest ranked and the
+ * most linked broken ones stay, and the rest share one dot for each folder.
+ */
+#ifndef SM_VIEW_DOTS_H
+#define SM_VIEW_DOTS_H
+
+#include "analyse/graph/graph.h"
+
+#define SM_NO_DOT UINT32_MAX
+
+typedef struct sm_dot {
+    sm_str url;       /* of the page or the folder */
+    sm_node_id first; /* its node, or the first of them */
+    uint32_t grouped; /* pages that share it; 0 for a page's own */
+} sm_dot;
+
+typedef struct sm_dots {
+    sm_dot *items; /* in order of URL */
+    uint32_t count;
+    uint32_t *dot_of; /* by node; SM_NO_DOT if it was not crawled */
+    sm_node_id *next; /* by node: the next in its dot, or SM_NO_NODE */
+} sm_dots;
+
+/* The graph must have its ranks. Deinitialise `dots` also after a failure. */
+sm_status sm_dots_init(sm_dots *dots, const sm_graph *graph, uint64_t group_above, sm_error *error);
+void sm_dots_deinit(sm_dots *dots);
+
+#endif

@@ -1,0 +1,65 @@
+/* The map's one HTML file. Its policy lets the browser run our script and style, and no more. */
+#include <openssl/evp.h>
+#include <openssl/sha.h>
+
+#include "analyse/view/assets.h"
+#include "analyse/view/data.h"
+#include "sitemapper/report.h"
+
+static void add_hash_source(sm_buf *buf, const char *directive, const char *content)
+{
+    unsigned char digest[SHA256_DIGEST_LENGTH];
+    unsigned char base64[2 * SHA256_DIGEST_LENGTH];
+    if (!EVP_Digest(content, strlen(content), digest, NULL, EVP_sha256(), NULL)) {
+        buf->failed = true;
+        return;
+    }
+    EVP_EncodeBlock(base64, digest, sizeof digest);
+    sm_buf_printf(buf, "; %s 'sha256-%s'", directive, (const char *)base64);
+}
+
+static void add_opening(sm_buf *buf)
+{
+    sm_buf_add_text(buf, "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
+                         "<meta http-equiv=\"Content-Security-Policy\" content=\""
+                         "default-src 'none'; base-uri 'none'; form-action 'none'; "
+                         "require-trusted-types-for 'script'");
+    add_hash_source(buf, "script-src", sm_view_script);
+    add_hash_source(buf, "style-src", sm_view_style);
+    sm_buf_printf(buf, "\">\n<style>%s</style>\n%s", sm_view_style, sm_view_body);
+    sm_buf_add_text(buf, "<script id=\"data\" type=\"application/json\">");
+}
+
+static sm_status write_page(const sm_graph *graph, const sm_dots *dots, sm_output *output,
+                            sm_error *error)
+{
+    add_opening(&output->buf);
+    sm_status status = sm_view_write_data(graph, dots, output, error);
+    if (status != SM_OK)
+        return status;
+    sm_buf_printf(&output->buf, "</script>\n<script>%s</script>\n</html>\n", sm_view_script);
+    return sm_output_close(output, error);
+}
+
+sm_status sm_view(sm_list crawls, const sm_view_config *config, sm_error *error)
+{
+    int64_t group_above = config->group_above ? config->group_above : SM_DEFAULT_GROUP_ABOVE;
+    sm_graph *graph = NULL;
+    sm_dots dots = {0};
+    sm_output output = {0};
+    sm_status status = sm_output_guard(config->output, crawls, error);
+    if (status == SM_OK)
+        status = sm_graph_load(crawls, &graph, error);
+    if (status == SM_OK)
+        status = sm_graph_compute_ranks(graph, error);
+    if (status == SM_OK)
+        status = sm_dots_init(&dots, graph, (uint64_t)group_above, error);
+    if (status == SM_OK)
+        status = sm_output_open(&output, config->output, crawls, error);
+    if (status == SM_OK)
+        status = write_page(graph, &dots, &output, error);
+    sm_output_deinit(&output);
+    sm_dots_deinit(&dots);
+    sm_graph_free(graph);
+    return status;
+}

@@ -1,0 +1,217 @@
+#include "crawl/engine/resume.h"
+
+#include "base/error.h"
+#include "crawl/engine/admit.h"
+#include "crawl/engine/guard.h"
+#include "crawl/engine/peers.h"
+#include "crawl/engine/sitemaps.h"
+#include "store/record/verdicts.h"
+
+/* A start URL, or one that a start URL's redirects lead through. */
+typedef struct start_url {
+    UT_hash_handle hh;
+} start_url;
+
+typedef struct resumption {
+    sm_worker *worker;
+    start_url *starts;
+    sm_arena arena;
+} resumption;
+
+static sm_status add_start(resumption *self, sm_str url, sm_error *error)
+{
+    sm_str key = sm_arena_copy(&self->arena, url);
+    start_url *added = sm_arena_alloc(&self->arena, 1, sizeof *added);
+    if (self->arena.failed)
+        return sm_fail_memory(error);
+    HASH_ADD_KEYPTR(hh, self->starts, key.ptr, key.len, added);
+    return added->hh.tbl ? SM_OK : sm_fail_memory(error);
+}
+
+static bool is_start(const resumption *self, const sm_page *page)
+{
+    start_url *found = NULL;
+    if (page->depth == 0)
+        HASH_FIND(hh, self->starts, page->url.ptr, page->url.len, found);
+    return found != NULL;
+}
+
+static sm_status heed_stop(const sm_crawl *crawl, sm_error *error)
+{
+    return crawl->stopping ? sm_fail(error, SM_ERR_CLOSED, "interrupted") : SM_OK;
+}
+
+static sm_status pass_on(sm_worker *worker, sm_error *error)
+{
+    sm_status status = heed_stop(worker->crawl, error);
+    if (status == SM_OK)
+        status = sm_admit_send(worker, error);
+    if (status == SM_OK && sm_outlet_is_full(&worker->outlet))
+        status = sm_worker_commit(worker, error);
+    return status;
+}
+
+static sm_status restore_sitemap(sm_worker *worker, sm_str url, sm_error *error)
+{
+    sm_frontier frontier = worker->crawl->frontier;
+    sm_id id;
+    if (!sm_admit_identify(worker, url, SM_ENTRY_SITEMAP, &id))
+        return sm_fail_memory(error);
+    return frontier.ops->restore(frontier.self, &id, false, error);
+}
+
+static sm_status restore_host(sm_worker *worker, const sm_url *url, sm_error *error)
+{
+    sm_status status = sm_scope_add_site(worker->crawl->scope, url, false, NULL, error);
+    return status == SM_OK ? sm_peers_tell(worker->crawl, SM_NEWS_HOME, url->text, error) : status;
+}
+
+static sm_status restore_wall(sm_worker *worker, const sm_url *url, sm_error *error)
+{
+    sm_origin *origin = sm_worker_origin(worker, url);
+    if (!origin || !sm_origin_expect_wall(origin, url->text))
+        return sm_fail_memory(error);
+    return sm_peers_tell(worker->crawl, SM_NEWS_COOKIE_WALL, url->text, error);
+}
+
+static sm_status on_seed(void *context, void *local, const sm_seed *seed, sm_error *error)
+{
+    (void)local;
+    sm_worker *worker = ((resumption *)context)->worker;
+    sm_url url;
+    if (seed->kind == SM_SEED_START || !sm_url_split(seed->url, &url))
+        return SM_OK;
+
+    sm_status status = SM_OK;
+    if (seed->kind == SM_SEED_HOST)
+        status = restore_host(worker, &url, error);
+    else if (seed->kind == SM_SEED_PRIVATE || seed->kind == SM_SEED_PUBLIC)
+        sm_guard_restore(worker->crawl, seed);
+    else if (seed->kind == SM_SEED_COOKIE_WALL)
+        status = restore_wall(worker, &url, error);
+    else if (seed->kind == SM_SEED_ENTRY)
+        sm_admit_listed(worker, &url, seed->found_on);
+    else if (seed->kind == SM_SEED_SITEMAP_DONE)
+        status = restore_sitemap(worker, seed->url, error);
+    else
+        sm_sitemaps_restore(worker, seed);
+    if (status == SM_OK)
+        status = sm_outlet_seed(&worker->outlet, seed, error);
+    return status == SM_OK ? pass_on(worker, error) : status;
+}
+
+static sm_status follow_redirect(resumption *self, const sm_page *page, sm_error *error)
+{
+    sm_worker *worker = self->worker;
+    bool from_start = is_start(self, page);
+    sm_redirects_note(&worker->crawl->redirects, page, false);
+    sm_entry entry;
+    if (!sm_admit_plan_redirect(worker, page, from_start, &entry))
+        return SM_OK;
+    entry.hops = sm_redirects_in_a_row(&worker->crawl->redirects, page->url);
+    sm_admit(worker, &entry);
+    return from_start ? add_start(self, page->redirect, error) : SM_OK;
+}
+
+/* In a shared crawl, the seed that adopted a page's site may be in another process's folder. */
+static sm_status readopt(sm_worker *worker, const sm_page *page, sm_error *error)
+{
+    const sm_config *config = worker->crawl->config;
+    sm_url url;
+    bool was_adopted = config->redis && !config->request_external && page->status / 100 == 2 &&
+                       sm_url_split(page->url, &url) && !sm_scope_is_internal(worker->scope, &url);
+    return was_adopted ? restore_host(worker, &url, error) : SM_OK;
+}
+
+/* What the first run had learnt from this page about its site. */
+static sm_status relearn(resumption *self, const sm_page *page, sm_error *error)
+{
+    sm_crawl *crawl = self->worker->crawl;
+    sm_url url;
+    if (!sm_url_split(page->url, &url) || !sm_scope_is_internal(self->worker->scope, &url) ||
+        sm_mounts_find(&crawl->mounts, &url))
+        return SM_OK;
+    if (crawl->traps && page->depth > 0)
+        sm_traps_exhausted(crawl->traps, &url);
+    sm_origin *origin = sm_worker_origin(self->worker, &url);
+    if (!origin)
+        return sm_fail_memory(error);
+    if (sm_page_works(page))
+        sm_origin_offer_witness(origin, page->url, is_start(self, page));
+    if (!page->redirect.ptr && is_start(self, page))
+        origin->is_home = origin->has_landed = true;
+    return SM_OK;
+}
+
+static sm_status on_page(void *context, void *local, const sm_page *page, sm_error *error)
+{
+    (void)local;
+    resumption *self = context;
+    sm_worker *worker = self->worker;
+    sm_crawl *crawl = worker->crawl;
+    sm_crawl_count_page(crawl, page);
+    crawl->counters.resumed++;
+    bool lands = crawl->guide.land && is_start(self, page);
+    sm_status status = lands ? crawl->guide.land(crawl->guide.self, page, error) : SM_OK;
+    sm_admit_links(worker, page, NULL);
+
+    if (status == SM_OK)
+        status = crawl->frontier.ops->restore(crawl->frontier.self, &page->id, true, error);
+    if (status == SM_OK)
+        status = sm_peers_claim_line(crawl, page->id, SM_LINE_PAGE, &(bool){0}, error);
+    if (status == SM_OK)
+        status = readopt(worker, page, error);
+    if (status == SM_OK)
+        status = relearn(self, page, error);
+    if (status == SM_OK && page->redirect.ptr)
+        status = follow_redirect(self, page, error);
+    if (status == SM_OK)
+        status = sm_outlet_page(&worker->outlet, page, error);
+    return status == SM_OK ? pass_on(worker, error) : status;
+}
+
+static sm_status on_skip(void *context, void *local, const sm_skip *skip, sm_error *error)
+{
+    (void)local;
+    sm_worker *worker = ((resumption *)context)->worker;
+    worker->crawl->counters.skipped[skip->reason]++;
+    sm_id id;
+    if (!sm_admit_identify(worker, skip->url, SM_ENTRY_PAGE, &id))
+        return sm_fail_memory(error);
+    sm_status status = sm_peers_claim_line(worker->crawl, id, SM_LINE_SKIP, &(bool){0}, error);
+    if (status == SM_OK)
+        status = sm_outlet_skip(&worker->outlet, skip, error);
+    return status == SM_OK ? pass_on(worker, error) : status;
+}
+
+static sm_status on_rehearsed_page(void *crawl, void *local, const sm_page *page, sm_error *error)
+{
+    (void)local, (void)page;
+    return heed_stop(crawl, error);
+}
+
+sm_status sm_resume_check(sm_crawl *crawl, sm_error *error)
+{
+    static const sm_writer_ops ops = {.page = on_rehearsed_page};
+    if (!crawl->frontier.ops->restore)
+        return sm_fail(error, SM_ERR_USAGE, "this kind of crawl cannot be resumed from a folder");
+    if (!crawl->outputs.count)
+        return SM_OK; /* nothing is at stake, so one reading will do */
+    return sm_folder_rehearse(crawl->folder, (sm_writer){&ops, crawl}, error);
+}
+
+sm_status sm_resume(sm_worker *worker, sm_error *error)
+{
+    static const sm_writer_ops ops = {.seed = on_seed, .page = on_page, .skip = on_skip};
+    sm_crawl *crawl = worker->crawl;
+    resumption self = {.worker = worker};
+    sm_status status = SM_OK;
+    for (size_t i = 0; status == SM_OK && i < crawl->start_count; i++)
+        status = add_start(&self, crawl->starts[i].url.text, error);
+    if (status == SM_OK)
+        status = sm_folder_recover(crawl->folder, (sm_writer){&ops, &self}, error);
+    sm_guard_trust_stored(crawl);
+    HASH_CLEAR(hh, self.starts);
+    sm_arena_deinit(&self.arena);
+    return status == SM_OK ? sm_worker_commit(worker, error) : status;
+}

@@ -1,0 +1,15 @@
+#ifndef SM_ENGINE_RESUME_H
+#define SM_ENGINE_RESUME_H
+
+#include "crawl/engine/worker.h"
+
+/* Comes before the writers start, which empties their files: finds damage while those are whole. */
+sm_status sm_resume_check(sm_crawl *crawl, sm_error *error);
+
+/*
+ * Replays the crawl folder: what has a line is done, and what the lines say to follow is admitted
+ * as it was when they were written. The writers that have started get the lines too.
+ */
+sm_status sm_resume(sm_worker *worker, sm_error *error);
+
+#endif

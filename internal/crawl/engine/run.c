@@ -1,0 +1,276 @@
+/* The course of a run: set up, seed, watch over the workers, and tell how it ended. */
+#include <stdlib.h>
+
+#include "base/clock.h"
+#include "base/error.h"
+#include "base/file.h"
+#include "base/thread.h"
+#include "crawl/engine/capacity.h"
+#include "crawl/engine/parcels.h"
+#include "crawl/engine/peers.h"
+#include "crawl/engine/resume.h"
+#include "crawl/engine/seeding.h"
+#include "sitemapper/shared.h"
+
+enum {
+    TICK_MS = 200,
+    SYNC_MS = 2000
+};
+
+static sm_status make_durable(void *self, sm_error *error)
+{
+    sm_crawl *crawl = self;
+    return crawl->folder ? sm_folder_sync(crawl->folder, error) : SM_OK;
+}
+
+static void notify(void *crawl, const char *message)
+{
+    sm_crawl_say(crawl, SM_LEVEL_NOTICE, "%s", message);
+}
+
+static sm_status make_visited(const sm_crawl *crawl, sm_visited *out, sm_error *error)
+{
+    return crawl->config->disk_visited
+               ? sm_visited_on_disk(crawl->frontier_host.scratch_dir, out, error)
+               : sm_visited_in_memory(out, error);
+}
+
+static sm_status make_frontier(sm_crawl *crawl, sm_error *error)
+{
+    sm_visited visited;
+    sm_status status = crawl->config->redis ? make_visited(crawl, &crawl->lines, error) : SM_OK;
+    if (status == SM_OK)
+        status = make_visited(crawl, &visited, error);
+    if (status != SM_OK)
+        return status;
+    return crawl->config->redis ? sm_frontier_shared(visited, &crawl->frontier, error)
+                                : sm_frontier_local(visited, &crawl->frontier, error);
+}
+
+static sm_status make_workers(sm_crawl *crawl, sm_error *error)
+{
+    sm_capacity capacity = sm_capacity_for(crawl->config);
+    if (capacity.short_of_descriptors)
+        sm_crawl_say(crawl, SM_LEVEL_NOTICE,
+                     "the limit on open files allows only %zu requests at a time", capacity.jobs);
+    crawl->workers = calloc(capacity.threads, sizeof *crawl->workers);
+    if (!crawl->workers)
+        return sm_fail_memory(error);
+
+    /* A fixed share each is what keeps the connections of all threads within the limit. */
+    sm_status status = SM_OK;
+    for (size_t i = 0; status == SM_OK && i < capacity.threads; i++) {
+        size_t share = capacity.jobs / capacity.threads + (i < capacity.jobs % capacity.threads);
+        crawl->worker_count++;
+        status = sm_worker_init(&crawl->workers[i], crawl, share, capacity.jobs, error);
+    }
+    return status;
+}
+
+static void free_workers(sm_crawl *crawl)
+{
+    for (size_t i = 0; i < crawl->worker_count; i++)
+        sm_worker_deinit(&crawl->workers[i]);
+    free(crawl->workers);
+    crawl->workers = NULL;
+    crawl->worker_count = 0;
+}
+
+static sm_status set_up(sm_crawl *crawl, sm_error *error)
+{
+    const sm_config *config = crawl->config;
+    crawl->frontier_host = (sm_frontier_host){
+        .config = config,
+        .start_urls = crawl->info.start_urls,
+        .scratch_dir = config->dir ? config->dir : sm_file_temp_dir(),
+        .context = crawl,
+        .wake = sm_workers_wake,
+        .make_durable = make_durable,
+        .notify = notify,
+        .learn = sm_peers_learn,
+        .pool_findings = sm_peers_pool_findings,
+    };
+    sm_status status = config->dir ? sm_folder_open(config, &crawl->folder, error) : SM_OK;
+    if (status == SM_OK && crawl->folder)
+        status = sm_saver_new(config, &crawl->saver, error);
+    if (status == SM_OK)
+        status = make_workers(crawl, error);
+    if (status == SM_OK && !crawl->frontier.ops)
+        status = make_frontier(crawl, error);
+    if (status == SM_OK)
+        status = crawl->frontier.ops->start(crawl->frontier.self, &crawl->frontier_host, error);
+    return status;
+}
+
+/* The folder's writer starts last: it must not get back the lines that resuming reads from it. */
+static sm_status seed(sm_crawl *crawl, sm_error *error)
+{
+    sm_worker *worker = &crawl->workers[0];
+    bool resumes = crawl->folder && crawl->config->resume;
+    sm_status status = resumes ? sm_resume_check(crawl, error) : SM_OK;
+    if (status == SM_OK)
+        status = sm_outputs_start(&crawl->outputs, &crawl->info, error);
+    if (status == SM_OK)
+        status = sm_seeding_admit_starts(worker, error);
+    if (status == SM_OK && resumes)
+        status = sm_resume(worker, error);
+    if (status == SM_OK && crawl->folder)
+        status = sm_saver_start(crawl->saver, error);
+    if (status == SM_OK && crawl->folder)
+        status = sm_outputs_add(&crawl->outputs, sm_folder_writer(crawl->folder), error);
+    if (status == SM_OK)
+        status = sm_outputs_start(&crawl->outputs, &crawl->info, error);
+    if (status == SM_OK)
+        status = sm_seeding_write_starts(worker, error);
+    return status == SM_OK ? crawl->frontier.ops->open(crawl->frontier.self, error) : status;
+}
+
+static size_t start_threads(sm_crawl *crawl)
+{
+    size_t started = 0;
+    for (; started < crawl->worker_count; started++) {
+        sm_worker *worker = &crawl->workers[started];
+        sm_error error;
+        sm_status status = sm_thread_start(&worker->thread, sm_worker_main, worker, &error);
+        if (status != SM_OK) {
+            sm_crawl_fail(crawl, status, &error);
+            break;
+        }
+    }
+    return started;
+}
+
+static void wait_a_tick(sm_crawl *crawl)
+{
+    int64_t until_us = sm_now_us() + TICK_MS * SM_US_PER_MS;
+    struct timespec until = sm_timespec_of(until_us);
+    sem_clockwait(&crawl->attention, CLOCK_MONOTONIC, &until);
+}
+
+static void show_progress(sm_crawl *crawl)
+{
+    if (!crawl->observer.progress)
+        return;
+    sm_stats stats;
+    sm_crawl_read_stats(crawl, &stats);
+    pthread_mutex_lock(&crawl->lock);
+    crawl->observer.progress(crawl->observer.context, &stats);
+    pthread_mutex_unlock(&crawl->lock);
+}
+
+static void watch(sm_crawl *crawl)
+{
+    int64_t synced_us = sm_now_us();
+    for (wait_a_tick(crawl); !crawl->stopping; wait_a_tick(crawl)) {
+        show_progress(crawl);
+        if (sm_now_us() - synced_us < SYNC_MS * SM_US_PER_MS)
+            continue;
+        synced_us = sm_now_us();
+        sm_error error;
+        sm_status status = make_durable(crawl, &error);
+        if (status != SM_OK)
+            sm_crawl_fail(crawl, status, &error);
+    }
+}
+
+static void run_workers(sm_crawl *crawl)
+{
+    size_t started = start_threads(crawl);
+    watch(crawl);
+    sm_workers_wake(crawl);
+    for (size_t i = 0; i < started; i++)
+        pthread_join(crawl->workers[i].thread, NULL);
+    if (crawl->traps && !crawl->courier.self)
+        sm_traps_advise(crawl->traps, notify, crawl);
+}
+
+static sm_ending decide_ending(sm_crawl *crawl)
+{
+    if (crawl->failure.status != SM_OK)
+        return crawl->failure.status == SM_ERR_NO_SITE ? SM_END_SITE_AWAY : SM_END_FAILED;
+    if (!crawl->finished)
+        return SM_END_INTERRUPTED;
+    if (crawl->budget_cut)
+        return SM_END_MAX_PAGES;
+    if (crawl->reached_site)
+        return SM_END_COMPLETE;
+    crawl->failure = crawl->start_trouble;
+    if (crawl->failure.status == SM_OK)
+        sm_fail(&crawl->failure, SM_ERR_NO_SITE, "no start URL gave a page");
+    return SM_END_NO_START_PAGE;
+}
+
+/* Runs a crawl whose frontier has started. Failures go to `crawl->failure`. */
+static void run(sm_crawl *crawl, sm_stats *stats)
+{
+    sm_error error = {.message = "a writer or the frontier failed"};
+    sm_status status = seed(crawl, &error);
+    if (status == SM_OK)
+        run_workers(crawl);
+    else if (!crawl->stopping)
+        sm_crawl_fail(crawl, status, &error);
+
+    sm_frontier frontier = crawl->frontier;
+    status = frontier.ops->stop ? frontier.ops->stop(frontier.self, &error) : SM_OK;
+    if (status != SM_OK)
+        sm_crawl_fail(crawl, status, &error);
+    free_workers(crawl);
+
+    sm_crawl_read_stats(crawl, stats);
+    stats->ending = decide_ending(crawl);
+    status = sm_outputs_finish(&crawl->outputs, stats, &error);
+    if (status != SM_OK)
+        sm_crawl_fail(crawl, status, &error);
+}
+
+sm_status sm_crawl_run(sm_crawl *crawl, sm_stats *stats, sm_error *error)
+{
+    sm_stats final = {.ending = SM_END_FAILED};
+    sm_status status = SM_OK;
+    if (crawl->started_us)
+        status = sm_fail(error, SM_ERR_USAGE, "a crawl runs only once");
+    crawl->started_us = sm_now_us();
+    if (status == SM_OK)
+        status = set_up(crawl, error);
+    if (status == SM_OK) {
+        crawl->has_crawled = true;
+        run(crawl, &final);
+        status = crawl->failure.status;
+        if (status != SM_OK && error)
+            *error = crawl->failure;
+    }
+    free_workers(crawl);
+    if (stats)
+        *stats = final;
+    return status;
+}
+
+/* The frontier of a finished crawl is idle, and still knows the pace of each host. */
+static sm_status set_up_delivery(sm_crawl *crawl, sm_error *error)
+{
+    sm_outputs_deinit(&crawl->outputs);
+    if (crawl->has_crawled)
+        return make_workers(crawl, error);
+    crawl->started_us = sm_now_us();
+    sm_status status = set_up(crawl, error);
+    return status == SM_OK ? crawl->frontier.ops->open(crawl->frontier.self, error) : status;
+}
+
+sm_status sm_crawl_deliver(sm_crawl *crawl, sm_courier courier, sm_error *error)
+{
+    if (crawl->courier.self || (crawl->started_us && !crawl->finished))
+        return sm_fail(error, SM_ERR_USAGE, "transfers run once, and not after a broken crawl");
+    crawl->courier = courier;
+    crawl->finished = crawl->stopping = false;
+    sm_status status = set_up_delivery(crawl, error);
+    if (status == SM_OK)
+        status = sm_parcels_collect(&crawl->workers[0], error);
+    if (status == SM_OK) {
+        run_workers(crawl);
+        status = crawl->failure.status;
+        if (status != SM_OK && error)
+            *error = crawl->failure;
+    }
+    free_workers(crawl);
+    return status;
+}

@@ -1,0 +1,110 @@
+#include "crawl/engine/seeding.h"
+
+#include "base/error.h"
+#include "config/netrc.h"
+#include "crawl/engine/admit.h"
+#include "crawl/engine/guard.h"
+#include "crawl/engine/sitemaps.h"
+
+/* From the URL itself, else from netrc unless --user has a password. NULL leaves it to --user. */
+static const char *login_of(sm_crawl *crawl, const sm_resolved *start, sm_str netrc)
+{
+    sm_str user = sm_str_of(crawl->config->user);
+    sm_buf login = {0};
+    bool found = start->userinfo.ptr;
+    if (found)
+        sm_url_percent_decode(start->userinfo, &login);
+    else if (!sm_str_contains(user, SM_STR(":")))
+        found = sm_netrc_find(netrc, sm_url_host(&start->url), user, &login);
+    crawl->arena.failed |= login.failed;
+    const char *kept = found ? sm_arena_copy(&crawl->arena, sm_buf_str(&login)).ptr : NULL;
+    sm_buf_deinit(&login);
+    return kept;
+}
+
+static sm_status read_start(sm_crawl *crawl, sm_scope_view *view, const char *typed, sm_str netrc,
+                            sm_start *start, sm_error *error)
+{
+    sm_resolved resolved;
+    sm_status status = sm_url_from_user(typed, &crawl->arena, &resolved, error);
+    if (status == SM_OK)
+        status = sm_scope_add_site(crawl->scope, &resolved.url, true, NULL, error);
+    if (status != SM_OK)
+        return status;
+    start->given = sm_arena_copy(&crawl->arena, resolved.url.text).ptr;
+    start->login = login_of(crawl, &resolved, netrc);
+    crawl->has_logins |= start->login != NULL;
+    sm_scope_rewrite(view, &resolved, &crawl->arena);
+    start->url = resolved.url;
+    if (start->url.text.len > SM_MAX_URL_BYTES)
+        return sm_fail(error, SM_ERR_USAGE, "a start URL is longer than %d bytes",
+                       SM_MAX_URL_BYTES);
+    return SM_OK;
+}
+
+sm_status sm_seeding_read_starts(sm_crawl *crawl, sm_error *error)
+{
+    sm_list typed = crawl->config->start_urls;
+    if (typed.count == 0)
+        return sm_fail(error, SM_ERR_USAGE, "no start URL was given");
+    crawl->starts = sm_arena_alloc(&crawl->arena, typed.count, sizeof *crawl->starts);
+    const char **given = sm_arena_alloc(&crawl->arena, typed.count, sizeof *given);
+    sm_scope_view *view = sm_scope_view_new(crawl->scope);
+
+    sm_buf netrc = {0};
+    sm_status status = crawl->starts && given && view ? sm_netrc_read(crawl->config, &netrc, error)
+                                                      : sm_fail_memory(error);
+    for (size_t i = 0; status == SM_OK && i < typed.count; i++) {
+        status =
+            read_start(crawl, view, typed.items[i], sm_buf_str(&netrc), &crawl->starts[i], error);
+        given[i] = crawl->starts[i].given;
+    }
+    sm_buf_deinit(&netrc);
+    sm_scope_view_free(view);
+    crawl->start_count = typed.count;
+    crawl->info.start_urls = (sm_list){given, typed.count};
+    return status == SM_OK && crawl->arena.failed ? sm_fail_memory(error) : status;
+}
+
+static sm_status admit_mounted_page(void *worker, sm_str url, sm_error *error)
+{
+    sm_admit(worker, &(sm_entry){.url = url});
+    return sm_admit_send(worker, error);
+}
+
+static sm_status admit_start(sm_worker *worker, const sm_url *url, sm_error *error)
+{
+    const sm_mount *mount = sm_mounts_find(&worker->crawl->mounts, url);
+    if (mount)
+        return sm_mount_list_pages(mount, admit_mounted_page, worker, error);
+    sm_status status = sm_guard_name(worker, url, error);
+    if (status != SM_OK)
+        return status;
+    sm_entry entry = {.url = url->text, .flags = SM_ENTRY_START};
+    sm_admit_steer(worker->crawl, NULL, &entry);
+    sm_admit(worker, &entry);
+    return sm_admit_send(worker, error);
+}
+
+sm_status sm_seeding_admit_starts(sm_worker *worker, sm_error *error)
+{
+    const sm_crawl *crawl = worker->crawl;
+    sm_guard_init(worker->crawl);
+    sm_status status = sm_sitemaps_name_origins(worker, error);
+    for (size_t i = 0; status == SM_OK && i < crawl->start_count; i++)
+        status = admit_start(worker, &crawl->starts[i].url, error);
+    return status;
+}
+
+sm_status sm_seeding_write_starts(sm_worker *worker, sm_error *error)
+{
+    const sm_crawl *crawl = worker->crawl;
+    sm_status status = SM_OK;
+    for (size_t i = 0; status == SM_OK && i < crawl->start_count; i++) {
+        sm_seed seed = {.kind = SM_SEED_START, .url = crawl->starts[i].url.text};
+        status = sm_outlet_seed(&worker->outlet, &seed, error);
+        if (status == SM_OK && sm_outlet_is_full(&worker->outlet))
+            status = sm_worker_commit(worker, error);
+    }
+    return status == SM_OK ? sm_worker_commit(worker, error) : status;
+}

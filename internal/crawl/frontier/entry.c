@@ -1,0 +1,34 @@
+#include "crawl/frontier/entry.h"
+
+void sm_entry_pack(sm_buf *buf, const sm_entry *entry)
+{
+    sm_buf_append(buf, &entry->id, sizeof entry->id);
+    sm_pack_str(buf, entry->url);
+    sm_pack_str(buf, entry->found_on);
+    sm_pack_str(buf, entry->chain);
+    sm_pack_number(buf, entry->depth);
+    sm_pack_number(buf, entry->kind);
+    sm_pack_number(buf, entry->flags);
+    sm_pack_number(buf, entry->skip);
+    sm_pack_number(buf, entry->hops);
+    sm_pack_number(buf, entry->attempts);
+    sm_pack_number(buf, entry->excuses);
+}
+
+void sm_entry_unpack(sm_unpacker *from, sm_entry *entry)
+{
+    sm_str id = sm_unpack_bytes(from, sizeof entry->id);
+    *entry = (sm_entry){0};
+    if (id.ptr)
+        memcpy(&entry->id, id.ptr, id.len);
+    entry->url = sm_unpack_str(from);
+    entry->found_on = sm_unpack_str(from);
+    entry->chain = sm_unpack_str(from);
+    entry->depth = (uint32_t)sm_unpack_number(from);
+    entry->kind = (uint8_t)sm_unpack_number(from);
+    entry->flags = (uint16_t)sm_unpack_number(from);
+    entry->skip = (uint8_t)sm_unpack_number(from);
+    entry->hops = (uint8_t)sm_unpack_number(from);
+    entry->attempts = (uint8_t)sm_unpack_number(from);
+    entry->excuses = (uint8_t)sm_unpack_number(from);
+}

@@ -1,0 +1,277 @@
+/*
+ * The frontier of a single process: a visited set in front of a scheduler.
+ *
+ * An entry for the current level claims its URL and is scheduled. One for a later level only
+ * waits, and claims when its level begins, since a redirect may reach the URL sooner. One that is
+ * passed over claims last of all. Resuming needs no more than this: until `open` everything waits,
+ * and what earlier runs did is claimed meanwhile.
+ */
+#include <pthread.h>
+#include <stdlib.h>
+
+#include "base/clock.h"
+#include "base/error.h"
+#include "crawl/frontier/scheduler.h"
+
+enum {
+    BATCH = 64,
+    NO_LEVEL = INT32_MAX
+};
+
+typedef struct local {
+    sm_visited visited; /* has its own locks */
+    bool started;
+    bool by_level;
+    bool is_open;
+
+    pthread_mutex_t lock; /* guards the rest */
+    sm_scheduler scheduler;
+    /* Changes only while nothing is leased, and so while nothing is added: `add` needs no lock. */
+    uint32_t level;
+    uint32_t next_level; /* the lowest among the waiting */
+    sm_spool waiting;
+    sm_spool passed_over;
+    uint64_t queue_peak;
+} local;
+
+static sm_status local_start(void *self, const sm_frontier_host *host, sm_error *error)
+{
+    (void)error;
+    local *frontier = self;
+    sm_scheduler_init(&frontier->scheduler, host->config, host->scratch_dir);
+    if (host->config->max_pages != SM_UNLIMITED)
+        frontier->scheduler.allowance = (uint64_t)host->config->max_pages;
+    frontier->by_level = host->config->depth != SM_UNLIMITED;
+    frontier->next_level = NO_LEVEL;
+    frontier->started = true;
+    return SM_OK;
+}
+
+static sm_status raise_marks(local *frontier, sm_visit *visits, size_t count, sm_error *error)
+{
+    return frontier->visited.ops->raise(frontier->visited.self, visits, count, error);
+}
+
+static sm_status local_restore(void *self, const sm_id *id, bool recorded, sm_error *error)
+{
+    local *frontier = self;
+    if (recorded && frontier->scheduler.allowance)
+        frontier->scheduler.allowance--;
+    return raise_marks(frontier, &(sm_visit){.id = *id, .mark = SM_MARK_CLAIMED}, 1, error);
+}
+
+static bool is_due(const local *frontier, const sm_entry *entry)
+{
+    return frontier->is_open && (!frontier->by_level || sm_entry_level(entry) <= frontier->level);
+}
+
+static sm_status hold(local *frontier, const sm_entry *entry, sm_error *error)
+{
+    frontier->next_level = SM_MIN(frontier->next_level, sm_entry_level(entry));
+    return sm_spool_push(&frontier->waiting, &frontier->scheduler.spill, entry, SM_ABSENT, error);
+}
+
+static sm_status place(local *frontier, const sm_entry *entry, const sm_visit *visit,
+                       sm_error *error)
+{
+    sm_scheduler *scheduler = &frontier->scheduler;
+    if (visit->mark == SM_MARK_PASSED_OVER)
+        return sm_spool_push(&frontier->passed_over, &scheduler->spill, entry, SM_ABSENT, error);
+    if (visit->mark == SM_MARK_WAITING)
+        return hold(frontier, entry, error);
+
+    sm_entry claimed = *entry;
+    if (visit->before == SM_MARK_CLAIMED && !(entry->flags & SM_ENTRY_AGAIN))
+        claimed.flags |= SM_ENTRY_REPEAT;
+    return sm_scheduler_push(scheduler, &claimed, SM_ABSENT, error);
+}
+
+static uint64_t count_queued(const local *frontier)
+{
+    return frontier->scheduler.queued + frontier->waiting.count;
+}
+
+static void note_queue_peak(local *frontier)
+{
+    if (frontier->is_open)
+        frontier->queue_peak = SM_MAX(frontier->queue_peak, count_queued(frontier));
+}
+
+static sm_status add_batch(local *frontier, const sm_entry *entries, size_t count, sm_error *error)
+{
+    sm_visit visits[BATCH];
+    for (size_t i = 0; i < count; i++) {
+        sm_mark mark = sm_entry_mark(&entries[i], is_due(frontier, &entries[i]));
+        visits[i] = (sm_visit){.id = entries[i].id, .mark = mark};
+    }
+    sm_status status = raise_marks(frontier, visits, count, error);
+
+    size_t next = 0;
+    while (status == SM_OK && next < count && !sm_entry_is_wanted(&entries[next], &visits[next]))
+        next++;
+    if (status != SM_OK || next == count)
+        return status;
+
+    pthread_mutex_lock(&frontier->lock);
+    for (; status == SM_OK && next < count; next++) {
+        if (sm_entry_is_wanted(&entries[next], &visits[next]))
+            status = place(frontier, &entries[next], &visits[next], error);
+    }
+    note_queue_peak(frontier);
+    pthread_mutex_unlock(&frontier->lock);
+    return status;
+}
+
+static sm_status local_add(void *self, const sm_entry *entries, size_t count, sm_error *error)
+{
+    sm_status status = SM_OK;
+    for (size_t done = 0; status == SM_OK && done < count; done += BATCH)
+        status = add_batch(self, entries + done, SM_MIN(count - done, BATCH), error);
+    return status;
+}
+
+/* Schedules the oldest entry of `spool` if it is due and still unclaimed. */
+static sm_status release_one(local *frontier, sm_spool *spool, sm_error *error)
+{
+    sm_unpacker from = {0};
+    sm_status status = sm_spool_pop(spool, &frontier->scheduler.spill, &from.rest, error);
+    if (status != SM_OK)
+        return status;
+    sm_entry entry;
+    sm_entry_unpack(&from, &entry);
+
+    bool due = entry.skip != SM_SKIP_NONE || is_due(frontier, &entry);
+    sm_visit visit = {.id = entry.id, .mark = due ? SM_MARK_CLAIMED : SM_MARK_WAITING};
+    status = raise_marks(frontier, &visit, 1, error);
+    if (status != SM_OK || visit.before == SM_MARK_CLAIMED)
+        return status;
+    return due ? sm_scheduler_push(&frontier->scheduler, &entry, SM_ABSENT, error)
+               : hold(frontier, &entry, error);
+}
+
+static sm_status release(local *frontier, sm_spool *spool, uint64_t count, sm_error *error)
+{
+    sm_status status = SM_OK;
+    for (; status == SM_OK && count; count--)
+        status = release_one(frontier, spool, error);
+    return status;
+}
+
+/* When a level is done, begins the next; after the last, reports what was passed over. */
+static sm_status advance(local *frontier, sm_error *error)
+{
+    sm_status status = SM_OK;
+    while (status == SM_OK && sm_scheduler_is_idle(&frontier->scheduler) &&
+           frontier->waiting.count) {
+        frontier->level = frontier->next_level;
+        frontier->next_level = NO_LEVEL;
+        status = release(frontier, &frontier->waiting, frontier->waiting.count, error);
+        note_queue_peak(frontier);
+    }
+    sm_spool *last = &frontier->passed_over;
+    while (status == SM_OK && sm_scheduler_is_idle(&frontier->scheduler) && last->count)
+        status = release(frontier, last, SM_MIN(last->count, 16 * BATCH), error);
+    return status;
+}
+
+static sm_status local_open(void *self, sm_error *error)
+{
+    local *frontier = self;
+    frontier->is_open = true;
+    return advance(frontier, error);
+}
+
+static sm_status local_lease(void *self, sm_leases *leases, sm_error *error)
+{
+    local *frontier = self;
+    sm_scheduler *scheduler = &frontier->scheduler;
+    pthread_mutex_lock(&frontier->lock);
+    scheduler->cut = scheduler->allowance == 0 && scheduler->reserved == 0;
+    sm_status status = advance(frontier, error);
+    if (status == SM_OK)
+        status = sm_scheduler_lease(scheduler, leases, sm_now_us(), error);
+    leases->finished = sm_scheduler_is_idle(scheduler);
+    pthread_mutex_unlock(&frontier->lock);
+    return status;
+}
+
+static sm_status local_settle(void *self, sm_entry *entry, const sm_outcome *outcome,
+                              sm_error *error)
+{
+    local *frontier = self;
+    int64_t now_us = sm_now_us();
+    pthread_mutex_lock(&frontier->lock);
+    sm_status status = sm_scheduler_settle(&frontier->scheduler, entry, outcome, now_us, error);
+    pthread_mutex_unlock(&frontier->lock);
+    return status;
+}
+
+static sm_status local_acknowledge(void *self, sm_entry *const *entries, size_t count,
+                                   sm_error *error)
+{
+    (void)error;
+    local *frontier = self;
+    pthread_mutex_lock(&frontier->lock);
+    for (size_t i = 0; i < count; i++)
+        sm_scheduler_acknowledge(&frontier->scheduler, entries[i]);
+    pthread_mutex_unlock(&frontier->lock);
+    return SM_OK;
+}
+
+static sm_status local_space(void *self, sm_str url, uint32_t gap_ms, sm_error *error)
+{
+    local *frontier = self;
+    pthread_mutex_lock(&frontier->lock);
+    sm_status status = sm_scheduler_space(&frontier->scheduler, url, gap_ms, error);
+    pthread_mutex_unlock(&frontier->lock);
+    return status;
+}
+
+static void local_stats(void *self, sm_frontier_stats *stats)
+{
+    local *frontier = self;
+    pthread_mutex_lock(&frontier->lock);
+    *stats = (sm_frontier_stats){
+        .queued = count_queued(frontier),
+        .queue_peak = frontier->queue_peak,
+        .unsettled = frontier->scheduler.unsettled,
+    };
+    pthread_mutex_unlock(&frontier->lock);
+}
+
+static void local_destroy(void *self)
+{
+    local *frontier = self;
+    sm_spool_deinit(&frontier->waiting);
+    sm_spool_deinit(&frontier->passed_over);
+    if (frontier->started)
+        sm_scheduler_deinit(&frontier->scheduler);
+    frontier->visited.ops->destroy(frontier->visited.self);
+    pthread_mutex_destroy(&frontier->lock);
+    free(frontier);
+}
+
+sm_status sm_frontier_local(sm_visited visited, sm_frontier *out, sm_error *error)
+{
+    static const sm_frontier_ops ops = {
+        .start = local_start,
+        .restore = local_restore,
+        .add = local_add,
+        .open = local_open,
+        .lease = local_lease,
+        .settle = local_settle,
+        .acknowledge = local_acknowledge,
+        .space = local_space,
+        .stats = local_stats,
+        .destroy = local_destroy,
+    };
+    local *frontier = calloc(1, sizeof *frontier);
+    if (!frontier) {
+        visited.ops->destroy(visited.self);
+        return sm_fail_memory(error);
+    }
+    frontier->visited = visited;
+    pthread_mutex_init(&frontier->lock, NULL);
+    *out = (sm_frontier){&ops, frontier};
+    return SM_OK;
+}

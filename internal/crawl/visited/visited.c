@@ -1,0 +1,240 @@
+/*
+ * The visited set: flat tables with linear probing, one per stripe, each under its own lock.
+ *
+ * A slot is an id with two of its bits given up to the mark, so a zeroed slot is a free one. A
+ * table grows by a quarter when it is four fifths full, which is 20 to 25 bytes for each id. The
+ * stripes start at staggered sizes and grow one at a time, so the whole stays near the middle of
+ * that range and never holds more than one table twice. Slots lie in the order of their hashes,
+ * which makes growing a sequential copy, on disk too.
+ */
+#include "sitemapper/visited.h"
+
+#include <pthread.h>
+#include <stdalign.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+
+#include "base/clock.h"
+#include "base/error.h"
+#include "base/file.h"
+#include "base/hash.h"
+#include "base/str.h"
+#include "crawl/visited/space.h"
+
+enum {
+    STRIPE_COUNT = 64,
+    FIRST_SLOT_COUNT = 3 * STRIPE_COUNT,
+    PREFETCH_COUNT = 16,
+    CACHE_LINE_BYTES = 64,
+};
+
+#define MARK_BITS UINT64_C(3)
+
+typedef struct slot {
+    uint64_t high;
+    uint64_t low; /* its MARK_BITS hold the mark */
+} slot;
+
+typedef struct stripe {
+    /* Written under `lock`. Prefetching reads them without it, so they have their own line. */
+    alignas(CACHE_LINE_BYTES) slot *_Atomic slots;
+    _Atomic size_t capacity;
+    sm_region region;
+    size_t next_capacity; /* not rounded to pages, which would undo the staggering */
+
+    alignas(CACHE_LINE_BYTES) pthread_mutex_t lock;
+    size_t count;
+} stripe;
+
+typedef struct visited_set {
+    stripe stripes[STRIPE_COUNT];
+    uint64_t seed;           /* keeps a site from choosing URLs that crowd one spot */
+    pthread_mutex_t growing; /* guards `space`; taken after a stripe's lock */
+    sm_space space;
+} visited_set;
+
+static sm_mark mark_of(slot entry)
+{
+    return (sm_mark)(entry.low & MARK_BITS);
+}
+
+static slot without_mark(slot entry)
+{
+    return (slot){entry.high, entry.low & ~MARK_BITS};
+}
+
+static slot key_of(const sm_id *id)
+{
+    slot key;
+    memcpy(&key, id->bytes, sizeof key);
+    return without_mark(key);
+}
+
+static uint64_t hash_of(const visited_set *set, slot key)
+{
+    return XXH3_64bits_withSeed(&key, sizeof key, set->seed);
+}
+
+/* The hash's low bits choose the stripe, and its high bits the place within. */
+static stripe *stripe_of(visited_set *set, uint64_t hash)
+{
+    return &set->stripes[hash % STRIPE_COUNT];
+}
+
+static size_t home_of(uint64_t hash, size_t capacity)
+{
+    return (size_t)((hash >> 32) * capacity >> 32);
+}
+
+/* The slot that holds `key`, or the free one where it belongs. */
+static slot *find(slot *slots, size_t capacity, slot key, uint64_t hash)
+{
+    size_t i = home_of(hash, capacity);
+    while (mark_of(slots[i]) != SM_MARK_UNSEEN) {
+        if (slots[i].high == key.high && without_mark(slots[i]).low == key.low)
+            break;
+        if (++i == capacity)
+            i = 0;
+    }
+    return &slots[i];
+}
+
+static void move_table(visited_set *set, stripe *part, sm_region region)
+{
+    const slot *old = part->slots;
+    size_t old_capacity = part->capacity;
+    size_t capacity = region.size / sizeof(slot);
+
+    sm_space_read_ahead(&set->space, part->region);
+    for (size_t i = 0; i < old_capacity; i++) {
+        if (mark_of(old[i]) == SM_MARK_UNSEEN)
+            continue;
+        slot key = without_mark(old[i]);
+        *find(region.bytes, capacity, key, hash_of(set, key)) = old[i];
+    }
+    sm_space_give_back(&set->space, part->region);
+    part->region = region;
+    part->slots = region.bytes;
+    part->capacity = capacity;
+}
+
+static sm_status grow(visited_set *set, stripe *part, sm_error *error)
+{
+    while (part->next_capacity <= part->capacity)
+        part->next_capacity += part->next_capacity / 4;
+
+    pthread_mutex_lock(&set->growing);
+    sm_region region;
+    sm_status status =
+        sm_space_take(&set->space, part->next_capacity * sizeof(slot), &region, error);
+    if (status == SM_OK)
+        move_table(set, part, region);
+    pthread_mutex_unlock(&set->growing);
+    return status;
+}
+
+static sm_status raise_locked(visited_set *set, stripe *part, sm_visit *visit, uint64_t hash,
+                              sm_error *error)
+{
+    slot key = key_of(&visit->id);
+    slot *place = part->slots ? find(part->slots, part->capacity, key, hash) : NULL;
+    visit->before = place ? mark_of(*place) : SM_MARK_UNSEEN;
+    if (visit->mark <= visit->before)
+        return SM_OK; /* with no store, which on disk would dirty a page */
+
+    if (!place || (visit->before == SM_MARK_UNSEEN && part->count >= part->capacity / 5 * 4)) {
+        sm_status status = grow(set, part, error);
+        if (status != SM_OK)
+            return status;
+        place = find(part->slots, part->capacity, key, hash);
+    }
+    part->count += visit->before == SM_MARK_UNSEEN;
+    *place = (slot){key.high, key.low | visit->mark};
+    return SM_OK;
+}
+
+/* The table may be replaced meanwhile, but a prefetch of a stale address does no harm. */
+static void prefetch(visited_set *set, uint64_t hash)
+{
+    stripe *part = stripe_of(set, hash);
+    const slot *slots = atomic_load_explicit(&part->slots, memory_order_relaxed);
+    size_t capacity = atomic_load_explicit(&part->capacity, memory_order_relaxed);
+    __builtin_prefetch(&part->lock, 1);
+    if (slots) {
+        const char *home = (const char *)&slots[home_of(hash, capacity)];
+        __builtin_prefetch(home);
+        __builtin_prefetch(home + CACHE_LINE_BYTES);
+    }
+}
+
+/* Starts all the cache misses of up to PREFETCH_COUNT visits before it waits for any. */
+static sm_status raise_some(visited_set *set, sm_visit *visits, size_t count, sm_error *error)
+{
+    uint64_t hashes[PREFETCH_COUNT];
+    for (size_t i = 0; i < count; i++) {
+        hashes[i] = hash_of(set, key_of(&visits[i].id));
+        prefetch(set, hashes[i]);
+    }
+
+    sm_status status = SM_OK;
+    for (size_t i = 0; i < count && status == SM_OK; i++) {
+        stripe *part = stripe_of(set, hashes[i]);
+        pthread_mutex_lock(&part->lock);
+        status = raise_locked(set, part, &visits[i], hashes[i], error);
+        pthread_mutex_unlock(&part->lock);
+    }
+    return status;
+}
+
+static sm_status raise_all(void *self, sm_visit *visits, size_t count, sm_error *error)
+{
+    sm_status status = SM_OK;
+    for (size_t done = 0; done < count && status == SM_OK; done += PREFETCH_COUNT)
+        status = raise_some(self, visits + done, SM_MIN(count - done, PREFETCH_COUNT), error);
+    return status;
+}
+
+static void destroy(void *self)
+{
+    visited_set *set = self;
+    for (size_t i = 0; i < STRIPE_COUNT; i++) {
+        sm_space_give_back(&set->space, set->stripes[i].region);
+        pthread_mutex_destroy(&set->stripes[i].lock);
+    }
+    pthread_mutex_destroy(&set->growing);
+    sm_space_deinit(&set->space);
+    free(set);
+}
+
+static sm_status create(const char *dir, sm_visited *out, sm_error *error)
+{
+    static const sm_visited_ops ops = {.raise = raise_all, .destroy = destroy};
+
+    visited_set *set = aligned_alloc(alignof(visited_set), sizeof *set);
+    if (!set)
+        return sm_fail_memory(error);
+    *set = (visited_set){.seed = (uintptr_t)set ^ (uint64_t)sm_now_us()};
+    sm_status status = sm_space_init(&set->space, dir, error);
+    if (status != SM_OK) {
+        free(set);
+        return status;
+    }
+
+    pthread_mutex_init(&set->growing, NULL);
+    for (size_t i = 0; i < STRIPE_COUNT; i++) {
+        pthread_mutex_init(&set->stripes[i].lock, NULL);
+        set->stripes[i].next_capacity = FIRST_SLOT_COUNT + FIRST_SLOT_COUNT / 4 * i / STRIPE_COUNT;
+    }
+    *out = (sm_visited){&ops, set};
+    return SM_OK;
+}
+
+sm_status sm_visited_in_memory(sm_visited *out, sm_error *error)
+{
+    return create(NULL, out, error);
+}
+
+sm_status sm_visited_on_disk(const char *dir, sm_visited *out, sm_error *error)
+{
+    return create(dir ? dir : sm_file_temp_dir(), out, error);
+}

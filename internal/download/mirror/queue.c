@@ -1,0 +1,297 @@
+#include "download/mirror/queue.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <utlist.h>
+
+#include "base/clock.h"
+#include "base/error.h"
+#include "download/mirror/task.h"
+
+enum {
+    /* So that the bodies of a batch are still in the cache when they are written. */
+    BATCH_BYTES = 256 << 10,
+    MIN_PIECE_BYTES = 2 << 20,
+    /* While other files keep the connections busy, pieces only keep one from ending up alone. */
+    MIN_PIECE_BYTES_WHEN_BUSY = 64 << 20,
+};
+
+typedef struct open_leg {
+    sm_leg leg; /* first, so that a parcel leads back here */
+    struct open_leg *prev, *next;
+} open_leg;
+
+typedef struct open_task {
+    sm_task task; /* first, so that a leg or a draft leads back here */
+    sm_queue *queue;
+    open_leg *legs;
+    int64_t leg_count;
+    bool in_review;
+    atomic_bool is_long;
+    struct open_task *prev, *next;
+    struct open_task *prev_long, *next_long;
+} open_task;
+
+typedef struct batch {
+    sm_draft *drafts[SM_MAX_SEALED_AT_ONCE];
+    size_t count;
+    int64_t bytes;
+} batch;
+
+struct sm_queue {
+    sm_queue_setup setup;
+    sm_target target;
+    sm_byte_counts bytes;
+    int64_t started_us;
+
+    pthread_mutex_t lock; /* guards the rest, and the lists of legs */
+    open_task *tasks;
+    open_task *long_tasks; /* those that need more than one leg, which few do */
+    int64_t task_count;    /* not counting the next */
+    batch complete;        /* of tasks, until they are installed together */
+    int64_t uninstalled;   /* in that batch, and in those that threads have taken */
+    size_t next_file;
+    uint64_t results[SM_TASK_FAILED + 1];
+};
+
+sm_status sm_queue_new(const sm_queue_setup *setup, sm_queue **out, sm_error *error)
+{
+    sm_queue *queue = malloc(sizeof *queue);
+    if (!queue)
+        return sm_fail_memory(error);
+    *queue =
+        (sm_queue){.setup = *setup, .started_us = sm_now_us(), .lock = PTHREAD_MUTEX_INITIALIZER};
+    for (size_t i = 0; i < setup->file_count; i++)
+        queue->bytes.expected += (int64_t)setup->files[i].size;
+    const sm_download_options *options = setup->options;
+    sm_status status = sm_target_open(&queue->target, options->to, options->replace, error);
+    if (status == SM_OK)
+        *out = queue;
+    else
+        sm_queue_free(queue);
+    return status;
+}
+
+void sm_queue_free(sm_queue *queue)
+{
+    if (!queue)
+        return;
+    open_task *item;
+    open_task *next_item;
+    DL_FOREACH_SAFE (queue->tasks, item, next_item) {
+        open_leg *leg;
+        open_leg *next_leg;
+        DL_FOREACH_SAFE (item->legs, leg, next_leg)
+            free(leg);
+        sm_draft_set_aside(&item->task.draft);
+        free(item);
+    }
+    sm_target_close(&queue->target);
+    pthread_mutex_destroy(&queue->lock);
+    free(queue);
+}
+
+static int64_t min_piece_bytes(const sm_queue *queue)
+{
+    const sm_queue_setup *setup = &queue->setup;
+    if (!setup->may_split || setup->options->split == 1 || setup->options->connections == 1)
+        return INT64_MAX;
+    int64_t others = queue->task_count + (int64_t)(setup->file_count - queue->next_file);
+    bool busy = SM_MIN(others, setup->options->files) > setup->options->connections;
+    return busy ? MIN_PIECE_BYTES_WHEN_BUSY : MIN_PIECE_BYTES;
+}
+
+static open_task *open_next_file(sm_queue *queue)
+{
+    open_task *item = calloc(1, sizeof *item);
+    if (!item)
+        return NULL;
+    sm_task_init(&item->task, &queue->target, &queue->setup.files[queue->next_file],
+                 min_piece_bytes(queue), &queue->bytes);
+    item->queue = queue;
+    DL_APPEND(queue->tasks, item);
+    queue->next_file++;
+    queue->task_count++;
+    return item;
+}
+
+static sm_status add_leg(open_task *item, const sm_leg *leg, sm_parcel **out, sm_error *error)
+{
+    open_leg *added = malloc(sizeof *added);
+    if (!added)
+        return sm_fail_memory(error);
+    added->leg = *leg;
+    DL_APPEND(item->legs, added);
+    item->leg_count++;
+    *out = &added->leg.parcel;
+    return SM_OK;
+}
+
+static sm_status find_leg(sm_queue *queue, sm_parcel **out, sm_error *error)
+{
+    const sm_download_options *options = queue->setup.options;
+    sm_leg leg;
+    open_task *item;
+    DL_FOREACH2 (queue->long_tasks, item, next_long) {
+        if (!item->in_review && item->leg_count < options->split &&
+            sm_task_next_leg(&item->task, &leg))
+            return add_leg(item, &leg, out, error);
+    }
+    if (queue->task_count == options->files || queue->next_file == queue->setup.file_count)
+        return SM_OK;
+    item = open_next_file(queue);
+    if (!item || !sm_task_next_leg(&item->task, &leg))
+        return sm_fail_memory(error);
+    return add_leg(item, &leg, out, error);
+}
+
+static sm_status next(void *self, sm_parcel **out, sm_error *error)
+{
+    sm_queue *queue = self;
+    *out = NULL;
+    pthread_mutex_lock(&queue->lock);
+    sm_status status = find_leg(queue, out, error);
+    pthread_mutex_unlock(&queue->lock);
+    return status;
+}
+
+static void note_long(sm_queue *queue, open_task *item)
+{
+    if (!atomic_exchange(&item->is_long, true))
+        DL_APPEND2(queue->long_tasks, item, prev_long, next_long);
+}
+
+static sm_status receive(sm_parcel *parcel, const sm_response *response, sm_str bytes, bool *wanted,
+                         sm_error *error)
+{
+    open_task *item = (open_task *)((sm_leg *)parcel)->task;
+    sm_status status = sm_leg_receive(parcel, response, bytes, wanted, error);
+    if (item->task.next_piece && !item->is_long) {
+        pthread_mutex_lock(&item->queue->lock);
+        note_long(item->queue, item);
+        pthread_mutex_unlock(&item->queue->lock);
+    }
+    return status;
+}
+
+static sm_status close_task(sm_queue *queue, open_task *item, sm_task_result result,
+                            sm_error *error)
+{
+    sm_status status = SM_OK;
+    if (result == SM_TASK_FAILED)
+        status = sm_failures_add(queue->setup.failures, sm_str_of(item->task.draft.file->url),
+                                 sm_str_of(item->task.failure.message), error);
+    queue->results[result]++;
+    DL_DELETE(queue->tasks, item);
+    free(item);
+    return status;
+}
+
+static batch take_complete(sm_queue *queue)
+{
+    batch taken = queue->complete;
+    queue->complete = (batch){0};
+    return taken;
+}
+
+/* Outside the lock, as is the next: they may wait for the disk. */
+static sm_status install(sm_queue *queue, const batch *due, sm_error *error)
+{
+    sm_status status = sm_drafts_seal(due->drafts, due->count, error);
+    for (size_t i = 0; i < due->count && status == SM_OK; i++) {
+        open_task *item = (open_task *)due->drafts[i];
+        sm_task_result result = sm_task_install(&item->task);
+        pthread_mutex_lock(&queue->lock);
+        queue->uninstalled--;
+        status = close_task(queue, item, result, error);
+        pthread_mutex_unlock(&queue->lock);
+    }
+    return status;
+}
+
+/* Says whether the batch is due. Sealing takes a descriptor for each, which --files limits. */
+static bool add_complete(sm_queue *queue, sm_draft *draft)
+{
+    batch *complete = &queue->complete;
+    complete->drafts[complete->count++] = draft;
+    complete->bytes += draft->state.version.size;
+    queue->uninstalled++;
+    return !draft->is_held || complete->bytes >= BATCH_BYTES ||
+           complete->count == SM_MAX_SEALED_AT_ONCE ||
+           queue->uninstalled >= queue->setup.options->files;
+}
+
+static void retire(sm_queue *queue, open_task *item)
+{
+    queue->task_count--;
+    if (item->is_long)
+        DL_DELETE2(queue->long_tasks, item, prev_long, next_long);
+}
+
+static sm_status review(sm_queue *queue, open_task *item, sm_error *error)
+{
+    sm_task_result result = sm_task_review(&item->task);
+    sm_status status = SM_OK;
+    batch due = {0};
+    pthread_mutex_lock(&queue->lock);
+    item->in_review = false;
+    if (result == SM_TASK_OPEN) {
+        note_long(queue, item);
+    } else if (result == SM_TASK_COMPLETE) {
+        retire(queue, item);
+        if (add_complete(queue, &item->task.draft))
+            due = take_complete(queue);
+    } else {
+        retire(queue, item);
+        status = close_task(queue, item, result, error);
+    }
+    pthread_mutex_unlock(&queue->lock);
+    return status == SM_OK ? install(queue, &due, error) : status;
+}
+
+static sm_status flush(void *self, sm_error *error)
+{
+    sm_queue *queue = self;
+    pthread_mutex_lock(&queue->lock);
+    batch due = take_complete(queue);
+    pthread_mutex_unlock(&queue->lock);
+    return install(queue, &due, error);
+}
+
+static sm_status end(void *self, sm_parcel *parcel, const sm_response *response, sm_str failure,
+                     sm_error *error)
+{
+    sm_queue *queue = self;
+    open_leg *ended = (open_leg *)parcel;
+    open_task *item = (open_task *)ended->leg.task;
+    sm_status status = sm_leg_end(&ended->leg, response, failure, error);
+
+    pthread_mutex_lock(&queue->lock);
+    DL_DELETE(item->legs, ended);
+    bool is_last = --item->leg_count == 0;
+    item->in_review = is_last;
+    pthread_mutex_unlock(&queue->lock);
+    free(ended);
+    return status == SM_OK && is_last ? review(queue, item, error) : status;
+}
+
+sm_courier sm_queue_courier(sm_queue *queue)
+{
+    return (sm_courier){queue, next, sm_leg_begin, receive, end, flush};
+}
+
+void sm_queue_read_stats(sm_queue *queue, sm_download_stats *stats)
+{
+    pthread_mutex_lock(&queue->lock);
+    *stats = (sm_download_stats){
+        .files = queue->setup.file_count,
+        .transferred = queue->results[SM_TASK_TRANSFERRED],
+        .unchanged = queue->results[SM_TASK_UNCHANGED],
+        .failed = queue->results[SM_TASK_FAILED],
+        .bytes = (uint64_t)queue->bytes.expected,
+        .bytes_done = (uint64_t)queue->bytes.done,
+        .bytes_received = (uint64_t)queue->bytes.received,
+        .elapsed_ms = (uint64_t)((sm_now_us() - queue->started_us) / SM_US_PER_MS),
+    };
+    pthread_mutex_unlock(&queue->lock);
+}

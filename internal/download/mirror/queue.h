@@ -1,0 +1,29 @@
+/* Takes the files of a manifest in turn, and is the engine's courier for their transfers. */
+#ifndef SM_MIRROR_QUEUE_H
+#define SM_MIRROR_QUEUE_H
+
+#include "crawl/engine/courier.h"
+#include "download/mirror/failures.h"
+
+typedef struct sm_queue sm_queue;
+
+typedef struct sm_queue_setup {
+    const sm_download_options *options;
+    const sm_download_file *files;
+    size_t file_count;
+    bool may_split;
+    sm_failures *failures; /* the queue's alone until it is freed */
+} sm_queue_setup;
+
+/* Makes and locks the target folder. */
+sm_status sm_queue_new(const sm_queue_setup *setup, sm_queue **out, sm_error *error);
+
+/* Sets aside what is unfinished, for the next run. */
+void sm_queue_free(sm_queue *queue);
+
+sm_courier sm_queue_courier(sm_queue *queue);
+
+/* From any thread. */
+void sm_queue_read_stats(sm_queue *queue, sm_download_stats *stats);
+
+#endif

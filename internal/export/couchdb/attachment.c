@@ -1,0 +1,88 @@
+#include "export/couchdb/attachment.h"
+
+#include <fcntl.h>
+#include <limits.h>
+#include <openssl/evp.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/beneath.h"
+#include "base/error.h"
+
+enum {
+    MAX_BODY_MB = 256,
+    PIECE_BYTES = 3 << 12, /* a multiple of three, so that only the last piece is padded */
+};
+
+/* O_NONBLOCK keeps a FIFO from hanging the run. */
+static FILE *open_below(const char *dir, sm_str path)
+{
+    sm_dir_entry root = {.folder = open(dir, O_RDONLY | O_DIRECTORY | O_CLOEXEC)};
+    sm_dir_entry place = {.folder = -1};
+    int fd = -1;
+    if (root.folder >= 0 && sm_dir_entry_open(&place, root.folder, path, false))
+        fd = openat(place.folder, place.name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+    sm_dir_entry_close(&place);
+    sm_dir_entry_close(&root);
+    FILE *file = fd >= 0 ? fdopen(fd, "r") : NULL;
+    if (fd >= 0 && !file)
+        close(fd);
+    return file;
+}
+
+/* The server sends it back as a header. */
+static bool is_media_type(sm_str type)
+{
+    for (size_t i = 0; i < type.len; i++) {
+        if (!sm_is_alnum(type.ptr[i]) && !(type.ptr[i] && strchr("/+-._", type.ptr[i])))
+            return false;
+    }
+    return type.len > 0;
+}
+
+static void add_base64(sm_buf *json, FILE *file)
+{
+    unsigned char piece[PIECE_BYTES];
+    size_t len;
+    while ((len = fread(piece, 1, sizeof piece, file)) > 0) {
+        char *room = sm_buf_reserve(json, sizeof piece / 3 * 4);
+        if (!room)
+            return;
+        json->len += (size_t)EVP_EncodeBlock((unsigned char *)room, piece, (int)len);
+    }
+}
+
+static sm_status add_file(sm_buf *json, FILE *file, const char *name, sm_str content_type,
+                          sm_error *error)
+{
+    struct stat facts;
+    if (fstat(fileno(file), &facts) != 0 || !S_ISREG(facts.st_mode))
+        return sm_fail(error, SM_ERR_IO, "%s is not an ordinary file", name);
+    if (facts.st_size > (off_t)MAX_BODY_MB << 20)
+        return sm_fail(error, SM_ERR_LIMIT, "%s is larger than %d MB", name, MAX_BODY_MB);
+
+    size_t start = json->len;
+    sm_str type = is_media_type(content_type) ? content_type : SM_STR("application/octet-stream");
+    sm_buf_printf(json, ",\"_attachments\":{\"body\":{\"content_type\":\"%.*s\",\"data\":\"",
+                  SM_STR_ARG(type));
+    add_base64(json, file);
+    sm_buf_add_text(json, "\"}}");
+    if (!ferror(file))
+        return SM_OK;
+    json->len = start;
+    return sm_fail_errno(error, "read", name);
+}
+
+sm_status sm_couch_add_attachment(sm_buf *json, const char *dir, sm_str saved, sm_str content_type,
+                                  sm_error *error)
+{
+    char name[PATH_MAX];
+    snprintf(name, sizeof name, "%s/%.*s", dir, SM_STR_ARG(saved));
+    FILE *file = open_below(dir, saved);
+    if (!file)
+        return sm_fail_errno(error, "open", name);
+    sm_status status = add_file(json, file, name, content_type, error);
+    fclose(file);
+    return status;
+}

@@ -1,0 +1,42 @@
+#include "export/couchdb/setup.h"
+
+#define DESIGN_PATH "/_design/sitemapper"
+
+#define VIEW(name, key)                                                                            \
+    "\"" name "\":{\"reduce\":\"_count\","                                                         \
+    "\"map\":\"function (doc) { if (doc.url) emit(doc." key ", doc.url); }\"}"
+
+#define DESIGN "{\"views\":{" VIEW("by_status", "status") "," VIEW("by_referrer", "foundOn") "}}"
+
+/* Requests that change something. `harmless` is the status that says it was already done. */
+static sm_status change(sm_couch *couch, const char *method, const char *path, sm_str json,
+                        long harmless, const char *verb, sm_error *error)
+{
+    sm_couch_reply reply;
+    sm_status status = sm_couch_request(couch, method, path, json, &reply, error);
+    if (status == SM_OK && reply.status / 100 != 2 && reply.status != harmless)
+        return sm_couch_fail(couch, verb, &reply, error);
+    return status;
+}
+
+/* Looks before it changes anything, so that a mere member of a prepared database gets by. */
+sm_status sm_couch_set_up(sm_couch *couch, bool empty, sm_error *error)
+{
+    sm_couch_reply reply;
+    sm_status status = sm_couch_request(couch, "GET", "", SM_ABSENT, &reply, error);
+    if (status != SM_OK)
+        return status;
+    bool exists = reply.status == 200 && sm_couch_text(reply.json, "db_name");
+    if (!exists && !(reply.status == 404 && sm_couch_text(reply.json, "error")))
+        return sm_couch_fail(couch, "open", &reply, error);
+
+    if (exists && empty)
+        status = change(couch, "DELETE", "", SM_ABSENT, 404, "empty", error);
+    if (status == SM_OK && (!exists || empty))
+        status = change(couch, "PUT", "", SM_STR(""), 412, "create", error);
+    if (status == SM_OK)
+        status = sm_couch_request(couch, "GET", DESIGN_PATH, SM_ABSENT, &reply, error);
+    if (status == SM_OK && reply.status != 200)
+        status = change(couch, "PUT", DESIGN_PATH, SM_STR(DESIGN), 409, "add views to", error);
+    return status;
+}

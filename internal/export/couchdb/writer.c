@@ -1,0 +1,109 @@
+/* The worker that fills a batch sends it, so a slow or absent server holds the crawl back. */
+#include "export/couchdb/writer.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "base/clock.h"
+#include "base/error.h"
+#include "export/couchdb/batch.h"
+#include "export/couchdb/setup.h"
+
+typedef struct couch_writer {
+    sm_format_options options;
+    const sm_crawl_info *info; /* its folder changes as a replay moves from crawl to crawl */
+    sm_couch_batch batch;
+    int64_t sent_us;
+    uint64_t problems;
+    sm_error first_problem;
+    sm_error failure; /* once set, the server is not waited for a second time */
+} couch_writer;
+
+static void report(void *context, sm_str url, const char *problem)
+{
+    couch_writer *self = context;
+    sm_error line;
+    sm_fail(&line, SM_ERR_IO, "%.*s: %s", SM_STR_ARG(sm_str_take(url, sizeof line.message / 2)),
+            problem);
+    if (self->problems++ == 0)
+        self->first_problem = line;
+    if (self->options.warn)
+        self->options.warn(self->options.warn_context, line.message);
+}
+
+static sm_status send_batch(couch_writer *self, sm_error *error)
+{
+    if (self->failure.status == SM_OK)
+        sm_couch_batch_send(&self->batch, &self->failure);
+    self->sent_us = sm_now_us();
+    if (self->failure.status != SM_OK && error)
+        *error = self->failure;
+    return self->failure.status;
+}
+
+static sm_status couch_start(void *context, const sm_crawl_info *info, sm_error *error)
+{
+    couch_writer *self = context;
+    self->info = info;
+    self->sent_us = sm_now_us();
+    return sm_couch_set_up(self->batch.couch, self->options.empty_database, error);
+}
+
+static sm_status couch_page(void *context, void *local, const sm_page *page, sm_error *error)
+{
+    (void)local;
+    couch_writer *self = context;
+    sm_status status = sm_couch_batch_add(&self->batch, page, self->info->dir, error);
+    if (status == SM_OK && sm_couch_batch_is_full(&self->batch))
+        return send_batch(self, error);
+    return status;
+}
+
+static sm_status couch_flush(void *context, void *local, sm_error *error)
+{
+    (void)local;
+    couch_writer *self = context;
+    return sm_now_us() - self->sent_us < SM_US_PER_S ? SM_OK : send_batch(self, error);
+}
+
+static sm_status couch_finish(void *context, const sm_stats *stats, sm_error *error)
+{
+    (void)stats;
+    couch_writer *self = context;
+    sm_status status = send_batch(self, error);
+    if (status != SM_OK || !self->problems)
+        return status;
+    return sm_fail(error, SM_ERR_IO, "%s lacks %" PRIu64 " %s; the first is %s",
+                   sm_couch_url(self->batch.couch), self->problems,
+                   self->problems == 1 ? "document or body" : "documents or bodies",
+                   self->first_problem.message);
+}
+
+static void couch_destroy(void *context)
+{
+    couch_writer *self = context;
+    sm_couch_free(self->batch.couch);
+    sm_couch_batch_deinit(&self->batch);
+    free(self);
+}
+
+sm_status sm_couchdb_writer_new(const sm_format_options *options, sm_writer *out, sm_error *error)
+{
+    static const sm_writer_ops ops = {
+        .start = couch_start,
+        .page = couch_page,
+        .flush = couch_flush,
+        .finish = couch_finish,
+        .destroy = couch_destroy,
+    };
+    couch_writer *self = malloc(sizeof *self);
+    if (!self)
+        return sm_fail_memory(error);
+    *self = (couch_writer){.options = *options, .batch = {.report = report, .context = self}};
+    sm_status status = sm_couch_new(&self->options, &self->batch.couch, error);
+    if (status == SM_OK)
+        *out = (sm_writer){&ops, self};
+    else
+        free(self);
+    return status;
+}

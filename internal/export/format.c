@@ -1,0 +1,186 @@
+/* The table of formats, and which options each one takes. */
+#include "base/buf.h"
+#include "export/couchdb/writer.h"
+#include "export/formats.h"
+
+/* The families of options. */
+enum {
+    TAKES_FAILED = 1 << 0,
+    TAKES_SITEMAP_BASE = 1 << 1,
+    TAKES_COMPACT = 1 << 2,
+    TAKES_GRAPH = 1 << 3,
+    TAKES_EDGES = 1 << 4,
+    TAKES_DATABASE = 1 << 5,
+};
+
+typedef struct format {
+    sm_format_info info;
+    sm_format_maker *make;
+    unsigned takes;
+} format;
+
+/* The first is the default. */
+static const format formats[] = {
+    {{"jsonl", ".jsonl .ndjson", "The records, one JSON object per line"}, sm_jsonl_writer_new, 0},
+    {{"csv", ".csv", "A row per URL, safe to open in a spreadsheet"}, sm_csv_writer_new, 0},
+    {{"urls", ".txt", "The working URLs, one per line"}, sm_urls_writer_new, TAKES_FAILED},
+    {{"sitemap", ".xml", "sitemap.xml of the indexable pages"},
+     sm_sitemap_writer_new,
+     TAKES_SITEMAP_BASE},
+    {{"sqlite", ".sqlite .sqlite3 .db", "A database of pages and links"}, sm_sqlite_writer_new, 0},
+    {{"graphml", ".graphml", "The link graph as GraphML"}, sm_graphml_writer_new, TAKES_GRAPH},
+    {{"gexf", ".gexf", "The link graph for Gephi"}, sm_gexf_writer_new, TAKES_GRAPH},
+    {{"dot", ".dot .gv", "The link graph for Graphviz"}, sm_dot_writer_new, TAKES_GRAPH},
+    {{"nodes", "", "The link graph's nodes as CSV"},
+     sm_node_table_writer_new,
+     TAKES_GRAPH | TAKES_EDGES},
+    {{"edges", "", "The link graph's edges as CSV"}, sm_edge_table_writer_new, TAKES_GRAPH},
+    {{"gocrawl", "", "JSON lines, as gocrawl writes them"}, sm_gocrawl_writer_new, 0},
+    {{"natto", "", "One JSON document, as natto writes it"}, sm_natto_writer_new, TAKES_COMPACT},
+    {{"couchdb", "", "A document per URL in a CouchDB database"},
+     sm_couchdb_writer_new,
+     TAKES_DATABASE},
+};
+
+/* Extensions that promise what no format gives. */
+static const char compressed_extensions[] = ".gz .tgz .zst .bz2 .xz .br .lz4 .zip .7z";
+static const char foreign_extensions[] =
+    ".parquet .arrow .feather .avro .orc .duckdb .sql .tsv .xls .xlsx .ods .yaml .yml .toml "
+    ".gml .gdf .warc .har .html .htm .md .pdf .svg .png .jpg .jpeg";
+
+const sm_format_info *sm_format_at(size_t index)
+{
+    return index < SM_COUNT(formats) ? &formats[index].info : NULL;
+}
+
+static const format *find_by_name(const char *name)
+{
+    for (size_t i = 0; i < SM_COUNT(formats); i++) {
+        if (sm_str_equal_nocase(sm_str_of(name), sm_str_of(formats[i].info.name)))
+            return &formats[i];
+    }
+    return NULL;
+}
+
+/* `extensions` are separated by spaces. */
+static bool has_extension(const char *path, const char *extensions)
+{
+    sm_str extension = sm_str_extension(sm_str_of(path));
+    for (sm_str rest = sm_str_of(extensions); rest.ptr && extension.ptr;) {
+        if (sm_str_equal_nocase(sm_str_cut(&rest, ' '), extension))
+            return true;
+    }
+    return false;
+}
+
+static const format *find_by_output(const char *output)
+{
+    for (size_t i = 0; i < SM_COUNT(formats); i++) {
+        if (has_extension(output, formats[i].info.extensions))
+            return &formats[i];
+    }
+    return &formats[0];
+}
+
+/* The names of the formats that take all of `takes`. */
+static void add_names(sm_buf *names, unsigned takes)
+{
+    for (size_t i = 0; i < SM_COUNT(formats); i++) {
+        if ((formats[i].takes & takes) == takes)
+            sm_buf_printf(names, "%s%s", names->len ? ", " : "", formats[i].info.name);
+    }
+}
+
+static sm_status fail_unknown(const char *name, sm_error *error)
+{
+    sm_buf names = {0};
+    add_names(&names, 0);
+    sm_fail(error, SM_ERR_USAGE, "unknown format '%s'; the formats are %s", name,
+            sm_buf_text(&names));
+    sm_buf_deinit(&names);
+    return SM_ERR_USAGE;
+}
+
+static sm_status fail_foreign(const char *output, sm_error *error)
+{
+    sm_buf names = {0};
+    add_names(&names, 0);
+    sm_fail(error, SM_ERR_USAGE, "no format writes %s files; %sthe choices for --format are %s",
+            strrchr(output, '.'),
+            has_extension(output, ".html .htm") ? "`sitemapper view` draws the map, and " : "",
+            sm_buf_text(&names));
+    sm_buf_deinit(&names);
+    return SM_ERR_USAGE;
+}
+
+static sm_status fail_unused(const format *chosen, const char *option, unsigned family,
+                             sm_error *error)
+{
+    sm_buf names = {0};
+    add_names(&names, family);
+    sm_fail(error, SM_ERR_USAGE, "--%s does not apply to the format %s, only to --format %s",
+            option, chosen->info.name, sm_buf_text(&names));
+    sm_buf_deinit(&names);
+    return SM_ERR_USAGE;
+}
+
+static sm_status check_options(const format *chosen, const sm_format_options *options,
+                               sm_error *error)
+{
+    const struct {
+        const char *name;
+        unsigned family;
+        bool given;
+    } uses[] = {
+        {"failed", TAKES_FAILED, options->failed},
+        {"failed-output", TAKES_FAILED, options->failed_output != NULL},
+        {"sitemap-base", TAKES_SITEMAP_BASE, options->sitemap_base != NULL},
+        {"compact", TAKES_COMPACT, options->compact},
+        {"collapse-redirects", TAKES_GRAPH, options->collapse_redirects},
+        {"drop-navigation", TAKES_GRAPH, options->drop_navigation},
+        {"external-links", TAKES_GRAPH, options->external},
+        {"group-folders", TAKES_GRAPH, options->group_folders != 0},
+        {"top", TAKES_GRAPH, options->top != 0},
+        {"edges-output", TAKES_EDGES, options->edges_output != NULL},
+        {"empty-database", TAKES_DATABASE, options->empty_database},
+    };
+    for (size_t i = 0; i < SM_COUNT(uses); i++) {
+        if (uses[i].given && !(chosen->takes & uses[i].family))
+            return fail_unused(chosen, uses[i].name, uses[i].family, error);
+    }
+    return SM_OK;
+}
+
+static sm_status check_file_name(const char *path, sm_error *error)
+{
+    /* Not repeated in the message, as it may hold a password. */
+    if (path && strstr(path, "://"))
+        return sm_fail(error, SM_ERR_USAGE, "only --format couchdb writes to a URL");
+    if (has_extension(path, compressed_extensions))
+        return sm_fail(error, SM_ERR_USAGE,
+                       "%s would not be compressed; pipe the output through a compressor", path);
+    return SM_OK;
+}
+
+static sm_status check_file_names(const sm_format_options *options, sm_error *error)
+{
+    const char *paths[] = {options->output, options->failed_output, options->edges_output};
+    sm_status status = SM_OK;
+    for (size_t i = 0; i < SM_COUNT(paths) && status == SM_OK; i++)
+        status = check_file_name(paths[i], error);
+    if (status == SM_OK && !options->format && has_extension(options->output, foreign_extensions))
+        return fail_foreign(options->output, error);
+    return status;
+}
+
+sm_status sm_format_writer_new(const sm_format_options *options, sm_writer *out, sm_error *error)
+{
+    const format *chosen =
+        options->format ? find_by_name(options->format) : find_by_output(options->output);
+    if (!chosen)
+        return fail_unknown(options->format, error);
+    sm_status status = check_options(chosen, options, error);
+    if (status == SM_OK && !(chosen->takes & TAKES_DATABASE))
+        status = check_file_names(options, error);
+    return status == SM_OK ? chosen->make(options, out, error) : status;
+}

@@ -1,0 +1,196 @@
+/*
+ * gocrawl's lines. URLs that differ only in trailing slashes share an id, and an id gets one line.
+ * A working page takes its id at once. Failures, and after them redirects, wait in a scratch file
+ * to take the ids that are still free at the end, so memory holds nothing but the ids.
+ */
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/error.h"
+#include "base/file.h"
+#include "export/formats.h"
+#include "export/gocrawl_line.h"
+#include "parse/url/url.h"
+#include "sitemapper/visited.h"
+#include "store/output/output.h"
+#include "store/record/verdicts.h"
+
+#define SCRATCH_NAME "a temporary file"
+
+/* What a waiting line starts with. */
+enum {
+    FAILURE = 'f',
+    REDIRECT = 'r',
+};
+
+typedef struct gocrawl {
+    sm_format_options options;
+    sm_output output;
+    sm_visited taken;
+    FILE *waiting;
+} gocrawl;
+
+typedef struct worker {
+    sm_gocrawl_encoder *encoder;
+    sm_buf lines;
+    sm_buf waiting;
+} worker;
+
+/* Keeps the line that starts at `start` only if its id is still free. */
+static sm_status claim(const gocrawl *self, sm_id id, sm_buf *lines, size_t start, sm_error *error)
+{
+    sm_visit visit = {.id = id, .mark = SM_MARK_CLAIMED};
+    sm_status status = self->taken.ops->raise(self->taken.self, &visit, 1, error);
+    if (status != SM_OK || visit.before != SM_MARK_UNSEEN)
+        lines->len = start;
+    return status;
+}
+
+/* By extension, as gocrawl has it, unless the reply showed a page. */
+static bool is_file(const sm_page *page)
+{
+    sm_url url;
+    return !sm_page_is_readable(page) && sm_url_split(page->url, &url) && sm_url_names_file(&url);
+}
+
+static sm_status gocrawl_start(void *context, const sm_crawl_info *info, sm_error *error)
+{
+    (void)info;
+    gocrawl *self = context;
+    int fd;
+    sm_status status = sm_file_open_scratch(sm_file_temp_dir(), &fd, error);
+    if (status != SM_OK)
+        return status;
+    self->waiting = fdopen(fd, "r");
+    if (!self->waiting) {
+        close(fd);
+        return sm_fail_memory(error);
+    }
+    status = sm_visited_in_memory(&self->taken, error);
+    if (status != SM_OK)
+        return status;
+    return sm_output_open(&self->output, self->options.output, self->options.sources, error);
+}
+
+static void *gocrawl_local_new(void *context)
+{
+    (void)context;
+    worker *local = calloc(1, sizeof *local);
+    if (local)
+        local->encoder = sm_gocrawl_encoder_new();
+    if (local && local->encoder)
+        return local;
+    free(local);
+    return NULL;
+}
+
+static void gocrawl_local_free(void *context, void *state)
+{
+    (void)context;
+    worker *local = state;
+    sm_gocrawl_encoder_free(local->encoder);
+    sm_buf_deinit(&local->lines);
+    sm_buf_deinit(&local->waiting);
+    free(local);
+}
+
+static sm_status gocrawl_page(void *context, void *state, const sm_page *page, sm_error *error)
+{
+    worker *local = state;
+    sm_id id;
+    if (is_file(page))
+        return SM_OK;
+    if (!sm_page_works(page)) {
+        sm_buf_add_char(&local->waiting, page->error_kind.ptr ? FAILURE : REDIRECT);
+        sm_gocrawl_add_line(local->encoder, page, &local->waiting, &id);
+        return SM_OK;
+    }
+    size_t start = local->lines.len;
+    sm_gocrawl_add_line(local->encoder, page, &local->lines, &id);
+    return claim(context, id, &local->lines, start, error);
+}
+
+static sm_status gocrawl_flush(void *context, void *state, sm_error *error)
+{
+    gocrawl *self = context;
+    worker *local = state;
+    if (local->waiting.failed)
+        return sm_fail_memory(error);
+    sm_status status =
+        sm_file_write(fileno(self->waiting), sm_buf_str(&local->waiting), SCRATCH_NAME, error);
+    sm_buf_reset(&local->waiting);
+    return status == SM_OK ? sm_output_write(&self->output, &local->lines, error) : status;
+}
+
+static sm_status offer(gocrawl *self, sm_str line, sm_error *error)
+{
+    sm_id id;
+    sm_str hex = sm_str_take(sm_str_drop(line, strlen(SM_GOCRAWL_LINE_START)), 2 * sizeof id);
+    /* A full disk, already reported, may have torn the last line. */
+    if (!sm_str_ends_with(line, SM_STR("\n")) || !sm_id_from_hex(hex, &id))
+        return SM_OK;
+    size_t start = self->output.buf.len;
+    sm_buf_add(&self->output.buf, line);
+    sm_status status = claim(self, id, &self->output.buf, start, error);
+    return status == SM_OK ? sm_output_drain(&self->output, error) : status;
+}
+
+static sm_status offer_waiting(gocrawl *self, char kind, sm_error *error)
+{
+    if (fseek(self->waiting, 0, SEEK_SET) != 0)
+        return sm_fail_errno(error, "read", SCRATCH_NAME);
+    sm_status status = SM_OK;
+    char *line = NULL;
+    size_t capacity = 0;
+    ssize_t len;
+    while (status == SM_OK && (len = getline(&line, &capacity, self->waiting)) > 0) {
+        if (line[0] == kind)
+            status = offer(self, (sm_str){line + 1, (size_t)len - 1}, error);
+    }
+    if (status == SM_OK && !feof(self->waiting))
+        status = sm_fail_errno(error, "read", SCRATCH_NAME);
+    free(line);
+    return status;
+}
+
+static sm_status gocrawl_finish(void *context, const sm_stats *stats, sm_error *error)
+{
+    (void)stats;
+    gocrawl *self = context;
+    sm_status status = offer_waiting(self, FAILURE, error);
+    if (status == SM_OK)
+        status = offer_waiting(self, REDIRECT, error);
+    return status == SM_OK ? sm_output_close(&self->output, error) : status;
+}
+
+static void gocrawl_destroy(void *context)
+{
+    gocrawl *self = context;
+    if (self->taken.ops)
+        self->taken.ops->destroy(self->taken.self);
+    if (self->waiting)
+        fclose(self->waiting);
+    sm_output_deinit(&self->output);
+    free(self);
+}
+
+sm_status sm_gocrawl_writer_new(const sm_format_options *options, sm_writer *out, sm_error *error)
+{
+    static const sm_writer_ops ops = {
+        .start = gocrawl_start,
+        .local_new = gocrawl_local_new,
+        .page = gocrawl_page,
+        .flush = gocrawl_flush,
+        .local_free = gocrawl_local_free,
+        .finish = gocrawl_finish,
+        .destroy = gocrawl_destroy,
+        .ignores_link_text = true,
+    };
+    gocrawl *self = malloc(sizeof *self);
+    if (!self)
+        return sm_fail_memory(error);
+    *self = (gocrawl){.options = *options};
+    *out = (sm_writer){&ops, self};
+    return SM_OK;
+}

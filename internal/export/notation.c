@@ -1,0 +1,197 @@
+#include "export/notation.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/error.h"
+#include "parse/url/url.h"
+#include "store/output/output.h"
+
+const sm_attribute sm_attributes[SM_ATTRIBUTE_COUNT] = {
+    [SM_ATTRIBUTE_LABEL] = {"label", "string"},
+    [SM_ATTRIBUTE_URL] = {"url", "string"},
+    [SM_ATTRIBUTE_TITLE] = {"title", "string"},
+    [SM_ATTRIBUTE_KIND] = {"kind", "string"},
+    [SM_ATTRIBUTE_STATUS] = {"status", "long"},
+    [SM_ATTRIBUTE_ERROR] = {"error", "string"},
+    [SM_ATTRIBUTE_CONTENT_TYPE] = {"contentType", "string"},
+    [SM_ATTRIBUTE_CLICKS] = {"clicks", "long"},
+    [SM_ATTRIBUTE_PAGERANK] = {"pagerank", "double"},
+    [SM_ATTRIBUTE_URLS] = {"urls", "long"},
+};
+
+typedef struct graph_file {
+    const sm_notation *notation;
+    sm_format_options options;
+    sm_graph *graph;
+    sm_writer builder;
+    sm_output main;
+    sm_output second;
+} graph_file;
+
+typedef struct node_values {
+    sm_str texts[SM_ATTRIBUTE_COUNT];
+    char digits[SM_ATTRIBUTE_COUNT][24];
+} node_values;
+
+static void set_number(node_values *values, sm_attribute_index index, double number)
+{
+    int precision = index == SM_ATTRIBUTE_PAGERANK ? 7 : 10; /* a rank is known no better */
+    snprintf(values->digits[index], sizeof values->digits[index], "%.*g", precision, number);
+    values->texts[index] = sm_str_of(values->digits[index]);
+}
+
+/* Short enough to draw: on the first start URL's site, the path alone. */
+static sm_str label_of(const sm_graph *graph, sm_str text)
+{
+    sm_node_list starts = sm_graph_starts(graph);
+    sm_node_id home = starts.count ? sm_graph_destination(graph, starts.ids[0]) : SM_NO_NODE;
+    sm_url start;
+    sm_url url;
+    if (home != SM_NO_NODE && sm_url_split(sm_graph_url(graph, home), &start) &&
+        sm_url_split(text, &url) && sm_str_equal(sm_url_origin(&start), sm_url_origin(&url)))
+        return sm_url_target(&url);
+    return text;
+}
+
+static void describe(const sm_graph *graph, const sm_vertex *vertex, node_values *values)
+{
+    values->texts[SM_ATTRIBUTE_LABEL] = label_of(graph, vertex->url);
+    values->texts[SM_ATTRIBUTE_URL] = vertex->url;
+    values->texts[SM_ATTRIBUTE_KIND] = sm_str_of(vertex->kind);
+    set_number(values, SM_ATTRIBUTE_PAGERANK, vertex->rank);
+    set_number(values, SM_ATTRIBUTE_URLS, vertex->urls);
+    if (vertex->clicks != SM_UNREACHABLE)
+        set_number(values, SM_ATTRIBUTE_CLICKS, vertex->clicks);
+    if (vertex->node == SM_NO_NODE)
+        return;
+
+    const sm_node *node = sm_graph_node(graph, vertex->node);
+    values->texts[SM_ATTRIBUTE_TITLE] = sm_graph_text(graph, node->title);
+    values->texts[SM_ATTRIBUTE_ERROR] = sm_graph_text(graph, node->error_kind);
+    values->texts[SM_ATTRIBUTE_CONTENT_TYPE] = sm_graph_text(graph, node->content_type);
+    if (node->status)
+        set_number(values, SM_ATTRIBUTE_STATUS, node->status);
+}
+
+static sm_status write_nodes(const sm_notation *notation, const sm_graph *graph,
+                             const sm_shape *shape, sm_output *output, sm_error *error)
+{
+    sm_status status = SM_OK;
+    for (uint32_t id = 0; id < sm_shape_vertex_count(shape) && status == SM_OK; id++) {
+        node_values values = {0};
+        describe(graph, sm_shape_vertex(shape, id), &values);
+        notation->node(&output->buf, id, values.texts);
+        status = sm_output_drain(output, error);
+    }
+    return status;
+}
+
+static sm_status write_edges(const sm_notation *notation, sm_shape *shape, sm_output *output,
+                             sm_error *error)
+{
+    sm_status status = SM_OK;
+    uint64_t id = 0;
+    for (uint32_t source = 0; source < sm_shape_vertex_count(shape) && status == SM_OK; source++) {
+        size_t count;
+        const sm_edge *edges = sm_shape_edges(shape, source, &count);
+        for (size_t i = 0; i < count; i++)
+            notation->edge(&output->buf, id++, &edges[i]);
+        status = sm_output_drain(output, error);
+    }
+    return status;
+}
+
+static sm_status write_file(const sm_notation *notation, const sm_graph *graph, sm_shape *shape,
+                            sm_output *output, sm_error *error)
+{
+    notation->head(&output->buf);
+    sm_status status = notation->node ? write_nodes(notation, graph, shape, output, error) : SM_OK;
+    sm_buf_add(&output->buf, sm_str_of(notation->middle));
+    if (status == SM_OK && notation->edge)
+        status = write_edges(notation, shape, output, error);
+    sm_buf_add(&output->buf, sm_str_of(notation->tail));
+    return status == SM_OK ? sm_output_close(output, error) : status;
+}
+
+/* The outputs are opened now, so that a wrong path does not show only after a long crawl. */
+static sm_status graph_file_start(void *context, const sm_crawl_info *info, sm_error *error)
+{
+    graph_file *self = context;
+    const sm_format_options *options = &self->options;
+    sm_status status = sm_output_open(&self->main, options->output, options->sources, error);
+    if (status == SM_OK && options->edges_output)
+        status = sm_output_open_beside(&self->second, options->edges_output, &self->main,
+                                       options->sources, error);
+    return status == SM_OK ? self->builder.ops->start(self->builder.self, info, error) : status;
+}
+
+static sm_status graph_file_page(void *context, void *local, const sm_page *page, sm_error *error)
+{
+    const graph_file *self = context;
+    return self->builder.ops->page(self->builder.self, local, page, error);
+}
+
+static sm_status graph_file_skip(void *context, void *local, const sm_skip *skip, sm_error *error)
+{
+    const graph_file *self = context;
+    return self->builder.ops->skip(self->builder.self, local, skip, error);
+}
+
+static sm_status graph_file_seed(void *context, void *local, const sm_seed *seed, sm_error *error)
+{
+    const graph_file *self = context;
+    return self->builder.ops->seed(self->builder.self, local, seed, error);
+}
+
+static sm_status graph_file_finish(void *context, const sm_stats *stats, sm_error *error)
+{
+    graph_file *self = context;
+    sm_shape *shape = NULL;
+    sm_status status = self->builder.ops->finish(self->builder.self, stats, error);
+    if (status == SM_OK && (self->notation->node || self->options.top))
+        status = sm_graph_compute_ranks(self->graph, error);
+    if (status == SM_OK)
+        status = sm_shape_new(self->graph, &self->options, &shape, error);
+    if (status == SM_OK)
+        status = write_file(self->notation, self->graph, shape, &self->main, error);
+    if (status == SM_OK && self->second.name)
+        status = write_file(self->notation->second, self->graph, shape, &self->second, error);
+    sm_shape_free(shape);
+    return status;
+}
+
+static void graph_file_destroy(void *context)
+{
+    graph_file *self = context;
+    sm_graph_free(self->graph);
+    sm_output_deinit(&self->main);
+    sm_output_deinit(&self->second);
+    free(self);
+}
+
+sm_status sm_notation_writer_new(const sm_notation *notation, const sm_format_options *options,
+                                 sm_writer *out, sm_error *error)
+{
+    static const sm_writer_ops ops = {
+        .start = graph_file_start,
+        .page = graph_file_page,
+        .skip = graph_file_skip,
+        .seed = graph_file_seed,
+        .finish = graph_file_finish,
+        .destroy = graph_file_destroy,
+        .ignores_link_text = true,
+    };
+    graph_file *self = malloc(sizeof *self);
+    if (!self)
+        return sm_fail_memory(error);
+    *self = (graph_file){.notation = notation, .options = *options};
+    sm_status status = sm_graph_new(&self->graph, error);
+    if (status != SM_OK) {
+        free(self);
+        return status;
+    }
+    self->builder = sm_graph_writer(self->graph);
+    *out = (sm_writer){&ops, self};
+    return SM_OK;
+}

@@ -1,0 +1,254 @@
+#include "export/shape.h"
+
+#include <stdlib.h>
+
+#include "base/error.h"
+#include "base/str.h"
+
+#define NO_VERTEX UINT32_MAX
+
+enum {
+    /* On fewer pages than this, a link is not navigation however small the site. */
+    NAVIGATION_MIN_PAGES = 5
+};
+
+/* A node on its way into the vertex that `key` names. */
+typedef struct member {
+    sm_str key;
+    sm_node_id node;
+} member;
+
+typedef struct vertex {
+    sm_vertex shown;
+    const member *members; /* `shown.urls` of them */
+    double importance;
+} vertex;
+
+struct sm_shape {
+    const sm_graph *graph;
+    const sm_format_options *options;
+    size_t navigation_links; /* a node with so many links to it is navigation */
+    member *members;
+    uint32_t member_count;
+    vertex *vertices;
+    uint32_t vertex_count;
+    uint32_t *vertex_of; /* by node */
+    sm_edge *edges;      /* of the vertex last asked about */
+    uint32_t *edge_to;   /* by vertex: an index into `edges`, perhaps left from an earlier one */
+};
+
+static bool is_shown(const sm_shape *shape, sm_node_id id)
+{
+    const sm_node *node = sm_graph_node(shape->graph, id);
+    if (node->kind == SM_NODE_EXTERNAL && !shape->options->external)
+        return false;
+    return node->recorded || sm_graph_in(shape->graph, id).count > 0;
+}
+
+/* The node that takes this one's place. A loop, or a redirect out of the picture, stays. */
+static sm_node_id stand_in(const sm_shape *shape, sm_node_id id)
+{
+    sm_node_id end =
+        shape->options->collapse_redirects ? sm_graph_destination(shape->graph, id) : id;
+    return end != SM_NO_NODE && is_shown(shape, end) ? end : id;
+}
+
+static sm_str key_of(const sm_shape *shape, sm_node_id id)
+{
+    if (!shape->options->group_folders)
+        return sm_graph_url(shape->graph, id);
+    bool external = sm_graph_node(shape->graph, id)->kind == SM_NODE_EXTERNAL;
+    return sm_graph_folder(shape->graph, id,
+                           external ? 0 : (uint64_t)shape->options->group_folders);
+}
+
+static int compare_members(const void *a, const void *b)
+{
+    const member *first = a;
+    const member *second = b;
+    int order = sm_str_compare(first->key, second->key);
+    return order ? order : (first->node > second->node) - (first->node < second->node);
+}
+
+static void list_members(sm_shape *shape)
+{
+    for (sm_node_id id = 0; id < sm_graph_node_count(shape->graph); id++) {
+        if (is_shown(shape, id))
+            shape->members[shape->member_count++] =
+                (member){key_of(shape, stand_in(shape, id)), id};
+    }
+    qsort(shape->members, shape->member_count, sizeof *shape->members, compare_members);
+}
+
+/* A node that was not crawled has no rank, and so goes by what its links would pass on. */
+static double importance_of(const sm_graph *graph, sm_node_id id)
+{
+    if (sm_graph_node(graph, id)->kind == SM_NODE_CRAWLED)
+        return sm_graph_rank(graph, id);
+    double sum = 0;
+    sm_node_list sources = sm_graph_in(graph, id);
+    for (size_t i = 0; i < sources.count; i++)
+        sum +=
+            sm_graph_rank(graph, sources.ids[i]) / sm_graph_node(graph, sources.ids[i])->edge_count;
+    return sum;
+}
+
+static void join(const sm_shape *shape, vertex *into, sm_node_id id)
+{
+    into->shown.urls++;
+    /* A collapsed redirect has already passed its rank on. */
+    if (stand_in(shape, id) != id)
+        return;
+    sm_node_kind kind = sm_graph_node(shape->graph, id)->kind;
+    bool grouped = shape->options->group_folders > 0;
+    into->shown.node = grouped ? SM_NO_NODE : id;
+    into->shown.kind = grouped && kind != SM_NODE_EXTERNAL ? "folder" : sm_node_kind_name(kind);
+    into->shown.clicks = SM_MIN(into->shown.clicks, sm_graph_clicks(shape->graph, id));
+    into->shown.rank += sm_graph_rank(shape->graph, id);
+    if (shape->options->top)
+        into->importance += importance_of(shape->graph, id);
+}
+
+static void gather_vertices(sm_shape *shape)
+{
+    vertex *last = NULL;
+    for (uint32_t i = 0; i < shape->member_count; i++) {
+        const member *next = &shape->members[i];
+        if (!last || !sm_str_equal(last->shown.url, next->key)) {
+            last = &shape->vertices[shape->vertex_count++];
+            *last = (vertex){{.url = next->key, .clicks = SM_UNREACHABLE}, .members = next};
+        }
+        join(shape, last, next->node);
+    }
+}
+
+static int compare_by_url(const void *a, const void *b)
+{
+    return sm_str_compare(((const vertex *)a)->shown.url, ((const vertex *)b)->shown.url);
+}
+
+static int compare_by_importance(const void *a, const void *b)
+{
+    double first = ((const vertex *)a)->importance;
+    double second = ((const vertex *)b)->importance;
+    return first == second ? compare_by_url(a, b) : first > second ? -1 : 1;
+}
+
+static void keep_top(sm_shape *shape)
+{
+    if (shape->options->top <= 0 || shape->options->top >= shape->vertex_count)
+        return;
+    qsort(shape->vertices, shape->vertex_count, sizeof *shape->vertices, compare_by_importance);
+    shape->vertex_count = (uint32_t)shape->options->top;
+    qsort(shape->vertices, shape->vertex_count, sizeof *shape->vertices, compare_by_url);
+}
+
+static void map_nodes(sm_shape *shape)
+{
+    for (sm_node_id id = 0; id < sm_graph_node_count(shape->graph); id++)
+        shape->vertex_of[id] = NO_VERTEX;
+    for (uint32_t i = 0; i < shape->vertex_count; i++) {
+        for (uint32_t j = 0; j < shape->vertices[i].shown.urls; j++)
+            shape->vertex_of[shape->vertices[i].members[j].node] = i;
+    }
+}
+
+/* More than half of the pages that have links. */
+static size_t count_navigation_links(const sm_graph *graph)
+{
+    size_t pages = 0;
+    for (sm_node_id id = 0; id < sm_graph_node_count(graph); id++) {
+        const sm_node *node = sm_graph_node(graph, id);
+        pages += node->edge_count && node->redirect == SM_NO_NODE;
+    }
+    return SM_MAX(pages / 2 + 1, (size_t)NAVIGATION_MIN_PAGES);
+}
+
+sm_status sm_shape_new(const sm_graph *graph, const sm_format_options *options, sm_shape **out,
+                       sm_error *error)
+{
+    sm_shape *shape = malloc(sizeof *shape);
+    if (!shape)
+        return sm_fail_memory(error);
+    size_t room = (size_t)sm_graph_node_count(graph) + 1;
+    *shape = (sm_shape){
+        .graph = graph,
+        .options = options,
+        .navigation_links = count_navigation_links(graph),
+        .members = calloc(room, sizeof *shape->members),
+        .vertices = calloc(room, sizeof *shape->vertices),
+        .vertex_of = calloc(room, sizeof *shape->vertex_of),
+        .edges = calloc(room, sizeof *shape->edges),
+        .edge_to = calloc(room, sizeof *shape->edge_to),
+    };
+    if (!shape->members || !shape->vertices || !shape->vertex_of || !shape->edges ||
+        !shape->edge_to) {
+        sm_shape_free(shape);
+        return sm_fail_memory(error);
+    }
+    list_members(shape);
+    gather_vertices(shape);
+    keep_top(shape);
+    map_nodes(shape);
+    *out = shape;
+    return SM_OK;
+}
+
+void sm_shape_free(sm_shape *shape)
+{
+    if (!shape)
+        return;
+    free(shape->members);
+    free(shape->vertices);
+    free(shape->vertex_of);
+    free(shape->edges);
+    free(shape->edge_to);
+    free(shape);
+}
+
+uint32_t sm_shape_vertex_count(const sm_shape *shape)
+{
+    return shape->vertex_count;
+}
+
+const sm_vertex *sm_shape_vertex(const sm_shape *shape, uint32_t index)
+{
+    return &shape->vertices[index].shown;
+}
+
+/* The link on the shortest way from the start stays, so that the graph does not fall apart. */
+static bool is_dropped(const sm_shape *shape, sm_node_id from, sm_node_id to)
+{
+    return shape->options->drop_navigation &&
+           sm_graph_in(shape->graph, to).count >= shape->navigation_links &&
+           sm_graph_previous(shape->graph, to) != from;
+}
+
+/* Adds the links of one member to the `count` edges so far, and returns the new count. */
+static size_t add_edges(sm_shape *shape, uint32_t source, sm_node_id from, size_t count)
+{
+    bool redirect = sm_graph_node(shape->graph, from)->redirect != SM_NO_NODE;
+    sm_targets links = sm_graph_out(shape->graph, from);
+    for (sm_node_id to; sm_targets_next(&links, &to);) {
+        uint32_t target = shape->vertex_of[to];
+        if (target == NO_VERTEX || target == source || (!redirect && is_dropped(shape, from, to)))
+            continue;
+        uint32_t *at = &shape->edge_to[target];
+        if (*at >= count || shape->edges[*at].target != target) {
+            *at = (uint32_t)count++;
+            shape->edges[*at] = (sm_edge){source, target, .redirect = true};
+        }
+        shape->edges[*at].weight++;
+        shape->edges[*at].redirect &= redirect;
+    }
+    return count;
+}
+
+const sm_edge *sm_shape_edges(sm_shape *shape, uint32_t index, size_t *count)
+{
+    const vertex *source = &shape->vertices[index];
+    *count = 0;
+    for (uint32_t i = 0; i < source->shown.urls; i++)
+        *count = add_edges(shape, index, source->members[i].node, *count);
+    return shape->edges;
+}

@@ -1,0 +1,41 @@
+/*
+ * A link graph as the graph options reshape it. Each vertex stands for one or more of the graph's
+ * nodes, and vertices are numbered in the order of their URLs. Edges are not stored again: they are
+ * worked out vertex by vertex.
+ */
+#ifndef SM_EXPORT_SHAPE_H
+#define SM_EXPORT_SHAPE_H
+
+#include "analyse/graph/graph.h"
+#include "sitemapper/format.h"
+
+typedef struct sm_shape sm_shape;
+
+typedef struct sm_vertex {
+    sm_str url;
+    const char *kind;
+    sm_node_id node; /* SM_NO_NODE for a folder or another site as a whole */
+    uint32_t urls;   /* how many it stands for */
+    uint32_t clicks; /* or SM_UNREACHABLE */
+    double rank;
+} sm_vertex;
+
+typedef struct sm_edge {
+    uint32_t source;
+    uint32_t target;
+    uint32_t weight; /* how many links it stands for */
+    bool redirect;
+} sm_edge;
+
+/* `graph`, with its ranks computed, and `options` must outlive the shape. */
+sm_status sm_shape_new(const sm_graph *graph, const sm_format_options *options, sm_shape **out,
+                       sm_error *error);
+void sm_shape_free(sm_shape *shape);
+
+uint32_t sm_shape_vertex_count(const sm_shape *shape);
+const sm_vertex *sm_shape_vertex(const sm_shape *shape, uint32_t index);
+
+/* The edges from a vertex: distinct, and none to itself. Valid until the next call. */
+const sm_edge *sm_shape_edges(sm_shape *shape, uint32_t index, size_t *count);
+
+#endif

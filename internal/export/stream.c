@@ -1,0 +1,131 @@
+#include "export/stream.h"
+
+#include <stdlib.h>
+
+#include "base/error.h"
+#include "store/output/output.h"
+
+typedef struct stream {
+    sm_writer_ops ops;
+    const sm_stream_format *format;
+    sm_format_options options;
+    const sm_crawl_info *info;
+    sm_output main;
+    sm_output second;
+    bool drop_comma;
+} stream;
+
+static sm_stream_text text_of(const stream *self)
+{
+    return (sm_stream_text){.options = &self->options, .info = self->info};
+}
+
+static void text_deinit(sm_stream_text *text)
+{
+    sm_buf_deinit(&text->main);
+    sm_buf_deinit(&text->second);
+    sm_buf_deinit(&text->scratch);
+}
+
+static sm_status stream_flush(void *context, void *local, sm_error *error)
+{
+    stream *self = context;
+    sm_stream_text *text = local;
+    if (text->scratch.failed)
+        return sm_fail_memory(error);
+    if (self->drop_comma && text->main.len) {
+        sm_buf_drop(&text->main, 1);
+        self->drop_comma = false;
+    }
+    sm_status status = sm_output_write(&self->main, &text->main, error);
+    if (status == SM_OK && self->second.name)
+        status = sm_output_write(&self->second, &text->second, error);
+    return status;
+}
+
+static sm_status stream_start(void *context, const sm_crawl_info *info, sm_error *error)
+{
+    stream *self = context;
+    const sm_format_options *options = &self->options;
+    self->info = info;
+    sm_status status = sm_output_open(&self->main, options->output, options->sources, error);
+    if (status == SM_OK && options->failed_output)
+        status = sm_output_open_beside(&self->second, options->failed_output, &self->main,
+                                       options->sources, error);
+    if (status == SM_OK && self->format->head) {
+        sm_stream_text text = text_of(self);
+        self->format->head(&text);
+        status = stream_flush(self, &text, error);
+        text_deinit(&text);
+    }
+    self->drop_comma = self->format->comma_first;
+    return status;
+}
+
+static void *stream_local_new(void *context)
+{
+    sm_stream_text *text = malloc(sizeof *text);
+    if (text)
+        *text = text_of(context);
+    return text;
+}
+
+static sm_status stream_page(void *context, void *local, const sm_page *page, sm_error *error)
+{
+    (void)error;
+    const stream *self = context;
+    self->format->page(local, page);
+    return SM_OK;
+}
+
+static void stream_local_free(void *context, void *local)
+{
+    (void)context;
+    text_deinit(local);
+    free(local);
+}
+
+static sm_status stream_finish(void *context, const sm_stats *stats, sm_error *error)
+{
+    (void)stats;
+    stream *self = context;
+    sm_status status = SM_OK;
+    if (self->format->tail) {
+        sm_stream_text text = text_of(self);
+        self->format->tail(&text);
+        status = sm_output_write(&self->main, &text.main, error);
+        text_deinit(&text);
+    }
+    if (status == SM_OK)
+        status = sm_output_close(&self->main, error);
+    return status == SM_OK ? sm_output_close(&self->second, error) : status;
+}
+
+static void stream_destroy(void *context)
+{
+    stream *self = context;
+    sm_output_deinit(&self->main);
+    sm_output_deinit(&self->second);
+    free(self);
+}
+
+sm_status sm_stream_writer_new(const sm_stream_format *format, const sm_format_options *options,
+                               sm_writer *out, sm_error *error)
+{
+    static const sm_writer_ops ops = {
+        .start = stream_start,
+        .local_new = stream_local_new,
+        .page = stream_page,
+        .flush = stream_flush,
+        .local_free = stream_local_free,
+        .finish = stream_finish,
+        .destroy = stream_destroy,
+    };
+    stream *self = malloc(sizeof *self);
+    if (!self)
+        return sm_fail_memory(error);
+    *self = (stream){.ops = ops, .format = format, .options = *options};
+    self->ops.ignores_link_text = !format->shows_link_text;
+    *out = (sm_writer){&self->ops, self};
+    return SM_OK;
+}

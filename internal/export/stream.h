@@ -1,0 +1,28 @@
+/* The writer behind every format that turns each page into text of its own, in constant memory. */
+#ifndef SM_EXPORT_STREAM_H
+#define SM_EXPORT_STREAM_H
+
+#include "base/buf.h"
+#include "sitemapper/format.h"
+
+/* A worker's text, for the output and for the second file if there is one. */
+typedef struct sm_stream_text {
+    const sm_format_options *options;
+    const sm_crawl_info *info;
+    sm_buf main;
+    sm_buf second;
+    sm_buf scratch;
+} sm_stream_text;
+
+typedef struct sm_stream_format {
+    void (*head)(sm_stream_text *text); /* may be NULL */
+    void (*page)(sm_stream_text *text, const sm_page *page);
+    void (*tail)(sm_stream_text *text); /* may be NULL */
+    bool comma_first; /* each page's text starts with a comma, which the very first one loses */
+    bool shows_link_text;
+} sm_stream_format;
+
+sm_status sm_stream_writer_new(const sm_stream_format *format, const sm_format_options *options,
+                               sm_writer *out, sm_error *error);
+
+#endif

@@ -1,0 +1,27 @@
+/* A redirect is on neither list: its target is. */
+#include "base/utf8.h"
+#include "export/formats.h"
+#include "export/stream.h"
+#include "store/record/verdicts.h"
+
+static void add_line(sm_buf *buf, const sm_page *page)
+{
+    sm_utf8_add_defused(buf, page->url);
+    sm_buf_add_char(buf, '\n');
+}
+
+static void add_page(sm_stream_text *text, const sm_page *page)
+{
+    bool fails = page->error_kind.ptr != NULL;
+    bool wanted = !(page->extras & SM_EXTRA_KEYWORDS) || page->keyword_count > 0;
+    if (text->options->failed ? fails : sm_page_works(page) && wanted)
+        add_line(&text->main, page);
+    if (text->options->failed_output && fails)
+        add_line(&text->second, page);
+}
+
+sm_status sm_urls_writer_new(const sm_format_options *options, sm_writer *out, sm_error *error)
+{
+    static const sm_stream_format format = {.page = add_page};
+    return sm_stream_writer_new(&format, options, out, error);
+}

@@ -1,0 +1,172 @@
+#include "net/fetch/fetcher.h"
+
+#include <stdlib.h>
+#include <utlist.h>
+
+#include "base/clock.h"
+#include "base/error.h"
+#include "net/fetch/transfer.h"
+
+enum {
+    /* Receiving and reading pages take turns in the processor's caches. This many bodies fit. */
+    STEPS_PER_COLLECTION = 12,
+    SWEEP_MS = 50,
+    LONGEST_TICK_US = 250000,
+    ALL_BODIES_MEMORY_BYTES = 64 << 20,
+    MIN_BODY_MEMORY_BYTES = 128 << 10,
+};
+
+sm_status sm_fetcher_new(const sm_fetcher_setup *setup, sm_fetcher **out, sm_error *error)
+{
+    sm_fetcher *fetcher = calloc(1, sizeof *fetcher);
+    if (!fetcher)
+        return sm_fail_memory(error);
+    size_t share_bytes = ALL_BODIES_MEMORY_BYTES / setup->all_transfers;
+    fetcher->setup = *setup;
+    fetcher->bodies.memory_bytes = SM_MAX(share_bytes, MIN_BODY_MEMORY_BYTES);
+    fetcher->bodies.scratch_dir = setup->scratch_dir;
+    fetcher->decoder = sm_decoder_new();
+    fetcher->last_tick_us = sm_now_us();
+
+    sm_status status = sm_poller_init(&fetcher->poller, setup->max_connections, error);
+    if (status == SM_OK)
+        status = sm_cookie_jar_init(&fetcher->jar, &setup->network->cookies, error);
+    if (status == SM_OK)
+        status = sm_cookie_jar_init(&fetcher->foreign_jar, &setup->network->foreign_cookies, error);
+    if (status == SM_OK && !fetcher->decoder)
+        status = sm_fail_memory(error);
+    if (status != SM_OK) {
+        sm_fetcher_free(fetcher);
+        return status;
+    }
+    *out = fetcher;
+    return SM_OK;
+}
+
+void sm_fetcher_free(sm_fetcher *fetcher)
+{
+    if (!fetcher)
+        return;
+    sm_transfer *transfer;
+    sm_transfer *next;
+    DL_FOREACH_SAFE (fetcher->active, transfer, next) {
+        sm_poller_remove(transfer->lane, transfer->easy);
+        sm_transfer_free(transfer);
+    }
+    LL_FOREACH_SAFE (fetcher->spare, transfer, next)
+        sm_transfer_free(transfer);
+    sm_poller_deinit(&fetcher->poller);
+    sm_cookie_jar_deinit(&fetcher->jar);
+    sm_cookie_jar_deinit(&fetcher->foreign_jar);
+    sm_decoder_free(fetcher->decoder);
+    free(fetcher);
+}
+
+void sm_fetcher_limit_connections(sm_fetcher *fetcher, size_t max_connections)
+{
+    sm_poller_limit(&fetcher->poller, max_connections);
+}
+
+void sm_fetcher_wake(sm_fetcher *fetcher)
+{
+    sm_poller_wake(&fetcher->poller);
+}
+
+sm_status sm_fetcher_start(sm_fetcher *fetcher, const sm_request *request, sm_error *error)
+{
+    sm_status status = sm_cookie_jar_refresh(sm_fetcher_jar(fetcher, request), error);
+    if (status != SM_OK)
+        return status;
+    sm_transfer *transfer = fetcher->spare ? fetcher->spare : sm_transfer_new(fetcher);
+    if (!transfer)
+        return sm_fail_memory(error);
+    fetcher->spare = fetcher->spare ? transfer->next : NULL;
+    DL_APPEND(fetcher->active, transfer);
+
+    if (!sm_transfer_begin(transfer, request)) {
+        /* The next sweep ends it. */
+        transfer->deadline_us = 0;
+        fetcher->next_sweep_us = 0;
+        sm_fetcher_wake(fetcher);
+        return SM_OK;
+    }
+    return sm_poller_add(&fetcher->poller, transfer->easy, &transfer->lane, error);
+}
+
+static bool may_go_on(const sm_fetcher *fetcher)
+{
+    return fetcher->status == SM_OK && !*fetcher->setup.stopping;
+}
+
+static void finish(sm_fetcher *fetcher, sm_transfer *transfer, CURLcode result)
+{
+    sm_error *error = &fetcher->error;
+    sm_poller_remove(transfer->lane, transfer->easy);
+    transfer->lane = NULL;
+    DL_DELETE(fetcher->active, transfer);
+
+    sm_status status = sm_transfer_conclude(transfer, result, error);
+    if (status == SM_OK && transfer->response.sets_cookie)
+        status = sm_cookie_jar_publish(sm_fetcher_jar(fetcher, &transfer->request), error);
+    if (status == SM_OK)
+        status = fetcher->setup.done(transfer->request.owner, &transfer->response, error);
+    fetcher->status = status;
+    sm_body_deinit(&transfer->body);
+    sm_decoder_release(fetcher->decoder);
+    LL_PREPEND(fetcher->spare, transfer);
+}
+
+static void collect_finished(sm_fetcher *fetcher)
+{
+    const CURLMsg *message;
+    while (may_go_on(fetcher) && (message = sm_poller_next_finished(&fetcher->poller))) {
+        char *transfer;
+        curl_easy_getinfo(message->easy_handle, CURLINFO_PRIVATE, &transfer);
+        finish(fetcher, (sm_transfer *)(void *)transfer, message->data.result);
+    }
+    fetcher->steps = 0;
+}
+
+static bool after_step(void *self)
+{
+    sm_fetcher *fetcher = self;
+    if (++fetcher->steps == STEPS_PER_COLLECTION)
+        collect_finished(fetcher);
+    return may_go_on(fetcher) && !fetcher->slept;
+}
+
+static void sweep_overdue(sm_fetcher *fetcher)
+{
+    double timeout_s = fetcher->setup.network->config->timeout_s;
+    fetcher->next_sweep_us = fetcher->clock_us + SWEEP_MS * SM_US_PER_MS;
+    sm_transfer *transfer;
+    sm_transfer *next;
+    DL_FOREACH_SAFE (fetcher->active, transfer, next) {
+        if (transfer->deadline_us > fetcher->clock_us || !may_go_on(fetcher))
+            continue;
+        sm_transfer_fault(transfer, SM_FAULT_TIMEOUT, "%s after %g s",
+                          transfer->response.status ? "the reply was not whole" : "no reply",
+                          timeout_s);
+        finish(fetcher, transfer, CURLE_OPERATION_TIMEDOUT);
+    }
+}
+
+sm_status sm_fetcher_run(sm_fetcher *fetcher, uint32_t wait_ms, sm_error *error)
+{
+    fetcher->slept = false;
+    sm_poller_run(&fetcher->poller, fetcher->active ? SM_MIN(wait_ms, SWEEP_MS) : wait_ms,
+                  after_step, fetcher);
+    collect_finished(fetcher);
+
+    int64_t now_us = sm_now_us();
+    fetcher->clock_us += SM_MIN(now_us - fetcher->last_tick_us, LONGEST_TICK_US);
+    fetcher->last_tick_us = now_us;
+    if (fetcher->clock_us >= fetcher->next_sweep_us)
+        sweep_overdue(fetcher);
+
+    if (fetcher->poller.sockets.failed)
+        return sm_fail_memory(error);
+    if (fetcher->status != SM_OK && error)
+        *error = fetcher->error;
+    return fetcher->status;
+}

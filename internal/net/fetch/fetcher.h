@@ -1,0 +1,68 @@
+/* One thread's transfers. It follows no redirect and repeats no request. */
+#ifndef SM_FETCH_FETCHER_H
+#define SM_FETCH_FETCHER_H
+
+#include "net/fetch/network.h"
+#include "net/fetch/response.h"
+
+typedef struct sm_fetcher sm_fetcher;
+
+/* What becomes of a 2xx body. All others are dropped. */
+typedef enum sm_want {
+    SM_WANT_HEAD,   /* a HEAD request */
+    SM_WANT_STATUS, /* a GET whose body is dropped */
+    SM_WANT_HTML,   /* kept if it is HTML */
+    SM_WANT_ROBOTS, /* kept, and cut short without a fault if it is too long */
+    SM_WANT_STREAM, /* passed on as it arrives, still encoded */
+    SM_WANT_FILE,   /* the same, for however long it keeps coming */
+} sm_want;
+
+/* Part of a file, if the file is still as `validator` says. */
+typedef struct sm_range {
+    int64_t first;
+    int64_t end;           /* past the last byte */
+    const char *validator; /* NULL asks for no range */
+} sm_range;
+
+typedef struct sm_request {
+    sm_url url;
+    sm_want want;
+    bool identify;     /* send the user's credentials and headers */
+    const char *login; /* "name:password", or NULL */
+    bool public_only;  /* refuse a private address */
+    bool is_foreign;   /* keep the cookies of the user and the crawl from it */
+    bool as_stored;    /* ask for no content coding */
+    sm_range range;
+    void *owner;
+} sm_request;
+
+typedef struct sm_fetcher_setup {
+    sm_network *network;
+    size_t max_connections;
+    size_t all_transfers; /* of all threads, which share the memory for bodies */
+    const char *scratch_dir;
+    const atomic_bool *stopping;
+    /* A failure of either ends the run. The response lasts until the callback returns. */
+    sm_status (*done)(void *owner, const sm_response *response, sm_error *error);
+    /* Clearing `wanted` cuts the transfer off with no fault. May not start a transfer. */
+    sm_status (*stream)(void *owner, const sm_response *response, sm_str bytes, bool *wanted,
+                        sm_error *error);
+} sm_fetcher_setup;
+
+sm_status sm_fetcher_new(const sm_fetcher_setup *setup, sm_fetcher **out, sm_error *error);
+
+/* Abandons the transfers in flight. */
+void sm_fetcher_free(sm_fetcher *fetcher);
+
+/* `done` follows from a later sm_fetcher_run, exactly once. */
+sm_status sm_fetcher_start(sm_fetcher *fetcher, const sm_request *request, sm_error *error);
+
+/* Waits for at most `wait_ms`, and deals with what arrived. */
+sm_status sm_fetcher_run(sm_fetcher *fetcher, uint32_t wait_ms, sm_error *error);
+
+/* Ends the present or next wait. From any thread. */
+void sm_fetcher_wake(sm_fetcher *fetcher);
+
+void sm_fetcher_limit_connections(sm_fetcher *fetcher, size_t max_connections);
+
+#endif

@@ -1,0 +1,181 @@
+/* Receiving a reply: which bodies are kept, passed on or dropped, and within what limits. */
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/error.h"
+#include "net/fetch/transfer.h"
+#include "page/reader.h"
+#include "parse/robots/robots.h"
+
+enum {
+    /* Reading this much of an unwanted body is cheaper than a new connection. */
+    DRAIN_BYTES = 64 << 10,
+    DRAIN_US = 1000000,
+    MAX_HEAD_BYTES = 1 << 20,
+    NAP_US = 50000,
+};
+
+static void keep_to_bandwidth(sm_fetcher *fetcher, size_t bytes)
+{
+    sm_network *network = fetcher->setup.network;
+    if (!network->config->bandwidth)
+        return;
+    int64_t from_us = sm_now_us();
+    int64_t until_us = sm_network_charge(network, bytes, from_us);
+    int64_t now_us = from_us;
+    for (; now_us < until_us && !*fetcher->setup.stopping; now_us = sm_now_us())
+        usleep((useconds_t)SM_MIN(until_us - now_us, NAP_US));
+    fetcher->last_tick_us += now_us - from_us;
+    fetcher->slept |= now_us > from_us;
+}
+
+static sm_intake choose_intake(const sm_transfer *transfer)
+{
+    const sm_response *response = &transfer->response;
+    sm_want want = transfer->request.want;
+    if (!sm_response_is_success(response))
+        return SM_INTAKE_DROP;
+    if (want == SM_WANT_STREAM || want == SM_WANT_FILE)
+        return SM_INTAKE_STREAM;
+    if (want == SM_WANT_ROBOTS || (want == SM_WANT_HTML && sm_response_says_html(response)))
+        return SM_INTAKE_KEEP;
+    if (want == SM_WANT_HTML && !response->content_type.ptr)
+        return response->codings.len ? SM_INTAKE_KEEP : SM_INTAKE_SNIFF;
+    return SM_INTAKE_DROP;
+}
+
+static void set_intake(sm_transfer *transfer, sm_intake intake)
+{
+    transfer->intake = intake;
+    if (intake == SM_INTAKE_DROP)
+        transfer->deadline_us =
+            SM_MIN(transfer->deadline_us, transfer->fetcher->clock_us + DRAIN_US);
+}
+
+size_t sm_intake_header(const char *bytes, size_t one, size_t size, void *self)
+{
+    (void)one;
+    sm_transfer *transfer = self;
+    sm_response *response = &transfer->response;
+    /* Trailers come through here too. */
+    if (transfer->intake != SM_INTAKE_UNDECIDED)
+        return size;
+    sm_response_read_header(response, (sm_str){bytes, size}, &transfer->arena);
+    if (transfer->request.as_stored)
+        sm_response_read_file_header(response, (sm_str){bytes, size}, &transfer->arena);
+    if (!response->latency_us)
+        response->latency_us = sm_now_us() - transfer->started_us;
+    if (response->status >= 200 && (bytes[0] == '\r' || bytes[0] == '\n')) {
+        if (response->is_chunked)
+            response->content_length = -1;
+        set_intake(transfer, choose_intake(transfer));
+    }
+
+    transfer->head_bytes += size;
+    if (transfer->head_bytes <= MAX_HEAD_BYTES)
+        return size;
+    sm_transfer_fault(transfer, SM_FAULT_TOO_LARGE, "the headers are larger than %d bytes",
+                      MAX_HEAD_BYTES);
+    return 0;
+}
+
+static uint64_t size_so_far(const sm_response *response)
+{
+    return SM_MAX(response->received, (uint64_t)SM_MAX(response->content_length, 0));
+}
+
+static bool keep(sm_transfer *transfer, sm_str bytes)
+{
+    sm_fetcher *fetcher = transfer->fetcher;
+    const sm_response *response = &transfer->response;
+    int64_t limit = fetcher->setup.network->config->max_body_bytes;
+    bool is_robots = transfer->request.want == SM_WANT_ROBOTS;
+    if (is_robots && transfer->body.size > SM_ROBOTS_MAX_BYTES) {
+        transfer->cut_off = true;
+        return false;
+    }
+    if (!is_robots && transfer->intake == SM_INTAKE_KEEP &&
+        size_so_far(response) > (uint64_t)limit) {
+        sm_transfer_fault(transfer, SM_FAULT_TOO_LARGE, "the body is larger than %lld bytes",
+                          (long long)limit);
+        return false;
+    }
+    fetcher->status = sm_body_append(&transfer->body, &fetcher->bodies, bytes,
+                                     size_so_far(response), &fetcher->error);
+    return fetcher->status == SM_OK;
+}
+
+static bool sniff(sm_transfer *transfer, sm_str bytes)
+{
+    if (!keep(transfer, bytes))
+        return false;
+    if (transfer->body.size >= SM_SNIFFED_BYTES) {
+        bool is_html = sm_page_sniffs_as_html(sm_buf_str(&transfer->body.memory));
+        set_intake(transfer, is_html ? SM_INTAKE_KEEP : SM_INTAKE_DROP);
+    }
+    return true;
+}
+
+static bool stream(sm_transfer *transfer, sm_str bytes)
+{
+    sm_fetcher *fetcher = transfer->fetcher;
+    int64_t timeout_us = (int64_t)(fetcher->setup.network->config->timeout_s * SM_US_PER_S);
+    transfer->deadline_us = SM_MIN(fetcher->clock_us + timeout_us, transfer->final_deadline_us);
+    bool wanted = true;
+    fetcher->status = fetcher->setup.stream(transfer->request.owner, &transfer->response, bytes,
+                                            &wanted, &fetcher->error);
+    transfer->cut_off = !wanted;
+    return wanted && fetcher->status == SM_OK;
+}
+
+static bool take_in(sm_transfer *transfer, sm_str bytes)
+{
+    switch (transfer->intake) {
+    case SM_INTAKE_SNIFF:
+        return sniff(transfer, bytes);
+    case SM_INTAKE_KEEP:
+        return keep(transfer, bytes);
+    case SM_INTAKE_STREAM:
+        return stream(transfer, bytes);
+    default:
+        return size_so_far(&transfer->response) <= DRAIN_BYTES;
+    }
+}
+
+size_t sm_intake_body(const char *bytes, size_t one, size_t size, void *self)
+{
+    (void)one;
+    sm_transfer *transfer = self;
+    if (transfer->fetcher->status != SM_OK || *transfer->fetcher->setup.stopping)
+        return 0;
+    transfer->response.received += size;
+    keep_to_bandwidth(transfer->fetcher, size);
+    return take_in(transfer, (sm_str){bytes, size}) ? size : 0;
+}
+
+sm_status sm_intake_finish(sm_transfer *transfer, sm_error *error)
+{
+    sm_response *response = &transfer->response;
+    if (transfer->intake != SM_INTAKE_KEEP && transfer->intake != SM_INTAKE_SNIFF)
+        return SM_OK;
+    sm_str body;
+    sm_status status = sm_body_view(&transfer->body, &body, error);
+    if (status != SM_OK)
+        return status;
+
+    sm_error cause;
+    sm_fetcher *fetcher = transfer->fetcher;
+    bool is_robots = transfer->request.want == SM_WANT_ROBOTS;
+    size_t limit = (size_t)fetcher->setup.network->config->max_body_bytes;
+    if (is_robots)
+        limit = SM_MAX(limit, 2 * SM_ROBOTS_MAX_BYTES);
+    status = sm_decode(fetcher->decoder, response->codings, body, limit, &body, &cause);
+    if (status == SM_ERR_MEMORY)
+        return sm_fail_memory(error);
+    if (status != SM_OK)
+        sm_transfer_fault(transfer, status == SM_ERR_LIMIT ? SM_FAULT_TOO_LARGE : SM_FAULT_DECODE,
+                          "%s", cause.message);
+    else if (is_robots || response->content_type.ptr || sm_page_sniffs_as_html(body))
+        response->body = body;
+    return SM_OK;
+}

@@ -1,0 +1,248 @@
+#include "net/fetch/poller.h"
+
+#include <stdlib.h>
+#include <sys/epoll.h>
+#include <sys/eventfd.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/error.h"
+
+enum {
+    EVENTS_PER_ROUND = 64,
+    LANE_CONNECTIONS = 64,
+};
+
+typedef struct socket_state {
+    sm_lane *wanted_by; /* or NULL */
+    uint8_t registered; /* epoll events */
+    bool ours;
+} socket_state;
+
+/* NULL when memory ran out. */
+static socket_state *state_of(sm_poller *poller, int fd)
+{
+    size_t needed = ((size_t)fd + 1) * sizeof(socket_state);
+    if (needed > poller->sockets.len) {
+        size_t extra = needed - poller->sockets.len;
+        void *room = sm_buf_push(&poller->sockets, extra);
+        if (!room)
+            return NULL;
+        memset(room, 0, extra);
+    }
+    return (socket_state *)(void *)poller->sockets.data + fd;
+}
+
+static bool set_events(sm_poller *poller, int fd, socket_state *state, uint8_t events)
+{
+    if (events == state->registered)
+        return true;
+    int change = state->registered ? EPOLL_CTL_MOD : EPOLL_CTL_ADD;
+    struct epoll_event event = {.events = events, .data.fd = fd};
+    state->registered = events;
+    return epoll_ctl(poller->epoll_fd, events ? change : EPOLL_CTL_DEL, fd, &event) == 0;
+}
+
+static int on_interest(CURL *easy, curl_socket_t fd, int what, void *self, void *unused)
+{
+    (void)easy;
+    (void)unused;
+    sm_lane *lane = self;
+    sm_poller *poller = lane->poller;
+    socket_state *state = state_of(poller, fd);
+    if (!state)
+        return -1;
+    state->wanted_by = what == CURL_POLL_REMOVE ? NULL : lane;
+    if (state->wanted_by) {
+        uint8_t events =
+            (what & CURL_POLL_IN ? EPOLLIN : 0) | (what & CURL_POLL_OUT ? EPOLLOUT : 0);
+        /* Should epoll refuse the socket, its transfer times out. */
+        set_events(poller, fd, state, events);
+    } else if (!state->ours) {
+        set_events(poller, fd, state, 0);
+    }
+    return 0;
+}
+
+static int on_timer(CURLM *multi, long wait_ms, void *self)
+{
+    (void)multi;
+    sm_lane *lane = self;
+    if (wait_ms < 0)
+        lane->timer_us = INT64_MAX;
+    else
+        lane->timer_us = wait_ms ? sm_now_us() + wait_ms * SM_US_PER_MS : 0;
+    return 0;
+}
+
+static bool add_lane(sm_poller *poller)
+{
+    CURLM *multi = curl_multi_init();
+    if (!multi)
+        return false;
+    sm_lane *lane = &poller->lanes[poller->lane_count++];
+    *lane = (sm_lane){.poller = poller, .multi = multi, .timer_us = INT64_MAX};
+    curl_multi_setopt(multi, CURLMOPT_SOCKETFUNCTION, on_interest);
+    curl_multi_setopt(multi, CURLMOPT_SOCKETDATA, lane);
+    curl_multi_setopt(multi, CURLMOPT_TIMERFUNCTION, on_timer);
+    curl_multi_setopt(multi, CURLMOPT_TIMERDATA, lane);
+    return true;
+}
+
+sm_status sm_poller_init(sm_poller *poller, size_t max_connections, sm_error *error)
+{
+    *poller = (sm_poller){0};
+    poller->epoll_fd = epoll_create1(EPOLL_CLOEXEC);
+    poller->wake_fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+    struct epoll_event event = {.events = EPOLLIN, .data.fd = poller->wake_fd};
+    if (poller->epoll_fd < 0 || poller->wake_fd < 0 ||
+        epoll_ctl(poller->epoll_fd, EPOLL_CTL_ADD, poller->wake_fd, &event) != 0)
+        return sm_fail_errno(error, "set up", "a worker's event loop");
+
+    size_t lane_count = (max_connections + LANE_CONNECTIONS - 1) / LANE_CONNECTIONS;
+    poller->lanes = calloc(lane_count, sizeof *poller->lanes);
+    while (poller->lane_count < lane_count) {
+        if (!poller->lanes || !add_lane(poller))
+            return sm_fail_memory(error);
+    }
+    sm_poller_limit(poller, max_connections);
+    return SM_OK;
+}
+
+void sm_poller_deinit(sm_poller *poller)
+{
+    for (size_t i = 0; i < poller->lane_count; i++)
+        curl_multi_cleanup(poller->lanes[i].multi);
+    free(poller->lanes);
+    if (poller->epoll_fd >= 0)
+        close(poller->epoll_fd);
+    if (poller->wake_fd >= 0)
+        close(poller->wake_fd);
+    sm_buf_deinit(&poller->sockets);
+}
+
+void sm_poller_limit(sm_poller *poller, size_t max_connections)
+{
+    for (size_t i = 0; i < poller->lane_count; i++) {
+        sm_lane *lane = &poller->lanes[i];
+        lane->max_connections = SM_MIN(max_connections, LANE_CONNECTIONS);
+        max_connections -= lane->max_connections;
+        /* To curl, 0 means no limit. */
+        long limit = (long)SM_MAX(lane->max_connections, 1);
+        curl_multi_setopt(lane->multi, CURLMOPT_MAX_TOTAL_CONNECTIONS, limit);
+        curl_multi_setopt(lane->multi, CURLMOPT_MAXCONNECTS, limit);
+    }
+}
+
+/* The first with room, so that a light load keeps to few connections. */
+static sm_lane *choose_lane(sm_poller *poller)
+{
+    for (size_t i = 0; i < poller->lane_count; i++) {
+        if (poller->lanes[i].transfers < poller->lanes[i].max_connections)
+            return &poller->lanes[i];
+    }
+    return &poller->lanes[0];
+}
+
+sm_status sm_poller_add(sm_poller *poller, CURL *easy, sm_lane **lane, sm_error *error)
+{
+    sm_lane *chosen = choose_lane(poller);
+    CURLMcode result = curl_multi_add_handle(chosen->multi, easy);
+    if (result != CURLM_OK)
+        return sm_fail(error, SM_ERR_IO, "cannot start a request: %s", curl_multi_strerror(result));
+    chosen->transfers++;
+    *lane = chosen;
+    return SM_OK;
+}
+
+void sm_poller_remove(sm_lane *lane, CURL *easy)
+{
+    if (!lane)
+        return;
+    curl_multi_remove_handle(lane->multi, easy);
+    lane->transfers--;
+}
+
+curl_socket_t sm_poller_open(sm_poller *poller, const struct curl_sockaddr *address)
+{
+    int fd = socket(address->family, address->socktype | SOCK_CLOEXEC, address->protocol);
+    socket_state *state = fd >= 0 ? state_of(poller, fd) : NULL;
+    if (state)
+        *state = (socket_state){.ours = true};
+    return fd;
+}
+
+int sm_poller_close(void *poller, curl_socket_t fd)
+{
+    socket_state *state = state_of(poller, fd);
+    if (state) {
+        /* Closing is not enough while a child process, between fork and exec, shares it. */
+        set_events(poller, fd, state, 0);
+        *state = (socket_state){0};
+    }
+    return close(fd);
+}
+
+static void act(sm_lane *lane, curl_socket_t fd, int readiness)
+{
+    int running;
+    curl_multi_socket_action(lane->multi, fd, readiness, &running);
+}
+
+static void act_on_event(sm_poller *poller, const struct epoll_event *event)
+{
+    int fd = event->data.fd;
+    if (fd == poller->wake_fd) {
+        eventfd_t count;
+        eventfd_read(fd, &count);
+        return;
+    }
+    socket_state *state = state_of(poller, fd);
+    sm_lane *lane = state ? state->wanted_by : NULL;
+    if (lane) {
+        /* An error is left for the read to find, which first delivers what had arrived. */
+        int readiness = event->events & (EPOLLIN | EPOLLHUP | EPOLLERR) ? CURL_CSELECT_IN : 0;
+        act(lane, fd, readiness | (event->events & EPOLLOUT ? CURL_CSELECT_OUT : 0));
+    } else if (state) {
+        set_events(poller, fd, state, 0);
+    }
+}
+
+void sm_poller_run(sm_poller *poller, uint32_t wait_ms, sm_poller_listener acted, void *context)
+{
+    int64_t now_us = sm_now_us();
+    int64_t until_us = now_us + wait_ms * SM_US_PER_MS;
+    for (size_t i = 0; i < poller->lane_count; i++) {
+        sm_lane *lane = &poller->lanes[i];
+        until_us = SM_MIN(until_us, lane->timer_us);
+        if (lane->timer_us > now_us)
+            continue;
+        lane->timer_us = INT64_MAX;
+        act(lane, CURL_SOCKET_TIMEOUT, 0);
+        if (!acted(context))
+            return;
+    }
+    int64_t timeout_ms = (SM_MAX(until_us - now_us, 0) + SM_US_PER_MS - 1) / SM_US_PER_MS;
+
+    struct epoll_event events[EVENTS_PER_ROUND];
+    int count = epoll_wait(poller->epoll_fd, events, EVENTS_PER_ROUND, (int)timeout_ms);
+    for (int i = 0; i < count; i++) {
+        act_on_event(poller, &events[i]);
+        if (!acted(context))
+            return;
+    }
+}
+
+const CURLMsg *sm_poller_next_finished(sm_poller *poller)
+{
+    const CURLMsg *message = NULL;
+    int unread;
+    for (size_t i = 0; i < poller->lane_count && !message; i++)
+        message = curl_multi_info_read(poller->lanes[i].multi, &unread);
+    return message;
+}
+
+void sm_poller_wake(sm_poller *poller)
+{
+    eventfd_write(poller->wake_fd, 1);
+}

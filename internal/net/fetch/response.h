@@ -1,0 +1,93 @@
+/* What a server answered, or why it did not. */
+#ifndef SM_FETCH_RESPONSE_H
+#define SM_FETCH_RESPONSE_H
+
+#include "base/arena.h"
+#include "parse/html/media_type.h"
+
+typedef enum sm_fault {
+    SM_FAULT_NONE,
+    SM_FAULT_DNS,
+    SM_FAULT_CONNECT,
+    SM_FAULT_TLS,
+    SM_FAULT_BLOCKED, /* by the guard on private addresses */
+    SM_FAULT_TIMEOUT,
+    SM_FAULT_TRUNCATED,
+    SM_FAULT_TOO_LARGE,
+    SM_FAULT_DECODE,
+    SM_FAULT_PROTOCOL,
+    SM_FAULT_DESCRIPTORS, /* ours, not the server's */
+    SM_FAULT_DEFERRED,    /* not sent, to leave another site in peace */
+    SM_FAULT_COUNT
+} sm_fault;
+
+/* The `kind` of a record's error. */
+const char *sm_fault_name(sm_fault fault);
+
+/* Where the site turned out to be, when a connection was made for this request. */
+typedef enum sm_peer {
+    SM_PEER_UNKNOWN,
+    SM_PEER_PRIVATE,
+    SM_PEER_PUBLIC,
+} sm_peer;
+
+/* Headers that were not sent are absent. */
+typedef struct sm_response {
+    int status; /* 0 when no reply came */
+    sm_str content_type;
+    sm_str charset;
+    sm_str codings;
+    sm_str location;
+    sm_str refresh;
+    sm_str x_robots_tag;
+    sm_str retry_after;
+    sm_str etag; /* these four only for a request `as_stored` */
+    sm_str last_modified;
+    sm_str content_range;
+    bool accepts_ranges;
+    int64_t content_length; /* -1 when not announced */
+    bool is_chunked;        /* which overrides a Content-Length */
+    bool sets_cookie;
+    bool is_challenge; /* a wall against bots answered in place of the site */
+
+    sm_str body;       /* with codings undone; absent when it was not kept */
+    uint64_t received; /* bytes of body, as sent */
+    sm_fault fault;
+    sm_str fault_message; /* or, with no fault, the reason for the status if one is known */
+    sm_peer peer;
+    int64_t latency_us; /* until the status line */
+    int64_t elapsed_us;
+} sm_response;
+
+/* Takes in one line of the head. A status line begins anew, as after a 1xx reply. */
+void sm_response_read_header(sm_response *response, sm_str line, sm_arena *arena);
+
+/* The same for the headers that tell versions and parts of a file apart. */
+void sm_response_read_file_header(sm_response *response, sm_str line, sm_arena *arena);
+
+/* The wait that Retry-After asks for, in seconds or as a date; 0 when there is none. */
+int64_t sm_response_retry_after_s(const sm_response *response);
+
+static inline bool sm_response_is_success(const sm_response *response)
+{
+    return response->status >= 200 && response->status < 300;
+}
+
+static inline bool sm_status_is_redirect(int status)
+{
+    return (status >= 301 && status <= 303) || status == 307 || status == 308;
+}
+
+bool sm_response_is_redirect(const sm_response *response);
+
+static inline bool sm_response_is_throttling(const sm_response *response)
+{
+    return response->status == 429 || response->status == 503;
+}
+
+static inline bool sm_response_says_html(const sm_response *response)
+{
+    return sm_type_is_html(response->content_type);
+}
+
+#endif

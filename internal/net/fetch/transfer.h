@@ -1,0 +1,93 @@
+/* Private to this part: one request and its reply, on a reused libcurl handle. */
+#ifndef SM_FETCH_TRANSFER_H
+#define SM_FETCH_TRANSFER_H
+
+#include "net/fetch/body.h"
+#include "net/fetch/fetcher.h"
+#include "net/fetch/poller.h"
+#include "parse/decode/decode.h"
+
+typedef enum sm_intake {
+    SM_INTAKE_UNDECIDED, /* until the head is whole */
+    SM_INTAKE_SNIFF,
+    SM_INTAKE_KEEP,
+    SM_INTAKE_STREAM,
+    SM_INTAKE_DROP,
+} sm_intake;
+
+typedef struct sm_transfer {
+    sm_fetcher *fetcher;
+    CURL *easy;
+    CURLU *parsed_url;
+    uint64_t parsed_origin; /* its hash */
+    sm_lane *lane;          /* while it is in flight */
+    sm_request request;     /* also what the handle was last set up for */
+    bool has_own_target;
+    struct curl_slist own_headers[2]; /* lead into the network's */
+    sm_response response;
+    sm_arena arena;
+    sm_body body;
+    sm_intake intake;
+    bool cut_off; /* by us, having all that we need */
+    size_t head_bytes;
+    sm_fault fault; /* kept apart from the response, which a status line begins anew */
+    sm_str fault_message;
+    sm_peer peer;
+    int64_t started_us;
+    int64_t deadline_us;       /* by the fetcher's clock */
+    int64_t final_deadline_us; /* which progress cannot put off */
+    struct sm_transfer *prev, *next;
+    char curl_message[CURL_ERROR_SIZE];
+} sm_transfer;
+
+struct sm_fetcher {
+    sm_fetcher_setup setup;
+    sm_poller poller;
+    sm_cookie_jar jar;
+    sm_cookie_jar foreign_jar;
+    sm_decoder *decoder;
+    sm_body_policy bodies;
+    sm_transfer *active;
+    sm_transfer *spare;
+    unsigned steps; /* of the poller, since finished transfers were last collected */
+
+    /*
+     * Timeouts go by this clock. It stands still while the thread is held up by a slow writer or
+     * the bandwidth limit, which is no fault of a server's.
+     */
+    int64_t clock_us;
+    int64_t last_tick_us;
+    int64_t next_sweep_us;
+    bool slept;
+
+    sm_status status; /* the first failure within a callback */
+    sm_error error;
+};
+
+static inline sm_cookie_jar *sm_fetcher_jar(sm_fetcher *fetcher, const sm_request *request)
+{
+    return request->is_foreign ? &fetcher->foreign_jar : &fetcher->jar;
+}
+
+/* NULL when memory ran out. */
+sm_transfer *sm_transfer_new(sm_fetcher *fetcher);
+void sm_transfer_free(sm_transfer *transfer);
+
+/* False, with a fault in the response, if the request must not be sent. */
+bool sm_transfer_begin(sm_transfer *transfer, const sm_request *request);
+
+/* Completes the response, given how libcurl ended. */
+sm_status sm_transfer_conclude(sm_transfer *transfer, CURLcode result, sm_error *error);
+
+/* The first fault stands. */
+void sm_transfer_fault(sm_transfer *transfer, sm_fault fault, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+/* libcurl's header and write callbacks. */
+size_t sm_intake_header(const char *bytes, size_t one, size_t size, void *self);
+size_t sm_intake_body(const char *bytes, size_t one, size_t size, void *self);
+
+/* Undoes the codings of a kept body, and sets `response.body` if it is what was wanted. */
+sm_status sm_intake_finish(sm_transfer *transfer, sm_error *error);
+
+#endif

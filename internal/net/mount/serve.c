@@ -1,0 +1,168 @@
+/* Answering for a URL with a file, a redirect or a refusal. */
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <linux/openat2.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "base/error.h"
+#include "net/mount/mount.h"
+
+enum {
+    KEPT_BYTES = 8 << 20
+};
+
+/* Of several tries, the one that got furthest is reported. */
+typedef enum finding {
+    MISSING,
+    IS_FOLDER,
+    NOT_A_FILE,
+    UNREADABLE,
+    LEADS_OUT,
+    IS_FILE,
+} finding;
+
+typedef struct file {
+    char real_path[PATH_MAX];
+    uint64_t size;
+    sm_str type;
+} file;
+
+static bool is_inside(const sm_mount *mount, sm_str real_path)
+{
+    return sm_str_starts_with(real_path, mount->root) ||
+           sm_str_equal(real_path, sm_str_take(mount->root, mount->root.len - 1));
+}
+
+/* One system call, where realpath makes one for every folder on the way. False decides nothing. */
+static bool is_its_own_real_path(const char *path)
+{
+    struct open_how how = {.flags = O_PATH | O_CLOEXEC, .resolve = RESOLVE_NO_SYMLINKS};
+    if (strstr(path, "/.."))
+        return false;
+    int fd = (int)syscall(SYS_openat2, AT_FDCWD, path, &how, sizeof how);
+    return fd >= 0 && close(fd) == 0;
+}
+
+static finding look_at(const sm_mount *mount, const char *path, file *found)
+{
+    struct stat facts;
+    if (is_its_own_real_path(path))
+        snprintf(found->real_path, sizeof found->real_path, "%s", path);
+    else if (!realpath(path, found->real_path))
+        return errno == EACCES ? UNREADABLE : MISSING;
+    if (!is_inside(mount, sm_str_of(found->real_path)))
+        return LEADS_OUT;
+    if (stat(found->real_path, &facts) != 0)
+        return MISSING;
+    if (!S_ISREG(facts.st_mode))
+        return S_ISDIR(facts.st_mode) ? IS_FOLDER : NOT_A_FILE;
+    found->size = (uint64_t)facts.st_size;
+    found->type = sm_mount_html_type(sm_str_of(path));
+    return IS_FILE;
+}
+
+static finding look_up(const sm_mount *mount, sm_buf *path, bool wants_index, file *found)
+{
+    static const char *const index_endings[] = {SM_MOUNT_INDEX, "index.htm"};
+    static const char *const file_endings[] = {"", ".html"};
+    const char *const *endings = wants_index ? index_endings : file_endings;
+    /* The mount itself, with no slash: its ".html" would lie outside. */
+    if (path->len < mount->root.len)
+        return IS_FOLDER;
+
+    size_t len = path->len;
+    finding best = MISSING;
+    for (size_t i = 0; best != IS_FILE && i < SM_COUNT(file_endings); i++) {
+        path->len = len;
+        sm_buf_add_text(path, endings[i]);
+        finding next = look_at(mount, sm_buf_text(path), found);
+        best = SM_MAX(best, next);
+    }
+    return best == IS_FOLDER && wants_index ? MISSING : best;
+}
+
+static void refuse(sm_response *response, finding why)
+{
+    static const char *const messages[] = {
+        [MISSING] = "no such file",
+        [NOT_A_FILE] = "not a regular file",
+        [UNREADABLE] = "the file cannot be read",
+        [LEADS_OUT] = "a symbolic link leads out of the folder",
+    };
+    response->status = why == UNREADABLE ? 403 : 404;
+    response->fault_message = sm_str_of(messages[why]);
+}
+
+static void redirect_to_folder(const sm_mount_request *request, sm_response *response)
+{
+    const sm_url *url = request->url;
+    sm_buf_printf(request->room, "%.*s/%.*s", SM_STR_ARG(sm_str_take(url->text, url->query_start)),
+                  SM_STR_ARG(sm_url_query(url)));
+    response->status = 301;
+    response->location = sm_buf_str(request->room);
+}
+
+static bool read_up_to(int fd, size_t size, sm_buf *out)
+{
+    ssize_t count = 1;
+    while (out->len < size && count > 0 && sm_buf_reserve(out, size - out->len)) {
+        count = read(fd, out->data + out->len, size - out->len);
+        out->len += (size_t)SM_MAX(count, 0);
+    }
+    return count >= 0;
+}
+
+static sm_status send_file(const file *found, const sm_mount_request *request,
+                           sm_response *response, sm_error *error)
+{
+    response->status = 200;
+    response->content_type = found->type;
+    response->content_length = (int64_t)found->size;
+    if (!found->type.ptr || !request->wants_html)
+        return SM_OK;
+    if (found->size > request->max_body_bytes) {
+        response->fault = SM_FAULT_TOO_LARGE;
+        response->fault_message = SM_STR("the file is larger than --max-body");
+        return SM_OK;
+    }
+
+    /* The flags matter only if the file is replaced at this very moment. */
+    int fd = open(found->real_path, O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
+    if (fd < 0 && (errno == EMFILE || errno == ENFILE))
+        return sm_fail_errno(error, "read", found->real_path);
+    if (fd >= 0 && read_up_to(fd, found->size, request->room))
+        response->body = sm_buf_str(request->room);
+    else
+        refuse(response, UNREADABLE);
+    if (fd >= 0)
+        close(fd);
+    return SM_OK;
+}
+
+sm_status sm_mount_serve(const sm_mount *mount, const sm_mount_request *request,
+                         sm_response *response, sm_error *error)
+{
+    *response = (sm_response){.content_length = -1};
+    sm_buf *room = request->room;
+    sm_buf_release(room, KEPT_BYTES);
+    file found = {0};
+    bool wants_index = sm_str_ends_with(sm_url_path(request->url), SM_STR("/"));
+    finding result = sm_mount_add_path(mount, request->url, room)
+                         ? look_up(mount, room, wants_index, &found)
+                         : MISSING;
+    room->len = 0;
+
+    sm_status status = SM_OK;
+    if (result == IS_FILE)
+        status = send_file(&found, request, response, error);
+    else if (result == IS_FOLDER)
+        redirect_to_folder(request, response);
+    else
+        refuse(response, result);
+    return room->failed ? sm_fail_memory(error) : status;
+}

@@ -1,0 +1,207 @@
+/* These rules err toward doubt, which costs only time. test_pruning.c holds them to gumbo. */
+#include "parse/css/tidy.h"
+
+#include <gumbo.h>
+
+#include "parse/html/layout.h"
+
+static unsigned traits_of(sm_tag tag)
+{
+    return sm_tag_names[tag].traits;
+}
+
+static GumboTag gumbo_tag_of(const sm_token *token)
+{
+    return gumbo_tagn_enum(token->name.ptr, (unsigned)token->name.len);
+}
+
+static bool is_option(const sm_token *token)
+{
+    GumboTag tag = gumbo_tag_of(token);
+    return tag == GUMBO_TAG_OPTION || tag == GUMBO_TAG_OPTGROUP;
+}
+
+/* Whether gumbo has a rule for a tag that the tree takes for an ordinary one. */
+static bool has_own_rule(const sm_token *token)
+{
+    switch (gumbo_tag_of(token)) {
+    case GUMBO_TAG_ISINDEX:
+    case GUMBO_TAG_MENUITEM:
+    case GUMBO_TAG_OPTGROUP:
+    case GUMBO_TAG_OPTION:
+    case GUMBO_TAG_RB:
+    case GUMBO_TAG_RP:
+    case GUMBO_TAG_RT:
+    case GUMBO_TAG_RTC:
+        return true;
+    default:
+        return false;
+    }
+}
+
+/* Anything but a table's parts is moved out of these. */
+static bool holds_only_table_parts(sm_tag tag)
+{
+    return tag == SM_TAG_TABLE ||
+           (traits_of(tag) & (SM_IS_TABLE_PART | SM_IS_SCOPE)) == SM_IS_TABLE_PART;
+}
+
+/* Whether the elements above `outer`, up to `inner`, leave no trace when their end tags are
+ * missing. */
+static bool end_cleanly(const sm_tidy *tidy, const sm_tree *tree, unsigned outer, unsigned inner)
+{
+    for (unsigned depth = inner; depth > outer; depth--) {
+        sm_tag tag = sm_tree_html_tag(tree, depth);
+        bool has_optional_end = tag == SM_TAG_P || tag == SM_TAG_LI || tag == SM_TAG_DD ||
+                                tag == SM_TAG_DT || (traits_of(tag) & SM_IS_TABLE_PART);
+        if (!tidy->is_in_body || !(has_optional_end || tag == SM_TAG_SPAN || tag == SM_TAG_DIV))
+            return false;
+    }
+    return true;
+}
+
+/* A link or nobr closes its like, and gumbo forgets the first of four others that are alike. */
+static bool upsets_formatting(const sm_tree *tree, sm_tag tag)
+{
+    if (!(traits_of(tag) & SM_IS_FORMATTING) || !sm_tree_is_in_html(tree, tag))
+        return false;
+    unsigned alike = 0;
+    for (unsigned depth = tree->depth; depth; depth--)
+        alike += sm_tree_html_tag(tree, depth) == tag;
+    return tag == SM_TAG_A || tag == SM_TAG_NOBR || alike > 2;
+}
+
+static bool is_in_item(const sm_tree *tree)
+{
+    return sm_tree_is_in_html(tree, SM_TAG_LI) || sm_tree_is_in_html(tree, SM_TAG_DD) ||
+           sm_tree_is_in_html(tree, SM_TAG_DT);
+}
+
+static sm_tidy_verdict needed_if(bool is_tidy)
+{
+    return is_tidy ? SM_TIDY_NEEDED : SM_TIDY_DOUBTED;
+}
+
+static sm_tidy_verdict enter_form(sm_tidy *tidy, const sm_tree *tree)
+{
+    bool is_alone = !tidy->is_in_form && !sm_tree_is_in_html(tree, SM_TAG_TEMPLATE);
+    tidy->is_in_form = true;
+    tidy->form_parent = tree->depth;
+    return needed_if(is_alone);
+}
+
+static sm_tidy_verdict leave_form(sm_tidy *tidy, const sm_tree *tree)
+{
+    bool is_innermost = tidy->is_in_form && tidy->form_parent == tree->depth;
+    tidy->is_in_form = false;
+    return needed_if(is_innermost);
+}
+
+/* For a start tag where the rules of "in body" apply. */
+static sm_tidy_verdict judge_in_body(sm_tidy *tidy, const sm_tree *tree, const sm_token *token,
+                                     bool has_closed)
+{
+    sm_tag tag = token->element.tag;
+    switch (tag) {
+    case SM_TAG_OTHER:
+        return has_own_rule(token) ? SM_TIDY_DOUBTED : SM_TIDY_PLAIN;
+    case SM_TAG_BR:
+    case SM_TAG_HR:
+    case SM_TAG_IMG:
+    case SM_TAG_WBR:
+        return SM_TIDY_PLAIN;
+    case SM_TAG_MATH:
+    case SM_TAG_SELECT:
+    case SM_TAG_SVG:
+    case SM_TAG_TEMPLATE:
+        return SM_TIDY_NEEDED;
+    case SM_TAG_BODY:
+        tidy->is_in_body |= !tree->depth && !tidy->is_in_form;
+        return SM_TIDY_NEEDED;
+    case SM_TAG_FORM:
+        return enter_form(tidy, tree);
+    case SM_TAG_TABLE: /* leaves a paragraph open in quirks mode */
+        return needed_if(!has_closed);
+    case SM_TAG_DIALOG: /* these are newer than gumbo's lists of blocks */
+    case SM_TAG_MAIN:
+    case SM_TAG_SEARCH:
+        return needed_if(!has_closed && !is_in_item(tree));
+    case SM_TAG_FRAMESET:
+    case SM_TAG_PLAINTEXT:
+        return SM_TIDY_DOUBTED;
+    default:
+        return traits_of(tag) & (SM_IS_EMPTY | SM_IS_RAW) ? SM_TIDY_NEEDED : SM_TIDY_PLAIN;
+    }
+}
+
+/* `depth` is the tree's before the tag made way. */
+static sm_tidy_verdict judge_start(sm_tidy *tidy, const sm_tree *tree, const sm_token *token,
+                                   unsigned depth)
+{
+    if (depth >= SM_TIDY_MAX_DEPTH || !end_cleanly(tidy, tree, tree->depth, depth))
+        return SM_TIDY_DOUBTED;
+    if (sm_tree_namespace(tree) != SM_NS_HTML)
+        return needed_if(token->element.space != SM_NS_HTML);
+    if (sm_tree_is_in_html(tree, SM_TAG_SELECT))
+        return needed_if(is_option(token));
+    bool is_table_part = traits_of(token->element.tag) & SM_IS_TABLE_PART;
+    bool wants_table_part = holds_only_table_parts(sm_tree_html_tag(tree, tree->depth));
+    if (is_table_part || wants_table_part)
+        return needed_if(is_table_part && wants_table_part);
+    return judge_in_body(tidy, tree, token, tree->depth < depth);
+}
+
+/* An end tag that closed nothing in the tree. */
+static sm_tidy_verdict judge_stray_end(sm_tidy *tidy, const sm_tree *tree, sm_tag tag)
+{
+    if (sm_tree_namespace(tree) != SM_NS_HTML || sm_tree_is_in_html(tree, tag))
+        return SM_TIDY_DOUBTED;
+    if (tag == SM_TAG_FORM)
+        return leave_form(tidy, tree);
+    return needed_if(tag != SM_TAG_OTHER && !(traits_of(tag) & SM_IS_HEADING));
+}
+
+/* `closed` is the depth of the element that the tag named, and `depth` the tree's before. */
+static sm_tidy_verdict judge_end(sm_tidy *tidy, const sm_tree *tree, const sm_token *token,
+                                 unsigned closed, unsigned depth)
+{
+    sm_tag tag = token->element.tag;
+    if (!closed)
+        return tree->depth == depth ? judge_stray_end(tidy, tree, tag) : SM_TIDY_DOUBTED;
+    if (closed == depth)
+        return SM_TIDY_PLAIN;
+    /* The tag has to part words, as the missing ones would have. */
+    bool ends_all = tree->depth < closed && sm_tag_parts_words(tag, token->name);
+    return ends_all && end_cleanly(tidy, tree, closed, depth) ? SM_TIDY_PLAIN : SM_TIDY_DOUBTED;
+}
+
+static sm_tidy_verdict settle(sm_tidy *tidy, const sm_tree *tree, sm_tidy_verdict verdict)
+{
+    tidy->is_over =
+        verdict == SM_TIDY_DOUBTED || (tidy->is_in_form && tree->depth < tidy->form_parent);
+    if (tidy->is_over)
+        return SM_TIDY_DOUBTED;
+    /* Before the body, text would end the head or rule out a frameset. */
+    return tidy->is_in_body ? verdict : SM_TIDY_NEEDED;
+}
+
+sm_tidy_verdict sm_tidy_make_way(sm_tidy *tidy, sm_tree *tree, sm_token *token, bool *counts)
+{
+    unsigned depth = tree->depth;
+    bool is_doubted = tidy->is_over || upsets_formatting(tree, token->element.tag);
+    *counts = sm_tree_make_way(tree, token);
+    return settle(tidy, tree, is_doubted ? SM_TIDY_DOUBTED : judge_start(tidy, tree, token, depth));
+}
+
+sm_tidy_verdict sm_tidy_close(sm_tidy *tidy, sm_tree *tree, const sm_token *token)
+{
+    unsigned depth = tree->depth;
+    bool was_in_select = sm_tree_is_in_html(tree, SM_TAG_SELECT);
+    unsigned closed = sm_tree_close(tree, token);
+    if (tidy->is_over)
+        return SM_TIDY_DOUBTED;
+    if (was_in_select)
+        return settle(tidy, tree,
+                      needed_if(token->element.tag == SM_TAG_SELECT || is_option(token)));
+    return settle(tidy, tree, judge_end(tidy, tree, token, closed, depth));
+}

@@ -1,0 +1,39 @@
+/* Builds a document from its elements, in source order. */
+#ifndef SM_HTML_FINDINGS_H
+#define SM_HTML_FINDINGS_H
+
+#include "parse/html/scanner.h"
+#include "parse/html/text.h"
+
+/* A zeroed one is ready for sm_findings_start. */
+typedef struct sm_findings {
+    const sm_scan_request *request;
+    sm_text_decoder decoder;
+    sm_document document;
+    sm_buf targets; /* of sm_target */
+    sm_buf anchors; /* of sm_str */
+    sm_buf robots;
+    const char *counted_to; /* the place that `line` is the line of */
+    uint32_t line;
+} sm_findings;
+
+void sm_findings_deinit(sm_findings *findings);
+void sm_findings_start(sm_findings *findings, const sm_scan_request *request,
+                       const sm_encoding *encoding);
+
+/* The values of `element` lie in the source, and are not yet decoded. */
+void sm_findings_add(sm_findings *findings, const sm_element *element);
+
+/* The same for an `a` whose content is all in one piece, when no places are wanted. */
+void sm_findings_add_link(sm_findings *findings, const sm_element *element, sm_str raw_text);
+
+/* NULL if memory ran out on the way. */
+const sm_document *sm_findings_finish(sm_findings *findings);
+
+/* Valid until the next sm_findings_add. */
+static inline sm_target *sm_findings_target(sm_findings *findings, size_t index)
+{
+    return (sm_target *)findings->targets.data + index;
+}
+
+#endif

@@ -1,0 +1,36 @@
+/* Which element and attribute name which kind of target, whichever parser found the element. */
+#ifndef SM_HTML_TARGETS_H
+#define SM_HTML_TARGETS_H
+
+#include "parse/html/names.h"
+
+typedef enum sm_target_kind {
+    SM_TARGET_LINK,
+    SM_TARGET_FRAME,   /* a link, unless it is empty */
+    SM_TARGET_REFRESH, /* a link within a refresh: see sm_refresh_url */
+    SM_TARGET_ASSET,
+    SM_TARGET_SRCSET, /* assets: see sm_srcset_next */
+    SM_TARGET_CANONICAL,
+    SM_TARGET_ALTERNATE, /* the page in the language of its hreflang */
+} sm_target_kind;
+
+typedef struct sm_target_rule {
+    sm_attribute attribute;
+    sm_target_kind kind;
+    bool (*applies)(const sm_element *element); /* NULL for always */
+} sm_target_rule;
+
+/* The rule after `previous`, or after NULL the first, by which `element` names a target. */
+const sm_target_rule *sm_target_next_rule(const sm_element *element,
+                                          const sm_target_rule *previous);
+
+/* Whether a list such as a rel has `word`, in any letter case. Spaces and commas separate. */
+bool sm_words_contain(sm_str list, sm_str word);
+
+/* Removes one image candidate from `rest` and returns its URL; absent after the last. */
+sm_str sm_srcset_next(sm_str *rest);
+
+/* The URL in a Refresh header or meta refresh; absent if it is malformed or only reloads. */
+sm_str sm_refresh_url(sm_str content);
+
+#endif

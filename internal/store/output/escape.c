@@ -1,0 +1,136 @@
+#include "store/output/escape.h"
+
+#include "base/utf8.h"
+#include "parse/url/percent.h"
+
+#define UNRESERVED "-._~" /* RFC 3986, section 2.3 */
+
+enum {
+    DOT_PIECE_BYTES = 2048
+};
+
+/* What each ASCII character is written as, where not as itself. */
+typedef const char *const escapes[128];
+
+static bool is_unwritable(uint32_t code_point)
+{
+    bool control = code_point < 0x20 || (code_point >= 0x7F && code_point <= 0x9F);
+    return control || code_point == 0xFFFE || code_point == 0xFFFF;
+}
+
+static size_t count_plain(sm_str text, escapes table)
+{
+    size_t count = 0;
+    for (; count < text.len; count++) {
+        unsigned char c = (unsigned char)text.ptr[count];
+        if (c < 0x20 || c >= 0x7F || table[c])
+            break;
+    }
+    return count;
+}
+
+static void add_escaped(sm_buf *buf, sm_str text, escapes table)
+{
+    while (text.len) {
+        size_t plain = count_plain(text, table);
+        sm_buf_append(buf, text.ptr, plain);
+        text = sm_str_drop(text, plain);
+        if (!text.len)
+            return;
+        uint32_t code_point = sm_utf8_next(&text);
+        if (code_point < 0x80 && table[code_point])
+            sm_buf_add_text(buf, table[code_point]);
+        else
+            sm_utf8_add(buf, is_unwritable(code_point) ? SM_REPLACEMENT_CHARACTER : code_point);
+    }
+}
+
+static bool looks_like_formula(sm_str text)
+{
+    if (text.len && (text.ptr[0] == '\t' || text.ptr[0] == '\r'))
+        return true;
+    text = sm_str_trim(text);
+    if (!text.len)
+        return false;
+    uint32_t first = sm_utf8_next(&text);
+    /* East Asian editions of Excel read the full-width signs as the ASCII ones. */
+    if (first > 0xFF00 && first < 0xFF5F)
+        first -= 0xFEE0;
+    return first == '=' || first == '+' || first == '-' || first == '@';
+}
+
+void sm_csv_add_field(sm_buf *buf, sm_str text)
+{
+    /* All but the quote are listed only to get the field quoted: importers may split at them. */
+    static escapes table = {
+        ['"'] = "\"\"", [','] = ",", [';'] = ";", ['\t'] = "\t", ['\n'] = "\n", ['\r'] = "\r",
+    };
+    bool formula = looks_like_formula(text);
+    if (!formula && count_plain(text, table) == text.len) {
+        sm_buf_add(buf, text);
+        return;
+    }
+    sm_buf_add_text(buf, formula ? "\"'" : "\"");
+    add_escaped(buf, text, table);
+    sm_buf_add_char(buf, '"');
+}
+
+void sm_xml_add_text(sm_buf *buf, sm_str text)
+{
+    static escapes table = {
+        ['&'] = "&amp;",   ['<'] = "&lt;",  ['>'] = "&gt;",   ['"'] = "&quot;",
+        ['\''] = "&apos;", ['\t'] = "&#9;", ['\n'] = "&#10;", ['\r'] = "&#13;",
+    };
+    add_escaped(buf, text, table);
+}
+
+void sm_dot_add_string(sm_buf *buf, sm_str text)
+{
+    /* Graphviz decodes character references in labels and URLs. */
+    static escapes table = {
+        ['"'] = "\\\"", ['\\'] = "\\\\", ['&'] = "&amp;", ['\t'] = " ", ['\n'] = " ", ['\r'] = " ",
+    };
+    sm_buf_add_char(buf, '"');
+    /* Graphviz refuses a string of over 16 KB, but not a sum of shorter ones. */
+    while (text.len > DOT_PIECE_BYTES) {
+        sm_str rest = text;
+        while (text.len - rest.len < DOT_PIECE_BYTES)
+            sm_utf8_next(&rest);
+        add_escaped(buf, sm_str_between(text.ptr, rest.ptr), table);
+        sm_buf_add_text(buf, "\" + \"");
+        text = rest;
+    }
+    add_escaped(buf, text, table);
+    sm_buf_add_char(buf, '"');
+}
+
+/* Letters, digits and `kept` stay as they are. */
+static void add_percent_encoded(sm_buf *buf, char c, const char *kept)
+{
+    if (sm_is_alnum(c) || (c && strchr(kept, c)))
+        sm_buf_add_char(buf, c);
+    else
+        sm_percent_add_escape(buf, c);
+}
+
+static bool starts_with_escape(sm_str text)
+{
+    return text.len >= 3 && text.ptr[0] == '%' && sm_hex_value(text.ptr[1]) >= 0 &&
+           sm_hex_value(text.ptr[2]) >= 0;
+}
+
+void sm_uri_add_target(sm_buf *buf, sm_str target)
+{
+    for (; target.len; target = sm_str_drop(target, 1)) {
+        if (starts_with_escape(target))
+            sm_buf_add_char(buf, '%');
+        else
+            add_percent_encoded(buf, target.ptr[0], UNRESERVED "/?:@!$&'()*+,;=");
+    }
+}
+
+void sm_uri_add_segment(sm_buf *buf, sm_str name)
+{
+    for (size_t i = 0; i < name.len; i++)
+        add_percent_encoded(buf, name.ptr[i], UNRESERVED);
+}

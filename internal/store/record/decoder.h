@@ -1,0 +1,59 @@
+/* Private to this part: the state that decode.c and fill.c share. */
+#ifndef SM_RECORD_DECODER_H
+#define SM_RECORD_DECODER_H
+
+#include <yajl/yajl_parse.h>
+
+#include "base/arena.h"
+#include "base/buf.h"
+#include "base/id.h"
+#include "store/record/decode.h"
+#include "store/record/memo.h"
+#include "store/record/schema.h"
+
+/* An open object or array. The outermost frame stands for the file. */
+typedef struct sm_frame {
+    const sm_field *container;
+    const sm_field *field;  /* describes the next value */
+    const sm_field *likely; /* the member that usually comes next */
+    char *target;           /* the struct that `field` has an offset in */
+    uint32_t seen;          /* members, as bits */
+    bool is_array;
+    sm_buf items;
+} sm_frame;
+
+struct sm_record_decoder {
+    sm_frame *top;
+    size_t ignored_depth; /* of containers open inside an unknown value */
+    sm_str line;
+    unsigned extras;
+    sm_record record;
+    sm_frame frames[SM_SCHEMA_DEPTH + 1];
+    sm_arena arena;
+
+    sm_memo *memo;
+    const char *parsed; /* the part of `line` that the parser has */
+    bool type_left_out; /* of the link that this part closes */
+    uint64_t ends_seen; /* of objects and arrays */
+    uint64_t line_offset;
+    uint64_t line_number;
+    uint64_t record_line_number;
+    sm_status status; /* why a callback stopped the parser */
+    sm_error *error;
+
+    yajl_handle parser;
+    sm_md5 *md5;
+    sm_record_kind kind;
+    const char *name;
+    sm_record_handler *handler;
+    void *context;
+};
+
+/* Their context is the decoder. */
+extern const yajl_callbacks sm_record_callbacks;
+
+/* Sets the decoder's status and error, with the line's number. Always false. */
+bool sm_record_damaged(sm_record_decoder *decoder, const char *format, ...)
+    __attribute__((cold, format(printf, 2, 3)));
+
+#endif

@@ -1,0 +1,302 @@
+/* yajl's callbacks fill a record as the schema directs. */
+#include <inttypes.h>
+
+#include "base/error.h"
+#include "store/record/decoder.h"
+
+static const sm_field unknown = {.type = SM_VALUE_UNKNOWN};
+
+/* Like every callback, this returns false to stop the parser. */
+static bool out_of_memory(sm_record_decoder *decoder)
+{
+    decoder->status = sm_fail_memory(decoder->error);
+    return false;
+}
+
+bool sm_record_damaged(sm_record_decoder *decoder, const char *format, ...)
+{
+    sm_buf fault = {0};
+    va_list args;
+    va_start(args, format);
+    sm_buf_vprintf(&fault, format, args);
+    va_end(args);
+
+    /* A line that stops short shows only on a later one, so name where its record begins. */
+    uint64_t line_number = decoder->line_number;
+    if (sm_record_decoder_in_record(decoder) && decoder->record_line_number != line_number) {
+        sm_buf_printf(&fault, "; this shows on line %" PRIu64, line_number);
+        line_number = decoder->record_line_number;
+    }
+    decoder->status = sm_fail(decoder->error, SM_ERR_FORMAT, "%s, line %" PRIu64 ": %s",
+                              decoder->name, line_number, sm_buf_text(&fault));
+    sm_buf_deinit(&fault);
+    return false;
+}
+
+/* For a value that the field does not take: fine only if the field is unknown. */
+static bool pass_over(sm_record_decoder *decoder)
+{
+    const sm_field *field = decoder->top->field;
+    if (field->type == SM_VALUE_UNKNOWN)
+        return true;
+    if (decoder->top->is_array)
+        return sm_record_damaged(decoder, "each item of %s should be %s",
+                                 decoder->top->container->key.ptr,
+                                 sm_schema_expectation(field->type));
+    return sm_record_damaged(decoder, "%s should be %s", field->key.ptr,
+                             sm_schema_expectation(field->type));
+}
+
+static inline bool add_item(sm_frame *list)
+{
+    size_t size = list->container->item_size;
+    list->target = sm_buf_push(&list->items, size);
+    return list->target && memcpy(list->target, list->container->blank_item, size);
+}
+
+/* Where the next value goes; NULL when memory ran out. */
+static inline char *next_slot(sm_frame *top)
+{
+    if (top->is_array && !add_item(top))
+        return NULL;
+    return top->target + top->field->offset;
+}
+
+/* yajl unescapes into a buffer of its own, which the next string overwrites. */
+static inline sm_str keep(sm_record_decoder *decoder, sm_str text)
+{
+    bool in_line = (uintptr_t)text.ptr - (uintptr_t)decoder->line.ptr < decoder->line.len;
+    return in_line ? text : sm_arena_copy(&decoder->arena, text);
+}
+
+/* How far the parser has come, in the text as it was fed. */
+static uint64_t position(sm_record_decoder *decoder)
+{
+    return decoder->line_offset + (size_t)(decoder->parsed - decoder->line.ptr) +
+           yajl_get_bytes_consumed(decoder->parser);
+}
+
+static int on_null(void *self)
+{
+    sm_record_decoder *decoder = self;
+    const sm_field *field = decoder->top->field;
+    return !field->required || field->type == SM_VALUE_STATUS || pass_over(decoder);
+}
+
+static int on_boolean(void *self, int value)
+{
+    sm_record_decoder *decoder = self;
+    const sm_frame *top = decoder->top;
+    if (top->field->type != SM_VALUE_BOOL)
+        return pass_over(decoder);
+    *(bool *)(top->target + top->field->offset) = value;
+    return true;
+}
+
+static int on_number(void *self, const char *digits, size_t len)
+{
+    sm_record_decoder *decoder = self;
+    const sm_frame *top = decoder->top;
+    if (top->is_array)
+        return pass_over(decoder);
+    char *slot = top->target + top->field->offset;
+    return sm_schema_store_number(top->field->type, (sm_str){digits, len}, slot) ||
+           pass_over(decoder);
+}
+
+static int on_string(void *self, const unsigned char *bytes, size_t len)
+{
+    sm_record_decoder *decoder = self;
+    sm_str text = {(const char *)bytes, len};
+    sm_value_type type = decoder->top->field->type;
+    char *slot = next_slot(decoder->top);
+    if (!slot)
+        return out_of_memory(decoder);
+    if (type != SM_VALUE_STRING)
+        return sm_schema_store_name(type, text, slot) || pass_over(decoder);
+    *(sm_str *)slot = keep(decoder, text);
+    return true;
+}
+
+/* Keys are too short to repay a call to memcmp. */
+static inline bool has_key(const sm_field *field, sm_str key)
+{
+    const char *own = field->key.ptr;
+    if (field->key.len != key.len || !own)
+        return false;
+    if (key.len >= 4 && key.len <= 8)
+        return !memcmp(own, key.ptr, 4) && !memcmp(own + key.len - 4, key.ptr + key.len - 4, 4);
+    if (key.len == 3)
+        return !memcmp(own, key.ptr, 2) && own[2] == key.ptr[2];
+    return !memcmp(own, key.ptr, key.len);
+}
+
+static inline bool begin_member(sm_record_decoder *decoder, const sm_field *member)
+{
+    sm_frame *top = decoder->top;
+    top->field = member;
+    top->likely = member + 1;
+    top->seen |= 1U << (member - top->container->inner);
+    decoder->extras |= member->extra;
+    return true;
+}
+
+static bool begin_rule(sm_record_decoder *decoder, sm_str name)
+{
+    if (!add_item(decoder->top))
+        return out_of_memory(decoder);
+    ((sm_extracted *)decoder->top->target)->name = keep(decoder, name);
+    return true;
+}
+
+__attribute__((noinline)) static bool on_unlikely_key(sm_record_decoder *decoder, sm_str key)
+{
+    sm_frame *top = decoder->top;
+    if (decoder->ignored_depth)
+        return true;
+    if (top->container->type == SM_VALUE_RULES)
+        return begin_rule(decoder, key);
+    for (const sm_field *member = top->container->inner; member->key.ptr; member++) {
+        if (has_key(member, key))
+            return begin_member(decoder, member);
+    }
+    top->field = &unknown;
+    return true;
+}
+
+static int on_key(void *self, const unsigned char *bytes, size_t len)
+{
+    sm_record_decoder *decoder = self;
+    sm_str key = {(const char *)bytes, len};
+    const sm_field *likely = decoder->top->likely;
+    if (likely->type == SM_VALUE_LINK_TYPE) /* which is usually abridged */
+        likely++;
+    if (!decoder->ignored_depth && has_key(likely, key))
+        return begin_member(decoder, likely);
+    return on_unlikely_key(decoder, key);
+}
+
+static void begin_record(sm_record_decoder *decoder)
+{
+    decoder->record = (sm_record){.span.begin = position(decoder) - 1};
+    decoder->extras = 0;
+    decoder->record_line_number = decoder->line_number;
+}
+
+static bool end_record(sm_record_decoder *decoder)
+{
+    sm_record *record = &decoder->record;
+    record->span.end = position(decoder);
+    if (decoder->arena.failed)
+        return out_of_memory(decoder);
+    if (sm_record_is_page(decoder->kind)) {
+        record->page.extras = decoder->extras;
+        if (!sm_md5_id(decoder->md5, record->page.url, &record->page.id))
+            return out_of_memory(decoder);
+    }
+    decoder->status = decoder->handler(decoder->context, record, decoder->error);
+    return decoder->status == SM_OK;
+}
+
+static bool open_object(sm_record_decoder *decoder)
+{
+    const sm_field *field = decoder->top->field;
+    char *target = next_slot(decoder->top);
+    if (!target)
+        return out_of_memory(decoder);
+    if (decoder->top == decoder->frames)
+        begin_record(decoder);
+    sm_frame *object = ++decoder->top;
+    object->container = field;
+    object->likely = field->inner;
+    object->target = target;
+    object->seen = 0;
+    object->is_array = false;
+    return true;
+}
+
+/* A link's type is its last required member, so nothing else can be missing then. */
+static bool was_abridged(const sm_record_decoder *decoder, const sm_field *member)
+{
+    return member->type == SM_VALUE_LINK_TYPE && decoder->type_left_out;
+}
+
+static bool close_object(sm_record_decoder *decoder)
+{
+    const sm_frame *object = decoder->top;
+    const sm_field *first_unseen = object->container->inner + __builtin_ctz(~object->seen);
+    if (first_unseen->required && !was_abridged(decoder, first_unseen))
+        return sm_record_damaged(decoder, "%s has no %s", object->container->key.ptr,
+                                 first_unseen->key.ptr);
+    return --decoder->top != decoder->frames || end_record(decoder);
+}
+
+static bool open_list(sm_record_decoder *decoder)
+{
+    const sm_field *field = decoder->top->field;
+    sm_frame *list = ++decoder->top;
+    list->container = field;
+    list->field = field->inner;
+    list->likely = &unknown;
+    list->is_array = field->type == SM_VALUE_ARRAY;
+    sm_buf_reset(&list->items);
+    return true;
+}
+
+static bool close_list(sm_record_decoder *decoder)
+{
+    const sm_frame *list = decoder->top--;
+    const sm_field *field = list->container;
+    size_t count = list->items.len / field->item_size;
+    void *items = count ? sm_arena_alloc(&decoder->arena, count, field->item_size) : NULL;
+    if (items)
+        memcpy(items, list->items.data, list->items.len);
+    memcpy(decoder->top->target + field->offset, &items, sizeof items);
+    memcpy(decoder->top->target + field->count_offset, &count, sizeof count);
+    return true;
+}
+
+static bool open_ignored(sm_record_decoder *decoder)
+{
+    decoder->ignored_depth++;
+    return pass_over(decoder);
+}
+
+static int on_start_object(void *self)
+{
+    sm_record_decoder *decoder = self;
+    sm_value_type type = decoder->top->field->type;
+    if (type == SM_VALUE_OBJECT)
+        return open_object(decoder);
+    return type == SM_VALUE_RULES ? open_list(decoder) : open_ignored(decoder);
+}
+
+static int on_start_array(void *self)
+{
+    sm_record_decoder *decoder = self;
+    return decoder->top->field->type == SM_VALUE_ARRAY ? open_list(decoder) : open_ignored(decoder);
+}
+
+static int on_end(void *self)
+{
+    sm_record_decoder *decoder = self;
+    decoder->ends_seen++;
+    if (decoder->ignored_depth) {
+        decoder->ignored_depth--;
+        return true;
+    }
+    bool is_object = decoder->top->container->type == SM_VALUE_OBJECT;
+    return is_object ? close_object(decoder) : close_list(decoder);
+}
+
+const yajl_callbacks sm_record_callbacks = {
+    .yajl_null = on_null,
+    .yajl_boolean = on_boolean,
+    .yajl_number = on_number,
+    .yajl_string = on_string,
+    .yajl_start_map = on_start_object,
+    .yajl_map_key = on_key,
+    .yajl_end_map = on_end,
+    .yajl_start_array = on_start_array,
+    .yajl_end_array = on_end,
+};

@@ -1,0 +1,232 @@
+#include "store/save/saver.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <linux/openat2.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "base/beneath.h"
+#include "base/error.h"
+#include "base/file.h"
+#include "store/save/name.h"
+#include "store/save/whole.h"
+#include "store/source.h"
+
+#define FOLDER "saved"
+#define LIST   ".sitemapper-files"
+
+struct sm_saver {
+    const sm_config *config;
+    int crawl_fd;
+    int folder_fd; /* negative while there is none, as is the next */
+    int list_fd;
+    _Atomic uint64_t bytes;
+};
+
+static sm_status fail_on(const sm_saver *saver, const char *verb, sm_str path, sm_error *error)
+{
+    int cause = errno;
+    char name[PATH_MAX];
+    snprintf(name, sizeof name, "%s/" FOLDER "/%.*s", saver->config->dir, SM_STR_ARG(path));
+    errno = cause;
+    return sm_fail_errno(error, verb, name);
+}
+
+static void open_list(sm_saver *saver, bool make)
+{
+    int flags = O_RDWR | O_APPEND | O_NOFOLLOW | O_CLOEXEC | (make ? O_CREAT : 0);
+    saver->folder_fd = sm_open_subfolder(saver->crawl_fd, FOLDER, make);
+    if (saver->folder_fd >= 0)
+        saver->list_fd = openat(saver->folder_fd, LIST, flags, 0666);
+}
+
+static void close_list(sm_saver *saver)
+{
+    if (saver->list_fd >= 0)
+        close(saver->list_fd);
+    if (saver->folder_fd >= 0)
+        close(saver->folder_fd);
+    saver->list_fd = saver->folder_fd = -1;
+}
+
+sm_status sm_saver_new(const sm_config *config, sm_saver **out, sm_error *error)
+{
+    sm_saver *saver = malloc(sizeof *saver);
+    if (!saver)
+        return sm_fail_memory(error);
+    *saver = (sm_saver){.config = config, .folder_fd = -1, .list_fd = -1};
+    saver->crawl_fd = open(config->dir, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    sm_status status = SM_OK;
+    if (saver->crawl_fd < 0)
+        status = sm_fail_errno(error, "open the folder", config->dir);
+    else
+        open_list(saver, false);
+    struct stat list;
+    bool has_pages = saver->list_fd >= 0 && (fstat(saver->list_fd, &list) != 0 || list.st_size);
+    if (has_pages && config->save && !config->resume && !config->overwrite)
+        status = sm_fail(error, SM_ERR_USAGE,
+                         "%s/" FOLDER " holds the pages of an earlier crawl: replace them with "
+                         "--overwrite, or name another --dir",
+                         config->dir);
+    if (status == SM_OK)
+        *out = saver;
+    else
+        sm_saver_free(saver);
+    return status;
+}
+
+void sm_saver_free(sm_saver *saver)
+{
+    if (!saver)
+        return;
+    close_list(saver);
+    if (saver->crawl_fd >= 0)
+        close(saver->crawl_fd);
+    free(saver);
+}
+
+static sm_status read_list(const sm_saver *saver, sm_line_handler *handler, void *context,
+                           sm_error *error)
+{
+    sm_source_end end;
+    sm_source list = {saver->list_fd, FOLDER "/" LIST};
+    return sm_source_read_lines(list, handler, context, &end, error);
+}
+
+static void remove_empty_folders(const sm_saver *saver, sm_str path)
+{
+    bool removed = true;
+    for (const char *slash; removed && (slash = memrchr(path.ptr, '/', path.len));) {
+        path = sm_str_between(path.ptr, slash);
+        sm_dir_entry place;
+        bool found = sm_dir_entry_open(&place, saver->folder_fd, path, false);
+        removed = found && unlinkat(place.folder, place.name, AT_REMOVEDIR) == 0;
+        removed |= !removed && errno == ENOENT;
+        sm_dir_entry_close(&place);
+    }
+}
+
+static sm_status remove_listed(void *self, sm_str line, sm_error *error)
+{
+    const sm_saver *saver = self;
+    sm_str path = sm_str_trim(line);
+    sm_dir_entry place;
+    if (!sm_dir_entry_open(&place, saver->folder_fd, path, false))
+        return SM_OK;
+    sm_whole_remove_draft(&place);
+    bool gone = unlinkat(place.folder, place.name, 0) == 0 || errno == ENOENT || errno == EISDIR;
+    sm_dir_entry_close(&place);
+    if (!gone)
+        return fail_on(saver, "remove", path, error);
+    remove_empty_folders(saver, path);
+    return SM_OK;
+}
+
+static sm_status remove_all(sm_saver *saver, sm_error *error)
+{
+    sm_status status = read_list(saver, remove_listed, saver, error);
+    if (status == SM_OK && unlinkat(saver->folder_fd, LIST, 0) != 0)
+        status = fail_on(saver, "remove", SM_STR(LIST), error);
+    unlinkat(saver->crawl_fd, FOLDER, AT_REMOVEDIR);
+    return status;
+}
+
+sm_status sm_saver_start(sm_saver *saver, sm_error *error)
+{
+    const sm_config *config = saver->config;
+    sm_status status = config->overwrite && saver->list_fd >= 0 ? remove_all(saver, error) : SM_OK;
+    close_list(saver);
+    if (status != SM_OK || !config->save)
+        return status;
+    open_list(saver, true);
+    /* The newline ends whatever line a crash tore. */
+    if (saver->list_fd < 0 || (config->resume && write(saver->list_fd, "\n", 1) != 1))
+        return fail_on(saver, "write", SM_STR(LIST), error);
+    return SM_OK;
+}
+
+static sm_status stop_at_line(void *wanted, sm_str line, sm_error *error)
+{
+    (void)error;
+    return sm_str_equal(line, *(const sm_str *)wanted) ? SM_ERR_CLOSED : SM_OK;
+}
+
+/*
+ * A resumed crawl expects files without a record, and after a power cut without a line in the list.
+ * Otherwise a file that exists already is so rare that a search will do.
+ */
+static bool may_replace(const sm_saver *saver, sm_str line)
+{
+    return saver->config->resume || read_list(saver, stop_at_line, &line, NULL) == SM_ERR_CLOSED;
+}
+
+/* `line` is the path and a newline. */
+static sm_status store_at(const sm_saver *saver, const sm_dir_entry *place, sm_str line,
+                          sm_str body, sm_error *error)
+{
+    sm_str path = sm_str_trim(line);
+    struct stat file;
+    bool exists = fstatat(place->folder, place->name, &file, AT_SYMLINK_NOFOLLOW) == 0;
+    if (exists && !may_replace(saver, line))
+        return sm_fail(error, SM_ERR_IO,
+                       "%s/" FOLDER "/%.*s is in the way: move it first, as --resume replaces it",
+                       saver->config->dir, SM_STR_ARG(path));
+    bool stored = sm_file_write(saver->list_fd, line, "", NULL) == SM_OK &&
+                  (exists ? sm_whole_replace(place, body) : sm_whole_create(place, body));
+    return stored ? SM_OK : fail_on(saver, "write", path, error);
+}
+
+/* From Linux 5.6 on, a folder that exists takes one call. The walk takes two for each level. */
+static bool open_place(const sm_saver *saver, sm_str path, sm_dir_entry *place)
+{
+    const char *slash = memrchr(path.ptr, '/', path.len);
+    sm_str name = sm_str_between(slash + 1, path.ptr + path.len);
+    char folder[PATH_MAX];
+    snprintf(folder, sizeof folder, "%.*s", SM_STR_ARG(sm_str_between(path.ptr, slash)));
+    snprintf(place->name, sizeof place->name, "%.*s", SM_STR_ARG(name));
+    struct open_how how = {
+        .flags = O_PATH | O_DIRECTORY | O_CLOEXEC,
+        .resolve = RESOLVE_BENEATH | RESOLVE_NO_SYMLINKS,
+    };
+    place->folder = (int)syscall(SYS_openat2, saver->folder_fd, folder, &how, sizeof how);
+    return place->folder >= 0 || sm_dir_entry_open(place, saver->folder_fd, path, true);
+}
+
+static sm_status store(sm_saver *saver, sm_str line, sm_str body, sm_error *error)
+{
+    sm_str path = sm_str_trim(line);
+    sm_dir_entry place;
+    if (!open_place(saver, path, &place))
+        return fail_on(saver, "write", path, error);
+    sm_status status = store_at(saver, &place, line, body, error);
+    sm_dir_entry_close(&place);
+    if (status == SM_OK)
+        saver->bytes += body.len;
+    return status;
+}
+
+sm_status sm_saver_save(sm_saver *saver, sm_page *page, sm_arena *arena, sm_error *error)
+{
+    sm_url url;
+    sm_url_split(page->url, &url);
+    sm_buf name = {0};
+    sm_buf_add_text(&name, FOLDER "/");
+    sm_save_name(&name, &url, &page->id);
+    page->saved = sm_arena_copy(arena, sm_buf_str(&name));
+    sm_buf_add_char(&name, '\n');
+
+    sm_str line = sm_str_drop(sm_buf_str(&name), strlen(FOLDER "/"));
+    sm_status status = name.failed || arena->failed ? sm_fail_memory(error)
+                                                    : store(saver, line, page->body, error);
+    sm_buf_deinit(&name);
+    return status;
+}
+
+uint64_t sm_saver_bytes(const sm_saver *saver)
+{
+    return saver->bytes;
+}
