@@ -16,13 +16,31 @@ typedef enum sm_link_type {
     SM_LINK_TYPE_COUNT
 } sm_link_type;
 
+/* The part of its page that a link stands in. */
+typedef enum sm_region {
+    SM_REGION_UNKNOWN, /* in a crawl stored without regions */
+    SM_REGION_CONTENT,
+    SM_REGION_NAV,
+    SM_REGION_HEADER,
+    SM_REGION_FOOTER,
+    SM_REGION_ASIDE,
+    SM_REGION_COUNT
+} sm_region;
+
 typedef struct sm_link {
     sm_str url;
     sm_str text;
     sm_str rel;
     sm_link_type type;
     bool follow;
+    sm_region region;
 } sm_link;
+
+/* Something that went wrong in reading a page that arrived well. */
+typedef struct sm_warning {
+    sm_str kind;
+    sm_str message;
+} sm_warning;
 
 typedef struct sm_hreflang {
     sm_str lang;
@@ -63,6 +81,8 @@ typedef struct sm_page {
     uint64_t bytes;      /* of the decoded body; the announced size, or 0, where it was not read */
     uint32_t ms;
     sm_str redirect;
+    sm_str etag;
+    sm_str last_modified;
 
     sm_str title;
     sm_str canonical;
@@ -73,10 +93,19 @@ typedef struct sm_page {
     sm_str x_robots_tag;
     const sm_hreflang *hreflangs;
     size_t hreflang_count;
-    const sm_link *links;
+    const sm_link *links; /* one for each target */
     size_t link_count;
+    const sm_link *more_links; /* further occurrences that differ in text, rel or region */
+    size_t more_link_count;
     const sm_str *assets;
     size_t asset_count;
+
+    sm_str content_hash; /* of the text outside navigation; absent unless the page is 2xx HTML */
+    uint32_t words;      /* of that text */
+    bool indexable;
+    bool rendered; /* the facts come from a browser's document */
+    const sm_warning *warnings;
+    size_t warning_count;
 
     sm_str error_kind; /* absent when all went well */
     sm_str error_message;
