@@ -32,9 +32,12 @@ $(BUILD)/fuzz/%: $(BUILD)/obj/test/fuzz/%.o $(PARTS)
 
 ASAN_FLAGS := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 CONFORMANCE_GROUPS ?= core- web- select- check- save- download-
+REAL_WEB_GROUPS ?=
 FUZZ_SECONDS ?= 60
 run_tests = SITEMAPPER=$(BUILD)/sitemapper $(PYTHON) test/run.py $(1)
-run_site_cases = $(PYTHON) -B $(SHARED)/cases/sites.py $(BUILD)/sitemapper $(CONFORMANCE_GROUPS)
+run_cases = $(if $(2),$(PYTHON) -B $(SHARED)/cases/$(1) $(BUILD)/sitemapper $(2),true)
+run_site_cases = $(call run_cases,sites.py,$(CONFORMANCE_GROUPS)) && \
+    $(call run_cases,real_web.py,$(REAL_WEB_GROUPS))
 
 .PHONY: test test-threads conformance sanitize fuzz fuzz-targets
 test: all $(TEST_PROGRAMS) ## Run the tests
