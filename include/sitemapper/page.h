@@ -47,6 +47,18 @@ typedef struct sm_hreflang {
     sm_str url;
 } sm_hreflang;
 
+/* What a reference must lead to. A page will do only for the first. */
+typedef enum sm_resource {
+    SM_RESOURCE_ANY,
+    SM_RESOURCE_STYLE,
+    SM_RESOURCE_SCRIPT,
+    SM_RESOURCE_IMAGE,
+    SM_RESOURCE_MEDIA, /* audio, video, subtitles or a font */
+    SM_RESOURCE_FEED,
+    SM_RESOURCE_MANIFEST,
+    SM_RESOURCE_COUNT
+} sm_resource;
+
 /* One place in the source that names a link or an asset. */
 typedef struct sm_reference {
     sm_str url;
@@ -54,6 +66,7 @@ typedef struct sm_reference {
     sm_str text;
     uint32_t line;
     bool is_refresh;
+    sm_resource expects;
 } sm_reference;
 
 /* What one extraction rule matched. */
@@ -163,6 +176,7 @@ typedef struct sm_seed {
 
 /* The names that records use. */
 SM_API const char *sm_link_type_name(sm_link_type type);
+SM_API const char *sm_resource_name(sm_resource resource);
 SM_API const char *sm_skip_reason_name(sm_skip_reason reason);
 SM_API const char *sm_seed_kind_name(sm_seed_kind kind);
 

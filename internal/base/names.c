@@ -12,6 +12,17 @@ const char *sm_link_type_name(sm_link_type type)
     return names[type];
 }
 
+const char *sm_resource_name(sm_resource resource)
+{
+    static const char *const names[SM_RESOURCE_COUNT] = {
+        [SM_RESOURCE_ANY] = "any",           [SM_RESOURCE_STYLE] = "style",
+        [SM_RESOURCE_SCRIPT] = "script",     [SM_RESOURCE_IMAGE] = "image",
+        [SM_RESOURCE_MEDIA] = "media",       [SM_RESOURCE_FEED] = "feed",
+        [SM_RESOURCE_MANIFEST] = "manifest",
+    };
+    return names[resource];
+}
+
 const char *sm_skip_reason_name(sm_skip_reason reason)
 {
     static const char *const names[SM_SKIP_REASON_COUNT] = {

@@ -49,12 +49,12 @@ bool sm_css_skip_space(sm_css_cursor *cursor)
     return found;
 }
 
-static uint32_t take_hex_escape(sm_css_cursor *cursor)
+uint32_t sm_css_hex_escape(sm_css_cursor *cursor)
 {
     uint32_t value = 0;
     for (int digits = 0; digits < 6 && sm_hex_value(sm_css_peek(cursor, 0)) >= 0; digits++)
         value = value << 4 | (uint32_t)sm_hex_value(take(cursor));
-    if (sm_is_space(sm_css_peek(cursor, 0)))
+    if (!sm_css_accept(cursor, "\r\n") && sm_is_space(sm_css_peek(cursor, 0)))
         take(cursor);
     bool is_surrogate = value >= 0xD800 && value <= 0xDFFF;
     return !value || is_surrogate || value > 0x10FFFF ? SM_REPLACEMENT_CHARACTER : value;
@@ -77,7 +77,7 @@ static sm_str take_characters(sm_css_cursor *cursor, char quote)
         if (c != '\\')
             out[length++] = c;
         else if (sm_hex_value(sm_css_peek(cursor, 0)) >= 0)
-            length += sm_utf8_encode(take_hex_escape(cursor), out + length);
+            length += sm_utf8_encode(sm_css_hex_escape(cursor), out + length);
         else if (sm_css_peek(cursor, 0))
             out[length++] = take(cursor);
         else

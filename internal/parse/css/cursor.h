@@ -28,6 +28,9 @@ void sm_css_skip_comments(sm_css_cursor *cursor);
 /* Skips comments too. False if there was no white space. */
 bool sm_css_skip_space(sm_css_cursor *cursor);
 
+/* The code point of the hexadecimal digits that follow a backslash. */
+uint32_t sm_css_hex_escape(sm_css_cursor *cursor);
+
 /* These two undo escapes, and give an absent slice if something else comes next. */
 sm_str sm_css_identifier(sm_css_cursor *cursor);
 sm_str sm_css_string(sm_css_cursor *cursor);
