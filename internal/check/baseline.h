@@ -5,7 +5,7 @@
 #ifndef SM_CHECK_BASELINE_H
 #define SM_CHECK_BASELINE_H
 
-#include "analyse/graph/interner.h"
+#include "base/interner.h"
 #include "parse/url/url.h"
 
 typedef struct sm_baseline {

@@ -2,7 +2,7 @@
 #ifndef SM_CHECK_LEDGER_H
 #define SM_CHECK_LEDGER_H
 
-#include "analyse/graph/interner.h"
+#include "base/interner.h"
 #include "sitemapper/page.h"
 
 /* Zeroed until its URL is recorded or skipped. */

@@ -6,7 +6,7 @@
 #ifndef SM_DOWNLOAD_LOOPS_H
 #define SM_DOWNLOAD_LOOPS_H
 
-#include "analyse/graph/interner.h"
+#include "base/interner.h"
 #include "download/spider.h"
 
 typedef struct sm_loops {

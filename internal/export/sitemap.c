@@ -6,8 +6,8 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
-#include "analyse/graph/interner.h"
 #include "base/error.h"
+#include "base/interner.h"
 #include "export/formats.h"
 #include "page/directives.h"
 #include "parse/url/url.h"

@@ -8,7 +8,7 @@
 
 struct sm_diff {
     const char *crawls[SM_DIFF_SIDE_COUNT];
-    sm_interner urls;
+    sm_url_table urls;
     sm_interner texts;
     sm_snapshot sides[SM_DIFF_SIDE_COUNT];
     sm_buf changes[SM_CHANGE_KIND_COUNT]; /* entry */
@@ -24,7 +24,7 @@ static int compare_urls(const sm_diff *diff, uint32_t a, uint32_t b)
 {
     if (a == b)
         return 0;
-    return sm_str_compare(sm_interner_text(&diff->urls, a), sm_interner_text(&diff->urls, b));
+    return sm_str_compare(sm_url_table_url(&diff->urls, a), sm_url_table_url(&diff->urls, b));
 }
 
 static int compare_entries(const void *a, const void *b, void *diff)
@@ -106,7 +106,7 @@ static void compare_links(sm_diff *diff)
 
 static sm_status compare(sm_diff *diff, sm_error *error)
 {
-    for (uint32_t url = 0; url < diff->urls.count; url++)
+    for (uint32_t url = 0; url < sm_url_table_count(&diff->urls); url++)
         compare_page(diff, url);
     compare_links(diff);
     for (sm_change_kind kind = 0; kind < SM_CHANGE_KIND_COUNT; kind++) {
@@ -128,10 +128,11 @@ sm_status sm_diff_new(const char *old_crawl, const char *new_crawl, sm_diff **ou
         return sm_fail_memory(error);
     diff->crawls[SM_DIFF_OLD] = old_crawl;
     diff->crawls[SM_DIFF_NEW] = new_crawl;
+    diff->urls = sm_snapshot_table();
 
     sm_status status = SM_OK;
     for (size_t side = 0; side < SM_DIFF_SIDE_COUNT && status == SM_OK; side++) {
-        diff->sides[side] = (sm_snapshot){.urls = &diff->urls, .texts = &diff->texts};
+        diff->sides[side] = (sm_snapshot){.side = side, .urls = &diff->urls, .texts = &diff->texts};
         status = sm_snapshot_load(&diff->sides[side], diff->crawls[side], error);
     }
     if (status == SM_OK)
@@ -147,7 +148,7 @@ void sm_diff_free(sm_diff *diff)
 {
     if (!diff)
         return;
-    sm_interner_deinit(&diff->urls);
+    sm_url_table_deinit(&diff->urls);
     sm_interner_deinit(&diff->texts);
     for (size_t side = 0; side < SM_DIFF_SIDE_COUNT; side++)
         sm_snapshot_deinit(&diff->sides[side]);
@@ -189,7 +190,7 @@ sm_change sm_diff_change(const sm_diff *diff, sm_change_kind kind, size_t index)
 {
     const entry *found = entry_at(diff, kind, index);
     sm_change change = {
-        .url = sm_interner_text(&diff->urls, found->url),
+        .url = sm_url_table_url(&diff->urls, found->url),
         .source_count = found->link_count,
     };
     for (size_t side = 0; side < SM_DIFF_SIDE_COUNT; side++) {
@@ -199,9 +200,9 @@ sm_change sm_diff_change(const sm_diff *diff, sm_change_kind kind, size_t index)
         change.states[side] = (sm_page_state){
             .status = page->status,
             .error_kind = sm_interner_text(&diff->texts, page->error_kind),
-            .redirect = sm_interner_text(&diff->urls, page->redirect),
+            .redirect = sm_url_table_url(&diff->urls, page->redirect),
             .title = sm_interner_text(&diff->texts, page->title),
-            .canonical = sm_interner_text(&diff->urls, page->canonical),
+            .canonical = sm_url_table_url(&diff->urls, page->canonical),
         };
     }
     return change;
@@ -211,5 +212,5 @@ sm_str sm_diff_source(const sm_diff *diff, size_t index, size_t source)
 {
     const sm_snapshot_link *links = (const sm_snapshot_link *)diff->sides[SM_DIFF_NEW].broken.data;
     size_t at = entry_at(diff, SM_CHANGE_BROKEN, index)->first_link + source;
-    return sm_interner_text(&diff->urls, links[at].from);
+    return sm_url_table_url(&diff->urls, links[at].from);
 }

@@ -7,12 +7,11 @@
 #include "sitemapper/store.h"
 #include "store/record/verdicts.h"
 
-static const sm_snapshot_page unrecorded = {
-    .redirect = SM_NOT_INTERNED,
-    .canonical = SM_NOT_INTERNED,
-    .title = SM_NOT_INTERNED,
-    .error_kind = SM_NOT_INTERNED,
-};
+#define UNRECORDED                                                                                 \
+    {                                                                                              \
+        .redirect = SM_NO_URL, .canonical = SM_NO_URL, .title = SM_NOT_INTERNED,                   \
+        .error_kind = SM_NOT_INTERNED                                                              \
+    }
 
 /* A page with links. */
 typedef struct source {
@@ -30,24 +29,27 @@ typedef struct loader {
     sm_buf link_ids;  /* uint32_t: the same, numbered */
 } loader;
 
+sm_url_table sm_snapshot_table(void)
+{
+    static const sm_snapshot_page blank_row[SM_DIFF_SIDE_COUNT] = {UNRECORDED, UNRECORDED};
+    return SM_URL_TABLE(blank_row);
+}
+
 void sm_snapshot_deinit(sm_snapshot *snapshot)
 {
-    sm_buf_deinit(&snapshot->pages);
     sm_buf_deinit(&snapshot->broken);
 }
 
-const sm_snapshot_page *sm_snapshot_find(const sm_snapshot *snapshot, uint32_t url)
+sm_snapshot_page *sm_snapshot_find(const sm_snapshot *snapshot, uint32_t url)
 {
-    if (url >= snapshot->pages.len / sizeof unrecorded)
-        return &unrecorded;
-    return (const sm_snapshot_page *)snapshot->pages.data + url;
+    return (sm_snapshot_page *)sm_url_table_row(snapshot->urls, url) + snapshot->side;
 }
 
 const sm_snapshot_page *sm_snapshot_follow(const sm_snapshot *snapshot, uint32_t url)
 {
     const sm_snapshot_page *page = sm_snapshot_find(snapshot, url);
     for (int hops = 0; hops <= SM_MAX_REDIRECT_HOPS; hops++) {
-        if (page->redirect == SM_NOT_INTERNED || sm_snapshot_page_failed(page))
+        if (page->redirect == SM_NO_URL || sm_snapshot_page_failed(page))
             break;
         page = sm_snapshot_find(snapshot, page->redirect);
     }
@@ -56,19 +58,15 @@ const sm_snapshot_page *sm_snapshot_follow(const sm_snapshot *snapshot, uint32_t
 
 static void record(sm_snapshot *snapshot, uint32_t url, const sm_page *page)
 {
-    sm_buf *pages = &snapshot->pages;
-    while (!pages->failed && pages->len / sizeof unrecorded <= url)
-        sm_buf_append(pages, &unrecorded, sizeof unrecorded);
-    if (pages->failed)
-        return;
-    ((sm_snapshot_page *)pages->data)[url] = (sm_snapshot_page){
-        .redirect = sm_interner_add(snapshot->urls, page->redirect),
-        .canonical = sm_interner_add(snapshot->urls, page->canonical),
+    sm_snapshot_page kept = {
+        .redirect = sm_url_table_add(snapshot->urls, page->redirect),
+        .canonical = sm_url_table_add(snapshot->urls, page->canonical),
         .title = sm_interner_add(snapshot->texts, page->title),
         .error_kind = sm_interner_add(snapshot->texts, page->error_kind),
         .status = (uint16_t)page->status,
         .recorded = true,
     };
+    *sm_snapshot_find(snapshot, url) = kept;
 }
 
 static void keep_links(loader *self, uint32_t url, const sm_page *page)
@@ -85,7 +83,7 @@ static void keep_links(loader *self, uint32_t url, const sm_page *page)
     uint32_t *ids = (uint32_t *)sm_buf_reserve(&self->link_ids, count * sizeof *ids);
     if (!count || !ids)
         return;
-    sm_interner_add_all(self->snapshot->urls, (const sm_str *)self->link_urls.data, count, ids);
+    sm_url_table_add_all(self->snapshot->urls, (const sm_str *)self->link_urls.data, count, ids);
     source added = {url, (uint32_t)count, self->targets.len};
     sm_buf_append(&self->sources, &added, sizeof added);
     sm_targets_pack(&self->targets, ids, count);
@@ -96,12 +94,12 @@ static sm_status add_page(void *context, void *local, const sm_page *page, sm_er
     (void)local;
     loader *self = context;
     sm_snapshot *snapshot = self->snapshot;
-    uint32_t url = sm_interner_add(snapshot->urls, page->url);
-    if (url != SM_NOT_INTERNED && !sm_snapshot_find(snapshot, url)->recorded) {
+    uint32_t url = sm_url_table_add(snapshot->urls, page->url);
+    if (url != SM_NO_URL && !sm_snapshot_find(snapshot, url)->recorded) {
         record(snapshot, url, page);
         keep_links(self, url, page);
     }
-    bool failed = snapshot->urls->failed || snapshot->texts->failed || snapshot->pages.failed ||
+    bool failed = sm_url_table_failed(snapshot->urls) || snapshot->texts->failed ||
                   self->sources.failed || self->targets.failed || self->link_urls.failed ||
                   self->link_ids.failed;
     return failed ? sm_fail_memory(error) : SM_OK;
@@ -110,7 +108,7 @@ static sm_status add_page(void *context, void *local, const sm_page *page, sm_er
 static sm_status pick_broken_links(const loader *self, sm_error *error)
 {
     sm_snapshot *snapshot = self->snapshot;
-    uint32_t url_count = snapshot->urls->count;
+    uint32_t url_count = sm_url_table_count(snapshot->urls);
     bool *is_broken = malloc((size_t)url_count + 1);
     if (!is_broken)
         return sm_fail_memory(error);

@@ -1,12 +1,12 @@
 /*
  * What a diff keeps of one crawl: a few numbers for each URL, and the links that are broken. Both
- * crawls number their strings through the same interners, so comparing is comparing numbers.
+ * crawls share one table of URLs and one of texts, so comparing is comparing numbers.
  */
 #ifndef SM_DIFF_SNAPSHOT_H
 #define SM_DIFF_SNAPSHOT_H
 
-#include "analyse/graph/interner.h"
-#include "sitemapper/stats.h"
+#include "base/url_table.h"
+#include "sitemapper/diff.h"
 
 /* Strings are numbers, and SM_NOT_INTERNED where absent. */
 typedef struct sm_snapshot_page {
@@ -23,20 +23,23 @@ typedef struct sm_snapshot_link {
     uint32_t from;
 } sm_snapshot_link;
 
-/* A zeroed snapshot with its interners set is ready to load. */
+/* A zeroed snapshot with its first three members set is ready to load. */
 typedef struct sm_snapshot {
-    sm_interner *urls;
+    sm_diff_side side;
+    sm_url_table *urls; /* from sm_snapshot_table */
     sm_interner *texts;
-    sm_buf pages;  /* sm_snapshot_page, by URL */
     sm_buf broken; /* sm_snapshot_link */
     sm_stats stats;
 } sm_snapshot;
 
+/* An empty table with a page of each crawl in every row. */
+sm_url_table sm_snapshot_table(void);
+
 sm_status sm_snapshot_load(sm_snapshot *snapshot, const char *crawl, sm_error *error);
 void sm_snapshot_deinit(sm_snapshot *snapshot);
 
-/* Any number will do: a URL without a record gives a page that says so. */
-const sm_snapshot_page *sm_snapshot_find(const sm_snapshot *snapshot, uint32_t url);
+/* A URL without a record gives a page that says so. */
+sm_snapshot_page *sm_snapshot_find(const sm_snapshot *snapshot, uint32_t url);
 
 /* The page where a URL's redirects end or first fail. */
 const sm_snapshot_page *sm_snapshot_follow(const sm_snapshot *snapshot, uint32_t url);

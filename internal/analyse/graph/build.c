@@ -5,41 +5,18 @@
 #include "parse/url/url.h"
 #include "store/record/verdicts.h"
 
-/* A node counts as external until something shows otherwise. */
-static const sm_node blank_node = {
-    .kind = SM_NODE_EXTERNAL,
-    .redirect = SM_NO_NODE,
-    .canonical = SM_NO_NODE,
-    .found_on = SM_NO_NODE,
-    .title = SM_NO_TEXT,
-    .content_type = SM_NO_TEXT,
-    .error_kind = SM_NO_TEXT,
-    .error_message = SM_NO_TEXT,
-};
-
 static sm_status check_memory(const sm_graph *graph, sm_error *error)
 {
-    bool failed = graph->urls.failed || graph->texts.failed || graph->nodes.failed ||
+    bool failed = sm_url_table_failed(&graph->nodes) || graph->texts.failed ||
                   graph->edges.failed || graph->starts.failed || graph->links.failed ||
                   graph->link_ids.failed;
     return failed ? sm_fail_memory(error) : SM_OK;
 }
 
-/* Gives a newly numbered URL its node, and says whether it did. */
-static bool add_node_if_new(sm_graph *graph, sm_node_id id)
-{
-    if (id != graph->nodes.len / sizeof(sm_node))
-        return false;
-    sm_buf_append(&graph->nodes, &blank_node, sizeof blank_node);
-    return !graph->nodes.failed;
-}
-
 /* SM_NO_NODE if the URL is absent or memory ran out. Nodes may move. */
 static sm_node_id node_for(sm_graph *graph, sm_str url)
 {
-    sm_node_id id = sm_interner_add(&graph->urls, url);
-    add_node_if_new(graph, id);
-    return graph->nodes.failed ? SM_NO_NODE : id;
+    return sm_url_table_add(&graph->nodes, url);
 }
 
 static void mark_internal(sm_node *node)
@@ -77,13 +54,14 @@ static void add_link_edges(sm_graph *graph, sm_node_id source, const sm_page *pa
         return;
     for (size_t i = 0; i < page->link_count; i++)
         urls[i] = sm_link_is_http(&page->links[i]) ? page->links[i].url : SM_ABSENT;
-    sm_interner_add_all(&graph->urls, urls, page->link_count, ids);
+    uint32_t known = sm_graph_node_count(graph);
+    sm_url_table_add_all(&graph->nodes, urls, page->link_count, ids);
 
     size_t kept = 0;
     for (size_t i = 0; i < page->link_count; i++) {
         if (ids[i] == SM_NO_NODE || ids[i] == source)
             continue;
-        if (add_node_if_new(graph, ids[i]) && sm_link_is_internal(&page->links[i]))
+        if (ids[i] >= known && sm_link_is_internal(&page->links[i]))
             mark_internal(&sm_graph_nodes(graph)[ids[i]]);
         ids[kept++] = ids[i];
     }

@@ -6,19 +6,33 @@
 #include "base/error.h"
 #include "parse/url/url.h"
 
+/* A node counts as external until something shows otherwise. */
+static const sm_node blank_node = {
+    .kind = SM_NODE_EXTERNAL,
+    .redirect = SM_NO_NODE,
+    .canonical = SM_NO_NODE,
+    .found_on = SM_NO_NODE,
+    .title = SM_NO_TEXT,
+    .content_type = SM_NO_TEXT,
+    .error_kind = SM_NO_TEXT,
+    .error_message = SM_NO_TEXT,
+};
+
 sm_status sm_graph_new(sm_graph **out, sm_error *error)
 {
     *out = calloc(1, sizeof **out);
-    return *out ? SM_OK : sm_fail_memory(error);
+    if (!*out)
+        return sm_fail_memory(error);
+    (*out)->nodes = SM_URL_TABLE(blank_node);
+    return SM_OK;
 }
 
 void sm_graph_free(sm_graph *graph)
 {
     if (!graph)
         return;
-    sm_interner_deinit(&graph->urls);
+    sm_url_table_deinit(&graph->nodes);
     sm_interner_deinit(&graph->texts);
-    sm_buf_deinit(&graph->nodes);
     sm_buf_deinit(&graph->edges);
     sm_buf_deinit(&graph->starts);
     sm_buf_deinit(&graph->links);
@@ -45,7 +59,7 @@ sm_node_list sm_graph_starts(const sm_graph *graph)
 
 uint32_t sm_graph_node_count(const sm_graph *graph)
 {
-    return (uint32_t)(graph->nodes.len / sizeof(sm_node));
+    return sm_url_table_count(&graph->nodes);
 }
 
 uint64_t sm_graph_edge_count(const sm_graph *graph)
@@ -60,12 +74,12 @@ const sm_node *sm_graph_node(const sm_graph *graph, sm_node_id id)
 
 sm_str sm_graph_url(const sm_graph *graph, sm_node_id id)
 {
-    return sm_interner_text(&graph->urls, id);
+    return sm_url_table_url(&graph->nodes, id);
 }
 
 sm_node_id sm_graph_find(const sm_graph *graph, sm_str url)
 {
-    return sm_interner_find(&graph->urls, url);
+    return sm_url_table_find(&graph->nodes, url);
 }
 
 sm_str sm_graph_folder(const sm_graph *graph, sm_node_id id, uint64_t levels)

@@ -3,12 +3,11 @@
 #define SM_GRAPH_LAYOUT_H
 
 #include "analyse/graph/graph.h"
-#include "analyse/graph/interner.h"
+#include "base/url_table.h"
 
 struct sm_graph {
-    sm_interner urls; /* a URL's number is its node's */
+    sm_url_table nodes; /* of sm_node */
     sm_interner texts;
-    sm_buf nodes;    /* sm_node */
     sm_buf edges;    /* the packed targets of each node */
     sm_buf starts;   /* sm_node_id */
     sm_buf links;    /* sm_str: the targets of the page being added */
@@ -27,7 +26,7 @@ struct sm_graph {
 
 static inline sm_node *sm_graph_nodes(const sm_graph *graph)
 {
-    return (sm_node *)graph->nodes.data;
+    return (sm_node *)graph->nodes.rows.data;
 }
 
 /* The steps that finish a graph. Each returns false when memory ran out. */

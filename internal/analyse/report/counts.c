@@ -1,7 +1,7 @@
 /* How the URLs divide up: by status, depth, reason for skipping and external host. */
-#include "analyse/graph/interner.h"
 #include "analyse/report/cells.h"
 #include "analyse/report/tables.h"
+#include "base/interner.h"
 #include "parse/url/url.h"
 
 #define NO_VALUE UINT32_MAX

@@ -2,10 +2,10 @@
 
 #include <stdlib.h>
 
-#include "analyse/graph/interner.h"
 #include "analyse/report/summary.h"
 #include "analyse/report/tables.h"
 #include "base/error.h"
+#include "base/interner.h"
 
 /* A grouped map has a fraction of the limit in dots of each kind. */
 enum {

@@ -1,4 +1,4 @@
-#include "analyse/graph/interner.h"
+#include "base/interner.h"
 
 #include <stdlib.h>
 

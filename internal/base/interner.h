@@ -4,8 +4,8 @@
  * With millions of strings a lookup is two cache misses and little else, which is why this is no
  * uthash table, and why sm_interner_add_all takes a batch: its misses overlap.
  */
-#ifndef SM_GRAPH_INTERNER_H
-#define SM_GRAPH_INTERNER_H
+#ifndef SM_BASE_INTERNER_H
+#define SM_BASE_INTERNER_H
 
 #include "base/buf.h"
 

@@ -1,7 +1,7 @@
 #include <criterion/criterion.h>
 #include <stdio.h>
 
-#include "analyse/graph/interner.h"
+#include "base/interner.h"
 
 Test(interner, tells_empty_from_absent)
 {
