@@ -33,7 +33,8 @@ typedef struct sm_config {
     int64_t max_pages; /* or SM_UNLIMITED */
     sm_list sitemaps;  /* URLs; an empty string stands for the site's own */
     bool ignore_robots;
-    sm_list include; /* PCRE2, against the whole URL */
+    const char *robots_agent; /* the crawler whose robots rules apply; NULL for SM_ROBOTS_TOKEN */
+    sm_list include;          /* PCRE2, against the whole URL */
     sm_list exclude;
     sm_list under; /* paths */
     sm_list not_under;
@@ -50,6 +51,7 @@ typedef struct sm_config {
     bool keep_session_ids;
 
     /* Content */
+    bool audit; /* verify assets and other sites' links too, and record the SM_EXTRA_AUDIT keys */
     sm_list keywords;        /* phrases, in any letter case */
     sm_list keyword_regexes; /* PCRE2 */
     bool keywords_in_source; /* search the HTML as written, not the text */

@@ -82,7 +82,11 @@ enum {
     SM_EXTRA_KEYWORDS = 1 << 1,
     SM_EXTRA_EXTRACTED = 1 << 2,
     SM_EXTRA_REFERENCES = 1 << 3, /* references and anchors */
+    SM_EXTRA_AUDIT = 1 << 4,
 };
+
+/* The hex digits of a page's `sketch`. */
+#define SM_SKETCH_DIGITS 128
 
 typedef struct sm_page {
     sm_id id;
@@ -104,6 +108,7 @@ typedef struct sm_page {
     sm_str lang;
     sm_str meta_robots;
     sm_str x_robots_tag;
+    sm_str refresh; /* where a refresh with no delay leads */
     const sm_hreflang *hreflangs;
     size_t hreflang_count;
     const sm_link *links; /* one for each target */
@@ -133,6 +138,11 @@ typedef struct sm_page {
     size_t reference_count;
     const sm_str *anchors;
     size_t anchor_count;
+    uint32_t h1_count;
+    uint32_t bad_json_ld; /* how many JSON-LD scripts do not parse */
+    const sm_str *images_without_alt;
+    size_t image_without_alt_count;
+    sm_str sketch; /* a MinHash of the content's text: similar texts agree in many of its bytes */
 
     sm_str body; /* the decoded HTML during a live crawl; no part of the record */
 } sm_page;

@@ -11,10 +11,10 @@
 #include "base/file.h"
 #include "export/formats.h"
 #include "export/gocrawl_line.h"
+#include "page/verdicts.h"
 #include "parse/url/url.h"
 #include "sitemapper/visited.h"
 #include "store/output/output.h"
-#include "store/record/verdicts.h"
 
 #define SCRATCH_NAME "a temporary file"
 

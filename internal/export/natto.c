@@ -2,7 +2,7 @@
 #include "base/json.h"
 #include "export/formats.h"
 #include "export/stream.h"
-#include "store/record/verdicts.h"
+#include "page/verdicts.h"
 
 enum {
     LEVEL_DOCUMENT,

@@ -10,10 +10,10 @@
 #include "base/interner.h"
 #include "export/formats.h"
 #include "page/directives.h"
+#include "page/verdicts.h"
 #include "parse/url/url.h"
 #include "store/output/escape.h"
 #include "store/output/output.h"
-#include "store/record/verdicts.h"
 
 #define NAMESPACE   " xmlns=\"http://www.sitemaps.org/schemas/sitemap/0.9\""
 #define PART_END    "</urlset>\n"
@@ -46,13 +46,6 @@ static bool is_foreign(const sitemap *self, const sm_page *page, const sm_url *u
 {
     return (page->extras & SM_EXTRA_REFERENCES) && !page->link_count &&
            sm_interner_find(&self->start_sites, sm_url_site(url)) == SM_NOT_INTERNED;
-}
-
-static bool is_indexable(const sm_page *page)
-{
-    bool canonical = !page->canonical.len || sm_str_equal(page->canonical, page->url);
-    return page->status == 200 && sm_page_is_readable(page) && canonical &&
-           !sm_page_is_noindex(page);
 }
 
 /* Browsers leave characters such as '[' and '|' as they are, and the protocol does not. */
@@ -191,7 +184,8 @@ static sm_status sitemap_page(void *context, void *state, const sm_page *page, s
 {
     worker *local = state;
     sm_url url;
-    if (!is_indexable(page) || !sm_url_split(page->url, &url) || is_foreign(context, page, &url))
+    if (!sm_page_is_indexable(page, NULL) || !sm_url_split(page->url, &url) ||
+        is_foreign(context, page, &url))
         return SM_OK;
     sm_buf_reset(&local->uri);
     add_uri(&local->uri, &url, sm_url_target(&url));

@@ -163,7 +163,8 @@ sm_status sm_page_read(sm_page_reader *reader, const sm_page_source *source, sm_
         sm_content_read(&reader->content, reader->scanner, source->is_xhtml, page, error);
     if (status != SM_OK)
         return status;
-    collect(reader, source, document, !(config->obey_nofollow && sm_page_is_nofollow(page)));
+    collect(reader, source, document,
+            !(config->obey_nofollow && sm_page_is_nofollow(page, config->robots_agent)));
     if (reader->refresh.failed || !sm_collector_finish(&reader->collector, page))
         return sm_fail_memory(error);
     report_faults(reader, document, page);

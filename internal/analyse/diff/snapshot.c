@@ -4,8 +4,8 @@
 
 #include "analyse/graph/targets.h"
 #include "base/error.h"
+#include "page/verdicts.h"
 #include "sitemapper/store.h"
-#include "store/record/verdicts.h"
 
 #define UNRECORDED                                                                                 \
     {                                                                                              \

@@ -2,8 +2,8 @@
 #include "analyse/graph/layout.h"
 #include "base/error.h"
 #include "page/directives.h"
+#include "page/verdicts.h"
 #include "parse/url/url.h"
-#include "store/record/verdicts.h"
 
 static sm_status check_memory(const sm_graph *graph, sm_error *error)
 {
@@ -76,7 +76,8 @@ static void copy_record(sm_graph *graph, const sm_page *page, sm_node *node)
     node->bytes = page->bytes;
     node->ms = page->ms;
     node->html = sm_page_is_html(page);
-    node->noindex = sm_page_is_noindex(page);
+    node->noindex = sm_page_is_noindex(page, NULL);
+    node->indexable = sm_page_is_indexable(page, NULL);
     node->found_on = sm_graph_find(graph, page->found_on);
     node->title = sm_interner_add(&graph->texts, page->title);
     node->content_type = sm_interner_add(&graph->texts, page->content_type);

@@ -54,6 +54,7 @@ typedef struct sm_node {
     bool listed : 1; /* in a sitemap */
     bool html : 1;
     bool noindex : 1;
+    bool indexable : 1;
 } sm_node;
 
 typedef struct sm_node_list {

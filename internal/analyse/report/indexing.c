@@ -19,7 +19,7 @@ static bool defers_to_another(const sm_graph *graph, sm_node_id id)
 static bool is_indexable(const sm_graph *graph, sm_node_id id)
 {
     const sm_node *node = sm_graph_node(graph, id);
-    return is_page(node) && !node->noindex && !defers_to_another(graph, id);
+    return node->kind == SM_NODE_CRAWLED && node->indexable;
 }
 
 static bool is_orphan(const sm_graph *graph, sm_node_id id)

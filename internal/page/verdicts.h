@@ -1,0 +1,37 @@
+/* Tests on a page and its links that several parts share. */
+#ifndef SM_PAGE_VERDICTS_H
+#define SM_PAGE_VERDICTS_H
+
+#include "parse/html/media_type.h"
+#include "sitemapper/page.h"
+
+static inline bool sm_link_is_internal(const sm_link *link)
+{
+    return link->type == SM_LINK_INTERNAL || link->type == SM_LINK_INTERNAL_FILE;
+}
+
+static inline bool sm_link_is_http(const sm_link *link)
+{
+    return sm_link_is_internal(link) || link->type == SM_LINK_EXTERNAL ||
+           link->type == SM_LINK_EXTERNAL_FILE;
+}
+
+static inline bool sm_page_works(const sm_page *page)
+{
+    return page->status / 100 == 2 && !page->error_kind.ptr;
+}
+
+/* A body with no type was read as HTML only if it looked so, which shows in what was found. */
+static inline bool sm_page_is_html(const sm_page *page)
+{
+    if (!page->content_type.len)
+        return page->title.ptr || page->link_count || page->asset_count;
+    return sm_type_is_html(page->content_type);
+}
+
+static inline bool sm_page_is_readable(const sm_page *page)
+{
+    return sm_page_works(page) && sm_page_is_html(page);
+}
+
+#endif
