@@ -29,7 +29,6 @@ static inline bool head_reads_soundly(sm_str head)
     while (head.ptr) {
         sm_str line = sm_str_cut(&head, '\n');
         sm_response_read_header(&response, line, &arena);
-        sm_response_read_file_header(&response, line, &arena);
     }
     sm_str type = response.content_type;
     bool sound = response.status >= 0 && response.status <= 999 && response.content_length >= -1 &&

@@ -8,6 +8,15 @@
 #include "net/fetch/fetcher.h"
 #include "sitemapper/crawl.h"
 
+typedef enum sm_want {
+    SM_WANT_HEAD,
+    SM_WANT_STATUS,
+    SM_WANT_HTML,
+    SM_WANT_ROBOTS,
+    SM_WANT_STREAM,
+    SM_WANT_FILE,
+} sm_want;
+
 typedef struct sm_parcel {
     sm_str url; /* normalised */
 

@@ -13,7 +13,7 @@ static bool follow(sm_job *job, const sm_response *response, sm_status *status, 
     if (!sm_response_is_redirect(response) || job->redirects++ == SM_MAX_REDIRECT_HOPS ||
         sm_job_locate(job, response, &job->arena, &target) != SM_URL_HTTP)
         return false;
-    *status = sm_job_ask(job, &target.url, job->request.want, job->handler, error);
+    *status = sm_job_ask(job, &target.url, job->want, job->handler, error);
     return true;
 }
 

@@ -10,6 +10,7 @@
 #include "crawl/engine/foreign.h"
 #include "crawl/engine/guard.h"
 #include "crawl/engine/parcels.h"
+#include "crawl/engine/sitemaps.h"
 
 enum {
     DESCRIPTOR_WAIT_MS = 100,
@@ -127,9 +128,17 @@ sm_status sm_job_ask(sm_job *job, const sm_url *url, sm_want want, sm_job_handle
         return sm_fail_memory(error);
     job->asked_origin = origin;
     job->handler = handler;
+    job->want = want;
+    static const sm_body_sink sinks[] = {
+        [SM_WANT_HTML] = {.keep = SM_KEEP_HTML},
+        [SM_WANT_ROBOTS] = {.keep = SM_KEEP_ALL, .enough = SM_ROBOTS_MAX_BYTES},
+        [SM_WANT_STREAM] = {.stream = sm_sitemaps_on_bytes},
+        [SM_WANT_FILE] = {.stream = sm_parcels_on_bytes, .has_no_end = true},
+    };
     job->request = (sm_request){
         .url = *url,
-        .want = want,
+        .method = want == SM_WANT_HEAD ? SM_METHOD_HEAD : SM_METHOD_GET,
+        .sink = sinks[want],
         .identify = origin->identify,
         .login = origin->login,
         .public_only = sm_guard_demands_public(worker->crawl, origin),

@@ -29,6 +29,7 @@ struct sm_job {
 
     /* The transfer in flight. */
     sm_request request;
+    sm_want want;
     sm_origin *asked_origin;
     sm_job_handler handler;
     unsigned redirects; /* of an errand, which follows them on the spot */

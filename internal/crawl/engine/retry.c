@@ -117,8 +117,7 @@ static bool redirects_elsewhere(const sm_job *job, const sm_response *response)
 
 static bool needs_get(const sm_job *job, const sm_response *response)
 {
-    if (job->request.want != SM_WANT_HEAD || sm_job_is_parcel(job) ||
-        response->fault == SM_FAULT_BLOCKED)
+    if (job->want != SM_WANT_HEAD || sm_job_is_parcel(job) || response->fault == SM_FAULT_BLOCKED)
         return false;
     if (response->fault || response->status >= 400)
         return true;

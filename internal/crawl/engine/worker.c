@@ -34,7 +34,6 @@ sm_status sm_worker_init(sm_worker *worker, sm_crawl *crawl, size_t job_count, s
         .scratch_dir = crawl->frontier_host.scratch_dir,
         .stopping = &crawl->stopping,
         .done = sm_job_on_response,
-        .stream = crawl->courier.self ? sm_parcels_on_bytes : sm_sitemaps_on_bytes,
     };
     sm_status status = sm_md5_new(&worker->md5, error);
     if (status == SM_OK)

@@ -7,15 +7,31 @@
 
 typedef struct sm_fetcher sm_fetcher;
 
-/* What becomes of a 2xx body. All others are dropped. */
-typedef enum sm_want {
-    SM_WANT_HEAD,   /* a HEAD request */
-    SM_WANT_STATUS, /* a GET whose body is dropped */
-    SM_WANT_HTML,   /* kept if it is HTML */
-    SM_WANT_ROBOTS, /* kept, and cut short without a fault if it is too long */
-    SM_WANT_STREAM, /* passed on as it arrives, still encoded */
-    SM_WANT_FILE,   /* the same, for however long it keeps coming */
-} sm_want;
+typedef enum sm_method {
+    SM_METHOD_GET,
+    SM_METHOD_HEAD,
+    SM_METHOD_POST,
+} sm_method;
+
+typedef enum sm_keep {
+    SM_KEEP_NOTHING,
+    SM_KEEP_HTML, /* a body that is HTML */
+    SM_KEEP_ALL,
+} sm_keep;
+
+/* What becomes of the body of a 2xx reply. One that is neither kept nor streamed is dropped. */
+typedef struct sm_body_sink {
+    sm_keep keep;    /* in the response, with its codings undone */
+    size_t enough;   /* a kept body ends after about this many bytes, with no fault; or 0 */
+    bool any_status; /* the bodies of other replies too */
+    bool has_no_end; /* a stream may go on for however long it keeps coming */
+    /*
+     * Gets the body as it arrives, still encoded. Clearing `wanted` cuts the transfer off with no
+     * fault. May not start a transfer.
+     */
+    sm_status (*stream)(void *owner, const sm_response *response, sm_str bytes, bool *wanted,
+                        sm_error *error);
+} sm_body_sink;
 
 /* Part of a file, if the file is still as `validator` says. */
 typedef struct sm_range {
@@ -26,7 +42,10 @@ typedef struct sm_range {
 
 typedef struct sm_request {
     sm_url url;
-    sm_want want;
+    sm_method method;
+    sm_list headers; /* "Name: value", besides those of every request; copied */
+    sm_str payload;  /* of a POST; copied */
+    sm_body_sink sink;
     bool identify;     /* send the user's credentials and headers */
     const char *login; /* "name:password", or NULL */
     bool public_only;  /* refuse a private address */
@@ -42,11 +61,8 @@ typedef struct sm_fetcher_setup {
     size_t all_transfers; /* of all threads, which share the memory for bodies */
     const char *scratch_dir;
     const atomic_bool *stopping;
-    /* A failure of either ends the run. The response lasts until the callback returns. */
+    /* A failure ends the run. The response lasts until the callback returns. */
     sm_status (*done)(void *owner, const sm_response *response, sm_error *error);
-    /* Clearing `wanted` cuts the transfer off with no fault. May not start a transfer. */
-    sm_status (*stream)(void *owner, const sm_response *response, sm_str bytes, bool *wanted,
-                        sm_error *error);
 } sm_fetcher_setup;
 
 sm_status sm_fetcher_new(const sm_fetcher_setup *setup, sm_fetcher **out, sm_error *error);

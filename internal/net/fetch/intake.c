@@ -5,7 +5,6 @@
 #include "base/error.h"
 #include "net/fetch/transfer.h"
 #include "page/reader.h"
-#include "parse/robots/robots.h"
 
 enum {
     /* Reading this much of an unwanted body is cheaper than a new connection. */
@@ -32,14 +31,15 @@ static void keep_to_bandwidth(sm_fetcher *fetcher, size_t bytes)
 static sm_intake choose_intake(const sm_transfer *transfer)
 {
     const sm_response *response = &transfer->response;
-    sm_want want = transfer->request.want;
-    if (!sm_response_is_success(response))
+    const sm_body_sink *sink = &transfer->request.sink;
+    if (!sm_response_is_success(response) && !sink->any_status)
         return SM_INTAKE_DROP;
-    if (want == SM_WANT_STREAM || want == SM_WANT_FILE)
+    if (sink->stream)
         return SM_INTAKE_STREAM;
-    if (want == SM_WANT_ROBOTS || (want == SM_WANT_HTML && sm_response_says_html(response)))
+    if (sink->keep == SM_KEEP_ALL ||
+        (sink->keep == SM_KEEP_HTML && sm_response_says_html(response)))
         return SM_INTAKE_KEEP;
-    if (want == SM_WANT_HTML && !response->content_type.ptr)
+    if (sink->keep == SM_KEEP_HTML && !response->content_type.ptr)
         return response->codings.len ? SM_INTAKE_KEEP : SM_INTAKE_SNIFF;
     return SM_INTAKE_DROP;
 }
@@ -61,8 +61,11 @@ size_t sm_intake_header(const char *bytes, size_t one, size_t size, void *self)
     if (transfer->intake != SM_INTAKE_UNDECIDED)
         return size;
     sm_response_read_header(response, (sm_str){bytes, size}, &transfer->arena);
-    if (transfer->request.as_stored)
-        sm_response_read_file_header(response, (sm_str){bytes, size}, &transfer->arena);
+    if (!response->head.ptr)
+        sm_buf_reset(&transfer->head);
+    sm_buf_append(&transfer->head, bytes, size);
+    response->head = sm_buf_str(&transfer->head);
+    transfer->arena.failed |= transfer->head.failed;
     if (!response->latency_us)
         response->latency_us = sm_now_us() - transfer->started_us;
     if (response->status >= 200 && (bytes[0] == '\r' || bytes[0] == '\n')) {
@@ -89,13 +92,12 @@ static bool keep(sm_transfer *transfer, sm_str bytes)
     sm_fetcher *fetcher = transfer->fetcher;
     const sm_response *response = &transfer->response;
     int64_t limit = fetcher->setup.network->config->max_body_bytes;
-    bool is_robots = transfer->request.want == SM_WANT_ROBOTS;
-    if (is_robots && transfer->body.size > SM_ROBOTS_MAX_BYTES) {
+    size_t enough = transfer->request.sink.enough;
+    if (enough && transfer->body.size > enough) {
         transfer->cut_off = true;
         return false;
     }
-    if (!is_robots && transfer->intake == SM_INTAKE_KEEP &&
-        size_so_far(response) > (uint64_t)limit) {
+    if (!enough && transfer->intake == SM_INTAKE_KEEP && size_so_far(response) > (uint64_t)limit) {
         sm_transfer_fault(transfer, SM_FAULT_TOO_LARGE, "the body is larger than %lld bytes",
                           (long long)limit);
         return false;
@@ -122,8 +124,8 @@ static bool stream(sm_transfer *transfer, sm_str bytes)
     int64_t timeout_us = (int64_t)(fetcher->setup.network->config->timeout_s * SM_US_PER_S);
     transfer->deadline_us = SM_MIN(fetcher->clock_us + timeout_us, transfer->final_deadline_us);
     bool wanted = true;
-    fetcher->status = fetcher->setup.stream(transfer->request.owner, &transfer->response, bytes,
-                                            &wanted, &fetcher->error);
+    fetcher->status = transfer->request.sink.stream(transfer->request.owner, &transfer->response,
+                                                    bytes, &wanted, &fetcher->error);
     transfer->cut_off = !wanted;
     return wanted && fetcher->status == SM_OK;
 }
@@ -165,17 +167,16 @@ sm_status sm_intake_finish(sm_transfer *transfer, sm_error *error)
 
     sm_error cause;
     sm_fetcher *fetcher = transfer->fetcher;
-    bool is_robots = transfer->request.want == SM_WANT_ROBOTS;
-    size_t limit = (size_t)fetcher->setup.network->config->max_body_bytes;
-    if (is_robots)
-        limit = SM_MAX(limit, 2 * SM_ROBOTS_MAX_BYTES);
+    const sm_body_sink *sink = &transfer->request.sink;
+    size_t limit = SM_MAX((size_t)fetcher->setup.network->config->max_body_bytes, 2 * sink->enough);
     status = sm_decode(fetcher->decoder, response->codings, body, limit, &body, &cause);
     if (status == SM_ERR_MEMORY)
         return sm_fail_memory(error);
     if (status != SM_OK)
         sm_transfer_fault(transfer, status == SM_ERR_LIMIT ? SM_FAULT_TOO_LARGE : SM_FAULT_DECODE,
                           "%s", cause.message);
-    else if (is_robots || response->content_type.ptr || sm_page_sniffs_as_html(body))
+    else if (sink->keep == SM_KEEP_ALL || response->content_type.ptr ||
+             sm_page_sniffs_as_html(body))
         response->body = body;
     return SM_OK;
 }

@@ -147,8 +147,6 @@ void sm_network_prepare(const sm_network *network, CURL *easy)
 void sm_network_identify(const sm_network *network, CURL *easy, bool identify, const char *login)
 {
     const sm_config *config = network->config;
-    curl_easy_setopt(easy, CURLOPT_HTTPHEADER,
-                     identify ? network->private_headers : network->public_headers);
     curl_easy_setopt(easy, CURLOPT_COOKIE, identify ? network->private_cookies : NULL);
     curl_easy_setopt(easy, CURLOPT_USERPWD, identify ? login : NULL);
     curl_easy_setopt(easy, CURLOPT_SSLCERT, identify ? config->cert : NULL);

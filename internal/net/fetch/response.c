@@ -140,15 +140,7 @@ void sm_response_read_header(sm_response *response, sm_str line, sm_arena *arena
         keep_first(&response->retry_after, value, arena);
     else if (sm_str_equal_nocase(name, SM_STR("set-cookie")))
         response->sets_cookie = true;
-    else if (marks_challenge(name, response->status))
-        response->is_challenge = true;
-}
-
-void sm_response_read_file_header(sm_response *response, sm_str line, sm_arena *arena)
-{
-    sm_str name = sm_str_cut(&line, ':');
-    sm_str value = sm_str_trim(line);
-    if (sm_str_equal_nocase(name, SM_STR("etag")))
+    else if (sm_str_equal_nocase(name, SM_STR("etag")))
         keep_first(&response->etag, value, arena);
     else if (sm_str_equal_nocase(name, SM_STR("last-modified")))
         keep_first(&response->last_modified, value, arena);
@@ -156,6 +148,32 @@ void sm_response_read_file_header(sm_response *response, sm_str line, sm_arena *
         keep_first(&response->content_range, value, arena);
     else if (sm_str_equal_nocase(name, SM_STR("accept-ranges")))
         response->accepts_ranges = sm_str_equal_nocase(value, SM_STR("bytes"));
+    else if (marks_challenge(name, response->status))
+        response->is_challenge = true;
+}
+
+sm_str sm_head_next(sm_str *head, sm_str name)
+{
+    while (head->ptr) {
+        sm_str line = sm_str_cut(head, '\n');
+        if (line.len > name.len && line.ptr[name.len] == ':' &&
+            sm_str_starts_with_nocase(line, name))
+            return sm_str_trim(sm_str_drop(line, name.len + 1));
+    }
+    return SM_ABSENT;
+}
+
+sm_response sm_response_copy(const sm_response *response, sm_arena *arena)
+{
+    sm_response copy = *response;
+    sm_str *slices[] = {&copy.head,          &copy.content_type,  &copy.charset,
+                        &copy.codings,       &copy.location,      &copy.refresh,
+                        &copy.x_robots_tag,  &copy.retry_after,   &copy.etag,
+                        &copy.last_modified, &copy.content_range, &copy.body,
+                        &copy.fault_message};
+    for (size_t i = 0; i < SM_COUNT(slices); i++)
+        *slices[i] = sm_arena_copy(arena, *slices[i]);
+    return copy;
 }
 
 int64_t sm_response_retry_after_s(const sm_response *response)

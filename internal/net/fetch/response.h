@@ -33,7 +33,8 @@ typedef enum sm_peer {
 
 /* Headers that were not sent are absent. */
 typedef struct sm_response {
-    int status; /* 0 when no reply came */
+    int status;  /* 0 when no reply came */
+    sm_str head; /* every header line, as sent */
     sm_str content_type;
     sm_str charset;
     sm_str codings;
@@ -41,7 +42,7 @@ typedef struct sm_response {
     sm_str refresh;
     sm_str x_robots_tag;
     sm_str retry_after;
-    sm_str etag; /* these four only for a request `as_stored` */
+    sm_str etag;
     sm_str last_modified;
     sm_str content_range;
     bool accepts_ranges;
@@ -62,8 +63,18 @@ typedef struct sm_response {
 /* Takes in one line of the head. A status line begins anew, as after a 1xx reply. */
 void sm_response_read_header(sm_response *response, sm_str line, sm_arena *arena);
 
-/* The same for the headers that tell versions and parts of a file apart. */
-void sm_response_read_file_header(sm_response *response, sm_str line, sm_arena *arena);
+/* Removes headers from `head` up to the next called `name`, and gives its value or absent. */
+sm_str sm_head_next(sm_str *head, sm_str name);
+
+/* The first header called `name`, or absent. */
+static inline sm_str sm_response_header(const sm_response *response, sm_str name)
+{
+    sm_str head = response->head;
+    return sm_head_next(&head, name);
+}
+
+/* A copy that outlives the transfer, body included. */
+sm_response sm_response_copy(const sm_response *response, sm_arena *arena);
 
 /* The wait that Retry-After asks for, in seconds or as a date; 0 when there is none. */
 int64_t sm_response_retry_after_s(const sm_response *response);

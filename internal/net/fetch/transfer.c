@@ -103,6 +103,7 @@ void sm_transfer_free(sm_transfer *transfer)
     curl_easy_cleanup(transfer->easy);
     curl_url_cleanup(transfer->parsed_url);
     sm_body_deinit(&transfer->body);
+    sm_buf_deinit(&transfer->head);
     sm_arena_deinit(&transfer->arena);
     free(transfer);
 }
@@ -161,17 +162,47 @@ static char *join_header(sm_arena *arena, const char *name, const char *value)
     return line;
 }
 
-static void set_file_headers(sm_transfer *transfer)
+/* The list lives in the arena, and leads into the network's. */
+static void prepend_header(sm_transfer *transfer, struct curl_slist **list, char *line)
+{
+    struct curl_slist *first = sm_arena_alloc(&transfer->arena, 1, sizeof *first);
+    if (!first || !line)
+        return;
+    first->data = line;
+    first->next = *list;
+    *list = first;
+}
+
+static void set_headers(sm_transfer *transfer)
 {
     const sm_request *request = &transfer->request;
-    struct curl_slist *own = transfer->own_headers;
-    own[0] = (struct curl_slist){
-        join_header(&transfer->arena, "Accept-Encoding", "identity"),
-        sm_network_headers_without_codings(transfer->fetcher->setup.network, request->identify)};
+    const sm_network *network = transfer->fetcher->setup.network;
+    sm_arena *arena = &transfer->arena;
+    struct curl_slist *list =
+        request->identify ? network->private_headers : network->public_headers;
+    if (request->as_stored) {
+        list = sm_network_headers_without_codings(network, request->identify);
+        prepend_header(transfer, &list, join_header(arena, "Accept-Encoding", "identity"));
+    }
     if (request->range.validator)
-        own[1] = (struct curl_slist){
-            join_header(&transfer->arena, "If-Range", request->range.validator), &own[0]};
-    curl_easy_setopt(transfer->easy, CURLOPT_HTTPHEADER, &own[request->range.validator != NULL]);
+        prepend_header(transfer, &list, join_header(arena, "If-Range", request->range.validator));
+    for (size_t i = 0; i < request->headers.count; i++)
+        prepend_header(transfer, &list,
+                       (char *)sm_arena_copy(arena, sm_str_of(request->headers.items[i])).ptr);
+    curl_easy_setopt(transfer->easy, CURLOPT_HTTPHEADER, list);
+}
+
+static void set_method(sm_transfer *transfer)
+{
+    const sm_request *request = &transfer->request;
+    curl_easy_setopt(transfer->easy, CURLOPT_HTTPGET, 1L);
+    if (request->method == SM_METHOD_HEAD)
+        curl_easy_setopt(transfer->easy, CURLOPT_NOBODY, 1L);
+    if (request->method != SM_METHOD_POST)
+        return;
+    sm_str payload = sm_arena_copy(&transfer->arena, request->payload);
+    curl_easy_setopt(transfer->easy, CURLOPT_POSTFIELDSIZE, (long)payload.len);
+    curl_easy_setopt(transfer->easy, CURLOPT_POSTFIELDS, payload.ptr ? payload.ptr : "");
 }
 
 /* Ranges are there to use several connections, and HTTP/2 would put them all on one. */
@@ -190,8 +221,7 @@ static void set_request(sm_transfer *transfer, const sm_request *request)
     CURL *easy = transfer->easy;
     const sm_request *last = &transfer->request;
     bool had_range = last->range.validator;
-    if (request->identify != last->identify || request->login != last->login ||
-        request->as_stored != last->as_stored)
+    if (request->identify != last->identify || request->login != last->login)
         sm_network_identify(transfer->fetcher->setup.network, easy, request->identify,
                             request->login);
     if (request->is_foreign != last->is_foreign)
@@ -201,13 +231,12 @@ static void set_request(sm_transfer *transfer, const sm_request *request)
     if (transfer->arena.failed)
         return;
     set_url(transfer);
-    curl_easy_setopt(easy, CURLOPT_NOBODY, (long)(request->want == SM_WANT_HEAD));
+    set_method(transfer);
     /* Only TLS can lead to HTTP/2; in the clear this would just hold back the first requests. */
     curl_easy_setopt(easy, CURLOPT_PIPEWAIT,
                      (long)(sm_url_is_https(&request->url) && !request->range.validator));
     set_target(transfer);
-    if (request->as_stored)
-        set_file_headers(transfer);
+    set_headers(transfer);
     if (had_range || request->range.validator)
         set_range(transfer);
 }
@@ -226,9 +255,8 @@ bool sm_transfer_begin(sm_transfer *transfer, const sm_request *request)
     transfer->curl_message[0] = '\0';
     transfer->started_us = sm_now_us();
     transfer->deadline_us = fetcher->clock_us + timeout_us;
-    transfer->final_deadline_us = request->want == SM_WANT_FILE
-                                      ? INT64_MAX
-                                      : fetcher->clock_us + STREAM_TIMEOUTS * timeout_us;
+    transfer->final_deadline_us =
+        request->sink.has_no_end ? INT64_MAX : fetcher->clock_us + STREAM_TIMEOUTS * timeout_us;
     set_request(transfer, request);
     if (transfer->arena.failed)
         return false;

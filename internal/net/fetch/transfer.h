@@ -23,7 +23,7 @@ typedef struct sm_transfer {
     sm_lane *lane;          /* while it is in flight */
     sm_request request;     /* also what the handle was last set up for */
     bool has_own_target;
-    struct curl_slist own_headers[2]; /* lead into the network's */
+    sm_buf head;
     sm_response response;
     sm_arena arena;
     sm_body body;
