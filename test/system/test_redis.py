@@ -294,6 +294,13 @@ class Joining(WithRedis):
         self.redis.ask("CONFIG", "SET", "maxmemory", "1gb", "maxmemory-policy", "allkeys-lru")
         self.assertIn("noeviction", self.finish(self.join("a", self.serve()), 3).stderr)
 
+    def test_an_eviction_policy_that_cannot_be_read_gets_a_warning(self):
+        site = self.serve(tree(3))
+        self.assertNotIn("INFO", self.finish(self.join("a", site)).stderr)
+        self.redis.ask("FLUSHALL")
+        self.redis.ask("ACL", "SETUSER", "default", "-info")
+        self.assertIn("refuses INFO", self.finish(self.join("b", site)).stderr)
+
 
 class Passwords(SharedTest):
     def test_the_password_is_used_but_never_shown_or_stored(self):

@@ -5,6 +5,7 @@ import signal
 import time
 
 from harness import Reply, links, redirect, text
+from servers import free_port
 from sharing import LossyRelay, SharedTest, tree
 
 BRISK = ["-c", 3, "--redis-lease", 2]
@@ -151,6 +152,21 @@ class Server(SharedTest):
         self.redis.start()
         self.finish_all(processes)
         self.assertEqual(site.asked(), sorted(site.rows))
+
+    def test_a_process_waits_out_a_failover(self):
+        process = self.start_crawl("--redis-lease", 3600)
+        demote = ["REPLICAOF", "127.0.0.1", str(free_port())]
+        promote = ["REPLICAOF", "NO", "ONE"]
+        replicas = ["CONFIG", "SET", "min-replicas-to-write"]
+        for code, begin, end in (("READONLY", demote, promote),
+                                 ("NOREPLICAS", [*replicas, "1"], [*replicas, "0"])):
+            self.redis.ask(*begin)
+            self.assertTrue(any(code in line and "waiting" in line for line in process.stderr))
+            self.redis.ask(*end)
+            self.assertIn("Redis is back", process.stderr.readline())
+        self.may_end.set()
+        self.finish(process)
+        self.assertEqual(self.site.asked(), sorted(self.site.rows))
 
     def test_a_process_waits_for_a_redis_that_is_loading(self):
         self.start_redis("--key-load-delay", "5000",

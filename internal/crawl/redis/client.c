@@ -71,6 +71,18 @@ static sm_status fail_for_now(sm_redis *redis, const char *cause, sm_error *erro
     return status;
 }
 
+/* A restart, a slow script of another client, or a failover. */
+static bool is_temporary(sm_str code)
+{
+    static const char *const codes[] = {"LOADING",  "NOSCRIPT",   "BUSY",
+                                        "READONLY", "MASTERDOWN", "NOREPLICAS"};
+    for (size_t i = 0; i < SM_COUNT(codes); i++) {
+        if (sm_str_equal(code, sm_str_of(codes[i])))
+            return true;
+    }
+    return false;
+}
+
 static sm_status explain(sm_redis *redis, sm_error *error)
 {
     const char *label = redis->address.label;
@@ -81,8 +93,7 @@ static sm_status explain(sm_redis *redis, sm_error *error)
     if (refused || sm_str_equal(code, SM_STR("STOP")))
         return sm_fail(error, refused ? SM_ERR_USAGE : SM_ERR_IO, "the shared crawl %s at %s %.*s",
                        sm_buf_text(&redis->name), label, SM_STR_ARG(rest));
-    if (sm_str_equal(code, SM_STR("LOADING")) || sm_str_equal(code, SM_STR("BUSY")) ||
-        sm_str_equal(code, SM_STR("NOSCRIPT")) || strstr(message, "max number of clients"))
+    if (is_temporary(code) || strstr(message, "max number of clients"))
         return fail_for_now(redis, message, error);
     if (sm_str_equal(code, SM_STR("OOM")))
         return sm_fail(error, SM_ERR_IO, "Redis at %s is out of memory: raise its maxmemory",

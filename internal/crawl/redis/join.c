@@ -91,6 +91,11 @@ static void greet(sm_member *member)
     else
         sm_member_say(member, "joined the shared crawl %s at %s; other processes running: %lld",
                       name, redis->address.label, (long long)sm_redis_number(redis->reply, 1));
+    if (!sm_redis_number(redis->reply, 2))
+        sm_member_say(member,
+                      "warning: Redis at %s refuses INFO, so its maxmemory-policy is unknown; "
+                      "under an allkeys policy it could lose the crawl's keys unnoticed",
+                      redis->address.label);
 }
 
 /* A server that cannot be reached is likelier a wrong address than an outage, and fails at once. */

@@ -15,9 +15,12 @@ local function refuse(message)
     return redis.error_reply('REFUSED ' .. message)
 end
 
+-- Not a string if this user may not run INFO.
+local memory = redis.pcall('INFO', 'memory')
+local is_policy_known = type(memory) == 'string'
+
 local function may_evict()
-    local memory = redis.pcall('INFO', 'memory')
-    return type(memory) == 'string' and memory:find('maxmemory_policy:allkeys') and
+    return is_policy_known and memory:find('maxmemory_policy:allkeys') and
         not memory:find('\nmaxmemory:0\r')
 end
 
@@ -99,4 +102,4 @@ end
 redis.call('HSET', key('members'), member, cmsgpack.pack(0, {}))
 redis.call('ZADD', key('live'), state.clock_us + lease_us, member)
 save_state()
-return {is_new and 'new' or state.phase, others}
+return {is_new and 'new' or state.phase, others, is_policy_known and 1 or 0}
