@@ -140,6 +140,24 @@ class Nginx(Server):
         return [program, "-p", self.folder, "-c", "nginx.conf", "-e", "stderr"]
 
 
+class Apache(Server):
+    """Apache httpd serving `root`, with `modules` (one of them an MPM) and further `settings`."""
+
+    def __init__(self, root: Path, modules: str, settings: str = "") -> None:
+        super().__init__()
+        loads = [f"LoadModule {name}_module /usr/lib/apache2/modules/mod_{name}.so"
+                 for name in f"{modules} authz_core mime dir".split()]
+        (self.folder / "apache.conf").write_text("\n".join([
+            "ServerName localhost", f"Listen 127.0.0.1:{self.port}", "ErrorLog /dev/stderr",
+            f"PidFile {self.folder}/apache.pid", *loads, "TypesConfig /etc/mime.types",
+            f"DocumentRoot {root}", settings]))
+
+    def command(self) -> Sequence[str | Path]:
+        # It signals its whole process group when it stops.
+        return ["setsid", "/usr/sbin/apache2", "-d", self.folder, "-f", "apache.conf",
+                "-DFOREGROUND"]
+
+
 class Redis(Server):
     """One redis-server, which keeps nothing on disk unless `options` say so."""
 

@@ -6,41 +6,19 @@ import pty
 import select
 import subprocess
 import sys
-import unittest
-from pathlib import Path
 
 from harness import Reply, Server, links, redirect, text
-from servers import environment_without_proxies
+from servers import Apache, environment_without_proxies
 from shelf import MODIFIED_SECONDS, DownloadTest, File, gets, listing
 
-APACHE = Path("/usr/sbin/apache2")
 APACHE_CONFIG = """
-ServerName localhost
-Listen 127.0.0.1:{port}
-PidFile {folder}/apache.pid
-ErrorLog /dev/stderr
-{modules}
-TypesConfig /etc/mime.types
 AddEncoding x-gzip .gz
-DocumentRoot {root}
 IndexOptions FancyIndexing HTMLTable
 Options Indexes
 """
 
 TREE = {"a b#1%.txt": b"one", "README": b"plain", "empty.bin": b"", "-rf": b"dash",
         "x:y&z+é.tar.gz": b"\x1f\x8b not unpacked", "2031/12/31/q?.csv": b"1,2", "sub/deep/f": b"f"}
-
-
-class Apache(Server):
-    def __init__(self, root):
-        super().__init__()
-        modules = "\n".join(f"LoadModule {name}_module /usr/lib/apache2/modules/mod_{name}.so"
-                            for name in ("mpm_event", "authz_core", "mime", "dir", "autoindex"))
-        (self.folder / "apache.conf").write_text(
-            APACHE_CONFIG.format(port=self.port, folder=self.folder, root=root, modules=modules))
-
-    def command(self):
-        return ["setsid", APACHE, "-d", self.folder, "-f", "apache.conf", "-DFOREGROUND"]
 
 
 class Python(Server):
@@ -75,9 +53,8 @@ class RealIndexes(DownloadTest):
         self.check(self.nginx(f"root {self.root}; autoindex on; gzip on; gzip_types *;"
                               "gzip_min_length 1;"))
 
-    @unittest.skipUnless(APACHE.exists(), "Apache is not installed")
     def test_apache(self):
-        self.check(self.enterContext(Apache(self.root)))
+        self.check(self.enterContext(Apache(self.root, "mpm_event autoindex", APACHE_CONFIG)))
 
     def test_python(self):
         self.check(self.enterContext(Python(self.root)))
