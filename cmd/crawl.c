@@ -27,6 +27,7 @@ static int run(cli_call *call)
         if (!sm_config_was_given(config, &config->dir) && !needs_folder)
             config->dir = NULL;
         format->sources = (sm_list){&config->dir, config->dir ? 1 : 0};
+        format->cacert = config->cacert;
         format->warn = cli_warn;
         format->warn_context = call;
         call->output = format->output ? format->output : "-";

@@ -2,6 +2,14 @@
 
 #include "terminal.h"
 
+/* A crawl has this among its access options. */
+static const sm_option tls_rows[] = {
+    {"cacert", .arg = "FILE", .kind = SM_OPTION_TEXT, .offset = offsetof(sm_format_options, cacert),
+     .flags = SM_OPTION_PATH, .help = "couchdb: trust the certificate authorities in FILE"},
+};
+
+static const sm_option_group tls_options = SM_OPTION_GROUP("Access", tls_rows);
+
 /* As in "sitemapper export data pages.csv". */
 static const char *misplaced_output(sm_list operands)
 {
@@ -46,7 +54,7 @@ const cli_command cli_export_command = {
     .examples = "sitemapper export data --format urls\n"
                 "sitemapper export data -o sitemap.xml\n"
                 "sitemapper export data --drop-navigation --top 2000 -o site.gexf\n",
-    .groups = {{&sm_output_options, 0}},
+    .groups = {{&sm_output_options, 0}, {&tls_options, 0}},
     .args_size = sizeof(sm_format_options),
     .run = run,
 };

@@ -31,6 +31,7 @@ typedef struct sm_format_options {
 
     /* couchdb */
     bool empty_database;
+    const char *cacert; /* certificate authorities to trust besides the system's */
 
     /* Hears of each page that could not be stored. May be NULL; calls never overlap. */
     void (*warn)(void *context, const char *message);

@@ -26,6 +26,8 @@ typedef struct sm_writer_ops {
     sm_status (*skip)(void *self, void *local, const sm_skip *skip, sm_error *error);
     sm_status (*seed)(void *self, void *local, const sm_seed *seed, sm_error *error);
     sm_status (*flush)(void *self, void *local, sm_error *error);
+    /* Stores what was flushed, before a shared crawl reports those pages as done. */
+    sm_status (*sync)(void *self, sm_error *error);
     void (*local_free)(void *self, void *local);
     /* Follows every successful `start`, also when the crawl stopped early or failed. */
     sm_status (*finish)(void *self, const sm_stats *stats, sm_error *error);

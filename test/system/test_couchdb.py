@@ -7,7 +7,7 @@ import os
 import unittest
 from pathlib import Path
 
-from harness import ROOT, Reply, Server, SystemTest, links
+from harness import ROOT, Certificate, Reply, Server, SystemTest, links
 from servers import free_port
 from stored import SITE, md5, page, store
 
@@ -179,6 +179,16 @@ class RealServer(SystemTest):
         self.assertNotIn("sesame", stderr)
         self.sitemapper(*command, env={**login, "COUCHDB_PASSWORD": PASSWORD})
         self.assertEqual(len(self.documents()), 1)
+
+    def test_trusts_the_given_authority(self):
+        own = Certificate.make(self.folder / "server")
+        front = self.nginx(f"location / {{ proxy_pass {self.couch.url('')}; }}", tls=own)
+        self.output = front.url(self.database).replace("//", f"//admin:{ESCAPED_PASSWORD}@")
+        self.assertIn("certificate", self.export([page("/")], status=3).stderr)
+        self.export([page("/")], "--cacert", own.file)
+        site = self.serve({"/": "Home"})
+        self.sitemapper(site.url(), "--format=couchdb", "-o", self.output, "--cacert", own.file)
+        self.assertCountEqual(self.documents(), [SITE + "/", site.url()])
 
     def test_a_crawl_outlasts_a_restart(self):
         count = 1500

@@ -103,6 +103,11 @@ static bool set_up_handle(sm_couch *couch)
     curl_easy_setopt(couch->easy, CURLOPT_ERRORBUFFER, couch->cause);
     curl_easy_setopt(couch->easy, CURLOPT_WRITEFUNCTION, keep_body);
     curl_easy_setopt(couch->easy, CURLOPT_WRITEDATA, &couch->body);
+    /* This replaces the system's bundle, but not its folder of authorities. */
+    if (couch->options->cacert) {
+        curl_easy_setopt(couch->easy, CURLOPT_CAINFO, couch->options->cacert);
+        curl_easy_setopt(couch->easy, CURLOPT_PROXY_CAINFO, couch->options->cacert);
+    }
     return true;
 }
 

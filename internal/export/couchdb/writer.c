@@ -31,8 +31,9 @@ static void report(void *context, sm_str url, const char *problem)
         self->options.warn(self->options.warn_context, line.message);
 }
 
-static sm_status send_batch(couch_writer *self, sm_error *error)
+static sm_status send_batch(void *context, sm_error *error)
 {
+    couch_writer *self = context;
     if (self->failure.status == SM_OK)
         sm_couch_batch_send(&self->batch, &self->failure);
     self->sent_us = sm_now_us();
@@ -93,6 +94,7 @@ sm_status sm_couchdb_writer_new(const sm_format_options *options, sm_writer *out
         .start = couch_start,
         .page = couch_page,
         .flush = couch_flush,
+        .sync = send_batch,
         .finish = couch_finish,
         .destroy = couch_destroy,
     };
