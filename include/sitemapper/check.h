@@ -1,6 +1,7 @@
 /*
  * Checking links. A check is a crawl that also requests assets and other sites, with a writer that
- * judges every link: configure, make the check, give its writer to a crawl, run, read the problems.
+ * gives every link a verdict: configure, make the check, give its writer to a crawl, run, read the
+ * problems.
  */
 #ifndef SITEMAPPER_CHECK_H
 #define SITEMAPPER_CHECK_H

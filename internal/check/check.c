@@ -14,8 +14,8 @@ sm_status sm_check_new(const sm_config *config, const sm_check_options *options,
         return sm_fail_memory(error);
     check->config = config;
     check->options = options;
-    check->first_start = SM_NOT_INTERNED;
-    sm_status status = sm_judge_init(&check->judge, &check->ledger, config, options->accept, error);
+    check->first_start = SM_NO_URL;
+    sm_status status = sm_verifier_init(&check->verifier, config, options->accept, error);
     if (status == SM_OK)
         status = sm_baseline_check(options->baseline, error);
     if (status == SM_OK)
@@ -32,9 +32,8 @@ void sm_check_free(sm_check *check)
     if (!check)
         return;
     sm_output_deinit(&check->output);
-    sm_judge_deinit(&check->judge);
-    sm_ledger_deinit(&check->ledger);
-    sm_mentions_close(&check->mentions);
+    sm_verifier_deinit(&check->verifier);
+    sm_pending_close(&check->pending);
     sm_baseline_deinit(&check->baseline);
     sm_buf_deinit(&check->problems);
     sm_buf_deinit(&check->places);
@@ -47,28 +46,33 @@ static sm_status on_start(void *self, const sm_crawl_info *info, sm_error *error
 {
     sm_check *check = self;
     const char *scratch_dir = info->dir ? info->dir : sm_file_temp_dir();
-    sm_status status = sm_mentions_open(&check->mentions, scratch_dir, error);
-    if (status != SM_OK || !check->options->output || check->format->is_all_or_nothing)
+    sm_status status = sm_pending_open(&check->pending, scratch_dir, error);
+    if (status != SM_OK || !check->options->output || check->format->needs_complete_check)
         return status;
     sm_list sources = {&info->dir, info->dir ? 1 : 0};
     return sm_output_open(&check->output, check->options->output, sources, error);
 }
 
-static sm_status note(sm_check *check, const sm_mention *mention, sm_error *error)
+static uint32_t number_of(sm_check *check, sm_str url)
 {
-    if (sm_ledger_has_failed(&check->ledger))
-        return sm_fail_memory(error);
-    if (sm_judge_is_plainly_fine(&check->judge, mention->target, mention->fragment))
-        return SM_OK;
-    return sm_mentions_add(&check->mentions, mention, error);
+    return sm_url_table_add(&check->verifier.results.urls, url);
 }
 
-/* A start is a target too, though no link may lead to it. */
-static sm_status note_if_start(sm_check *check, uint32_t url, sm_str found_on, sm_error *error)
+static sm_status add_link(sm_check *check, const sm_pending_link *link, sm_error *error)
+{
+    if (sm_url_results_has_failed(&check->verifier.results))
+        return sm_fail_memory(error);
+    if (sm_verifier_knows_fine(&check->verifier, link->target, link->fragment))
+        return SM_OK;
+    return sm_pending_add(&check->pending, link, error);
+}
+
+/* A start URL is verified even if nothing links to it. */
+static sm_status add_if_start(sm_check *check, uint32_t url, sm_str found_on, sm_error *error)
 {
     if (found_on.ptr)
-        return sm_ledger_has_failed(&check->ledger) ? sm_fail_memory(error) : SM_OK;
-    return note(check, &(sm_mention){.target = url, .page = SM_NOT_INTERNED}, error);
+        return sm_url_results_has_failed(&check->verifier.results) ? sm_fail_memory(error) : SM_OK;
+    return add_link(check, &(sm_pending_link){.target = url, .page = SM_NO_URL}, error);
 }
 
 static sm_status on_page(void *self, void *local, const sm_page *page, sm_error *error)
@@ -76,18 +80,18 @@ static sm_status on_page(void *self, void *local, const sm_page *page, sm_error 
     (void)local;
     sm_check *check = self;
     bool fragments = check->config->fragments;
-    uint32_t number = sm_ledger_add_page(&check->ledger, page, fragments);
+    uint32_t number = sm_url_results_add_page(&check->verifier.results, page, fragments);
     check->result.checked++;
-    sm_status status = note_if_start(check, number, page->found_on, error);
+    sm_status status = add_if_start(check, number, page->found_on, error);
 
-    sm_mention mention = {.page = number};
+    sm_pending_link link = {.page = number};
     for (size_t i = 0; status == SM_OK && !page->redirect.ptr && i < page->reference_count; i++) {
         const sm_reference *reference = &page->references[i];
-        mention.target = sm_ledger_add_url(&check->ledger, reference->url);
-        mention.line = reference->line;
-        mention.fragment = fragments ? reference->fragment : SM_ABSENT;
-        mention.text = reference->text;
-        status = note(check, &mention, error);
+        link.target = number_of(check, reference->url);
+        link.line = reference->line;
+        link.fragment = fragments ? reference->fragment : SM_ABSENT;
+        link.text = reference->text;
+        status = add_link(check, &link, error);
     }
     return status;
 }
@@ -96,7 +100,8 @@ static sm_status on_skip(void *self, void *local, const sm_skip *skip, sm_error 
 {
     (void)local;
     sm_check *check = self;
-    return note_if_start(check, sm_ledger_add_skip(&check->ledger, skip), skip->found_on, error);
+    return add_if_start(check, sm_url_results_add_skip(&check->verifier.results, skip),
+                        skip->found_on, error);
 }
 
 static sm_status on_seed(void *self, void *local, const sm_seed *seed, sm_error *error)
@@ -104,28 +109,29 @@ static sm_status on_seed(void *self, void *local, const sm_seed *seed, sm_error 
     (void)local;
     sm_check *check = self;
     if (seed->kind == SM_SEED_ENTRY) {
-        sm_mention mention = {.target = sm_ledger_add_url(&check->ledger, seed->url)};
-        mention.page = sm_ledger_add_url(&check->ledger, seed->found_on);
-        return note(check, &mention, error);
+        sm_pending_link link = {.target = number_of(check, seed->url)};
+        link.page = number_of(check, seed->found_on);
+        return add_link(check, &link, error);
     }
-    if (seed->kind == SM_SEED_START && check->first_start == SM_NOT_INTERNED)
-        check->first_start = sm_ledger_add_url(&check->ledger, seed->url);
+    if (seed->kind == SM_SEED_START && check->first_start == SM_NO_URL)
+        check->first_start = number_of(check, seed->url);
 
     sm_url url;
     bool adds_site = seed->kind == SM_SEED_START || seed->kind == SM_SEED_HOST;
     if (!adds_site || !sm_url_split(seed->url, &url))
         return SM_OK;
-    return sm_scope_add_site(check->judge.scope, &url, false, NULL, error);
+    return sm_scope_add_site(check->verifier.scope, &url, false, NULL, error);
 }
 
 static sm_status on_finish(void *self, const sm_stats *stats, sm_error *error)
 {
     sm_check *check = self;
     check->result.ending = stats->ending;
-    sm_status status = sm_ledger_has_failed(&check->ledger) ? sm_fail_memory(error)
-                                                            : sm_check_conclude(check, error);
-    sm_mentions_close(&check->mentions);
-    check->is_concluded = status == SM_OK;
+    sm_status status = sm_url_results_has_failed(&check->verifier.results)
+                           ? sm_fail_memory(error)
+                           : sm_check_find_problems(check, error);
+    sm_pending_close(&check->pending);
+    check->has_result = status == SM_OK;
     return status;
 }
 
@@ -143,5 +149,5 @@ sm_writer sm_check_writer(sm_check *check)
 
 const sm_check_result *sm_check_result_of(const sm_check *check)
 {
-    return check->is_concluded ? &check->result : NULL;
+    return check->has_result ? &check->result : NULL;
 }

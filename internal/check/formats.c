@@ -3,11 +3,11 @@
 
 #include "store/output/escape.h"
 
-bool sm_check_sheet_drain(sm_check_sheet *sheet)
+bool sm_check_report_drain(sm_check_report *report)
 {
-    if (sheet->status == SM_OK)
-        sheet->status = sm_output_drain(sheet->output, sheet->error);
-    return sheet->status == SM_OK;
+    if (report->status == SM_OK)
+        report->status = sm_output_drain(report->output, report->error);
+    return report->status == SM_OK;
 }
 
 static void add_cell(sm_buf *buf, sm_str text)
@@ -37,27 +37,28 @@ static void add_row(sm_buf *buf, const sm_problem *problem, const sm_place *plac
     sm_buf_add_text(buf, problem->kind == SM_PROBLEM_KNOWN ? "true\n" : "false\n");
 }
 
-static void write_csv(sm_check_sheet *sheet)
+static void write_csv(sm_check_report *report)
 {
-    sm_buf_add_text(sheet->buf,
+    sm_buf_add_text(report->buf,
                     "url,verdict,status,reason,redirect,foundOn,file,line,text,known\n");
-    for (size_t i = 0; i < sheet->result->problem_count && sm_check_sheet_drain(sheet); i++) {
-        const sm_problem *problem = &sheet->result->problems[i];
+    for (size_t i = 0; i < report->result->problem_count && sm_check_report_drain(report); i++) {
+        const sm_problem *problem = &report->result->problems[i];
         if (problem->place_count == 0)
-            add_row(sheet->buf, problem, &(sm_place){0});
-        for (size_t j = 0; j < problem->place_count && sm_check_sheet_drain(sheet); j++)
-            add_row(sheet->buf, problem, &problem->places[j]);
+            add_row(report->buf, problem, &(sm_place){0});
+        for (size_t j = 0; j < problem->place_count && sm_check_report_drain(report); j++)
+            add_row(report->buf, problem, &problem->places[j]);
     }
 }
 
-/* The broken and the known are each in order: merged, a renewed baseline has no moved lines. */
-static void write_baseline(sm_check_sheet *sheet)
+/* Merges two sorted lists, the broken and the known, so that a rewritten baseline keeps its order.
+ */
+static void write_baseline(sm_check_report *report)
 {
-    const sm_check_result *result = sheet->result;
+    const sm_check_result *result = report->result;
     size_t broken = 0;
     size_t known = result->problem_count - result->counts[SM_PROBLEM_KNOWN];
-    sm_buf_add_text(sheet->buf, "# Broken links that `sitemapper check --baseline` lets pass\n");
-    while (sm_check_sheet_drain(sheet)) {
+    sm_buf_add_text(report->buf, "# Broken links that `sitemapper check --baseline` lets pass\n");
+    while (sm_check_report_drain(report)) {
         bool has_broken = broken < result->counts[SM_PROBLEM_BROKEN];
         bool has_known = known < result->problem_count;
         if (!has_broken && !has_known)
@@ -66,8 +67,8 @@ static void write_baseline(sm_check_sheet *sheet)
             has_broken =
                 sm_str_compare(result->problems[broken].url, result->problems[known].url) < 0;
         sm_str url = result->problems[has_broken ? broken++ : known++].url;
-        sm_baseline_add_line(&sheet->check->baseline, url, sheet->buf);
-        sm_buf_add_char(sheet->buf, '\n');
+        sm_baseline_add_line(&report->check->baseline, url, report->buf);
+        sm_buf_add_char(report->buf, '\n');
     }
 }
 
@@ -76,7 +77,7 @@ static const sm_check_format formats[] = {
     {"json", ".json", .write = sm_check_write_json},
     {"csv", ".csv", .write = write_csv},
     {"junit", ".xml", .write = sm_check_write_junit},
-    {"baseline", .write = write_baseline, .is_all_or_nothing = true},
+    {"baseline", .write = write_baseline, .needs_complete_check = true},
 };
 
 const char *sm_check_format_name(size_t index)
@@ -84,7 +85,7 @@ const char *sm_check_format_name(size_t index)
     return index < SM_COUNT(formats) ? formats[index].name : NULL;
 }
 
-static bool suits(const sm_check_format *format, const sm_check_options *options)
+static bool is_chosen(const sm_check_format *format, const sm_check_options *options)
 {
     if (options->format)
         return strcmp(format->name, options->format) == 0;
@@ -96,7 +97,7 @@ sm_status sm_check_choose_format(const sm_check_options *options, const sm_check
                                  sm_error *error)
 {
     for (*out = formats; *out < formats + SM_COUNT(formats); ++*out) {
-        if (suits(*out, options))
+        if (is_chosen(*out, options))
             return SM_OK;
     }
     *out = formats;
@@ -115,20 +116,20 @@ static sm_status open_if_complete(sm_check *check, sm_error *error)
 
 sm_status sm_check_write(sm_check *check, sm_error *error)
 {
-    if (check->is_concluded && check->options->output && check->format->is_all_or_nothing) {
+    if (check->has_result && check->options->output && check->format->needs_complete_check) {
         sm_status status = open_if_complete(check, error);
         if (status != SM_OK)
             return status;
     }
-    if (!check->is_concluded || !check->output.name)
+    if (!check->has_result || !check->output.name)
         return sm_fail(error, SM_ERR_USAGE, "the check has no result, or no output to write it to");
-    sm_check_sheet sheet = {
+    sm_check_report report = {
         .check = check,
         .result = &check->result,
         .output = &check->output,
         .buf = &check->output.buf,
         .error = error,
     };
-    check->format->write(&sheet);
-    return sheet.status == SM_OK ? sm_output_close(&check->output, error) : sheet.status;
+    check->format->write(&report);
+    return report.status == SM_OK ? sm_output_close(&check->output, error) : report.status;
 }

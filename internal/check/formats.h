@@ -4,31 +4,31 @@
 
 #include "check/state.h"
 
-typedef struct sm_check_sheet {
+typedef struct sm_check_report {
     const sm_check *check;
     const sm_check_result *result;
     sm_output *output;
     sm_buf *buf; /* the output's */
     sm_status status;
     sm_error *error;
-} sm_check_sheet;
+} sm_check_report;
 
 /* Call between lines: a problem may have millions. False once writing has failed. */
-bool sm_check_sheet_drain(sm_check_sheet *sheet);
+bool sm_check_report_drain(sm_check_report *report);
 
 struct sm_check_format {
     const char *name;
     const char *extension; /* or NULL */
-    void (*write)(sm_check_sheet *sheet);
-    bool is_all_or_nothing; /* the file is touched only once the check is complete */
+    void (*write)(sm_check_report *report);
+    bool needs_complete_check; /* the file is touched only once the check is complete */
 };
 
 sm_status sm_check_choose_format(const sm_check_options *options, const sm_check_format **out,
                                  sm_error *error);
 
-void sm_check_write_text(sm_check_sheet *sheet);
-void sm_check_write_json(sm_check_sheet *sheet);
-void sm_check_write_junit(sm_check_sheet *sheet);
+void sm_check_write_text(sm_check_report *report);
+void sm_check_write_json(sm_check_report *report);
+void sm_check_write_junit(sm_check_report *report);
 
 static inline const char *sm_problem_verdict(const sm_problem *problem)
 {

@@ -20,16 +20,16 @@ static void add_number(sm_buf *buf, const char *opening, uint64_t number)
         sm_buf_add_text(buf, "null");
 }
 
-static void add_places(sm_check_sheet *sheet, const sm_place *places, size_t count)
+static void add_places(sm_check_report *report, const sm_place *places, size_t count)
 {
-    sm_buf *buf = sheet->buf;
+    sm_buf *buf = report->buf;
     sm_buf_add_text(buf, ",\"foundOn\":[");
-    for (size_t i = 0; i < count && sm_check_sheet_drain(sheet); i++) {
+    for (size_t i = 0; i < count && sm_check_report_drain(report); i++) {
         if (i == 0 || strcmp(places[i].page, places[i - 1].page) != 0)
             add_text(buf, i ? "," : "", sm_str_of(places[i].page));
     }
     sm_buf_add_text(buf, "],\"references\":[");
-    for (size_t i = 0; i < count && sm_check_sheet_drain(sheet); i++) {
+    for (size_t i = 0; i < count && sm_check_report_drain(report); i++) {
         add_text(buf, i ? ",{\"page\":" : "{\"page\":", sm_str_of(places[i].page));
         add_text(buf, ",\"file\":", sm_str_of(places[i].file));
         add_number(buf, ",\"line\":", places[i].line);
@@ -39,34 +39,34 @@ static void add_places(sm_check_sheet *sheet, const sm_place *places, size_t cou
     sm_buf_add_char(buf, ']');
 }
 
-static void add_problems(sm_check_sheet *sheet, const char *key, size_t first, size_t end)
+static void add_problems(sm_check_report *report, const char *key, size_t first, size_t end)
 {
-    sm_buf *buf = sheet->buf;
+    sm_buf *buf = report->buf;
     sm_buf_printf(buf, ",\n \"%s\":[", key);
-    for (size_t i = first; i < end && sm_check_sheet_drain(sheet); i++) {
-        const sm_problem *problem = &sheet->result->problems[i];
+    for (size_t i = first; i < end && sm_check_report_drain(report); i++) {
+        const sm_problem *problem = &report->result->problems[i];
         add_text(buf, i > first ? ",\n  {\"url\":" : "\n  {\"url\":", problem->url);
         add_text(buf, ",\"verdict\":", sm_str_of(sm_problem_verdict(problem)));
         add_number(buf, ",\"status\":", (uint64_t)problem->status);
         add_text(buf, ",\"reason\":", problem->reason);
         add_text(buf, ",\"redirect\":", problem->redirect);
-        add_places(sheet, problem->places, problem->place_count);
+        add_places(report, problem->places, problem->place_count);
         sm_buf_add_char(buf, '}');
     }
     sm_buf_add_char(buf, ']');
 }
 
-void sm_check_write_json(sm_check_sheet *sheet)
+void sm_check_write_json(sm_check_report *report)
 {
-    const sm_check_result *result = sheet->result;
-    sm_buf_printf(sheet->buf,
+    const sm_check_result *result = report->result;
+    sm_buf_printf(report->buf,
                   "{\"complete\":%s,\"ending\":\"%s\",\"checked\":%" PRIu64
                   ",\"unchecked\":%" PRIu64 ",\"broken\":%zu,\"unverified\":%zu",
                   result->ending == SM_END_COMPLETE ? "true" : "false",
                   sm_ending_name(result->ending), result->checked, result->unchecked,
                   result->counts[SM_PROBLEM_BROKEN], result->counts[SM_PROBLEM_UNVERIFIED]);
     size_t first_known = result->problem_count - result->counts[SM_PROBLEM_KNOWN];
-    add_problems(sheet, "problems", 0, first_known);
-    add_problems(sheet, "known", first_known, result->problem_count);
-    sm_buf_add_text(sheet->buf, "}\n");
+    add_problems(report, "problems", 0, first_known);
+    add_problems(report, "known", first_known, result->problem_count);
+    sm_buf_add_text(report->buf, "}\n");
 }

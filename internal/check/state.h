@@ -3,8 +3,8 @@
 #define SM_CHECK_STATE_H
 
 #include "check/baseline.h"
-#include "check/judge.h"
-#include "check/mentions.h"
+#include "check/pending.h"
+#include "check/verdict.h"
 #include "sitemapper/check.h"
 #include "store/output/output.h"
 
@@ -16,20 +16,19 @@ struct sm_check {
     const sm_check_format *format;
     sm_output output;
 
-    sm_ledger ledger;
-    sm_judge judge;
-    sm_mentions mentions;
+    sm_verifier verifier;
+    sm_pending_links pending;
     sm_baseline baseline;
-    uint32_t first_start; /* a number in the ledger */
+    uint32_t first_start; /* a number in the URL table */
 
-    bool is_concluded;
+    bool has_result;
     sm_check_result result;
     sm_buf problems; /* of sm_problem */
     sm_buf places;   /* of sm_place */
     sm_arena arena;  /* for their strings */
 };
 
-/* Judges every mention, and fills in the result. */
-sm_status sm_check_conclude(sm_check *check, sm_error *error);
+/* Gives every pending link its verdict, and fills in the result. */
+sm_status sm_check_find_problems(sm_check *check, sm_error *error);
 
 #endif

@@ -4,7 +4,7 @@ import csv
 from xml.etree import ElementTree
 
 from checking import CheckTest, broken
-from harness import Reply, links, redirect
+from harness import ROOT, Reply, links, redirect
 
 HOSTILE = '=cmd() <b> & "\x1b[2J'
 
@@ -100,6 +100,14 @@ class Exceptions(CheckTest):
         self.assertEqual(len(self.report["known"]), 5)
         after.rows["/"] += links("/new", "/x")
         self.assertEqual(self.verdicts(after.origin, *options), broken("/new", "/x"))
+
+    def test_a_baseline_of_the_first_release(self):
+        site = self.serve({"/": links("/gone?é", "#no", "http://a b/", "/.//twice",
+                                      "a b/100%.html", "/new")})
+        known = ROOT / "test/fixtures/baseline-0.1.txt"
+        self.assertEqual(self.verdicts(site.origin, site.url(), "--fragments", "--baseline", known),
+                         broken("/new"))
+        self.assertEqual(len(self.report["known"]), 5)
 
     def test_an_incomplete_check_leaves_the_baseline_as_it_was(self):
         site = self.serve({"/": links("/a", "/b")})

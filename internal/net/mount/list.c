@@ -10,13 +10,13 @@ typedef struct listing {
     const sm_mount *mount;
     sm_mount_visitor visit;
     void *context;
-    sm_buf spelling;
+    sm_buf escaped;
     sm_arena arena;
     size_t count;
 } listing;
 
 /* Escapes only what the resolver would take for syntax, so that the URL is the one links give. */
-static void spell(sm_str path, sm_buf *out)
+static void escape_path(sm_str path, sm_buf *out)
 {
     sm_buf_reset(out);
     sm_buf_add_text(out, "./");
@@ -29,23 +29,23 @@ static void spell(sm_str path, sm_buf *out)
     }
 }
 
-static sm_status offer(listing *self, const FTSENT *file, sm_error *error)
+static sm_status visit_page(listing *self, const FTSENT *file, sm_error *error)
 {
     sm_str path = sm_str_drop(sm_str_of(file->fts_path), self->mount->root.len);
     if (strcmp(file->fts_name, SM_MOUNT_INDEX) == 0)
         path.len -= file->fts_namelen;
-    spell(path, &self->spelling);
+    escape_path(path, &self->escaped);
 
     sm_resolved page;
     sm_arena_reset(&self->arena);
-    if (self->spelling.failed || sm_url_resolve(sm_buf_str(&self->spelling), &self->mount->url,
-                                                NULL, &self->arena, &page) != SM_URL_HTTP)
+    if (self->escaped.failed || sm_url_resolve(sm_buf_str(&self->escaped), &self->mount->url, NULL,
+                                               &self->arena, &page) != SM_URL_HTTP)
         return sm_fail_memory(error);
     self->count++;
     return self->visit(self->context, page.url.text, error);
 }
 
-static sm_status consider(listing *self, const FTSENT *file, sm_error *error)
+static sm_status visit_entry(listing *self, const FTSENT *file, sm_error *error)
 {
     int kind = file->fts_info;
     if (kind == FTS_DNR || kind == FTS_NS || kind == FTS_ERR) {
@@ -54,7 +54,7 @@ static sm_status consider(listing *self, const FTSENT *file, sm_error *error)
     }
     bool is_page =
         (kind == FTS_F || kind == FTS_SL) && sm_mount_html_type(sm_str_of(file->fts_name)).ptr;
-    return is_page ? offer(self, file, error) : SM_OK;
+    return is_page ? visit_page(self, file, error) : SM_OK;
 }
 
 /* So that a limit on pages cuts the same ones each time. */
@@ -74,13 +74,13 @@ sm_status sm_mount_list_pages(const sm_mount *mount, sm_mount_visitor visit, voi
     listing self = {.mount = mount, .visit = visit, .context = context};
     sm_status status = SM_OK;
     for (const FTSENT *file; status == SM_OK && (file = fts_read(tree));)
-        status = consider(&self, file, error);
+        status = visit_entry(&self, file, error);
     if (status == SM_OK && errno)
         status = sm_fail_errno(error, "read", mount->root.ptr);
     if (status == SM_OK && self.count == 0)
         status = sm_fail(error, SM_ERR_IO, "%s holds no HTML file", mount->root.ptr);
     fts_close(tree);
-    sm_buf_deinit(&self.spelling);
+    sm_buf_deinit(&self.escaped);
     sm_arena_deinit(&self.arena);
     return status;
 }

@@ -1,4 +1,4 @@
-/* Answering for a URL with a file, a redirect or a refusal. */
+/* Answering for a URL with a file, a redirect or an error. */
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -16,15 +16,15 @@ enum {
     KEPT_BYTES = 8 << 20
 };
 
-/* Of several tries, the one that got furthest is reported. */
-typedef enum finding {
+/* In order of precedence: of several candidate paths, the highest result is reported. */
+typedef enum lookup {
     MISSING,
     IS_FOLDER,
     NOT_A_FILE,
     UNREADABLE,
-    LEADS_OUT,
+    IS_OUTSIDE,
     IS_FILE,
-} finding;
+} lookup;
 
 typedef struct file {
     char real_path[PATH_MAX];
@@ -38,7 +38,7 @@ static bool is_inside(const sm_mount *mount, sm_str real_path)
            sm_str_equal(real_path, sm_str_take(mount->root, mount->root.len - 1));
 }
 
-/* One system call, where realpath makes one for every folder on the way. False decides nothing. */
+/* One system call, where realpath makes one for each folder. If false, realpath must decide. */
 static bool is_its_own_real_path(const char *path)
 {
     struct open_how how = {.flags = O_PATH | O_CLOEXEC, .resolve = RESOLVE_NO_SYMLINKS};
@@ -48,7 +48,7 @@ static bool is_its_own_real_path(const char *path)
     return fd >= 0 && close(fd) == 0;
 }
 
-static finding look_at(const sm_mount *mount, const char *path, file *found)
+static lookup try_path(const sm_mount *mount, const char *path, file *found)
 {
     struct stat facts;
     if (is_its_own_real_path(path))
@@ -56,7 +56,7 @@ static finding look_at(const sm_mount *mount, const char *path, file *found)
     else if (!realpath(path, found->real_path))
         return errno == EACCES ? UNREADABLE : MISSING;
     if (!is_inside(mount, sm_str_of(found->real_path)))
-        return LEADS_OUT;
+        return IS_OUTSIDE;
     if (stat(found->real_path, &facts) != 0)
         return MISSING;
     if (!S_ISREG(facts.st_mode))
@@ -66,7 +66,7 @@ static finding look_at(const sm_mount *mount, const char *path, file *found)
     return IS_FILE;
 }
 
-static finding look_up(const sm_mount *mount, sm_buf *path, bool wants_index, file *found)
+static lookup look_up(const sm_mount *mount, sm_buf *path, bool wants_index, file *found)
 {
     static const char *const index_endings[] = {SM_MOUNT_INDEX, "index.htm"};
     static const char *const file_endings[] = {"", ".html"};
@@ -76,23 +76,23 @@ static finding look_up(const sm_mount *mount, sm_buf *path, bool wants_index, fi
         return IS_FOLDER;
 
     size_t len = path->len;
-    finding best = MISSING;
+    lookup best = MISSING;
     for (size_t i = 0; best != IS_FILE && i < SM_COUNT(file_endings); i++) {
         path->len = len;
         sm_buf_add_text(path, endings[i]);
-        finding next = look_at(mount, sm_buf_text(path), found);
+        lookup next = try_path(mount, sm_buf_text(path), found);
         best = SM_MAX(best, next);
     }
     return best == IS_FOLDER && wants_index ? MISSING : best;
 }
 
-static void refuse(sm_response *response, finding why)
+static void send_error(sm_response *response, lookup why)
 {
     static const char *const messages[] = {
         [MISSING] = "no such file",
         [NOT_A_FILE] = "not a regular file",
         [UNREADABLE] = "the file cannot be read",
-        [LEADS_OUT] = "a symbolic link leads out of the folder",
+        [IS_OUTSIDE] = "a symbolic link leads out of the folder",
     };
     response->status = why == UNREADABLE ? 403 : 404;
     response->fault_message = sm_str_of(messages[why]);
@@ -138,7 +138,7 @@ static sm_status send_file(const file *found, const sm_mount_request *request,
     if (fd >= 0 && read_up_to(fd, found->size, request->room))
         response->body = sm_buf_str(request->room);
     else
-        refuse(response, UNREADABLE);
+        send_error(response, UNREADABLE);
     if (fd >= 0)
         close(fd);
     return SM_OK;
@@ -152,9 +152,9 @@ sm_status sm_mount_serve(const sm_mount *mount, const sm_mount_request *request,
     sm_buf_release(room, KEPT_BYTES);
     file found = {0};
     bool wants_index = sm_str_ends_with(sm_url_path(request->url), SM_STR("/"));
-    finding result = sm_mount_add_path(mount, request->url, room)
-                         ? look_up(mount, room, wants_index, &found)
-                         : MISSING;
+    lookup result = sm_mount_add_path(mount, request->url, room)
+                        ? look_up(mount, room, wants_index, &found)
+                        : MISSING;
     room->len = 0;
 
     sm_status status = SM_OK;
@@ -163,6 +163,6 @@ sm_status sm_mount_serve(const sm_mount *mount, const sm_mount_request *request,
     else if (result == IS_FOLDER)
         redirect_to_folder(request, response);
     else
-        refuse(response, result);
+        send_error(response, result);
     return room->failed ? sm_fail_memory(error) : status;
 }

@@ -1,0 +1,199 @@
+/* After the crawl: pending links get their verdicts, and those not fine are grouped by target. */
+#include <limits.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/error.h"
+#include "check/state.h"
+
+typedef struct numbered_place {
+    sm_place place;
+    uint32_t problem;
+} numbered_place;
+
+typedef struct grouping {
+    sm_check *check;
+    sm_interner targets; /* in the order of the problems */
+    uint32_t page;       /* of the last place */
+    sm_place last;
+    sm_buf scratch;
+    char folder[PATH_MAX]; /* the working one, or empty */
+} grouping;
+
+static sm_problem *problem_at(const sm_check *check, size_t index)
+{
+    return (sm_problem *)(void *)check->problems.data + index;
+}
+
+static sm_str url_text(const sm_check *check, uint32_t number)
+{
+    return sm_url_table_url(&check->verifier.results.urls, number);
+}
+
+static sm_str site_of(sm_str text)
+{
+    sm_url url;
+    return sm_url_split(text, &url) ? sm_url_site(&url) : SM_ABSENT;
+}
+
+static bool load_baseline(sm_check *check)
+{
+    if (check->first_start != SM_NO_URL) {
+        uint32_t landing = sm_verify_link(&check->verifier, check->first_start, SM_ABSENT).end;
+        check->baseline.home_sites[0] = site_of(url_text(check, check->first_start));
+        check->baseline.home_sites[1] = site_of(url_text(check, landing));
+    }
+    return sm_baseline_load(&check->baseline, check->options->baseline);
+}
+
+static void add_problem(sm_check *check, sm_str url, uint32_t target, const sm_link_result *outcome)
+{
+    sm_problem problem = {
+        .url = sm_arena_copy(&check->arena, url),
+        .kind = SM_PROBLEM_UNVERIFIED,
+        .status = sm_url_results_get(&check->verifier.results, outcome->end)->status,
+        .reason = outcome->reason,
+        .redirect = outcome->end == target ? SM_ABSENT : url_text(check, outcome->end),
+    };
+    if (outcome->verdict == SM_IS_BROKEN)
+        problem.kind =
+            sm_baseline_has(&check->baseline, url) ? SM_PROBLEM_KNOWN : SM_PROBLEM_BROKEN;
+    sm_buf_append(&check->problems, &problem, sizeof problem);
+    check->result.counts[problem.kind]++;
+}
+
+static sm_str problem_url(grouping *self, const sm_pending_link *link,
+                          const sm_link_result *outcome)
+{
+    sm_str url = url_text(self->check, link->target);
+    if (!outcome->is_about_fragment)
+        return url;
+    self->scratch.len = 0;
+    sm_buf_printf(&self->scratch, "%.*s#%.*s", SM_STR_ARG(url), SM_STR_ARG(link->fragment));
+    return sm_buf_str(&self->scratch);
+}
+
+/* Relative to the working folder where it lies within, as editors and CI annotations want it. */
+static const char *file_of(grouping *self, sm_str page)
+{
+    sm_url url;
+    const sm_mount *mount =
+        sm_url_split(page, &url) ? sm_mounts_find(&self->check->verifier.mounts, &url) : NULL;
+    if (!mount)
+        return NULL;
+    self->scratch.len = 0;
+    sm_mount_add_page_path(mount, &url, &self->scratch);
+    sm_str path = sm_buf_str(&self->scratch);
+    sm_str folder = sm_str_of(self->folder);
+    sm_str within = sm_str_drop(path, folder.len);
+    if (folder.len && sm_str_starts_with(path, folder) && sm_str_starts_with(within, SM_STR("/")))
+        path = sm_str_drop(within, 1);
+    return sm_arena_copy(&self->check->arena, path).ptr;
+}
+
+/* The links of a page come in a row, so its URL and file are copied once. */
+static void add_place(grouping *self, const sm_pending_link *link, uint32_t problem)
+{
+    sm_arena *arena = &self->check->arena;
+    if (link->page != self->page) {
+        sm_str url = url_text(self->check, link->page);
+        self->last = (sm_place){.page = sm_arena_copy(arena, url).ptr, .file = file_of(self, url)};
+        self->page = link->page;
+    }
+    self->last.text = link->text.len ? sm_arena_copy(arena, link->text).ptr : "";
+    self->last.line = link->line;
+    sm_buf_append(&self->check->places, &(numbered_place){self->last, problem},
+                  sizeof(numbered_place));
+}
+
+static void add_link(void *context, const sm_pending_link *link)
+{
+    grouping *self = context;
+    sm_check *check = self->check;
+    sm_link_result outcome = sm_verify_link(&check->verifier, link->target, link->fragment);
+    if (outcome.verdict == SM_IS_UNCHECKED) {
+        sm_url_result *result = sm_url_results_get(&check->verifier.results, outcome.end);
+        check->result.unchecked += !result->is_counted_unchecked;
+        result->is_counted_unchecked = true;
+    }
+    if (outcome.verdict == SM_IS_FINE || outcome.verdict == SM_IS_UNCHECKED)
+        return;
+    sm_str url = problem_url(self, link, &outcome);
+    if (sm_verifier_ignores(&check->verifier, url))
+        return;
+
+    uint32_t next = self->targets.count;
+    uint32_t problem = sm_interner_add(&self->targets, url);
+    if (problem == next)
+        add_problem(check, url, link->target, &outcome);
+    if (link->page != SM_NO_URL)
+        add_place(self, link, problem);
+}
+
+static int compare_places(const void *a, const void *b)
+{
+    const numbered_place *first = a;
+    const numbered_place *second = b;
+    if (first->problem != second->problem)
+        return first->problem < second->problem ? -1 : 1;
+    int order = strcmp(first->place.page, second->place.page);
+    if (order == 0 && first->place.line != second->place.line)
+        return first->place.line < second->place.line ? -1 : 1;
+    return order ? order : strcmp(first->place.text, second->place.text);
+}
+
+/* Sorts the numbered places, and turns them into plain ones in the same buffer, without repeats. */
+static void assign_places(sm_check *check)
+{
+    numbered_place *all = (numbered_place *)(void *)check->places.data;
+    size_t count = check->places.len / sizeof *all;
+    if (count)
+        qsort(all, count, sizeof *all, compare_places);
+    sm_place *next = (sm_place *)(void *)all;
+    for (size_t i = 0; i < count; i++) {
+        if (i + 1 < count && compare_places(&all[i], &all[i + 1]) == 0)
+            continue;
+        sm_problem *problem = problem_at(check, all[i].problem);
+        if (problem->place_count++ == 0)
+            problem->places = next;
+        memmove(next++, &all[i].place, sizeof *next);
+    }
+}
+
+static int compare_problems(const void *a, const void *b)
+{
+    const sm_problem *first = a;
+    const sm_problem *second = b;
+    if (first->kind != second->kind)
+        return first->kind < second->kind ? -1 : 1;
+    return sm_str_compare(first->url, second->url);
+}
+
+static bool has_failed(const grouping *self)
+{
+    const sm_check *check = self->check;
+    return self->targets.failed || check->places.failed || self->scratch.failed ||
+           check->problems.failed || check->arena.failed || check->verifier.failed ||
+           sm_url_results_has_failed(&check->verifier.results);
+}
+
+sm_status sm_check_find_problems(sm_check *check, sm_error *error)
+{
+    grouping self = {.check = check, .page = SM_NO_URL};
+    if (!getcwd(self.folder, sizeof self.folder))
+        self.folder[0] = '\0';
+    sm_status status = load_baseline(check)
+                           ? sm_pending_read(&check->pending, add_link, &self, error)
+                           : sm_fail_memory(error);
+    if (status == SM_OK && has_failed(&self))
+        status = sm_fail_memory(error);
+    if (status == SM_OK && self.targets.count) {
+        assign_places(check);
+        qsort(problem_at(check, 0), self.targets.count, sizeof(sm_problem), compare_problems);
+        check->result.problems = problem_at(check, 0);
+        check->result.problem_count = self.targets.count;
+    }
+    sm_interner_deinit(&self.targets);
+    sm_buf_deinit(&self.scratch);
+    return status;
+}

@@ -1,0 +1,55 @@
+/* The verdict on one link, from the results of its target and of its redirects. */
+#ifndef SM_CHECK_VERDICT_H
+#define SM_CHECK_VERDICT_H
+
+#include "check/url_results.h"
+#include "net/mount/mount.h"
+#include "scope/patterns.h"
+#include "scope/scope.h"
+
+typedef enum sm_link_verdict {
+    SM_IS_FINE,
+    SM_IS_UNCHECKED,
+    SM_IS_UNVERIFIED,
+    SM_IS_BROKEN,
+} sm_link_verdict;
+
+typedef struct sm_link_result {
+    sm_link_verdict verdict;
+    sm_str reason;
+    uint32_t end; /* the URL where the redirects end */
+    bool is_about_fragment;
+} sm_link_result;
+
+enum {
+    SM_STATUS_COUNT = 1000
+};
+
+typedef struct sm_verifier {
+    sm_url_results results; /* its owner adds them */
+    bool accepted[SM_STATUS_COUNT];
+    sm_scope *scope; /* its owner adds the sites of the crawl */
+    sm_scope_view *view;
+    sm_mounts mounts;
+    sm_patterns ignored;
+    pcre2_match_data *match;
+    sm_arena arena;
+    sm_arena scratch;
+    bool failed; /* memory ran out, so a verdict may be wrong */
+} sm_verifier;
+
+/* sm_judge_deinit must follow, also after a failure. */
+sm_status sm_verifier_init(sm_verifier *verifier, const sm_config *config, sm_list accept,
+                           sm_error *error);
+void sm_verifier_deinit(sm_verifier *verifier);
+
+/* True if the link is fine whatever the rest of the crawl brings. */
+bool sm_verifier_knows_fine(sm_verifier *verifier, uint32_t target, sm_str fragment);
+
+/* After the crawl. `fragment` may be absent. */
+sm_link_result sm_verify_link(sm_verifier *verifier, uint32_t target, sm_str fragment);
+
+/* Applies --ignore to what the engine never sees: fragments and invalid URLs. */
+bool sm_verifier_ignores(sm_verifier *verifier, sm_str url);
+
+#endif
