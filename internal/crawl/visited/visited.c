@@ -1,7 +1,7 @@
 /*
  * The visited set: flat tables with linear probing, one per stripe, each under its own lock.
  *
- * A slot is an id with two of its bits given up to the mark, so a zeroed slot is a free one. A
+ * A slot is an id in which two bits are replaced by the mark, so a zeroed slot is free. A
  * table grows by a quarter when it is four fifths full, which is 20 to 25 bytes for each id. The
  * stripes start at staggered sizes and grow one at a time, so the whole stays near the middle of
  * that range and never holds more than one table twice. Slots lie in the order of their hashes,
@@ -19,7 +19,7 @@
 #include "base/file.h"
 #include "base/hash.h"
 #include "base/str.h"
-#include "crawl/visited/space.h"
+#include "crawl/visited/backing.h"
 
 enum {
     STRIPE_COUNT = 64,
@@ -48,9 +48,9 @@ typedef struct stripe {
 
 typedef struct visited_set {
     stripe stripes[STRIPE_COUNT];
-    uint64_t seed;           /* keeps a site from choosing URLs that crowd one spot */
-    pthread_mutex_t growing; /* guards `space`; taken after a stripe's lock */
-    sm_space space;
+    uint64_t seed;                /* keeps a site from choosing URLs that crowd one spot */
+    pthread_mutex_t backing_lock; /* taken after a stripe's lock */
+    sm_backing backing;
 } visited_set;
 
 static sm_mark mark_of(slot entry)
@@ -81,7 +81,7 @@ static stripe *stripe_of(visited_set *set, uint64_t hash)
     return &set->stripes[hash % STRIPE_COUNT];
 }
 
-static size_t home_of(uint64_t hash, size_t capacity)
+static size_t home_slot(uint64_t hash, size_t capacity)
 {
     return (size_t)((hash >> 32) * capacity >> 32);
 }
@@ -89,7 +89,7 @@ static size_t home_of(uint64_t hash, size_t capacity)
 /* The slot that holds `key`, or the free one where it belongs. */
 static slot *find(slot *slots, size_t capacity, slot key, uint64_t hash)
 {
-    size_t i = home_of(hash, capacity);
+    size_t i = home_slot(hash, capacity);
     while (mark_of(slots[i]) != SM_MARK_UNSEEN) {
         if (slots[i].high == key.high && without_mark(slots[i]).low == key.low)
             break;
@@ -105,14 +105,14 @@ static void move_table(visited_set *set, stripe *part, sm_region region)
     size_t old_capacity = part->capacity;
     size_t capacity = region.size / sizeof(slot);
 
-    sm_space_read_ahead(&set->space, part->region);
+    sm_backing_read_ahead(&set->backing, part->region);
     for (size_t i = 0; i < old_capacity; i++) {
         if (mark_of(old[i]) == SM_MARK_UNSEEN)
             continue;
         slot key = without_mark(old[i]);
         *find(region.bytes, capacity, key, hash_of(set, key)) = old[i];
     }
-    sm_space_give_back(&set->space, part->region);
+    sm_backing_unmap(&set->backing, part->region);
     part->region = region;
     part->slots = region.bytes;
     part->capacity = capacity;
@@ -123,13 +123,13 @@ static sm_status grow(visited_set *set, stripe *part, sm_error *error)
     while (part->next_capacity <= part->capacity)
         part->next_capacity += part->next_capacity / 4;
 
-    pthread_mutex_lock(&set->growing);
+    pthread_mutex_lock(&set->backing_lock);
     sm_region region;
     sm_status status =
-        sm_space_take(&set->space, part->next_capacity * sizeof(slot), &region, error);
+        sm_backing_map(&set->backing, part->next_capacity * sizeof(slot), &region, error);
     if (status == SM_OK)
         move_table(set, part, region);
-    pthread_mutex_unlock(&set->growing);
+    pthread_mutex_unlock(&set->backing_lock);
     return status;
 }
 
@@ -161,7 +161,7 @@ static void prefetch(visited_set *set, uint64_t hash)
     size_t capacity = atomic_load_explicit(&part->capacity, memory_order_relaxed);
     __builtin_prefetch(&part->lock, 1);
     if (slots) {
-        const char *home = (const char *)&slots[home_of(hash, capacity)];
+        const char *home = (const char *)&slots[home_slot(hash, capacity)];
         __builtin_prefetch(home);
         __builtin_prefetch(home + CACHE_LINE_BYTES);
     }
@@ -198,11 +198,11 @@ static void destroy(void *self)
 {
     visited_set *set = self;
     for (size_t i = 0; i < STRIPE_COUNT; i++) {
-        sm_space_give_back(&set->space, set->stripes[i].region);
+        sm_backing_unmap(&set->backing, set->stripes[i].region);
         pthread_mutex_destroy(&set->stripes[i].lock);
     }
-    pthread_mutex_destroy(&set->growing);
-    sm_space_deinit(&set->space);
+    pthread_mutex_destroy(&set->backing_lock);
+    sm_backing_deinit(&set->backing);
     free(set);
 }
 
@@ -214,13 +214,13 @@ static sm_status create(const char *dir, sm_visited *out, sm_error *error)
     if (!set)
         return sm_fail_memory(error);
     *set = (visited_set){.seed = (uintptr_t)set ^ (uint64_t)sm_now_us()};
-    sm_status status = sm_space_init(&set->space, dir, error);
+    sm_status status = sm_backing_init(&set->backing, dir, error);
     if (status != SM_OK) {
         free(set);
         return status;
     }
 
-    pthread_mutex_init(&set->growing, NULL);
+    pthread_mutex_init(&set->backing_lock, NULL);
     for (size_t i = 0; i < STRIPE_COUNT; i++) {
         pthread_mutex_init(&set->stripes[i].lock, NULL);
         set->stripes[i].next_capacity = FIRST_SLOT_COUNT + FIRST_SLOT_COUNT / 4 * i / STRIPE_COUNT;

@@ -16,7 +16,7 @@ enum {
 };
 
 /* O_NONBLOCK keeps a FIFO from hanging the run. */
-static FILE *open_below(const char *dir, sm_str path)
+static FILE *open_beneath(const char *dir, sm_str path)
 {
     sm_dir_entry root = {.folder = open(dir, O_RDONLY | O_DIRECTORY | O_CLOEXEC)};
     sm_dir_entry place = {.folder = -1};
@@ -31,7 +31,7 @@ static FILE *open_below(const char *dir, sm_str path)
     return file;
 }
 
-/* The server sends it back as a header. */
+/* CouchDB sends the type back as a header, so it must hold no line break. */
 static bool is_media_type(sm_str type)
 {
     for (size_t i = 0; i < type.len; i++) {
@@ -56,10 +56,10 @@ static void add_base64(sm_buf *json, FILE *file)
 static sm_status add_file(sm_buf *json, FILE *file, const char *name, sm_str content_type,
                           sm_error *error)
 {
-    struct stat facts;
-    if (fstat(fileno(file), &facts) != 0 || !S_ISREG(facts.st_mode))
+    struct stat info;
+    if (fstat(fileno(file), &info) != 0 || !S_ISREG(info.st_mode))
         return sm_fail(error, SM_ERR_IO, "%s is not an ordinary file", name);
-    if (facts.st_size > (off_t)MAX_BODY_MB << 20)
+    if (info.st_size > (off_t)MAX_BODY_MB << 20)
         return sm_fail(error, SM_ERR_LIMIT, "%s is larger than %d MB", name, MAX_BODY_MB);
 
     size_t start = json->len;
@@ -79,7 +79,7 @@ sm_status sm_couch_add_attachment(sm_buf *json, const char *dir, sm_str saved, s
 {
     char name[PATH_MAX];
     snprintf(name, sizeof name, "%s/%.*s", dir, SM_STR_ARG(saved));
-    FILE *file = open_below(dir, saved);
+    FILE *file = open_beneath(dir, saved);
     if (!file)
         return sm_fail_errno(error, "open", name);
     sm_status status = add_file(json, file, name, content_type, error);

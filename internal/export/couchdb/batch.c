@@ -24,7 +24,7 @@ typedef struct document {
     sm_str saved;
     sm_str content_type;
     sm_str revision;
-    bool settled; /* stored or reported */
+    bool is_done; /* stored or reported */
 } document;
 
 void sm_couch_batch_deinit(sm_couch_batch *batch)
@@ -142,15 +142,15 @@ static void add_document(sm_couch_batch *batch, document *doc)
     sm_buf_add_char(json, '}');
 }
 
-static void refuse(sm_couch_batch *batch, document *doc, yajl_val answer)
+static void report_refusal(sm_couch_batch *batch, document *doc, yajl_val answer)
 {
     const char *kind = sm_couch_text(answer, "error");
     const char *reason = sm_couch_text(answer, "reason");
     sm_error problem;
-    sm_fail(&problem, SM_ERR_IO, "refused as %s: %s", kind ? kind : "unfit",
+    sm_fail(&problem, SM_ERR_IO, "refused as %s: %s", kind ? kind : "invalid",
             reason && *reason ? reason : "no reason given");
     batch->report(batch->context, doc->url, problem.message);
-    doc->settled = true;
+    doc->is_done = true;
 }
 
 static void read_row(sm_couch_batch *batch, document *doc, yajl_val row, bool last_round)
@@ -159,12 +159,12 @@ static void read_row(sm_couch_batch *batch, document *doc, yajl_val row, bool la
     bool final = last_round || sm_str_equal(kind, SM_STR("forbidden")) ||
                  sm_str_equal(kind, SM_STR("unauthorized"));
     if (!kind.ptr && sm_couch_text(row, "rev"))
-        doc->settled = true;
+        doc->is_done = true;
     else if (final)
-        refuse(batch, doc, row);
+        report_refusal(batch, doc, row);
 }
 
-/* Bodies are read only now, and a request ends once it is full. Says how many documents it has. */
+/* Returns how many documents fit in one request. Their saved bodies are read here. */
 static size_t build_request(sm_couch_batch *batch, document *docs, size_t count)
 {
     size_t taken = 0;
@@ -196,7 +196,7 @@ static sm_status write_request(sm_couch_batch *batch, document *docs, size_t cou
     if (reply.status != 400 && reply.status != 413 && reply.status != 417)
         return sm_couch_fail(batch->couch, "write to", &reply, error);
     if (count == 1) {
-        refuse(batch, docs, reply.json);
+        report_refusal(batch, docs, reply.json);
         return SM_OK;
     }
     size_t half = count / 2;
@@ -217,11 +217,11 @@ static sm_status write_all(sm_couch_batch *batch, document *docs, size_t count, 
     return status;
 }
 
-static size_t drop_settled(document *docs, size_t count)
+static size_t remove_done(document *docs, size_t count)
 {
     size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
-        if (!docs[i].settled)
+        if (!docs[i].is_done)
             docs[kept++] = docs[i];
     }
     return kept;
@@ -236,7 +236,7 @@ sm_status sm_couch_batch_send(sm_couch_batch *batch, sm_error *error)
         status = look_up_revisions(batch, docs, count, error);
         if (status == SM_OK)
             status = write_all(batch, docs, count, round == MAX_ROUNDS, error);
-        count = drop_settled(docs, count);
+        count = remove_done(docs, count);
     }
     sm_buf_reset(&batch->documents);
     sm_arena_reset(&batch->strings);

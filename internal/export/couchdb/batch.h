@@ -1,4 +1,4 @@
-/* Documents on their way through _bulk_docs. */
+/* Documents that are written together through _bulk_docs. */
 #ifndef SM_COUCHDB_BATCH_H
 #define SM_COUCHDB_BATCH_H
 
@@ -9,7 +9,7 @@
 /* A zeroed batch with its first three fields set is ready for use. */
 typedef struct sm_couch_batch {
     sm_couch *couch;
-    /* Hears of each document that the server refused, and of each body that could not be read. */
+    /* Called for each document that the server refused, and each body that could not be read. */
     void (*report)(void *context, sm_str url, const char *problem);
     void *context;
 

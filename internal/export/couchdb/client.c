@@ -15,8 +15,8 @@ enum {
     STALL_TIMEOUT_S = 60,
     FIRST_PAUSE_MS = 100,
     LONGEST_PAUSE_MS = 2000,
-    FIRST_CONTACT_PATIENCE_S = 1,
-    OUTAGE_PATIENCE_S = 180,
+    FIRST_REPLY_WAIT_S = 1,
+    OUTAGE_WAIT_S = 180,
 };
 
 struct sm_couch {
@@ -27,7 +27,7 @@ struct sm_couch {
     sm_buf target;
     sm_buf body;
     yajl_val json;
-    bool has_answered;
+    bool has_replied;
     char cause[CURL_ERROR_SIZE];
 };
 
@@ -182,15 +182,15 @@ static sm_status fail_attempt(const sm_couch *couch, CURLcode code, const sm_cou
                    *couch->cause ? couch->cause : curl_easy_strerror(code));
 }
 
-/* The crawl stands still meanwhile, and would seem to hang. */
+/* The crawl is blocked during the wait, and without a message would seem to hang. */
 static void announce_wait(const sm_couch *couch, CURLcode code, const sm_couch_reply *reply)
 {
-    if (!couch->has_answered || !couch->options->warn)
+    if (!couch->has_replied || !couch->options->warn)
         return;
     sm_error cause;
     sm_error line;
     fail_attempt(couch, code, reply, &cause);
-    sm_fail(&line, SM_ERR_IO, "%s; trying again for up to %d s", cause.message, OUTAGE_PATIENCE_S);
+    sm_fail(&line, SM_ERR_IO, "%s; trying again for up to %d s", cause.message, OUTAGE_WAIT_S);
     couch->options->warn(couch->options->warn_context, line.message);
 }
 
@@ -198,13 +198,13 @@ sm_status sm_couch_request(sm_couch *couch, const char *method, const char *path
                            sm_couch_reply *reply, sm_error *error)
 {
     set_request(couch, method, path, json);
-    int patience_s = couch->has_answered ? OUTAGE_PATIENCE_S : FIRST_CONTACT_PATIENCE_S;
-    int64_t deadline_us = sm_now_us() + patience_s * SM_US_PER_S;
+    int wait_s = couch->has_replied ? OUTAGE_WAIT_S : FIRST_REPLY_WAIT_S;
+    int64_t deadline_us = sm_now_us() + wait_s * SM_US_PER_S;
     for (int pause_ms = FIRST_PAUSE_MS;; pause_ms = SM_MIN(2 * pause_ms, LONGEST_PAUSE_MS)) {
         CURLcode code = attempt(couch, reply);
-        bool come_back = reply->status >= 500 || reply->status == 408 || reply->status == 429;
-        if (code == CURLE_OK && !come_back) {
-            couch->has_answered = true;
+        bool is_temporary = reply->status >= 500 || reply->status == 408 || reply->status == 429;
+        if (code == CURLE_OK && !is_temporary) {
+            couch->has_replied = true;
             return SM_OK;
         }
         if (sm_now_us() >= deadline_us)

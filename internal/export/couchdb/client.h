@@ -25,8 +25,8 @@ void sm_couch_free(sm_couch *couch);
 const char *sm_couch_url(const sm_couch *couch);
 
 /*
- * `path` is under the database, and `json` may be absent. While there is no reply, or one that
- * says to come back, the request is repeated: for minutes once the server has ever answered.
+ * `path` is under the database, and `json` may be absent. The request is repeated while there is
+ * no reply, or status 408, 429 or 5xx: for three minutes if the server has replied before.
  */
 sm_status sm_couch_request(sm_couch *couch, const char *method, const char *path, sm_str json,
                            sm_couch_reply *reply, sm_error *error);
@@ -34,6 +34,9 @@ sm_status sm_couch_request(sm_couch *couch, const char *method, const char *path
 /* "cannot VERB URL: what the server said". */
 sm_status sm_couch_fail(const sm_couch *couch, const char *verb, const sm_couch_reply *reply,
                         sm_error *error);
+
+/* setup.c. Creates the database and its views where they are missing. `empty` deletes it first. */
+sm_status sm_couch_set_up(sm_couch *couch, bool empty, sm_error *error);
 
 /* NULL where `object` is NULL or has no such member of that type. */
 yajl_val sm_couch_member(yajl_val object, const char *key, yajl_type type);

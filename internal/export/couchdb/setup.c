@@ -1,4 +1,5 @@
-#include "export/couchdb/setup.h"
+/* Creates the database and its views. */
+#include "export/couchdb/client.h"
 
 #define DESIGN_PATH "/_design/sitemapper"
 
@@ -8,18 +9,18 @@
 
 #define DESIGN "{\"views\":{" VIEW("by_status", "status") "," VIEW("by_referrer", "foundOn") "}}"
 
-/* Requests that change something. `harmless` is the status that says it was already done. */
+/* `done_status` is the error status which means that the change was already made. */
 static sm_status change(sm_couch *couch, const char *method, const char *path, sm_str json,
-                        long harmless, const char *verb, sm_error *error)
+                        long done_status, const char *verb, sm_error *error)
 {
     sm_couch_reply reply;
     sm_status status = sm_couch_request(couch, method, path, json, &reply, error);
-    if (status == SM_OK && reply.status / 100 != 2 && reply.status != harmless)
+    if (status == SM_OK && reply.status / 100 != 2 && reply.status != done_status)
         return sm_couch_fail(couch, verb, &reply, error);
     return status;
 }
 
-/* Looks before it changes anything, so that a mere member of a prepared database gets by. */
+/* Changes only what is missing, so a prepared database needs no administrator. */
 sm_status sm_couch_set_up(sm_couch *couch, bool empty, sm_error *error)
 {
     sm_couch_reply reply;

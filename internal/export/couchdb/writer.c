@@ -1,4 +1,4 @@
-/* The worker that fills a batch sends it, so a slow or absent server holds the crawl back. */
+/* The worker that fills a batch sends it, so a slow or absent server slows the crawl. */
 #include "export/couchdb/writer.h"
 
 #include <inttypes.h>
@@ -7,7 +7,6 @@
 #include "base/clock.h"
 #include "base/error.h"
 #include "export/couchdb/batch.h"
-#include "export/couchdb/setup.h"
 
 typedef struct couch_writer {
     sm_format_options options;
