@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/hash.h"
+#include "base/url_table.h"
 #include "download/paths.h"
 
 void sm_plan_deinit(sm_plan *plan)
@@ -36,34 +37,24 @@ void sm_plan_sort(sm_plan *plan)
         qsort(files, count, sizeof *files, compare_files);
 }
 
-typedef struct claim {
-    const char *url; /* NULL for a folder */
-    UT_hash_handle hh;
-} claim;
-
-typedef struct claims {
-    claim *table;
-    sm_arena arena;
-} claims;
-
-/* The claim that stands afterwards, which is an earlier one if there was any. */
-static const claim *stake(claims *all, sm_str path, const char *url)
+/*
+ * Gives a free path to `url`, or to a folder for NULL. Returns who has the path now; NULL also when
+ * memory ran out.
+ */
+static const char *claim(sm_url_table *owners, sm_str path, const char *url)
 {
-    claim *found;
-    HASH_FIND(hh, all->table, path.ptr, path.len, found);
-    if (found)
-        return found;
-    claim *added = sm_arena_alloc(&all->arena, 1, sizeof *added);
-    if (!added)
+    uint32_t next_id = sm_url_table_count(owners);
+    uint32_t id = sm_url_table_add(owners, path);
+    if (id == SM_NO_URL)
         return NULL;
-    added->url = url;
-    HASH_ADD_KEYPTR(hh, all->table, path.ptr, path.len, added);
-    all->arena.failed |= !added->hh.tbl;
-    return added;
+    const char **owner = sm_url_table_row(owners, id);
+    if (id == next_id)
+        *owner = url;
+    return *owner;
 }
 
 /* Whether the URLs differ at most in how they escape their folders. */
-static bool is_repeat(claims *all, const char *first, const char *second)
+static bool is_repeat(sm_plan *plan, const char *first, const char *second)
 {
     sm_buf plain[2] = {0};
     const char *urls[] = {first, second};
@@ -73,7 +64,7 @@ static bool is_repeat(claims *all, const char *first, const char *second)
         size_t name_start = url.path_start + sm_url_folder_bytes(&url);
         sm_url_percent_decode(sm_str_take(url.text, name_start), &plain[i]);
         sm_buf_add(&plain[i], sm_str_drop(url.text, name_start));
-        all->arena.failed |= plain[i].failed;
+        plan->arena.failed |= plain[i].failed;
     }
     bool same = sm_str_equal(sm_buf_str(&plain[0]), sm_buf_str(&plain[1]));
     sm_buf_deinit(&plain[0]);
@@ -81,57 +72,55 @@ static bool is_repeat(claims *all, const char *first, const char *second)
     return same;
 }
 
-static void stake_folders(claims *all, const char *path)
+static const char *marked_path(sm_plan *plan, const char *path, uint64_t hash)
 {
-    for (const char *slash = strchr(path, '/'); slash; slash = strchr(slash + 1, '/'))
-        stake(all, sm_str_between(path, slash), NULL);
+    sm_buf marked = {0};
+    sm_buf_add_text(&marked, path);
+    sm_path_add_mark(&marked, hash);
+    return sm_arena_adopt(&plan->arena, &marked).ptr;
 }
 
-static const char *find_free_path(claims *all, const sm_download_file *file, sm_arena *arena)
+static const char *find_free_path(sm_plan *plan, sm_url_table *owners, const sm_download_file *file)
 {
-    sm_buf path = {0};
-    sm_str copy = {0};
-    const claim *holder = NULL;
-    uint64_t hash = sm_hash(sm_str_of(file->url));
-    do {
-        sm_buf_reset(&path);
-        sm_buf_add_text(&path, file->path);
-        sm_path_add_mark(&path, hash++);
-        copy = path.failed ? SM_ABSENT : sm_arena_copy(arena, sm_buf_str(&path));
-        holder = copy.ptr ? stake(all, copy, file->url) : NULL;
-    } while (holder && holder->url != file->url);
-    sm_buf_deinit(&path);
-    all->arena.failed |= !holder;
-    return holder ? copy.ptr : file->path;
+    for (uint64_t hash = sm_hash(sm_str_of(file->url));; hash++) {
+        const char *path = marked_path(plan, file->path, hash);
+        if (!path || sm_url_table_failed(owners))
+            return file->path;
+        if (claim(owners, sm_str_of(path), file->url) == file->url)
+            return path;
+    }
 }
 
 sm_status sm_plan_settle_clashes(sm_plan *plan, const sm_download_file **renamed, sm_error *error)
 {
+    static const char *const nobody;
+    sm_url_table owners = SM_URL_TABLE(nobody);
     size_t count;
     sm_download_file *files = sm_plan_files(plan, &count);
-    claims all = {0};
+    for (size_t i = 0; i < count; i++) {
+        const char *path = files[i].path;
+        for (const char *slash = strchr(path, '/'); slash; slash = strchr(slash + 1, '/'))
+            claim(&owners, sm_str_between(path, slash), NULL);
+    }
+    /* Unmarked names go first, so that no marked one takes the place of any. */
     for (size_t i = 0; i < count; i++)
-        stake_folders(&all, files[i].path);
-    /* All names as they came go first, so that no marked one takes the place of any. */
-    for (size_t i = 0; i < count; i++)
-        stake(&all, sm_str_of(files[i].path), files[i].url);
+        claim(&owners, sm_str_of(files[i].path), files[i].url);
 
     *renamed = NULL;
     size_t kept = 0;
-    for (size_t i = 0; i < count && !all.arena.failed; i++) {
+    for (size_t i = 0; i < count; i++) {
         sm_download_file file = files[i];
-        const char *holder = stake(&all, sm_str_of(file.path), file.url)->url;
-        if (holder != file.url && holder && is_repeat(&all, holder, file.url))
+        const char *owner = claim(&owners, sm_str_of(file.path), file.url);
+        if (owner != file.url && owner && is_repeat(plan, owner, file.url))
             continue;
-        if (holder != file.url) {
-            file.path = find_free_path(&all, &file, &plan->arena);
+        if (owner != file.url) {
+            file.path = find_free_path(plan, &owners, &file);
             *renamed = *renamed ? *renamed : &files[kept];
         }
         files[kept++] = file;
     }
     plan->files.len = kept * sizeof *files;
-    bool failed = all.arena.failed;
-    HASH_CLEAR(hh, all.table);
-    sm_arena_deinit(&all.arena);
+    bool failed = sm_url_table_failed(&owners) || plan->arena.failed;
+    sm_url_table_deinit(&owners);
     return failed ? sm_fail_memory(error) : SM_OK;
 }

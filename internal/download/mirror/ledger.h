@@ -11,7 +11,7 @@
 #include <limits.h>
 #include <sys/stat.h>
 
-#include "base/arena.h"
+#include "base/url_table.h"
 
 typedef struct sm_ledger_entry {
     uint64_t file;
@@ -19,10 +19,9 @@ typedef struct sm_ledger_entry {
 } sm_ledger_entry;
 
 typedef struct sm_ledger {
-    int fd;                     /* negative until it is open */
-    char path[PATH_MAX];        /* for messages */
-    struct sm_ledger_row *rows; /* as earlier runs left them */
-    sm_arena arena;
+    int fd;              /* negative until it is open */
+    char path[PATH_MAX]; /* for messages */
+    sm_url_table known;  /* the entries of earlier runs, by the bytes of `file` */
 } sm_ledger;
 
 /* `folder_path` is for messages. sm_ledger_close must follow, also after a failure. */
