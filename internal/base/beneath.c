@@ -16,6 +16,23 @@ int sm_open_subfolder(int parent, const char *name, bool make)
     return openat(parent, name, flags);
 }
 
+DIR *sm_list_subfolder(int parent, const char *name)
+{
+    int fd = sm_open_subfolder(parent, name, false);
+    DIR *folder = fd >= 0 ? fdopendir(fd) : NULL;
+    if (!folder && fd >= 0)
+        close(fd);
+    return folder;
+}
+
+const char *sm_next_name(DIR *folder)
+{
+    const struct dirent *entry = readdir(folder);
+    while (entry && (strcmp(entry->d_name, ".") == 0 || strcmp(entry->d_name, "..") == 0))
+        entry = readdir(folder);
+    return entry ? entry->d_name : NULL;
+}
+
 static bool set_name(sm_dir_entry *place, sm_str name)
 {
     if (name.len > NAME_MAX) {

@@ -2,6 +2,7 @@
 #ifndef SM_BASE_BENEATH_H
 #define SM_BASE_BENEATH_H
 
+#include <dirent.h>
 #include <limits.h>
 #include <sys/stat.h>
 
@@ -24,6 +25,12 @@ bool sm_stat_beneath(int root, sm_str path, struct stat *out);
 
 /* Opens a folder that is not a symbolic link, and makes it if asked to. Negative on failure. */
 int sm_open_subfolder(int parent, const char *name, bool make);
+
+/* The same to read its names, for closedir. NULL on failure. */
+DIR *sm_list_subfolder(int parent, const char *name);
+
+/* Other than "." and "..". NULL after the last. */
+const char *sm_next_name(DIR *folder);
 
 /* A file to write that vanishes unless it is given a name. Negative on failure, as on NFS. */
 int sm_open_unnamed(int folder);

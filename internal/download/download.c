@@ -251,6 +251,17 @@ static sm_status name_site(sm_download *download, const sm_queue_setup *setup, s
     return SM_OK;
 }
 
+static void say_what_was_kept(sm_download *download, const sm_target *target)
+{
+    char text[PATH_MAX];
+    snprintf(text, sizeof text,
+             "kept %" PRIu64 " replaced file%s in %s/" SM_STATE_FOLDER "/%s, which you may delete",
+             target->kept_count, target->kept_count == 1 ? " or folder" : "s or folders",
+             target->dir, target->kept_folder);
+    if (target->kept_count)
+        on_message(download, SM_LEVEL_NOTICE, text);
+}
+
 sm_status sm_download_transfer(sm_download *download, sm_download_stats *stats, sm_error *error)
 {
     sm_queue_setup setup = {.options = &download->options,
@@ -271,6 +282,7 @@ sm_status sm_download_transfer(sm_download *download, sm_download_stats *stats, 
         return status;
     status = sm_crawl_deliver(download->crawl, sm_queue_courier(download->queue), error);
     sm_queue_read_stats(download->queue, stats);
+    say_what_was_kept(download, sm_queue_target(download->queue));
     sm_queue_free(download->queue);
     download->queue = NULL;
     sm_failures_sort(&download->failures);

@@ -5,7 +5,7 @@
 #include "base/error.h"
 #include "download/paths.h"
 
-/* A comment, as aria2c has no option for it. */
+/* A comment, as aria2c has no option for it. It would take an indented one for an option. */
 #define SIZE_COMMENT "# bytes="
 
 #define MAX_SIZE (UINT64_C(1) << 50)
@@ -14,7 +14,7 @@ void sm_plan_add_entry_text(sm_buf *out, const sm_download_file *file)
 {
     sm_buf_printf(out, "%s\n  out=%s\n", file->url, file->path);
     if (file->size)
-        sm_buf_printf(out, "  " SIZE_COMMENT "%" PRIu64 "\n", file->size);
+        sm_buf_printf(out, SIZE_COMMENT "%" PRIu64 "\n", file->size);
 }
 
 typedef struct parser {

@@ -8,7 +8,7 @@ Test(manifest, reads_what_people_write)
         {"", ""},
         {"# a\r\n\r\nHTTP://A/x/f.zip \r\n", "http://a/x/f.zip\n  out=f.zip\n"},
         {" http://a/f\thttp://b/f\rOut = ./s/a b\r", "http://a/f\n  out=s/a b\n"},
-        {"http://a/f?a=b\n\tout=-x\n# bytes=7", "http://a/f?a=b\n  out=-x\n  # bytes=7\n"},
+        {"http://a/f?a=b\n\tout=-x\n# bytes=7", "http://a/f?a=b\n  out=-x\n# bytes=7\n"},
         {"http://a/f\nhttp://a/f\n", "http://a/f\n  out=f\n"},
     };
     for (size_t i = 0; i < SM_COUNT(rows); i++) {

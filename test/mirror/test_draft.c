@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "download/mirror/draft.h"
+#include "download/mirror/existing.h"
 #include "support/scratch.h"
 
 #define DATE "Tue, 14 Nov 2023 22:13:20 GMT"
@@ -56,11 +57,11 @@ static void run_until_sealed(const sm_version *version, bool installs)
 
 static bool copy_is(const sm_version *version)
 {
-    uint64_t mark;
+    sm_existing copy;
     begin_run();
-    cr_assert(sm_target_inspect(&target, file.path, &mark, NULL));
+    cr_assert(sm_existing_inspect(&target, &file, &copy, NULL));
     end_run();
-    return mark == sm_version_mark(version, file.url);
+    return copy.entry.mark == sm_version_mark(version, file.url);
 }
 
 TestSuite(draft, .init = scratch_enter, .fini = scratch_leave);

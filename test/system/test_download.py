@@ -95,10 +95,11 @@ class RealIndexes(DownloadTest):
         server = self.nginx(f"root {self.root}; autoindex on;")
         self.sitemapper("download", server.url("/pub/"), "--manifest", "list")
         self.assertEqual(sorted(os.listdir(self.folder)), ["list", "site"])
-        self.assertIn("/pub/README\n  out=README\n  # bytes=5\n",
+        self.assertIn("/pub/README\n  out=README\n# bytes=5\n",
                       (self.folder / "list").read_text())
-        subprocess.run(["aria2c", "--no-conf", "-q", "-i", "list", "-d", "theirs"], check=True,
-                       cwd=self.folder, env=environment_without_proxies())
+        said = subprocess.check_output(["aria2c", "--no-conf", "-i", "list", "-d", "theirs"],
+                                       cwd=self.folder, env=environment_without_proxies())
+        self.assertNotIn(b"WARN", said)
         self.assert_files(TREE, "theirs")
         self.download("--input", "list")
         self.assert_files(TREE)

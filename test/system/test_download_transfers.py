@@ -47,6 +47,14 @@ class Ranges(DownloadTest):
         asked = self.fetch(lambda r: File(SMALL, cut=r.earlier * 50_000)(r), SMALL, "--retries", 1)
         self.assertEqual(asked, [None, *(f"bytes={n}0000-199999" for n in (5, 10, 15))])
 
+    def test_a_weak_etag_is_not_resumed(self):
+        def weak(request):
+            reply = File(SMALL, cut=1000 if request.earlier < 2 else None)(request)
+            reply.headers["ETag"] = 'W/"1"'
+            return reply
+
+        self.assertEqual(self.fetch(weak, SMALL), [None, None])
+
     def test_an_absurd_size_fails_only_its_file(self):
         huge = Reply(b"x", type="text/plain", headers={"Content-Length": 1 << 62, "ETag": '"1"'},
                      then="close")
@@ -177,6 +185,45 @@ class SecondRun(DownloadTest):
         self.site.rows.update({"/": listing("f.bin", "s/g.bin"), "/s/g.bin": File(b"g")})
         self.assertIn("symbolic link", self.run_with(File(b"f"), "--replace", status=1))
         self.assert_files({"kept": b"kept"}, "outside")
+
+
+class OtherSources(DownloadTest):
+    def test_a_file_from_another_url_stays_unless_it_is_the_same(self):
+        site = self.serve({"/d.csv?y=1": File(b"one"), "/d.csv?y=2": File(b"two"),
+                           "/3/d.csv": File(b"three"), "/copy/d.csv": File(b"one")})
+        self.download(site.url("/d.csv?y=1"))
+        for target in ("/d.csv?y=2", "/3/d.csv"):
+            self.assertIn("another URL", self.download(site.url(target), status=1).stderr)
+            self.assert_files({"d.csv": b"one"})
+        self.download(site.url("/copy/d.csv"))
+        site.rows["/copy/d.csv"] = File(b"newer")
+        self.download(site.url("/copy/d.csv"))
+        self.assert_files({"d.csv": b"newer"})
+        self.download(site.url("/3/d.csv"), "--replace")
+        self.assert_files({"d.csv": b"three"})
+        self.assertEqual(sorted(os.listdir(self.folder / "out/.sitemapper")), ["ledger", "partial"])
+
+    def test_a_file_may_become_a_folder_and_a_file_again(self):
+        site = self.serve({"*": lambda request: File(request.target.encode())(request)})
+        stages = [["a b"], [f"a b/{n % 3}/{n}" for n in range(40)], ["a b"]]
+        for number, names in enumerate(stages):
+            site.rows["/p/"] = listing(*names)
+            stderr = self.download(site.url("/p/")).stderr
+            self.assert_files({name: b"/p/" + name.replace(" ", "%20").encode() for name in names})
+            if number:
+                self.assertIn(f"out/.sitemapper/replaced-{number}", stderr)
+                self.assertCountEqual(self.files(f"out/.sitemapper/replaced-{number}"),
+                                      stages[number - 1])
+
+    def test_what_is_in_the_way_stays_unless_it_is_from_there(self):
+        site = self.serve({"/p/": listing("f", "d/f"), "/q/": listing("f/g", "d"), "*": File(b"x")})
+        self.download(site.url("/p/"))
+        self.assertIn("2 URLs failed", self.download(site.url("/q/"), status=1).stderr)
+        site.rows["/p/"] = site.rows["/q/"]
+        self.write("out/f", "edited")
+        self.write("out/d/mine", "mine")
+        self.assertIn("2 URLs failed", self.download(site.url("/p/"), "--replace", status=1).stderr)
+        self.assert_files({"f": b"edited", "d/f": b"x", "d/mine": b"mine"})
 
 
 class SmallFiles(DownloadTest):

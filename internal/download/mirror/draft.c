@@ -11,6 +11,7 @@
 #include "base/beneath.h"
 #include "base/error.h"
 #include "base/hash.h"
+#include "download/mirror/existing.h"
 
 #define OPEN_FLAGS (O_RDWR | O_NOFOLLOW | O_CLOEXEC)
 
@@ -233,8 +234,9 @@ static bool stamp(sm_draft *draft)
     struct stat file;
     if (fstat(draft->fd, &file) != 0)
         return false;
-    draft->entry.file = sm_ledger_identify(draft->file->path, &file);
+    draft->entry.file = sm_ledger_identify(sm_str_of(draft->file->path), &file);
     draft->entry.mark = sm_version_mark(version, draft->file->url);
+    draft->entry.source = sm_ledger_source(draft->file->url, SM_ABSENT, SM_ABSENT);
     return true;
 }
 
@@ -244,12 +246,12 @@ static bool stamp(sm_draft *draft)
  */
 static bool is_entered_late(const sm_draft *draft)
 {
-    return sm_ledger_find(&draft->target->ledger, draft->entry.file);
+    return sm_ledger_find(&draft->target->ledger, draft->entry.file).file;
 }
 
 sm_status sm_drafts_seal(sm_draft *const *drafts, size_t count, sm_error *error)
 {
-    sm_ledger_entry entries[SM_MAX_SEALED_AT_ONCE];
+    sm_ledger_entry entries[SM_MAX_ENTRIES_AT_ONCE];
     size_t entered = 0;
     for (size_t i = 0; i < count; i++) {
         if (!write_out(drafts[i]))
@@ -277,7 +279,7 @@ static bool take_place(sm_draft *draft, sm_error *why)
             return false;
         }
     }
-    return sm_target_move(draft->target, draft->name, draft->fd, path, why);
+    return sm_existing_replace(draft->target, draft->file, draft->name, draft->fd, why);
 }
 
 bool sm_draft_install(sm_draft *draft, sm_error *why)

@@ -18,7 +18,6 @@
 enum {
     SM_MAX_PIECES = 64,
     SM_MAX_HELD_BYTES = 128 << 10,
-    SM_MAX_SEALED_AT_ONCE = 32,
 };
 
 typedef struct sm_draft_state {

@@ -33,7 +33,7 @@ typedef struct open_task {
 } open_task;
 
 typedef struct batch {
-    sm_draft *drafts[SM_MAX_SEALED_AT_ONCE];
+    sm_draft *drafts[SM_MAX_ENTRIES_AT_ONCE];
     size_t count;
     int64_t bytes;
 } batch;
@@ -217,7 +217,7 @@ static bool add_complete(sm_queue *queue, sm_draft *draft)
     complete->bytes += draft->state.version.size;
     queue->uninstalled++;
     return !draft->is_held || complete->bytes >= BATCH_BYTES ||
-           complete->count == SM_MAX_SEALED_AT_ONCE ||
+           complete->count == SM_MAX_ENTRIES_AT_ONCE ||
            queue->uninstalled >= queue->setup.options->files;
 }
 
@@ -278,6 +278,11 @@ static sm_status end(void *self, sm_parcel *parcel, const sm_response *response,
 sm_courier sm_queue_courier(sm_queue *queue)
 {
     return (sm_courier){queue, next, sm_leg_begin, receive, end, flush};
+}
+
+const sm_target *sm_queue_target(const sm_queue *queue)
+{
+    return &queue->target;
 }
 
 void sm_queue_read_stats(sm_queue *queue, sm_download_stats *stats)

@@ -4,6 +4,7 @@
 
 #include "crawl/engine/courier.h"
 #include "download/mirror/failures.h"
+#include "download/mirror/target.h"
 
 typedef struct sm_queue sm_queue;
 
@@ -22,6 +23,8 @@ sm_status sm_queue_new(const sm_queue_setup *setup, sm_queue **out, sm_error *er
 void sm_queue_free(sm_queue *queue);
 
 sm_courier sm_queue_courier(sm_queue *queue);
+
+const sm_target *sm_queue_target(const sm_queue *queue);
 
 /* From any thread. */
 void sm_queue_read_stats(sm_queue *queue, sm_download_stats *stats);

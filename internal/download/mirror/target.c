@@ -1,6 +1,5 @@
 #include "download/mirror/target.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
@@ -23,26 +22,14 @@ static uint64_t identify_boot(void)
     return boot;
 }
 
-static bool is_content(const struct dirent *entry)
-{
-    return strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0;
-}
-
 /* True also if that cannot be told. */
 static bool has_content(int folder)
 {
-    int fd = sm_open_subfolder(folder, ".", false);
-    DIR *names = fd >= 0 ? fdopendir(fd) : NULL;
-    if (!names) {
-        if (fd >= 0)
-            close(fd);
-        return true;
-    }
-    const struct dirent *entry = readdir(names);
-    while (entry && !is_content(entry))
-        entry = readdir(names);
-    closedir(names);
-    return entry != NULL;
+    DIR *names = sm_list_subfolder(folder, ".");
+    bool has_name = !names || sm_next_name(names);
+    if (names)
+        closedir(names);
+    return has_name;
 }
 
 bool sm_target_name_draft(const sm_target *target, int fd, const char *name)
@@ -79,17 +66,31 @@ static sm_status open_state(sm_target *target, sm_error *error)
         return sm_fail_errno(error, "write in", state);
     target->links_unnamed = try_linking_unnamed(target);
     target->had_drafts = has_content(target->drafts_fd);
-    return sm_ledger_open(&target->ledger, target->state_fd, state, error);
+    return sm_ledger_open(&target->ledger, target->state_fd, state, true, error);
+}
+
+static void init(sm_target *target, const char *dir, bool replace)
+{
+    *target = (sm_target){.dir = dir, .replace = replace, .lock = PTHREAD_MUTEX_INITIALIZER};
+    target->dir_fd = target->state_fd = target->drafts_fd = target->recent_fd = -1;
+    target->ledger.fd = -1;
+}
+
+sm_status sm_target_open_to_read(sm_target *target, const char *dir, sm_error *error)
+{
+    init(target, dir, false);
+    target->dir_fd = open(dir, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    target->had_files = target->dir_fd >= 0;
+    if (!target->had_files)
+        return SM_OK;
+    target->state_fd = sm_open_subfolder(target->dir_fd, SM_STATE_FOLDER, false);
+    return sm_ledger_open(&target->ledger, target->state_fd, SM_STATE_FOLDER, false, error);
 }
 
 sm_status sm_target_open(sm_target *target, const char *dir, bool replace, sm_error *error)
 {
-    *target = (sm_target){.dir = dir,
-                          .replace = replace,
-                          .boot = identify_boot(),
-                          .recent_lock = PTHREAD_MUTEX_INITIALIZER,
-                          .recent_fd = -1};
-    target->dir_fd = target->state_fd = target->drafts_fd = target->ledger.fd = -1;
+    init(target, dir, replace);
+    target->boot = identify_boot();
     sm_status status = sm_file_make_dirs(dir, error);
     if (status != SM_OK)
         return status;
@@ -109,44 +110,7 @@ void sm_target_close(sm_target *target)
     }
     sm_ledger_close(&target->ledger);
     sm_buf_deinit(&target->recent_path);
-    pthread_mutex_destroy(&target->recent_lock);
-}
-
-static bool refuse(const char *path, sm_error *why)
-{
-    if (errno == ENOTDIR || errno == ELOOP)
-        sm_fail(why, SM_ERR_IO, "a file or a symbolic link is in the way of %s", path);
-    else
-        sm_fail_errno(why, "write", path);
-    return false;
-}
-
-static bool may_replace(const sm_target *target, const char *path, const struct stat *file,
-                        uint64_t *mark, sm_error *why)
-{
-    const sm_ledger_entry *ours = NULL;
-    if (S_ISREG(file->st_mode))
-        ours = sm_ledger_find(&target->ledger, sm_ledger_identify(path, file));
-    *mark = ours ? ours->mark : 0;
-    if (S_ISDIR(file->st_mode))
-        sm_fail(why, SM_ERR_IO, "a folder is in the way of %s", path);
-    else if (!ours && !target->replace)
-        sm_fail(why, SM_ERR_IO, "%s exists, and is not as sitemapper wrote it (see --replace)",
-                path);
-    else
-        return true;
-    return false;
-}
-
-bool sm_target_inspect(const sm_target *target, const char *path, uint64_t *mark, sm_error *why)
-{
-    struct stat file;
-    *mark = 0;
-    if (!target->had_files)
-        return true;
-    if (sm_stat_beneath(target->dir_fd, sm_str_of(path), &file))
-        return may_replace(target, path, &file, mark, why);
-    return errno == ENOENT || refuse(path, why);
+    pthread_mutex_destroy(&target->lock);
 }
 
 /* `folders` is the start of `path`, up to its last name. */
@@ -170,35 +134,40 @@ bool sm_target_link(sm_target *target, int fd, const char *path)
 {
     const char *slash = strrchr(path, '/');
     const char *name = slash ? slash + 1 : path;
-    pthread_mutex_lock(&target->recent_lock);
+    pthread_mutex_lock(&target->lock);
     bool linked = make_recent(target, sm_str_between(path, name), path) &&
                   sm_give_name(fd, target->recent_fd, name);
-    pthread_mutex_unlock(&target->recent_lock);
+    pthread_mutex_unlock(&target->lock);
     return linked;
 }
 
-/* Only a draft that replaces something is synced: a power cut must not cost the old copy. */
-static bool move(const sm_target *target, const char *name, int fd, const char *path,
-                 const sm_dir_entry *place, sm_error *why)
+/* Each run numbers a folder of its own, so nothing that is kept is ever overwritten. */
+static bool make_kept_folder(sm_target *target)
 {
-    if (renameat2(target->drafts_fd, name, place->folder, place->name, RENAME_NOREPLACE) == 0)
-        return true;
-    struct stat file;
-    uint64_t mark;
-    bool exists = fstatat(place->folder, place->name, &file, AT_SYMLINK_NOFOLLOW) == 0;
-    if (exists && !may_replace(target, path, &file, &mark, why))
-        return false;
-    if (exists && fdatasync(fd) != 0)
-        return refuse(path, why);
-    return renameat(target->drafts_fd, name, place->folder, place->name) == 0 || refuse(path, why);
+    for (unsigned number = 1;; number++) {
+        snprintf(target->kept_folder, sizeof target->kept_folder, "replaced-%u", number);
+        if (mkdirat(target->state_fd, target->kept_folder, 0777) == 0)
+            return true;
+        if (errno != EEXIST)
+            return false;
+    }
 }
 
-bool sm_target_move(const sm_target *target, const char *name, int fd, const char *path,
-                    sm_error *why)
+bool sm_target_keep(sm_target *target, sm_str path)
 {
-    sm_dir_entry place;
-    bool ready = sm_dir_entry_open(&place, target->dir_fd, sm_str_of(path), true);
-    bool moved = ready ? move(target, name, fd, path, &place, why) : refuse(path, why);
-    sm_dir_entry_close(&place);
+    if (!target->kept_count && !make_kept_folder(target))
+        return false;
+    int kept_fd = sm_open_subfolder(target->state_fd, target->kept_folder, false);
+    if (kept_fd < 0)
+        return false;
+    sm_dir_entry from;
+    sm_dir_entry to = {.folder = -1};
+    bool moved = sm_dir_entry_open(&from, target->dir_fd, path, false) &&
+                 sm_dir_entry_open(&to, kept_fd, path, true) &&
+                 renameat(from.folder, from.name, to.folder, to.name) == 0;
+    sm_dir_entry_close(&from);
+    sm_dir_entry_close(&to);
+    close(kept_fd);
+    target->kept_count += moved;
     return moved;
 }

@@ -21,18 +21,19 @@ typedef struct sm_target {
     bool links_unnamed; /* the system can give a name to a file that was made without one */
     uint64_t boot;      /* differs after the machine restarts */
 
-    /* Where the last unnamed draft went, and the next is likely to go. */
-    pthread_mutex_t recent_lock;
-    sm_buf recent_path;
+    pthread_mutex_t lock; /* guards the rest */
+    sm_buf recent_path;   /* where the last unnamed draft went, and the next is likely to go */
     int recent_fd;
+    uint64_t kept_count; /* see sm_target_keep */
+    char kept_folder[32];
 } sm_target;
 
 /* Makes and locks the folder. sm_target_close must follow, also after a failure. */
 sm_status sm_target_open(sm_target *target, const char *dir, bool replace, sm_error *error);
 void sm_target_close(sm_target *target);
 
-/* Whether `path` may be written, or else why not. `mark` is that of our copy there, or 0. */
-bool sm_target_inspect(const sm_target *target, const char *path, uint64_t *mark, sm_error *why);
+/* The same only to inspect it: changes nothing, and the folder need not exist. */
+sm_status sm_target_open_to_read(sm_target *target, const char *dir, sm_error *error);
 
 /* Puts an unnamed draft at `path`. False if something is there, or anything else is amiss. */
 bool sm_target_link(sm_target *target, int fd, const char *path);
@@ -40,8 +41,7 @@ bool sm_target_link(sm_target *target, int fd, const char *path);
 /* Gives an unnamed draft a name among the drafts. Sets errno. */
 bool sm_target_name_draft(const sm_target *target, int fd, const char *name);
 
-/* Moves the draft `name`, which `fd` has open, to `path` in one step. */
-bool sm_target_move(const sm_target *target, const char *name, int fd, const char *path,
-                    sm_error *why);
+/* Moves a file or folder to `kept_folder` in the state folder. Needs the lock. Sets errno. */
+bool sm_target_keep(sm_target *target, sm_str path);
 
 #endif

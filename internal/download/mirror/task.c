@@ -56,11 +56,12 @@ static void inspect(sm_task *task)
 {
     sm_draft *draft = &task->draft;
     task->inspected = true;
-    if (!sm_target_inspect(draft->target, draft->file->path, &task->copy_mark, &task->failure)) {
+    if (draft->target->had_files &&
+        !sm_existing_inspect(draft->target, draft->file, &task->existing, &task->failure)) {
         task->failed = true;
         return;
     }
-    task->must_verify = task->copy_mark;
+    task->must_verify = task->existing.entry.mark;
     sm_draft_recover(draft);
     if (!draft->resumable)
         return;
@@ -118,7 +119,15 @@ static bool is_stand_in(const sm_leg *leg, const sm_response *response, sm_str f
 
 static bool is_our_copy(const sm_task *task, const sm_version *version)
 {
-    return task->copy_mark && task->copy_mark == sm_version_mark(version, task->draft.file->url);
+    uint64_t mark = task->existing.entry.mark;
+    return mark && mark == sm_version_mark(version, task->draft.file->url);
+}
+
+/* A size that differs spares the transfer that would show it. */
+static bool differs_from_other_source(const sm_task *task, const sm_version *version)
+{
+    return task->existing.kind == SM_EXISTING_OTHER_SOURCE && version->size >= 0 &&
+           version->size != task->existing.size;
 }
 
 static sm_status start_draft(sm_leg *leg, const sm_response *response, const sm_version *version,
@@ -178,6 +187,9 @@ static sm_status judge(sm_leg *leg, const sm_response *response, sm_str first_by
         task->spoiled = true;
     } else if (is_our_copy(task, &version)) {
         task->unchanged = true;
+    } else if (differs_from_other_source(task, &version)) {
+        task->failed = true;
+        sm_fail(&task->failure, SM_ERR_IO, SM_FROM_ANOTHER_URL, task->draft.file->path);
     } else {
         leg->accepted = true;
         return start_draft(leg, response, &version, error);
@@ -260,11 +272,23 @@ static bool ask_for_less(sm_task *task)
     return true;
 }
 
+/* The mark of an unchanged file proves its source. If this is not noted, the next run tries again.
+ */
+static void note_source(const sm_task *task)
+{
+    sm_ledger_entry entry = task->existing.entry;
+    if (entry.source)
+        return;
+    entry.source = sm_ledger_source(task->draft.file->url, SM_ABSENT, SM_ABSENT);
+    sm_ledger_add(&task->draft.target->ledger, &entry, 1, NULL);
+}
+
 static sm_task_result decide(sm_task *task)
 {
     sm_draft *draft = &task->draft;
     if (task->unchanged) {
         sm_draft_discard(draft);
+        note_source(task);
         return SM_TASK_UNCHANGED;
     }
     if (task->spoiled) {

@@ -13,6 +13,7 @@
 
 #include "crawl/engine/courier.h"
 #include "download/mirror/draft.h"
+#include "download/mirror/existing.h"
 
 /* As in sm_download_stats. */
 typedef struct sm_byte_counts {
@@ -38,7 +39,7 @@ typedef struct sm_task {
 
     bool inspected;
     bool must_verify;
-    uint64_t copy_mark; /* of our copy, or 0 */
+    sm_existing existing;
     unsigned restarts;
     bool one_at_a_time;
     atomic_bool no_ranges;

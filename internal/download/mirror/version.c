@@ -42,8 +42,9 @@ const char *sm_version_validator(const sm_version *version)
 {
     if (version->size <= 0)
         return NULL;
-    if (*version->etag && strncmp(version->etag, "W/", 2) != 0)
-        return version->etag;
+    /* A weak tag says that the bytes may differ, and rules out the date (RFC 9110 13.1.5). */
+    if (*version->etag)
+        return strncmp(version->etag, "W/", 2) != 0 ? version->etag : NULL;
     return *version->modified ? version->modified : NULL;
 }
 
