@@ -46,6 +46,7 @@ sm_status sm_content_init(sm_content *content, const sm_config *config, sm_error
         status = sm_keywords_new(config, &content->keywords, error);
     if (status == SM_OK && (config->selects.count || config->extracts.count))
         status = sm_selection_new(config, &content->selection, error);
+    content->needs_html = content->selection || config->keywords_in_source;
     return status;
 }
 
@@ -64,11 +65,12 @@ static void note_trouble(sm_page *page, sm_str kind, const char *trouble)
     page->error_message = sm_str_of(trouble);
 }
 
-static sm_status search(sm_content *content, bool is_xhtml, sm_page *page, sm_error *error)
+static sm_status search(sm_content *content, const sm_document *document, sm_page *page,
+                        sm_error *error)
 {
     sm_keywords_found found = {0};
     sm_status status =
-        sm_keywords_search(content->keywords, sm_buf_str(&content->html), is_xhtml, &found, error);
+        sm_keywords_search(content->keywords, document, sm_buf_str(&content->html), &found, error);
     page->keywords = found.keywords;
     page->keyword_count = found.count;
     note_trouble(page, SM_STR("search"), found.trouble);
@@ -86,16 +88,17 @@ static sm_status apply_selectors(sm_content *content, bool is_xhtml, sm_page *pa
     return status;
 }
 
-sm_status sm_content_read(sm_content *content, sm_scanner *scanner, bool is_xhtml, sm_page *page,
-                          sm_error *error)
+sm_status sm_content_read(sm_content *content, sm_scanner *scanner, const sm_document *document,
+                          sm_page *page, sm_error *error)
 {
-    if (!content->keywords && !content->selection)
-        return SM_OK;
-    sm_buf_release(&content->html, KEPT_BYTES);
-    sm_scanner_add_utf8(scanner, &content->html);
-    if (content->html.failed)
-        return sm_fail_memory(error);
-    sm_status status = content->keywords ? search(content, is_xhtml, page, error) : SM_OK;
-    return status == SM_OK && content->selection ? apply_selectors(content, is_xhtml, page, error)
-                                                 : status;
+    if (content->needs_html) {
+        sm_buf_release(&content->html, KEPT_BYTES);
+        sm_scanner_add_utf8(scanner, &content->html);
+        if (content->html.failed)
+            return sm_fail_memory(error);
+    }
+    sm_status status = content->keywords ? search(content, document, page, error) : SM_OK;
+    if (status == SM_OK && content->selection)
+        status = apply_selectors(content, document->is_xhtml, page, error);
+    return status;
 }

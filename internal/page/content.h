@@ -11,7 +11,8 @@
 typedef struct sm_content {
     sm_keywords *keywords;
     sm_selection *selection;
-    sm_buf html; /* as UTF-8 */
+    bool needs_html;
+    sm_buf html; /* the source, as UTF-8 */
     sm_selected selected;
 } sm_content;
 
@@ -27,7 +28,7 @@ sm_status sm_content_init(sm_content *content, const sm_config *config, sm_error
 void sm_content_deinit(sm_content *content);
 
 /* Sets `selected`, and the page's keywords, fields and any error, for the document last scanned. */
-sm_status sm_content_read(sm_content *content, sm_scanner *scanner, bool is_xhtml, sm_page *page,
-                          sm_error *error);
+sm_status sm_content_read(sm_content *content, sm_scanner *scanner, const sm_document *document,
+                          sm_page *page, sm_error *error);
 
 #endif

@@ -159,8 +159,7 @@ sm_status sm_page_read(sm_page_reader *reader, const sm_page_source *source, sm_
     if (source->anchors_only)
         return SM_OK;
 
-    sm_status status =
-        sm_content_read(&reader->content, reader->scanner, source->is_xhtml, page, error);
+    sm_status status = sm_content_read(&reader->content, reader->scanner, document, page, error);
     if (status != SM_OK)
         return status;
     collect(reader, source, document,

@@ -5,6 +5,7 @@
 
 #include "base/arena.h"
 #include "base/utf8.h"
+#include "parse/html/layout.h"
 #include "support/document.h"
 #include "support/suite_data.h"
 
@@ -74,7 +75,7 @@ static void add_text_content(const GumboNode *node)
         return;
     if ((traits & SM_IS_RAW) && !(traits & SM_IS_BLOCK) && tag != SM_TAG_TEXTAREA)
         return;
-    const char *edge = (traits & (SM_IS_BLOCK | SM_IS_TABLE_PART)) || tag == SM_TAG_BR ? " " : "";
+    const char *edge = sm_tag_separates_words(tag) ? " " : "";
     sm_buf_add_text(&the.text, edge);
     for (unsigned i = 0; i < node->v.element.children.length; i++)
         add_text_content(node->v.element.children.data[i]);
@@ -165,7 +166,7 @@ static void describe_by_gumbo(sm_str html)
 
 static bool scanner_agrees(sm_str html, bool skims)
 {
-    sm_scan_request request = {html, SM_STR("utf-8"), .wants_places = !skims,
+    sm_scan_request request = {html, SM_STR("utf-8"), .reads_every_tag = !skims,
                                .max_targets = SIZE_MAX};
     const sm_document *all = sm_scan(the.scanner, &request);
     sm_document compared = {all->title, all->h1, .targets = all->targets,

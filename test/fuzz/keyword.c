@@ -14,18 +14,19 @@ static void add_valid(sm_buf *out, sm_str bytes)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    sm_buf html = {0};
+    static sm_scanner *scanner;
+    if (!scanner)
+        scanner = sm_scanner_new();
     sm_buf again = {0};
     sm_prose prose = {0};
-    sm_tokenizer_init(&prose.tokenizer);
-    add_valid(&html, (sm_str){(const char *)data, size});
-    sm_str text = sm_prose_read(&prose, sm_buf_str(&html), size % 2);
+    sm_scan_request request = {
+        .body = {(const char *)data, size}, .is_xhtml = size % 2, .max_targets = SIZE_MAX};
+    sm_str text = sm_prose_of(&prose, sm_scan(scanner, &request));
     add_valid(&again, text);
     if (!sm_str_equal(text, sm_buf_str(&again)) || sm_str_contains(text, SM_STR("  ")) ||
         sm_str_contains(text, SM_STR("\n\n")))
         abort();
     sm_prose_deinit(&prose);
-    sm_buf_deinit(&html);
     sm_buf_deinit(&again);
     return 0;
 }

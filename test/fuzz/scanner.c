@@ -28,10 +28,14 @@ static void compare_ways(sm_scan_request request)
     static sm_buf read;
     if (!scanner)
         scanner = sm_scanner_new();
-    scan_and_describe(scanner, request, &skimmed);
-    request.wants_places = true;
-    scan_and_describe(scanner, request, &read);
+    request.max_targets = SIZE_MAX;
+    request.wants_places = request.body.len % 2;
+    describe_in_full(sm_scan(scanner, &request), &skimmed);
+    request.reads_every_tag = true;
+    const sm_document *document = sm_scan(scanner, &request);
+    describe_in_full(document, &read);
     require(sm_str_equal(sm_buf_str(&skimmed), sm_buf_str(&read)));
+    describe_document(document, &read);
     require_utf8(sm_buf_str(&read));
 }
 

@@ -1,7 +1,7 @@
 #include <criterion/criterion.h>
 #include <stdlib.h>
 
-#include "parse/html/tokenizer.h"
+#include "base/mask.h"
 #include "parse/html/tree.h"
 #include "support/document.h"
 
@@ -18,31 +18,23 @@ Test(block, the_portable_form_agrees_on_every_pattern)
     cr_expect_eq(wrong, 0);
 }
 
-static bool has_rule(sm_tag tag)
+Test(mask, every_isa_finds_the_same_bytes)
 {
-    sm_element element = {.tag = tag, .present = UINT32_MAX};
-    return sm_target_next_rule(&element, NULL);
-}
-
-Test(skim, stops_at_every_element_of_interest)
-{
-    sm_tokenizer tokenizer;
-    sm_tokenizer_init(&tokenizer);
-    for (sm_tag tag = SM_TAG_OTHER + 1; tag < SM_TAG_COUNT; tag++) {
-        const sm_name *name = &sm_tag_names[tag];
-        if (!has_rule(tag) && !(name->traits & (SM_IS_SOUGHT | SM_IS_RAW)))
-            continue;
-        for (int place = 0; place < 150; place++) {
-            sm_buf html = {0};
-            sm_buf_printf(&html, "<p>%*s<%s x>%*s", place, "", name->text.ptr, 150 - place, "");
-            sm_token token;
-            sm_tokenizer_start(&tokenizer, sm_buf_str(&html));
-            sm_tokenizer_skim(&tokenizer, &token);
-            cr_assert(token.kind == SM_TOKEN_START_TAG && token.element.tag == tag, "%s at %d",
-                      name->text.ptr, place);
-            sm_buf_deinit(&html);
+    unsigned short seed[3] = {3};
+    size_t wrong = 0;
+    for (int round = 0; round < 2000; round++) {
+        char bytes[SM_MASK_BYTES];
+        uint8_t first = (uint8_t)nrand48(seed);
+        uint8_t last = round % 2 ? first : (uint8_t)(first + nrand48(seed) % (256 - first));
+        uint64_t want = 0;
+        for (int i = 0; i < SM_MASK_BYTES; i++) {
+            bytes[i] = (char)nrand48(seed);
+            want |= (uint64_t)((uint8_t)bytes[i] >= first && (uint8_t)bytes[i] <= last) << i;
         }
+        for (sm_isa isa = SM_ISA_BASELINE; isa <= sm_best_isa(); isa++)
+            wrong += sm_mask_range(isa, bytes, first, last) != want;
     }
+    cr_expect_eq(wrong, 0);
 }
 
 static void add_random_piece(sm_buf *html, unsigned short seed[3])
@@ -70,6 +62,15 @@ static void add_random_piece(sm_buf *html, unsigned short seed[3])
         "<a href='v'>",
         "</a>",
         "<h1>",
+        "<p>",
+        "<li>",
+        "<div>",
+        "</div>",
+        "<table><tbody><tr>",
+        "<div role=banner>",
+        "<b id=\"",
+        "<span title=\"",
+        "\">",
         "<svg>",
         "<img src=i>",
         "<link rel=icon href=l>",
@@ -83,6 +84,12 @@ static void add_random_piece(sm_buf *html, unsigned short seed[3])
         sm_buf_add_text(html, pieces[nrand48(seed) % SM_COUNT(pieces)]);
 }
 
+static void describe_fully(sm_scanner *scanner, sm_scan_request request, sm_buf *out)
+{
+    request.max_targets = SIZE_MAX;
+    describe_in_full(sm_scan(scanner, &request), out);
+}
+
 Test(skim, finds_what_reading_every_tag_finds)
 {
     unsigned short seed[3] = {2};
@@ -90,15 +97,20 @@ Test(skim, finds_what_reading_every_tag_finds)
     sm_buf html = {0};
     sm_buf skimmed = {0};
     sm_buf read = {0};
-    for (int round = 0; round < 50000; round++) {
+    for (int round = 0; round < 30000; round++) {
         sm_buf_reset(&html);
-        for (long count = nrand48(seed) % 40; count > 0; count--)
+        sm_buf_add_text(&html, "<body>");
+        for (long count = nrand48(seed) % (round % 100 ? 50 : 2000); count > 0; count--)
             add_random_piece(&html, seed);
-        sm_scan_request request = {.body = sm_buf_str(&html), .is_xhtml = round % 8 == 0};
-        const char *got = scan_and_describe(scanner, request, &skimmed);
-        request.wants_places = true;
-        if (strcmp(got, scan_and_describe(scanner, request, &read)) != 0)
-            cr_assert_fail("%s\nskimmed: %s\nread: %s", sm_buf_text(&html), got, read.data);
+        sm_buf_printf(&html, "%*s", 100, ""); /* the end of a source is never skimmed */
+        sm_scan_request request = {.body = sm_buf_str(&html), .wants_places = round % 4 == 0};
+        sm_scanner_use_isa(scanner, (sm_isa)(round % (sm_best_isa() + 1)));
+        describe_fully(scanner, request, &skimmed);
+        request.reads_every_tag = true;
+        describe_fully(scanner, request, &read);
+        if (!sm_str_equal(sm_buf_str(&skimmed), sm_buf_str(&read)))
+            cr_assert_fail("%s\nskimmed: %s\nread: %s", sm_buf_text(&html), sm_buf_text(&skimmed),
+                           sm_buf_text(&read));
     }
     sm_buf_deinit(&html);
     sm_buf_deinit(&skimmed);
@@ -117,7 +129,7 @@ Test(tree, links_are_found_at_any_depth)
         for (int depth = 0; depth < 2 * SM_TREE_MAX_DEPTH; depth++)
             sm_buf_add_text(&html, levels[i]);
         sm_buf_add_text(&html, "<a href=a>x</a>no");
-        sm_scan_request request = {.body = sm_buf_str(&html), .wants_places = true};
+        sm_scan_request request = {.body = sm_buf_str(&html)};
         cr_expect_str_eq(scan_and_describe(scanner, request, &out), "a[x]", "%s", levels[i]);
     }
     sm_buf_deinit(&html);

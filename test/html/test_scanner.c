@@ -15,7 +15,7 @@ static void expect_rows(const row *rows, size_t count, bool is_xhtml)
     for (size_t i = 0; i < 2 * count; i++) {
         const row *test = &rows[i / 2];
         sm_scan_request request = {
-            .body = sm_str_of(test->html), .is_xhtml = is_xhtml, .wants_places = i % 2};
+            .body = sm_str_of(test->html), .is_xhtml = is_xhtml, .reads_every_tag = i % 2};
         const char *got = scan_and_describe(scanner, request, &out);
         cr_expect_str_eq(got, test->want, "%s\ngave %s", test->html, got);
     }

@@ -30,7 +30,11 @@ static int search(const char *keyword, unsigned how, sm_str html)
     sm_keywords *keywords;
     sm_keywords_found found;
     cr_assert_eq(sm_keywords_new(&config, &keywords, NULL), SM_OK, "%s", keyword);
-    cr_assert_eq(sm_keywords_search(keywords, html, false, &found, NULL), SM_OK);
+    sm_scanner *scanner = sm_scanner_new();
+    sm_scan_request request = {.body = html, .max_targets = SIZE_MAX};
+    cr_assert_eq(sm_keywords_search(keywords, sm_scan(scanner, &request), html, &found, NULL),
+                 SM_OK);
+    sm_scanner_free(scanner);
     sm_keywords_free(keywords);
     return found.trouble ? -1 : (int)found.count;
 }
@@ -59,7 +63,7 @@ Test(keywords, phrases_are_found_as_a_reader_would)
         {"10\u00A0km", "10 km", true},
         {"shipping", "s<i>hip</i>&shy;<!-- x -->p<wbr>ing", true},
         {"one two", "one<br>two", true},
-        {"onetwo", "<td>one<td>two", false},
+        {"onetwo", "<table><td>one<td>two", false},
         {"onetwo", "<option>one<option>two", false},
         {"don't \"go\"", "don&rsquo;t “go”", true},
         {"kale", "<a href=kale title=kale><!-- kale --><script>kale</script>", false},

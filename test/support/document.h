@@ -41,6 +41,15 @@ static inline const char *describe_document(const sm_document *document, sm_buf 
     return sm_buf_text(out);
 }
 
+/* The same, and all else that skimming must not change. */
+static inline void describe_in_full(const sm_document *document, sm_buf *out)
+{
+    describe_document(document, out);
+    for (size_t i = 0; i < document->anchor_count; i++)
+        describe_field(out, "#", document->anchors[i]);
+    describe_field(out, "text=", document->text);
+}
+
 /* Scans with no limit on targets. */
 static inline const char *scan_and_describe(sm_scanner *scanner, sm_scan_request request,
                                             sm_buf *out)

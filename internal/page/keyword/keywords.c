@@ -117,7 +117,6 @@ static sm_status prepare(sm_keywords *self, const sm_config *config, sm_error *e
     /* NULL where there is no JIT. */
     self->stack = pcre2_jit_stack_create(JIT_STACK_BYTES / 256, JIT_STACK_BYTES, NULL);
     pcre2_jit_stack_assign(self->context, NULL, self->stack);
-    sm_tokenizer_init(&self->prose.tokenizer);
 
     sm_status status = add_all(self, config->keywords, false, error);
     return status == SM_OK ? add_all(self, config->keyword_regexes, true, error) : status;
@@ -194,10 +193,10 @@ static bool is_listed(const sm_keywords_found *found, sm_str text)
     return false;
 }
 
-sm_status sm_keywords_search(sm_keywords *keywords, sm_str html, bool is_xhtml,
+sm_status sm_keywords_search(sm_keywords *keywords, const sm_document *document, sm_str html,
                              sm_keywords_found *out, sm_error *error)
 {
-    sm_str text = keywords->in_source ? html : sm_prose_read(&keywords->prose, html, is_xhtml);
+    sm_str text = keywords->in_source ? html : sm_prose_of(&keywords->prose, document);
     if (!text.ptr)
         return sm_fail_memory(error);
     *out = (sm_keywords_found){.keywords = keywords->found};

@@ -2,6 +2,7 @@
 #ifndef SM_KEYWORD_KEYWORDS_H
 #define SM_KEYWORD_KEYWORDS_H
 
+#include "parse/html/scanner.h"
 #include "sitemapper/config.h"
 
 typedef struct sm_keywords sm_keywords;
@@ -21,8 +22,9 @@ static inline bool sm_has_keywords(const sm_config *config)
 sm_status sm_keywords_new(const sm_config *config, sm_keywords **out, sm_error *error);
 void sm_keywords_free(sm_keywords *keywords);
 
-/* `html` is valid UTF-8. The result lasts until the next call. */
-sm_status sm_keywords_search(sm_keywords *keywords, sm_str html, bool is_xhtml,
+/* `html` is the source as valid UTF-8, for --keyword-source. The result lasts until the next call.
+ */
+sm_status sm_keywords_search(sm_keywords *keywords, const sm_document *document, sm_str html,
                              sm_keywords_found *out, sm_error *error);
 
 #endif

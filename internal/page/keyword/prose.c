@@ -1,8 +1,8 @@
 #include "page/keyword/prose.h"
 
 #include "base/utf8.h"
-#include "parse/html/layout.h"
 #include "parse/html/unescape.h"
+#include "parse/html/visible.h"
 
 enum {
     KEPT_BYTES = 1 << 20
@@ -68,19 +68,6 @@ void sm_prose_add(sm_buf *out, sm_str text)
     out->len = (size_t)(end - out->data);
 }
 
-static void add_text(sm_prose *prose, sm_str raw, sm_text_kind kind)
-{
-    if (!raw.len || prose->templates)
-        return;
-    if (memchr(raw.ptr, '&', raw.len)) {
-        sm_buf_reset(&prose->unescaped);
-        sm_html_unescape(raw, kind, &prose->unescaped);
-        prose->text.failed |= prose->unescaped.failed;
-        raw = sm_buf_str(&prose->unescaped);
-    }
-    sm_prose_add(&prose->text, raw);
-}
-
 static void end_line(sm_buf *text)
 {
     if (!text->len)
@@ -89,57 +76,14 @@ static void end_line(sm_buf *text)
     sm_buf_add_char(text, '\n');
 }
 
-static void read_raw_element(sm_prose *prose, const sm_token *token)
-{
-    sm_tag tag = token->element.tag;
-    sm_str raw = sm_tokenizer_raw_text(&prose->tokenizer, tag, token->name);
-    if (!sm_tag_hides_text(tag))
-        add_text(prose, raw, sm_raw_text_kind(tag));
-}
-
-/* NULL for a tag whose nesting does not matter. */
-static size_t *count_of_open(sm_prose *prose, sm_tag tag)
-{
-    if (tag == SM_TAG_TEMPLATE)
-        return &prose->templates;
-    return tag == SM_TAG_SVG || tag == SM_TAG_MATH ? &prose->foreign : NULL;
-}
-
-static void read_tag(sm_prose *prose, const sm_token *token, bool is_xhtml)
-{
-    sm_tag tag = token->element.tag;
-    if (!prose->templates && sm_tag_parts_words(tag, token->name))
-        end_line(&prose->text);
-
-    size_t *open = count_of_open(prose, tag);
-    if (token->kind == SM_TOKEN_END_TAG) {
-        if (open && *open)
-            --*open;
-    } else if (!token->self_closing || !(is_xhtml || prose->foreign || open == &prose->foreign)) {
-        if (open)
-            ++*open;
-        else if (sm_tag_names[tag].traits & SM_IS_RAW)
-            read_raw_element(prose, token);
-    }
-}
-
-sm_str sm_prose_read(sm_prose *prose, sm_str html, bool is_xhtml)
+sm_str sm_prose_of(sm_prose *prose, const sm_document *document)
 {
     sm_buf_release(&prose->text, KEPT_BYTES);
     sm_buf_release(&prose->unescaped, KEPT_BYTES);
-    prose->templates = 0;
-    prose->foreign = 0;
-    sm_tokenizer_start(&prose->tokenizer, html);
-    sm_token token;
-    do {
-        prose->tokenizer.allows_cdata = is_xhtml || prose->foreign;
-        sm_tokenizer_next(&prose->tokenizer, &token);
-        add_text(prose, token.text_before, SM_TEXT_DATA);
-        if (token.kind == SM_TOKEN_CDATA)
-            add_text(prose, token.cdata, SM_TEXT_RAW);
-        else if (token.kind == SM_TOKEN_START_TAG || token.kind == SM_TOKEN_END_TAG)
-            read_tag(prose, &token, is_xhtml);
-    } while (token.kind != SM_TOKEN_END);
+    sm_prose_add(&prose->text, document->title);
     end_line(&prose->text);
-    return prose->text.failed ? SM_ABSENT : sm_buf_str(&prose->text);
+    sm_html_unescape(document->text, SM_TEXT_DATA, &prose->unescaped);
+    for (sm_str rest = sm_buf_str(&prose->unescaped); rest.ptr; end_line(&prose->text))
+        sm_prose_add(&prose->text, sm_str_cut(&rest, SM_WORD_BREAK));
+    return prose->text.failed || prose->unescaped.failed ? SM_ABSENT : sm_buf_str(&prose->text);
 }

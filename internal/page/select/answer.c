@@ -30,7 +30,7 @@ static bool has_room(const packer *self)
 
 static sm_attribute attribute_named(const sm_css_tree *tree, sm_str name, const char *end)
 {
-    return sm_name_find(&tree->outline->tokenizer.attributes, name, end);
+    return sm_name_find(&tree->outline->parser.tokenizer.attributes, name, end);
 }
 
 /* How any crawl reads the attribute. One that names no target counts as an asset. */

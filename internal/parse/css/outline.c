@@ -22,7 +22,7 @@ enum {
 
 void sm_outline_init(sm_outline *outline)
 {
-    sm_tokenizer_init(&outline->tokenizer);
+    sm_parser_init(&outline->parser);
 }
 
 static void release(sm_outline *outline, size_t keep)
@@ -71,7 +71,7 @@ static void catch_up(sm_outline *outline, const sm_token *token, unsigned depth)
             outline->whole_from = depth - outline->held_count + count;
     }
     add_gap(outline, end_of(token->text_before), outline->has_pruned);
-    outline->written = outline->tokenizer.at;
+    outline->written = outline->parser.tokenizer.at;
     outline->has_pruned = false;
     outline->held_count = 0;
     outline->held_match = 0;
@@ -80,7 +80,8 @@ static void catch_up(sm_outline *outline, const sm_token *token, unsigned depth)
 /* Prunes what it can of the elements closed since `depth` were open. Returns the depth left. */
 static unsigned prune(sm_outline *outline, unsigned depth)
 {
-    unsigned count = SM_MIN(depth - outline->open.depth, outline->held_count - outline->held_match);
+    unsigned count =
+        SM_MIN(depth - outline->parser.tree.depth, outline->held_count - outline->held_match);
     outline->held_count -= count;
     outline->has_pruned |= count > 0;
     return depth - count;
@@ -89,7 +90,7 @@ static unsigned prune(sm_outline *outline, unsigned depth)
 /* For a plain start tag. One that is needed whole is held in the hope of writing it alone. */
 static bool can_hold(const sm_outline *outline, const sm_markup_tag *start, sm_css_need need)
 {
-    if (start->self_closing && outline->is_xhtml)
+    if (start->self_closing && outline->parser.is_xhtml)
         return false;
     if (need != SM_CSS_NEEDED_WHOLE)
         return need == SM_CSS_NOT_NEEDED;
@@ -105,7 +106,7 @@ static void hold(sm_outline *outline, const sm_token *token, const sm_markup_tag
         outline->has_pruned = false;
         if (may_match)
             outline->held_match = outline->held_count;
-        sm_tree_open(&outline->open, token->name, &token->element);
+        sm_tree_open(&outline->parser.tree, token->name, &token->element);
     } else if (may_match) {
         sm_markup_add_start_tag(&outline->markup, start);
     } else {
@@ -146,13 +147,13 @@ static void note_need(sm_outline *outline, sm_tag tag, sm_css_need need, unsigne
     bool is_whole = need == SM_CSS_NEEDED_WHOLE;
     /* A misnested formatting tag may yet move held blocks out of the element. */
     if (need == SM_CSS_NEEDED_AS_ANCESTOR)
-        is_whole = is_in_formatting(&outline->open);
+        is_whole = is_in_formatting(&outline->parser.tree);
     if (tag == SM_TAG_TABLE) /* its parts may be implied */
         is_whole |= needs_whole(outline, SM_STR("tbody"), SM_ABSENT) ||
                     needs_whole(outline, SM_STR("tr"), SM_ABSENT) ||
                     needs_whole(outline, SM_STR("colgroup"), SM_ABSENT);
     /* A form has no depth of its own. */
-    if (is_whole && (outline->open.depth > parent || tag == SM_TAG_FORM))
+    if (is_whole && (outline->parser.tree.depth > parent || tag == SM_TAG_FORM))
         outline->whole_from = SM_MIN(outline->whole_from, parent + (tag != SM_TAG_FORM));
 }
 
@@ -161,7 +162,7 @@ static void note_closings(sm_outline *outline)
 {
     if (outline->tidy.is_over)
         outline->whole_from = 0;
-    else if (outline->open.depth < outline->whole_from)
+    else if (outline->parser.tree.depth < outline->whole_from)
         outline->whole_from = NOWHERE;
 }
 
@@ -176,7 +177,7 @@ static void enter_body(sm_outline *outline)
 
 static void merge_attributes(sm_outline *outline, const sm_markup_tag *start, bool was_in_body)
 {
-    if (start->attributes.len == 1 || sm_tree_is_in_html(&outline->open, SM_TAG_TEMPLATE))
+    if (start->attributes.len == 1 || sm_tree_is_in_html(&outline->parser.tree, SM_TAG_TEMPLATE))
         return;
     sm_buf *all = start->tag == SM_TAG_HTML ? &outline->html_attributes : &outline->body_attributes;
     all->len -= all->len > 0; /* the '>' */
@@ -188,7 +189,7 @@ static void count_targets(sm_outline *outline, const sm_element *element)
 {
     bool is_sought = sm_tag_names[element->tag].traits & (SM_IS_SOUGHT | SM_IS_RAW);
     if ((!is_sought && element->space == SM_NS_HTML) ||
-        sm_tree_is_in_html(&outline->open, SM_TAG_TEMPLATE))
+        (sm_tree_state(&outline->parser.tree) & SM_IN_TEMPLATE))
         return;
     for (const sm_target_rule *rule = NULL; (rule = sm_target_next_rule(element, rule));)
         outline->targets++;
@@ -196,31 +197,27 @@ static void count_targets(sm_outline *outline, const sm_element *element)
 
 static void open_element(sm_outline *outline, const sm_token *token)
 {
-    sm_tag tag = token->element.tag;
-    bool is_html = token->element.space == SM_NS_HTML;
-    unsigned traits = is_html ? sm_tag_names[tag].traits : 0;
-    if ((traits & SM_IS_EMPTY) || (token->self_closing && !is_html))
-        return;
-    if (token->self_closing && outline->is_xhtml) {
+    sm_str raw;
+    sm_opening opening = sm_parser_open(&outline->parser, token, &raw);
+    if (opening == SM_OPENING_SELF_CLOSED && token->element.space == SM_NS_HTML) {
         sm_markup_add_end_tag(&outline->markup, token->name);
-    } else if (traits & SM_IS_RAW) {
-        add_text(outline, sm_tokenizer_raw_text(&outline->tokenizer, tag, token->name),
-                 sm_raw_text_kind(tag));
-        outline->written = outline->tokenizer.at;
-    } else {
-        sm_tree_open(&outline->open, token->name, &token->element);
+    } else if (opening == SM_OPENING_RAW) {
+        add_text(outline, raw, sm_raw_text_kind(token->element.tag));
+        outline->written = outline->parser.tokenizer.at;
     }
 }
 
-static void on_start_tag(sm_outline *outline, sm_token *token)
+static void on_start_tag(void *context, sm_token *token)
 {
+    sm_outline *outline = context;
     sm_tag tag = token->element.tag;
-    unsigned depth = outline->open.depth;
+    unsigned depth = outline->parser.tree.depth;
     bool was_in_body = outline->tidy.is_in_body;
     bool counts;
-    sm_tidy_verdict verdict = sm_tidy_make_way(&outline->tidy, &outline->open, token, &counts);
+    sm_tidy_verdict verdict =
+        sm_tidy_prepare(&outline->tidy, &outline->parser.tree, token, &counts);
     count_targets(outline, &token->element);
-    sm_str attributes = sm_str_between(end_of(token->name), outline->tokenizer.at);
+    sm_str attributes = sm_str_between(end_of(token->name), outline->parser.tokenizer.at);
     sm_markup_tag start = {token->name, attributes, outline->targets, tag, token->self_closing};
 
     sm_css_need need = SM_CSS_NOT_NEEDED; /* of no account once everything is written */
@@ -228,7 +225,7 @@ static void on_start_tag(sm_outline *outline, sm_token *token)
         depth = prune(outline, depth);
         need = sm_css_sieve_need(&outline->sieve, token->name, attributes);
     }
-    unsigned parent = outline->open.depth;
+    unsigned parent = outline->parser.tree.depth;
     bool closes_written = depth > parent;
     if (verdict == SM_TIDY_PLAIN && !closes_written && can_hold(outline, &start, need)) {
         hold(outline, token, &start, need == SM_CSS_NEEDED_WHOLE);
@@ -249,32 +246,30 @@ static void on_start_tag(sm_outline *outline, sm_token *token)
 
 static bool is_unknown_to_gumbo(const sm_token *token)
 {
-    sm_tag tag = token->element.tag;
-    if (tag != SM_TAG_OTHER)
-        return tag == SM_TAG_DIALOG || tag == SM_TAG_SEARCH;
     return gumbo_tagn_enum(token->name.ptr, (unsigned)token->name.len) == GUMBO_TAG_UNKNOWN;
 }
 
 /* To gumbo, an unknown end tag closes any one unknown element. So it is told each that closes. */
 static void add_each_end_tag(sm_outline *outline, unsigned depth)
 {
-    for (; depth > outline->open.depth; depth--) {
-        sm_str name = outline->open.open[depth].name;
-        sm_tag tag = sm_name_find(&outline->tokenizer.tags, name, end_of(name));
+    for (; depth > outline->parser.tree.depth; depth--) {
+        sm_str name = outline->parser.tree.names[depth];
+        sm_tag tag = sm_name_find(&outline->parser.tokenizer.tags, name, end_of(name));
         /* One of these is to be opened again, which its own end tag would prevent. */
         if (!(sm_tag_names[tag].traits & SM_IS_FORMATTING))
             sm_markup_add_end_tag(&outline->markup, name);
     }
 }
 
-static void on_end_tag(sm_outline *outline, const sm_token *token)
+static void on_end_tag(void *context, const sm_token *token)
 {
-    unsigned depth = outline->open.depth;
-    if (sm_tidy_close(&outline->tidy, &outline->open, token) == SM_TIDY_PLAIN) {
+    sm_outline *outline = context;
+    unsigned depth = outline->parser.tree.depth;
+    if (sm_tidy_close(&outline->tidy, &outline->parser.tree, token) == SM_TIDY_PLAIN) {
         depth = prune(outline, depth);
-        if (depth == outline->open.depth)
+        if (depth == outline->parser.tree.depth)
             return;
-        if (outline->held_match && depth == outline->open.depth + 1) {
+        if (outline->held_match && depth == outline->parser.tree.depth + 1) {
             add_alone(outline, token);
             return;
         }
@@ -287,11 +282,12 @@ static void on_end_tag(sm_outline *outline, const sm_token *token)
     note_closings(outline);
 }
 
-static void on_other_token(sm_outline *outline, const sm_token *token)
+static void on_other_token(void *context, const sm_token *token)
 {
+    sm_outline *outline = context;
     if (outline->whole_from == NOWHERE && !outline->held_match)
         return;
-    catch_up(outline, token, outline->open.depth);
+    catch_up(outline, token, outline->parser.tree.depth);
     sm_str source = sm_str_between(end_of(token->text_before), outline->written);
     if (token->kind == SM_TOKEN_CDATA)
         add_text(outline, token->cdata, SM_TEXT_RAW);
@@ -299,8 +295,9 @@ static void on_other_token(sm_outline *outline, const sm_token *token)
         sm_buf_add(&outline->markup.text, source);
 }
 
-static void read_page(sm_outline *outline, bool may_prune)
+static void read_page(sm_outline *outline, bool is_xhtml, bool may_prune)
 {
+    static const sm_parser_handlers handlers = {on_start_tag, on_end_tag, on_other_token, NULL};
     release(outline, KEPT_BYTES);
     outline->written = outline->page.ptr;
     outline->has_pruned = false;
@@ -309,22 +306,8 @@ static void read_page(sm_outline *outline, bool may_prune)
     outline->targets = 0;
     outline->held_count = 0;
     outline->tidy = (sm_tidy){.is_over = !may_prune};
-    sm_tree_start(&outline->open, false);
-
-    sm_tokenizer *tokenizer = &outline->tokenizer;
-    sm_tokenizer_start(tokenizer, outline->page);
-    sm_token token;
-    do {
-        tokenizer->allows_cdata =
-            outline->is_xhtml || sm_tree_namespace(&outline->open) != SM_NS_HTML;
-        sm_tokenizer_next(tokenizer, &token);
-        if (token.kind == SM_TOKEN_START_TAG)
-            on_start_tag(outline, &token);
-        else if (token.kind == SM_TOKEN_END_TAG)
-            on_end_tag(outline, &token);
-        else
-            on_other_token(outline, &token);
-    } while (token.kind != SM_TOKEN_END);
+    sm_parser_start(&outline->parser, outline->page, is_xhtml);
+    sm_parser_run(&outline->parser, &handlers, outline);
 }
 
 static bool has_controls(sm_str text)
@@ -335,11 +318,10 @@ static bool has_controls(sm_str text)
 bool sm_outline_make(sm_outline *outline, sm_str page, bool is_xhtml)
 {
     outline->page = page;
-    outline->is_xhtml = is_xhtml;
     outline->has_controls = has_controls(page);
-    read_page(outline, !outline->sieve.needs_all);
+    read_page(outline, is_xhtml, !outline->sieve.needs_all);
     if (outline->must_start_over)
-        read_page(outline, false);
+        read_page(outline, is_xhtml, false);
     return !sm_markup_has_failed(&outline->markup) && !outline->html_attributes.failed &&
            !outline->body_attributes.failed;
 }

@@ -5,6 +5,7 @@
 #include "parse/css/markup.h"
 #include "parse/css/sieve.h"
 #include "parse/css/tidy.h"
+#include "parse/html/parser.h"
 
 /* An open element whose start tag is not written yet, and may never be. */
 typedef struct sm_held_tag {
@@ -17,7 +18,6 @@ typedef struct sm_outline {
     sm_css_sieve sieve; /* the caller adds every selector that the tree is to serve */
 
     sm_str page;
-    bool is_xhtml;
     bool has_controls; /* that unescaping replaces */
     sm_markup markup;
     sm_buf html_attributes; /* of every html tag, as they merge */
@@ -33,8 +33,7 @@ typedef struct sm_outline {
     unsigned held_match;                 /* the count up to one that may match, or 0 */
     sm_held_tag held[SM_TIDY_MAX_DEPTH]; /* the innermost open elements */
     sm_tidy tidy;
-    sm_tokenizer tokenizer;
-    sm_tree open;
+    sm_parser parser;
 } sm_outline;
 
 void sm_outline_init(sm_outline *outline);

@@ -18,22 +18,22 @@ static void add(sm_css_texts *texts, sm_str text)
     texts->end = out;
 }
 
-static void add_edge(sm_css_texts *texts, sm_tag tag, sm_str name)
+static void add_edge(sm_css_texts *texts, sm_tag tag)
 {
-    if (sm_tag_parts_words(tag, name))
+    if (sm_tag_separates_words(tag))
         add(texts, SM_STR(" "));
 }
 
 static void add_pruned(sm_css_texts *texts, sm_str source)
 {
     sm_outline *outline = texts->tree->outline;
-    sm_tokenizer_start(&outline->tokenizer, source);
+    sm_tokenizer_start(&outline->parser.tokenizer, source);
     for (sm_token token;;) {
-        sm_tokenizer_next(&outline->tokenizer, &token);
+        sm_tokenizer_next(&outline->parser.tokenizer, &token);
         add(texts, sm_outline_unescape(outline, token.text_before, SM_TEXT_DATA));
         if (token.kind == SM_TOKEN_END)
             return;
-        add_edge(texts, token.element.tag, token.name);
+        add_edge(texts, token.element.tag);
     }
 }
 
@@ -60,7 +60,7 @@ static uint32_t enter(sm_css_texts *texts)
 {
     uint32_t index = texts->after++;
     const sm_css_element *element = &texts->tree->elements[index];
-    add_edge(texts, element->tag, element->name);
+    add_edge(texts, element->tag);
     texts->of[index] = (sm_str){texts->end, 0};
     return index;
 }
@@ -72,7 +72,7 @@ static uint32_t leave(sm_css_texts *texts, uint32_t index)
     if (!sm_tag_hides_text(element->tag))
         text = sm_str_between(text.ptr, texts->end);
     texts->of[index] = sm_str_trim(text);
-    add_edge(texts, element->tag, element->name);
+    add_edge(texts, element->tag);
     return element->parent;
 }
 

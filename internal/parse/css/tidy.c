@@ -103,6 +103,7 @@ static sm_tidy_verdict judge_in_body(sm_tidy *tidy, const sm_tree *tree, const s
 {
     sm_tag tag = token->element.tag;
     switch (tag) {
+    case SM_TAG_OPTION:
     case SM_TAG_OTHER:
         return has_own_rule(token) ? SM_TIDY_DOUBTED : SM_TIDY_PLAIN;
     case SM_TAG_BR:
@@ -158,7 +159,7 @@ static sm_tidy_verdict judge_stray_end(sm_tidy *tidy, const sm_tree *tree, sm_ta
         return SM_TIDY_DOUBTED;
     if (tag == SM_TAG_FORM)
         return leave_form(tidy, tree);
-    return needed_if(tag != SM_TAG_OTHER && !(traits_of(tag) & SM_IS_HEADING));
+    return needed_if((traits_of(tag) & ~SM_IS_APART) && !(traits_of(tag) & SM_IS_HEADING));
 }
 
 /* `closed` is the depth of the element that the tag named, and `depth` the tree's before. */
@@ -171,7 +172,7 @@ static sm_tidy_verdict judge_end(sm_tidy *tidy, const sm_tree *tree, const sm_to
     if (closed == depth)
         return SM_TIDY_PLAIN;
     /* The tag has to part words, as the missing ones would have. */
-    bool ends_all = tree->depth < closed && sm_tag_parts_words(tag, token->name);
+    bool ends_all = tree->depth < closed && sm_tag_separates_words(tag);
     return ends_all && end_cleanly(tidy, tree, closed, depth) ? SM_TIDY_PLAIN : SM_TIDY_DOUBTED;
 }
 
@@ -185,11 +186,11 @@ static sm_tidy_verdict settle(sm_tidy *tidy, const sm_tree *tree, sm_tidy_verdic
     return tidy->is_in_body ? verdict : SM_TIDY_NEEDED;
 }
 
-sm_tidy_verdict sm_tidy_make_way(sm_tidy *tidy, sm_tree *tree, sm_token *token, bool *counts)
+sm_tidy_verdict sm_tidy_prepare(sm_tidy *tidy, sm_tree *tree, sm_token *token, bool *counts)
 {
     unsigned depth = tree->depth;
     bool is_doubted = tidy->is_over || upsets_formatting(tree, token->element.tag);
-    *counts = sm_tree_make_way(tree, token);
+    *counts = sm_tree_prepare(tree, token);
     return settle(tidy, tree, is_doubted ? SM_TIDY_DOUBTED : judge_start(tidy, tree, token, depth));
 }
 

@@ -26,8 +26,8 @@ typedef struct sm_tidy {
     unsigned form_parent;
 } sm_tidy;
 
-/* Does sm_tree_make_way, whose result goes to `counts`, and judges the start tag. */
-sm_tidy_verdict sm_tidy_make_way(sm_tidy *tidy, sm_tree *tree, sm_token *token, bool *counts);
+/* Does sm_tree_prepare, whose result goes to `counts`, and judges the start tag. */
+sm_tidy_verdict sm_tidy_prepare(sm_tidy *tidy, sm_tree *tree, sm_token *token, bool *counts);
 
 /* Does sm_tree_close, and judges the end tag. */
 sm_tidy_verdict sm_tidy_close(sm_tidy *tidy, sm_tree *tree, const sm_token *token);

@@ -39,7 +39,7 @@ static void enter(builder *self, const GumboNode *node)
                                           [GUMBO_NAMESPACE_SVG] = SM_NS_SVG,
                                           [GUMBO_NAMESPACE_MATHML] = SM_NS_MATHML};
     sm_css_tree *tree = &self->tree;
-    const sm_name_index *tags = &tree->outline->tokenizer.tags;
+    const sm_name_index *tags = &tree->outline->parser.tokenizer.tags;
     const GumboElement *source = &node->v.element;
     sm_str name = name_of(source);
     sm_css_element *element = &tree->elements[tree->count];
@@ -96,10 +96,11 @@ const GumboOutput *sm_css_run_gumbo(const sm_outline *outline, sm_css_memory mem
 sm_css_tree sm_css_tree_of(const GumboOutput *output, sm_outline *outline, sm_css_memory memory)
 {
     GumboQuirksModeEnum mode = output->document->v.document.doc_type_quirks_mode;
-    builder self = {.tree = {.count = 1,
-                             .has_quirks = mode == GUMBO_DOCTYPE_QUIRKS && !outline->is_xhtml,
-                             .outline = outline,
-                             .memory = memory}};
+    builder self = {
+        .tree = {.count = 1,
+                 .has_quirks = mode == GUMBO_DOCTYPE_QUIRKS && !outline->parser.is_xhtml,
+                 .outline = outline,
+                 .memory = memory}};
     self.tree.elements =
         sm_css_allocate(&self.tree, 1 + count_elements(output->root), sizeof(sm_css_element));
     sm_css_walk at = sm_css_walk_from(output->root);

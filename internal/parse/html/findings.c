@@ -22,7 +22,7 @@ void sm_findings_start(sm_findings *findings, const sm_scan_request *request,
     sm_buf_release(&findings->anchors, KEPT_BYTES);
     sm_buf_reset(&findings->robots);
     findings->request = request;
-    findings->document = (sm_document){0};
+    findings->document = (sm_document){.is_xhtml = request->is_xhtml};
     findings->counted_to = findings->decoder.source.ptr;
     findings->line = 1;
 }
@@ -146,15 +146,6 @@ void sm_findings_add(sm_findings *findings, const sm_element *element)
         document->base = sm_text_value(&findings->decoder, sm_element_get(element, SM_ATTR_HREF));
     else if (element->tag == SM_TAG_HTML && !document->lang.ptr)
         read_language(findings, element);
-}
-
-void sm_findings_add_link(sm_findings *findings, const sm_element *element, sm_str raw_text)
-{
-    const sm_target_rule *rule = sm_target_next_rule(element, NULL);
-    sm_target *target = rule ? add_target(findings, element, rule) : NULL;
-    if (target)
-        target->text =
-            sm_text_collapse(&findings->decoder, raw_text, SM_TEXT_DATA, SM_MAX_LINK_TEXT);
 }
 
 const sm_document *sm_findings_finish(sm_findings *findings)

@@ -24,9 +24,6 @@ void sm_findings_start(sm_findings *findings, const sm_scan_request *request,
 /* The values of `element` lie in the source, and are not yet decoded. */
 void sm_findings_add(sm_findings *findings, const sm_element *element);
 
-/* The same for an `a` whose content is all in one piece, when no places are wanted. */
-void sm_findings_add_link(sm_findings *findings, const sm_element *element, sm_str raw_text);
-
 /* NULL if memory ran out on the way. */
 const sm_document *sm_findings_finish(sm_findings *findings);
 

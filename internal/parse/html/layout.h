@@ -5,15 +5,10 @@
 #include "parse/html/names.h"
 #include "parse/html/unescape.h"
 
-/* Whether the words on either side of the element's tags stand apart. */
-static inline bool sm_tag_parts_words(sm_tag tag, sm_str name)
+/* Whether the element's tags separate the words on either side. */
+static inline bool sm_tag_separates_words(sm_tag tag)
 {
-    if (tag == SM_TAG_OTHER)
-        return sm_str_equal_nocase(name, SM_STR("option")) ||
-               sm_str_equal_nocase(name, SM_STR("legend")) ||
-               sm_str_equal_nocase(name, SM_STR("text"));
-    return (sm_tag_names[tag].traits & (SM_IS_BLOCK | SM_IS_TABLE_PART)) || tag == SM_TAG_BR ||
-           tag == SM_TAG_TITLE || tag == SM_TAG_BUTTON || tag == SM_TAG_TEXTAREA;
+    return sm_tag_names[tag].traits & (SM_IS_BLOCK | SM_IS_TABLE_PART | SM_IS_APART);
 }
 
 /* Whether the element holds code, or markup that is not shown, in place of text. */

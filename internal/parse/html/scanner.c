@@ -1,21 +1,27 @@
 /*
- * A pass over the source skims from one sought element to the next, and follows the nesting of
- * tags only inside links, the first heading, templates, SVG and MathML. Two things call for another
- * pass, each once at most: a tag whose effect depends on what was skimmed over, after which every
- * tag is read; and a meta element that changes the encoding of text that is already decoded.
+ * The one pass over a page. It finds the targets and facts, and copies out the visible text, of
+ * which the text of a link or heading is a slice. Only a meta element that changes the encoding of
+ * text already decoded makes it start again, and only once.
  */
 #include "parse/html/scanner.h"
 
 #include <stdlib.h>
 
 #include "parse/html/findings.h"
+#include "parse/html/layout.h"
+#include "parse/html/skim.h"
 #include "parse/html/sniff.h"
-#include "parse/html/tree.h"
+#include "parse/html/visible.h"
+
+enum {
+    KEPT_BYTES = 4 << 20,
+    HIDES_TEXT = SM_IN_TEMPLATE | SM_IN_CODE,
+};
 
 /* An element whose text is wanted. */
 typedef struct capture {
     unsigned depth; /* 0 while none is open */
-    sm_gathered gathered;
+    const char *text;
 } capture;
 
 struct sm_scanner {
@@ -23,21 +29,26 @@ struct sm_scanner {
     const sm_encoding *encoding; /* NULL while undeclared */
     bool encoding_is_certain;
     bool must_decode_again;
+    bool may_skim;
 
     capture heading;
     capture link;
     size_t link_index; /* among the targets */
     bool link_reopens; /* it was closed, still empty, by another element's tag */
 
-    sm_tokenizer tokenizer;
-    sm_tree tree;
+    sm_buf text;      /* room for the visible text, which ends at the skimmer's `text_end` */
+    sm_buf utf8_text; /* the same, if it had to be converted */
+    sm_parser parser;
+    sm_skimmer skimmer;
 };
 
 sm_scanner *sm_scanner_new(void)
 {
     sm_scanner *scanner = calloc(1, sizeof *scanner);
-    if (scanner)
-        sm_tokenizer_init(&scanner->tokenizer);
+    if (scanner) {
+        sm_parser_init(&scanner->parser);
+        sm_skimmer_init(&scanner->skimmer, &scanner->parser);
+    }
     return scanner;
 }
 
@@ -46,93 +57,105 @@ void sm_scanner_free(sm_scanner *scanner)
     if (!scanner)
         return;
     sm_findings_deinit(&scanner->findings);
-    sm_buf_deinit(&scanner->heading.gathered.buf);
-    sm_buf_deinit(&scanner->link.gathered.buf);
+    sm_buf_deinit(&scanner->text);
+    sm_buf_deinit(&scanner->utf8_text);
     free(scanner);
 }
 
-static sm_str end_capture(sm_scanner *scanner, capture *ended)
+void sm_scanner_use_isa(sm_scanner *scanner, sm_isa isa)
+{
+    scanner->skimmer.isa = isa;
+}
+
+static bool is_in(const sm_scanner *scanner, uint32_t state_bits)
+{
+    return sm_tree_state(&scanner->parser.tree) & state_bits;
+}
+
+/* For the innermost element. */
+static void start_capture(sm_scanner *scanner, capture *started)
+{
+    sm_tree *tree = &scanner->parser.tree;
+    tree->states[tree->depth] |= SM_STATE_WATCHED;
+    *started = (capture){tree->depth, scanner->skimmer.text_end};
+}
+
+static sm_str end_capture(sm_scanner *scanner, capture *ended, size_t max_characters)
 {
     ended->depth = 0;
-    return sm_text_keep(&scanner->findings.decoder, &ended->gathered);
+    sm_str raw = sm_str_between(ended->text, scanner->skimmer.text_end);
+    return sm_text_collapse_visible(&scanner->findings.decoder, raw, max_characters);
+}
+
+static sm_target *current_link(sm_scanner *scanner)
+{
+    return sm_findings_target(&scanner->findings, scanner->link_index);
 }
 
 static void end_link(sm_scanner *scanner)
 {
     scanner->link_reopens = false;
-    if (scanner->link.depth) {
-        sm_str text = end_capture(scanner, &scanner->link);
-        sm_findings_target(&scanner->findings, scanner->link_index)->text = text;
-    }
+    if (scanner->link.depth)
+        current_link(scanner)->text = end_capture(scanner, &scanner->link, SM_MAX_LINK_TEXT);
 }
 
-/* Notices what a tag has done to the captures. */
+/* Ends the captures whose elements a tag has closed. */
 static void after_closing(sm_scanner *scanner, sm_tag tag)
 {
-    sm_tree *tree = &scanner->tree;
-    unsigned traits = sm_tag_names[tag].traits;
+    sm_tree *tree = &scanner->parser.tree;
     if (scanner->heading.depth > tree->depth)
-        scanner->findings.document.h1 = end_capture(scanner, &scanner->heading);
+        scanner->findings.document.h1 = end_capture(scanner, &scanner->heading, SM_MAX_FIELD_TEXT);
     if (scanner->link.depth > tree->depth) {
-        bool was_html = tree->open[scanner->link.depth].space == SM_NS_HTML;
+        bool was_html = !(tree->states[scanner->link.depth] & SM_STATE_SPACE);
         end_link(scanner);
-        scanner->link_reopens = was_html && !scanner->link.gathered.text.len;
-        tree->unsure |= scanner->link_reopens && tree->partial;
+        scanner->link_reopens = was_html && !current_link(scanner)->text.len;
     }
-    if (traits & (SM_IS_SCOPE | SM_IS_TABLE_PART))
+    if (sm_tag_names[tag].traits & (SM_IS_SCOPE | SM_IS_TABLE_PART))
         scanner->link_reopens = false;
-    /* Words on either side of a line break or a block's edge are not one word. */
-    if ((traits & (SM_IS_BLOCK | SM_IS_TABLE_PART)) || tag == SM_TAG_BR) {
-        scanner->heading.gathered.wants_space = true;
-        scanner->link.gathered.wants_space = true;
-    }
 }
 
 /* The standard's "reconstruct the active formatting elements", as in <p><a><div>text. */
 static void reopen_link(sm_scanner *scanner)
 {
     scanner->link_reopens = false;
-    if (scanner->tree.depth >= SM_TREE_MAX_DEPTH - 3)
+    if (scanner->parser.tree.depth >= SM_TREE_FULL_DEPTH)
         return;
-    sm_tree_open(&scanner->tree, SM_STR("a"), &(sm_element){.tag = SM_TAG_A});
-    scanner->link.depth = scanner->tree.depth;
+    sm_tree_open(&scanner->parser.tree, SM_STR("a"), &(sm_element){.tag = SM_TAG_A});
+    start_capture(scanner, &scanner->link);
 }
 
-static bool is_inert(const sm_scanner *scanner)
+static inline void add_text(sm_scanner *scanner, sm_str raw, sm_text_kind kind)
 {
-    return sm_tree_is_in_html(&scanner->tree, SM_TAG_TEMPLATE);
-}
-
-static void on_text(sm_scanner *scanner, sm_str raw, sm_text_kind kind)
-{
-    if (!raw.len || is_inert(scanner) || sm_tree_is_in_foreign(&scanner->tree, SM_TAG_STYLE) ||
-        sm_tree_is_in_foreign(&scanner->tree, SM_TAG_SCRIPT))
+    if (!raw.len || is_in(scanner, HIDES_TEXT))
         return;
     if (scanner->link_reopens)
         reopen_link(scanner);
-    if (scanner->link.depth)
-        sm_text_gather(&scanner->findings.decoder, &scanner->link.gathered, raw, kind);
-    if (scanner->heading.depth)
-        sm_text_gather(&scanner->findings.decoder, &scanner->heading.gathered, raw, kind);
+    char *out = scanner->skimmer.text_end;
+    for (const char *sign; kind == SM_TEXT_RAW && (sign = memchr(raw.ptr, '&', raw.len));) {
+        size_t length = (size_t)(sign + 1 - raw.ptr);
+        out = mempcpy(out, raw.ptr, length);
+        *out++ = SM_WORD_JOIN; /* so that it starts no reference */
+        raw = sm_str_drop(raw, length);
+    }
+    scanner->skimmer.text_end = mempcpy(out, raw.ptr, raw.len);
 }
 
-static void read_raw_element(sm_scanner *scanner, const sm_token *token, bool is_empty)
+/* Puts a tag in the visible text. SM_TAG_OTHER also stands for markup that has no effect. */
+static void add_separator(sm_scanner *scanner, sm_tag tag)
 {
-    sm_tag tag = token->element.tag;
+    bool separates = sm_tag_separates_words(tag) && !is_in(scanner, HIDES_TEXT);
+    *scanner->skimmer.text_end++ = separates ? SM_WORD_BREAK : SM_WORD_JOIN;
+}
+
+static void read_raw_element(sm_scanner *scanner, sm_tag tag, sm_str raw)
+{
     sm_findings *findings = &scanner->findings;
-    sm_str raw = SM_STR("");
-    if (!is_empty) {
-        sm_token end_tag;
-        raw = sm_tokenizer_raw_text(&scanner->tokenizer, tag, token->name);
-        sm_tokenizer_next(&scanner->tokenizer, &end_tag);
-    }
-    if (tag == SM_TAG_TITLE && !findings->document.title.ptr && !is_inert(scanner))
+    if (tag != SM_TAG_TITLE && !sm_tag_hides_text(tag))
+        add_text(scanner, raw, sm_raw_text_kind(tag));
+    else if (tag == SM_TAG_TITLE && !findings->document.title.ptr &&
+             !is_in(scanner, SM_IN_TEMPLATE))
         findings->document.title =
             sm_text_collapse(&findings->decoder, raw, SM_TEXT_RCDATA, SM_MAX_FIELD_TEXT);
-    else if (tag == SM_TAG_TEXTAREA)
-        on_text(scanner, raw, SM_TEXT_RCDATA);
-    else if (tag == SM_TAG_XMP || tag == SM_TAG_PLAINTEXT)
-        on_text(scanner, raw, SM_TEXT_RAW);
 }
 
 /* The standard's "change the encoding". */
@@ -152,14 +175,6 @@ static void read_charset(sm_scanner *scanner, const sm_element *meta)
         decoder->encoding = encoding;
 }
 
-/* A link around a picture is known by the picture's alt. */
-static void lend_alt_to_link(sm_scanner *scanner, const sm_target *inner)
-{
-    sm_target *link = sm_findings_target(&scanner->findings, scanner->link_index);
-    if (!link->alt.len)
-        link->alt = inner->alt;
-}
-
 /* Returns the capture that the element's text is for, if any. */
 static capture *record_element(sm_scanner *scanner, const sm_element *element)
 {
@@ -170,119 +185,132 @@ static capture *record_element(sm_scanner *scanner, const sm_element *element)
 
     if (element->tag == SM_TAG_A && has_target) {
         scanner->link_index = index;
-        sm_gathered_start(&scanner->link.gathered, SM_MAX_LINK_TEXT);
         return &scanner->link;
     }
     if (element->tag == SM_TAG_H1 && !findings->document.h1.ptr) {
         findings->document.h1 = SM_STR("");
-        sm_gathered_start(&scanner->heading.gathered, SM_MAX_FIELD_TEXT);
         return &scanner->heading;
     }
-    if (has_target && scanner->link.depth)
-        lend_alt_to_link(scanner, sm_findings_target(findings, index));
+    if (has_target && scanner->link.depth && !current_link(scanner)->alt.len)
+        current_link(scanner)->alt = sm_findings_target(findings, index)->alt;
     return NULL;
 }
 
-static bool is_skimming(const sm_scanner *scanner)
+static void open_element(sm_scanner *scanner, const sm_token *token, capture *wanted)
 {
-    return scanner->tree.partial && !scanner->tree.depth;
+    sm_tag tag = token->element.tag;
+    sm_str raw;
+    sm_opening opening = sm_parser_open(&scanner->parser, token, &raw);
+    if (opening == SM_OPENING_OPEN && wanted)
+        start_capture(scanner, wanted);
+    if (token->element.space == SM_NS_HTML && (sm_tag_names[tag].traits & SM_IS_RAW))
+        read_raw_element(scanner, tag, raw);
+    if (opening == SM_OPENING_RAW) {
+        sm_token end_tag;
+        sm_tokenizer_next(&scanner->parser.tokenizer, &end_tag);
+        add_separator(scanner, tag);
+    }
 }
 
-static void on_start_tag(sm_scanner *scanner, sm_token *token)
+static void on_start_tag(void *context, sm_token *token)
 {
+    sm_scanner *scanner = context;
     const sm_element *element = &token->element;
-    if (element->tag == SM_TAG_A && !is_inert(scanner))
+    add_text(scanner, token->text_before, SM_TEXT_DATA);
+    if (element->tag == SM_TAG_A && !is_in(scanner, SM_IN_TEMPLATE))
         end_link(scanner);
-    if (!sm_tree_make_way(&scanner->tree, token))
+    if (!sm_tree_prepare(&scanner->parser.tree, token)) {
+        add_separator(scanner, SM_TAG_OTHER);
         return;
-    bool is_html = element->space == SM_NS_HTML;
-    unsigned traits = is_html ? sm_tag_names[element->tag].traits : 0;
-    after_closing(scanner, is_html ? element->tag : SM_TAG_OTHER);
-    if (scanner->link_reopens && !(traits & (SM_IS_BLOCK | SM_IS_RAW)))
+    }
+    sm_tag html_tag = element->space == SM_NS_HTML ? element->tag : SM_TAG_OTHER;
+    after_closing(scanner, html_tag);
+    add_separator(scanner, element->tag);
+    if (scanner->link_reopens && !(sm_tag_names[html_tag].traits & (SM_IS_BLOCK | SM_IS_RAW)))
         reopen_link(scanner);
 
     if (element->tag == SM_TAG_META && !scanner->encoding_is_certain)
         read_charset(scanner, element);
-    capture *wanted = is_inert(scanner) ? NULL : record_element(scanner, element);
-
-    bool closes_itself = token->self_closing && (!is_html || scanner->findings.request->is_xhtml);
-    if (traits & SM_IS_RAW) {
-        read_raw_element(scanner, token, closes_itself);
-        return;
-    }
-    if (closes_itself || (traits & SM_IS_EMPTY))
-        return;
-    if (wanted || !is_skimming(scanner) || !is_html || element->tag == SM_TAG_TEMPLATE)
-        sm_tree_open(&scanner->tree, token->name, element);
-    if (wanted)
-        wanted->depth = scanner->tree.depth;
+    open_element(scanner, token,
+                 is_in(scanner, SM_IN_TEMPLATE) ? NULL : record_element(scanner, element));
 }
 
-static void on_end_tag(sm_scanner *scanner, const sm_token *token)
+static void on_end_tag(void *context, const sm_token *token)
 {
+    sm_scanner *scanner = context;
     sm_tag tag = token->element.tag;
-    unsigned closed = sm_tree_close(&scanner->tree, token);
+    add_text(scanner, token->text_before, SM_TEXT_DATA);
+    unsigned closed = sm_tree_close(&scanner->parser.tree, token);
     if (tag == SM_TAG_A && (closed == scanner->link.depth || scanner->link_reopens))
         end_link(scanner);
-    after_closing(scanner, closed || tag == SM_TAG_P || tag == SM_TAG_BR ? tag : SM_TAG_OTHER);
+    /* These three stand for an element even when the tree has none. */
+    if (!closed && tag != SM_TAG_P && tag != SM_TAG_BR && tag != SM_TAG_FORM)
+        tag = SM_TAG_OTHER;
+    after_closing(scanner, tag);
+    add_separator(scanner, tag);
 }
 
-/* Most links hold nothing but text, and so need no tree. False if this one may. */
-static bool read_simple_link(sm_scanner *scanner, sm_token *token)
+static void on_other_token(void *context, const sm_token *token)
 {
-    if (token->element.tag != SM_TAG_A || token->self_closing || !is_skimming(scanner))
+    sm_scanner *scanner = context;
+    add_text(scanner, token->text_before, SM_TEXT_DATA);
+    add_separator(scanner, SM_TAG_OTHER);
+    if (token->kind == SM_TOKEN_CDATA) {
+        add_text(scanner, token->cdata, SM_TEXT_RAW);
+        add_separator(scanner, SM_TAG_OTHER);
+    }
+}
+
+static bool before_token(void *context)
+{
+    sm_scanner *scanner = context;
+    if (scanner->must_decode_again || scanner->findings.document.has_more_targets)
         return false;
-    sm_str text = sm_tokenizer_simple_link_text(&scanner->tokenizer);
-    if (!text.ptr)
-        return false;
-    token->element.space = SM_NS_HTML;
-    sm_findings_add_link(&scanner->findings, &token->element, text);
+    if (scanner->may_skim && !scanner->link_reopens && !is_in(scanner, HIDES_TEXT))
+        sm_skim(&scanner->skimmer);
     return true;
 }
 
-/* False at the end of the source. */
-static bool step(sm_scanner *scanner)
+/* False if memory ran out. */
+static bool run_pass(sm_scanner *scanner, const sm_scan_request *request)
 {
-    sm_tokenizer *tokenizer = &scanner->tokenizer;
-    sm_token token;
-    tokenizer->allows_cdata =
-        scanner->findings.request->is_xhtml || sm_tree_namespace(&scanner->tree) != SM_NS_HTML;
-    if (is_skimming(scanner))
-        sm_tokenizer_skim(tokenizer, &token);
-    else
-        sm_tokenizer_next(tokenizer, &token);
-
-    if (scanner->link.depth || scanner->heading.depth || scanner->link_reopens)
-        on_text(scanner, token.text_before, SM_TEXT_DATA);
-    if (token.kind == SM_TOKEN_START_TAG && !read_simple_link(scanner, &token))
-        on_start_tag(scanner, &token);
-    else if (token.kind == SM_TOKEN_END_TAG)
-        on_end_tag(scanner, &token);
-    else if (token.kind == SM_TOKEN_CDATA)
-        on_text(scanner, token.cdata, SM_TEXT_RAW);
-    return token.kind != SM_TOKEN_END;
-}
-
-/* False if another pass is needed. */
-static bool run_pass(sm_scanner *scanner, const sm_scan_request *request, bool skims)
-{
+    static const sm_parser_handlers handlers = {on_start_tag, on_end_tag, on_other_token,
+                                                before_token};
     sm_findings *findings = &scanner->findings;
     sm_findings_start(findings, request, scanner->encoding);
-    sm_tokenizer_start(&scanner->tokenizer, findings->decoder.source);
-    sm_tree_start(&scanner->tree, skims);
+    sm_str source = findings->decoder.source;
     scanner->must_decode_again = false;
-    scanner->heading.depth = 0;
-    scanner->link.depth = 0;
-    scanner->link_reopens = false;
 
-    while (!findings->document.has_more_targets && step(scanner)) {
-        if (scanner->tree.unsure || scanner->must_decode_again)
-            return false;
-    }
-    end_link(scanner);
-    if (scanner->heading.depth)
-        findings->document.h1 = end_capture(scanner, &scanner->heading);
+    /* All at once, so that slices stay valid. At worst every byte is a raw '&', which takes two. */
+    sm_buf_release(&scanner->text, KEPT_BYTES);
+    char *text = sm_buf_reserve(&scanner->text, 2 * source.len + 1 + SM_VISIBLE_PADDING);
+    if (!text)
+        return false;
+    sm_parser_start(&scanner->parser, source, request->is_xhtml);
+    sm_skimmer_start(&scanner->skimmer, text, request->wants_places);
+    scanner->may_skim = !request->is_xhtml && !request->reads_every_tag;
+    sm_parser_run(&scanner->parser, &handlers, scanner);
+
+    scanner->parser.tree.depth = 0;
+    after_closing(scanner, SM_TAG_OTHER);
+    scanner->link_reopens = false;
+    memset(scanner->skimmer.text_end, 0, SM_VISIBLE_PADDING);
+    findings->document.text = sm_str_between(text, scanner->skimmer.text_end);
     return true;
+}
+
+/* False if memory ran out. */
+static bool convert_text(sm_scanner *scanner)
+{
+    sm_findings *findings = &scanner->findings;
+    sm_buf *out = &scanner->utf8_text;
+    sm_buf_release(out, KEPT_BYTES);
+    if (!sm_text_needs_conversion(&findings->decoder, findings->document.text))
+        return true;
+    sm_converter_decode(&findings->decoder.converter, findings->document.text, out);
+    sm_buf_reserve(out, SM_VISIBLE_PADDING);
+    findings->document.text = sm_buf_str(out);
+    return !out->failed;
 }
 
 static void choose_encoding(sm_scanner *scanner, sm_scan_request *request)
@@ -294,7 +322,7 @@ static void choose_encoding(sm_scanner *scanner, sm_scan_request *request)
         encoding = sm_sniff_xml_declaration(request->body);
     scanner->encoding_is_certain = encoding;
     if (!encoding)
-        encoding = sm_sniff_prescan(&scanner->tokenizer, request->body);
+        encoding = sm_sniff_prescan(&scanner->parser.tokenizer, request->body);
     if (!encoding && request->is_xhtml)
         encoding = sm_encoding_for_label(SM_STR("utf-8"));
     scanner->encoding = encoding;
@@ -304,10 +332,11 @@ const sm_document *sm_scan(sm_scanner *scanner, const sm_scan_request *request)
 {
     sm_scan_request without_bom = *request;
     choose_encoding(scanner, &without_bom);
-    bool skims = !request->wants_places;
-    while (!run_pass(scanner, &without_bom, skims))
-        skims = skims && !scanner->tree.unsure;
-    return sm_findings_finish(&scanner->findings);
+    do {
+        if (!run_pass(scanner, &without_bom))
+            return NULL;
+    } while (scanner->must_decode_again);
+    return convert_text(scanner) ? sm_findings_finish(&scanner->findings) : NULL;
 }
 
 const sm_encoding *sm_scanner_encoding(sm_scanner *scanner)

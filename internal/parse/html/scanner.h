@@ -3,6 +3,7 @@
 #define SM_HTML_SCANNER_H
 
 #include "base/buf.h"
+#include "base/mask.h"
 #include "parse/html/encoding.h"
 #include "parse/html/targets.h"
 
@@ -19,8 +20,9 @@ typedef struct sm_scan_request {
     sm_str body;
     sm_str charset; /* the Content-Type's parameter, if any */
     bool is_xhtml;
-    bool wants_places; /* anchors, lines and alt texts; every tag is then read */
+    bool wants_places; /* anchors, lines and alt texts */
     size_t max_targets;
+    bool reads_every_tag; /* gives the same result more slowly, for tests to compare */
 } sm_scan_request;
 
 /* One attribute that names targets. */
@@ -41,10 +43,12 @@ typedef struct sm_document {
     sm_str description;
     sm_str robots; /* every meta robots and meta sitemapper, joined by ", " */
     sm_str base;
+    sm_str text; /* what a reader sees, in the form that parse/html/visible.h describes */
     const sm_target *targets;
     size_t target_count;
     const sm_str *anchors;
     size_t anchor_count;
+    bool is_xhtml;
     bool has_more_targets;       /* the scan stopped at `max_targets` */
     const char *missing_charset; /* the document's encoding, if iconv lacks it */
 } sm_document;
@@ -52,6 +56,9 @@ typedef struct sm_document {
 /* NULL when memory ran out. */
 sm_scanner *sm_scanner_new(void);
 void sm_scanner_free(sm_scanner *scanner);
+
+/* In place of sm_best_isa, so that tests can run the others. */
+void sm_scanner_use_isa(sm_scanner *scanner, sm_isa isa);
 
 /* NULL when memory ran out. The result lasts until the next scan, and as long as the body. */
 const sm_document *sm_scan(sm_scanner *scanner, const sm_scan_request *request);

@@ -1,34 +1,46 @@
 /*
- * Nine tags in ten say nothing about a page's links. Skimming passes over them unread: it finds
- * the next '<' that looks interesting, and then looks back to prove that no tag encloses it.
+ * The fast path of the pass. Most tags name nothing and nest as they should, so they need neither
+ * the tokenizer nor a search of the tree. Skimming applies such tags to the tree and copies the
+ * text between them, and leaves every other token to the parser.
  */
 #ifndef SM_HTML_SKIM_H
 #define SM_HTML_SKIM_H
 
-#include "base/str.h"
+#include "base/mask.h"
+#include "parse/html/parser.h"
 
-/* By the low five bits, which letter case leaves alone, of the three bytes after a '<'. */
-typedef struct sm_skim_filter {
-    uint32_t thirds[32][32];
-} sm_skim_filter;
+enum {
+    SM_SKIM_WINDOW_BYTES = 4096
+};
 
-void sm_skim_filter_init(sm_skim_filter *filter);
+typedef struct sm_skim_rule {
+    uint64_t key; /* of the name, which is in lower case */
+    sm_tree_shortcut shortcut;
+    uint8_t name_length;
+    char separator; /* stands for the tag in the visible text */
+} sm_skim_rule;
 
-/* The first '<' that may open a comment, CDATA, or a sought or raw element; or `end`. */
-const char *sm_skim_find(const sm_skim_filter *filter, const char *at, const char *end);
+typedef struct sm_skimmer {
+    sm_isa isa;
+    sm_parser *parser;
+    bool stops_at_values; /* leaves every tag with an attribute value to the parser */
+    char *text_end;       /* where the visible text goes on */
 
-/* What is known of one source, ahead of the tokenizer. */
-typedef struct sm_skim_sight {
-    const char *end;
-    const char *apostrophe; /* the next, or `end`; out of date once the tokenizer has passed it */
-} sm_skim_sight;
+    /* Offsets from `window`, in order: of each '<', and of each '>' that surely ends a tag. */
+    const char *window;
+    const uint16_t *next;
+    const uint16_t *last;
+    uint16_t brackets[SM_SKIM_WINDOW_BYTES + SM_MASK_BYTES];
 
-sm_skim_sight sm_skim_sight_of(const char *at, const char *end);
+    sm_skim_rule rules[SM_TAG_COUNT][2]; /* for the start tag, then the end tag */
+} sm_skimmer;
 
-/*
- * Whether a tokenizer that is between tokens at `from` is sure to be so at `stop`, the result of
- * sm_skim_find. `from` never goes back.
- */
-bool sm_skim_is_safe(sm_skim_sight *sight, const char *from, const char *stop);
+void sm_skimmer_init(sm_skimmer *skimmer, sm_parser *parser);
+
+/* Follows sm_parser_start. `text` has room for the source and SM_VISIBLE_PADDING. */
+void sm_skimmer_start(sm_skimmer *skimmer, char *text, bool stops_at_values);
+
+/* Moves the parser, which is between two tokens of HTML, past any number of tags. */
+void sm_skim(sm_skimmer *skimmer);
 
 #endif

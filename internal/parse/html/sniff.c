@@ -93,7 +93,7 @@ const sm_encoding *sm_sniff_prescan(sm_tokenizer *tokenizer, sm_str body)
     sm_token token;
     sm_tokenizer_start(tokenizer, sm_str_take(body, PRESCAN_BYTES));
     do {
-        sm_tokenizer_skim(tokenizer, &token);
+        sm_tokenizer_next(tokenizer, &token);
         bool is_meta = token.kind == SM_TOKEN_START_TAG && token.element.tag == SM_TAG_META;
         const sm_encoding *encoding = is_meta ? sm_sniff_meta(&token.element) : NULL;
         if (encoding)

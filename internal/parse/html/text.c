@@ -2,10 +2,11 @@
 
 #include "base/block.h"
 #include "parse/html/sniff.h"
+#include "parse/html/visible.h"
 
 enum {
     KEPT_BYTES = 256 << 10,
-    LONGEST_PIECE = 1 << 20, /* of gathered text: far more than any field has room for */
+    LONGEST_PIECE = 1 << 20, /* of text to collapse: far more than any field has room for */
 };
 
 void sm_text_deinit(sm_text_decoder *decoder)
@@ -15,7 +16,6 @@ void sm_text_deinit(sm_text_decoder *decoder)
     sm_buf_deinit(&decoder->transcoded);
     sm_buf_deinit(&decoder->converted);
     sm_buf_deinit(&decoder->unescaped);
-    sm_buf_deinit(&decoder->collapsed.buf);
 }
 
 sm_converter *sm_text_converter(sm_text_decoder *decoder)
@@ -61,9 +61,8 @@ void sm_text_add_source(sm_text_decoder *decoder, sm_buf *out)
 }
 
 /* Whether `raw` is printable ASCII with no references, and if need be no two spaces in a row. */
-static inline bool is_plain(const sm_text_decoder *decoder, sm_str raw, bool single_spaces)
+static inline bool is_plain(sm_str raw, const char *end, bool single_spaces)
 {
-    const char *end = decoder->source.ptr + decoder->source.len;
     for (size_t i = 0; i < raw.len; i += SM_BLOCK_BYTES) {
         sm_block block = sm_block_load(raw.ptr + i, end);
         sm_block unusual = (block < ' ') | (block == '&');
@@ -75,8 +74,10 @@ static inline bool is_plain(const sm_text_decoder *decoder, sm_str raw, bool sin
     return true;
 }
 
-static bool needs_conversion(sm_text_decoder *decoder, sm_str raw)
+bool sm_text_needs_conversion(sm_text_decoder *decoder, sm_str raw)
 {
+    if (decoder->encoding_mattered && decoder->encoding->kind == SM_ENCODING_UTF8)
+        return false;
     if (sm_str_is_ascii(raw) || !sm_text_converter(decoder))
         return false;
     sm_encoding_kind kind = decoder->encoding->kind;
@@ -86,7 +87,7 @@ static bool needs_conversion(sm_text_decoder *decoder, sm_str raw)
 /* The result lasts until the next call. */
 static sm_str decode(sm_text_decoder *decoder, sm_str raw, sm_text_kind kind)
 {
-    if (needs_conversion(decoder, raw)) {
+    if (sm_text_needs_conversion(decoder, raw)) {
         sm_buf_reset(&decoder->converted);
         sm_converter_decode(&decoder->converter, raw, &decoder->converted);
         raw = sm_buf_str(&decoder->converted);
@@ -97,96 +98,66 @@ static sm_str decode(sm_text_decoder *decoder, sm_str raw, sm_text_kind kind)
     return sm_buf_str(&decoder->unescaped);
 }
 
-static sm_str keep(sm_text_decoder *decoder, sm_str text)
+static const char *source_end(const sm_text_decoder *decoder)
 {
-    sm_str kept = sm_arena_copy(&decoder->arena, text);
-    decoder->failed |= !kept.ptr;
-    return kept;
+    return decoder->source.ptr + decoder->source.len;
 }
 
 sm_str sm_text_value(sm_text_decoder *decoder, sm_str raw)
 {
-    if (is_plain(decoder, raw, false))
+    if (is_plain(raw, source_end(decoder), false))
         return raw;
-    return keep(decoder, decode(decoder, raw, SM_TEXT_ATTRIBUTE));
+    sm_str kept = sm_arena_copy(&decoder->arena, decode(decoder, raw, SM_TEXT_ATTRIBUTE));
+    decoder->failed |= !kept.ptr;
+    return kept;
 }
 
-/* Writes what there is room for at `out`, after text that began at `start`. Returns the end. */
-static char *collapse(sm_gathered *gathered, sm_str piece, const char *start, char *out)
+/* Returns how many bytes it wrote to `out`. */
+static size_t collapse_spaces(sm_str text, size_t max_characters, char *out)
 {
-    size_t room = gathered->room;
-    bool wants_space = gathered->wants_space;
-    for (size_t i = 0; i < piece.len; i++) {
-        char c = piece.ptr[i];
-        if (sm_is_space(c)) {
-            wants_space = true;
+    size_t length = 0;
+    bool wants_space = false;
+    for (size_t i = 0; i < text.len; i++) {
+        char c = text.ptr[i];
+        if (sm_is_space(c) || c == SM_WORD_BREAK) {
+            wants_space = length;
             continue;
         }
-        bool spaced = wants_space && out > start;
-        size_t characters = spaced + ((c & 0xC0) != 0x80);
-        if (characters > room) {
-            room = 0;
+        size_t characters = wants_space + ((c & 0xC0) != 0x80);
+        if (characters > max_characters)
             break;
-        }
-        room -= characters;
-        if (spaced)
-            *out++ = ' ';
-        *out++ = c;
+        max_characters -= characters;
+        out[length] = ' ';
+        length += wants_space;
+        out[length++] = c;
         wants_space = false;
     }
-    gathered->room = room;
-    gathered->wants_space = wants_space;
-    return out;
+    return length;
 }
 
-static void append(sm_text_decoder *decoder, sm_gathered *gathered, sm_str piece)
+/* The bytes up to `end` are readable. */
+static inline sm_str collapse(sm_text_decoder *decoder, sm_str raw, const char *end,
+                              sm_text_kind kind, size_t max_characters)
 {
-    sm_buf *buf = &gathered->buf;
-    if (gathered->text.ptr != buf->data) {
-        sm_buf_reset(buf);
-        sm_buf_add(buf, gathered->text);
-    }
-    /* A character takes four bytes at most. */
-    char *out = sm_buf_reserve(buf, 4 * gathered->room);
-    if (out)
-        buf->len = (size_t)(collapse(gathered, piece, buf->data, out) - buf->data);
-    gathered->text = sm_buf_str(buf);
-    decoder->failed |= buf->failed;
-}
-
-/* Whether `raw`, which is not empty, is already what gathering it alone would give. */
-static inline bool is_finished(const sm_text_decoder *decoder, sm_str raw, size_t max_characters)
-{
-    return raw.len <= max_characters && raw.ptr[0] != ' ' && raw.ptr[raw.len - 1] != ' ' &&
-           is_plain(decoder, raw, true);
-}
-
-void sm_text_gather(sm_text_decoder *decoder, sm_gathered *gathered, sm_str raw, sm_text_kind kind)
-{
-    if (!raw.len || !gathered->room)
-        return;
-    if (!gathered->text.len && is_finished(decoder, raw, gathered->room)) {
-        gathered->text = raw;
-        gathered->room -= raw.len;
-        gathered->wants_space = false;
-    } else {
-        raw = sm_str_take(raw, LONGEST_PIECE);
-        append(decoder, gathered, is_plain(decoder, raw, false) ? raw : decode(decoder, raw, kind));
-    }
-}
-
-sm_str sm_text_keep(sm_text_decoder *decoder, const sm_gathered *gathered)
-{
-    sm_str text = gathered->text;
-    return text.ptr == gathered->buf.data ? keep(decoder, text) : text;
+    if (!raw.len || (raw.len <= max_characters && raw.ptr[0] != ' ' &&
+                     raw.ptr[raw.len - 1] != ' ' && is_plain(raw, end, true)))
+        return raw;
+    sm_str text = decode(decoder, sm_str_take(raw, LONGEST_PIECE), kind);
+    char *out = sm_arena_reserve(&decoder->arena, SM_MIN(text.len, 4 * max_characters));
+    decoder->failed |= !out;
+    return out ? sm_arena_commit(&decoder->arena, collapse_spaces(text, max_characters, out))
+               : SM_STR("");
 }
 
 sm_str sm_text_collapse(sm_text_decoder *decoder, sm_str raw, sm_text_kind kind,
                         size_t max_characters)
 {
-    if (!raw.len || is_finished(decoder, raw, max_characters))
-        return raw;
-    sm_gathered_start(&decoder->collapsed, max_characters);
-    sm_text_gather(decoder, &decoder->collapsed, raw, kind);
-    return sm_text_keep(decoder, &decoder->collapsed);
+    return collapse(decoder, raw, source_end(decoder), kind, max_characters);
+}
+
+sm_str sm_text_collapse_visible(sm_text_decoder *decoder, sm_str raw, size_t max_characters)
+{
+    raw = sm_visible_trim(raw);
+    return collapse(decoder, raw, raw.ptr + raw.len + SM_VISIBLE_PADDING, SM_TEXT_DATA,
+                    max_characters);
 }

@@ -9,14 +9,6 @@
 #include "parse/html/converter.h"
 #include "parse/html/unescape.h"
 
-/* Text that arrives in pieces, with its white space collapsed and trimmed. */
-typedef struct sm_gathered {
-    sm_str text; /* in the source while there is one plain piece, else in `buf` */
-    sm_buf buf;
-    size_t room; /* in characters */
-    bool wants_space;
-} sm_gathered;
-
 /* A zeroed one is ready for sm_text_start. */
 typedef struct sm_text_decoder {
     sm_str source;
@@ -29,7 +21,6 @@ typedef struct sm_text_decoder {
     sm_buf transcoded; /* the source, when the encoding is opaque */
     sm_buf converted;
     sm_buf unescaped;
-    sm_gathered collapsed;
 } sm_text_decoder;
 
 void sm_text_deinit(sm_text_decoder *decoder);
@@ -46,21 +37,14 @@ void sm_text_add_source(sm_text_decoder *decoder, sm_buf *out);
 /* What an attribute's value means. `raw` lies in the source, or is absent and stays so. */
 sm_str sm_text_value(sm_text_decoder *decoder, sm_str raw);
 
-static inline void sm_gathered_start(sm_gathered *gathered, size_t max_characters)
-{
-    gathered->text = SM_STR("");
-    gathered->room = max_characters;
-    gathered->wants_space = false;
-}
-
-/* `raw` lies in the source. */
-void sm_text_gather(sm_text_decoder *decoder, sm_gathered *gathered, sm_str raw, sm_text_kind kind);
-
-/* The text so far, which lasts until the next sm_text_start. */
-sm_str sm_text_keep(sm_text_decoder *decoder, const sm_gathered *gathered);
-
-/* Gathers and keeps text that is all in one piece. */
+/* What a slice of the source means, with white space collapsed and trimmed, and cut short. */
 sm_str sm_text_collapse(sm_text_decoder *decoder, sm_str raw, sm_text_kind kind,
                         size_t max_characters);
+
+/* The same for a slice of the visible text. */
+sm_str sm_text_collapse_visible(sm_text_decoder *decoder, sm_str raw, size_t max_characters);
+
+/* Whether `raw` is in an encoding other than UTF-8, and differs in it. */
+bool sm_text_needs_conversion(sm_text_decoder *decoder, sm_str raw);
 
 #endif

@@ -1,7 +1,5 @@
 #include "parse/html/tokenizer.h"
 
-#define SM_ALWAYS_INLINE __attribute__((always_inline)) static inline
-
 static bool ends_tag_name(char c)
 {
     return sm_is_space(c) || c == '/' || c == '>';
@@ -183,25 +181,11 @@ void sm_tokenizer_next(sm_tokenizer *tokenizer, sm_token *token)
     tokenizer->at = end;
 }
 
-sm_str sm_tokenizer_simple_link_text(sm_tokenizer *tokenizer)
-{
-    const sm_str end_tag = SM_STR("</a>");
-    const char *text = tokenizer->at;
-    const char *bracket = sm_block_find(text, tokenizer->end, '<');
-    if (tokenizer->end - bracket < (ptrdiff_t)end_tag.len ||
-        memcmp(bracket, end_tag.ptr, end_tag.len) != 0)
-        return SM_ABSENT;
-    tokenizer->at = bracket + end_tag.len;
-    return sm_str_between(text, bracket);
-}
-
 void sm_tokenizer_start(sm_tokenizer *tokenizer, sm_str source)
 {
     tokenizer->at = source.ptr ? source.ptr : "";
     tokenizer->end = tokenizer->at + source.len;
-    tokenizer->skim_resumes = tokenizer->at;
     tokenizer->allows_cdata = false;
-    tokenizer->sight = sm_skim_sight_of(tokenizer->at, tokenizer->end);
 }
 
 /* Whether `opener`, `name` and a byte that ends a name stand at `at`. */
@@ -272,23 +256,4 @@ void sm_tokenizer_init(sm_tokenizer *tokenizer)
     *tokenizer = (sm_tokenizer){0};
     sm_name_index_init(&tokenizer->tags, sm_tag_names, SM_TAG_COUNT);
     sm_name_index_init(&tokenizer->attributes, sm_attribute_names, SM_ATTR_COUNT);
-    sm_skim_filter_init(&tokenizer->filter);
-}
-
-void sm_tokenizer_skim(sm_tokenizer *tokenizer, sm_token *token)
-{
-    if (tokenizer->at >= tokenizer->skim_resumes) {
-        const char *stop = sm_skim_find(&tokenizer->filter, tokenizer->at, tokenizer->end);
-        if (stop == tokenizer->end) {
-            tokenizer->at = stop;
-        } else if (!sm_skim_is_safe(&tokenizer->sight, tokenizer->at, stop)) {
-            tokenizer->skim_resumes = stop;
-        } else {
-            token->text_before = (sm_str){stop, 0};
-            if (read_markup(tokenizer, stop + 1, token))
-                return;
-            tokenizer->at = stop + 1;
-        }
-    }
-    sm_tokenizer_next(tokenizer, token);
 }

@@ -3,179 +3,189 @@
 #include "parse/html/media_type.h"
 
 enum {
-    ADMITS_ALL,       /* HTML, and HTML integration points */
-    ADMITS_MOST,      /* MathML text integration points */
-    ADMITS_SVG,       /* annotation-xml */
-    ADMITS_BREAKOUTS, /* the rest of SVG and MathML */
-};
+    HTML_TAG = SM_STATE_TAG | SM_STATE_SPACE, /* equals a tag only for an HTML element */
 
-enum {
+    /* Which start tags are HTML inside the element. */
+    ADMITS = 3 << 10,
+    ADMITS_ALL = 0,             /* HTML, and HTML integration points */
+    ADMITS_MOST = 1 << 10,      /* MathML text integration points */
+    ADMITS_SVG = 2 << 10,       /* annotation-xml */
+    ADMITS_BREAKOUTS = 3 << 10, /* the rest of SVG and MathML */
+
+    /* The kinds of element at which the standard's searches of the stack stop. */
+    SCOPE = 1 << 12,
+    SPECIAL = 1 << 13,
+    ITEM_SCOPE = 1 << 14, /* special, but not address, div or p */
+    TABLE_SCOPE = 1 << 15,
+    BUTTON = 1 << 16,
+    LIST = 1 << 17,
+    HEADING = 1 << 18,
+
+    /* Inherited: a start tag of the same kind would find an element to close. */
+    IN_PARAGRAPH = 1 << 19,
+    IN_ITEM = 1 << 20, /* li, dd or dt */
+    IN_LINK = 1 << 21,
+
+    INHERITED = IN_PARAGRAPH | IN_ITEM | IN_LINK | -SM_IN_TEMPLATE,
     SPECIAL_TRAITS = SM_IS_BLOCK | SM_IS_SPECIAL | SM_IS_SCOPE | SM_IS_TABLE_PART,
-    NAME_HASHES = SM_TREE_KINDS / 2 - SM_TAG_COUNT,
-    MAX_HASH_COLLISIONS = 8,
-    NO_KIND = 2 * SM_TAG_OTHER, /* unused otherwise, since other tags go by hash */
 };
 
-static unsigned kind_of(sm_tag tag, sm_str name, bool foreign)
+static bool is_item(sm_tag tag)
 {
-    if (tag != SM_TAG_OTHER)
-        return 2 * tag + foreign;
-    unsigned hash = sm_name_slot(sm_name_key(name, name.ptr + name.len), SM_GOLDEN_MULTIPLIER);
-    return 2 * (SM_TAG_COUNT + hash % NAME_HASHES) + foreign;
+    return tag == SM_TAG_LI || tag == SM_TAG_DD || tag == SM_TAG_DT;
 }
 
-static const sm_open_element *current(const sm_tree *tree)
+static sm_tree_effect effect_of(sm_tag tag, unsigned traits)
 {
-    return &tree->open[tree->depth];
+    uint32_t set = (traits & SM_IS_SCOPE ? SCOPE : 0) | (traits & SM_IS_HEADING ? HEADING : 0);
+    if (traits & SPECIAL_TRAITS)
+        set |= tag == SM_TAG_ADDRESS || tag == SM_TAG_DIV || tag == SM_TAG_P ? SPECIAL
+                                                                             : SPECIAL | ITEM_SCOPE;
+    set |= tag == SM_TAG_TABLE || tag == SM_TAG_TEMPLATE ? TABLE_SCOPE : 0;
+    set |= tag == SM_TAG_OL || tag == SM_TAG_UL ? LIST : 0;
+    set |= tag == SM_TAG_BUTTON ? BUTTON : 0;
+    uint32_t ended = (set & (SCOPE | BUTTON) ? IN_PARAGRAPH : 0) | (set & ITEM_SCOPE ? IN_ITEM : 0);
+    set |= tag == SM_TAG_P ? IN_PARAGRAPH : 0;
+    set |= tag == SM_TAG_A ? IN_LINK : 0;
+    set |= is_item(tag) ? IN_ITEM : 0;
+    return (sm_tree_effect){(uint32_t)INHERITED & ~ended, set | tag};
 }
 
-static unsigned innermost(const sm_tree *tree, sm_tag tag)
+void sm_tree_init(sm_tree *tree)
 {
-    return tree->innermost[2 * tag];
+    tree->depth = 0;
+    tree->states[0] = 0;
+    for (sm_tag tag = 0; tag < SM_TAG_COUNT; tag++)
+        tree->effects[tag] = effect_of(tag, sm_tag_names[tag].traits);
+}
+
+/* The innermost element with `(state & mask) == want` and no `barrier` inside it; else 0. */
+static unsigned find_state(const sm_tree *tree, uint32_t mask, uint32_t want, uint32_t barrier)
+{
+    for (unsigned depth = tree->depth; depth; depth--) {
+        if ((tree->states[depth] & mask) == want)
+            return depth;
+        if (tree->states[depth] & barrier)
+            break;
+    }
+    return 0;
+}
+
+static unsigned find(const sm_tree *tree, sm_tag tag, uint32_t barrier)
+{
+    return find_state(tree, HTML_TAG, tag, barrier);
+}
+
+bool sm_tree_is_in_html(const sm_tree *tree, sm_tag tag)
+{
+    return find(tree, tag, 0);
 }
 
 static bool is_at(const sm_tree *tree, unsigned depth, sm_tag tag)
 {
-    return tree->open[depth].kind == 2 * tag;
+    return (tree->states[depth] & HTML_TAG) == tag;
 }
 
-/* Leaves `depth` elements open. */
-static void pop_to(sm_tree *tree, unsigned depth)
+/* Closes the element at `depth`, unless that is 0, with all inside it. Returns `depth`. */
+static unsigned close_at(sm_tree *tree, unsigned depth)
 {
-    for (; tree->depth > depth; tree->depth--)
-        tree->innermost[current(tree)->kind] = current(tree)->outer_twin;
-}
-
-/* Every search that reaches the root ends here. */
-static unsigned ask_ancestors(sm_tree *tree)
-{
-    tree->unsure |= tree->partial;
-    return 0;
-}
-
-/* `depth`, if that is an element with no `barrier` inside it; else 0. */
-static unsigned reach(sm_tree *tree, unsigned depth, unsigned barrier)
-{
-    if (!depth && !barrier)
-        return ask_ancestors(tree);
-    return depth >= barrier ? depth : 0;
-}
-
-static unsigned close_within(sm_tree *tree, unsigned depth, unsigned barrier)
-{
-    depth = reach(tree, depth, barrier);
     if (depth)
-        pop_to(tree, depth - 1);
+        tree->depth = depth - 1;
     return depth;
-}
-
-static unsigned scope(const sm_tree *tree)
-{
-    return current(tree)->nearest.scope;
-}
-
-static unsigned table_scope(const sm_tree *tree)
-{
-    return SM_MAX(innermost(tree, SM_TAG_TABLE), innermost(tree, SM_TAG_TEMPLATE));
 }
 
 static unsigned close_paragraph(sm_tree *tree)
 {
-    unsigned barrier = SM_MAX(scope(tree), innermost(tree, SM_TAG_BUTTON));
-    return close_within(tree, innermost(tree, SM_TAG_P), barrier);
-}
-
-static unsigned innermost_heading(const sm_tree *tree)
-{
-    unsigned depth = 0;
-    for (sm_tag tag = SM_TAG_H1; tag <= SM_TAG_H6; tag++)
-        depth = SM_MAX(depth, innermost(tree, tag));
-    return depth;
+    return sm_tree_state(tree) & IN_PARAGRAPH ? close_at(tree, find(tree, SM_TAG_P, 0)) : 0;
 }
 
 /* The adoption agency algorithm, in effect: blocks inside the element stay open without it. */
 static unsigned close_formatting(sm_tree *tree, sm_tag tag)
 {
-    unsigned depth = reach(tree, innermost(tree, tag), scope(tree));
-    if (depth > current(tree)->nearest.special) {
-        pop_to(tree, depth - 1);
-    } else if (depth) {
-        tree->innermost[2 * tag] = tree->open[depth].outer_twin;
-        tree->open[depth].kind = NO_KIND;
+    unsigned depth = close_at(tree, find(tree, tag, SPECIAL));
+    if (!depth && (depth = find(tree, tag, SCOPE))) {
+        tree->states[depth] &= ~(uint32_t)SM_STATE_TAG;
+        tree->name_hashes[depth] = 0;
     }
     return depth;
 }
 
-static void close_list_item(sm_tree *tree, sm_tag tag, sm_tag other)
+static void close_item(sm_tree *tree, sm_tag tag)
 {
-    unsigned depth = SM_MAX(innermost(tree, tag), innermost(tree, other));
-    close_within(tree, depth, current(tree)->nearest.item_scope);
+    unsigned depth = find_state(tree, ITEM_SCOPE, ITEM_SCOPE, 0);
+    if (is_at(tree, depth, SM_TAG_LI) == (tag == SM_TAG_LI))
+        close_at(tree, depth);
 }
 
-static void open_implied(sm_tree *tree, sm_tag tag)
+static bool is_section(sm_tag tag)
 {
-    sm_tree_open(tree, sm_tag_names[tag].text, &(sm_element){.tag = tag});
+    return tag == SM_TAG_TBODY || tag == SM_TAG_THEAD || tag == SM_TAG_TFOOT;
 }
 
-static bool is_section_at(const sm_tree *tree, unsigned depth)
+static bool is_cell(sm_tag tag)
 {
-    return is_at(tree, depth, SM_TAG_TBODY) || is_at(tree, depth, SM_TAG_THEAD) ||
-           is_at(tree, depth, SM_TAG_TFOOT);
+    return tag == SM_TAG_TD || tag == SM_TAG_TH;
 }
 
 /* A section lies right inside its table, a row inside that, and then a cell. */
-static bool make_way_in_table(sm_tree *tree, sm_tag tag)
+static bool prepare_in_table(sm_tree *tree, sm_tag tag)
 {
-    unsigned parent = reach(tree, table_scope(tree), 0);
+    unsigned parent = find_state(tree, TABLE_SCOPE, TABLE_SCOPE, 0);
     if (!parent)
         return false;
-    bool is_cell = tag == SM_TAG_TD || tag == SM_TAG_TH;
-    if ((is_cell || tag == SM_TAG_TR) && parent < tree->depth && is_section_at(tree, parent + 1)) {
+    if ((is_cell(tag) || tag == SM_TAG_TR) && parent < tree->depth &&
+        is_section(sm_tree_html_tag(tree, parent + 1))) {
         parent++;
-        if (is_cell && parent < tree->depth && is_at(tree, parent + 1, SM_TAG_TR))
+        if (is_cell(tag) && parent < tree->depth && is_at(tree, parent + 1, SM_TAG_TR))
             parent++;
     }
-    pop_to(tree, parent);
+    tree->depth = parent;
     return true;
 }
 
-/* Tables nest only through cells and captions. */
-static void close_table_before_table(sm_tree *tree)
-{
-    unsigned table = reach(tree, innermost(tree, SM_TAG_TABLE), table_scope(tree));
-    unsigned cell = SM_MAX(innermost(tree, SM_TAG_TD), innermost(tree, SM_TAG_TH));
-    if (table > SM_MAX(cell, innermost(tree, SM_TAG_CAPTION)))
-        pop_to(tree, table - 1);
-}
-
-static bool make_way_for_html(sm_tree *tree, sm_tag tag)
+static bool prepare_for_html(sm_tree *tree, sm_tag tag)
 {
     unsigned traits = sm_tag_names[tag].traits;
     if (traits & SM_IS_TABLE_PART)
-        return make_way_in_table(tree, tag);
+        return prepare_in_table(tree, tag);
 
-    if (tag == SM_TAG_A && innermost(tree, tag))
+    if (tag == SM_TAG_A && (sm_tree_state(tree) & IN_LINK))
         close_formatting(tree, tag);
-    else if (tag == SM_TAG_BUTTON)
-        close_within(tree, innermost(tree, tag), scope(tree));
-    if (!(traits & SM_IS_BLOCK))
-        return true;
-
-    if (tag == SM_TAG_LI)
-        close_list_item(tree, SM_TAG_LI, SM_TAG_LI);
-    else if (tag == SM_TAG_DD || tag == SM_TAG_DT)
-        close_list_item(tree, SM_TAG_DD, SM_TAG_DT);
-    else if (tag == SM_TAG_TABLE)
-        close_table_before_table(tree);
-    close_paragraph(tree);
-    if ((traits & SM_IS_HEADING) && tree->depth && innermost_heading(tree) == tree->depth)
-        pop_to(tree, tree->depth - 1);
+    else if (tag == SM_TAG_BUTTON || tag == SM_TAG_TABLE) /* tables nest only through cells */
+        close_at(tree, find(tree, tag, SCOPE));
+    else if (is_item(tag) && (sm_tree_state(tree) & IN_ITEM))
+        close_item(tree, tag);
+    if (traits & SM_IS_BLOCK)
+        close_paragraph(tree);
+    if ((traits & SM_IS_HEADING) && (sm_tree_state(tree) & HEADING))
+        tree->depth--;
     return true;
+}
+
+bool sm_tree_find_shortcut(const sm_tree *tree, sm_tag tag, bool is_end, sm_tree_shortcut *out)
+{
+    unsigned traits = sm_tag_names[tag].traits;
+    if (is_end) {
+        *out = (sm_tree_shortcut){.mask = HTML_TAG | SM_STATE_WATCHED, .want = tag, .step = -1};
+        return tag != SM_TAG_OTHER;
+    }
+    *out = (sm_tree_shortcut){SM_STATE_SPACE, 0, tree->effects[tag], !(traits & SM_IS_EMPTY)};
+    out->mask |= traits & SM_IS_BLOCK ? IN_PARAGRAPH : 0;
+    out->mask |= traits & SM_IS_HEADING ? HEADING : 0;
+    out->mask |= is_item(tag) ? IN_ITEM : 0;
+    out->mask |= tag == SM_TAG_A ? IN_LINK : 0;
+    if (traits & SM_IS_TABLE_PART) {
+        out->mask = HTML_TAG;
+        out->want = is_cell(tag) ? SM_TAG_TR : tag == SM_TAG_TR ? SM_TAG_TBODY : SM_TAG_TABLE;
+    }
+    return tag != SM_TAG_OTHER && tag != SM_TAG_BUTTON && tag != SM_TAG_TABLE &&
+           tag != SM_TAG_TEMPLATE && tag != SM_TAG_SVG && tag != SM_TAG_MATH &&
+           !(traits & SM_IS_RAW);
 }
 
 static bool is_admitted(const sm_tree *tree, sm_tag tag)
 {
-    switch (current(tree)->admits) {
+    switch (sm_tree_state(tree) & ADMITS) {
     case ADMITS_ALL:
         return true;
     case ADMITS_MOST:
@@ -197,17 +207,14 @@ static bool breaks_out(const sm_element *element)
 
 static void break_out(sm_tree *tree)
 {
-    while (current(tree)->admits > ADMITS_MOST)
-        pop_to(tree, tree->depth - 1);
+    while ((sm_tree_state(tree) & ADMITS) > ADMITS_MOST)
+        tree->depth--;
 }
 
-bool sm_tree_make_way(sm_tree *tree, sm_token *token)
+bool sm_tree_prepare(sm_tree *tree, sm_token *token)
 {
     sm_element *element = &token->element;
-    /* A cell can bring two implied parents. */
-    if (tree->depth > SM_TREE_MAX_DEPTH - 3)
-        pop_to(tree, SM_TREE_MAX_DEPTH - 3);
-
+    tree->depth = SM_MIN(tree->depth, (unsigned)SM_TREE_FULL_DEPTH);
     if (!is_admitted(tree, element->tag)) {
         if (!breaks_out(element)) {
             element->space = sm_tree_namespace(tree);
@@ -218,11 +225,10 @@ bool sm_tree_make_way(sm_tree *tree, sm_token *token)
     element->space = element->tag == SM_TAG_SVG    ? SM_NS_SVG
                      : element->tag == SM_TAG_MATH ? SM_NS_MATHML
                                                    : SM_NS_HTML;
-    /* What the outermost element of a partial tree closes is of no interest. */
-    return (tree->partial && !tree->depth) || make_way_for_html(tree, element->tag);
+    return prepare_for_html(tree, element->tag);
 }
 
-static unsigned admitted_by_foreign(const sm_element *element)
+static uint32_t admitted_by_foreign(const sm_element *element)
 {
     sm_tag tag = element->tag;
     if (element->space == SM_NS_SVG) {
@@ -238,55 +244,66 @@ static unsigned admitted_by_foreign(const sm_element *element)
     return is_text ? ADMITS_MOST : ADMITS_BREAKOUTS;
 }
 
-static void open_implied_parents(sm_tree *tree, sm_tag tag)
+static sm_tree_effect effect_of_foreign(const sm_element *element)
 {
-    if (tag == SM_TAG_TR && !is_section_at(tree, tree->depth))
-        open_implied(tree, SM_TAG_TBODY);
-    if ((tag == SM_TAG_TD || tag == SM_TAG_TH) && !is_at(tree, tree->depth, SM_TAG_TR))
-        open_implied(tree, SM_TAG_TR);
+    sm_tag tag = element->tag;
+    uint32_t admits = admitted_by_foreign(element);
+    sm_tree_effect effect = effect_of(SM_TAG_OTHER, admits == ADMITS_BREAKOUTS ? 0 : SM_IS_SCOPE);
+    effect.set |= tag | element->space << SM_STATE_SPACE_SHIFT | admits;
+    effect.set |= tag == SM_TAG_SCRIPT || tag == SM_TAG_STYLE ? SM_IN_CODE : 0;
+    return effect;
+}
+
+/* FNV-1a of the name in lower case, or 0 for a known tag. */
+static uint64_t hash_name(sm_tag tag, sm_str name)
+{
+    if (tag != SM_TAG_OTHER)
+        return 0;
+    uint64_t hash = UINT64_C(0xCBF29CE484222325);
+    for (size_t i = 0; i < name.len; i++)
+        hash = (hash ^ (unsigned char)sm_to_lower(name.ptr[i])) * UINT64_C(0x100000001B3);
+    return hash;
+}
+
+static void push(sm_tree *tree, sm_tree_effect effect, sm_str name)
+{
+    uint32_t state = (sm_tree_state(tree) & effect.keep) | effect.set;
+    tree->states[++tree->depth] = state;
+    tree->names[tree->depth] = name;
+    tree->name_hashes[tree->depth] = hash_name(state & SM_STATE_TAG, name);
 }
 
 void sm_tree_open(sm_tree *tree, sm_str name, const sm_element *element)
 {
     sm_tag tag = element->tag;
-    bool foreign = element->space != SM_NS_HTML;
-    unsigned admits = foreign ? admitted_by_foreign(element) : ADMITS_ALL;
-    unsigned traits = sm_tag_names[tag].traits;
-    if (foreign)
-        traits = admits == ADMITS_BREAKOUTS ? 0 : SM_IS_SCOPE;
-    if (traits & SM_IS_TABLE_PART)
-        open_implied_parents(tree, tag);
-
-    uint16_t depth = (uint16_t)++tree->depth;
-    sm_open_element *opened = &tree->open[depth];
-    opened->name = name;
-    opened->kind = (uint16_t)kind_of(tag, name, foreign);
-    opened->outer_twin = tree->innermost[opened->kind];
-    opened->space = (uint8_t)element->space;
-    opened->admits = (uint8_t)admits;
-    tree->innermost[opened->kind] = depth;
-
-    opened->nearest = opened[-1].nearest;
-    if (!foreign)
-        opened->nearest.html = depth;
-    if (traits & SM_IS_SCOPE)
-        opened->nearest.scope = depth;
-    if (traits & SPECIAL_TRAITS) {
-        opened->nearest.special = depth;
-        if (tag != SM_TAG_ADDRESS && tag != SM_TAG_DIV && tag != SM_TAG_P)
-            opened->nearest.item_scope = depth;
+    if (element->space != SM_NS_HTML) {
+        push(tree, effect_of_foreign(element), name);
+        return;
     }
+    if (is_cell(tag) || tag == SM_TAG_TR) {
+        if (sm_tree_state(tree) & TABLE_SCOPE)
+            push(tree, tree->effects[SM_TAG_TBODY], SM_STR("tbody"));
+        if (is_cell(tag) && !is_at(tree, tree->depth, SM_TAG_TR))
+            push(tree, tree->effects[SM_TAG_TR], SM_STR("tr"));
+    }
+    push(tree, tree->effects[tag], name);
+    if (tag == SM_TAG_TEMPLATE)
+        tree->states[tree->depth] |= SM_IN_TEMPLATE;
 }
 
-static unsigned innermost_named(const sm_tree *tree, const sm_token *token, bool foreign)
+/* The innermost element of the token's name: a foreign one, or an HTML one in no special one. */
+static unsigned find_named(const sm_tree *tree, const sm_token *token, bool foreign)
 {
-    unsigned depth = tree->innermost[kind_of(token->element.tag, token->name, foreign)];
-    if (token->element.tag != SM_TAG_OTHER)
-        return depth;
-    for (int tries = 0; depth && tries < MAX_HASH_COLLISIONS; tries++) {
-        if (sm_str_equal_nocase(tree->open[depth].name, token->name))
+    sm_tag tag = token->element.tag;
+    uint64_t hash = hash_name(tag, token->name);
+    for (unsigned depth = tree->depth; depth; depth--) {
+        uint32_t state = tree->states[depth];
+        bool is_foreign = state & SM_STATE_SPACE;
+        if (is_foreign == foreign && (state & SM_STATE_TAG) == tag &&
+            (tag != SM_TAG_OTHER || tree->name_hashes[depth] == hash))
             return depth;
-        depth = tree->open[depth].outer_twin;
+        if (foreign ? !is_foreign : state & SPECIAL)
+            break;
     }
     return 0;
 }
@@ -295,47 +312,35 @@ static unsigned close_html(sm_tree *tree, const sm_token *token)
 {
     sm_tag tag = token->element.tag;
     unsigned traits = sm_tag_names[tag].traits;
-    unsigned depth = innermost_named(tree, token, false);
     if (traits & (SM_IS_EMPTY | SM_IS_RAW))
         return 0;
     if (traits & SM_IS_FORMATTING)
         return close_formatting(tree, tag);
     if (traits & SM_IS_HEADING)
-        return close_within(tree, innermost_heading(tree), scope(tree));
+        return close_at(tree, find_state(tree, HEADING, HEADING, SCOPE));
     if ((traits & SM_IS_TABLE_PART) || tag == SM_TAG_TABLE)
-        return close_within(tree, depth, table_scope(tree));
+        return close_at(tree, find(tree, tag, TABLE_SCOPE));
     if (tag == SM_TAG_TEMPLATE)
-        return depth ? close_within(tree, depth, 0) : 0;
+        return close_at(tree, find(tree, tag, 0));
     if (tag == SM_TAG_P)
         return close_paragraph(tree);
-    if (tag == SM_TAG_LI) {
-        unsigned list = SM_MAX(innermost(tree, SM_TAG_OL), innermost(tree, SM_TAG_UL));
-        return close_within(tree, depth, SM_MAX(list, scope(tree)));
-    }
     if (traits & SPECIAL_TRAITS)
-        return close_within(tree, depth, scope(tree));
-    return close_within(tree, depth, current(tree)->nearest.special);
+        return close_at(tree, find(tree, tag, tag == SM_TAG_LI ? SCOPE | LIST : SCOPE));
+    return close_at(tree, find_named(tree, token, false));
 }
 
 unsigned sm_tree_close(sm_tree *tree, const sm_token *token)
 {
     sm_tag tag = token->element.tag;
-    if (is_at(tree, tree->depth, tag) && tag != SM_TAG_OTHER)
-        return close_within(tree, tree->depth, 0);
+    if (tag != SM_TAG_OTHER && is_at(tree, tree->depth, tag))
+        return close_at(tree, tree->depth);
 
     if (sm_tree_namespace(tree) != SM_NS_HTML) {
-        unsigned depth = innermost_named(tree, token, true);
+        unsigned depth = find_named(tree, token, true);
         if (tag == SM_TAG_P || tag == SM_TAG_BR)
             break_out(tree);
-        else if (depth > current(tree)->nearest.html)
-            return close_within(tree, depth, 0);
+        else if (depth)
+            return close_at(tree, depth);
     }
-    return tree->partial && !tree->depth ? 0 : close_html(tree, token);
-}
-
-void sm_tree_start(sm_tree *tree, bool partial)
-{
-    pop_to(tree, 0);
-    tree->partial = partial;
-    tree->unsure = false;
+    return close_html(tree, token);
 }

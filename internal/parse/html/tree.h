@@ -1,10 +1,7 @@
 /*
  * The stack of open elements of the HTML Standard's tree construction: enough to tell which
- * namespace a tag is in and where an element ends. No nodes are built, and a tag takes constant
- * time however deep it lies.
- *
- * A partial tree lacks the ancestors of its outermost element. It works as a whole one does until
- * a tag's effect depends on them, and then says that it is unsure.
+ * namespace a tag is in and where an element ends. No nodes are built. An open element is one word,
+ * its state, and the innermost state alone decides what most tags do.
  */
 #ifndef SM_HTML_TREE_H
 #define SM_HTML_TREE_H
@@ -12,42 +9,56 @@
 #include "parse/html/tokenizer.h"
 
 enum {
-    SM_TREE_MAX_DEPTH = 4096, /* deeper elements become siblings, as in browsers */
-    SM_TREE_KINDS = 2 * (SM_TAG_COUNT + 64),
+    SM_TREE_MAX_DEPTH = 512, /* deeper elements become siblings, as in Chromium */
+    SM_TREE_FULL_DEPTH = SM_TREE_MAX_DEPTH - 3, /* a cell can bring two implied parents */
 };
 
-/* Elements are named by their depth, from 1. Depth 0 is the root, and stands for none. */
-typedef struct sm_open_element {
-    sm_str name;
-    uint16_t kind;       /* the tag or a hash of the name, and whether it is foreign */
-    uint16_t outer_twin; /* the nearest ancestor of the same kind */
-    uint8_t space;
-    uint8_t admits; /* which start tags are HTML inside it */
-    /* The nearest of each sort, this element included. */
-    struct {
-        uint16_t html;
-        uint16_t scope;
-        uint16_t special;
-        uint16_t item_scope; /* special, but not address, div or p */
-    } nearest;
-} sm_open_element;
+/* The fields of a state. */
+enum {
+    SM_STATE_TAG = 0xFF,
+    SM_STATE_SPACE_SHIFT = 8,
+    SM_STATE_SPACE = 3 << SM_STATE_SPACE_SHIFT,
+    /* Bits 10 to 21 are private to tree.c. */
+    SM_STATE_WATCHED = 1 << 22, /* the caller's to set: the end tag then has no shortcut */
 
-/* A zeroed one is ready for sm_tree_start. */
+    /* Elements inherit these. */
+    SM_IN_TEMPLATE = 1 << 23, /* which is no part of the document */
+    SM_IN_CODE = 1 << 24,     /* an SVG script or style */
+};
+
+/* A child's state is `(parent & keep) | set`. */
+typedef struct sm_tree_effect {
+    uint32_t keep;
+    uint32_t set;
+} sm_tree_effect;
+
+/*
+ * What an HTML tag does when `(state & mask) == want` for the innermost state: it changes the depth
+ * by `step` and nothing else. Outside that condition the functions below have to handle it.
+ */
+typedef struct sm_tree_shortcut {
+    uint32_t mask;
+    uint32_t want;
+    sm_tree_effect effect;
+    int32_t step;
+} sm_tree_shortcut;
+
+/* Elements are named by their depth, from 1. Depth 0 is the root, and stands for none. */
 typedef struct sm_tree {
     unsigned depth;
-    bool partial;
-    bool unsure;
-    uint16_t innermost[SM_TREE_KINDS];
-    sm_open_element open[SM_TREE_MAX_DEPTH + 1];
+    uint32_t states[SM_TREE_MAX_DEPTH + 1];
+    uint64_t name_hashes[SM_TREE_MAX_DEPTH + 1]; /* of elements with SM_TAG_OTHER */
+    sm_str names[SM_TREE_MAX_DEPTH + 1];         /* of those that sm_tree_open opened */
+    sm_tree_effect effects[SM_TAG_COUNT];
 } sm_tree;
 
-void sm_tree_start(sm_tree *tree, bool partial);
+void sm_tree_init(sm_tree *tree);
 
 /*
  * The first step for a start tag: closes what it closes, and sets its namespace. False if the tag
  * is to be ignored.
  */
-bool sm_tree_make_way(sm_tree *tree, sm_token *token);
+bool sm_tree_prepare(sm_tree *tree, sm_token *token);
 
 /* The second step, unless the element is empty. */
 void sm_tree_open(sm_tree *tree, sm_str name, const sm_element *element);
@@ -55,26 +66,26 @@ void sm_tree_open(sm_tree *tree, sm_str name, const sm_element *element);
 /* Handles an end tag. Returns the depth of the element it named, or 0 if it was ignored. */
 unsigned sm_tree_close(sm_tree *tree, const sm_token *token);
 
-static inline bool sm_tree_is_in_html(const sm_tree *tree, sm_tag tag)
-{
-    return tree->innermost[2 * tag];
-}
+/* False if the tag has none. Shortcuts hold up to SM_TREE_FULL_DEPTH. */
+bool sm_tree_find_shortcut(const sm_tree *tree, sm_tag tag, bool is_end, sm_tree_shortcut *out);
 
-static inline bool sm_tree_is_in_foreign(const sm_tree *tree, sm_tag tag)
+bool sm_tree_is_in_html(const sm_tree *tree, sm_tag tag);
+
+static inline uint32_t sm_tree_state(const sm_tree *tree)
 {
-    return tree->innermost[2 * tag + 1];
+    return tree->states[tree->depth];
 }
 
 /* SM_TAG_OTHER also for the root and for foreign elements. One just closed can still be asked. */
 static inline sm_tag sm_tree_html_tag(const sm_tree *tree, unsigned depth)
 {
-    unsigned kind = tree->open[depth].kind;
-    return kind % 2 == 0 && kind < 2 * SM_TAG_COUNT ? (sm_tag)(kind / 2) : SM_TAG_OTHER;
+    uint32_t state = tree->states[depth];
+    return state & SM_STATE_SPACE ? SM_TAG_OTHER : (sm_tag)(state & SM_STATE_TAG);
 }
 
 static inline sm_namespace sm_tree_namespace(const sm_tree *tree)
 {
-    return tree->open[tree->depth].space;
+    return (sm_namespace)((sm_tree_state(tree) & SM_STATE_SPACE) >> SM_STATE_SPACE_SHIFT);
 }
 
 #endif
