@@ -32,7 +32,6 @@ typedef struct sm_writer_ops {
     /* Follows every successful `start`, also when the crawl stopped early or failed. */
     sm_status (*finish)(void *self, const sm_stats *stats, sm_error *error);
     void (*destroy)(void *self);
-    bool ignores_link_text; /* a replay may then leave it empty, which is faster */
 } sm_writer_ops;
 
 typedef struct sm_writer {

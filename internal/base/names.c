@@ -1,51 +1,58 @@
 /* The names of public enumerations, as stored crawls spell them, and their words in messages. */
+#include "base/names.h"
+
 #include "sitemapper/stats.h"
+
+const sm_name sm_link_type_names[SM_LINK_TYPE_COUNT] = {
+    [SM_LINK_INTERNAL] = SM_NAME("internal"), [SM_LINK_INTERNAL_FILE] = SM_NAME("internal_file"),
+    [SM_LINK_EXTERNAL] = SM_NAME("external"), [SM_LINK_EXTERNAL_FILE] = SM_NAME("external_file"),
+    [SM_LINK_MAILTO] = SM_NAME("mailto"),     [SM_LINK_TEL] = SM_NAME("tel"),
+    [SM_LINK_OTHER] = SM_NAME("other"),       [SM_LINK_INVALID] = SM_NAME("invalid"),
+};
 
 const char *sm_link_type_name(sm_link_type type)
 {
-    static const char *const names[SM_LINK_TYPE_COUNT] = {
-        [SM_LINK_INTERNAL] = "internal", [SM_LINK_INTERNAL_FILE] = "internal_file",
-        [SM_LINK_EXTERNAL] = "external", [SM_LINK_EXTERNAL_FILE] = "external_file",
-        [SM_LINK_MAILTO] = "mailto",     [SM_LINK_TEL] = "tel",
-        [SM_LINK_OTHER] = "other",       [SM_LINK_INVALID] = "invalid",
-    };
-    return names[type];
+    return sm_link_type_names[type].text;
 }
+
+const sm_name sm_resource_names[SM_RESOURCE_COUNT] = {
+    [SM_RESOURCE_ANY] = SM_NAME("any"),           [SM_RESOURCE_STYLE] = SM_NAME("style"),
+    [SM_RESOURCE_SCRIPT] = SM_NAME("script"),     [SM_RESOURCE_IMAGE] = SM_NAME("image"),
+    [SM_RESOURCE_MEDIA] = SM_NAME("media"),       [SM_RESOURCE_FEED] = SM_NAME("feed"),
+    [SM_RESOURCE_MANIFEST] = SM_NAME("manifest"),
+};
 
 const char *sm_resource_name(sm_resource resource)
 {
-    static const char *const names[SM_RESOURCE_COUNT] = {
-        [SM_RESOURCE_ANY] = "any",           [SM_RESOURCE_STYLE] = "style",
-        [SM_RESOURCE_SCRIPT] = "script",     [SM_RESOURCE_IMAGE] = "image",
-        [SM_RESOURCE_MEDIA] = "media",       [SM_RESOURCE_FEED] = "feed",
-        [SM_RESOURCE_MANIFEST] = "manifest",
-    };
-    return names[resource];
+    return sm_resource_names[resource].text;
 }
+
+const sm_name sm_skip_reason_names[SM_SKIP_REASON_COUNT] = {
+    [SM_SKIP_NONE] = SM_NAME("none"),   [SM_SKIP_ROBOTS] = SM_NAME("robots"),
+    [SM_SKIP_DEPTH] = SM_NAME("depth"), [SM_SKIP_FILTER] = SM_NAME("filter"),
+    [SM_SKIP_TRAP] = SM_NAME("trap"),   [SM_SKIP_ACTION] = SM_NAME("action"),
+    [SM_SKIP_LIMIT] = SM_NAME("limit"),
+};
 
 const char *sm_skip_reason_name(sm_skip_reason reason)
 {
-    static const char *const names[SM_SKIP_REASON_COUNT] = {
-        [SM_SKIP_NONE] = "none",     [SM_SKIP_ROBOTS] = "robots", [SM_SKIP_DEPTH] = "depth",
-        [SM_SKIP_FILTER] = "filter", [SM_SKIP_TRAP] = "trap",     [SM_SKIP_ACTION] = "action",
-        [SM_SKIP_LIMIT] = "limit",
-    };
-    return names[reason];
+    return sm_skip_reason_names[reason].text;
 }
+
+const sm_name sm_seed_kind_names[SM_SEED_KIND_COUNT] = {
+    [SM_SEED_START] = SM_NAME("start"),
+    [SM_SEED_HOST] = SM_NAME("host"),
+    [SM_SEED_ENTRY] = SM_NAME("entry"),
+    [SM_SEED_SITEMAP] = SM_NAME("sitemap"),
+    [SM_SEED_SITEMAP_DONE] = SM_NAME("sitemap_done"),
+    [SM_SEED_COOKIE_WALL] = SM_NAME("cookie_wall"),
+    [SM_SEED_PRIVATE] = SM_NAME("private"),
+    [SM_SEED_PUBLIC] = SM_NAME("public"),
+};
 
 const char *sm_seed_kind_name(sm_seed_kind kind)
 {
-    static const char *const names[SM_SEED_KIND_COUNT] = {
-        [SM_SEED_START] = "start",
-        [SM_SEED_HOST] = "host",
-        [SM_SEED_ENTRY] = "entry",
-        [SM_SEED_SITEMAP] = "sitemap",
-        [SM_SEED_SITEMAP_DONE] = "sitemap_done",
-        [SM_SEED_COOKIE_WALL] = "cookie_wall",
-        [SM_SEED_PRIVATE] = "private",
-        [SM_SEED_PUBLIC] = "public",
-    };
-    return names[kind];
+    return sm_seed_kind_names[kind].text;
 }
 
 const char *sm_ending_name(sm_ending ending)

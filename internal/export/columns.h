@@ -1,29 +1,25 @@
-/* The scalar fields of a page, as the columns of a table. */
+/* The fields of a record as the columns of a table. */
 #ifndef SM_EXPORT_COLUMNS_H
 #define SM_EXPORT_COLUMNS_H
 
-#include "sitemapper/page.h"
+#include "store/record/schema.h"
 
-typedef enum sm_column_type {
-    SM_COLUMN_TEXT,
-    SM_COLUMN_NUMBER,
-} sm_column_type;
-
-typedef struct sm_column {
+/* A walk through columns. A page's id is not among them. */
+typedef struct sm_columns {
+    const sm_field *next;
+    const sm_field *after_object; /* where to go on after the members of a nested object */
+    unsigned groups;
+    const sm_field *field; /* of the current column */
     const char *name;
-    sm_column_type type;
-    size_t offset; /* in sm_page */
-    size_t size;
-    bool zero_is_null;
-} sm_column;
+} sm_columns;
 
-/* All but the id, which comes before them, and what options add. */
-extern const sm_column sm_columns[];
-extern const size_t sm_column_count;
+/* Of an object's members: those that every record has, and those in `groups`. */
+static inline sm_columns sm_columns_of(const sm_field *object, unsigned groups)
+{
+    return (sm_columns){.next = object->inner, .groups = groups};
+}
 
-sm_str sm_column_text(const sm_column *column, const sm_page *page);
-
-/* False where the field is null. */
-bool sm_column_number(const sm_column *column, const sm_page *page, uint64_t *out);
+/* Moves to the next column. False after the last. */
+bool sm_columns_next(sm_columns *columns);
 
 #endif

@@ -25,10 +25,9 @@ static void add_header(sm_stream_text *text)
 {
     sm_buf *row = &text->main;
     sm_buf_add_text(row, "id");
-    for (size_t i = 0; i < sm_column_count; i++)
-        add_field(row, sm_str_of(sm_columns[i].name));
-    if (text->info->extras & SM_EXTRA_SAVED)
-        add_field(row, SM_STR("saved"));
+    for (sm_columns columns = sm_columns_of(sm_page_schema, text->info->extras);
+         sm_columns_next(&columns);)
+        add_field(row, sm_str_of(columns.name));
     if (text->info->extras & SM_EXTRA_KEYWORDS)
         add_field(row, SM_STR("keywords"));
     for (size_t i = 0; i < text->info->extract_names.count; i++) {
@@ -39,24 +38,22 @@ static void add_header(sm_stream_text *text)
     sm_buf_add_char(row, '\n');
 }
 
-static void add_column(sm_buf *row, const sm_column *column, const sm_page *page)
+static void add_scalar(sm_buf *row, sm_scalar value)
 {
-    uint64_t number;
     sm_buf_add_char(row, ',');
-    if (column->type == SM_COLUMN_TEXT)
-        sm_csv_add_field(row, sm_column_text(column, page));
-    else if (sm_column_number(column, page, &number))
-        sm_buf_add_u64(row, number);
+    if (value.is_number)
+        sm_buf_add_u64(row, value.number);
+    else
+        sm_csv_add_field(row, value.text);
 }
 
 static void add_page(sm_stream_text *text, const sm_page *page)
 {
     sm_buf *row = &text->main;
     sm_id_add_hex(row, &page->id);
-    for (size_t i = 0; i < sm_column_count; i++)
-        add_column(row, &sm_columns[i], page);
-    if (text->info->extras & SM_EXTRA_SAVED)
-        add_field(row, page->saved);
+    for (sm_columns columns = sm_columns_of(sm_page_schema, text->info->extras);
+         sm_columns_next(&columns);)
+        add_scalar(row, sm_field_scalar(columns.field, page));
     if (text->info->extras & SM_EXTRA_KEYWORDS)
         add_list(text, page->keywords, page->keyword_count);
     for (size_t i = 0; i < text->info->extract_names.count; i++) {

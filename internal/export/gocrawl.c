@@ -185,7 +185,6 @@ sm_status sm_gocrawl_writer_new(const sm_format_options *options, sm_writer *out
         .local_free = gocrawl_local_free,
         .finish = gocrawl_finish,
         .destroy = gocrawl_destroy,
-        .ignores_link_text = true,
     };
     gocrawl *self = malloc(sizeof *self);
     if (!self)

@@ -180,7 +180,6 @@ sm_status sm_notation_writer_new(const sm_notation *notation, const sm_format_op
         .seed = graph_file_seed,
         .finish = graph_file_finish,
         .destroy = graph_file_destroy,
-        .ignores_link_text = true,
     };
     graph_file *self = malloc(sizeof *self);
     if (!self)

@@ -260,7 +260,6 @@ sm_status sm_sitemap_writer_new(const sm_format_options *options, sm_writer *out
         .local_free = sitemap_local_free,
         .finish = sitemap_finish,
         .destroy = sitemap_destroy,
-        .ignores_link_text = true,
     };
     sitemap *self = malloc(sizeof *self);
     if (!self)

@@ -17,50 +17,37 @@ enum {
     MAX_ROWS = 32 /* in one statement */
 };
 
-typedef enum table {
-    PAGES,
-    LINKS,
-    ASSETS,
-    HREFLANG,
-    KEYWORDS,
-    EXTRACTED,
-    SKIPPED,
-    TABLE_COUNT
-} table;
-
-#define OF_PAGE "page INTEGER NOT NULL REFERENCES pages, "
-
-static const struct {
-    const char *name;
-    const char *columns; /* `pages` has its key, the id and sm_columns before these */
-} tables[TABLE_COUNT] = {
-    [PAGES] = {"pages", "saved TEXT"},
-    [LINKS] = {"links", OF_PAGE "url TEXT, type TEXT, text TEXT, rel TEXT, follow INTEGER"},
-    [ASSETS] = {"assets", OF_PAGE "url TEXT"},
-    [HREFLANG] = {"hreflang", OF_PAGE "lang TEXT, url TEXT"},
-    [KEYWORDS] = {"keywords", OF_PAGE "keyword TEXT"},
-    [EXTRACTED] = {"extracted", OF_PAGE "name TEXT, value TEXT"},
-    [SKIPPED] = {"skipped", "url TEXT, foundOn TEXT, reason TEXT"},
-};
+#define PAGE_COLUMN "page INTEGER NOT NULL REFERENCES pages"
+#define ALL_GROUPS  (~0U)
 
 static const char indexes[] = "CREATE INDEX pages_by_url ON pages (url);"
                               "CREATE INDEX pages_by_status ON pages (status);"
-                              "CREATE INDEX links_by_page ON links (page);"
                               "CREATE INDEX links_by_url ON links (url);"
-                              "CREATE INDEX assets_by_page ON assets (page);"
-                              "CREATE INDEX assets_by_url ON assets (url);"
-                              "CREATE INDEX hreflang_by_page ON hreflang (page);"
-                              "CREATE INDEX keywords_by_page ON keywords (page);"
-                              "CREATE INDEX extracted_by_page ON extracted (page);";
+                              "CREATE INDEX assets_by_url ON assets (url);";
+
+typedef struct table {
+    const char *name;
+    const sm_field *field; /* the array that it holds, or the schema of its records */
+    int column_count;
+    sqlite3_stmt *inserts[MAX_ROWS + 1]; /* by their rows; prepared on first use */
+} table;
+
+/* Then comes a table for each array of a page that has one. */
+enum {
+    PAGES,
+    SKIPPED,
+    EXTRACTED,
+    FIRST_ARRAY
+};
 
 typedef struct database {
     sm_format_options options;
     sqlite3 *db;
-    int column_counts[TABLE_COUNT];
-    sqlite3_stmt *inserts[TABLE_COUNT][MAX_ROWS + 1]; /* by their rows; prepared on first use */
-    sqlite3_stmt *insert;                             /* the one being filled */
-    int bound;                                        /* its values so far */
-    int result; /* the first failure; nothing is tried after it */
+    table *tables;
+    size_t table_count;
+    sqlite3_stmt *insert; /* the one being filled */
+    int bound;            /* its values so far */
+    int result;           /* the first failure; nothing is tried after it */
     int64_t page;
     int64_t committed_us;
     sm_buf id; /* of the page, as text */
@@ -110,80 +97,52 @@ static void put_text(database *self, sm_str text)
                                    SQLITE_UTF8));
 }
 
-/* Each of these puts the values of one row: that for `items[index]`. */
-typedef void row_putter(database *self, const void *items, size_t index);
-
-static void put_page(database *self, const void *items, size_t index)
+static void put_scalar(database *self, sm_scalar value)
 {
-    const sm_page *page = (const sm_page *)items + index;
-    put_number(self, self->page);
-    put_text(self, sm_buf_str(&self->id));
-    for (size_t i = 0; i < sm_column_count; i++) {
-        uint64_t number;
-        if (sm_columns[i].type == SM_COLUMN_TEXT)
-            put_text(self, sm_column_text(&sm_columns[i], page));
-        else if (sm_column_number(&sm_columns[i], page, &number))
-            put_number(self, (int64_t)number);
-        else
-            put_text(self, SM_ABSENT);
+    if (value.is_number)
+        put_number(self, (int64_t)value.number);
+    else
+        put_text(self, value.text);
+}
+
+static void put_columns(database *self, const sm_field *object, const void *owner)
+{
+    for (sm_columns columns = sm_columns_of(object, ALL_GROUPS); sm_columns_next(&columns);)
+        put_scalar(self, sm_field_scalar(columns.field, owner));
+}
+
+/* Row `index` of those that `owner` gives: a page, a skip, or an extraction rule. */
+static void put_row(database *self, const table *into, const void *owner, size_t index)
+{
+    const sm_field *field = into->field;
+    if (into != &self->tables[SKIPPED])
+        put_number(self, self->page);
+    if (into == &self->tables[PAGES])
+        put_text(self, sm_buf_str(&self->id));
+    if (into == &self->tables[EXTRACTED])
+        put_text(self, ((const sm_extracted *)owner)->name);
+    if (field->type == SM_VALUE_ARRAY) {
+        owner = sm_field_item(field, owner, index);
+        field = field->inner;
     }
-    put_text(self, page->saved);
-}
-
-static void put_link(database *self, const void *items, size_t index)
-{
-    const sm_link *link = (const sm_link *)items + index;
-    put_number(self, self->page);
-    put_text(self, link->url);
-    put_text(self, sm_str_of(sm_link_type_name(link->type)));
-    put_text(self, link->text.ptr ? link->text : SM_STR(""));
-    put_text(self, link->rel.ptr ? link->rel : SM_STR(""));
-    put_number(self, link->follow);
-}
-
-static void put_string(database *self, const void *items, size_t index)
-{
-    put_number(self, self->page);
-    put_text(self, ((const sm_str *)items)[index]);
-}
-
-static void put_hreflang(database *self, const void *items, size_t index)
-{
-    const sm_hreflang *hreflang = (const sm_hreflang *)items + index;
-    put_number(self, self->page);
-    put_text(self, hreflang->lang);
-    put_text(self, hreflang->url);
-}
-
-/* The items are the values of one rule. */
-static void put_extracted(database *self, const void *items, size_t index)
-{
-    const sm_extracted *rule = items;
-    put_number(self, self->page);
-    put_text(self, rule->name);
-    put_text(self, rule->values[index]);
-}
-
-static void put_skip(database *self, const void *items, size_t index)
-{
-    const sm_skip *skip = (const sm_skip *)items + index;
-    put_text(self, skip->url);
-    put_text(self, skip->found_on);
-    put_text(self, sm_str_of(sm_skip_reason_name(skip->reason)));
+    if (field->type == SM_VALUE_OBJECT)
+        put_columns(self, field, owner);
+    else
+        put_scalar(self, sm_field_scalar(field, owner));
 }
 
 /* OR FAIL spares SQLite a journal for undoing half a statement. NULL after a failure. */
-static sqlite3_stmt *insert_for(database *self, table which, size_t rows)
+static sqlite3_stmt *insert_for(database *self, table *into, size_t rows)
 {
-    sqlite3_stmt **insert = &self->inserts[which][rows];
+    sqlite3_stmt **insert = &into->inserts[rows];
     if (*insert)
         return *insert;
     sm_buf *sql = &self->scratch;
     sql->len = 0;
-    sm_buf_printf(sql, "INSERT OR FAIL INTO %s VALUES", tables[which].name);
+    sm_buf_printf(sql, "INSERT OR FAIL INTO %s VALUES", into->name);
     for (size_t row = 0; row < rows; row++) {
         sm_buf_add_text(sql, row ? ",(?" : "(?");
-        for (int column = 1; column < self->column_counts[which]; column++)
+        for (int column = 1; column < into->column_count; column++)
             sm_buf_add_text(sql, ",?");
         sm_buf_add_char(sql, ')');
     }
@@ -191,40 +150,83 @@ static sqlite3_stmt *insert_for(database *self, table which, size_t rows)
     return *insert;
 }
 
-static void insert_rows(database *self, table which, row_putter *put, const void *items,
-                        size_t count)
+static void insert_rows(database *self, size_t which, const void *owner)
 {
+    table *into = &self->tables[which];
+    size_t count = into->field->type == SM_VALUE_ARRAY ? sm_field_count(into->field, owner) : 1;
     for (size_t done = 0; done < count && self->result == SQLITE_OK;) {
         size_t end = SM_MIN(done + MAX_ROWS, count);
-        self->insert = insert_for(self, which, end - done);
+        self->insert = insert_for(self, into, end - done);
         if (!self->insert)
             return;
         self->bound = 0;
         while (done < end)
-            put(self, items, done++);
+            put_row(self, into, owner, done++);
         if (self->result == SQLITE_OK)
             note(self, sqlite3_step(self->insert));
         sqlite3_reset(self->insert);
     }
 }
 
-static void create_table(database *self, table which)
+static const char *sql_type(const sm_field *field)
+{
+    bool is_text = field->type == SM_VALUE_STRING || field->type == SM_VALUE_TEXT ||
+                   field->type == SM_VALUE_NAME;
+    return is_text ? "TEXT" : "INTEGER";
+}
+
+/* `first_columns` come before those of the field, and end with a comma. */
+static void create_table(database *self, const char *name, const char *first_columns,
+                         const sm_field *field)
 {
     sm_buf *sql = &self->scratch;
     sql->len = 0;
-    sm_buf_printf(sql, "CREATE TABLE %s (", tables[which].name);
-    if (which == PAGES) {
-        sm_buf_add_text(sql, "page INTEGER PRIMARY KEY, id TEXT, ");
-        for (size_t i = 0; i < sm_column_count; i++)
-            sm_buf_printf(sql, "%s %s, ", sm_columns[i].name,
-                          sm_columns[i].type == SM_COLUMN_TEXT ? "TEXT" : "INTEGER");
-    }
-    sm_buf_printf(sql, "%s)", tables[which].columns);
+    sm_buf_printf(sql, "CREATE TABLE %s (%s", name, first_columns);
+    const sm_field *row = field->type == SM_VALUE_ARRAY ? field->inner : field;
+    if (row->type != SM_VALUE_OBJECT)
+        sm_buf_printf(sql, "%s TEXT", row->column);
+    const char *comma = "";
+    for (sm_columns columns = sm_columns_of(row, ALL_GROUPS);
+         row->inner && sm_columns_next(&columns); comma = ", ")
+        sm_buf_printf(sql, "%s%s %s", comma, columns.name, sql_type(columns.field));
+    sm_buf_add_char(sql, ')');
     run(self, sm_buf_text(sql));
 
-    self->column_counts[which] = 1;
+    table *made = &self->tables[self->table_count++];
+    *made = (table){.name = name, .field = field, .column_count = 1};
     for (size_t i = 0; i < sql->len; i++)
-        self->column_counts[which] += sql->data[i] == ',';
+        made->column_count += sql->data[i] == ',';
+}
+
+static void create_tables(database *self)
+{
+    size_t count = FIRST_ARRAY;
+    for (const sm_field *field = sm_page_schema->inner; field->type; field++)
+        count += field->has_table;
+    self->tables = calloc(count, sizeof *self->tables);
+    if (!self->tables) {
+        note(self, SQLITE_NOMEM);
+        return;
+    }
+    const sm_field *rules = sm_schema_member(sm_page_schema, SM_STR("extracted"));
+    create_table(self, "pages", "page INTEGER PRIMARY KEY, id TEXT, ", sm_page_schema);
+    create_table(self, "skipped", "", sm_skip_schema);
+    create_table(self, "extracted", PAGE_COLUMN ", name TEXT, ", rules->inner);
+    for (const sm_field *field = sm_page_schema->inner; field->type; field++) {
+        if (field->has_table)
+            create_table(self, field->key.ptr, PAGE_COLUMN ", ", field);
+    }
+}
+
+static void create_indexes(database *self)
+{
+    run(self, indexes);
+    for (size_t i = EXTRACTED; i < self->table_count; i++) {
+        const char *name = self->tables[i].name;
+        self->scratch.len = 0;
+        sm_buf_printf(&self->scratch, "CREATE INDEX %s_by_page ON %s (page)", name, name);
+        run(self, sm_buf_text(&self->scratch));
+    }
 }
 
 static sm_status database_start(void *context, const sm_crawl_info *info, sm_error *error)
@@ -245,8 +247,7 @@ static sm_status database_start(void *context, const sm_crawl_info *info, sm_err
     /* A reader's lock must not be able to fail the crawl. */
     run(self, "PRAGMA locking_mode = EXCLUSIVE; PRAGMA synchronous = OFF;"
               "PRAGMA page_size = 16384; PRAGMA cache_size = -4096; BEGIN");
-    for (table which = 0; which < TABLE_COUNT && self->result == SQLITE_OK; which++)
-        create_table(self, which);
+    create_tables(self);
     return outcome(self, error);
 }
 
@@ -259,22 +260,18 @@ static sm_status database_page(void *context, void *local, const sm_page *page, 
     sm_id_add_hex(&self->id, &page->id);
     if (self->id.failed)
         return sm_fail_memory(error);
-    insert_rows(self, PAGES, put_page, page, 1);
-    insert_rows(self, LINKS, put_link, page->links, page->link_count);
-    insert_rows(self, ASSETS, put_string, page->assets, page->asset_count);
-    insert_rows(self, HREFLANG, put_hreflang, page->hreflangs, page->hreflang_count);
-    insert_rows(self, KEYWORDS, put_string, page->keywords, page->keyword_count);
-    for (size_t i = 0; i < page->extracted_count; i++) {
-        const sm_extracted *rule = &page->extracted[i];
-        insert_rows(self, EXTRACTED, put_extracted, rule, rule->value_count);
-    }
+    insert_rows(self, PAGES, page);
+    for (size_t i = 0; i < page->extracted_count; i++)
+        insert_rows(self, EXTRACTED, &page->extracted[i]);
+    for (size_t i = FIRST_ARRAY; i < self->table_count; i++)
+        insert_rows(self, i, page);
     return outcome(self, error);
 }
 
 static sm_status database_skip(void *context, void *local, const sm_skip *skip, sm_error *error)
 {
     (void)local;
-    insert_rows(context, SKIPPED, put_skip, skip, 1);
+    insert_rows(context, SKIPPED, skip);
     return outcome(context, error);
 }
 
@@ -292,11 +289,10 @@ static sm_status database_flush(void *context, void *local, sm_error *error)
 
 static void disconnect(database *self)
 {
-    for (table which = 0; which < TABLE_COUNT; which++) {
+    for (; self->table_count; self->table_count--) {
         for (size_t rows = 1; rows <= MAX_ROWS; rows++)
-            sqlite3_finalize(self->inserts[which][rows]);
+            sqlite3_finalize(self->tables[self->table_count - 1].inserts[rows]);
     }
-    memset(self->inserts, 0, sizeof self->inserts);
     note(self, sqlite3_close(self->db));
     self->db = NULL;
 }
@@ -306,7 +302,7 @@ static sm_status database_finish(void *context, const sm_stats *stats, sm_error 
     (void)stats;
     database *self = context;
     run(self, "COMMIT");
-    run(self, indexes);
+    create_indexes(self);
     disconnect(self);
     return outcome(self, error);
 }
@@ -317,6 +313,7 @@ static void database_destroy(void *context)
     disconnect(self);
     sm_buf_deinit(&self->id);
     sm_buf_deinit(&self->scratch);
+    free(self->tables);
     free(self);
 }
 

@@ -125,7 +125,6 @@ sm_status sm_stream_writer_new(const sm_stream_format *format, const sm_format_o
     if (!self)
         return sm_fail_memory(error);
     *self = (stream){.ops = ops, .format = format, .options = *options};
-    self->ops.ignores_link_text = !format->shows_link_text;
     *out = (sm_writer){&self->ops, self};
     return SM_OK;
 }

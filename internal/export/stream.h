@@ -19,7 +19,6 @@ typedef struct sm_stream_format {
     void (*page)(sm_stream_text *text, const sm_page *page);
     void (*tail)(sm_stream_text *text); /* may be NULL */
     bool comma_first; /* each page's text starts with a comma, which the very first one loses */
-    bool shows_link_text;
 } sm_stream_format;
 
 sm_status sm_stream_writer_new(const sm_stream_format *format, const sm_format_options *options,

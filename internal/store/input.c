@@ -154,7 +154,7 @@ void sm_input_close(sm_input *input)
 sm_status sm_input_read(const sm_input *input, sm_record_kind kind, sm_record_handler *handler,
                         void *context, sm_journal_end *end, sm_error *error)
 {
-    if (sm_record_is_page(kind))
+    if (kind == SM_RECORD_PAGE)
         return sm_journal_read(input->pages, kind, handler, context, end, error);
     *end = (sm_journal_end){0};
     if (!input->is_folder)

@@ -15,6 +15,8 @@ static sm_status take_record(void *context, sm_record *record, sm_error *error)
 {
     journal *self = context;
     self->record_end = record->span.end;
+    if (record->is_unknown)
+        return SM_OK;
     sm_status status = self->handler(self->context, record, error);
     self->handler_failed = status != SM_OK;
     return status;

@@ -54,13 +54,14 @@ static void add_list(sm_buf *out, const char *key, sm_list list)
 
 static void add_extra_keys(sm_buf *out, unsigned extras)
 {
-    const char *keys[SM_SCHEMA_MAX_MEMBERS];
+    add_key(out, "extraKeys");
+    sm_buf_add_char(out, '[');
     size_t count = 0;
-    for (const sm_field *field = sm_schema_of(SM_RECORD_PAGE)->inner; field->key.ptr; field++) {
-        if (extras & field->extra)
-            keys[count++] = field->key.ptr;
+    for (const sm_field *field = sm_page_schema->inner; field->type; field++) {
+        if (extras & field->group)
+            sm_buf_printf(out, "%s\"%s\"", count++ ? ", " : "", field->key.ptr);
     }
-    add_list(out, "extraKeys", (sm_list){keys, count});
+    sm_buf_add_char(out, ']');
 }
 
 static void add_scope_id(sm_buf *out, sm_list start_urls, const sm_config *config)
@@ -179,10 +180,8 @@ static unsigned extras_of(sm_list keys)
 {
     unsigned extras = 0;
     for (size_t i = 0; i < keys.count; i++) {
-        for (const sm_field *field = sm_schema_of(SM_RECORD_PAGE)->inner; field->key.ptr; field++) {
-            if (strcmp(keys.items[i], field->key.ptr) == 0)
-                extras |= field->extra;
-        }
+        const sm_field *field = sm_schema_member(sm_page_schema, sm_str_of(keys.items[i]));
+        extras |= field ? field->group : 0;
     }
     return extras;
 }

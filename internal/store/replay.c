@@ -174,7 +174,7 @@ static sm_status play_all(replay *self, sm_record_kind kind, sm_record_handler *
 
         /* A crawl that has lost pages since it ended is as good as killed. */
         sm_stats *claimed = &input->stored.manifest.stats;
-        if (sm_record_is_page(kind) && self->records - before < claimed->crawled)
+        if (kind == SM_RECORD_PAGE && self->records - before < claimed->crawled)
             claimed->ending = SM_END_RUNNING;
     }
     return flush(self, error);
@@ -234,10 +234,9 @@ static sm_status play(replay *self, sm_error *error)
         if (!self->local)
             return sm_fail_memory(error);
     }
-    sm_record_kind pages = writer.ops->ignores_link_text ? SM_RECORD_PAGE_OUTLINE : SM_RECORD_PAGE;
     sm_status status = play_all(self, SM_RECORD_SEED, play_seed, error);
     if (status == SM_OK)
-        status = play_all(self, pages, play_page, error);
+        status = play_all(self, SM_RECORD_PAGE, play_page, error);
     if (status == SM_OK)
         status = play_all(self, SM_RECORD_SKIP, play_skip, error);
     if (self->local && writer.ops->local_free)

@@ -60,7 +60,7 @@ static void read_as_journals(sm_str input)
     sm_source source = {memfd_create("input", MFD_CLOEXEC), "input"};
     require(sm_file_write(source.fd, input, source.path, NULL) == SM_OK);
     for (sm_record_kind kind = SM_RECORD_PAGE; kind <= SM_RECORD_SEED; kind++) {
-        sm_record_handler *check = sm_record_is_page(kind) ? check_page : check_span;
+        sm_record_handler *check = kind == SM_RECORD_PAGE ? check_page : check_span;
         sm_journal_end end;
         sm_status status = sm_journal_read(source, kind, check, &input, &end, NULL);
         require(status == SM_OK || status == SM_ERR_FORMAT);

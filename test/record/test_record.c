@@ -4,10 +4,9 @@
 #include "base/arena.h"
 #include "base/id.h"
 #include "base/utf8.h"
-#include "store/record/abridge.h"
 #include "store/record/decode.h"
+#include "store/record/direct.h"
 #include "store/record/encode.h"
-#include "store/record/memo.h"
 
 #define ID      "81146cd6051bbfc62fe29dac5b078e11"
 #define URL     "\"url\":\"https://monzo.com\""
@@ -25,7 +24,9 @@ static sm_status rewrite_record(void *context, sm_record *record, sm_error *erro
 {
     (void)error;
     rewriter *self = context;
-    if (sm_record_is_page(self->kind))
+    if (record->is_unknown)
+        sm_buf_add_text(&self->out, "unknown");
+    else if (self->kind == SM_RECORD_PAGE)
         sm_record_add(&self->out, &record->page);
     else if (self->kind == SM_RECORD_SKIP)
         sm_record_add_skip(&self->out, &record->skip);
@@ -84,8 +85,8 @@ static const char full_record[] =
 Test(record, puts_each_field_under_its_key)
 {
     const sm_link links[] = {
-        {SM_STR("a"), SM_STR("A"), SM_ABSENT, SM_LINK_INTERNAL, true},
-        {SM_STR("b"), SM_ABSENT, SM_STR("nofollow"), SM_LINK_TEL, false},
+        {SM_STR("a"), SM_STR("A"), SM_ABSENT, SM_LINK_INTERNAL, true, SM_REGION_UNKNOWN},
+        {SM_STR("b"), SM_ABSENT, SM_STR("nofollow"), SM_LINK_TEL, false, SM_REGION_UNKNOWN},
     };
     const sm_extracted rules[] = {
         {SM_STR("price"), (sm_str[]){SM_STR("1"), SM_STR("2")}, 2},
@@ -104,7 +105,7 @@ Test(record, puts_each_field_under_its_key)
         .error_kind = SM_STR("http"), .error_message = SM_STR("Not Found"),
         .extras = ~0U, .saved = SM_STR("p"), .keywords = &SM_STR("k"), .keyword_count = 1,
         .extracted = rules, .extracted_count = 2,
-        .references = &(sm_reference){SM_STR("a"), SM_STR("top"), SM_STR("A"), 3, true},
+        .references = &(sm_reference){SM_STR("a"), SM_STR("top"), SM_STR("A"), 3, true, SM_RESOURCE_ANY},
         .reference_count = 1, .anchors = &SM_STR("top"), .anchor_count = 1,
     };
     // clang-format on
@@ -165,7 +166,7 @@ Test(record, names_the_line_and_the_fault)
         {"{\"links\":[{\"url\":\"a\"}]}", "line 1: a link has no type"},
         {"{\"links\":[" LINK ",{\"url\":\"a\"}]}", "line 1: a link has no type"},
         {"{\"links\":[{\"url\":\"a\",\"x\":" LINK "}]}", "line 1: a link has no type"},
-        {"{\"links\":[{\"type\":\"inner\"}]}", "line 1: type should be a known type of link"},
+        {"{\"links\":[{\"type\":7}]}", "line 1: type should be a string"},
         {"{\"links\":[{\"follow\":1}]}", "line 1: follow should be true or false"},
         {"{\"assets\":[null]}", "line 1: each item of assets should be a string"},
         {"{\"assets\":[[]]}", "line 1: each item of assets should be a string"},
@@ -190,8 +191,8 @@ Test(record, reads_skips_and_seeds)
 {
     expect_rewrite(SM_RECORD_SKIP, "{\"reason\":\"trap\",\"url\":\"u\",\"foundOn\":\"f\"}",
                    "{\"url\":\"u\",\"foundOn\":\"f\",\"reason\":\"trap\"}");
-    expect_rewrite(SM_RECORD_SKIP, "{\"reason\":\"none\"}",
-                   "f, line 1: reason should be a known reason to skip");
+    expect_rewrite(SM_RECORD_SKIP, "{\"url\":\"u\",\"reason\":\"new\"}", "unknown");
+    expect_rewrite(SM_RECORD_SEED, "{\"url\":\"u\",\"kind\":\"new\"}", "unknown");
     expect_rewrite(SM_RECORD_SEED, "{\"url\":\"u\",\"kind\":\"sitemap_done\"}",
                    "{\"kind\":\"sitemap_done\",\"url\":\"u\",\"foundOn\":null}");
     expect_rewrite(SM_RECORD_SEED, "{\"url\":\"u\"}", "f, line 1: a record has no kind");
@@ -208,19 +209,23 @@ Test(record, keeps_text_that_looks_like_a_link)
     sm_buf_deinit(&text);
 }
 
-Test(record, abridges_the_usual_link_as_it_is_written)
+Test(record, reads_directly_every_link_that_it_writes_without_escapes)
 {
-    sm_str rest = sm_str_of(full_record);
-    sm_abridged parts;
-    cr_assert(sm_abridge(sm_cut_through_link(&rest), &parts));
-    cr_expect(sm_str_ends_with(parts.head, SM_STR("[{\"url\":\"a\"")));
-    cr_expect(sm_str_equal(parts.text, SM_STR(",\"text\":\"A\"")));
-
-    sm_str unusual = sm_cut_through_link(&rest);
-    cr_expect(sm_str_starts_with(unusual, SM_STR(",{\"url\":\"b\"")));
-    cr_expect_not(sm_abridge(unusual, &parts));
-    cr_expect_null(sm_cut_through_link(&rest).ptr);
+    sm_str rest = sm_str_of(strstr(full_record, "\"links\""));
+    cr_expect(sm_str_starts_with(sm_cut_before_link(&rest), SM_STR("\"links\":[{\"url\":\"a\"")));
+    sm_link link;
+    cr_assert(sm_link_read_directly(&rest, &link));
+    cr_expect(link.type == SM_LINK_TEL && !link.follow &&
+              sm_str_equal(link.rel, SM_STR("nofollow")));
     cr_expect(sm_str_starts_with(rest, SM_STR("],")));
+}
+
+Test(record, takes_a_link_of_an_unknown_type_for_other)
+{
+    rewriter got =
+        rewrite(SM_RECORD_PAGE, "{" MINIMAL ",\"links\":[{\"url\":\"a\",\"type\":\"new\"}]}");
+    cr_expect_not_null(strstr(sm_buf_text(&got.out), "{\"url\":\"a\",\"type\":\"other\","));
+    sm_buf_deinit(&got.out);
 }
 
 /* A space before each brace keeps the decoder from every shortcut. */
@@ -237,7 +242,7 @@ static void expect_same_without_shortcuts(const char *text)
     sm_buf_deinit(&spaced);
 }
 
-Test(record, a_link_met_before_reads_the_same)
+Test(record, a_link_read_directly_reads_the_same)
 {
     static const char *const pieces[] = {
         "," LINK,
@@ -251,6 +256,10 @@ Test(record, a_link_met_before_reads_the_same)
         "],\"x\":[" LINK,
         "]}\n{" MINIMAL ",\"links\":[" LINK,
         "]}\n{" MINIMAL ",\"links\":[",
+        ",{\"url\":\"\u00e9\",\"type\":\"new\",\"text\":\"\u65e5\",\"rel\":null,\"follow\":true}",
+        ",{\"url\":\"\xFF\",\"type\":\"tel\",\"follow\":true}",
+        ",{\"url\":\"\t\",\"type\":\"tel\",\"follow\":true}",
+        ",{\"url\":\"f\",\"follow\":true}",
         "\n",
         ",",
         LINK,
@@ -268,26 +277,6 @@ Test(record, a_link_met_before_reads_the_same)
     sm_buf_deinit(&text);
 }
 
-Test(record, the_memo_gives_back_what_it_was_given)
-{
-    sm_memo *memo = sm_memo_new();
-    size_t recalled = 0;
-    for (int i = 0; i < 40000; i++) {
-        char text[300];
-        int number = i / 2 % 10000;
-        sm_str json = {text, (size_t)snprintf(text, sizeof text, "%*d", 5 + number % 290, number)};
-        sm_link want = {.url = sm_str_drop(json, json.len - 5), .type = number % 8};
-        sm_link got;
-        if (sm_memo_recall(memo, json, &got)) {
-            cr_assert(sm_str_equal(got.url, want.url) && got.type == want.type, "%d", number);
-            recalled++;
-        }
-        sm_memo_add(memo, json, &want);
-    }
-    cr_expect_gt(recalled, 15000);
-    free(memo);
-}
-
 Test(record, reads_a_string_of_braces_in_linear_time, .timeout = 20)
 {
     sm_buf text = {0};
@@ -301,33 +290,15 @@ Test(record, reads_a_string_of_braces_in_linear_time, .timeout = 20)
     sm_buf_deinit(&text);
 }
 
-Test(record, an_outline_notices_zeros_in_a_links_text)
+Test(record, notices_zeros_in_a_links_text)
 {
-    static const char text[] = "{" LINKED "}";
-    const char *link_text = strstr(text, "\"text\":\"") + strlen("\"text\":\"");
-    sm_buf line = {0};
-    sm_buf_add(&line, sm_str_between(text, link_text));
-    sm_buf_add_char(&line, '\0');
-    sm_buf_add_text(&line, link_text);
+    char text[] = "{" MINIMAL ",\"links\":[" LINK ",{\"url\":\"?\",\"type\":\"tel\"}]}";
+    *strchr(text, '?') = '\0';
     sm_record_decoder *decoder;
-    cr_assert_eq(sm_record_decoder_new(SM_RECORD_PAGE_OUTLINE, "f", NULL, NULL, &decoder, NULL),
-                 SM_OK);
-    cr_expect_eq(sm_record_decoder_feed(decoder, sm_buf_str(&line), NULL), SM_ERR_FORMAT);
+    cr_assert_eq(sm_record_decoder_new(SM_RECORD_PAGE, "f", NULL, NULL, &decoder, NULL), SM_OK);
+    cr_expect_eq(sm_record_decoder_feed(decoder, (sm_str){text, sizeof text - 1}, NULL),
+                 SM_ERR_FORMAT);
     sm_record_decoder_free(decoder);
-    sm_buf_deinit(&line);
-}
-
-Test(record, an_outline_lacks_only_the_text_of_usual_links)
-{
-    rewriter got = rewrite(SM_RECORD_PAGE_OUTLINE, full_record);
-    const char *text = strstr(full_record, "\"text\":\"A\"") + strlen("\"text\":\"");
-    sm_buf want = {0};
-    sm_buf_add(&want, sm_str_between(full_record, text));
-    sm_buf_add_text(&want, text + 1);
-    cr_expect_str_eq(sm_buf_text(&got.out), sm_buf_text(&want));
-    cr_expect_eq(got.span.end, strlen(full_record));
-    sm_buf_deinit(&got.out);
-    sm_buf_deinit(&want);
 }
 
 Test(record, tells_where_a_record_lies)
@@ -383,8 +354,9 @@ static sm_page any_page(dice *self)
     page.link_count = roll(self, 40);
     sm_link *links = sm_arena_alloc(&self->arena, page.link_count, sizeof *links);
     for (size_t i = 0; i < page.link_count; i++)
-        links[i] = (sm_link){any_text(self), any_text(self), any_text(self),
-                             roll(self, SM_LINK_TYPE_COUNT), roll(self, 2)};
+        links[i] = (sm_link){any_text(self), any_text(self),
+                             any_text(self), roll(self, SM_LINK_TYPE_COUNT),
+                             roll(self, 2),  roll(self, SM_REGION_COUNT)};
     page.links = links;
 
     page.extracted_count = roll(self, 4);

@@ -131,7 +131,7 @@ static sm_status pick_broken_links(const loader *self, sm_error *error)
 
 sm_status sm_snapshot_load(sm_snapshot *snapshot, const char *crawl, sm_error *error)
 {
-    static const sm_writer_ops ops = {.page = add_page, .ignores_link_text = true};
+    static const sm_writer_ops ops = {.page = add_page};
     loader self = {.snapshot = snapshot};
     sm_status status =
         sm_replay((sm_list){&crawl, 1}, (sm_writer){&ops, &self}, &snapshot->stats, error);

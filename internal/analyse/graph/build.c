@@ -201,7 +201,6 @@ sm_writer sm_graph_writer(sm_graph *graph)
         .skip = on_skip,
         .seed = on_seed,
         .finish = on_finish,
-        .ignores_link_text = true,
     };
     return (sm_writer){&ops, graph};
 }

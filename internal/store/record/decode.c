@@ -1,31 +1,32 @@
 /*
- * Feeds lines to yajl, less what it need not see. Each line is first copied to an arena that lasts
- * until its record ends, so that strings without escapes are used where they lie.
+ * Feeds lines to yajl, less the links that can be read directly. Each line is first copied to an
+ * arena that lasts until its record ends, so that strings without escapes are used where they lie.
  */
 #include <stdlib.h>
 
 #include "base/error.h"
-#include "store/record/abridge.h"
 #include "store/record/decoder.h"
+#include "store/record/direct.h"
 
 sm_status sm_record_decoder_new(sm_record_kind kind, const char *name, sm_record_handler *handler,
                                 void *context, sm_record_decoder **out, sm_error *error)
 {
+    const sm_field *schemas[] = {[SM_RECORD_PAGE] = sm_page_schema,
+                                 [SM_RECORD_SKIP] = sm_skip_schema,
+                                 [SM_RECORD_SEED] = sm_seed_schema};
     sm_record_decoder *decoder = malloc(sizeof *decoder);
     if (!decoder)
         return sm_fail_memory(error);
     *decoder = (sm_record_decoder){
         .top = decoder->frames,
-        .frames = {{.field = sm_schema_of(kind), .target = (char *)&decoder->record}},
+        .frames = {{.field = schemas[kind], .target = (char *)&decoder->record}},
         .parser = yajl_alloc(&sm_record_callbacks, NULL, decoder),
-        .memo = sm_memo_new(),
         .kind = kind,
         .name = name,
         .handler = handler,
         .context = context,
     };
-    sm_status status =
-        decoder->parser && decoder->memo ? sm_md5_new(&decoder->md5, error) : sm_fail_memory(error);
+    sm_status status = decoder->parser ? sm_md5_new(&decoder->md5, error) : sm_fail_memory(error);
     if (status != SM_OK) {
         sm_record_decoder_free(decoder);
         return status;
@@ -44,7 +45,6 @@ void sm_record_decoder_free(sm_record_decoder *decoder)
     if (decoder->parser)
         yajl_free(decoder->parser);
     sm_md5_free(decoder->md5);
-    free(decoder->memo);
     sm_arena_deinit(&decoder->arena);
     free(decoder);
 }
@@ -67,57 +67,22 @@ static void parse(sm_record_decoder *decoder, sm_str part)
         report_syntax(decoder);
 }
 
-static void parse_piece(sm_record_decoder *decoder, sm_str piece)
+/* From the end of one link to the end of the next, the parser's state does not change. */
+static void read_links_directly(sm_buf *links, sm_str *rest)
 {
-    sm_abridged parts;
-    if (!sm_abridge(piece, &parts)) {
-        parse(decoder, piece);
-        return;
-    }
-    parse(decoder, parts.head);
-    /* A block of zeros, as a power cut leaves, could join the texts of two records. */
-    if (decoder->kind != SM_RECORD_PAGE_OUTLINE || memchr(parts.text.ptr, 0, parts.text.len))
-        parse(decoder, parts.text);
-    decoder->type_left_out = true;
-    parse(decoder, parts.brace);
-    decoder->type_left_out = false;
-}
-
-static bool is_in_links(const sm_record_decoder *decoder)
-{
-    return decoder->top->field == &sm_link_schema;
-}
-
-/*
- * From the end of one link to the end of the next, the parser's state does not change, so it need
- * not see a known one. A piece is one whole link if that alone ended in it.
- */
-static void read_after_link(sm_record_decoder *decoder, sm_str piece)
-{
-    sm_frame *list = decoder->top;
-    sm_link *link = (sm_link *)sm_buf_reserve(&list->items, sizeof *link);
-    if (link && sm_memo_recall(decoder->memo, piece, link)) {
-        list->items.len += sizeof *link;
-        return;
-    }
-    uint64_t ends_before = decoder->ends_seen;
-    parse_piece(decoder, piece);
-    if (decoder->status == SM_OK && decoder->ends_seen == ends_before + 1 && is_in_links(decoder))
-        sm_memo_add(decoder->memo, piece, (const sm_link *)list->target);
+    sm_link *link;
+    while ((link = (sm_link *)sm_buf_reserve(links, sizeof *link)) &&
+           sm_link_read_directly(rest, link))
+        links->len += sizeof *link;
 }
 
 static void read_line(sm_record_decoder *decoder)
 {
-    sm_str rest = decoder->line;
-    bool after_link = false;
-    for (sm_str piece; decoder->status == SM_OK && (piece = sm_cut_through_link(&rest)).ptr;) {
-        if (after_link)
-            read_after_link(decoder, piece);
-        else
-            parse_piece(decoder, piece);
-        after_link = is_in_links(decoder);
+    for (sm_str rest = decoder->line; rest.len && decoder->status == SM_OK;) {
+        parse(decoder, sm_cut_before_link(&rest));
+        if (decoder->link_end == decoder->line_offset + decoder->line.len - rest.len)
+            read_links_directly(&decoder->top->items, &rest);
     }
-    parse(decoder, rest);
 }
 
 sm_status sm_record_decoder_feed(sm_record_decoder *decoder, sm_str line, sm_error *error)

@@ -10,15 +10,9 @@
 
 typedef enum sm_record_kind {
     SM_RECORD_PAGE,
-    SM_RECORD_PAGE_OUTLINE, /* a page whose links may come without their text */
     SM_RECORD_SKIP,
     SM_RECORD_SEED,
 } sm_record_kind;
-
-static inline bool sm_record_is_page(sm_record_kind kind)
-{
-    return kind == SM_RECORD_PAGE || kind == SM_RECORD_PAGE_OUTLINE;
-}
 
 /* Bytes `begin` up to `end` of a text. */
 typedef struct sm_span {
@@ -32,7 +26,8 @@ typedef struct sm_record {
         sm_skip skip;
         sm_seed seed;
     };
-    sm_span span; /* from brace to brace, in all that was fed */
+    sm_span span;    /* from brace to brace, in all that was fed */
+    bool is_unknown; /* a skip or seed of a kind that this version does not know */
 } sm_record;
 
 /* The record is borrowed for the call, and the handler may change it. */

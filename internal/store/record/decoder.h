@@ -8,7 +8,6 @@
 #include "base/buf.h"
 #include "base/id.h"
 #include "store/record/decode.h"
-#include "store/record/memo.h"
 #include "store/record/schema.h"
 
 /* An open object or array. The outermost frame stands for the file. */
@@ -17,8 +16,9 @@ typedef struct sm_frame {
     const sm_field *field;  /* describes the next value */
     const sm_field *likely; /* the member that usually comes next */
     char *target;           /* the struct that `field` has an offset in */
-    uint32_t seen;          /* members, as bits */
+    uint32_t seen;          /* the required members, as bits */
     bool is_array;
+    bool holds_links;
     sm_buf items;
 } sm_frame;
 
@@ -31,10 +31,8 @@ struct sm_record_decoder {
     sm_frame frames[SM_SCHEMA_DEPTH + 1];
     sm_arena arena;
 
-    sm_memo *memo;
     const char *parsed; /* the part of `line` that the parser has */
-    bool type_left_out; /* of the link that this part closes */
-    uint64_t ends_seen; /* of objects and arrays */
+    uint64_t link_end;  /* the position after the last item of a list of links */
     uint64_t line_offset;
     uint64_t line_number;
     uint64_t record_line_number;

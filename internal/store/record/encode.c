@@ -1,159 +1,159 @@
+/*
+ * Writing records is on a crawl's hot path. So the loops over the members of a page and of a link
+ * are unrolled, which lets the compiler read their tables and leave only the stores.
+ */
 #include "store/record/encode.h"
 
 #include "base/id.h"
 #include "base/json.h"
+#include "store/record/fields.h"
 
-/* `prefix` is a literal, so that inlining makes its copy a store or two. */
-static inline void add_string(sm_buf *buf, const char *prefix, sm_str value)
+#define ALWAYS_INLINE __attribute__((always_inline)) static inline
+
+enum {
+    SHORT_MEMBER_BYTES = 2 * sizeof(sm_name) + 2 /* a key, and a name in quotes */
+};
+
+static void add_container(sm_buf *buf, const sm_field *field, const void *owner);
+
+ALWAYS_INLINE char *put(char *at, sm_str text)
 {
-    sm_buf_add_text(buf, prefix);
-    sm_json_add_string(buf, value);
+    return (char *)memcpy(at, text.ptr, text.len) + text.len;
 }
 
-static inline void add_number(sm_buf *buf, const char *prefix, uint64_t value)
+/* Writes a value that is one of a few words and returns its end; NULL for any other value. */
+ALWAYS_INLINE char *put_word(char *at, const sm_field *field, const void *owner)
 {
-    sm_buf_add_text(buf, prefix);
-    sm_buf_add_u64(buf, value);
+    const void *value = (const char *)owner + field->offset;
+    if (sm_field_is_null(field, owner) ||
+        (field->type == SM_VALUE_STATUS && *(const int *)value <= 0) ||
+        (field->type == SM_VALUE_STRING && !((const sm_str *)value)->ptr))
+        return put(at, SM_STR("null"));
+    if (field->type == SM_VALUE_TEXT && !((const sm_str *)value)->len)
+        return put(at, SM_STR("\"\""));
+    if (field->type == SM_VALUE_BOOL)
+        return *(const bool *)value ? put(at, SM_STR("true")) : put(at, SM_STR("false"));
+    if (field->type != SM_VALUE_NAME)
+        return NULL;
+    const sm_name *name = &field->names[*(const unsigned *)value];
+    memcpy(put(at, SM_STR("\"")), name, sizeof *name);
+    return put(at + 1 + name->len, SM_STR("\""));
 }
 
-static inline void add_strings(sm_buf *buf, const char *prefix, const sm_str *items, size_t count)
+/* For the values that put_word leaves. */
+ALWAYS_INLINE void add_long_value(sm_buf *buf, const sm_field *field, const void *owner)
 {
-    sm_buf_add_text(buf, prefix);
-    sm_json_add_strings(buf, items, count);
-}
-
-static inline sm_str or_empty(sm_str text)
-{
-    return text.ptr ? text : SM_STR("");
-}
-
-static inline void add_separator(sm_buf *buf, size_t index)
-{
-    if (index)
-        sm_buf_add_char(buf, ',');
-}
-
-static void add_link(sm_buf *buf, const sm_link *link)
-{
-    add_string(buf, "{\"url\":", or_empty(link->url));
-    if (link->type == SM_LINK_INTERNAL)
-        sm_buf_add_text(buf, ",\"type\":\"internal\"");
-    else
-        add_string(buf, ",\"type\":", sm_str_of(sm_link_type_name(link->type)));
-    add_string(buf, ",\"text\":", or_empty(link->text));
-    if (link->rel.len)
-        add_string(buf, ",\"rel\":", link->rel);
-    else
-        sm_buf_add_text(buf, ",\"rel\":\"\"");
-    if (link->follow)
-        sm_buf_add_text(buf, ",\"follow\":true}");
-    else
-        sm_buf_add_text(buf, ",\"follow\":false}");
-}
-
-static void add_links(sm_buf *buf, const sm_page *page)
-{
-    sm_buf_add_text(buf, ",\"links\":[");
-    for (size_t i = 0; i < page->link_count; i++) {
-        add_separator(buf, i);
-        add_link(buf, &page->links[i]);
+    const void *value = (const char *)owner + field->offset;
+    switch (field->type) {
+    case SM_VALUE_ID:
+        sm_buf_add_char(buf, '"');
+        sm_id_add_hex(buf, value);
+        sm_buf_add_char(buf, '"');
+        break;
+    case SM_VALUE_STRING:
+    case SM_VALUE_TEXT:
+        sm_json_add_string(buf, *(const sm_str *)value);
+        break;
+    case SM_VALUE_STATUS:
+    case SM_VALUE_U32:
+        sm_buf_add_u64(buf, *(const uint32_t *)value);
+        break;
+    case SM_VALUE_U64:
+        sm_buf_add_u64(buf, *(const uint64_t *)value);
+        break;
+    default:
+        add_container(buf, field, owner);
     }
-    sm_buf_add_char(buf, ']');
 }
 
-static void add_hreflangs(sm_buf *buf, const sm_page *page)
+ALWAYS_INLINE void add_value(sm_buf *buf, sm_str prefix, const sm_field *field, const void *owner)
 {
-    sm_buf_add_text(buf, ",\"hreflang\":[");
-    for (size_t i = 0; i < page->hreflang_count; i++) {
-        add_separator(buf, i);
-        add_string(buf, "{\"lang\":", page->hreflangs[i].lang);
-        add_string(buf, ",\"url\":", page->hreflangs[i].url);
-        sm_buf_add_char(buf, '}');
+    char *room = sm_buf_reserve(buf, SHORT_MEMBER_BYTES);
+    if (!room)
+        return;
+    size_t len = buf->len;
+    char *end = put_word(put(room, prefix), field, owner);
+    buf->len = len + (end ? (size_t)(end - room) : prefix.len);
+    if (!end)
+        add_long_value(buf, field, owner);
+}
+
+/* The first member must be one that is always written. */
+ALWAYS_INLINE void add_member(sm_buf *buf, const sm_field *members, size_t index, const void *owner)
+{
+    const sm_field *field = &members[index];
+    const void *value = (const char *)owner + field->offset;
+    if (field->omit_zero &&
+        (field->type == SM_VALUE_BOOL ? !*(const bool *)value : !*(const unsigned *)value))
+        return;
+    size_t comma = index == 0;
+    add_value(buf, (sm_str){field->prefix.text + comma, field->prefix.len - comma}, field, owner);
+}
+
+static void add_object(sm_buf *buf, const sm_field *members, const void *owner)
+{
+    sm_buf_add_char(buf, '{');
+    for (size_t i = 0; members[i].type; i++)
+        add_member(buf, members, i, owner);
+    sm_buf_add_char(buf, '}');
+}
+
+static void add_links(sm_buf *buf, const sm_link *links, size_t count)
+{
+    for (size_t n = 0; n < count; n++) {
+        if (n)
+            sm_buf_add_text(buf, "},{");
+        else
+            sm_buf_add_char(buf, '{');
+#pragma GCC unroll 16
+        for (size_t i = 0; i < SM_COUNT(link_members) - 1; i++)
+            add_member(buf, link_members, i, &links[n]);
     }
-    sm_buf_add_char(buf, ']');
+    sm_buf_add_char(buf, '}');
 }
 
-static void add_error(sm_buf *buf, const sm_page *page)
+static void add_items(sm_buf *buf, const sm_field *list, const void *owner, size_t count)
 {
-    if (!page->error_kind.ptr) {
-        sm_buf_add_text(buf, ",\"error\":null");
+    for (size_t i = 0; i < count; i++) {
+        const void *item = sm_field_item(list, owner, i);
+        if (i)
+            sm_buf_add_char(buf, ',');
+        if (list->type == SM_VALUE_RULES) {
+            sm_str name = ((const sm_extracted *)item)->name;
+            sm_json_add_string(buf, name.ptr ? name : SM_STR(""));
+            sm_buf_add_char(buf, ':');
+        }
+        add_long_value(buf, list->inner, item);
+    }
+}
+
+static void add_container(sm_buf *buf, const sm_field *field, const void *owner)
+{
+    if (field->type == SM_VALUE_OBJECT) {
+        add_object(buf, field->inner, owner);
         return;
     }
-    add_string(buf, ",\"error\":{\"kind\":", page->error_kind);
-    add_string(buf, ",\"message\":", or_empty(page->error_message));
-    sm_buf_add_char(buf, '}');
+    size_t count = sm_field_count(field, owner);
+    sm_buf_add_char(buf, field->type == SM_VALUE_RULES ? '{' : '[');
+    if (count && field->inner == &link_item)
+        add_links(buf, sm_field_item(field, owner, 0), count);
+    else
+        add_items(buf, field, owner, count);
+    sm_buf_add_char(buf, field->type == SM_VALUE_RULES ? '}' : ']');
 }
 
-static void add_extracted(sm_buf *buf, const sm_page *page)
+void sm_record_add_value(sm_buf *buf, const sm_field *field, const void *owner)
 {
-    sm_buf_add_text(buf, ",\"extracted\":{");
-    for (size_t i = 0; i < page->extracted_count; i++) {
-        const sm_extracted *rule = &page->extracted[i];
-        add_separator(buf, i);
-        sm_json_add_string(buf, or_empty(rule->name));
-        add_strings(buf, ":", rule->values, rule->value_count);
-    }
-    sm_buf_add_char(buf, '}');
-}
-
-static void add_references(sm_buf *buf, const sm_page *page)
-{
-    sm_buf_add_text(buf, ",\"references\":[");
-    for (size_t i = 0; i < page->reference_count; i++) {
-        const sm_reference *reference = &page->references[i];
-        add_separator(buf, i);
-        add_string(buf, "{\"url\":", or_empty(reference->url));
-        add_string(buf, ",\"fragment\":", reference->fragment);
-        add_string(buf, ",\"text\":", or_empty(reference->text));
-        add_number(buf, ",\"line\":", reference->line);
-        if (reference->is_refresh)
-            sm_buf_add_text(buf, ",\"refresh\":true");
-        sm_buf_add_char(buf, '}');
-    }
-    sm_buf_add_char(buf, ']');
-}
-
-static void add_extras(sm_buf *buf, const sm_page *page)
-{
-    if (page->extras & SM_EXTRA_SAVED)
-        add_string(buf, ",\"saved\":", page->saved);
-    if (page->extras & SM_EXTRA_KEYWORDS)
-        add_strings(buf, ",\"keywords\":", page->keywords, page->keyword_count);
-    if (page->extras & SM_EXTRA_EXTRACTED)
-        add_extracted(buf, page);
-    if (page->extras & SM_EXTRA_REFERENCES) {
-        add_references(buf, page);
-        add_strings(buf, ",\"anchors\":", page->anchors, page->anchor_count);
-    }
+    add_value(buf, SM_STR(""), field, owner);
 }
 
 void sm_record_add_members(sm_buf *buf, const sm_page *page)
 {
-    sm_buf_add_text(buf, "\"id\":\"");
-    sm_id_add_hex(buf, &page->id);
-    add_string(buf, "\",\"url\":", page->url);
-    if (page->status > 0)
-        add_number(buf, ",\"status\":", (uint64_t)page->status);
-    else
-        sm_buf_add_text(buf, ",\"status\":null");
-    add_number(buf, ",\"depth\":", page->depth);
-    add_string(buf, ",\"foundOn\":", page->found_on);
-    add_string(buf, ",\"contentType\":", page->content_type);
-    add_number(buf, ",\"bytes\":", page->bytes);
-    add_number(buf, ",\"ms\":", page->ms);
-    add_string(buf, ",\"redirect\":", page->redirect);
-    add_string(buf, ",\"title\":", page->title);
-    add_string(buf, ",\"canonical\":", page->canonical);
-    add_string(buf, ",\"description\":", page->description);
-    add_string(buf, ",\"h1\":", page->h1);
-    add_string(buf, ",\"lang\":", page->lang);
-    add_hreflangs(buf, page);
-    add_string(buf, ",\"metaRobots\":", page->meta_robots);
-    add_string(buf, ",\"xRobotsTag\":", page->x_robots_tag);
-    add_links(buf, page);
-    add_strings(buf, ",\"assets\":", page->assets, page->asset_count);
-    add_error(buf, page);
-    add_extras(buf, page);
+#pragma GCC unroll 128
+    for (size_t i = 0; i < SM_COUNT(page_members) - 1; i++) {
+        if (sm_page_has_field(page, &page_members[i]))
+            add_member(buf, page_members, i, page);
+    }
 }
 
 void sm_record_add(sm_buf *buf, const sm_page *page)
@@ -165,16 +165,10 @@ void sm_record_add(sm_buf *buf, const sm_page *page)
 
 void sm_record_add_skip(sm_buf *buf, const sm_skip *skip)
 {
-    add_string(buf, "{\"url\":", skip->url);
-    add_string(buf, ",\"foundOn\":", skip->found_on);
-    add_string(buf, ",\"reason\":", sm_str_of(sm_skip_reason_name(skip->reason)));
-    sm_buf_add_char(buf, '}');
+    add_object(buf, skip_members, skip);
 }
 
 void sm_record_add_seed(sm_buf *buf, const sm_seed *seed)
 {
-    add_string(buf, "{\"kind\":", sm_str_of(sm_seed_kind_name(seed->kind)));
-    add_string(buf, ",\"url\":", seed->url);
-    add_string(buf, ",\"foundOn\":", seed->found_on);
-    sm_buf_add_char(buf, '}');
+    add_object(buf, seed_members, seed);
 }

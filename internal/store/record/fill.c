@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "store/record/decoder.h"
+#include "store/record/direct.h"
 
 static const sm_field unknown = {.type = SM_VALUE_UNKNOWN};
 
@@ -108,36 +109,30 @@ static int on_string(void *self, const unsigned char *bytes, size_t len)
 {
     sm_record_decoder *decoder = self;
     sm_str text = {(const char *)bytes, len};
-    sm_value_type type = decoder->top->field->type;
-    char *slot = next_slot(decoder->top);
+    const sm_field *field = decoder->top->field;
+    void *slot = next_slot(decoder->top);
     if (!slot)
         return out_of_memory(decoder);
-    if (type != SM_VALUE_STRING)
-        return sm_schema_store_name(type, text, slot) || pass_over(decoder);
-    *(sm_str *)slot = keep(decoder, text);
+    if (field->type == SM_VALUE_STRING || field->type == SM_VALUE_TEXT) {
+        *(sm_str *)slot = keep(decoder, text);
+    } else if (field->type == SM_VALUE_NAME) {
+        *(unsigned *)slot = sm_field_read_name(field, text);
+        decoder->record.is_unknown |= *(unsigned *)slot == field->name_count;
+    } else {
+        return pass_over(decoder);
+    }
     return true;
-}
-
-/* Keys are too short to repay a call to memcmp. */
-static inline bool has_key(const sm_field *field, sm_str key)
-{
-    const char *own = field->key.ptr;
-    if (field->key.len != key.len || !own)
-        return false;
-    if (key.len >= 4 && key.len <= 8)
-        return !memcmp(own, key.ptr, 4) && !memcmp(own + key.len - 4, key.ptr + key.len - 4, 4);
-    if (key.len == 3)
-        return !memcmp(own, key.ptr, 2) && own[2] == key.ptr[2];
-    return !memcmp(own, key.ptr, key.len);
 }
 
 static inline bool begin_member(sm_record_decoder *decoder, const sm_field *member)
 {
     sm_frame *top = decoder->top;
-    top->field = member;
+    if (member->type != SM_VALUE_ID)
+        top->field = member;
     top->likely = member + 1;
-    top->seen |= 1U << (member - top->container->inner);
-    decoder->extras |= member->extra;
+    if (member->required)
+        top->seen |= 1U << (member - top->container->inner);
+    decoder->extras |= member->group;
     return true;
 }
 
@@ -149,31 +144,19 @@ static bool begin_rule(sm_record_decoder *decoder, sm_str name)
     return true;
 }
 
-__attribute__((noinline)) static bool on_unlikely_key(sm_record_decoder *decoder, sm_str key)
+static int on_key(void *self, const unsigned char *bytes, size_t len)
 {
+    sm_record_decoder *decoder = self;
     sm_frame *top = decoder->top;
+    sm_str key = {(const char *)bytes, len};
     if (decoder->ignored_depth)
         return true;
     if (top->container->type == SM_VALUE_RULES)
         return begin_rule(decoder, key);
-    for (const sm_field *member = top->container->inner; member->key.ptr; member++) {
-        if (has_key(member, key))
-            return begin_member(decoder, member);
-    }
+    bool is_likely = top->likely->type && sm_str_equal(top->likely->key, key);
+    const sm_field *member = is_likely ? top->likely : sm_schema_member(top->container, key);
     top->field = &unknown;
-    return true;
-}
-
-static int on_key(void *self, const unsigned char *bytes, size_t len)
-{
-    sm_record_decoder *decoder = self;
-    sm_str key = {(const char *)bytes, len};
-    const sm_field *likely = decoder->top->likely;
-    if (likely->type == SM_VALUE_LINK_TYPE) /* which is usually abridged */
-        likely++;
-    if (!decoder->ignored_depth && has_key(likely, key))
-        return begin_member(decoder, likely);
-    return on_unlikely_key(decoder, key);
+    return !member || begin_member(decoder, member);
 }
 
 static void begin_record(sm_record_decoder *decoder)
@@ -189,7 +172,7 @@ static bool end_record(sm_record_decoder *decoder)
     record->span.end = position(decoder);
     if (decoder->arena.failed)
         return out_of_memory(decoder);
-    if (sm_record_is_page(decoder->kind)) {
+    if (decoder->kind == SM_RECORD_PAGE) {
         record->page.extras = decoder->extras;
         if (!sm_md5_id(decoder->md5, record->page.url, &record->page.id))
             return out_of_memory(decoder);
@@ -211,24 +194,22 @@ static bool open_object(sm_record_decoder *decoder)
     object->likely = field->inner;
     object->target = target;
     object->seen = 0;
-    object->is_array = false;
+    object->is_array = object->holds_links = false;
     return true;
-}
-
-/* A link's type is its last required member, so nothing else can be missing then. */
-static bool was_abridged(const sm_record_decoder *decoder, const sm_field *member)
-{
-    return member->type == SM_VALUE_LINK_TYPE && decoder->type_left_out;
 }
 
 static bool close_object(sm_record_decoder *decoder)
 {
     const sm_frame *object = decoder->top;
-    const sm_field *first_unseen = object->container->inner + __builtin_ctz(~object->seen);
-    if (first_unseen->required && !was_abridged(decoder, first_unseen))
-        return sm_record_damaged(decoder, "%s has no %s", object->container->key.ptr,
-                                 first_unseen->key.ptr);
-    return --decoder->top != decoder->frames || end_record(decoder);
+    const sm_field *members = object->container->inner;
+    for (size_t i = 0; members[i].type; i++) {
+        if (members[i].required && !(object->seen & 1U << i))
+            return sm_record_damaged(decoder, "%s has no %s", object->container->key.ptr,
+                                     members[i].key.ptr);
+    }
+    if ((--decoder->top)->holds_links)
+        decoder->link_end = position(decoder);
+    return decoder->top != decoder->frames || end_record(decoder);
 }
 
 static bool open_list(sm_record_decoder *decoder)
@@ -237,8 +218,8 @@ static bool open_list(sm_record_decoder *decoder)
     sm_frame *list = ++decoder->top;
     list->container = field;
     list->field = field->inner;
-    list->likely = &unknown;
     list->is_array = field->type == SM_VALUE_ARRAY;
+    list->holds_links = sm_field_holds_links(field);
     sm_buf_reset(&list->items);
     return true;
 }
@@ -247,6 +228,8 @@ static bool close_list(sm_record_decoder *decoder)
 {
     const sm_frame *list = decoder->top--;
     const sm_field *field = list->container;
+    if (list->items.failed)
+        return out_of_memory(decoder);
     size_t count = list->items.len / field->item_size;
     void *items = count ? sm_arena_alloc(&decoder->arena, count, field->item_size) : NULL;
     if (items)
@@ -280,7 +263,6 @@ static int on_start_array(void *self)
 static int on_end(void *self)
 {
     sm_record_decoder *decoder = self;
-    decoder->ends_seen++;
     if (decoder->ignored_depth) {
         decoder->ignored_depth--;
         return true;
