@@ -109,6 +109,8 @@ typedef struct sm_page {
     sm_str meta_robots;
     sm_str x_robots_tag;
     sm_str refresh; /* where a refresh with no delay leads */
+    sm_str next;    /* rel=next and rel=prev, from a link element or header */
+    sm_str prev;
     const sm_hreflang *hreflangs;
     size_t hreflang_count;
     const sm_link *links; /* one for each target */
@@ -124,6 +126,11 @@ typedef struct sm_page {
     bool rendered; /* the facts come from a browser's document */
     const sm_warning *warnings;
     size_t warning_count;
+    /*
+     * Stored by sitemapper 0.1. Its validators, refresh, next, prev, regions, more_links, hash,
+     * words and warnings are unknown, and read as zero.
+     */
+    bool is_older;
 
     sm_str error_kind; /* absent when all went well */
     sm_str error_message;
@@ -186,6 +193,7 @@ typedef struct sm_seed {
 
 /* The names that records use. */
 SM_API const char *sm_link_type_name(sm_link_type type);
+SM_API const char *sm_region_name(sm_region region);
 SM_API const char *sm_resource_name(sm_resource resource);
 SM_API const char *sm_skip_reason_name(sm_skip_reason reason);
 SM_API const char *sm_seed_kind_name(sm_seed_kind kind);

@@ -15,6 +15,17 @@ const char *sm_link_type_name(sm_link_type type)
     return sm_link_type_names[type].text;
 }
 
+const sm_name sm_region_names[SM_REGION_COUNT] = {
+    [SM_REGION_UNKNOWN] = SM_NAME("unknown"), [SM_REGION_CONTENT] = SM_NAME("content"),
+    [SM_REGION_NAV] = SM_NAME("nav"),         [SM_REGION_HEADER] = SM_NAME("header"),
+    [SM_REGION_FOOTER] = SM_NAME("footer"),   [SM_REGION_ASIDE] = SM_NAME("aside"),
+};
+
+const char *sm_region_name(sm_region region)
+{
+    return sm_region_names[region].text;
+}
+
 const sm_name sm_resource_names[SM_RESOURCE_COUNT] = {
     [SM_RESOURCE_ANY] = SM_NAME("any"),           [SM_RESOURCE_STYLE] = SM_NAME("style"),
     [SM_RESOURCE_SCRIPT] = SM_NAME("script"),     [SM_RESOURCE_IMAGE] = SM_NAME("image"),

@@ -16,6 +16,7 @@ typedef struct sm_name {
     }
 
 extern const sm_name sm_link_type_names[SM_LINK_TYPE_COUNT];
+extern const sm_name sm_region_names[SM_REGION_COUNT];
 extern const sm_name sm_resource_names[SM_RESOURCE_COUNT];
 extern const sm_name sm_skip_reason_names[SM_SKIP_REASON_COUNT];
 extern const sm_name sm_seed_kind_names[SM_SEED_KIND_COUNT];

@@ -4,7 +4,7 @@ static bool is_column(const sm_field *field, unsigned groups)
 {
     if (field->group && !(groups & field->group))
         return false;
-    return field->column || (!field->inner && field->type != SM_VALUE_ID);
+    return field->column || (!field->inner && !field->no_column);
 }
 
 bool sm_columns_next(sm_columns *columns)

@@ -75,18 +75,22 @@ static const char full_record[] =
     "\"lang\":\"en\",\"hreflang\":[{\"lang\":\"de\",\"url\":\"u\"}],\"metaRobots\":\"m\","
     "\"xRobotsTag\":\"x\",\"links\":["
     "{\"url\":\"a\",\"type\":\"internal\",\"text\":\"A\",\"rel\":\"\",\"follow\":true},"
-    "{\"url\":\"b\",\"type\":\"tel\",\"text\":\"\",\"rel\":\"nofollow\",\"follow\":false}],"
+    "{\"url\":\"b\",\"type\":\"tel\",\"text\":\"\",\"rel\":\"nofollow\",\"follow\":false,"
+    "\"region\":\"nav\"}],"
     "\"assets\":[\"s\",\"t\"],\"error\":{\"kind\":\"http\",\"message\":\"Not Found\"},"
+    "\"indexable\":true,\"contentHash\":\"ab\",\"words\":7,\"etag\":\"e\",\"lastModified\":\"l\","
+    "\"rendered\":true,\"refresh\":\"f\",\"next\":\"n\",\"prev\":\"p\","
+    "\"warnings\":[{\"kind\":\"parse\",\"message\":\"w\"}],\"moreLinks\":[" LINK "],"
     "\"saved\":\"p\",\"keywords\":[\"k\"],\"extracted\":{\"price\":[\"1\",\"2\"],\"none\":[]},"
     "\"references\":[{\"url\":\"a\",\"fragment\":\"top\",\"text\":\"A\",\"line\":3,\"refresh\":"
-    "true}],"
-    "\"anchors\":[\"top\"]}";
+    "true,\"expects\":\"image\"}],\"anchors\":[\"top\"],"
+    "\"h1Count\":2,\"badJsonLd\":1,\"imagesWithoutAlt\":[\"i\"],\"sketch\":\"00\"}";
 
 Test(record, puts_each_field_under_its_key)
 {
     const sm_link links[] = {
         {SM_STR("a"), SM_STR("A"), SM_ABSENT, SM_LINK_INTERNAL, true, SM_REGION_UNKNOWN},
-        {SM_STR("b"), SM_ABSENT, SM_STR("nofollow"), SM_LINK_TEL, false, SM_REGION_UNKNOWN},
+        {SM_STR("b"), SM_ABSENT, SM_STR("nofollow"), SM_LINK_TEL, false, SM_REGION_NAV},
     };
     const sm_extracted rules[] = {
         {SM_STR("price"), (sm_str[]){SM_STR("1"), SM_STR("2")}, 2},
@@ -105,8 +109,15 @@ Test(record, puts_each_field_under_its_key)
         .error_kind = SM_STR("http"), .error_message = SM_STR("Not Found"),
         .extras = ~0U, .saved = SM_STR("p"), .keywords = &SM_STR("k"), .keyword_count = 1,
         .extracted = rules, .extracted_count = 2,
-        .references = &(sm_reference){SM_STR("a"), SM_STR("top"), SM_STR("A"), 3, true, SM_RESOURCE_ANY},
+        .references = &(sm_reference){SM_STR("a"), SM_STR("top"), SM_STR("A"), 3, true, SM_RESOURCE_IMAGE},
         .reference_count = 1, .anchors = &SM_STR("top"), .anchor_count = 1,
+        .indexable = true, .content_hash = SM_STR("ab"), .words = 7, .etag = SM_STR("e"),
+        .last_modified = SM_STR("l"), .rendered = true, .refresh = SM_STR("f"),
+        .next = SM_STR("n"), .prev = SM_STR("p"),
+        .warnings = &(sm_warning){SM_STR("parse"), SM_STR("w")}, .warning_count = 1,
+        .more_links = &(sm_link){.url = SM_STR("a"), .follow = true}, .more_link_count = 1,
+        .h1_count = 2, .bad_json_ld = 1, .sketch = SM_STR("00"),
+        .images_without_alt = &SM_STR("i"), .image_without_alt_count = 1,
     };
     // clang-format on
     cr_assert(sm_id_from_hex(SM_STR(ID), &page.id));
@@ -185,6 +196,31 @@ Test(record, names_the_line_and_the_fault)
         snprintf(want, sizeof want, "f, %s", rows[i].want);
         expect_rewrite(SM_RECORD_PAGE, rows[i].text, want);
     }
+}
+
+static sm_status check_older(void *context, sm_record *record, sm_error *error)
+{
+    (void)error;
+    const sm_page *page = &record->page;
+    cr_expect(page->indexable);
+    cr_expect_eq(page->is_older, ++*(int *)context == 1);
+    sm_scalar rendered =
+        sm_field_scalar(sm_schema_member(sm_page_schema, SM_STR("rendered")), page);
+    cr_expect_eq(rendered.is_number, !page->is_older);
+    return SM_OK;
+}
+
+Test(record, works_out_indexable_where_it_is_missing_and_guesses_nothing_else)
+{
+    int pages = 0;
+    sm_record_decoder *decoder;
+    cr_assert_eq(sm_record_decoder_new(SM_RECORD_PAGE, "f", check_older, &pages, &decoder, NULL),
+                 SM_OK);
+    sm_str lines =
+        SM_STR("{" MINIMAL ",\"title\":\"T\"} {" MINIMAL ",\"title\":\"T\",\"rendered\":false}");
+    cr_expect_eq(sm_record_decoder_feed(decoder, lines, NULL), SM_OK);
+    cr_expect_eq(pages, 2);
+    sm_record_decoder_free(decoder);
 }
 
 Test(record, reads_skips_and_seeds)
@@ -346,7 +382,7 @@ static sm_page any_page(dice *self)
     cr_assert(sm_id_from_hex(SM_STR(ID), &page.id));
     page.status = (int)roll(self, 600);
     page.bytes = UINT64_MAX >> roll(self, 64);
-    page.extras = roll(self, 16);
+    page.extras = roll(self, 32);
     page.title = any_text(self);
     page.assets = any_texts(self, &page.asset_count);
     page.anchors = any_texts(self, &page.anchor_count);

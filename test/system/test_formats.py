@@ -209,7 +209,7 @@ class Tables(ExportTest):
         self.store(pages)
         self.export("sqlite", "-o", "o.db")
         numbered = list(enumerate(pages, 1))
-        self.assertEqual(self.query("SELECT * FROM links"),
+        self.assertEqual(self.query("SELECT page, url, type, text, rel, follow FROM links"),
                          [(n, *link.values()) for n, p in numbered for link in p["links"]])
         self.assertEqual(self.query("SELECT * FROM hreflang"),
                          [(n, *each.values()) for n, p in numbered for each in p["hreflang"]])

@@ -27,6 +27,8 @@ struct sm_record_decoder {
     size_t ignored_depth; /* of containers open inside an unknown value */
     sm_str line;
     unsigned extras;
+    bool has_newer_key;
+    bool has_indexable;
     sm_record record;
     sm_frame frames[SM_SCHEMA_DEPTH + 1];
     sm_arena arena;

@@ -42,6 +42,8 @@ static const sm_field link_members[] = {
     {FIELD("text", TEXT, sm_link, text)},
     {FIELD("rel", TEXT, sm_link, rel)},
     {FIELD("follow", BOOL, sm_link, follow)},
+    {FIELD("region", NAME, sm_link, region), NAMES(sm_region_names, SM_REGION_UNKNOWN),
+     .omit_zero = true},
     END,
 };
 static const sm_field link_item = {ITEM("a link", OBJECT), .inner = link_members};
@@ -61,9 +63,19 @@ static const sm_field reference_members[] = {
     {FIELD("text", TEXT, sm_reference, text)},
     {FIELD("line", U32, sm_reference, line)},
     {FIELD("refresh", BOOL, sm_reference, is_refresh), .omit_zero = true},
+    {FIELD("expects", NAME, sm_reference, expects), NAMES(sm_resource_names, SM_RESOURCE_ANY),
+     .omit_zero = true},
     END,
 };
 static const sm_field reference_item = {ITEM("a reference", OBJECT), .inner = reference_members};
+
+static const sm_warning blank_warning;
+static const sm_field warning_members[] = {
+    {FIELD("kind", TEXT, sm_warning, kind), .required = true},
+    {FIELD("message", TEXT, sm_warning, message)},
+    END,
+};
+static const sm_field warning_item = {ITEM("a warning", OBJECT), .inner = warning_members};
 
 static const sm_extracted blank_rule;
 static const sm_field rule_item = {FIELD("a rule's result", ARRAY, sm_extracted, values),
@@ -77,7 +89,7 @@ static const sm_field error_members[] = {
 
 /* In the order of the keys and of the columns. */
 static const sm_field page_members[] = {
-    {PAGE("id", ID, id)},
+    {PAGE("id", ID, id), .no_column = true},
     {PAGE("url", STRING, url), .required = true},
     {PAGE("status", STATUS, status), .required = true},
     {PAGE("depth", U32, depth)},
@@ -100,6 +112,20 @@ static const sm_field page_members[] = {
      .column = "assetCount"},
     {KEY("error", OBJECT), .inner = error_members, NULL_WITH(error_kind)},
 
+    {PAGE("indexable", BOOL, indexable), .is_newer = true, .is_derived = true},
+    {PAGE("contentHash", STRING, content_hash), .is_newer = true},
+    {PAGE("words", U32, words), NULL_WITH(content_hash), .is_newer = true},
+    {PAGE("etag", STRING, etag), .is_newer = true},
+    {PAGE("lastModified", STRING, last_modified), .is_newer = true},
+    {PAGE("rendered", BOOL, rendered), .is_newer = true},
+    {PAGE("refresh", STRING, refresh), .is_newer = true},
+    {PAGE("next", STRING, next), .is_newer = true},
+    {PAGE("prev", STRING, prev), .is_newer = true},
+    {LIST("warnings", warnings, warning_count, warning_item, blank_warning), .has_table = true,
+     .is_newer = true},
+    {LIST("moreLinks", more_links, more_link_count, link_item, blank_link), .has_table = true,
+     .is_newer = true},
+
     {PAGE("saved", STRING, saved), .group = SM_EXTRA_SAVED},
     {LIST("keywords", keywords, keyword_count, keyword_item, blank_string), .has_table = true,
      .group = SM_EXTRA_KEYWORDS},
@@ -109,6 +135,11 @@ static const sm_field page_members[] = {
      .group = SM_EXTRA_REFERENCES},
     {LIST("anchors", anchors, anchor_count, string_item, blank_string),
      .group = SM_EXTRA_REFERENCES},
+    {PAGE("h1Count", U32, h1_count), .group = SM_EXTRA_AUDIT},
+    {PAGE("badJsonLd", U32, bad_json_ld), .group = SM_EXTRA_AUDIT},
+    {LIST("imagesWithoutAlt", images_without_alt, image_without_alt_count, url_item, blank_string),
+     .has_table = true, .group = SM_EXTRA_AUDIT},
+    {PAGE("sketch", STRING, sketch), .group = SM_EXTRA_AUDIT, .no_column = true},
     END,
 };
 

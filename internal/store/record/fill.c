@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "base/error.h"
+#include "page/directives.h"
 #include "store/record/decoder.h"
 #include "store/record/direct.h"
 
@@ -133,6 +134,8 @@ static inline bool begin_member(sm_record_decoder *decoder, const sm_field *memb
     if (member->required)
         top->seen |= 1U << (member - top->container->inner);
     decoder->extras |= member->group;
+    decoder->has_newer_key |= member->is_newer;
+    decoder->has_indexable |= member->is_derived;
     return true;
 }
 
@@ -163,6 +166,7 @@ static void begin_record(sm_record_decoder *decoder)
 {
     decoder->record = (sm_record){.span.begin = position(decoder) - 1};
     decoder->extras = 0;
+    decoder->has_newer_key = decoder->has_indexable = false;
     decoder->record_line_number = decoder->line_number;
 }
 
@@ -174,6 +178,9 @@ static bool end_record(sm_record_decoder *decoder)
         return out_of_memory(decoder);
     if (decoder->kind == SM_RECORD_PAGE) {
         record->page.extras = decoder->extras;
+        record->page.is_older = !decoder->has_newer_key;
+        if (!decoder->has_indexable)
+            record->page.indexable = sm_page_is_indexable(&record->page, NULL);
         if (!sm_md5_id(decoder->md5, record->page.url, &record->page.id))
             return out_of_memory(decoder);
     }

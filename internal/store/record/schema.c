@@ -36,7 +36,9 @@ sm_scalar sm_field_scalar(const sm_field *field, const void *owner)
     const void *value = (const char *)owner + field->offset;
     const sm_str *text = value;
     const unsigned *small = value;
-    switch (sm_field_is_null(field, owner) ? SM_VALUE_UNKNOWN : field->type) {
+    bool is_missing =
+        (field->group || field->is_newer) && !field->is_derived && !sm_page_has_field(owner, field);
+    switch (is_missing || sm_field_is_null(field, owner) ? SM_VALUE_UNKNOWN : field->type) {
     case SM_VALUE_STRING:
         return (sm_scalar){.text = *text};
     case SM_VALUE_TEXT:

@@ -30,6 +30,8 @@ typedef struct sm_field {
     uint16_t offset;    /* of the value in its struct */
     uint16_t null_with; /* if not 0, the offset of a string whose absence makes the value null */
     unsigned group;     /* the SM_EXTRA_ bit that a page needs to have this key; 0 if all have it */
+    bool is_newer;      /* a page that `is_older` lacks this key */
+    bool is_derived;    /* the reader works the value out where the key is missing */
     bool required;      /* only among the first 32 members */
     bool omit_zero;     /* the key is not written for false, or for the first of the names */
 
@@ -44,7 +46,8 @@ typedef struct sm_field {
     uint16_t count_offset;
 
     const char *column; /* its name in CSV and SQLite, if not the key; an array gives its length */
-    bool has_table;     /* SQLite has a table of this array's items */
+    bool no_column;
+    bool has_table; /* SQLite has a table of this array's items */
 } sm_field;
 
 /* Objects, which describe a whole record. */
@@ -58,7 +61,7 @@ const sm_field *sm_schema_member(const sm_field *object, sm_str key);
 /* Whether the page's record has this key. */
 static inline bool sm_page_has_field(const sm_page *page, const sm_field *field)
 {
-    return !field->group || (page->extras & field->group);
+    return field->group ? page->extras & field->group : !(field->is_newer && page->is_older);
 }
 
 /* A value in a cell of a table. True and false are 1 and 0, and an array is its length. */
@@ -68,7 +71,7 @@ typedef struct sm_scalar {
     bool is_number;
 } sm_scalar;
 
-/* `owner` is the struct that has the field. */
+/* `owner` is the struct that has the field. An unknown value is null. */
 sm_scalar sm_field_scalar(const sm_field *field, const void *owner);
 
 static inline bool sm_field_is_null(const sm_field *field, const void *owner)
