@@ -36,7 +36,7 @@ static const sm_option check_rows[] = {
      .flags = SM_OPTION_COMMON, .choice = sm_check_format_name,
      .help = "Write this format, whatever the output's extension"},
     {"output", 'o', "FILE", .kind = SM_OPTION_TEXT, .offset = FIELD(output),
-     .flags = SM_OPTION_COMMON | SM_OPTION_PATH, .help = "Write to FILE, not to standard output"},
+     .flags = CLI_OUTPUT_FLAGS, .help = "Write to FILE, not to standard output"},
 };
 // clang-format on
 
@@ -120,6 +120,7 @@ const cli_command cli_check_command = {
                 "sitemapper check public --offline --baseline known-links.txt -o links.xml\n",
     .groups = {{&check_options, 0}, {&reach_options, CLI_CONFIG}, CLI_ENGINE_GROUPS},
     .seldom_used = &sm_folder_options,
+    .refreshable = "baseline",
     .args_size = sizeof(check_args),
     .run = run,
 };

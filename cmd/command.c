@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 
 #include "help.h"
+#include "outputs.h"
 #include "terminal.h"
 
 #define FIELD(name) offsetof(cli_call, name)
@@ -93,8 +94,9 @@ int cli_command_run(const cli_command *command, sm_list arguments)
         exit_status = cli_fail(&error);
     else if (call.help || call.help_all)
         cli_print_command_help(command, call.help_all);
-    else
+    else if ((exit_status = cli_check_outputs(&call)) == CLI_EXIT_DONE)
         exit_status = command->run(&call);
+    cli_report_drafts();
     cli_call_deinit(&call);
     return exit_status;
 }

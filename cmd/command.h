@@ -23,6 +23,9 @@ typedef struct cli_group {
 
 #define CLI_CONFIG SIZE_MAX
 
+/* The flags of a command's -o. */
+#define CLI_OUTPUT_FLAGS (SM_OPTION_COMMON | SM_OPTION_PATH | SM_OPTION_OUTPUT)
+
 /* What every command that runs the engine takes. Its operands become the start URLs. */
 // clang-format off
 #define CLI_ENGINE_GROUPS                                                                          \
@@ -45,6 +48,7 @@ typedef struct cli_command {
     const char *examples;                 /* command lines, each ending in a newline; may be NULL */
     cli_group groups[CLI_MAX_GROUPS];     /* --config, --quiet, --verbose and --help are added */
     const sm_option_group *seldom_used;   /* one of those, which the short help leaves out */
+    const char *refreshable;              /* an input option whose file its own format replaces */
     size_t args_size;                     /* of the command's own struct, which starts zeroed */
     void (*set_defaults)(cli_call *call); /* before parsing; may be NULL */
     int (*run)(cli_call *call);           /* returns the exit status */
@@ -57,6 +61,7 @@ struct cli_call {
     sm_config config;
     void *args;
     sm_list operands;   /* empty where they are start URLs */
+    sm_list inputs;     /* the files and crawl folders that it reads */
     const char *output; /* a file that grows with the crawl, for progress; "-" is standard output */
 
     sm_list profiles;

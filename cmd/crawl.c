@@ -26,7 +26,7 @@ static int run(cli_call *call)
         bool needs_folder = config->resume || config->retry_failed || config->save;
         if (!sm_config_was_given(config, &config->dir) && !needs_folder)
             config->dir = NULL;
-        format->sources = (sm_list){&config->dir, config->dir ? 1 : 0};
+        format->sources = call->inputs;
         format->cacert = config->cacert;
         format->warn = cli_warn;
         format->warn_context = call;

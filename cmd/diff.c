@@ -18,7 +18,7 @@ static const sm_option rows[] = {
     {"format", .arg = "NAME", .kind = SM_OPTION_TEXT, .offset = offsetof(diff_args, format),
      .choice = format_name, .help = "Write this format, whatever the output's extension"},
     {"output", 'o', "FILE", .kind = SM_OPTION_TEXT, .offset = offsetof(diff_args, output),
-     .flags = SM_OPTION_COMMON | SM_OPTION_PATH, .help = "Write to FILE; .json picks that format"},
+     .flags = CLI_OUTPUT_FLAGS, .help = "Write to FILE; .json picks that format"},
 };
 
 static const sm_option_group diff_options = SM_OPTION_GROUP("Output", rows);

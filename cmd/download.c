@@ -24,7 +24,7 @@ static const sm_option rows[] = {
     {.name = "yes", .letter = 'y', .offset = FIELD(yes), .flags = SM_OPTION_COMMON,
      .help = "Start without a preview"},
     {.name = "manifest", .letter = 'o', .arg = "FILE", .kind = SM_OPTION_TEXT,
-     .offset = FIELD(manifest), .flags = SM_OPTION_COMMON | SM_OPTION_PATH,
+     .offset = FIELD(manifest), .flags = CLI_OUTPUT_FLAGS,
      .help = "Only write the list of files, in aria2c's input format"},
     {.name = "input", .letter = 'i', .arg = "FILE", .kind = SM_OPTION_TEXT, .offset = FIELD(input),
      .flags = SM_OPTION_COMMON | SM_OPTION_PATH,

@@ -28,7 +28,7 @@ static int run(cli_call *call)
     if (output)
         return cli_fail_usage(call, "there is no crawl named %s; to write that file, give -o",
                               output);
-    options->sources = call->operands;
+    options->sources = call->inputs;
     options->warn = cli_warn;
     options->warn_context = call;
     sm_writer writer;

@@ -1,5 +1,6 @@
 /* The command line of gocrawl, so that scripts written for it work unchanged. */
 #include "base/file.h"
+#include "outputs.h"
 #include "run.h"
 #include "summary.h"
 #include "terminal.h"
@@ -12,7 +13,7 @@ typedef struct gocrawl_args {
 // clang-format off
 static const sm_option rows[] = {
     {.name = "dir", .arg = "DIR", .kind = SM_OPTION_TEXT, .offset = offsetof(gocrawl_args, dir),
-     .flags = SM_OPTION_COMMON | SM_OPTION_PATH,
+     .flags = CLI_OUTPUT_FLAGS,
      .help = "Write pages.jsonl in this folder"},
     {.name = "workers", .arg = "N", .kind = SM_OPTION_COUNT,
      .offset = offsetof(gocrawl_args, workers), .flags = SM_OPTION_COMMON | SM_OPTION_POSITIVE,
@@ -71,7 +72,9 @@ static int run(cli_call *call)
 
     sm_buf path = {0};
     sm_buf_printf(&path, "%s/pages.jsonl", args->dir);
-    exit_status = crawl_into(call, args->dir, sm_buf_text(&path));
+    exit_status = cli_check_output(call, sm_buf_text(&path));
+    if (exit_status == CLI_EXIT_DONE)
+        exit_status = crawl_into(call, args->dir, sm_buf_text(&path));
     sm_buf_deinit(&path);
     return exit_status;
 }

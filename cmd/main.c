@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "help.h"
+#include "signals.h"
 #include "terminal.h"
 
 static void prepare_process(void)
@@ -11,6 +12,7 @@ static void prepare_process(void)
     /* A closed pipe and a file size limit become errors of the write that meets them. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
+    cli_release_signals();
 
     /* Were standard error closed, the first file opened would take its place and its messages. */
     for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++) {

@@ -4,6 +4,7 @@
 #include <sys/statvfs.h>
 #include <unistd.h>
 
+#include "outputs.h"
 #include "terminal.h"
 #include "units.h"
 
@@ -53,7 +54,9 @@ static void watch_disk(cli_progress *progress, growth used, const sm_stats *stat
 static uint64_t watch_outputs(cli_progress *progress, const sm_stats *stats)
 {
     const char *path = progress->call->output;
-    growth stream = measure(path && strcmp(path, "-") == 0 ? "/dev/stdout" : path);
+    if (path)
+        path = strcmp(path, "-") == 0 ? "/dev/stdout" : cli_output_in_progress(path);
+    growth stream = measure(path);
     growth folder = measure(progress->call->config.dir);
     folder.bytes = stats->bytes_stored;
     uint64_t total = folder.bytes + stream.bytes;

@@ -35,7 +35,7 @@ static const sm_option rows[] = {
      .choice = format_name,
      .help = "Write this format, whatever the output's extension"},
     {.name = "output", .letter = 'o', .arg = "FILE", .kind = SM_OPTION_TEXT,
-     .offset = FIELD(config.output), .flags = SM_OPTION_COMMON | SM_OPTION_PATH,
+     .offset = FIELD(config.output), .flags = CLI_OUTPUT_FLAGS,
      .help = "Write to FILE; .json and .csv pick the format"},
 };
 // clang-format on

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/error.h"
+#include "outputs.h"
 #include "progress.h"
 #include "signals.h"
 #include "terminal.h"
@@ -114,7 +115,8 @@ int cli_complete_config(cli_call *call)
         return fail_to_resume(call, &error);
     if (config->start_urls.count == 0 && !config->resume)
         return cli_fail_usage(call, "there is no start URL");
-    return cli_complete_login(call);
+    int exit_status = cli_check_outputs(call);
+    return exit_status == CLI_EXIT_DONE ? cli_complete_login(call) : exit_status;
 }
 
 static void on_message(void *progress, sm_level level, const char *text)

@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
-#include "command.h"
+#include "outputs.h"
 
 /* timeout(1) and make pass a signal to both the process and its group. That is one request. */
 #define ECHO_US (100 * SM_US_PER_MS)
@@ -23,8 +23,16 @@ static void on_signal(int number)
         caught = number;
         stop_function(stop_context);
     } else if (now_us - first_us > ECHO_US) {
+        cli_report_drafts();
         _exit(CLI_EXIT_SIGNAL + number);
     }
+}
+
+static void end_process(int number)
+{
+    cli_report_drafts();
+    signal(number, SIG_DFL);
+    raise(number);
 }
 
 static void handle_with(void (*handler)(int))
@@ -45,7 +53,7 @@ void cli_release_signals(void)
 {
     /* After a first signal the handler no longer calls `stop`, and must still absorb the echo. */
     if (!caught)
-        handle_with(SIG_DFL);
+        handle_with(end_process);
 }
 
 int cli_signal_exit_status(void)

@@ -1,11 +1,11 @@
-/* Stopping cleanly on SIGINT and SIGTERM. */
+/* Ending on SIGINT and SIGTERM. */
 #ifndef CLI_SIGNALS_H
 #define CLI_SIGNALS_H
 
 /* The first signal calls `stop`, which must be safe in a handler. A second ends the process. */
 void cli_catch_signals(void (*stop)(void *context), void *context);
 
-/* Call before `context` goes away. Signals then end the process again. */
+/* A signal then names any drafts and ends the process. Call it before `context` goes away. */
 void cli_release_signals(void);
 
 /* 130 or 143 once a signal was caught, else 0. */

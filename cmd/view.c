@@ -7,7 +7,7 @@
 // clang-format off
 static const sm_option rows[] = {
     {.name = "output", .letter = 'o', .arg = "FILE", .kind = SM_OPTION_TEXT,
-     .offset = FIELD(output), .flags = SM_OPTION_COMMON | SM_OPTION_PATH,
+     .offset = FIELD(output), .flags = CLI_OUTPUT_FLAGS,
      .help = "Write to FILE instead of standard output"},
     {.name = "group-above", .arg = "N", .kind = SM_OPTION_LIMIT, .offset = FIELD(group_above),
      .flags = SM_OPTION_COMMON | SM_OPTION_POSITIVE,

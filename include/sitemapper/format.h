@@ -9,7 +9,7 @@
 typedef struct sm_format_options {
     const char *format; /* NULL goes by the output's extension, else jsonl */
     const char *output; /* NULL or "-" is stdout */
-    sm_list sources;    /* the stored crawls being read, whose files no output may replace */
+    sm_list sources;    /* the files and stored crawls being read, which no output may replace */
 
     /* urls */
     bool failed;               /* list the failing URLs in place of the working ones */
@@ -33,7 +33,7 @@ typedef struct sm_format_options {
     bool empty_database;
     const char *cacert; /* certificate authorities to trust besides the system's */
 
-    /* Hears of each page that could not be stored. May be NULL; calls never overlap. */
+    /* Hears of pages left out, and of further files. May be NULL; calls never overlap. */
     void (*warn)(void *context, const char *message);
     void *warn_context;
 } sm_format_options;
@@ -52,7 +52,8 @@ SM_API const sm_format_info *sm_format_at(size_t index);
 
 /*
  * An unknown format, or an option that it has no use for, is SM_ERR_USAGE. The output is not
- * touched before the writer's `start`.
+ * touched before the writer's `start`. An existing FILE is replaced when the writer finishes, if
+ * sm_stats_succeeded; otherwise what was written stays in FILE.partial.
  */
 SM_API sm_status sm_format_writer_new(const sm_format_options *options, sm_writer *out,
                                       sm_error *error);

@@ -39,6 +39,7 @@ enum {
 
     SM_OPTION_QUALIFIER = 1 << 13, /* joins another option's list, in order, as "@VALUE" */
     SM_OPTION_NAMED = 1 << 14,     /* "NAME=VALUE", which a profile may give as a mapping */
+    SM_OPTION_OUTPUT = 1 << 15,    /* a text that names a file to write; any other path is read */
 };
 
 typedef struct sm_option {

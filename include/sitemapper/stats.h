@@ -31,6 +31,7 @@ typedef struct sm_stats {
     uint64_t bytes_stored; /* the size of the crawl folder's files */
     uint64_t elapsed_ms;   /* of this run */
     sm_ending ending;
+    bool replayed; /* stored crawls were read to their end, and `ending` is theirs */
 } sm_stats;
 
 SM_API const char *sm_ending_name(sm_ending ending);
@@ -40,5 +41,8 @@ SM_API const char *sm_why_incomplete(sm_ending ending);
 
 /* Whether the crawl ran to its end, and left no page out for its depth. */
 SM_API bool sm_stats_are_complete(const sm_stats *stats);
+
+/* Whether the run did what it was asked to, so that its outputs may replace existing files. */
+SM_API bool sm_stats_succeeded(const sm_stats *stats);
 
 #endif

@@ -2,12 +2,10 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
 #include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/file.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/charset.h"
@@ -22,6 +20,24 @@ enum {
     LOCK_ATTEMPTS = 25,
     LOCK_PAUSE_MS = 20,
 };
+
+const char *sm_path_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+const char *sm_path_folder(const char *path, char room[PATH_MAX])
+{
+    snprintf(room, PATH_MAX, "%.*s.", (int)(sm_path_name(path) - path), path);
+    return room;
+}
+
+bool sm_path_is_file(const char *path, const struct stat *file)
+{
+    struct stat other;
+    return stat(path, &other) == 0 && sm_file_is_same(&other, file);
+}
 
 sm_status sm_file_write(int fd, sm_str bytes, const char *name, sm_error *error)
 {

@@ -2,7 +2,24 @@
 #ifndef SM_BASE_FILE_H
 #define SM_BASE_FILE_H
 
+#include <limits.h>
+#include <sys/stat.h>
+
 #include "base/buf.h"
+
+/* What follows the last slash. */
+const char *sm_path_name(const char *path);
+
+/* The folder that holds `path`, written to `room`. */
+const char *sm_path_folder(const char *path, char room[PATH_MAX]);
+
+static inline bool sm_file_is_same(const struct stat *a, const struct stat *b)
+{
+    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
+
+/* Whether `path` is a name of `file`. */
+bool sm_path_is_file(const char *path, const struct stat *file);
 
 /* Writes every byte, through short writes and signals. `name` is for the message. */
 sm_status sm_file_write(int fd, sm_str bytes, const char *name, sm_error *error);

@@ -87,6 +87,11 @@ bool sm_stats_are_complete(const sm_stats *stats)
     return stats->ending == SM_END_COMPLETE && !stats->skipped[SM_SKIP_DEPTH];
 }
 
+bool sm_stats_succeeded(const sm_stats *stats)
+{
+    return stats->replayed || stats->ending == SM_END_COMPLETE || stats->ending == SM_END_MAX_PAGES;
+}
+
 const char *sm_why_incomplete(sm_ending ending)
 {
     static const char *const causes[SM_ENDING_COUNT] = {

@@ -131,5 +131,7 @@ sm_status sm_check_write(sm_check *check, sm_error *error)
         .error = error,
     };
     check->format->write(&report);
-    return report.status == SM_OK ? sm_output_close(&check->output, error) : report.status;
+    if (report.status != SM_OK)
+        return report.status;
+    return sm_output_finish(&check->output, 1, check->result.ending == SM_END_COMPLETE, error);
 }

@@ -1,5 +1,6 @@
 #include "config/netrc.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "base/file.h"
@@ -14,17 +15,20 @@ typedef struct entry {
     sm_str password;
 } entry;
 
+const char *sm_netrc_path(const sm_config *config, char room[PATH_MAX])
+{
+    if (config->netrc_file || !config->netrc)
+        return config->netrc_file;
+    const char *home = getenv("HOME");
+    snprintf(room, PATH_MAX, "%s/.netrc", home ? home : "");
+    return room;
+}
+
 sm_status sm_netrc_read(const sm_config *config, sm_buf *text, sm_error *error)
 {
-    if (!config->netrc && !config->netrc_file)
-        return SM_OK;
-    const char *home = getenv("HOME");
-    sm_buf usual = {0};
-    sm_buf_printf(&usual, "%s/.netrc", home ? home : "");
-    const char *path = config->netrc_file ? config->netrc_file : sm_buf_text(&usual);
-    sm_status status = sm_file_read_text(path, MAX_FILE_BYTES, text, error);
-    sm_buf_deinit(&usual);
-    return status;
+    char room[PATH_MAX];
+    const char *path = sm_netrc_path(config, room);
+    return path ? sm_file_read_text(path, MAX_FILE_BYTES, text, error) : SM_OK;
 }
 
 /* With its quotes, if it has them; empty at the end. */

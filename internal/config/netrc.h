@@ -5,8 +5,13 @@
 #ifndef SM_CONFIG_NETRC_H
 #define SM_CONFIG_NETRC_H
 
+#include <limits.h>
+
 #include "base/buf.h"
 #include "sitemapper/config.h"
+
+/* The file that the config asks for, or NULL. */
+const char *sm_netrc_path(const sm_config *config, char room[PATH_MAX]);
 
 /* Appends the text of the netrc file that `config` asks for, if any. */
 sm_status sm_netrc_read(const sm_config *config, sm_buf *text, sm_error *error);

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "base/error.h"
-#include "sitemapper/options.h"
 
 void sm_config_init(sm_config *config)
 {
@@ -68,6 +67,17 @@ sm_origin *sm_storage_origin(sm_config *config, const void *field)
         storage->origins = origin;
     }
     return origin;
+}
+
+bool sm_storage_note_path(sm_config_storage *storage, const sm_option *option, sm_str path)
+{
+    const char *copy = sm_arena_copy(&storage->arena, path).ptr;
+    sm_named_path *named = sm_arena_alloc(&storage->arena, 1, sizeof *named);
+    if (!copy || !named)
+        return false;
+    *named = (sm_named_path){storage->paths, option, copy};
+    storage->paths = named;
+    return true;
 }
 
 sm_status sm_storage_append(sm_config *config, sm_list *list, sm_str item, sm_error *error)

@@ -3,7 +3,7 @@
 #define SM_CONFIG_STORAGE_H
 
 #include "base/arena.h"
-#include "sitemapper/config.h"
+#include "sitemapper/options.h"
 
 /* Each profile that is read gets a number of its own, from SM_FROM_PROFILE up. */
 typedef unsigned sm_provenance;
@@ -23,9 +23,17 @@ typedef struct sm_origin {
     size_t capacity;
 } sm_origin;
 
+/* A file or folder that an option named. */
+typedef struct sm_named_path {
+    struct sm_named_path *next;
+    const sm_option *option;
+    const char *path;
+} sm_named_path;
+
 typedef struct sm_config_storage {
     sm_arena arena;
     sm_origin *origins;
+    sm_named_path *paths;
     unsigned profile_count;
 } sm_config_storage;
 
@@ -36,6 +44,9 @@ sm_provenance sm_storage_source(const sm_config *config, const void *field);
 
 /* The record for `field`, made on first use. NULL when memory ran out. */
 sm_origin *sm_storage_origin(sm_config *config, const void *field);
+
+/* Adds to `paths`. False when memory ran out. */
+bool sm_storage_note_path(sm_config_storage *storage, const sm_option *option, sm_str path);
 
 /* Appends a copy of `item`. */
 sm_status sm_storage_append(sm_config *config, sm_list *list, sm_str item, sm_error *error);

@@ -106,7 +106,8 @@ static void expand_home(sm_str path, sm_buf *out)
 
 static sm_status keep_text(sm_slot slot, sm_buf *text, sm_error *error)
 {
-    if (text->failed)
+    if (text->failed || ((slot.option->flags & SM_OPTION_PATH) &&
+                         !sm_storage_note_path(slot.owner->storage, slot.option, sm_buf_str(text))))
         return sm_fail_memory(error);
     if (slot.option->kind == SM_OPTION_LINES)
         return sm_lines_read(slot, sm_buf_text(text), error);

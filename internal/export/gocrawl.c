@@ -70,7 +70,8 @@ static sm_status gocrawl_start(void *context, const sm_crawl_info *info, sm_erro
     status = sm_visited_in_memory(&self->taken, error);
     if (status != SM_OK)
         return status;
-    return sm_output_open(&self->output, self->options.output, self->options.sources, error);
+    return sm_output_open_growing(&self->output, self->options.output, self->options.sources,
+                                  error);
 }
 
 static void *gocrawl_local_new(void *context)
@@ -156,12 +157,13 @@ static sm_status offer_waiting(gocrawl *self, char kind, sm_error *error)
 
 static sm_status gocrawl_finish(void *context, const sm_stats *stats, sm_error *error)
 {
-    (void)stats;
     gocrawl *self = context;
     sm_status status = offer_waiting(self, FAILURE, error);
     if (status == SM_OK)
         status = offer_waiting(self, REDIRECT, error);
-    return status == SM_OK ? sm_output_close(&self->output, error) : status;
+    if (status != SM_OK)
+        return status;
+    return sm_output_finish(&self->output, 1, sm_stats_succeeded(stats), error);
 }
 
 static void gocrawl_destroy(void *context)

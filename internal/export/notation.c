@@ -20,13 +20,18 @@ const sm_attribute sm_attributes[SM_ATTRIBUTE_COUNT] = {
     [SM_ATTRIBUTE_URLS] = {"urls", "long"},
 };
 
+enum {
+    MAIN,
+    SECOND,
+    FILE_COUNT
+};
+
 typedef struct graph_file {
     const sm_notation *notation;
     sm_format_options options;
     sm_graph *graph;
     sm_writer builder;
-    sm_output main;
-    sm_output second;
+    sm_output files[FILE_COUNT];
 } graph_file;
 
 typedef struct node_values {
@@ -111,7 +116,7 @@ static sm_status write_file(const sm_notation *notation, const sm_graph *graph, 
     if (status == SM_OK && notation->edge)
         status = write_edges(notation, shape, output, error);
     sm_buf_add(&output->buf, sm_str_of(notation->tail));
-    return status == SM_OK ? sm_output_close(output, error) : status;
+    return status == SM_OK ? sm_output_seal(output, error) : status;
 }
 
 /* The outputs are opened now, so that a wrong path does not show only after a long crawl. */
@@ -119,10 +124,12 @@ static sm_status graph_file_start(void *context, const sm_crawl_info *info, sm_e
 {
     graph_file *self = context;
     const sm_format_options *options = &self->options;
-    sm_status status = sm_output_open(&self->main, options->output, options->sources, error);
+    sm_status status = sm_output_open(&self->files[MAIN], options->output, options->sources, error);
     if (status == SM_OK && options->edges_output)
-        status = sm_output_open_beside(&self->second, options->edges_output, &self->main,
-                                       options->sources, error);
+        status =
+            sm_output_open(&self->files[SECOND], options->edges_output, options->sources, error);
+    if (status == SM_OK && options->edges_output)
+        status = sm_output_check_distinct(&self->files[MAIN], &self->files[SECOND], error);
     return status == SM_OK ? self->builder.ops->start(self->builder.self, info, error) : status;
 }
 
@@ -154,19 +161,22 @@ static sm_status graph_file_finish(void *context, const sm_stats *stats, sm_erro
     if (status == SM_OK)
         status = sm_shape_new(self->graph, &self->options, &shape, error);
     if (status == SM_OK)
-        status = write_file(self->notation, self->graph, shape, &self->main, error);
-    if (status == SM_OK && self->second.name)
-        status = write_file(self->notation->second, self->graph, shape, &self->second, error);
+        status = write_file(self->notation, self->graph, shape, &self->files[MAIN], error);
+    if (status == SM_OK && self->files[SECOND].name)
+        status =
+            write_file(self->notation->second, self->graph, shape, &self->files[SECOND], error);
     sm_shape_free(shape);
-    return status;
+    if (status != SM_OK)
+        return status;
+    return sm_output_finish(self->files, FILE_COUNT, sm_stats_succeeded(stats), error);
 }
 
 static void graph_file_destroy(void *context)
 {
     graph_file *self = context;
     sm_graph_free(self->graph);
-    sm_output_deinit(&self->main);
-    sm_output_deinit(&self->second);
+    sm_output_deinit(&self->files[MAIN]);
+    sm_output_deinit(&self->files[SECOND]);
     free(self);
 }
 

@@ -1,43 +1,41 @@
-/*
- * sitemap.xml. It is written as a single file until it meets a limit of the protocol; that file
- * then becomes the first part, and an index of all parts takes its name at the end.
- */
-#include <stdio.h>
+/* sitemap.xml: which pages it lists. They wait by origin, and the files are written at the end. */
+#include <inttypes.h>
+#include <stdatomic.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 
 #include "base/error.h"
-#include "base/interner.h"
 #include "export/formats.h"
+#include "export/sitemap_files.h"
 #include "page/directives.h"
 #include "page/verdicts.h"
 #include "parse/url/url.h"
 #include "store/output/escape.h"
-#include "store/output/output.h"
-
-#define NAMESPACE   " xmlns=\"http://www.sitemaps.org/schemas/sitemap/0.9\""
-#define PART_END    "</urlset>\n"
-#define ENTRY_START "<url><loc>"
 
 enum {
-    MAX_PART_URLS = 50000,
-    MAX_PART_BYTES = 52428800,
-    MAX_URL_CHARACTERS = 2047,
+    MAX_URL_CHARACTERS = 2047
 };
+
+/* Why a URL is not listed. */
+typedef enum omission {
+    NO_PAGE,
+    NOINDEX,
+    NAMES_ANOTHER,
+    TOO_LONG,
+    OMISSION_COUNT
+} omission;
 
 typedef struct sitemap {
     sm_format_options options;
     sm_interner start_sites;
-    sm_output output;
-    sm_buf base; /* as XML text, ending in a slash */
-    sm_buf path;
-    size_t parts;
-    size_t urls_in_part;
-    bool is_split;
+    sm_url first_start; /* zeroed if there is none */
+    sm_buf base;        /* from --sitemap-base */
+    sm_line_groups entries;
+    sm_sitemap_files files;
+    _Atomic uint64_t omitted[OMISSION_COUNT];
 } sitemap;
 
 typedef struct worker {
-    sm_buf entries; /* a line each */
+    sm_buf entries; /* a line each: the origin, a space and the entry */
     sm_buf uri;
 } worker;
 
@@ -55,114 +53,16 @@ static void add_uri(sm_buf *buf, const sm_url *url, sm_str target)
     sm_uri_add_target(buf, target);
 }
 
-/* "out/sitemap.xml" gives "out/sitemap-2.xml". */
-static const char *part_path(sitemap *self, size_t part)
-{
-    sm_str path = sm_str_of(self->options.output);
-    size_t stem_bytes = path.len - sm_str_extension(path).len;
-    sm_buf_reset(&self->path);
-    sm_buf_printf(&self->path, "%.*s-%zu%s", (int)stem_bytes, path.ptr, part,
-                  path.ptr + stem_bytes);
-    return sm_buf_text(&self->path);
-}
-
-static sm_status open_part(sitemap *self, const char *path, sm_error *error)
-{
-    sm_status status = sm_output_open(&self->output, path, self->options.sources, error);
-    if (status != SM_OK)
-        return status;
-    sm_buf_add_text(&self->output.buf, SM_XML_DECLARATION "<urlset" NAMESPACE ">\n");
-    self->parts++;
-    self->urls_in_part = 0;
-    return SM_OK;
-}
-
-static sm_status close_part(sitemap *self, sm_error *error)
-{
-    sm_buf_add_text(&self->output.buf, PART_END);
-    return sm_output_close(&self->output, error);
-}
-
-static sm_status make_first_part(sitemap *self, sm_error *error)
-{
-    const char *path = self->options.output;
-    struct stat file;
-    if (sm_output_is_stdout(path) || lstat(path, &file) != 0 || !S_ISREG(file.st_mode))
-        return sm_fail(error, SM_ERR_LIMIT,
-                       "a sitemap of over 50,000 URLs or 50 MB must be split into several files; "
-                       "name an ordinary file with -o");
-    const char *first = part_path(self, 1);
-    sm_status status = sm_output_guard(first, self->options.sources, error);
-    if (status == SM_OK && rename(path, first) != 0)
-        status = sm_fail_errno(error, "create", first);
-    self->is_split = status == SM_OK;
-    return status;
-}
-
-static sm_status next_part(sitemap *self, sm_error *error)
-{
-    sm_status status = close_part(self, error);
-    if (status == SM_OK && !self->is_split)
-        status = make_first_part(self, error);
-    return status == SM_OK ? open_part(self, part_path(self, self->parts + 1), error) : status;
-}
-
-static void take_base_from(sitemap *self, sm_str entry)
-{
-    sm_url url;
-    if (sm_url_split(sm_str_drop(entry, strlen(ENTRY_START)), &url))
-        sm_buf_add(&self->base, sm_url_origin(&url));
-    sm_buf_add_char(&self->base, '/');
-}
-
-static sm_status add_entry(sitemap *self, sm_str entry, sm_error *error)
-{
-    uint64_t bytes = self->output.written + self->output.buf.len + entry.len + sizeof PART_END;
-    if (self->urls_in_part == MAX_PART_URLS || bytes > MAX_PART_BYTES) {
-        sm_status status = next_part(self, error);
-        if (status != SM_OK)
-            return status;
-    }
-    if (!self->base.len)
-        take_base_from(self, entry);
-    sm_buf_add(&self->output.buf, entry);
-    sm_buf_add_char(&self->output.buf, '\n');
-    self->urls_in_part++;
-    return SM_OK;
-}
-
-static sm_status write_index(sitemap *self, sm_error *error)
-{
-    sm_status status =
-        sm_output_open(&self->output, self->options.output, self->options.sources, error);
-    if (status != SM_OK)
-        return status;
-    sm_buf *buf = &self->output.buf;
-    sm_buf_add_text(buf, SM_XML_DECLARATION "<sitemapindex" NAMESPACE ">\n");
-    for (size_t part = 1; part <= self->parts; part++) {
-        const char *path = part_path(self, part);
-        const char *slash = strrchr(path, '/');
-        sm_buf_printf(buf, "<sitemap><loc>%s", sm_buf_text(&self->base));
-        sm_uri_add_segment(buf, sm_str_of(slash ? slash + 1 : path));
-        sm_buf_add_text(buf, "</loc></sitemap>\n");
-    }
-    sm_buf_add_text(buf, "</sitemapindex>\n");
-    if (self->base.failed || self->path.failed)
-        return sm_fail_memory(error);
-    return sm_output_close(&self->output, error);
-}
-
 static sm_status sitemap_start(void *context, const sm_crawl_info *info, sm_error *error)
 {
     sitemap *self = context;
-    for (size_t i = 0; i < info->start_urls.count; i++) {
-        sm_url url;
-        if (sm_url_split(sm_str_of(info->start_urls.items[i]), &url))
-            sm_interner_add(&self->start_sites, sm_url_site(&url));
+    for (size_t i = info->start_urls.count; i--;) {
+        if (sm_url_split(sm_str_of(info->start_urls.items[i]), &self->first_start))
+            sm_interner_add(&self->start_sites, sm_url_site(&self->first_start));
     }
     if (self->start_sites.failed)
         return sm_fail_memory(error);
-    return open_part(self, self->options.output, error);
+    return sm_sitemap_files_open(&self->files, &self->options, error);
 }
 
 static void *sitemap_local_new(void *context)
@@ -180,72 +80,134 @@ static void sitemap_local_free(void *context, void *state)
     free(local);
 }
 
+static omission why_not_indexable(const sm_page *page)
+{
+    if (page->status != 200 || !sm_page_is_readable(page))
+        return NO_PAGE;
+    return sm_page_is_noindex(page, NULL) ? NOINDEX : NAMES_ANOTHER;
+}
+
 static sm_status sitemap_page(void *context, void *state, const sm_page *page, sm_error *error)
 {
+    sitemap *self = context;
     worker *local = state;
     sm_url url;
-    if (!sm_page_is_indexable(page, NULL) || !sm_url_split(page->url, &url) ||
-        is_foreign(context, page, &url))
+    if (!sm_url_split(page->url, &url) || is_foreign(self, page, &url))
         return SM_OK;
+    if (!sm_page_is_indexable(page, NULL)) {
+        self->omitted[why_not_indexable(page)]++;
+        return SM_OK;
+    }
     sm_buf_reset(&local->uri);
     add_uri(&local->uri, &url, sm_url_target(&url));
     if (local->uri.failed)
         return sm_fail_memory(error);
-    if (local->uri.len <= MAX_URL_CHARACTERS) {
-        sm_buf_add_text(&local->entries, ENTRY_START);
-        sm_xml_add_text(&local->entries, sm_buf_str(&local->uri));
-        sm_buf_add_text(&local->entries, "</loc></url>\n");
+    if (local->uri.len > MAX_URL_CHARACTERS) {
+        self->omitted[TOO_LONG]++;
+        return SM_OK;
     }
+    sm_buf_add(&local->entries, sm_url_origin(&url));
+    sm_buf_add_text(&local->entries, " <url><loc>");
+    sm_xml_add_text(&local->entries, sm_buf_str(&local->uri));
+    sm_buf_add_text(&local->entries, "</loc></url>\n");
     return SM_OK;
 }
 
 static sm_status sitemap_flush(void *context, void *state, sm_error *error)
 {
     sitemap *self = context;
-    worker *local = state;
-    sm_buf *entries = &local->entries;
-    if (!self->output.name) /* another worker's flush has failed, and said why */
-        return SM_OK;
+    sm_buf *entries = &((worker *)state)->entries;
     sm_status status = entries->failed ? sm_fail_memory(error) : SM_OK;
-    for (sm_str rest = sm_buf_str(entries); rest.len && status == SM_OK;)
-        status = add_entry(self, sm_str_cut(&rest, '\n'), error);
+    for (sm_str rest = sm_buf_str(entries); rest.len && status == SM_OK;) {
+        sm_str origin = sm_str_cut(&rest, ' ');
+        sm_str entry = sm_str_cut(&rest, '\n');
+        status =
+            sm_line_groups_add(&self->entries, origin, (sm_str){entry.ptr, entry.len + 1}, error);
+    }
     sm_buf_reset(entries);
-    return status == SM_OK ? sm_output_flush(&self->output, error) : status;
+    return status;
+}
+
+static sm_str bare_site(sm_str origin)
+{
+    sm_str_cut(&origin, '/');
+    return sm_str_drop(origin, sm_str_starts_with(origin, SM_STR("/www.")) ? strlen("/www.") : 1);
+}
+
+/* How strongly the user asked for this origin: by --sitemap-base, or by the first start URL. */
+static int preference(const sitemap *self, sm_str origin)
+{
+    sm_url base;
+    if (sm_url_split(sm_buf_str(&self->base), &base) && sm_str_equal(origin, sm_url_origin(&base)))
+        return 3;
+    sm_str start = sm_url_origin(&self->first_start);
+    return sm_str_equal(origin, start) + sm_str_equal(bare_site(origin), bare_site(start));
+}
+
+static uint32_t choose_main_origin(const sitemap *self)
+{
+    const sm_line_groups *entries = &self->entries;
+    uint32_t best = 0;
+    for (uint32_t id = 1; id < sm_line_groups_count(entries); id++) {
+        int lead = preference(self, sm_interner_text(&entries->keys, id)) -
+                   preference(self, sm_interner_text(&entries->keys, best));
+        if (lead ? lead > 0
+                 : sm_line_groups_at(entries, id)->count > sm_line_groups_at(entries, best)->count)
+            best = id;
+    }
+    return best;
+}
+
+/* The protocol's schema demands at least one URL. */
+static sm_status fail_empty(const sitemap *self, sm_error *error)
+{
+    static const char *const causes[OMISSION_COUNT] = {
+        [NO_PAGE] = "not HTML with status 200",
+        [NOINDEX] = "noindex",
+        [NAMES_ANOTHER] = "with another URL as canonical or refresh target",
+        [TOO_LONG] = "with a URL that is too long",
+    };
+    sm_buf list = {0};
+    for (omission why = 0; why < OMISSION_COUNT; why++) {
+        uint64_t count = self->omitted[why];
+        if (count)
+            sm_buf_printf(&list, "%s%" PRIu64 " %s", list.len ? ", " : "", count, causes[why]);
+    }
+    sm_fail(error, SM_ERR_LIMIT, "no sitemap was written, as no page is indexable: %s",
+            list.len ? sm_buf_text(&list) : "the crawl is empty");
+    sm_buf_deinit(&list);
+    return SM_ERR_LIMIT;
 }
 
 static sm_status sitemap_finish(void *context, const sm_stats *stats, sm_error *error)
 {
-    (void)stats;
     sitemap *self = context;
-    sm_status status = self->output.name ? close_part(self, error) : SM_OK;
-    return status == SM_OK && self->is_split ? write_index(self, error) : status;
+    bool succeeded = sm_stats_succeeded(stats);
+    if (!sm_line_groups_count(&self->entries))
+        return succeeded ? fail_empty(self, error) : SM_OK;
+    return sm_sitemap_files_write(&self->files, &self->entries, choose_main_origin(self),
+                                  sm_buf_str(&self->base), succeeded, error);
 }
 
 static void sitemap_destroy(void *context)
 {
     sitemap *self = context;
-    sm_output_deinit(&self->output);
+    sm_sitemap_files_deinit(&self->files);
+    sm_line_groups_deinit(&self->entries);
     sm_interner_deinit(&self->start_sites);
     sm_buf_deinit(&self->base);
-    sm_buf_deinit(&self->path);
     free(self);
 }
 
 static sm_status set_base(sitemap *self, const char *typed, sm_error *error)
 {
     sm_arena arena = {0};
-    sm_buf uri = {0};
     sm_resolved base;
     sm_status status = sm_url_from_user(typed, &arena, &base, error);
-    if (status == SM_OK) {
-        add_uri(&uri, &base.url, sm_url_path(&base.url));
-        if (!sm_str_ends_with(sm_url_path(&base.url), SM_STR("/")))
-            sm_buf_add_char(&uri, '/');
-        sm_xml_add_text(&self->base, sm_buf_str(&uri));
-        if (uri.failed || self->base.failed)
-            status = sm_fail_memory(error);
-    }
-    sm_buf_deinit(&uri);
+    if (status == SM_OK)
+        add_uri(&self->base, &base.url, sm_url_path(&base.url));
+    if (self->base.failed)
+        status = sm_fail_memory(error);
     sm_arena_deinit(&arena);
     return status;
 }

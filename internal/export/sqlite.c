@@ -3,10 +3,13 @@
  * The indexes are built at the end, which is far faster than keeping them up.
  */
 #include <sqlite3.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "base/clock.h"
 #include "base/error.h"
+#include "base/file.h"
 #include "base/id.h"
 #include "base/utf8.h"
 #include "export/columns.h"
@@ -42,6 +45,7 @@ enum {
 
 typedef struct database {
     sm_format_options options;
+    sm_output output; /* SQLite writes its file */
     sqlite3 *db;
     table *tables;
     size_t table_count;
@@ -229,21 +233,24 @@ static void create_indexes(database *self)
     }
 }
 
+static int connect_to(const char *path, sqlite3 **db)
+{
+    /* The prefix keeps ":memory:" and "file:x" the names of files. */
+    char name[PATH_MAX + 2];
+    snprintf(name, sizeof name, "%s%s", path[0] == '/' ? "" : "./", path);
+    return sqlite3_open_v2(name, db, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL);
+}
+
 static sm_status database_start(void *context, const sm_crawl_info *info, sm_error *error)
 {
     (void)info;
     database *self = context;
-    const char *path = self->options.output;
-    sm_output emptied = {0};
-    sm_status status = sm_output_open(&emptied, path, self->options.sources, error);
-    sm_output_deinit(&emptied);
+    sm_output *output = &self->output;
+    sm_status status =
+        sm_output_open_growing(output, self->options.output, self->options.sources, error);
     if (status != SM_OK)
         return status;
-
-    /* The prefix keeps ":memory:" and "file:x" the names of files. */
-    sm_buf_printf(&self->scratch, "%s%s", path[0] == '/' ? "" : "./", path);
-    note(self, sqlite3_open_v2(sm_buf_text(&self->scratch), &self->db,
-                               SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL));
+    note(self, connect_to(output->path ? output->path : output->name, &self->db));
     /* A reader's lock must not be able to fail the crawl. */
     run(self, "PRAGMA locking_mode = EXCLUSIVE; PRAGMA synchronous = OFF;"
               "PRAGMA page_size = 16384; PRAGMA cache_size = -4096; BEGIN");
@@ -297,20 +304,48 @@ static void disconnect(database *self)
     self->db = NULL;
 }
 
+/*
+ * SQLite would apply the journal of the old database to the new one. The old one takes it in first,
+ * and so stays whole. Whoever has it open goes on reading it.
+ */
+static void remove_journals(const char *path)
+{
+    static const char *const suffixes[] = {"-journal", "-wal", "-shm"};
+    for (size_t i = 0; i < SM_COUNT(suffixes); i++) {
+        char journal[PATH_MAX + 8];
+        snprintf(journal, sizeof journal, "%s%s", path, suffixes[i]);
+        if (access(journal, F_OK) != 0)
+            continue;
+        sqlite3 *old = NULL;
+        if (connect_to(path, &old) == SQLITE_OK)
+            sqlite3_exec(old, "PRAGMA schema_version; PRAGMA wal_checkpoint", NULL, NULL, NULL);
+        sqlite3_close(old);
+        unlink(journal);
+    }
+}
+
 static sm_status database_finish(void *context, const sm_stats *stats, sm_error *error)
 {
-    (void)stats;
     database *self = context;
     run(self, "COMMIT");
     create_indexes(self);
     disconnect(self);
-    return outcome(self, error);
+    sm_status status = outcome(self, error);
+    if (status == SM_OK)
+        status = sm_output_seal(&self->output, error);
+    if (status != SM_OK)
+        return status;
+    bool succeeded = sm_stats_succeeded(stats);
+    if (succeeded && self->output.replaces)
+        remove_journals(self->output.target);
+    return sm_output_finish(&self->output, 1, succeeded, error);
 }
 
 static void database_destroy(void *context)
 {
     database *self = context;
     disconnect(self);
+    sm_output_deinit(&self->output);
     sm_buf_deinit(&self->id);
     sm_buf_deinit(&self->scratch);
     free(self->tables);

@@ -5,13 +5,18 @@
 #include "base/error.h"
 #include "store/output/output.h"
 
+enum {
+    MAIN,
+    SECOND,
+    FILE_COUNT
+};
+
 typedef struct stream {
     sm_writer_ops ops;
     const sm_stream_format *format;
     sm_format_options options;
     const sm_crawl_info *info;
-    sm_output main;
-    sm_output second;
+    sm_output files[FILE_COUNT];
     bool drop_comma;
 } stream;
 
@@ -37,9 +42,9 @@ static sm_status stream_flush(void *context, void *local, sm_error *error)
         sm_buf_drop(&text->main, 1);
         self->drop_comma = false;
     }
-    sm_status status = sm_output_write(&self->main, &text->main, error);
-    if (status == SM_OK && self->second.name)
-        status = sm_output_write(&self->second, &text->second, error);
+    sm_status status = sm_output_write(&self->files[MAIN], &text->main, error);
+    if (status == SM_OK && self->files[SECOND].name)
+        status = sm_output_write(&self->files[SECOND], &text->second, error);
     return status;
 }
 
@@ -48,10 +53,14 @@ static sm_status stream_start(void *context, const sm_crawl_info *info, sm_error
     stream *self = context;
     const sm_format_options *options = &self->options;
     self->info = info;
-    sm_status status = sm_output_open(&self->main, options->output, options->sources, error);
+    sm_output *files = self->files;
+    sm_status status = (self->format->tail ? sm_output_open : sm_output_open_growing)(
+        &files[MAIN], options->output, options->sources, error);
     if (status == SM_OK && options->failed_output)
-        status = sm_output_open_beside(&self->second, options->failed_output, &self->main,
-                                       options->sources, error);
+        status =
+            sm_output_open_growing(&files[SECOND], options->failed_output, options->sources, error);
+    if (status == SM_OK && options->failed_output)
+        status = sm_output_check_distinct(&files[MAIN], &files[SECOND], error);
     if (status == SM_OK && self->format->head) {
         sm_stream_text text = text_of(self);
         self->format->head(&text);
@@ -87,25 +96,24 @@ static void stream_local_free(void *context, void *local)
 
 static sm_status stream_finish(void *context, const sm_stats *stats, sm_error *error)
 {
-    (void)stats;
     stream *self = context;
     sm_status status = SM_OK;
     if (self->format->tail) {
         sm_stream_text text = text_of(self);
         self->format->tail(&text);
-        status = sm_output_write(&self->main, &text.main, error);
+        status = sm_output_write(&self->files[MAIN], &text.main, error);
         text_deinit(&text);
     }
-    if (status == SM_OK)
-        status = sm_output_close(&self->main, error);
-    return status == SM_OK ? sm_output_close(&self->second, error) : status;
+    if (status != SM_OK)
+        return status;
+    return sm_output_finish(self->files, FILE_COUNT, sm_stats_succeeded(stats), error);
 }
 
 static void stream_destroy(void *context)
 {
     stream *self = context;
-    sm_output_deinit(&self->main);
-    sm_output_deinit(&self->second);
+    sm_output_deinit(&self->files[MAIN]);
+    sm_output_deinit(&self->files[SECOND]);
     free(self);
 }
 

@@ -253,6 +253,7 @@ static sm_status run(replay *self, sm_error *error)
         return status;
     status = play(self, error);
     complete_stats(self);
+    self->stats.replayed = status == SM_OK;
     if (status != SM_OK)
         self->stats.ending = SM_END_FAILED;
     if (!writer.ops->finish)

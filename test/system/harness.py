@@ -62,13 +62,13 @@ class SystemTest(unittest.TestCase):
         path.write_bytes(content.encode() if isinstance(content, str) else content)
         return path
 
-    def spawn(self, *args, env=None, **options):
-        """Starts the command. `env` adds variables, and `options` go to Popen."""
+    def spawn(self, *args, env=None, under=(), **options):
+        """Starts the command, `under` another. `env` adds variables; `options` go to Popen."""
         defaults = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE,
                     "stderr": subprocess.PIPE, "cwd": self.folder, "encoding": "utf-8"}
         env = {**environment_without_proxies(), "HOME": str(self.folder), **(env or {})}
-        process = self.enterContext(
-            subprocess.Popen([SITEMAPPER, *map(str, args)], env=env, **{**defaults, **options}))
+        process = self.enterContext(subprocess.Popen([*under, SITEMAPPER, *map(str, args)],
+                                                     env=env, **{**defaults, **options}))
         self.addCleanup(process.kill)
         return process
 
@@ -84,6 +84,14 @@ class SystemTest(unittest.TestCase):
         if input is not None:
             options["stdin"] = subprocess.PIPE
         return self.finish(self.spawn(*args, **options), status, input, timeout)
+
+    def signal_at_call(self, call, number, signal, *args):
+        """Runs the command, which gets `signal` as a thread makes its `number`th system `call`."""
+        tracer = ["strace", "-f", "-o", "/dev/null", "-e", f"trace={call}",
+                  "-e", f"inject={call}:signal={signal.name}:when={number}"]
+        # LeakSanitizer cannot work in a traced process.
+        return self.sitemapper(*args, under=tracer, env={"LSAN_OPTIONS": "detect_leaks=0"},
+                               status=None)
 
     def wait_until(self, condition, timeout=PATIENCE_SECONDS):
         deadline = time.monotonic() + timeout

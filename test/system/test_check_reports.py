@@ -63,7 +63,7 @@ class Reports(CheckTest):
         failure = suite.find(f"testcase[@name='{self.site.url('/gone')}']/failure")
         self.assertEqual(failure.get("message"), "broken: HTTP status 404")
         self.assertIn('line 4  "Logo"', failure.text)
-        cut = ElementTree.fromstring(self.written("links.xml", "--max-pages=1", status=3))
+        cut = ElementTree.fromstring(self.written("cut.xml", "--max-pages=1", status=3))
         self.assertEqual(len(cut.findall(".//error")), 1)
 
 

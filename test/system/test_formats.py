@@ -236,9 +236,41 @@ class Sitemap(ExportTest):
         rows = {"/a[1]|b": "/a%5B1%5D%7Cb", "/?q={^`\\}": "/?q=%7B%5E%60%5C%7D",
                 "/%7c/100%/%zz%4": "/%7c/100%25/%25zz%254",
                 "/~a:@!$()*+,;=?/?": "/~a:@!$()*+,;=?/?", "/?" + "|" * 700: None}
-        self.store([*map(page, rows), page("http://[::1]:81/[")])
+        self.store(map(page, rows))
         self.assertEqual(locations(self.export("sitemap")),
-                         [SITE + path for path in rows.values() if path] + ["http://[::1]:81/%5B"])
+                         [SITE + path for path in rows.values() if path])
+        self.store([page("http://[::1]:81/[")])
+        self.assertEqual(locations(self.export("sitemap")), ["http://[::1]:81/%5B"])
+
+    def test_each_origin_has_a_file(self):
+        others = {"s-http-site.test.xml": ["http://site.test/a", "http://site.test/b"],
+                  "s-https-b.test_8443.xml": ["https://b.test:8443/"]}
+        self.store([*map(page, sum(others.values(), [])), page("/")])
+        stderr = self.sitemapper("export", "data", "-o", "s.xml").stderr
+        self.assertEqual(locations(self.read("s.xml")), [SITE + "/"])
+        for name, urls in others.items():
+            self.assertEqual(locations(self.read(name)), urls)
+            self.assertIn(name, stderr)
+
+        result = self.sitemapper("export", "data", "--format=sitemap")
+        self.assertEqual(locations(result.stdout), [SITE + "/"])
+        self.assertIn("http://site.test (2) are left out", result.stderr)
+        self.assertEqual(locations(self.export("sitemap", "--sitemap-base=https://b.test:8443/m")),
+                         ["https://b.test:8443/"])
+
+    def test_the_named_file_has_the_site_that_the_start_redirects_to(self):
+        self.store([page("https://blog.site.test/1"), page("https://blog.site.test/2"),
+                    page("/", redirect="https://www.site.test/"), page("https://www.site.test/")])
+        self.assertEqual(locations(self.export("sitemap")), ["https://www.site.test/"])
+
+    def test_says_why_no_page_is_indexable(self):
+        self.store([page("/", metaRobots="noindex"), page("/a", canonical="https://b.test/"),
+                    page("/b", status=404), page("/c", status=500)])
+        self.write("s.xml", "precious")
+        stderr = self.sitemapper("export", "data", "-o", "s.xml", status=3).stderr
+        self.assertIn("2 not HTML with status 200, 1 noindex, 1 with another URL as canonical",
+                      stderr)
+        self.assertEqual(self.read("s.xml"), "precious")
 
     def test_a_body_with_no_type_is_a_page_only_if_it_read_as_one(self):
         self.store([page("/", contentType=None, title="Home"), page("/blob", contentType=None)])
@@ -263,12 +295,17 @@ class Sitemap(ExportTest):
                          [50_000, 1])
         self.assertIn("-o", self.sitemapper("export", "data", "--format=sitemap", status=3).stderr)
 
-    def test_the_index_names_no_part_that_could_not_be_made(self):
+    def test_no_file_is_replaced_unless_all_could_be_made(self):
         self.store([{"url": f"{SITE}/{n}", **HTML} for n in range(50_001)])
         (self.folder / "s-2.xml").mkdir()
+        for name in "s.xml", "s-1.xml":
+            self.write(name, "precious")
         result = self.sitemapper("export", "data", "-o", "s.xml", status=3)
         self.assertIn("cannot create s-2.xml", result.stderr)
-        self.assertEqual(locations(self.read("s.xml")), [f"{SITE}/s-1.xml"])
+        for name in "s.xml", "s-1.xml":
+            self.assertEqual(self.read(name), "precious")
+            self.assertIn(name + ".partial", result.stderr)
+        self.assertEqual(len(locations(self.read("s-1.xml.partial"))), 50_000)
 
     def test_splits_before_50_mb(self):
         self.store([{"url": f"{SITE}/{n}?" + "&" * 2000, **HTML} for n in range(5300)])

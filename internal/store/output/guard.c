@@ -1,22 +1,14 @@
 #include "store/output/guard.h"
 
-#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/str.h"
+#include "base/file.h"
 
 static const char *const crawl_files[] = {
     "crawl.json", "pages.jsonl", "pages.jsonl.zst", "skipped.jsonl", "seeds.jsonl",
 };
-
-static bool is_same_file(const char *path, const struct stat *file)
-{
-    struct stat other;
-    return stat(path, &other) == 0 && other.st_dev == file->st_dev && other.st_ino == file->st_ino;
-}
 
 /* By identity, which sees through links and a shell's redirection. */
 static bool is_read_from(const char *source, const struct stat *file)
@@ -24,10 +16,10 @@ static bool is_read_from(const char *source, const struct stat *file)
     for (size_t i = 0; i < SM_COUNT(crawl_files); i++) {
         char path[PATH_MAX];
         snprintf(path, sizeof path, "%s/%s", source, crawl_files[i]);
-        if (is_same_file(path, file))
+        if (sm_path_is_file(path, file))
             return true;
     }
-    return is_same_file(source, file);
+    return sm_path_is_file(strcmp(source, "-") == 0 ? "/dev/stdin" : source, file);
 }
 
 static bool has_sibling(sm_str folder, const char *name)
@@ -45,7 +37,7 @@ static bool is_among(sm_str folder, sm_list sources)
     if (stat(path, &identity) != 0)
         return false;
     for (size_t i = 0; i < sources.count; i++) {
-        if (is_same_file(sources.items[i], &identity))
+        if (sm_path_is_file(sources.items[i], &identity))
             return true;
     }
     return false;
@@ -54,8 +46,7 @@ static bool is_among(sm_str folder, sm_list sources)
 /* By name, which also covers the files that a crawl has yet to write. */
 static bool is_in_crawl_folder(const char *path, sm_list sources)
 {
-    const char *slash = strrchr(path, '/');
-    const char *name = slash ? slash + 1 : path;
+    const char *name = sm_path_name(path);
     sm_str folder = sm_str_between(path, name);
     for (size_t i = 0; i < SM_COUNT(crawl_files); i++) {
         /* Either of the two alone may as well be an earlier export. */
@@ -76,17 +67,21 @@ sm_status sm_output_guard(const char *path, sm_list sources, sm_error *error)
 {
     bool is_stdout = sm_output_is_stdout(path);
     char resolved[PATH_MAX];
-    bool taken =
-        !is_stdout && is_in_crawl_folder(realpath(path, resolved) ? resolved : path, sources);
+    if (!is_stdout && is_in_crawl_folder(realpath(path, resolved) ? resolved : path, sources))
+        return sm_fail(error, SM_ERR_USAGE, "%s is part of a stored crawl; write somewhere else",
+                       path);
 
     struct stat file;
-    bool exists = (is_stdout ? fstat(STDOUT_FILENO, &file) : stat(path, &file)) == 0;
-    if (exists && S_ISREG(file.st_mode)) {
-        for (size_t i = 0; i < sources.count && !taken; i++)
-            taken = is_read_from(sources.items[i], &file);
-    }
-    if (!taken)
+    if ((is_stdout ? fstat(STDOUT_FILENO, &file) : stat(path, &file)) != 0 ||
+        !S_ISREG(file.st_mode))
         return SM_OK;
-    return sm_fail(error, SM_ERR_USAGE, "%s is part of a stored crawl; write somewhere else",
-                   is_stdout ? "standard output" : path);
+    for (size_t i = 0; i < sources.count; i++) {
+        const char *source = sources.items[i];
+        if (is_read_from(source, &file))
+            return sm_fail(error, SM_ERR_USAGE,
+                           "%s would replace an input of this command (%s); write somewhere else",
+                           is_stdout ? "standard output" : path,
+                           strcmp(source, "-") == 0 ? "standard input" : source);
+    }
+    return SM_OK;
 }

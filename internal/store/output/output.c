@@ -7,52 +7,92 @@
 
 #include "base/error.h"
 #include "base/file.h"
+#include "store/output/draft.h"
 
 /* One huge page should not make a buffer hold on to its memory. */
 #define KEPT_BYTES ((size_t)4 << 20)
 
-sm_status sm_output_open(sm_output *output, const char *path, sm_list sources, sm_error *error)
+static sm_status open_file(sm_output *output, bool grows, sm_error *error)
 {
-    bool is_stdout = sm_output_is_stdout(path);
-    sm_status status = sm_output_guard(path, sources, error);
-    if (status != SM_OK)
-        return status;
-
-    char *name = strdup(is_stdout ? "standard output" : path);
-    if (!name)
-        return sm_fail_memory(error);
-    int fd = is_stdout ? STDOUT_FILENO : open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-    if (fd < 0) {
-        status = sm_fail_errno(error, "create", path);
-        free(name);
-        return status;
+    sm_draft draft;
+    if (!sm_draft_plan(output->name, &draft)) {
+        output->fd = open(output->name, O_WRONLY | O_APPEND | O_CLOEXEC);
+        return output->fd >= 0 ? SM_OK : sm_fail_errno(error, "create", output->name);
     }
-    *output = (sm_output){.name = name, .fd = fd, .is_stdout = is_stdout};
-    return SM_OK;
-}
-
-static bool is_same_file(const sm_output *a, const sm_output *b)
-{
-    struct stat first;
-    struct stat second;
-    return fstat(a->fd, &first) == 0 && fstat(b->fd, &second) == 0 && S_ISREG(first.st_mode) &&
-           first.st_dev == second.st_dev && first.st_ino == second.st_ino;
-}
-
-sm_status sm_output_open_beside(sm_output *output, const char *path, const sm_output *first,
-                                sm_list sources, sm_error *error)
-{
-    sm_status status = sm_output_open(output, path, sources, error);
-    if (status == SM_OK && (output->fd == first->fd || is_same_file(output, first)))
-        return sm_fail(error, SM_ERR_USAGE, "two outputs cannot both go to %s", output->name);
+    bool needs_draft = draft.replaces || !grows;
+    if (!needs_draft)
+        memcpy(draft.path, draft.target, sizeof draft.path);
+    output->replaces = draft.replaces;
+    output->path = strdup(draft.path);
+    output->target = needs_draft ? strdup(draft.target) : NULL;
+    sm_status status = SM_OK;
+    if (!output->path || (needs_draft && !output->target))
+        status = sm_fail_memory(error);
+    else if ((output->fd = sm_draft_create(&draft)) < 0)
+        status = sm_fail_errno(error, "create", output->name);
+    if (status != SM_OK) {
+        free(output->path);
+        output->path = NULL;
+    }
     return status;
 }
 
-/* Pipes and devices cannot be cut back, and stdout may hold what others wrote. */
-static void drop_torn_piece(const sm_output *output)
+static sm_status open_output(sm_output *output, const char *path, sm_list sources, bool grows,
+                             sm_error *error)
 {
-    if (!output->is_stdout && ftruncate(output->fd, (off_t)output->written) == 0)
-        lseek(output->fd, 0, SEEK_END);
+    sm_status status = sm_output_guard(path, sources, error);
+    if (status != SM_OK)
+        return status;
+    bool is_stdout = sm_output_is_stdout(path);
+    *output = (sm_output){
+        .name = strdup(is_stdout ? "standard output" : path),
+        .fd = is_stdout ? STDOUT_FILENO : -1,
+        .is_stdout = is_stdout,
+    };
+    if (!output->name)
+        return sm_fail_memory(error);
+    status = is_stdout ? SM_OK : open_file(output, grows, error);
+    if (status != SM_OK)
+        sm_output_deinit(output);
+    return status;
+}
+
+sm_status sm_output_open(sm_output *output, const char *path, sm_list sources, sm_error *error)
+{
+    return open_output(output, path, sources, false, error);
+}
+
+sm_status sm_output_open_growing(sm_output *output, const char *path, sm_list sources,
+                                 sm_error *error)
+{
+    return open_output(output, path, sources, true, error);
+}
+
+/* The regular file that holds, or will make way for, the output. */
+static bool find_file(const sm_output *output, struct stat *file)
+{
+    return (output->target ? stat(output->target, file) : fstat(output->fd, file)) == 0 &&
+           S_ISREG(file->st_mode);
+}
+
+static bool share_a_target(const sm_output *a, const sm_output *b)
+{
+    char room[PATH_MAX];
+    struct stat folder;
+    return a->target && b->target &&
+           strcmp(sm_path_name(a->target), sm_path_name(b->target)) == 0 &&
+           stat(sm_path_folder(a->target, room), &folder) == 0 &&
+           sm_path_is_file(sm_path_folder(b->target, room), &folder);
+}
+
+sm_status sm_output_check_distinct(const sm_output *a, const sm_output *b, sm_error *error)
+{
+    struct stat first;
+    struct stat second;
+    if (a->fd == b->fd || share_a_target(a, b) ||
+        (find_file(a, &first) && find_file(b, &second) && sm_file_is_same(&first, &second)))
+        return sm_fail(error, SM_ERR_USAGE, "two outputs cannot both go to %s", b->name);
+    return SM_OK;
 }
 
 sm_status sm_output_write(sm_output *output, sm_buf *piece, sm_error *error)
@@ -60,24 +100,54 @@ sm_status sm_output_write(sm_output *output, sm_buf *piece, sm_error *error)
     sm_status status = piece->failed
                            ? sm_fail_memory(error)
                            : sm_file_write(output->fd, sm_buf_str(piece), output->name, error);
+    output->failed |= status != SM_OK;
     if (status == SM_OK)
         output->written += piece->len;
-    else
-        drop_torn_piece(output);
+    else if (output->path && ftruncate(output->fd, (off_t)output->written) == 0)
+        lseek(output->fd, 0, SEEK_END);
     sm_buf_release(piece, KEPT_BYTES);
     return status;
 }
 
-sm_status sm_output_close(sm_output *output, sm_error *error)
+sm_status sm_output_seal(sm_output *output, sm_error *error)
 {
-    if (!output->name)
+    if (!output->name || output->fd < 0)
         return SM_OK;
     sm_status status = sm_output_flush(output, error);
+    /* Otherwise a power cut could leave the name on a file that has no contents yet. */
+    if (status == SM_OK && output->replaces && fdatasync(output->fd) != 0)
+        status = sm_fail_errno(error, "write", output->name);
     /* A network file system may report a full disk only now. */
     if (!output->is_stdout && close(output->fd) != 0 && status == SM_OK)
         status = sm_fail_errno(error, "write", output->name);
     output->fd = -1;
-    sm_output_deinit(output);
+    output->failed |= status != SM_OK;
+    sm_buf_deinit(&output->buf);
+    return status;
+}
+
+static sm_status commit(sm_output *output, sm_error *error)
+{
+    if (output->target && !sm_draft_commit(output->path, output->target))
+        return sm_fail_errno(error, "replace", output->name);
+    free(output->path);
+    output->path = NULL;
+    return SM_OK;
+}
+
+sm_status sm_output_finish(sm_output *outputs, size_t count, bool succeeded, sm_error *error)
+{
+    sm_status status = SM_OK;
+    bool commits = true;
+    for (size_t i = 0; i < count && status == SM_OK; i++) {
+        status = sm_output_seal(&outputs[i], error);
+        commits = commits && !outputs[i].failed && (succeeded || !outputs[i].replaces);
+    }
+    while (count--) {
+        if (status == SM_OK && commits)
+            status = commit(&outputs[count], error);
+        sm_output_deinit(&outputs[count]);
+    }
     return status;
 }
 
@@ -85,7 +155,12 @@ void sm_output_deinit(sm_output *output)
 {
     if (output->name && !output->is_stdout && output->fd >= 0)
         close(output->fd);
+    struct stat file;
+    if (output->path && stat(output->path, &file) == 0 && file.st_size == 0)
+        unlink(output->path);
     free(output->name);
+    free(output->path);
+    free(output->target);
     sm_buf_deinit(&output->buf);
     *output = (sm_output){0};
 }

@@ -1,4 +1,10 @@
-/* A file or stdout, written in large pieces. A zeroed one is closed, and harmless to close. */
+/*
+ * The one way to write an output: a file or stdout, in large pieces.
+ *
+ * A file is written as a draft, and takes its name in one step once it is whole. An existing file
+ * is replaced only by a run that succeeded. A draft that gets no name stays, unless it is empty.
+ * Devices and pipes are written directly. A zeroed output is closed, and harmless to close.
+ */
 #ifndef SM_OUTPUT_OUTPUT_H
 #define SM_OUTPUT_OUTPUT_H
 
@@ -8,22 +14,26 @@
 #define SM_OUTPUT_PIECE_BYTES ((size_t)64 << 10)
 
 typedef struct sm_output {
-    sm_buf buf; /* append here */
-    char *name; /* for messages; NULL while closed */
-    int fd;
+    sm_buf buf;   /* append here */
+    char *name;   /* for messages; NULL while closed */
+    char *path;   /* of the file that was created, until it is finished; else NULL */
+    char *target; /* the name that a draft is to take; else NULL */
+    int fd;       /* negative once it is sealed */
     bool is_stdout;
+    bool replaces; /* the target exists */
+    bool failed;   /* a write did, so the draft gets no name */
     uint64_t written;
 } sm_output;
 
-/*
- * Creates or empties `path`; NULL and "-" are stdout. Refuses, as SM_ERR_USAGE, a file of any
- * stored crawl, and a pages file among `sources`, the crawls being read.
- */
+/* NULL and "-" are stdout. Refuses what sm_output_guard does. */
 sm_status sm_output_open(sm_output *output, const char *path, sm_list sources, sm_error *error);
 
-/* The same for a second output, which must not be the file that `first` has open. */
-sm_status sm_output_open_beside(sm_output *output, const char *path, const sm_output *first,
-                                sm_list sources, sm_error *error);
+/* For contents that are of use as they grow, such as lines: a new file has its name at once. */
+sm_status sm_output_open_growing(sm_output *output, const char *path, sm_list sources,
+                                 sm_error *error);
+
+/* Refuses, as SM_ERR_USAGE, two open outputs that go to the same file. */
+sm_status sm_output_check_distinct(const sm_output *a, const sm_output *b, sm_error *error);
 
 /* Writes and empties `piece`. When that fails, a file is cut back to the pieces before it. */
 sm_status sm_output_write(sm_output *output, sm_buf *piece, sm_error *error);
@@ -39,10 +49,22 @@ static inline sm_status sm_output_drain(sm_output *output, sm_error *error)
     return output->buf.len < SM_OUTPUT_PIECE_BYTES ? SM_OK : sm_output_flush(output, error);
 }
 
-/* Flushes and closes. */
-sm_status sm_output_close(sm_output *output, sm_error *error);
+/* Ends the writing, and frees the buffer and the descriptor. Finishing does this if need be. */
+sm_status sm_output_seal(sm_output *output, sm_error *error);
 
-/* Closes, and drops what was not written. */
+/*
+ * Closes outputs that belong together. Their drafts get their names, the first one last, if all are
+ * whole and either the run `succeeded` or none of them would replace a file.
+ */
+sm_status sm_output_finish(sm_output *outputs, size_t count, bool succeeded, sm_error *error);
+
+/* Finishes the only output of a run that succeeded. */
+static inline sm_status sm_output_close(sm_output *output, sm_error *error)
+{
+    return sm_output_finish(output, 1, true, error);
+}
+
+/* Closes, drops what was not written, and replaces nothing. */
 void sm_output_deinit(sm_output *output);
 
 #endif

@@ -1,0 +1,23 @@
+/* The files that a command writes: none may be one that it reads, and a draft that stays is named.
+ */
+#ifndef CLI_OUTPUTS_H
+#define CLI_OUTPUTS_H
+
+#include "command.h"
+
+/*
+ * Lists the call's `inputs`, and refuses an output option that names one. Call it again when the
+ * config has changed. Returns an exit status, and has reported why.
+ */
+int cli_check_outputs(cli_call *call);
+
+/* The same for an output that no option names. */
+int cli_check_output(cli_call *call, const char *path);
+
+/* The file that takes what is written to the output `path` just now. */
+const char *cli_output_in_progress(const char *path);
+
+/* Names each draft that did not become its output. Safe in a signal handler. */
+void cli_report_drafts(void);
+
+#endif
