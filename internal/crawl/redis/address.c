@@ -104,7 +104,7 @@ bool sm_redis_is_name(sm_str text)
     return is_plain(text, false) && text.len <= MAX_NAME_BYTES;
 }
 
-static void add_made_name(sm_list start_urls, sm_buf *name)
+static void add_default_name(sm_list start_urls, sm_buf *name)
 {
     const char *first = start_urls.items[0];
     for (size_t i = 1; i < start_urls.count; i++) {
@@ -130,6 +130,6 @@ sm_status sm_redis_add_name(const char *given, sm_list start_urls, sm_buf *name,
     if (given)
         sm_buf_add_text(name, given);
     else
-        add_made_name(start_urls, name);
+        add_default_name(start_urls, name);
     return name->failed ? sm_fail_memory(error) : SM_OK;
 }

@@ -1,4 +1,4 @@
-/* Looking at shared crawls and deleting them, from outside. */
+/* Inspects and deletes shared crawls without joining them. */
 #include "base/error.h"
 #include "crawl/redis/client.h"
 #include "crawl/redis/scripts.h"
@@ -28,7 +28,7 @@ static sm_status choose_crawl(sm_redis *redis, const sm_config *config, sm_error
 typedef sm_status keys_handler(sm_redis *redis, const redisReply *keys, void *context,
                                sm_error *error);
 
-/* Hands over, batch by batch, the crawl's keys that go on with the pattern `suffix`. */
+/* Calls `handler` with each batch of the crawl's keys whose ending matches the pattern `suffix`. */
 static sm_status scan(sm_redis *redis, const char *suffix, keys_handler *handler, void *context,
                       sm_error *error)
 {
@@ -147,7 +147,7 @@ static sm_status unlink_keys(sm_redis *redis, const redisReply *keys, void *cont
     return status;
 }
 
-/* The first key goes last: until then it keeps a new crawl from starting among the remains. */
+/* The state key is deleted last, as it keeps a new crawl from starting on leftover keys. */
 sm_status sm_shared_delete(const sm_config *config, bool force, sm_error *error)
 {
     sm_redis redis;
@@ -157,7 +157,7 @@ sm_status sm_shared_delete(const sm_config *config, bool force, sm_error *error)
     if (status == SM_OK)
         status = choose_crawl(&redis, config, error);
     if (status == SM_OK)
-        status = sm_redis_run(&redis, sm_redis_condemn_script, &arguments, error);
+        status = sm_redis_run(&redis, sm_redis_delete_script, &arguments, error);
     if (status == SM_OK)
         status = scan(&redis, ":*", unlink_keys, NULL, error);
     if (status == SM_OK)

@@ -62,12 +62,12 @@ void sm_redis_deinit(sm_redis *redis)
     sm_arena_deinit(&redis->arena);
 }
 
-static sm_status fail_for_now(sm_redis *redis, const char *cause, sm_error *error)
+static sm_status fail_temporarily(sm_redis *redis, const char *cause, sm_error *error)
 {
     sm_status status =
         sm_fail(error, SM_ERR_IO, "cannot reach Redis at %s: %s", redis->address.label, cause);
     disconnect(redis);
-    redis->is_away = true;
+    redis->is_unavailable = true;
     return status;
 }
 
@@ -83,7 +83,7 @@ static bool is_temporary(sm_str code)
     return false;
 }
 
-static sm_status explain(sm_redis *redis, sm_error *error)
+static sm_status fail_by_reply(sm_redis *redis, sm_error *error)
 {
     const char *label = redis->address.label;
     const char *message = redis->reply->str;
@@ -94,7 +94,7 @@ static sm_status explain(sm_redis *redis, sm_error *error)
         return sm_fail(error, refused ? SM_ERR_USAGE : SM_ERR_IO, "the shared crawl %s at %s %.*s",
                        sm_buf_text(&redis->name), label, SM_STR_ARG(rest));
     if (is_temporary(code) || strstr(message, "max number of clients"))
-        return fail_for_now(redis, message, error);
+        return fail_temporarily(redis, message, error);
     if (sm_str_equal(code, SM_STR("OOM")))
         return sm_fail(error, SM_ERR_IO, "Redis at %s is out of memory: raise its maxmemory",
                        label);
@@ -107,8 +107,8 @@ static sm_status explain(sm_redis *redis, sm_error *error)
 }
 
 /* Sends the arguments of `head` and then those of `tail` as one command. */
-static sm_status converse(sm_redis *redis, const sm_redis_command *head,
-                          const sm_redis_command *tail, sm_error *error)
+static sm_status send_command(sm_redis *redis, const sm_redis_command *head,
+                              const sm_redis_command *tail, sm_error *error)
 {
     char count[24];
     snprintf(count, sizeof count, "*%zu\r\n", head->count + tail->count);
@@ -124,21 +124,22 @@ static sm_status converse(sm_redis *redis, const sm_redis_command *head,
     redis->reply = NULL;
     if (redisGetReply(redis->context, (void **)&redis->reply) != REDIS_OK) {
         bool timed_out = redis->context->err == REDIS_ERR_IO && errno == EAGAIN;
-        return fail_for_now(redis, timed_out ? "it does not answer" : redis->context->errstr,
-                            error);
+        return fail_temporarily(redis, timed_out ? "it does not answer" : redis->context->errstr,
+                                error);
     }
-    return redis->reply->type == REDIS_REPLY_ERROR ? explain(redis, error) : SM_OK;
+    return redis->reply->type == REDIS_REPLY_ERROR ? fail_by_reply(redis, error) : SM_OK;
 }
 
 /* Sends a command of up to three words; an empty `second` is left out. */
-static sm_status say(sm_redis *redis, const char *verb, sm_str second, sm_str last, sm_error *error)
+static sm_status send_words(sm_redis *redis, const char *verb, sm_str second, sm_str last,
+                            sm_error *error)
 {
     sm_redis_command command = {0};
     sm_redis_add_text(&command, verb);
     if (second.len)
         sm_redis_add(&command, second);
     sm_redis_add(&command, last);
-    sm_status status = converse(redis, &command, &(sm_redis_command){0}, error);
+    sm_status status = send_command(redis, &command, &(sm_redis_command){0}, error);
     sm_buf_deinit(&command.arguments);
     return status;
 }
@@ -146,17 +147,17 @@ static sm_status say(sm_redis *redis, const char *verb, sm_str second, sm_str la
 static sm_status log_in(sm_redis *redis, sm_error *error)
 {
     const sm_redis_address *address = &redis->address;
-    sm_status status = say(redis, "AUTH", address->user, address->password, error);
-    if (status != SM_ERR_IO || redis->is_away)
+    sm_status status = send_words(redis, "AUTH", address->user, address->password, error);
+    if (status != SM_ERR_IO || redis->is_unavailable)
         return status;
-    /* The server's own words may quote the command. */
+    /* The server's message may quote the command. */
     return sm_fail(error, status, "Redis at %s does not accept the password", address->label);
 }
 
 static sm_status connect_if_needed(sm_redis *redis, sm_error *error)
 {
     const sm_redis_address *address = &redis->address;
-    redis->is_away = false;
+    redis->is_unavailable = false;
     if (redis->context)
         return SM_OK;
     struct timeval timeout = {.tv_sec = TIMEOUT_S};
@@ -164,14 +165,14 @@ static sm_status connect_if_needed(sm_redis *redis, sm_error *error)
     if (!redis->context)
         return sm_fail_memory(error);
     if (redis->context->err || redisSetTimeout(redis->context, timeout) != REDIS_OK)
-        return fail_for_now(redis, redis->context->errstr, error);
+        return fail_temporarily(redis, redis->context->errstr, error);
     fcntl(redis->context->fd, F_SETFD, FD_CLOEXEC);
 
     char database[24];
     snprintf(database, sizeof database, "%llu", (unsigned long long)address->database);
     sm_status status = address->password.len ? log_in(redis, error) : SM_OK;
     if (status == SM_OK && address->database)
-        status = say(redis, "SELECT", SM_ABSENT, sm_str_of(database), error);
+        status = send_words(redis, "SELECT", SM_ABSENT, sm_str_of(database), error);
     if (status != SM_OK)
         disconnect(redis);
     return status;
@@ -180,12 +181,12 @@ static sm_status connect_if_needed(sm_redis *redis, sm_error *error)
 sm_status sm_redis_call(sm_redis *redis, const sm_redis_command *command, sm_error *error)
 {
     sm_status status = connect_if_needed(redis, error);
-    return status == SM_OK ? converse(redis, command, &(sm_redis_command){0}, error) : status;
+    return status == SM_OK ? send_command(redis, command, &(sm_redis_command){0}, error) : status;
 }
 
 static sm_status load(sm_redis *redis, const char *script, sm_error *error)
 {
-    sm_status status = say(redis, "SCRIPT", SM_STR("LOAD"), sm_str_of(script), error);
+    sm_status status = send_words(redis, "SCRIPT", SM_STR("LOAD"), sm_str_of(script), error);
     if (status == SM_ERR_IO && redis->reply && redis->reply->str &&
         strstr(redis->reply->str, "compiling"))
         return sm_fail(error, status, "Redis at %s is too old: a shared crawl needs version 7",
@@ -212,7 +213,7 @@ sm_status sm_redis_run(sm_redis *redis, const char *script, const sm_redis_comma
     sm_redis_add_text(&head, redis->script_digest);
     sm_redis_add_number(&head, 1);
     sm_redis_add_key(&head, redis, "");
-    status = converse(redis, &head, arguments, error);
+    status = send_command(redis, &head, arguments, error);
     sm_buf_deinit(&head.arguments);
     return status;
 }

@@ -1,4 +1,4 @@
-/* A blocking connection to Redis, for one thread at a time, that is made whenever it is needed. */
+/* A blocking Redis client for one thread at a time. It connects, and reconnects, on demand. */
 #ifndef SM_REDIS_CLIENT_H
 #define SM_REDIS_CLIENT_H
 
@@ -6,7 +6,7 @@
 
 #include "crawl/redis/address.h"
 
-/* A command in the making. A zeroed one is empty. */
+/* A command being built. A zeroed one is empty. */
 typedef struct sm_redis_command {
     sm_buf arguments; /* as on the wire */
     size_t count;
@@ -28,8 +28,8 @@ typedef struct sm_redis {
     redisContext *context;
     const char *loaded_script; /* on this connection */
     char script_digest[41];
-    redisReply *reply; /* the latest */
-    bool is_away;      /* the latest call failed in a way that may pass */
+    redisReply *reply;   /* the latest */
+    bool is_unavailable; /* the latest call failed, and is worth repeating */
 } sm_redis;
 
 /* Does not connect yet. sm_redis_deinit must follow either way. */

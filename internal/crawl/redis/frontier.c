@@ -9,7 +9,7 @@
 #include "sitemapper/shared.h"
 
 enum {
-    TALLY_MS = 100
+    RATE_PERIOD_MS = 100
 };
 
 static sm_status shared_start(void *self, const sm_frontier_host *host, sm_error *error)
@@ -23,14 +23,14 @@ static sm_status shared_start(void *self, const sm_frontier_host *host, sm_error
         status = sm_thread_start(&member->sync_thread, sm_member_sync_main, member, error);
     member->sync_runs = status == SM_OK;
     if (status == SM_OK)
-        status = sm_thread_start(&member->link_thread, sm_member_link_main, member, error);
-    member->link_runs = status == SM_OK;
+        status = sm_thread_start(&member->update_thread, sm_member_update_main, member, error);
+    member->update_runs = status == SM_OK;
     return status;
 }
 
 static sm_status unlock(sm_member *member, sm_status status)
 {
-    sm_member_nudge(member);
+    sm_member_reschedule(member);
     pthread_mutex_unlock(&member->lock);
     return status;
 }
@@ -84,13 +84,13 @@ static sm_status shared_open(void *self, sm_error *error)
     return unlock(member, SM_OK);
 }
 
-static void tally(sm_member *member, size_t leased, int64_t now_us)
+static void count_leases(sm_member *member, size_t leased, int64_t now_us)
 {
-    int64_t elapsed_ms = (now_us - member->tally_us) / SM_US_PER_MS;
-    if (elapsed_ms >= TALLY_MS) {
-        member->lease_pace = member->lease_count * TALLY_MS / (uint64_t)elapsed_ms;
+    int64_t elapsed_ms = (now_us - member->period_start_us) / SM_US_PER_MS;
+    if (elapsed_ms >= RATE_PERIOD_MS) {
+        member->lease_rate = member->lease_count * RATE_PERIOD_MS / (uint64_t)elapsed_ms;
         member->lease_count = 0;
-        member->tally_us = now_us;
+        member->period_start_us = now_us;
     }
     member->lease_count += leased;
 }
@@ -99,22 +99,22 @@ static sm_status shared_lease(void *self, sm_leases *leases, sm_error *error)
 {
     sm_member *member = self;
     sm_scheduler *scheduler = &member->scheduler;
-    *leases = (sm_leases){leases->entries, leases->room, .wait_ms = TALLY_MS};
+    *leases = (sm_leases){leases->entries, leases->room, .wait_ms = RATE_PERIOD_MS};
     pthread_mutex_lock(&member->lock);
     int64_t now_us = sm_now_us();
     sm_status status = report_failure(member, error);
-    if (status == SM_OK && member->has_lost)
+    if (status == SM_OK && member->has_lost_leases)
         status = sm_scheduler_drop_queued(scheduler, error);
     if (status == SM_OK && sm_member_is_ready(member) && now_us < member->leases_end_us)
         status = sm_scheduler_lease(scheduler, leases, now_us, error);
-    tally(member, leases->count, now_us);
+    count_leases(member, leases->count, now_us);
     if (leases->room)
-        member->is_hungry = leases->count < leases->room;
+        member->has_idle_jobs = leases->count < leases->room;
     leases->finished = member->is_finished && sm_scheduler_is_idle(scheduler);
     return unlock(member, status);
 }
 
-/* The link thread must not read a list with half an item. */
+/* The update thread must not read a list with half an item. */
 static sm_status check_list(sm_buf *packed, sm_error *error)
 {
     if (!packed->failed)
@@ -204,14 +204,14 @@ static void end_thread(sm_member *member, pthread_t thread, bool *order, pthread
     pthread_join(thread, NULL);
 }
 
-/* In this order, so that the last exchange acknowledges all that was written. */
+/* In this order, so that the last update acknowledges all that was written. */
 static void end_threads(sm_member *member)
 {
     if (member->sync_runs)
-        end_thread(member, member->sync_thread, &member->stops_syncing, &member->sync_needed);
-    if (member->link_runs)
-        end_thread(member, member->link_thread, &member->is_leaving, &member->link_needed);
-    member->sync_runs = member->link_runs = false;
+        end_thread(member, member->sync_thread, &member->should_stop_syncing, &member->sync_needed);
+    if (member->update_runs)
+        end_thread(member, member->update_thread, &member->is_leaving, &member->update_needed);
+    member->sync_runs = member->update_runs = false;
 }
 
 static sm_status shared_stop(void *self, sm_error *error)
@@ -219,8 +219,8 @@ static sm_status shared_stop(void *self, sm_error *error)
     sm_member *member = self;
     end_threads(member);
     if (member->is_finished)
-        sm_member_say(member, "the shared crawl is over; pages of all its processes: %llu",
-                      (unsigned long long)member->pages);
+        sm_member_notify(member, "the shared crawl is over; pages of all its processes: %llu",
+                         (unsigned long long)member->pages);
     return report_failure(member, error);
 }
 
@@ -233,18 +233,18 @@ static void shared_destroy(void *self)
         &member->pauses,
         &member->written,
         &member->durable,
-        &member->link.scratch,
-        &member->link.request.arguments,
-        &member->link.held_turns,
+        &member->update.scratch,
+        &member->update.request.arguments,
+        &member->update.held_turns,
     };
     for (size_t i = 0; i < SM_COUNT(buffers); i++)
         sm_buf_deinit(buffers[i]);
-    sm_redis_deinit(&member->link.redis);
+    sm_redis_deinit(&member->update.redis);
     sm_spool_deinit(&member->outbox);
     if (member->host)
         sm_scheduler_deinit(&member->scheduler);
     member->visited.ops->destroy(member->visited.self);
-    pthread_cond_destroy(&member->link_needed);
+    pthread_cond_destroy(&member->update_needed);
     pthread_cond_destroy(&member->sync_needed);
     pthread_mutex_destroy(&member->lock);
     free(member);
@@ -273,7 +273,7 @@ sm_status sm_frontier_shared(sm_visited visited, sm_frontier *out, sm_error *err
     }
     member->visited = visited;
     pthread_mutex_init(&member->lock, NULL);
-    pthread_cond_init(&member->link_needed, NULL);
+    pthread_cond_init(&member->update_needed, NULL);
     pthread_cond_init(&member->sync_needed, NULL);
     *out = (sm_frontier){&ops, member};
     return SM_OK;

@@ -1,4 +1,4 @@
-/* Entering a shared crawl: see lua/join.lua. */
+/* Joins a shared crawl: see lua/join.lua. */
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -12,16 +12,16 @@
 #include "crawl/redis/scripts.h"
 
 enum {
-    LOADING_PATIENCE_S = 10, /* short, as nothing can interrupt it */
-    LOADING_PAUSE_MS = 100,
+    STARTUP_WAIT_S = 10, /* short, as nothing can interrupt it */
+    STARTUP_PAUSE_MS = 100,
 };
 
 static sm_status choose_name(sm_member *member, sm_error *error)
 {
-    unsigned long long chance[2];
-    if (getrandom(chance, sizeof chance, 0) != sizeof chance)
+    unsigned long long bits[2];
+    if (getrandom(bits, sizeof bits, 0) != sizeof bits)
         return sm_fail_errno(error, "get", "random bytes");
-    snprintf(member->name, sizeof member->name, "%016llx%016llx", chance[0], chance[1]);
+    snprintf(member->name, sizeof member->name, "%016llx%016llx", bits[0], bits[1]);
     return SM_OK;
 }
 
@@ -76,57 +76,59 @@ static void write_request(const sm_member *member, sm_redis_command *request)
     sm_buf_deinit(&text);
 }
 
-static void greet(sm_member *member)
+static void announce(sm_member *member)
 {
-    sm_redis *redis = &member->link.redis;
+    sm_redis *redis = &member->update.redis;
     const char *name = sm_buf_text(&redis->name);
     sm_str phase = sm_redis_text(redis->reply, 0);
     if (sm_str_equal(phase, SM_STR("new")))
-        sm_member_say(member, "started the shared crawl %s at %s", name, redis->address.label);
+        sm_member_notify(member, "started the shared crawl %s at %s", name, redis->address.label);
     else if (sm_str_equal(phase, SM_STR("finished")))
-        sm_member_say(member,
-                      "the shared crawl %s at %s has already finished: to crawl again, remove it "
-                      "with `sitemapper shared delete` or give another --redis-name",
-                      name, redis->address.label);
+        sm_member_notify(
+            member,
+            "the shared crawl %s at %s has already finished: to crawl again, remove it "
+            "with `sitemapper shared delete` or give another --redis-name",
+            name, redis->address.label);
     else
-        sm_member_say(member, "joined the shared crawl %s at %s; other processes running: %lld",
-                      name, redis->address.label, (long long)sm_redis_number(redis->reply, 1));
+        sm_member_notify(member, "joined the shared crawl %s at %s; other processes running: %lld",
+                         name, redis->address.label, (long long)sm_redis_number(redis->reply, 1));
     if (!sm_redis_number(redis->reply, 2))
-        sm_member_say(member,
-                      "warning: Redis at %s refuses INFO, so its maxmemory-policy is unknown; "
-                      "under an allkeys policy it could lose the crawl's keys unnoticed",
-                      redis->address.label);
+        sm_member_notify(member,
+                         "warning: Redis at %s refuses INFO, so its maxmemory-policy is unknown; "
+                         "under an allkeys policy it could lose the crawl's keys unnoticed",
+                         redis->address.label);
 }
 
 /* A server that cannot be reached is likelier a wrong address than an outage, and fails at once. */
-static sm_status send_request(sm_link_state *link, sm_error *error)
+static sm_status send_request(sm_update_state *update, sm_error *error)
 {
-    int64_t until_us = sm_now_us() + LOADING_PATIENCE_S * SM_US_PER_S;
+    int64_t until_us = sm_now_us() + STARTUP_WAIT_S * SM_US_PER_S;
     for (;;) {
-        sm_status status = sm_redis_run(&link->redis, sm_redis_join_script, &link->request, error);
-        if (!link->redis.is_away || !link->redis.reply || sm_now_us() > until_us)
+        sm_status status =
+            sm_redis_run(&update->redis, sm_redis_join_script, &update->request, error);
+        if (!update->redis.is_unavailable || !update->redis.reply || sm_now_us() > until_us)
             return status;
-        usleep(LOADING_PAUSE_MS * SM_US_PER_MS);
+        usleep(STARTUP_PAUSE_MS * SM_US_PER_MS);
     }
 }
 
 sm_status sm_member_join(sm_member *member, sm_error *error)
 {
     const sm_config *config = member->host->config;
-    sm_link_state *link = &member->link;
+    sm_update_state *update = &member->update;
     member->lease_us = (int64_t)(config->redis_lease_s * SM_US_PER_S);
-    sm_status status = sm_redis_init(&link->redis, config->redis, error);
+    sm_status status = sm_redis_init(&update->redis, config->redis, error);
     if (status == SM_OK)
-        status = sm_redis_add_name(config->redis_name, member->host->start_urls, &link->redis.name,
-                                   error);
+        status = sm_redis_add_name(config->redis_name, member->host->start_urls,
+                                   &update->redis.name, error);
     if (status == SM_OK)
         status = choose_name(member, error);
     if (status != SM_OK)
         return status;
 
-    write_request(member, &link->request);
-    status = send_request(link, error);
+    write_request(member, &update->request);
+    status = send_request(update, error);
     if (status == SM_OK)
-        greet(member);
+        announce(member);
     return status;
 }

@@ -5,7 +5,7 @@
 #include "base/clock.h"
 
 enum {
-    MANY_HOSTS_STOCK = 4000
+    MANY_HOSTS_PREFETCH = 4000
 };
 
 static bool may_span_hosts(const sm_config *config)
@@ -15,24 +15,25 @@ static bool may_span_hosts(const sm_config *config)
 }
 
 /*
- * The stock is one round of requests and what was lately used in a tenth of a second: enough to
- * hide a round trip, and little to keep from others. If hands are idle all the same, the stock may
- * be all for a slow host, with work for other hosts further down the queue.
+ * Prefetches one round of requests, plus as many entries as were leased in the last 100 ms: enough
+ * to hide a round trip, and few enough to leave work for other processes. If jobs are idle anyway,
+ * the prefetched entries may all be for one slow host, so it reads further down the queue.
  */
-uint64_t sm_member_appetite(const sm_member *member)
+uint64_t sm_member_entries_wanted(const sm_member *member)
 {
     const sm_config *config = member->host->config;
     const sm_scheduler *scheduler = &member->scheduler;
-    uint64_t stock = config->concurrency ? (uint64_t)config->concurrency : SM_DEFAULT_CONCURRENCY;
-    stock += SM_MAX(member->lease_pace, member->lease_count);
-    if (member->is_hungry && may_span_hosts(config))
-        stock = SM_MAX(stock, MANY_HOSTS_STOCK);
-    if (!sm_member_is_ready(member) || 4 * scheduler->queued > 3 * stock)
+    uint64_t prefetch =
+        config->concurrency ? (uint64_t)config->concurrency : SM_DEFAULT_CONCURRENCY;
+    prefetch += SM_MAX(member->lease_rate, member->lease_count);
+    if (member->has_idle_jobs && may_span_hosts(config))
+        prefetch = SM_MAX(prefetch, MANY_HOSTS_PREFETCH);
+    if (!sm_member_is_ready(member) || 4 * scheduler->queued > 3 * prefetch)
         return 0;
-    return SM_MIN(stock - scheduler->queued, SM_EXCHANGE_BATCH);
+    return SM_MIN(prefetch - scheduler->queued, SM_UPDATE_BATCH);
 }
 
-/* Finished work shares the visited set, under ids of its own. */
+/* Finished URLs are kept in the visited set too, with one bit of the id flipped. */
 static sm_status visit_done(sm_member *member, sm_visit *visit, sm_error *error)
 {
     visit->id.bytes[0] ^= 1;
@@ -41,7 +42,7 @@ static sm_status visit_done(sm_member *member, sm_visit *visit, sm_error *error)
 
 sm_status sm_member_note_done(sm_member *member, sm_id id, bool is_page, sm_error *error)
 {
-    member->has_done_work = true;
+    member->has_finished_work = true;
     sm_visit visit = {.id = id, .mark = is_page ? SM_MARK_CLAIMED : SM_MARK_PASSED_OVER};
     return visit_done(member, &visit, error);
 }
@@ -50,7 +51,7 @@ sm_status sm_member_recall_done(sm_member *member, sm_id id, bool *is_done, bool
                                 sm_error *error)
 {
     sm_visit visit = {.id = id};
-    sm_status status = member->has_done_work ? visit_done(member, &visit, error) : SM_OK;
+    sm_status status = member->has_finished_work ? visit_done(member, &visit, error) : SM_OK;
     *is_done = visit.before != SM_MARK_UNSEEN;
     *is_page = visit.before == SM_MARK_CLAIMED;
     return status;
@@ -73,7 +74,7 @@ void sm_member_fail(sm_member *member, sm_status status, const sm_error *error)
     member->host->wake(member->host->context);
 }
 
-void sm_member_say(const sm_member *member, const char *format, ...)
+void sm_member_notify(const sm_member *member, const char *format, ...)
 {
     char text[1200];
     va_list args;

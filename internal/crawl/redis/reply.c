@@ -1,10 +1,10 @@
-/* Acting on what lua/exchange.lua returns. */
+/* Acting on what lua/update.lua returns. */
 #include "base/clock.h"
 #include "crawl/frontier/turns.h"
 #include "crawl/redis/member.h"
 
 enum {
-    PART_FACTS,
+    PART_STATE,
     PART_NEWS,
     PART_PAUSES,
     PART_TURNS,
@@ -13,13 +13,13 @@ enum {
 };
 
 enum {
-    FACT_FINISHED,
-    FACT_LOST,
-    FACT_CUT,
-    FACT_FINDINGS,
-    FACT_LEVEL,
-    FACT_BACKLOG,
-    FACT_PAGES,
+    STATE_FINISHED,
+    STATE_LOST,
+    STATE_CUT,
+    STATE_FINDINGS,
+    STATE_LEVEL,
+    STATE_BACKLOG,
+    STATE_PAGES,
 };
 
 enum {
@@ -31,7 +31,7 @@ static sm_status fail_as_damaged(sm_member *member, sm_error *error)
 {
     return sm_fail(error, SM_ERR_FORMAT,
                    "the shared crawl %s holds something that this version did not write",
-                   sm_buf_text(&member->link.redis.name));
+                   sm_buf_text(&member->update.redis.name));
 }
 
 static sm_status read_news(sm_member *member, const redisReply *news, sm_error *error)
@@ -40,17 +40,17 @@ static sm_status read_news(sm_member *member, const redisReply *news, sm_error *
     sm_status status = SM_OK;
     for (size_t i = 0; status == SM_OK && i < news->elements; i++)
         status = host->learn(host->context, sm_redis_text(news, i), error);
-    member->link.news_known += (int64_t)news->elements;
+    member->update.news_known += (int64_t)news->elements;
     return status;
 }
 
 /* Work that was finished after its lease was lost will be handed out again, perhaps to us. */
-static sm_status retire_acknowledgements(sm_member *member, sm_error *error)
+static sm_status remove_acknowledgements(sm_member *member, sm_error *error)
 {
     const sm_acknowledgement *sent = (const sm_acknowledgement *)(void *)member->durable.data;
-    size_t count = member->link.acknowledgements;
+    size_t count = member->update.acknowledgements;
     sm_status status = SM_OK;
-    for (size_t i = 0; member->has_lost && status == SM_OK && i < count; i++) {
+    for (size_t i = 0; member->has_lost_leases && status == SM_OK && i < count; i++) {
         if (!sent[i].is_repeat)
             status = sm_member_note_done(member, sent[i].id, sent[i].is_page, error);
     }
@@ -72,14 +72,14 @@ static sm_status read_pauses(sm_member *member, const redisReply *pauses, int64_
 /* Redis read its clock between our sending and now, so a turn starts late and ends early. */
 static void read_turns(sm_member *member, const redisReply *turns, int64_t now_us)
 {
-    sm_link_state *link = &member->link;
+    sm_update_state *update = &member->update;
     for (size_t i = 0; i < turns->elements; i += 3) {
         sm_str site = sm_redis_text(turns, i);
         int64_t wait_us = sm_redis_number(turns, i + 1);
-        int64_t end_us = link->sent_us + wait_us + sm_redis_number(turns, i + 2);
+        int64_t end_us = update->sent_us + wait_us + sm_redis_number(turns, i + 2);
         bool granted = wait_us >= 0;
         if (granted && member->host->config->delay_s > 0)
-            sm_pack_str(&link->held_turns, site);
+            sm_pack_str(&update->held_turns, site);
         sm_turns_grant(&member->scheduler.hosts, site,
                        now_us + (granted ? wait_us : TURN_RETRY_MS * SM_US_PER_MS),
                        granted ? end_us : 0);
@@ -129,59 +129,60 @@ static sm_status read_entries(sm_member *member, const redisReply *entries, bool
     return status;
 }
 
-static void read_facts(sm_member *member, const redisReply *facts)
+static void read_state(sm_member *member, const redisReply *state)
 {
-    member->leases_end_us = member->link.sent_us + member->lease_us;
-    member->is_finished = sm_redis_number(facts, FACT_FINISHED);
-    member->has_lost |= sm_redis_number(facts, FACT_LOST) != 0;
-    member->level = (uint32_t)sm_redis_number(facts, FACT_LEVEL);
-    member->backlog = (uint64_t)sm_redis_number(facts, FACT_BACKLOG);
+    member->leases_end_us = member->update.sent_us + member->lease_us;
+    member->is_finished = sm_redis_number(state, STATE_FINISHED);
+    member->has_lost_leases |= sm_redis_number(state, STATE_LOST) != 0;
+    member->level = (uint32_t)sm_redis_number(state, STATE_LEVEL);
+    member->backlog = (uint64_t)sm_redis_number(state, STATE_BACKLOG);
     member->backlog_peak = SM_MAX(member->backlog_peak, member->backlog);
-    member->pages = (uint64_t)sm_redis_number(facts, FACT_PAGES);
+    member->pages = (uint64_t)sm_redis_number(state, STATE_PAGES);
 }
 
 static sm_status read_work(sm_member *member, const redisReply *reply, int64_t now_us,
                            sm_error *error)
 {
-    const redisReply *facts = sm_redis_item(reply, PART_FACTS);
-    read_facts(member, facts);
-    sm_status status = retire_acknowledgements(member, error);
-    if (member->has_lost && sm_scheduler_is_idle(&member->scheduler) && !member->unreported)
-        member->has_lost = false;
+    const redisReply *state = sm_redis_item(reply, PART_STATE);
+    read_state(member, state);
+    sm_status status = remove_acknowledgements(member, error);
+    if (member->has_lost_leases && sm_scheduler_is_idle(&member->scheduler) && !member->unreported)
+        member->has_lost_leases = false;
     if (status == SM_OK)
         status = read_pauses(member, sm_redis_item(reply, PART_PAUSES), now_us, error);
     read_turns(member, sm_redis_item(reply, PART_TURNS), now_us);
     if (status == SM_OK)
         status = read_entries(member, sm_redis_item(reply, PART_ENTRIES),
-                              sm_redis_number(facts, FACT_CUT), error);
+                              sm_redis_number(state, STATE_CUT), error);
     return status;
 }
 
 sm_status sm_member_read_reply(sm_member *member, sm_error *error)
 {
     const sm_frontier_host *host = member->host;
-    const redisReply *reply = member->link.redis.reply;
-    const redisReply *facts = sm_redis_item(reply, PART_FACTS);
+    const redisReply *reply = member->update.redis.reply;
+    const redisReply *state = sm_redis_item(reply, PART_STATE);
     int64_t now_us = sm_now_us();
-    member->link.round_trip_us =
-        SM_MIN(now_us - member->link.sent_us, MAX_ROUND_TRIP_MS * SM_US_PER_MS);
+    member->update.round_trip_us =
+        SM_MIN(now_us - member->update.sent_us, MAX_ROUND_TRIP_MS * SM_US_PER_MS);
     if (reply->elements != PART_COUNT)
         return fail_as_damaged(member, error);
-    if (sm_redis_number(facts, FACT_LOST))
-        sm_member_say(member, "this process was silent for too long, and its work went to others");
+    if (sm_redis_number(state, STATE_LOST))
+        sm_member_notify(member,
+                         "this process was silent for too long, and its work went to others");
 
-    /* These two come first, as the entries and the end are to be judged by them. */
-    host->pool_findings(host->context, (unsigned)sm_redis_number(facts, FACT_FINDINGS));
+    /* These two come first, as they decide the scope of the entries and how the crawl ends. */
+    host->pool_findings(host->context, (unsigned)sm_redis_number(state, STATE_FINDINGS));
     sm_status status = read_news(member, sm_redis_item(reply, PART_NEWS), error);
     if (status != SM_OK)
         return status;
 
     pthread_mutex_lock(&member->lock);
     status = read_work(member, reply, now_us, error);
-    bool has_news =
-        member->is_finished || member->has_lost || (member->is_hungry && member->scheduler.queued);
+    bool should_wake = member->is_finished || member->has_lost_leases ||
+                       (member->has_idle_jobs && member->scheduler.queued);
     pthread_mutex_unlock(&member->lock);
-    if (has_news)
+    if (should_wake)
         host->wake(host->context);
     return status;
 }

@@ -1,51 +1,51 @@
-/* The arguments of an exchange, in the order in which lua/exchange.lua reads them. */
+/* The arguments of an update, in the order in which lua/update.lua reads them. */
 #include "base/clock.h"
 #include "base/error.h"
 #include "crawl/frontier/turns.h"
 #include "crawl/redis/member.h"
 
-/* WAYS in the script. */
-typedef enum way {
-    WAY_LINK,
-    WAY_SHORTCUT,
-    WAY_CHAIN,
-    WAY_AGAIN,
-    WAY_PASSED,
-} way;
+/* ROUTES in the script. */
+typedef enum route {
+    ROUTE_LINK,
+    ROUTE_SHORTCUT,
+    ROUTE_CHAIN,
+    ROUTE_AGAIN,
+    ROUTE_PASSED,
+} route;
 
-static way way_of(const sm_entry *entry)
+static route route_of(const sm_entry *entry)
 {
     if (entry->skip != SM_SKIP_NONE)
-        return WAY_PASSED;
+        return ROUTE_PASSED;
     if (entry->flags & SM_ENTRY_AGAIN)
-        return WAY_AGAIN;
+        return ROUTE_AGAIN;
     if (entry->chain.len)
-        return WAY_CHAIN;
-    return entry->flags & SM_ENTRY_SHORTCUT ? WAY_SHORTCUT : WAY_LINK;
+        return ROUTE_CHAIN;
+    return entry->flags & SM_ENTRY_SHORTCUT ? ROUTE_SHORTCUT : ROUTE_LINK;
 }
 
 static void add_header(sm_member *member, bool leaving)
 {
-    sm_link_state *link = &member->link;
-    sm_redis_command *request = &link->request;
+    sm_update_state *update = &member->update;
+    sm_redis_command *request = &update->request;
     const sm_frontier_host *host = member->host;
     bool ready = sm_member_is_ready(member) && !member->is_leaving;
     sm_redis_add_text(request, member->name);
-    sm_redis_add_number(request, ++link->number);
+    sm_redis_add_number(request, ++update->number);
     sm_redis_add_number(request, member->lease_us);
     sm_redis_add_text(request, leaving ? "leaving" : ready ? "ready" : "busy");
-    sm_redis_add_number(request, member->outbox.count > SM_EXCHANGE_BATCH);
-    sm_redis_add_number(request, (int64_t)sm_member_appetite(member));
+    sm_redis_add_number(request, member->outbox.count > SM_UPDATE_BATCH);
+    sm_redis_add_number(request, (int64_t)sm_member_entries_wanted(member));
     sm_redis_add_number(request, (int64_t)(member->scheduler.queued + member->scheduler.unsettled));
     sm_redis_add_number(request, host->pool_findings(host->context, 0));
-    sm_redis_add_number(request, link->news_known);
+    sm_redis_add_number(request, update->news_known);
 }
 
 static void add_news(sm_member *member)
 {
     for (sm_unpacker from = {.rest = sm_buf_str(&member->news)}; from.rest.len;)
-        sm_redis_add(&member->link.request, sm_unpack_str(&from));
-    sm_redis_end_list(&member->link.request);
+        sm_redis_add(&member->update.request, sm_unpack_str(&from));
+    sm_redis_end_list(&member->update.request);
     sm_buf_reset(&member->news);
 }
 
@@ -56,33 +56,33 @@ static void add_entry(sm_member *member, sm_str packed)
     uint32_t level = member->host->config->depth == SM_UNLIMITED ? 0 : sm_entry_level(&entry);
     uint32_t wire_level = htole32(level);
 
-    sm_buf *item = &member->link.scratch;
+    sm_buf *item = &member->update.scratch;
     item->len = 0;
-    sm_buf_add_char(item, (char)way_of(&entry));
+    sm_buf_add_char(item, (char)route_of(&entry));
     sm_buf_append(item, &wire_level, sizeof wire_level);
     sm_buf_add(item, packed);
-    sm_redis_add(&member->link.request, sm_buf_str(item));
+    sm_redis_add(&member->update.request, sm_buf_str(item));
 }
 
 static sm_status add_entries(sm_member *member, sm_error *error)
 {
-    for (size_t i = 0; i < SM_EXCHANGE_BATCH && member->outbox.count; i++) {
+    for (size_t i = 0; i < SM_UPDATE_BATCH && member->outbox.count; i++) {
         sm_str packed;
         sm_status status = sm_spool_pop(&member->outbox, &member->scheduler.spill, &packed, error);
         if (status != SM_OK)
             return status;
         add_entry(member, packed);
     }
-    sm_redis_end_list(&member->link.request);
+    sm_redis_end_list(&member->update.request);
     return SM_OK;
 }
 
 /* They stay in `durable` until the reply says whether they counted. */
 static void add_acknowledgements(sm_member *member)
 {
-    sm_redis_command *request = &member->link.request;
+    sm_redis_command *request = &member->update.request;
     const sm_acknowledgement *all = (const sm_acknowledgement *)(void *)member->durable.data;
-    size_t most = SM_MIN(member->durable.len / sizeof *all, SM_EXCHANGE_BATCH);
+    size_t most = SM_MIN(member->durable.len / sizeof *all, SM_UPDATE_BATCH);
     uint64_t sent_count = member->added_count - member->outbox.count;
     size_t count = 0;
     for (; count < most && all[count].added_count <= sent_count; count++) {
@@ -91,12 +91,12 @@ static void add_acknowledgements(sm_member *member)
         sm_redis_add_text(request, all[count].is_page ? "page" : "other");
     }
     sm_redis_end_list(request);
-    member->link.acknowledgements = count;
+    member->update.acknowledgements = count;
 }
 
 static void add_pauses(sm_member *member, int64_t now_us)
 {
-    sm_redis_command *request = &member->link.request;
+    sm_redis_command *request = &member->update.request;
     for (sm_unpacker from = {.rest = sm_buf_str(&member->pauses)}; from.rest.len;) {
         sm_redis_add(request, sm_unpack_str(&from));
         sm_redis_add_number(request, (int64_t)sm_unpack_number(&from) - now_us);
@@ -107,54 +107,54 @@ static void add_pauses(sm_member *member, int64_t now_us)
 
 static void add_ended_turns(sm_member *member, int64_t now_us)
 {
-    sm_link_state *link = &member->link;
-    sm_buf *still_held = &link->scratch;
+    sm_update_state *update = &member->update;
+    sm_buf *still_held = &update->scratch;
     still_held->len = 0;
-    for (sm_unpacker from = {.rest = sm_buf_str(&link->held_turns)}; from.rest.len;) {
+    for (sm_unpacker from = {.rest = sm_buf_str(&update->held_turns)}; from.rest.len;) {
         sm_str site = sm_unpack_str(&from);
         int64_t free_us = sm_turns_end_us(&member->scheduler.hosts, site, now_us);
         if (free_us == INT64_MAX) {
             sm_pack_str(still_held, site);
         } else {
-            sm_redis_add(&link->request, site);
-            sm_redis_add_number(&link->request, free_us - now_us);
+            sm_redis_add(&update->request, site);
+            sm_redis_add_number(&update->request, free_us - now_us);
         }
     }
-    sm_redis_end_list(&link->request);
-    link->held_turns.len = 0;
-    sm_buf_add(&link->held_turns, sm_buf_str(still_held));
+    sm_redis_end_list(&update->request);
+    update->held_turns.len = 0;
+    sm_buf_add(&update->held_turns, sm_buf_str(still_held));
 }
 
-static void add_wishes(sm_member *member)
+static void add_turn_requests(sm_member *member)
 {
-    sm_link_state *link = &member->link;
+    sm_update_state *update = &member->update;
     sm_str site;
     sm_turn_wish wish;
     while (sm_turns_take_wish(&member->scheduler.hosts, &site, &wish)) {
-        sm_redis_add(&link->request, site);
+        sm_redis_add(&update->request, site);
         /* Not knowing when within a round trip Redis looked at its clock costs that much. */
-        sm_redis_add_number(&link->request, wish.length_us + link->round_trip_us);
-        sm_redis_add_number(&link->request, wish.gap_us);
-        sm_redis_add_number(&link->request, member->host->config->delay_s > 0);
+        sm_redis_add_number(&update->request, wish.length_us + update->round_trip_us);
+        sm_redis_add_number(&update->request, wish.gap_us);
+        sm_redis_add_number(&update->request, member->host->config->delay_s > 0);
     }
-    sm_redis_end_list(&link->request);
+    sm_redis_end_list(&update->request);
 }
 
 sm_status sm_member_write_request(sm_member *member, bool leaving, sm_error *error)
 {
-    sm_link_state *link = &member->link;
-    sm_buf_reset(&link->request.arguments);
-    link->request.count = 0;
+    sm_update_state *update = &member->update;
+    sm_buf_reset(&update->request.arguments);
+    update->request.count = 0;
 
     pthread_mutex_lock(&member->lock);
-    link->sent_us = sm_now_us();
+    update->sent_us = sm_now_us();
     add_header(member, leaving);
     add_news(member);
     sm_status status = add_entries(member, error);
     add_acknowledgements(member);
-    add_pauses(member, link->sent_us);
-    add_ended_turns(member, link->sent_us);
-    add_wishes(member);
+    add_pauses(member, update->sent_us);
+    add_ended_turns(member, update->sent_us);
+    add_turn_requests(member);
     pthread_mutex_unlock(&member->lock);
-    return link->scratch.failed || link->held_turns.failed ? sm_fail_memory(error) : status;
+    return update->scratch.failed || update->held_turns.failed ? sm_fail_memory(error) : status;
 }

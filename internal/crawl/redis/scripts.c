@@ -7,7 +7,7 @@
 #define LUA(name)    SM_EMBED_FILE("internal/crawl/redis/lua/" name ".lua")
 
 SM_EMBED(sm_redis_join_script, FLAGS("no-cluster") LUA("state") LUA("join"));
-SM_EMBED(sm_redis_exchange_script,
-         FLAGS("no-cluster") LUA("state") LUA("marks") LUA("queue") LUA("turns") LUA("exchange"));
+SM_EMBED(sm_redis_update_script,
+         FLAGS("no-cluster") LUA("state") LUA("marks") LUA("queue") LUA("turns") LUA("update"));
 SM_EMBED(sm_redis_progress_script, FLAGS("no-cluster,no-writes") LUA("state") LUA("progress"));
-SM_EMBED(sm_redis_condemn_script, FLAGS("no-cluster,allow-oom") LUA("state") LUA("condemn"));
+SM_EMBED(sm_redis_delete_script, FLAGS("no-cluster,allow-oom") LUA("state") LUA("delete"));

@@ -3,8 +3,8 @@
 #define SM_REDIS_SCRIPTS_H
 
 extern const char sm_redis_join_script[];
-extern const char sm_redis_exchange_script[];
+extern const char sm_redis_update_script[];
 extern const char sm_redis_progress_script[];
-extern const char sm_redis_condemn_script[];
+extern const char sm_redis_delete_script[];
 
 #endif

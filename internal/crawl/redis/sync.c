@@ -7,11 +7,11 @@ enum {
     SYNC_MS = 200
 };
 
-/* Once a process has nothing left to do, the whole crawl may be waiting for its word. */
+/* An idle process syncs at once, as the others may be waiting for its acknowledgements. */
 static bool wait_for_lines(sm_member *member)
 {
     int64_t due_us = sm_now_us() + SYNC_MS * SM_US_PER_MS;
-    while (!member->stops_syncing) {
+    while (!member->should_stop_syncing) {
         if (!member->written.len)
             pthread_cond_wait(&member->sync_needed, &member->lock);
         else if (sm_scheduler_is_idle(&member->scheduler) || sm_now_us() >= due_us)
@@ -40,7 +40,7 @@ void *sm_member_sync_main(void *self)
         if (member->durable.failed)
             status = sm_fail_memory(&error);
         sm_buf_deinit(&batch);
-        sm_member_nudge(member);
+        sm_member_reschedule(member);
     }
     pthread_mutex_unlock(&member->lock);
     if (status != SM_OK)

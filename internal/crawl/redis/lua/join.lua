@@ -1,6 +1,6 @@
--- Makes the crawl if it is new, and lets a process in if it agrees with the others.
+-- Creates the crawl if it is new, and admits a process whose settings match.
 
-local LATE_US = 60 * 1000000 -- to come this soon after the end is to be late, not to run again
+local LATE_US = 60 * 1000000 -- a process that joins this soon after the end is not a rerun
 
 local member = next_text()
 local scope = next_text()  -- JSON, fixed for good
@@ -60,7 +60,7 @@ local function differences(their_json, our_json)
     return found[1] and table.concat(found, ', ')
 end
 
-local function find_objection()
+local function find_conflict()
     if state.phase == 'deleting' then
         return 'is partly deleted: finish that with `sitemapper shared delete`'
     end
@@ -89,9 +89,9 @@ local is_new = not state.phase
 if is_new then
     create()
 end
-local objection = find_objection()
-if objection then
-    return refuse(objection)
+local conflict = find_conflict()
+if conflict then
+    return refuse(conflict)
 end
 
 local others = count_running()

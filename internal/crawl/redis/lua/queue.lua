@@ -23,12 +23,12 @@ local function claim(entry)
 end
 
 -- Returns whether the entry went ahead of the queue.
-local function add(way, level, entry)
-    if way == 'chain' or way == 'again' then
-        local is_repeat = raise_mark(id_of(entry), CLAIMED) == CLAIMED and way == 'chain'
+local function add(route, level, entry)
+    if route == 'chain' or route == 'again' then
+        local is_repeat = raise_mark(id_of(entry), CLAIMED) == CLAIMED and route == 'chain'
         redis.call('XADD', AHEAD, '*', is_repeat and 'repeat' or 'first', entry)
         return true
-    elseif way == 'passed' then
+    elseif route == 'passed' then
         if raise_mark(id_of(entry), PASSED_OVER) == UNSEEN then
             hold('passed', entry)
         end
@@ -36,7 +36,7 @@ local function add(way, level, entry)
         claim(entry)
     else
         local before = raise_mark(id_of(entry), WAITING)
-        if before < WAITING or (before == WAITING and way == 'shortcut') then
+        if before < WAITING or (before == WAITING and route == 'shortcut') then
             hold(level, entry)
             redis.call('ZADD', key('levels'), level, level)
         end
@@ -62,7 +62,7 @@ local function read(stream, member, count, from)
 end
 
 -- The entries get new stream ids, so whatever their old holder still acknowledges has no effect.
-local function take_back(member)
+local function reclaim(member)
     for _, stream in ipairs(STREAMS) do
         repeat
             local ids = {}
@@ -105,7 +105,7 @@ local function is_cut()
     return state.max_pages >= 0 and state.pages >= state.max_pages
 end
 
--- Each leased entry may become a page, so the budget in a dead holder's hands returns with them.
+-- Each leased entry may become a page, so it counts against the budget until it is reclaimed.
 local function budget_room()
     if state.max_pages < 0 or is_cut() or state.phase ~= 'crawling' then
         return math.huge

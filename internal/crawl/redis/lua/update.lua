@@ -1,17 +1,17 @@
--- All that a process has to tell and to ask, in one atomic step. redis/request.c writes the
+-- Takes the output of a process and gives it more work, atomically. redis/request.c writes the
 -- arguments in the order in which they are read here, and redis/reply.c reads the result.
 --
--- Exchanges are numbered. One that comes twice gets its first reply again, so a lost reply costs
--- nothing; one that skips a number shows that Redis has forgotten something.
+-- Updates are numbered. One that comes twice gets its first reply again, so a lost reply costs
+-- nothing; one that skips a number shows that Redis has lost data.
 
--- Leases run on a clock that all but stands still while Redis is away or no process calls.
+-- Leases run on a clock that nearly stops while Redis is down or no process calls.
 local LONGEST_TICK_US = 250000
-local WAYS = {[0] = 'link', 'shortcut', 'chain', 'again', 'passed'}
+local ROUTES = {[0] = 'link', 'shortcut', 'chain', 'again', 'passed'}
 
 local member = next_text()
 local number = next_number()
 local lease_us = next_number()
-local stance = next_text() -- 'busy', 'ready' for entries, or 'leaving'
+local status = next_text() -- 'busy', 'ready' for entries, or 'leaving'
 local has_more = next_number() == 1 -- to add, so an empty queue is not the end
 local wanted = next_number()
 local holding = next_number()
@@ -24,14 +24,14 @@ local function is_intact()
 end
 
 -- Returns whether the process had lost its leases.
-local function keep_time()
+local function renew_leases()
     state.clock_us = state.clock_us + math.max(math.min(now_us - state.time_us, LONGEST_TICK_US), 0)
     state.time_us = now_us
-    local had_lost = redis.call('ZADD', key('live'), state.clock_us + lease_us, member) == 1
+    local had_lost_leases = redis.call('ZADD', key('live'), state.clock_us + lease_us, member) == 1
     for _, silent in ipairs(redis.call('ZRANGEBYSCORE', key('live'), '-inf', state.clock_us)) do
-        take_back(silent)
+        reclaim(silent)
     end
-    return had_lost
+    return had_lost_leases
 end
 
 local function share_news()
@@ -45,8 +45,8 @@ end
 local function add_entries()
     local ahead = 0
     for item in next_item do
-        local way, level, start = struct.unpack('<BI4', item)
-        if state.phase == 'crawling' and add(WAYS[way], level, item:sub(start)) then
+        local route, level, start = struct.unpack('<BI4', item)
+        if state.phase == 'crawling' and add(ROUTES[route], level, item:sub(start)) then
             ahead = ahead + 1
         end
     end
@@ -88,8 +88,8 @@ local function fair_share()
     return math.ceil(count_open() / redis.call('ZCARD', key('live'))) - holding
 end
 
-local function exchange()
-    local had_lost = keep_time()
+local function update()
+    local had_lost_leases = renew_leases()
     state.findings = bit.bor(state.findings, findings)
     local news = share_news()
     local redirects = add_entries()
@@ -97,20 +97,20 @@ local function exchange()
     local turns = arrange_turns()
 
     local entries = {}
-    if stance == 'ready' and not had_lost then
+    if status == 'ready' and not had_lost_leases then
         advance(has_more)
         entries = deliver(member, math.min(wanted, fair_share()), redirects)
     end
-    if stance == 'leaving' or state.phase == 'finished' then
-        take_back(member)
+    if status == 'leaving' or state.phase == 'finished' then
+        reclaim(member)
     end
     save_state()
 
-    local facts = {
-        state.phase == 'finished' and 1 or 0, had_lost and 1 or 0, is_cut() and 1 or 0,
+    local figures = {
+        state.phase == 'finished' and 1 or 0, had_lost_leases and 1 or 0, is_cut() and 1 or 0,
         state.findings, state.level, count_open() - state.leased, state.pages,
     }
-    return {facts, news, list_pauses(), turns, entries}
+    return {figures, news, list_pauses(), turns, entries}
 end
 
 local last = is_intact() and redis.call('HGET', key('members'), member)
@@ -121,7 +121,7 @@ local last_number, reply = cmsgpack.unpack(last)
 if number > last_number + 1 then
     return redis.error_reply('STOP has lost its latest changes: Redis went back to an older state')
 elseif number == last_number + 1 then
-    reply = exchange()
+    reply = update()
     redis.call('HSET', key('members'), member, cmsgpack.pack(number, reply))
 end
 return reply
