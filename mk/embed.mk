@@ -2,9 +2,11 @@
 
 REDIS_SCRIPTS := $(call objects,internal/crawl/redis/scripts.c)
 VIEW_ASSETS := $(call objects,internal/analyse/view/assets.c)
+PAGE_SCRIPTS := $(call objects,internal/net/render/tab.c)
 
 $(REDIS_SCRIPTS): $(wildcard internal/crawl/redis/lua/*.lua)
 $(VIEW_ASSETS): $(wildcard $(addprefix internal/analyse/view/web/*.,html css js))
+$(PAGE_SCRIPTS): $(wildcard internal/net/render/page/*.js)
 
 # Link-time optimisation cannot see the symbols that their assembly defines.
-$(REDIS_SCRIPTS) $(VIEW_ASSETS): SM_CFLAGS += -fno-lto
+$(REDIS_SCRIPTS) $(VIEW_ASSETS) $(PAGE_SCRIPTS): SM_CFLAGS += -fno-lto

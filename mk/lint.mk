@@ -21,7 +21,7 @@ lint-scripts:
 
 # NODE_PATH lets Debian's eslint find its modules under a Node.js from elsewhere too.
 lint-web:
-	@NODE_PATH=/usr/share/nodejs eslint internal/analyse/view/web
+	@NODE_PATH=/usr/share/nodejs eslint internal/analyse/view/web internal/net/render/page
 	@tsc --project internal/analyse/view/web
 
 lint-c:

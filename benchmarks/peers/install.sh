@@ -7,9 +7,10 @@ folder=$1
 mkdir -p "$folder"
 
 if command -v npm >/dev/null; then
-    npm install --prefix "$folder" --no-audit --no-fund @spider-rs/spider-rs@0.0.157
+    npm install --prefix "$folder" --no-audit --no-fund @spider-rs/spider-rs@0.0.157 \
+        playwright-core@1 esbuild@0 react@18 react-dom@18 react-router-dom@6
 else
-    echo "No npm, so no spider-rs." >&2
+    echo "No npm, so no spider-rs or Playwright." >&2
 fi
 
 if ! command -v micromamba >/dev/null; then

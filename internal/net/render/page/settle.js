@@ -1,0 +1,140 @@
+// Keeps the page in its tab and apart from earlier pages, and takes it step by step to its end.
+
+const HORIZON_MS = 5000; // timers run for this long after the last new link
+const MAX_CLOCK_MS = 60000;
+const STEP_MS = 100; // the timers of one step, between which requests go unnoticed
+const MAX_SCROLLS = 50;
+const QUIET_MS = 15; // of real time, for work that nothing here can see
+const BLANK_QUIET_MS = 1000; // the same while the page shows nothing
+
+const warnings = new Set();
+let destination = null;
+let addressAtRest = null; // scrolling may change the address, which is no redirect
+let isFirstStep = true;
+let horizon = HORIZON_MS;
+let mostLinks = 0;
+let scrolls = 0;
+let sizeAtScroll = -1;
+
+try {
+  window.name = "";
+  sessionStorage.clear();
+  localStorage.clear();
+} catch (error) {
+  // A sandboxed document has no storage.
+}
+history.back = history.forward = history.go = () => {};
+Object.defineProperty(history, "length", {value: 1});
+window.open = () => null;
+delete window.SharedWorker;
+for (const type of ["beforeunload", "pagehide", "unload", "visibilitychange"]) {
+  addEventListener(type, event => event.stopImmediatePropagation(), true);
+}
+
+navigation.addEventListener("navigate", event => {
+  const {url, sameDocument} = event.destination;
+  if (sameDocument) {
+    return;
+  }
+  event.preventDefault();
+  const source = event.sourceElement;
+  if (event.formData || source instanceof HTMLFormElement || (source && source.form)) {
+    warnings.add(`a form was not submitted to ${url}`);
+  } else if (url === location.href) {
+    warnings.add("the page was not reloaded");
+  } else if (/^https?:/.test(url) && event.downloadRequest === null &&
+             !document.querySelector("meta[http-equiv=refresh i]")) {
+    destination = url;
+  }
+});
+
+async function runTimers(until) {
+  await rest();
+  for (let next = clock.next(); next.due <= until && !destination; next = clock.next()) {
+    clock.fire(next.id);
+    await rest();
+  }
+}
+
+function survey() {
+  const found = {size: 0, links: 0, hasShadowRoots: false};
+  for (const element of allElements(document)) {
+    found.size++;
+    found.links += element.localName === "a";
+    found.hasShadowRoots = found.hasShadowRoots || Boolean(element.shadowRoot);
+  }
+  return found;
+}
+
+async function changesWithin(ms) {
+  let hasChanged = false;
+  let observer;
+  await within(ms, new Promise(resolve => {
+    observer = new MutationObserver(() => resolve(hasChanged = true));
+    observer.observe(document, {childList: true, subtree: true});
+  }));
+  observer.disconnect();
+  return hasChanged;
+}
+
+// Does the next thing that could make the page show more. False when there is none.
+async function advance() {
+  if (document.links.length > mostLinks) {
+    mostLinks = document.links.length;
+    horizon = Math.max(horizon, Math.min(clock.now + HORIZON_MS, MAX_CLOCK_MS));
+  }
+  const {due} = clock.next();
+  if (due <= horizon) {
+    await runTimers(Math.min(due + STEP_MS, horizon));
+    return true;
+  }
+  const {size, links, hasShadowRoots} = survey();
+  if (size > sizeAtScroll && scrolls === MAX_SCROLLS) {
+    warnings.add(`the page was still growing after ${MAX_SCROLLS} scrolls to its end`);
+  } else if (size > sizeAtScroll) {
+    sizeAtScroll = size;
+    const timersBefore = clock.lastId;
+    addressAtRest = scrolls++ ? addressAtRest : location.href;
+    await scrollToEnd();
+    if (listensToScrolling() || clock.lastId > timersBefore) {
+      horizon = Math.max(horizon, clock.now + 1000);
+      await rest();
+      return true;
+    }
+  }
+  const isBlank = !links && !hasShadowRoots && !(document.body && document.body.innerText.trim());
+  const hasChanged = await changesWithin(isBlank ? BLANK_QUIET_MS : QUIET_MS);
+  await rest();
+  return (hasChanged && survey().size > size) || clock.next().due <= horizon;
+}
+
+function outcome(maxLength) {
+  const address = destination || addressAtRest || location.href;
+  const result = {location: address, warnings: [...warnings], usedDatabase};
+  if (destination) {
+    return result;
+  }
+  const {links, hasShadowRoots} = survey();
+  const html = serialise(hasShadowRoots);
+  return html.length > maxLength ? {isTooLarge: true} : {...result, html, hasLinks: links > 0};
+}
+
+// "rest" lets the page come to rest, "advance" moves it on, and "end" takes it as it is.
+// The result is empty until the page has ended.
+async function step(action, maxLength) {
+  if (action === "end") {
+    for (let next = clock.next(); next.due <= horizon; next = clock.next()) {
+      clock.fire(next.id);
+      await null;
+    }
+    return outcome(maxLength);
+  }
+  if (isFirstStep && document.readyState === "loading") {
+    await within(PATIENCE_MS, firstEvent(document, "readystatechange"));
+  }
+  isFirstStep = false;
+  const goesOn = action === "rest" ? await rest().then(() => true) : await advance();
+  return goesOn && !destination ? {} : outcome(maxLength);
+}
+
+Object.defineProperty(window, "sitemapperStep", {value: step});

@@ -1,0 +1,277 @@
+/*
+ * A page settles in steps. Its timers stand still (page/clock.js), and each step lets its thread
+ * come to rest. If nothing is loading after a step, the next may move the page on: run its next
+ * timers, or scroll. When nothing is left to do, the step returns the document (page/settle.js).
+ */
+#include "net/render/tab.h"
+
+#include <utlist.h>
+
+#include "base/clock.h"
+#include "base/embed.h"
+#include "base/json.h"
+
+#define PAGE_FILE(name) SM_EMBED_FILE("internal/net/render/page/" name)
+
+extern const char sm_render_script[];
+SM_EMBED(sm_render_script, PAGE_FILE("clock.js") PAGE_FILE("activity.js") PAGE_FILE("scroll.js")
+                               PAGE_FILE("serialise.js") PAGE_FILE("settle.js"));
+
+#define OPENING_US  (60 * SM_US_PER_S)
+#define OVERTIME_US (3 * SM_US_PER_S)
+
+enum {
+    PAGES_PER_TAB = 250 /* a new process then takes over, which keeps memory flat */
+};
+
+static int64_t call(sm_tab *tab, const char *method, const char *members)
+{
+    sm_devtools *devtools = &tab->host->devtools;
+    sm_buf_add_text(sm_devtools_begin(devtools, tab->session.text, method), members);
+    return sm_devtools_end(devtools);
+}
+
+static void await(sm_tab *tab, sm_tab_state state, int64_t id)
+{
+    tab->state = state;
+    tab->awaited_id = id;
+}
+
+void sm_tab_open(sm_tab *tab)
+{
+    tab->deadline_us = tab->host->now_us + OPENING_US;
+    await(tab, SM_TAB_MAKING_CONTEXT, call(tab, "Target.createBrowserContext", ""));
+}
+
+static int64_t call_with_id(sm_tab *tab, const char *method, const char *members,
+                            const sm_devtools_id *last)
+{
+    sm_buf *out = sm_devtools_begin(&tab->host->devtools, "", method);
+    sm_buf_add_text(out, members);
+    sm_json_add_string(out, sm_str_of(last->text));
+    return sm_devtools_end(&tab->host->devtools);
+}
+
+static int64_t prepare(sm_tab *tab)
+{
+    call(tab, "Inspector.enable", "");
+    call(tab, "Page.enable", "");
+    call(tab, "Network.enable", "\"maxTotalBufferSize\":0,\"maxPostDataSize\":1");
+    call(tab, "Fetch.enable", "");
+    sm_buf script = {0};
+    sm_buf_printf(&script, "if (window === top) (() => {\n\"use strict\";\n%s})();",
+                  sm_render_script);
+    int64_t id =
+        sm_devtools_call(&tab->host->devtools, tab->session.text,
+                         "Page.addScriptToEvaluateOnNewDocument", "source", sm_buf_str(&script));
+    tab->host->lacked_memory |= script.failed;
+    sm_buf_deinit(&script);
+    return id;
+}
+
+static void go_on_opening(sm_tab *tab, yajl_val result)
+{
+    if (!result) {
+        tab->state = SM_TAB_BROKEN;
+    } else if (tab->state == SM_TAB_MAKING_CONTEXT) {
+        tab->context = sm_devtools_id_at(result, "browserContextId");
+        call_with_id(tab, "Browser.setDownloadBehavior",
+                     "\"behavior\":\"deny\",\"browserContextId\":", &tab->context);
+        await(tab, SM_TAB_MAKING_TARGET,
+              call_with_id(tab, "Target.createTarget",
+                           "\"url\":\"about:blank\",\"width\":1280,\"height\":1024,"
+                           "\"browserContextId\":",
+                           &tab->context));
+    } else if (tab->state == SM_TAB_MAKING_TARGET) {
+        tab->target = sm_devtools_id_at(result, "targetId");
+        await(tab, SM_TAB_ATTACHING,
+              call_with_id(tab, "Target.attachToTarget",
+                           "\"flatten\":true,\"targetId\":", &tab->target));
+    } else if (tab->state == SM_TAB_ATTACHING) {
+        tab->session = sm_devtools_id_at(result, "sessionId");
+        await(tab, SM_TAB_PREPARING, prepare(tab));
+    } else {
+        tab->state = SM_TAB_IDLE;
+    }
+}
+
+static sm_rendering *release_page(sm_tab *tab)
+{
+    sm_rendering *page = tab->page;
+    if (page)
+        sm_tab_drop_requests(tab);
+    tab->page = NULL;
+    tab->has_document = tab->needs_replies = false;
+    await(tab, SM_TAB_IDLE, 0);
+    return page;
+}
+
+sm_rendering *sm_tab_close(sm_tab *tab)
+{
+    sm_rendering *page = release_page(tab);
+    if (*tab->context.text)
+        call_with_id(tab, "Target.disposeBrowserContext", "\"browserContextId\":", &tab->context);
+    *tab = (sm_tab){.host = tab->host};
+    return page;
+}
+
+static void fail(sm_tab *tab, const char *why)
+{
+    sm_rendering *page = sm_tab_close(tab);
+    if (page) {
+        page->failure = sm_str_of(why);
+        DL_APPEND(tab->host->finished, page);
+    }
+}
+
+static void navigate(sm_tab *tab, sm_tab_state state, sm_str url)
+{
+    await(tab, state,
+          sm_devtools_call(&tab->host->devtools, tab->session.text, "Page.navigate", "url", url));
+}
+
+void sm_tab_show(sm_tab *tab, sm_rendering *page)
+{
+    tab->page = page;
+    tab->ticked_us = tab->host->now_us;
+    tab->deadline_us = tab->host->now_us + OPENING_US;
+    bool is_used = tab->pages_shown++ > 0;
+    if (is_used)
+        call(tab, "Network.clearBrowserCookies", "");
+    if (is_used && sm_str_contains(page->url, SM_STR("#")))
+        navigate(tab, SM_TAB_BLANKING, SM_STR("about:blank"));
+    else
+        navigate(tab, SM_TAB_NAVIGATING, page->url);
+}
+
+/* `action` is one of those that page/settle.js lists. */
+static void step(sm_tab *tab, sm_tab_state state, const char *action)
+{
+    sm_devtools *devtools = &tab->host->devtools;
+    sm_buf_printf(sm_devtools_begin(devtools, tab->session.text, "Runtime.evaluate"),
+                  "\"expression\":\"sitemapperStep('%s', %zu)\","
+                  "\"awaitPromise\":true,\"returnByValue\":true",
+                  action, tab->host->setup.max_document_bytes);
+    tab->began_loading = false;
+    await(tab, state, sm_devtools_end(devtools));
+}
+
+static void step_unless_waiting(sm_tab *tab, const char *action)
+{
+    if (tab->state == SM_TAB_SETTLING && !tab->awaited_id && !sm_tab_is_loading(tab) &&
+        !(tab->needs_replies && sm_tab_has_slow_requests(tab)))
+        step(tab, SM_TAB_SETTLING, action);
+}
+
+static void finish(sm_tab *tab, yajl_val result)
+{
+    sm_rendering *page = tab->page;
+    page->location = sm_arena_copy(&page->arena, sm_devtools_text(result, "location"));
+    page->html = sm_arena_copy(&page->arena, sm_devtools_text(result, "html"));
+    yajl_val warnings = sm_devtools_get(result, "warnings", yajl_t_array);
+    for (size_t i = 0; warnings && i < warnings->u.array.len; i++) {
+        if (YAJL_IS_STRING(warnings->u.array.values[i]))
+            sm_rendering_warn(page, "render", "%.400s", warnings->u.array.values[i]->u.string);
+    }
+    if (tab->state == SM_TAB_OVERTIME)
+        sm_rendering_warn(page, "render", "the page had not settled when its time was up");
+
+    /* The page's script clears the storage that can be cleared at once, as each page starts. */
+    bool is_worn = tab->state == SM_TAB_OVERTIME || tab->pages_shown >= PAGES_PER_TAB ||
+                   sm_devtools_get(result, "usedDatabase", yajl_t_true);
+    if (is_worn)
+        sm_tab_close(tab);
+    else
+        release_page(tab);
+    DL_APPEND(tab->host->finished, page);
+}
+
+static void on_step_done(sm_tab *tab, yajl_val reply)
+{
+    yajl_val result = sm_devtools_get(reply, "result.value", yajl_t_object);
+    bool is_last = tab->state == SM_TAB_OVERTIME;
+    bool has_ended = sm_devtools_text(result, "location").ptr;
+    bool has_left = has_ended && !sm_devtools_text(result, "html").ptr;
+    if (!result || (is_last && !has_ended)) {
+        fail(tab, "its scripts replaced or broke the document");
+    } else if (sm_devtools_get(result, "isTooLarge", yajl_t_true) ||
+               sm_devtools_text(result, "html").len > tab->host->setup.max_document_bytes) {
+        fail(tab, "the rendered document is larger than --max-body");
+    } else if (is_last || has_left) {
+        finish(tab, result);
+    } else if (!has_ended || tab->began_loading || sm_tab_is_loading(tab)) {
+        step_unless_waiting(tab, "advance");
+    } else {
+        tab->needs_replies =
+            sm_tab_has_slow_requests(tab) && !sm_devtools_get(result, "hasLinks", yajl_t_true);
+        if (!tab->needs_replies)
+            finish(tab, result);
+    }
+}
+
+static void on_reply(sm_tab *tab, yajl_val result)
+{
+    tab->awaited_id = 0;
+    if (!tab->page) {
+        go_on_opening(tab, result);
+    } else if (tab->state == SM_TAB_BLANKING) {
+        navigate(tab, SM_TAB_NAVIGATING, tab->page->url);
+    } else if (tab->state != SM_TAB_NAVIGATING) {
+        on_step_done(tab, result);
+    } else if (!result || !tab->has_document || sm_devtools_text(result, "errorText").ptr) {
+        fail(tab, "the browser would not show it");
+    } else {
+        tab->deadline_us = tab->host->now_us + tab->host->setup.timeout_us;
+        step(tab, SM_TAB_SETTLING, "rest");
+    }
+}
+
+static void on_event(sm_tab *tab, sm_str method, yajl_val params)
+{
+    if (sm_str_equal(method, SM_STR("Fetch.requestPaused")))
+        sm_tab_on_request(tab, params);
+    else if (sm_str_starts_with(method, SM_STR("Network.")))
+        sm_tab_on_network_event(tab, method, params);
+    else if (sm_str_equal(method, SM_STR("Page.javascriptDialogOpening")))
+        call(tab, "Page.handleJavaScriptDialog",
+             sm_devtools_is(params, "type", "beforeunload") ? "\"accept\":true"
+                                                            : "\"accept\":false");
+    else if (sm_str_equal(method, SM_STR("Inspector.targetCrashed")) && tab->state < SM_TAB_IDLE)
+        tab->state = SM_TAB_BROKEN;
+    else if (sm_str_equal(method, SM_STR("Inspector.targetCrashed")))
+        fail(tab, "it crashed its tab, or ran out of memory");
+    step_unless_waiting(tab, "rest");
+}
+
+bool sm_tab_receive(sm_tab *tab, yajl_val message)
+{
+    yajl_val id = sm_devtools_get(message, "id", yajl_t_number);
+    if (id && tab->awaited_id && YAJL_GET_INTEGER(id) == tab->awaited_id)
+        on_reply(tab, sm_devtools_get(message, "result", yajl_t_object));
+    else if (!id && *tab->session.text && sm_devtools_is(message, "sessionId", tab->session.text))
+        on_event(tab, sm_devtools_text(message, "method"),
+                 sm_devtools_get(message, "params", yajl_t_object));
+    else
+        return false;
+    return true;
+}
+
+void sm_tab_tick(sm_tab *tab)
+{
+    int64_t now_us = tab->host->now_us;
+    if (sm_tab_awaits_turn(tab) && tab->state != SM_TAB_OVERTIME)
+        tab->deadline_us += now_us - tab->ticked_us;
+    tab->ticked_us = now_us;
+    sm_tab_pass_over_slow_requests(tab);
+    step_unless_waiting(tab, "rest");
+    if (tab->state == SM_TAB_CLOSED || tab->state == SM_TAB_IDLE || now_us < tab->deadline_us)
+        return;
+    if (tab->state == SM_TAB_SETTLING) {
+        tab->deadline_us = now_us + OVERTIME_US;
+        step(tab, SM_TAB_OVERTIME, "end");
+    } else if (tab->state == SM_TAB_OVERTIME) {
+        fail(tab, "its scripts were still running after --timeout");
+    } else {
+        tab->state = SM_TAB_BROKEN;
+    }
+}
