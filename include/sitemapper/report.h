@@ -22,7 +22,7 @@ typedef struct sm_report_config {
      */
     int64_t top;
 
-    /* Hears that the crawl is incomplete, for CSV, which has no place to say so. May be NULL. */
+    /* Told that the crawl is incomplete, for CSV, which has no place to say so. May be NULL. */
     void (*warn)(void *context, const char *message);
     void *warn_context;
 } sm_report_config;

@@ -157,7 +157,7 @@ static sm_str site_of(const sm_graph *graph, sm_node_id id)
 }
 
 /* Redirects, canonicals and sitemaps do not say whether a URL is internal, but its site does. */
-static bool settle_kinds(sm_graph *graph)
+static bool assign_kinds(sm_graph *graph)
 {
     sm_node *nodes = sm_graph_nodes(graph);
     uint32_t count = sm_graph_node_count(graph);
@@ -187,7 +187,7 @@ static sm_status on_finish(void *self, const sm_stats *stats, sm_error *error)
 {
     sm_graph *graph = self;
     graph->stats = *stats;
-    bool done = check_memory(graph, NULL) == SM_OK && settle_kinds(graph) &&
+    bool done = check_memory(graph, NULL) == SM_OK && assign_kinds(graph) &&
                 sm_graph_reverse_edges(graph) && sm_graph_follow_redirects(graph) &&
                 sm_graph_measure_clicks(graph);
     return done ? SM_OK : sm_fail_memory(error);

@@ -96,7 +96,7 @@ sm_node_id sm_graph_destination(const sm_graph *graph, sm_node_id id);
 /* The fewest links from a start URL, or SM_UNREACHABLE. Redirects are free. */
 uint32_t sm_graph_clicks(const sm_graph *graph, sm_node_id id);
 
-/* The node before this one on a shortest way; SM_NO_NODE for a start or an unreachable node. */
+/* The node before this one on a shortest path; SM_NO_NODE for a start or an unreachable node. */
 sm_node_id sm_graph_previous(const sm_graph *graph, sm_node_id id);
 
 /*

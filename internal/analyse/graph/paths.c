@@ -1,4 +1,4 @@
-/* What follows from the edges: who links to a node, where redirects end, and the shortest ways. */
+/* What follows from the edges: who links to a node, where redirects end, and the shortest paths. */
 #include <stdlib.h>
 
 #include "analyse/graph/layout.h"

@@ -8,81 +8,81 @@ static int compare_urls(const void *a, const void *b, void *graph)
                           sm_graph_url(graph, *(const sm_node_id *)b));
 }
 
-sm_cell sm_pages_cell(sm_survey *survey)
+sm_cell sm_pages_cell(sm_query *query)
 {
-    sm_node_list pages = sm_node_list_of(&survey->pages);
+    sm_node_list pages = sm_node_list_of(&query->pages);
     if (pages.count > 1)
-        qsort_r(survey->pages.data, pages.count, sizeof *pages.ids, compare_urls,
-                (void *)survey->graph);
+        qsort_r(query->pages.data, pages.count, sizeof *pages.ids, compare_urls,
+                (void *)query->graph);
     return sm_urls_cell(pages);
 }
 
-sm_cell sm_cell_label(sm_survey *survey, const sm_row *row)
+sm_cell sm_cell_label(sm_query *query, const sm_row *row)
 {
-    (void)survey;
+    (void)query;
     return sm_text_cell(row->label);
 }
 
-sm_cell sm_cell_count(sm_survey *survey, const sm_row *row)
+sm_cell sm_cell_count(sm_query *query, const sm_row *row)
 {
-    (void)survey;
+    (void)query;
     return sm_count_cell(row->count);
 }
 
-sm_cell sm_cell_weight(sm_survey *survey, const sm_row *row)
+sm_cell sm_cell_weight(sm_query *query, const sm_row *row)
 {
-    (void)survey;
+    (void)query;
     return sm_count_cell((uint64_t)row->weight);
 }
 
-sm_cell sm_cell_status(sm_survey *survey, const sm_row *row)
+sm_cell sm_cell_status(sm_query *query, const sm_row *row)
 {
-    return sm_optional_cell(sm_row_node(survey, row)->status, 0);
+    return sm_optional_cell(sm_row_node(query, row)->status, 0);
 }
 
-sm_cell sm_cell_error(sm_survey *survey, const sm_row *row)
+sm_cell sm_cell_error(sm_query *query, const sm_row *row)
 {
-    return sm_text_cell(sm_graph_text(survey->graph, sm_row_node(survey, row)->error_kind));
+    return sm_text_cell(sm_graph_text(query->graph, sm_row_node(query, row)->error_kind));
 }
 
-sm_cell sm_cell_title(sm_survey *survey, const sm_row *row)
+sm_cell sm_cell_title(sm_query *query, const sm_row *row)
 {
-    return sm_text_cell(sm_graph_text(survey->graph, sm_row_node(survey, row)->title));
+    return sm_text_cell(sm_graph_text(query->graph, sm_row_node(query, row)->title));
 }
 
-sm_cell sm_cell_redirect(sm_survey *survey, const sm_row *row)
+sm_cell sm_cell_redirect(sm_query *query, const sm_row *row)
 {
-    return sm_text_cell(sm_graph_url(survey->graph, sm_row_node(survey, row)->redirect));
+    return sm_text_cell(sm_graph_url(query->graph, sm_row_node(query, row)->redirect));
 }
 
-sm_cell sm_cell_skip(sm_survey *survey, const sm_row *row)
+sm_cell sm_cell_skip(sm_query *query, const sm_row *row)
 {
-    sm_skip_reason reason = sm_row_node(survey, row)->skip;
+    sm_skip_reason reason = sm_row_node(query, row)->skip;
     return sm_text_cell(reason ? sm_str_of(sm_skip_reason_name(reason)) : SM_ABSENT);
 }
 
-sm_cell sm_cell_clicks(sm_survey *survey, const sm_row *row)
+sm_cell sm_cell_clicks(sm_query *query, const sm_row *row)
 {
-    return sm_optional_cell(sm_graph_clicks(survey->graph, row->key), SM_UNREACHABLE);
+    return sm_optional_cell(sm_graph_clicks(query->graph, row->key), SM_UNREACHABLE);
 }
 
-sm_cell sm_cell_in_links(sm_survey *survey, const sm_row *row)
+sm_cell sm_cell_in_links(sm_query *query, const sm_row *row)
 {
-    return sm_count_cell(sm_graph_in(survey->graph, row->key).count);
+    return sm_count_cell(sm_graph_in(query->graph, row->key).count);
 }
 
-sm_cell sm_cell_rank(sm_survey *survey, const sm_row *row)
+sm_cell sm_cell_rank(sm_query *query, const sm_row *row)
 {
-    if (sm_row_node(survey, row)->kind != SM_NODE_CRAWLED)
+    if (sm_row_node(query, row)->kind != SM_NODE_CRAWLED)
         return (sm_cell){.kind = SM_CELL_NULL};
-    return (sm_cell){.kind = SM_CELL_FRACTION, .fraction = sm_graph_rank(survey->graph, row->key)};
+    return (sm_cell){.kind = SM_CELL_FRACTION, .fraction = sm_graph_rank(query->graph, row->key)};
 }
 
-void sm_collect_nodes(sm_survey *survey, bool (*test)(const sm_graph *graph, sm_node_id id))
+void sm_collect_nodes(sm_query *query, bool (*test)(const sm_graph *graph, sm_node_id id))
 {
-    const sm_graph *graph = survey->graph;
+    const sm_graph *graph = query->graph;
     for (sm_node_id id = 0, count = sm_graph_node_count(graph); id < count; id++) {
         if (test(graph, id))
-            sm_survey_add_node(survey, id, (double)sm_graph_in(graph, id).count);
+            sm_query_add_node(query, id, (double)sm_graph_in(graph, id).count);
     }
 }

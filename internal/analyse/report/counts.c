@@ -21,13 +21,13 @@ static sm_row *row_for(tally *self, sm_str key)
     return self->keys.failed || self->rows.failed ? NULL : (sm_row *)self->rows.data + index;
 }
 
-/* Hands the rows to the survey, and frees the tally. */
-static void finish_tally(tally *self, sm_survey *survey)
+/* Hands the rows to the query, and frees the tally. */
+static void finish_tally(tally *self, sm_query *query)
 {
     const sm_row *rows = (const sm_row *)self->rows.data;
     for (size_t i = 0; rows && i < self->rows.len / sizeof *rows; i++)
-        sm_survey_add(survey, rows[i]);
-    survey->failed |= self->keys.failed || self->rows.failed;
+        sm_query_add(query, rows[i]);
+    query->failed |= self->keys.failed || self->rows.failed;
     sm_interner_deinit(&self->keys);
     sm_buf_deinit(&self->rows);
 }
@@ -35,9 +35,9 @@ static void finish_tally(tally *self, sm_survey *survey)
 typedef uint32_t classifier(const sm_graph *graph, sm_node_id id);
 
 /* A row for each value among the nodes of one kind, the lowest first. */
-static void distribute(sm_survey *survey, sm_node_kind kind, classifier *classify)
+static void distribute(sm_query *query, sm_node_kind kind, classifier *classify)
 {
-    const sm_graph *graph = survey->graph;
+    const sm_graph *graph = query->graph;
     tally values = {0};
     for (sm_node_id id = 0, count = sm_graph_node_count(graph); id < count; id++) {
         if (sm_graph_node(graph, id)->kind != kind)
@@ -48,7 +48,7 @@ static void distribute(sm_survey *survey, sm_node_kind kind, classifier *classif
             break;
         *row = (sm_row){.weight = -(double)value, .key = value, .count = row->count + 1};
     }
-    finish_tally(&values, survey);
+    finish_tally(&values, query);
 }
 
 static uint32_t status_of(const sm_graph *graph, sm_node_id id)
@@ -67,35 +67,35 @@ static uint32_t skip_of(const sm_graph *graph, sm_node_id id)
     return sm_graph_node(graph, id)->skip;
 }
 
-static void collect_statuses(sm_survey *survey)
+static void collect_statuses(sm_query *query)
 {
-    distribute(survey, SM_NODE_CRAWLED, status_of);
+    distribute(query, SM_NODE_CRAWLED, status_of);
 }
 
-static void collect_clicks(sm_survey *survey)
+static void collect_clicks(sm_query *query)
 {
-    distribute(survey, SM_NODE_CRAWLED, sm_graph_clicks);
+    distribute(query, SM_NODE_CRAWLED, sm_graph_clicks);
 }
 
-static void collect_depths(sm_survey *survey)
+static void collect_depths(sm_query *query)
 {
-    distribute(survey, SM_NODE_CRAWLED, depth_of);
+    distribute(query, SM_NODE_CRAWLED, depth_of);
 }
 
-static void collect_skip_reasons(sm_survey *survey)
+static void collect_skip_reasons(sm_query *query)
 {
-    distribute(survey, SM_NODE_SKIPPED, skip_of);
+    distribute(query, SM_NODE_SKIPPED, skip_of);
 }
 
-static sm_cell value_cell(sm_survey *survey, const sm_row *row)
+static sm_cell value_cell(sm_query *query, const sm_row *row)
 {
-    (void)survey;
+    (void)query;
     return sm_optional_cell(row->key, NO_VALUE);
 }
 
-static sm_cell reason_cell(sm_survey *survey, const sm_row *row)
+static sm_cell reason_cell(sm_query *query, const sm_row *row)
 {
-    (void)survey;
+    (void)query;
     return sm_text_cell(sm_str_of(sm_skip_reason_name(row->key)));
 }
 
@@ -136,14 +136,14 @@ static bool is_skipped(const sm_graph *graph, sm_node_id id)
     return sm_graph_node(graph, id)->kind == SM_NODE_SKIPPED;
 }
 
-static void collect_skipped(sm_survey *survey)
+static void collect_skipped(sm_query *query)
 {
-    sm_collect_nodes(survey, is_skipped);
+    sm_collect_nodes(query, is_skipped);
 }
 
-static sm_cell found_on_cell(sm_survey *survey, const sm_row *row)
+static sm_cell found_on_cell(sm_query *query, const sm_row *row)
 {
-    return sm_text_cell(sm_graph_url(survey->graph, sm_row_node(survey, row)->found_on));
+    return sm_text_cell(sm_graph_url(query->graph, sm_row_node(query, row)->found_on));
 }
 
 const sm_table sm_skipped_table = {
@@ -157,9 +157,9 @@ const sm_table sm_skipped_table = {
                 {.name = "foundOn", .get = found_on_cell, .below = "found on"}},
 };
 
-static void collect_external_hosts(sm_survey *survey)
+static void collect_external_hosts(sm_query *query)
 {
-    const sm_graph *graph = survey->graph;
+    const sm_graph *graph = query->graph;
     tally hosts = {0};
     for (sm_node_id id = 0, count = sm_graph_node_count(graph); id < count; id++) {
         size_t links = sm_graph_in(graph, id).count;
@@ -174,7 +174,7 @@ static void collect_external_hosts(sm_survey *survey)
         row->weight += (double)links;
         row->count++;
     }
-    finish_tally(&hosts, survey);
+    finish_tally(&hosts, query);
 }
 
 const sm_table sm_external_hosts_table = {

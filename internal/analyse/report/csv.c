@@ -41,22 +41,22 @@ static void add_cell(sm_buf *buf, const sm_graph *graph, sm_cell cell)
 
 static void add_row(sm_rendering *rendering, const sm_row *row)
 {
-    sm_survey *survey = &rendering->survey;
+    sm_query *query = &rendering->query;
     sm_buf *buf = rendering->buf;
     sm_buf head = {0};
     const sm_column *column = rendering->table->columns;
     for (; column[1].name; column++) {
-        add_cell(&head, survey->graph, column->get(survey, row));
+        add_cell(&head, query->graph, column->get(query, row));
         sm_buf_add_char(&head, ',');
     }
-    sm_cell last = column->get(survey, row);
+    sm_cell last = column->get(query, row);
     size_t url_count = last.kind == SM_CELL_URLS ? last.urls.count : 0;
     for (size_t i = 0; i < SM_MAX(url_count, (size_t)1); i++) {
         sm_buf_add(buf, sm_buf_str(&head));
         if (url_count)
-            sm_csv_add_field(buf, sm_graph_url(survey->graph, last.urls.ids[i]));
+            sm_csv_add_field(buf, sm_graph_url(query->graph, last.urls.ids[i]));
         else
-            add_cell(buf, survey->graph, last);
+            add_cell(buf, query->graph, last);
         sm_buf_add_char(buf, '\n');
     }
     buf->failed |= head.failed;

@@ -10,7 +10,7 @@ static bool is_page(const sm_node *node)
            !sm_node_failed(node);
 }
 
-static bool defers_to_another(const sm_graph *graph, sm_node_id id)
+static bool has_other_canonical(const sm_graph *graph, sm_node_id id)
 {
     sm_node_id canonical = sm_graph_node(graph, id)->canonical;
     return canonical != SM_NO_NODE && canonical != id;
@@ -29,9 +29,9 @@ static bool is_orphan(const sm_graph *graph, sm_node_id id)
            sm_graph_clicks(graph, id) == SM_UNREACHABLE;
 }
 
-static void collect_orphans(sm_survey *survey)
+static void collect_orphans(sm_query *query)
 {
-    sm_collect_nodes(survey, is_orphan);
+    sm_collect_nodes(query, is_orphan);
 }
 
 const sm_table sm_orphans_table = {
@@ -50,9 +50,9 @@ static bool is_unlisted(const sm_graph *graph, sm_node_id id)
     return !sm_graph_node(graph, id)->listed && is_indexable(graph, id);
 }
 
-static void collect_unlisted(sm_survey *survey)
+static void collect_unlisted(sm_query *query)
 {
-    sm_collect_nodes(survey, is_unlisted);
+    sm_collect_nodes(query, is_unlisted);
 }
 
 const sm_table sm_unlisted_table = {
@@ -72,14 +72,14 @@ static bool is_bad_entry(const sm_graph *graph, sm_node_id id)
            (sm_node_failed(node) || node->redirect != SM_NO_NODE || node->skip == SM_SKIP_ROBOTS);
 }
 
-static void collect_bad_entries(sm_survey *survey)
+static void collect_bad_entries(sm_query *query)
 {
-    sm_collect_nodes(survey, is_bad_entry);
+    sm_collect_nodes(query, is_bad_entry);
 }
 
-static sm_cell entry_problem_cell(sm_survey *survey, const sm_row *row)
+static sm_cell entry_problem_cell(sm_query *query, const sm_row *row)
 {
-    const sm_node *node = sm_row_node(survey, row);
+    const sm_node *node = sm_row_node(query, row);
     if (sm_node_failed(node))
         return sm_text_cell(SM_STR("broken"));
     return sm_text_cell(node->skip ? SM_STR("forbidden by robots.txt") : SM_STR("redirects"));
@@ -102,9 +102,9 @@ static bool lacks_title(const sm_graph *graph, sm_node_id id)
     return is_page(node) && sm_graph_text(graph, node->title).len == 0;
 }
 
-static void collect_missing_titles(sm_survey *survey)
+static void collect_missing_titles(sm_query *query)
 {
-    sm_collect_nodes(survey, lacks_title);
+    sm_collect_nodes(query, lacks_title);
 }
 
 const sm_table sm_missing_titles_table = {
@@ -117,38 +117,38 @@ const sm_table sm_missing_titles_table = {
 };
 
 /* A row's key is the first page with its title, and `members` leads from each to the next. */
-static void collect_duplicate_titles(sm_survey *survey)
+static void collect_duplicate_titles(sm_query *query)
 {
-    const sm_graph *graph = survey->graph;
+    const sm_graph *graph = query->graph;
     uint32_t text_count = sm_graph_text_count(graph);
     struct {
         sm_node_id first;
         uint32_t count;
-    } *uses = sm_survey_calloc(survey, text_count, sizeof *uses);
+    } *uses = sm_query_calloc(query, text_count, sizeof *uses);
     if (!uses)
         return;
     for (sm_node_id id = sm_graph_node_count(graph); id-- > 0;) {
         if (!is_indexable(graph, id) || lacks_title(graph, id))
             continue;
         sm_text_id title = sm_graph_node(graph, id)->title;
-        survey->members[id] = uses[title].count++ ? uses[title].first : SM_NO_NODE;
+        query->members[id] = uses[title].count++ ? uses[title].first : SM_NO_NODE;
         uses[title].first = id;
     }
     for (sm_text_id title = 0; title < text_count; title++) {
         if (uses[title].count > 1)
-            sm_survey_add(survey, (sm_row){.weight = uses[title].count,
-                                           .label = sm_graph_text(graph, title),
-                                           .key = uses[title].first});
+            sm_query_add(query, (sm_row){.weight = uses[title].count,
+                                         .label = sm_graph_text(graph, title),
+                                         .key = uses[title].first});
     }
     free(uses);
 }
 
-static sm_cell namesakes_cell(sm_survey *survey, const sm_row *row)
+static sm_cell group_cell(sm_query *query, const sm_row *row)
 {
-    survey->pages.len = 0;
-    for (sm_node_id id = row->key; id != SM_NO_NODE; id = survey->members[id])
-        sm_buf_append(&survey->pages, &id, sizeof id);
-    return sm_pages_cell(survey);
+    query->pages.len = 0;
+    for (sm_node_id id = row->key; id != SM_NO_NODE; id = query->members[id])
+        sm_buf_append(&query->pages, &id, sizeof id);
+    return sm_pages_cell(query);
 }
 
 const sm_table sm_duplicate_titles_table = {
@@ -158,7 +158,7 @@ const sm_table sm_duplicate_titles_table = {
     .collect = collect_duplicate_titles,
     .columns = {{.name = "pages", .get = sm_cell_weight},
                 {.name = "title", .get = sm_cell_label},
-                {.name = "urls", .get = namesakes_cell, .below = "on"}},
+                {.name = "urls", .get = group_cell, .below = "on"}},
 };
 
 /* The gravest way in which a page contradicts itself, its canonical or the sitemap; or NULL. */
@@ -169,7 +169,7 @@ static const char *conflict_of(const sm_graph *graph, sm_node_id id)
         return NULL;
     if (node->noindex && node->listed)
         return "noindex, yet in the sitemap";
-    if (!defers_to_another(graph, id))
+    if (!has_other_canonical(graph, id))
         return NULL;
     const sm_node *canonical = sm_graph_node(graph, node->canonical);
     if (node->noindex)
@@ -182,7 +182,7 @@ static const char *conflict_of(const sm_graph *graph, sm_node_id id)
         return "canonical is noindex";
     if (canonical->skip == SM_SKIP_ROBOTS)
         return "canonical is forbidden by robots.txt";
-    if (defers_to_another(graph, node->canonical))
+    if (has_other_canonical(graph, node->canonical))
         return "canonical names another canonical";
     if (canonical->kind == SM_NODE_LINKED && !canonical->listed &&
         !sm_graph_in(graph, node->canonical).count)
@@ -195,19 +195,19 @@ static bool has_conflict(const sm_graph *graph, sm_node_id id)
     return conflict_of(graph, id) != NULL;
 }
 
-static void collect_conflicts(sm_survey *survey)
+static void collect_conflicts(sm_query *query)
 {
-    sm_collect_nodes(survey, has_conflict);
+    sm_collect_nodes(query, has_conflict);
 }
 
-static sm_cell conflict_cell(sm_survey *survey, const sm_row *row)
+static sm_cell conflict_cell(sm_query *query, const sm_row *row)
 {
-    return sm_text_cell(sm_str_of(conflict_of(survey->graph, row->key)));
+    return sm_text_cell(sm_str_of(conflict_of(query->graph, row->key)));
 }
 
-static sm_cell canonical_cell(sm_survey *survey, const sm_row *row)
+static sm_cell canonical_cell(sm_query *query, const sm_row *row)
 {
-    return sm_text_cell(sm_graph_url(survey->graph, sm_row_node(survey, row)->canonical));
+    return sm_text_cell(sm_graph_url(query->graph, sm_row_node(query, row)->canonical));
 }
 
 const sm_table sm_conflicts_table = {
@@ -226,9 +226,9 @@ static bool is_noindex(const sm_graph *graph, sm_node_id id)
     return node->kind == SM_NODE_CRAWLED && node->status == 200 && node->noindex;
 }
 
-static void collect_noindex(sm_survey *survey)
+static void collect_noindex(sm_query *query)
 {
-    sm_collect_nodes(survey, is_noindex);
+    sm_collect_nodes(query, is_noindex);
 }
 
 const sm_table sm_noindex_table = {

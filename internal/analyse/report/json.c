@@ -7,7 +7,7 @@ static void add_urls(sm_rendering *rendering, sm_node_list urls, size_t limit)
     sm_buf_add_char(rendering->buf, '[');
     for (size_t i = 0; i < SM_MIN(urls.count, limit); i++) {
         sm_buf_add_text(rendering->buf, i ? "," : "");
-        sm_json_add_string(rendering->buf, sm_graph_url(rendering->survey.graph, urls.ids[i]));
+        sm_json_add_string(rendering->buf, sm_graph_url(rendering->query.graph, urls.ids[i]));
     }
     sm_buf_add_char(rendering->buf, ']');
 }
@@ -36,7 +36,7 @@ static void add_counts(sm_buf *buf, const sm_summary *summary)
 
 static void begin(sm_rendering *rendering)
 {
-    const sm_graph *graph = rendering->survey.graph;
+    const sm_graph *graph = rendering->query.graph;
     const sm_summary *summary = &rendering->summary;
     sm_buf *buf = rendering->buf;
     sm_buf_add_text(buf, "{\"startUrls\":");
@@ -66,7 +66,7 @@ static void begin_table(sm_rendering *rendering)
                   table == rendering->plan->tables[0] ? "" : ",", table->name, table->title,
                   kinds[table->kind]);
     if (rendering->applies)
-        sm_buf_add_u64(rendering->buf, rendering->survey.total);
+        sm_buf_add_u64(rendering->buf, rendering->query.total);
     else
         sm_buf_add_text(rendering->buf, "null");
     sm_buf_add_text(rendering->buf, ",\"rows\":[");
@@ -87,12 +87,12 @@ static void add_cell(sm_rendering *rendering, sm_cell cell)
 static void add_row(sm_rendering *rendering, const sm_row *row)
 {
     sm_buf *buf = rendering->buf;
-    sm_buf_add_text(buf, row == sm_survey_row(&rendering->survey, 0) ? "\n   " : ",\n   ");
+    sm_buf_add_text(buf, row == sm_query_row(&rendering->query, 0) ? "\n   " : ",\n   ");
     for (const sm_column *column = rendering->table->columns; column->name; column++) {
         sm_buf_add_text(buf, column == rendering->table->columns ? "{\"" : ",\"");
         sm_buf_add_text(buf, column->name);
         sm_buf_add_text(buf, "\":");
-        add_cell(rendering, column->get(&rendering->survey, row));
+        add_cell(rendering, column->get(&rendering->query, row));
     }
     sm_buf_add_char(buf, '}');
 }

@@ -5,13 +5,13 @@
 #include "analyse/report/tables.h"
 
 /* A negative measure leaves the node out. */
-static void rank_by(sm_survey *survey, double (*measure)(const sm_graph *graph, sm_node_id id))
+static void rank_by(sm_query *query, double (*measure)(const sm_graph *graph, sm_node_id id))
 {
-    const sm_graph *graph = survey->graph;
+    const sm_graph *graph = query->graph;
     for (sm_node_id id = 0, count = sm_graph_node_count(graph); id < count; id++) {
         double weight = sm_graph_node(graph, id)->kind == SM_NODE_CRAWLED ? measure(graph, id) : -1;
         if (weight >= 0)
-            sm_survey_add_node(survey, id, weight);
+            sm_query_add_node(query, id, weight);
     }
 }
 
@@ -43,29 +43,29 @@ static double bytes_of(const sm_graph *graph, sm_node_id id)
     return (double)SM_MIN(sm_graph_node(graph, id)->bytes, UINT64_C(1) << 53);
 }
 
-static void collect_pagerank(sm_survey *survey)
+static void collect_pagerank(sm_query *query)
 {
-    rank_by(survey, rank_of);
+    rank_by(query, rank_of);
 }
 
-static void collect_in_links(sm_survey *survey)
+static void collect_in_links(sm_query *query)
 {
-    rank_by(survey, in_links_of);
+    rank_by(query, in_links_of);
 }
 
-static void collect_deepest(sm_survey *survey)
+static void collect_deepest(sm_query *query)
 {
-    rank_by(survey, clicks_of);
+    rank_by(query, clicks_of);
 }
 
-static void collect_slowest(sm_survey *survey)
+static void collect_slowest(sm_query *query)
 {
-    rank_by(survey, ms_of);
+    rank_by(query, ms_of);
 }
 
-static void collect_largest(sm_survey *survey)
+static void collect_largest(sm_query *query)
 {
-    rank_by(survey, bytes_of);
+    rank_by(query, bytes_of);
 }
 
 const sm_table sm_pagerank_table = {

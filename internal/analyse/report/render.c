@@ -74,7 +74,7 @@ static size_t row_limit(const sm_report_plan *plan, const sm_table *table)
     };
     if (table->kind == SM_TABLE_DISTRIBUTION)
         return SM_MAX(plan->rows, (size_t)FEWEST_BARS);
-    if (table == &sm_way_table)
+    if (table == &sm_path_table)
         return SIZE_MAX;
     return table->kind == SM_TABLE_RANKING ? plan->ranking_rows : plan->rows;
 }
@@ -83,18 +83,18 @@ static sm_status render_table(sm_rendering *rendering, const sm_table *table, sm
                               sm_error *error)
 {
     const sm_renderer *renderer = renderers[rendering->plan->format];
-    sm_survey *survey = &rendering->survey;
+    sm_query *query = &rendering->query;
     rendering->table = table;
     rendering->applies = !table->needs_sitemap || rendering->summary.sitemap_entries;
-    sm_survey_start(survey, row_limit(rendering->plan, table));
+    sm_query_start(query, row_limit(rendering->plan, table));
     if (rendering->applies)
-        sm_survey_collect(survey, table);
-    if (sm_survey_failed(survey))
+        sm_query_collect(query, table);
+    if (sm_query_failed(query))
         return sm_fail_memory(error);
 
     take_step(renderer->begin_table, rendering);
-    for (size_t i = 0; i < sm_survey_row_count(survey); i++) {
-        renderer->row(rendering, sm_survey_row(survey, i));
+    for (size_t i = 0; i < sm_query_row_count(query); i++) {
+        renderer->row(rendering, sm_query_row(query, i));
         sm_status status = output ? sm_output_drain(output, error) : SM_OK;
         if (status != SM_OK)
             return status;
@@ -107,8 +107,8 @@ sm_status sm_report_render(const sm_graph *graph, const sm_report_plan *plan, sm
                            sm_output *output, sm_error *error)
 {
     sm_rendering rendering = {.plan = plan, .summary = sm_summarise(graph), .buf = buf};
-    sm_survey_init(&rendering.survey, graph, plan->subject);
-    sm_status status = sm_survey_failed(&rendering.survey) ? sm_fail_memory(error) : SM_OK;
+    sm_query_init(&rendering.query, graph, plan->subject);
+    sm_status status = sm_query_failed(&rendering.query) ? sm_fail_memory(error) : SM_OK;
 
     take_step(renderers[plan->format]->begin, &rendering);
     for (size_t i = 0; i < plan->table_count && status == SM_OK; i++)
@@ -116,9 +116,9 @@ sm_status sm_report_render(const sm_graph *graph, const sm_report_plan *plan, sm
     take_step(renderers[plan->format]->end, &rendering);
 
     if (status == SM_OK &&
-        (sm_survey_failed(&rendering.survey) || buf->failed || rendering.empty_titles.failed))
+        (sm_query_failed(&rendering.query) || buf->failed || rendering.empty_titles.failed))
         status = sm_fail_memory(error);
     sm_buf_deinit(&rendering.empty_titles);
-    sm_survey_deinit(&rendering.survey);
+    sm_query_deinit(&rendering.query);
     return status;
 }

@@ -29,7 +29,7 @@ sm_status sm_report_render(const sm_graph *graph, const sm_report_plan *plan, sm
 typedef struct sm_rendering {
     const sm_report_plan *plan;
     sm_summary summary;
-    sm_survey survey; /* holds the rows of `table` */
+    sm_query query; /* holds the rows of `table` */
     const sm_table *table;
     bool applies; /* false for a table that needs a sitemap, when none was read */
     sm_buf *buf;

@@ -1,4 +1,4 @@
-/* From a caller's wishes to a plan, and from stored crawls to its output. */
+/* Turns a report's settings into a plan, loads the crawls and writes the output. */
 #include "sitemapper/report.h"
 
 #include "analyse/report/render.h"
@@ -14,7 +14,7 @@ enum {
     JSON_RANKING_ROWS = 100,
 };
 
-static const sm_table *const subject_tables[] = {&sm_subject_table, &sm_way_table,
+static const sm_table *const subject_tables[] = {&sm_subject_table, &sm_path_table,
                                                  &sm_referrers_table};
 
 const char *sm_report_list_name(size_t index)

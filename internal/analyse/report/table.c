@@ -6,32 +6,32 @@ enum {
     SPARE_ROWS = 256 /* gathered beyond twice the limit before the worst are dropped */
 };
 
-void sm_survey_init(sm_survey *survey, const sm_graph *graph, sm_node_id subject)
+void sm_query_init(sm_query *query, const sm_graph *graph, sm_node_id subject)
 {
     size_t count = sm_graph_node_count(graph);
-    *survey = (sm_survey){.graph = graph, .subject = subject};
-    survey->marks = sm_survey_calloc(survey, count, sizeof *survey->marks);
-    survey->members = sm_survey_calloc(survey, count, sizeof *survey->members);
+    *query = (sm_query){.graph = graph, .subject = subject};
+    query->marks = sm_query_calloc(query, count, sizeof *query->marks);
+    query->members = sm_query_calloc(query, count, sizeof *query->members);
 }
 
-void sm_survey_deinit(sm_survey *survey)
+void sm_query_deinit(sm_query *query)
 {
-    sm_buf_deinit(&survey->rows);
-    sm_buf_deinit(&survey->pages);
-    sm_buf_deinit(&survey->hops);
-    free(survey->marks);
-    free(survey->members);
+    sm_buf_deinit(&query->rows);
+    sm_buf_deinit(&query->pages);
+    sm_buf_deinit(&query->hops);
+    free(query->marks);
+    free(query->members);
 }
 
-bool sm_survey_failed(const sm_survey *survey)
+bool sm_query_failed(const sm_query *query)
 {
-    return survey->failed || survey->pages.failed || survey->hops.failed;
+    return query->failed || query->pages.failed || query->hops.failed;
 }
 
-void *sm_survey_calloc(sm_survey *survey, size_t count, size_t size)
+void *sm_query_calloc(sm_query *query, size_t count, size_t size)
 {
     void *memory = calloc(count + 1, size);
-    survey->failed |= !memory;
+    query->failed |= !memory;
     return memory;
 }
 
@@ -44,45 +44,45 @@ static int compare_rows(const void *left, const void *right)
     return sm_str_compare(a->label, b->label);
 }
 
-static void keep_best(sm_survey *survey)
+static void keep_best(sm_query *query)
 {
-    size_t count = sm_survey_row_count(survey);
+    size_t count = sm_query_row_count(query);
     if (count > 1)
-        qsort(survey->rows.data, count, sizeof(sm_row), compare_rows);
-    survey->full = count >= survey->limit;
-    if (survey->full)
-        survey->rows.len = survey->limit * sizeof(sm_row);
+        qsort(query->rows.data, count, sizeof(sm_row), compare_rows);
+    query->full = count >= query->limit;
+    if (query->full)
+        query->rows.len = query->limit * sizeof(sm_row);
 }
 
 /* Ten rows out of millions take one comparison each, and next to no memory. */
-void sm_survey_add(sm_survey *survey, sm_row row)
+void sm_query_add(sm_query *query, sm_row row)
 {
-    survey->total++;
-    if (survey->full && compare_rows(&row, sm_survey_row(survey, survey->limit - 1)) > 0)
+    query->total++;
+    if (query->full && compare_rows(&row, sm_query_row(query, query->limit - 1)) > 0)
         return;
-    sm_buf_append(&survey->rows, &row, sizeof row);
-    size_t count = sm_survey_row_count(survey);
-    if (count > SPARE_ROWS && (count - SPARE_ROWS) / 2 > survey->limit)
-        keep_best(survey);
+    sm_buf_append(&query->rows, &row, sizeof row);
+    size_t count = sm_query_row_count(query);
+    if (count > SPARE_ROWS && (count - SPARE_ROWS) / 2 > query->limit)
+        keep_best(query);
 }
 
-void sm_survey_add_node(sm_survey *survey, sm_node_id id, double weight)
+void sm_query_add_node(sm_query *query, sm_node_id id, double weight)
 {
-    sm_survey_add(survey,
-                  (sm_row){.weight = weight, .label = sm_graph_url(survey->graph, id), .key = id});
+    sm_query_add(query,
+                 (sm_row){.weight = weight, .label = sm_graph_url(query->graph, id), .key = id});
 }
 
-void sm_survey_start(sm_survey *survey, size_t limit)
+void sm_query_start(sm_query *query, size_t limit)
 {
-    sm_buf_reset(&survey->rows);
-    survey->limit = limit;
-    survey->total = 0;
-    survey->full = false;
+    sm_buf_reset(&query->rows);
+    query->limit = limit;
+    query->total = 0;
+    query->full = false;
 }
 
-void sm_survey_collect(sm_survey *survey, const sm_table *table)
+void sm_query_collect(sm_query *query, const sm_table *table)
 {
-    table->collect(survey);
-    keep_best(survey);
-    survey->failed |= survey->rows.failed;
+    table->collect(query);
+    keep_best(query);
+    query->failed |= query->rows.failed;
 }

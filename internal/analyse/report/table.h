@@ -19,7 +19,7 @@ typedef struct sm_row {
 } sm_row;
 
 /* The table being worked on, and the scratch space that all tables share. */
-typedef struct sm_survey {
+typedef struct sm_query {
     const sm_graph *graph;
     sm_node_id subject; /* the URL that was asked about, if any */
 
@@ -28,13 +28,13 @@ typedef struct sm_survey {
     uint64_t total; /* rows found */
     bool full;      /* the first `limit` rows are in order, and only better ones are of use */
 
-    uint32_t *marks; /* by node: see sm_survey_mark */
+    uint32_t *marks; /* by node: see sm_query_mark */
     uint32_t round;
     sm_node_id *members; /* by node, for a table's own use */
     sm_buf pages;        /* sm_node_id, behind a cell */
     sm_buf hops;         /* the same */
     bool failed;         /* memory ran out */
-} sm_survey;
+} sm_query;
 
 typedef enum sm_cell_kind {
     SM_CELL_NULL,
@@ -57,7 +57,7 @@ typedef struct sm_cell {
 
 typedef struct sm_column {
     const char *name;
-    sm_cell (*get)(sm_survey *survey, const sm_row *row);
+    sm_cell (*get)(sm_query *query, const sm_row *row);
     const char *below; /* in text, it goes on lines of its own after these words */
 } sm_column;
 
@@ -73,50 +73,50 @@ typedef struct sm_table {
     const char *title;
     sm_table_kind kind;
     bool needs_sitemap;
-    void (*collect)(sm_survey *survey);
+    void (*collect)(sm_query *query);
     sm_column columns[SM_MAX_COLUMNS + 1]; /* up to one without a name */
 } sm_table;
 
-void sm_survey_init(sm_survey *survey, const sm_graph *graph, sm_node_id subject);
-void sm_survey_deinit(sm_survey *survey);
+void sm_query_init(sm_query *query, const sm_graph *graph, sm_node_id subject);
+void sm_query_deinit(sm_query *query);
 
 /* Drops all rows. Collecting then leaves the first `limit` rows of a table, in order. */
-void sm_survey_start(sm_survey *survey, size_t limit);
-void sm_survey_collect(sm_survey *survey, const sm_table *table);
+void sm_query_start(sm_query *query, size_t limit);
+void sm_query_collect(sm_query *query, const sm_table *table);
 
 /* Whether memory ran out. */
-bool sm_survey_failed(const sm_survey *survey);
+bool sm_query_failed(const sm_query *query);
 
-static inline size_t sm_survey_row_count(const sm_survey *survey)
+static inline size_t sm_query_row_count(const sm_query *query)
 {
-    return survey->rows.len / sizeof(sm_row);
+    return query->rows.len / sizeof(sm_row);
 }
 
-static inline const sm_row *sm_survey_row(const sm_survey *survey, size_t index)
+static inline const sm_row *sm_query_row(const sm_query *query, size_t index)
 {
-    return (const sm_row *)survey->rows.data + index;
+    return (const sm_row *)query->rows.data + index;
 }
 
 /* The rest is for tables. */
 
-void sm_survey_add(sm_survey *survey, sm_row row);
+void sm_query_add(sm_query *query, sm_row row);
 
 /* A row for a node, labelled with its URL. */
-void sm_survey_add_node(sm_survey *survey, sm_node_id id, double weight);
+void sm_query_add_node(sm_query *query, sm_node_id id, double weight);
 
-/* Zeroed; NULL marks the survey as failed. */
-void *sm_survey_calloc(sm_survey *survey, size_t count, size_t size);
+/* Zeroed; NULL marks the query as failed. */
+void *sm_query_calloc(sm_query *query, size_t count, size_t size);
 
-static inline void sm_survey_clear_marks(sm_survey *survey)
+static inline void sm_query_clear_marks(sm_query *query)
 {
-    survey->round++;
+    query->round++;
 }
 
 /* False if the node was marked already. */
-static inline bool sm_survey_mark(sm_survey *survey, sm_node_id id)
+static inline bool sm_query_mark(sm_query *query, sm_node_id id)
 {
-    bool fresh = survey->marks[id] != survey->round;
-    survey->marks[id] = survey->round;
+    bool fresh = query->marks[id] != query->round;
+    query->marks[id] = query->round;
     return fresh;
 }
 

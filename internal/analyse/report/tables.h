@@ -18,7 +18,7 @@ extern const sm_table sm_redirects_table;
 extern const sm_table sm_chains_table;
 extern const sm_table sm_loops_table;
 extern const sm_table sm_subject_table;
-extern const sm_table sm_way_table;
+extern const sm_table sm_path_table;
 extern const sm_table sm_referrers_table;
 
 /* indexing.c */

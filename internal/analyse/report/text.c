@@ -59,10 +59,10 @@ static void add_totals(sm_rendering *rendering)
 {
     const sm_summary *summary = &rendering->summary;
     sm_buf *buf = rendering->buf;
-    sm_node_list starts = sm_graph_starts(rendering->survey.graph);
+    sm_node_list starts = sm_graph_starts(rendering->query.graph);
     sm_buf_add_text(buf, starts.count ? "Crawl of " : "Crawl");
     if (starts.count)
-        add_site_text(rendering, sm_graph_url(rendering->survey.graph, starts.ids[0]));
+        add_site_text(rendering, sm_graph_url(rendering->query.graph, starts.ids[0]));
     if (starts.count > 1)
         add_amount(buf, " and ", starts.count - 1, " more");
     add_amount(buf, "\n  URLs   ", summary->crawled, " crawled");
@@ -127,12 +127,12 @@ static void add_aligned(sm_rendering *rendering, size_t index, sm_cell cell)
 
 static void measure_column(sm_rendering *rendering, size_t index)
 {
-    sm_survey *survey = &rendering->survey;
+    sm_query *query = &rendering->query;
     const sm_column *column = &rendering->table->columns[index];
     rendering->widths[index] = strlen(column->name);
     rendering->numeric[index] = true;
-    for (size_t i = 0; i < sm_survey_row_count(survey); i++) {
-        sm_cell cell = column->get(survey, sm_survey_row(survey, i));
+    for (size_t i = 0; i < sm_query_row_count(query); i++) {
+        sm_cell cell = column->get(query, sm_query_row(query, i));
         size_t width = width_of(rendering, cell);
         rendering->widths[index] = SM_MAX(rendering->widths[index], width);
         rendering->numeric[index] &= cell.kind != SM_CELL_TEXT;
@@ -156,14 +156,14 @@ static void add_empty_table(sm_rendering *rendering)
 static void begin_table(sm_rendering *rendering)
 {
     const sm_table *table = rendering->table;
-    const sm_survey *survey = &rendering->survey;
-    if (!survey->total) {
+    const sm_query *query = &rendering->query;
+    if (!query->total) {
         add_empty_table(rendering);
         return;
     }
     sm_buf_printf(rendering->buf, "\n%s", table->title);
     if (table->kind == SM_TABLE_PROBLEMS)
-        add_amount(rendering->buf, ": ", survey->total, "");
+        add_amount(rendering->buf, ": ", query->total, "");
     sm_buf_add_char(rendering->buf, '\n');
     for (size_t i = 0; is_in_line(&table->columns[i]); i++) {
         measure_column(rendering, i);
@@ -172,8 +172,8 @@ static void begin_table(sm_rendering *rendering)
     sm_buf_add_char(rendering->buf, '\n');
 
     rendering->longest_bar = 1;
-    for (size_t i = 0; i < sm_survey_row_count(survey); i++)
-        rendering->longest_bar = SM_MAX(rendering->longest_bar, sm_survey_row(survey, i)->count);
+    for (size_t i = 0; i < sm_query_row_count(query); i++)
+        rendering->longest_bar = SM_MAX(rendering->longest_bar, sm_query_row(query, i)->count);
 }
 
 static void add_line_below(sm_rendering *rendering, size_t indent, const char *words, sm_str text)
@@ -194,7 +194,7 @@ static void add_below(sm_rendering *rendering, size_t indent, const char *words,
     shown += shown + 1 == cell.urls.count; /* one more takes no more room than saying so */
     for (size_t i = 0; i < shown; i++)
         add_line_below(rendering, indent, words,
-                       sm_graph_url(rendering->survey.graph, cell.urls.ids[i]));
+                       sm_graph_url(rendering->query.graph, cell.urls.ids[i]));
     if (shown < cell.urls.count) {
         add_repeated(rendering->buf, " ", indent);
         add_amount(rendering->buf, "and ", cell.urls.count - shown, " more\n");
@@ -207,7 +207,7 @@ static void add_row(sm_rendering *rendering, const sm_row *row)
     size_t indent = 4;
     size_t i = 0;
     for (; is_in_line(&columns[i]); i++) {
-        add_aligned(rendering, i, columns[i].get(&rendering->survey, row));
+        add_aligned(rendering, i, columns[i].get(&rendering->query, row));
         indent += i ? rendering->widths[i - 1] + 2 : 0;
     }
     if (rendering->table->kind == SM_TABLE_DISTRIBUTION) {
@@ -217,12 +217,12 @@ static void add_row(sm_rendering *rendering, const sm_row *row)
     }
     sm_buf_add_char(rendering->buf, '\n');
     for (; columns[i].name; i++)
-        add_below(rendering, indent, columns[i].below, columns[i].get(&rendering->survey, row));
+        add_below(rendering, indent, columns[i].below, columns[i].get(&rendering->query, row));
 }
 
 static void end_table(sm_rendering *rendering)
 {
-    uint64_t hidden = rendering->survey.total - sm_survey_row_count(&rendering->survey);
+    uint64_t hidden = rendering->query.total - sm_query_row_count(&rendering->query);
     if (!hidden)
         return;
     add_amount(rendering->buf, "  and ", hidden, " more");

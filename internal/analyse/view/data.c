@@ -37,7 +37,7 @@ typedef struct totals {
     uint64_t failed;
 } totals;
 
-static sm_status hand_over(sm_buf *json, sm_output *output, sm_error *error)
+static sm_status flush_json(sm_buf *json, sm_output *output, sm_error *error)
 {
     if (json->failed)
         return sm_fail_memory(error);
@@ -183,10 +183,10 @@ static sm_status write_all(writing *state, sm_output *output, sm_error *error)
     sm_buf_add_text(&state->json, ",\"dots\":[");
     for (uint32_t i = 0; i < state->dots->count && status == SM_OK; i++) {
         add_dot(state, i);
-        status = hand_over(&state->json, output, error);
+        status = flush_json(&state->json, output, error);
     }
     sm_buf_add_text(&state->json, "]}");
-    return status == SM_OK ? hand_over(&state->json, output, error) : status;
+    return status == SM_OK ? flush_json(&state->json, output, error) : status;
 }
 
 sm_status sm_view_write_data(const sm_graph *graph, const sm_dots *dots, sm_output *output,

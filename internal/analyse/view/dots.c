@@ -33,12 +33,12 @@ static void add_page(sm_dots *dots, const sm_graph *graph, sm_node_id id)
         add_dot(dots, id, sm_graph_url(graph, id));
 }
 
-static void add_first_rows(sm_dots *dots, sm_survey *survey, const sm_table *table, size_t count)
+static void add_first_rows(sm_dots *dots, sm_query *query, const sm_table *table, size_t count)
 {
-    sm_survey_start(survey, count + 1);
-    sm_survey_collect(survey, table);
-    for (size_t i = 0; i < sm_survey_row_count(survey); i++)
-        add_page(dots, survey->graph, sm_survey_row(survey, i)->key);
+    sm_query_start(query, count + 1);
+    sm_query_collect(query, table);
+    for (size_t i = 0; i < sm_query_row_count(query); i++)
+        add_page(dots, query->graph, sm_query_row(query, i)->key);
 }
 
 static bool add_notable_pages(sm_dots *dots, const sm_graph *graph, uint64_t limit)
@@ -48,14 +48,14 @@ static bool add_notable_pages(sm_dots *dots, const sm_graph *graph, uint64_t lim
         add_page(dots, graph, starts.ids[0]);
         add_page(dots, graph, sm_graph_destination(graph, starts.ids[0]));
     }
-    sm_survey survey;
-    sm_survey_init(&survey, graph, SM_NO_NODE);
-    if (!sm_survey_failed(&survey)) {
-        add_first_rows(dots, &survey, &sm_pagerank_table, limit / RANKED_DIVISOR);
-        add_first_rows(dots, &survey, &sm_broken_table, limit / BROKEN_DIVISOR);
+    sm_query query;
+    sm_query_init(&query, graph, SM_NO_NODE);
+    if (!sm_query_failed(&query)) {
+        add_first_rows(dots, &query, &sm_pagerank_table, limit / RANKED_DIVISOR);
+        add_first_rows(dots, &query, &sm_broken_table, limit / BROKEN_DIVISOR);
     }
-    bool failed = sm_survey_failed(&survey);
-    sm_survey_deinit(&survey);
+    bool failed = sm_query_failed(&query);
+    sm_query_deinit(&query);
     return !failed;
 }
 
