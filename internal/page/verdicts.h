@@ -16,6 +16,12 @@ static inline bool sm_link_is_http(const sm_link *link)
            link->type == SM_LINK_EXTERNAL_FILE;
 }
 
+/* A link whose region is unknown is not taken for navigation. */
+static inline bool sm_link_is_in_content(const sm_link *link)
+{
+    return link->region == SM_REGION_CONTENT || link->region == SM_REGION_UNKNOWN;
+}
+
 static inline bool sm_page_works(const sm_page *page)
 {
     return page->status / 100 == 2 && !page->error_kind.ptr;

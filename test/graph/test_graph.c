@@ -129,3 +129,19 @@ Test(graph, ranks_crawled_pages_alone)
     cr_expect_eq(sm_graph_rank(graph, node("/pending")), 0);
     cr_expect_eq(sm_graph_rank(graph, node("/away")), 0);
 }
+
+Test(graph, knows_which_edges_stand_in_the_content)
+{
+    static const sketch_row site[] = {
+        {"/", .links = "/ ^/a ^/b /c ^/3 ^/4 ^/5 ^/6 ^/7 /old", .more_links = "^/a /b"},
+        {"/old", .redirect = "/b"},
+    };
+    sm_graph *made;
+    cr_assert_eq(sm_graph_new(&made, NULL), SM_OK);
+    sketch_play(site, SM_COUNT(site), SM_END_COMPLETE, sm_graph_writer(made));
+    for (uint32_t i = 0; i < 9; i++)
+        cr_expect_eq(sm_graph_edge_is_content(made, 0, i), i == 1 || i == 2 || i == 8, "%u", i);
+    cr_expect_eq(sm_graph_content_in_count(made, sm_graph_find(made, SM_STR(SKETCH_SITE "/a"))), 0);
+    cr_expect_eq(sm_graph_content_in_count(made, sm_graph_find(made, SM_STR(SKETCH_SITE "/b"))), 2);
+    sm_graph_free(made);
+}

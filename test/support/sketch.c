@@ -4,6 +4,7 @@
 
 #include "base/arena.h"
 #include "base/buf.h"
+#include "page/directives.h"
 
 static sm_str absolute(sm_arena *arena, sm_str url)
 {
@@ -21,32 +22,44 @@ static sm_link_type type_of(sm_str url)
     return sm_str_starts_with(url, SM_STR("http")) ? SM_LINK_EXTERNAL : SM_LINK_OTHER;
 }
 
+/* A link's text is its target as sketched. */
+static size_t read_links(const char *text, sm_arena *arena, const sm_link **out)
+{
+    sm_link *links = sm_arena_alloc(arena, sm_str_of(text).len / 2 + 1, sizeof *links);
+    size_t count = 0;
+    for (sm_str rest = sm_str_of(text); rest.len;) {
+        sm_str url = sm_str_cut(&rest, ' ');
+        bool in_footer = url.ptr[0] == '^';
+        url = sm_str_drop(url, in_footer);
+        links[count++] = (sm_link){.url = absolute(arena, url),
+                                   .text = url,
+                                   .type = type_of(url),
+                                   .follow = true,
+                                   .region = in_footer ? SM_REGION_FOOTER : SM_REGION_CONTENT};
+    }
+    *out = links;
+    return count;
+}
+
 static void play_page(const sketch_row *row, sm_arena *arena, sm_writer writer)
 {
-    sm_buf links = {0};
-    for (sm_str rest = sm_str_of(row->links); rest.len;) {
-        sm_str url = sm_str_cut(&rest, ' ');
-        sm_link link = {.url = absolute(arena, url), .type = type_of(url), .follow = true};
-        sm_buf_append(&links, &link, sizeof link);
-    }
     int usual_status = row->redirect ? 301 : 200;
-    sm_page page = {
-        .url = absolute(arena, sm_str_of(row->url)),
-        .status = row->status ? row->status : usual_status,
-        .found_on = SM_STR(SKETCH_SITE "/sitemap.xml"),
-        .content_type = sm_str_of(row->type ? row->type : "text/html"),
-        .bytes = row->bytes,
-        .ms = row->ms,
-        .redirect = absolute(arena, sm_str_of(row->redirect)),
-        .title = sm_str_of(row->title),
-        .canonical = absolute(arena, sm_str_of(row->canonical)),
-        .meta_robots = sm_str_of(row->robots),
-        .links = (const sm_link *)links.data,
-        .link_count = links.len / sizeof(sm_link),
-        .error_kind = row->status >= 400 ? SM_STR("http") : sm_str_of(row->error),
-    };
+    sm_page page = row->rest ? *row->rest : (sm_page){0};
+    page.url = absolute(arena, sm_str_of(row->url));
+    page.status = row->status ? row->status : usual_status;
+    page.found_on = SM_STR(SKETCH_SITE "/sitemap.xml");
+    page.content_type = sm_str_of(row->type ? row->type : "text/html");
+    page.bytes = row->bytes;
+    page.ms = row->ms;
+    page.redirect = absolute(arena, sm_str_of(row->redirect));
+    page.title = sm_str_of(row->title);
+    page.canonical = absolute(arena, sm_str_of(row->canonical));
+    page.meta_robots = sm_str_of(row->robots);
+    page.link_count = read_links(row->links, arena, &page.links);
+    page.more_link_count = read_links(row->more_links, arena, &page.more_links);
+    page.error_kind = row->status >= 400 ? SM_STR("http") : sm_str_of(row->error);
+    page.indexable = sm_page_is_indexable(&page, NULL);
     cr_assert_eq(writer.ops->page(writer.self, NULL, &page, NULL), SM_OK);
-    sm_buf_deinit(&links);
 }
 
 void sketch_play(const sketch_row *rows, size_t count, sm_ending ending, sm_writer writer)

@@ -9,14 +9,16 @@
 
 typedef struct sketch_row {
     const char *url;
-    const char *links; /* separated by spaces */
-    int status;        /* 0 stands for 200, or for 301 in a redirect */
+    const char *links; /* separated by spaces; one that begins with ^ stands in the footer */
+    const char *more_links;
+    int status; /* 0 stands for 200, or for 301 in a redirect */
     const char *redirect;
     const char *error; /* its kind; NULL stands for "http" from status 400 on */
     const char *title;
     const char *canonical;
     const char *robots;
-    const char *type; /* NULL stands for text/html */
+    const char *type;    /* NULL stands for text/html */
+    const sm_page *rest; /* the members that no other field gives; its URLs must be whole */
     uint64_t bytes;
     uint32_t ms;
     bool listed;         /* in a sitemap */

@@ -1,4 +1,6 @@
 /* The writer that fills a graph. */
+#include <stdlib.h>
+
 #include "analyse/graph/layout.h"
 #include "base/error.h"
 #include "page/directives.h"
@@ -9,7 +11,7 @@ static sm_status check_memory(const sm_graph *graph, sm_error *error)
 {
     bool failed = sm_url_table_failed(&graph->nodes) || graph->texts.failed ||
                   graph->edges.failed || graph->starts.failed || graph->links.failed ||
-                  graph->link_ids.failed;
+                  graph->link_ids.failed || graph->content_ids.failed;
     return failed ? sm_fail_memory(error) : SM_OK;
 }
 
@@ -34,13 +36,51 @@ static void mark_start(sm_graph *graph, sm_node_id id)
     sm_buf_append(&graph->starts, &id, sizeof id);
 }
 
-static void set_edges(sm_graph *graph, sm_node_id source, const sm_node_id *targets, size_t count)
+/* Adds cleared bits for up to `count` edges, and returns their end. NULL when memory ran out. */
+static uint8_t *begin_edges(sm_graph *graph, size_t count)
+{
+    size_t size = count / 8 + 1;
+    uint8_t *bits = sm_buf_push(&graph->edges, size);
+    return bits ? (uint8_t *)memset(bits, 0, size) + size : NULL;
+}
+
+static void end_edges(sm_graph *graph, sm_node_id source, const sm_node_id *targets, size_t count)
 {
     sm_node *node = &sm_graph_nodes(graph)[source];
     node->edge_offset = graph->edges.len;
     node->edge_count = (uint32_t)count;
     graph->edge_count += count;
     sm_targets_pack(&graph->edges, targets, count);
+}
+
+static void add_redirect_edge(sm_graph *graph, sm_node_id source, sm_node_id target)
+{
+    uint8_t *bits = begin_edges(graph, 1);
+    if (!bits)
+        return;
+    bits[-1] = 1;
+    end_edges(graph, source, &target, 1);
+}
+
+static int compare_ids(const void *a, const void *b)
+{
+    return memcmp(a, b, sizeof(sm_node_id));
+}
+
+/* The targets that a further link leads to from the content, sorted. */
+static sm_node_list more_content_targets(sm_graph *graph, const sm_page *page)
+{
+    graph->content_ids.len = 0;
+    for (size_t i = 0; i < page->more_link_count; i++) {
+        if (!sm_link_is_in_content(&page->more_links[i]))
+            continue;
+        sm_node_id id = sm_graph_find(graph, page->more_links[i].url);
+        sm_buf_append(&graph->content_ids, &id, sizeof id);
+    }
+    sm_node_list ids = sm_node_list_of(&graph->content_ids);
+    if (ids.count)
+        qsort(graph->content_ids.data, ids.count, sizeof *ids.ids, compare_ids);
+    return ids;
 }
 
 /* A node is touched only when it is new: each touch would be a cache miss. */
@@ -57,15 +97,22 @@ static void add_link_edges(sm_graph *graph, sm_node_id source, const sm_page *pa
     uint32_t known = sm_graph_node_count(graph);
     sm_url_table_add_all(&graph->nodes, urls, page->link_count, ids);
 
+    sm_node_list more = more_content_targets(graph, page);
+    uint8_t *bits = begin_edges(graph, page->link_count);
+    if (!bits)
+        return;
     size_t kept = 0;
     for (size_t i = 0; i < page->link_count; i++) {
         if (ids[i] == SM_NO_NODE || ids[i] == source)
             continue;
         if (ids[i] >= known && sm_link_is_internal(&page->links[i]))
             mark_internal(&sm_graph_nodes(graph)[ids[i]]);
+        if (sm_link_is_in_content(&page->links[i]) ||
+            (more.count && bsearch(&ids[i], more.ids, more.count, sizeof *ids, compare_ids)))
+            *(bits - 1 - kept / 8) |= 1U << kept % 8;
         ids[kept++] = ids[i];
     }
-    set_edges(graph, source, ids, kept);
+    end_edges(graph, source, ids, kept);
 }
 
 static void copy_record(sm_graph *graph, const sm_page *page, sm_node *node)
@@ -98,7 +145,7 @@ static sm_status on_page(void *self, void *local, const sm_page *page, sm_error 
     if (redirect == SM_NO_NODE)
         add_link_edges(graph, id, page);
     else if (redirect != id)
-        set_edges(graph, id, &redirect, 1);
+        add_redirect_edge(graph, id, redirect);
 
     sm_node *node = &sm_graph_nodes(graph)[id];
     node->redirect = redirect;

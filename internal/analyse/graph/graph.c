@@ -37,8 +37,10 @@ void sm_graph_free(sm_graph *graph)
     sm_buf_deinit(&graph->starts);
     sm_buf_deinit(&graph->links);
     sm_buf_deinit(&graph->link_ids);
+    sm_buf_deinit(&graph->content_ids);
     free(graph->first_source);
     free(graph->sources);
+    free(graph->content_in_counts);
     free(graph->destination);
     free(graph->clicks);
     free(graph->previous);
@@ -53,8 +55,7 @@ const sm_stats *sm_graph_stats(const sm_graph *graph)
 
 sm_node_list sm_graph_starts(const sm_graph *graph)
 {
-    return (sm_node_list){(const sm_node_id *)graph->starts.data,
-                          graph->starts.len / sizeof(sm_node_id)};
+    return sm_node_list_of(&graph->starts);
 }
 
 uint32_t sm_graph_node_count(const sm_graph *graph)
@@ -112,6 +113,16 @@ sm_targets sm_graph_out(const sm_graph *graph, sm_node_id id)
 {
     const sm_node *node = sm_graph_node(graph, id);
     return sm_targets_at(&graph->edges, node->edge_offset, node->edge_count);
+}
+
+bool sm_graph_edge_is_content(const sm_graph *graph, sm_node_id source, uint32_t index)
+{
+    return sm_edge_bit(sm_graph_out(graph, source).next, index);
+}
+
+uint32_t sm_graph_content_in_count(const sm_graph *graph, sm_node_id id)
+{
+    return graph->content_in_counts[id];
 }
 
 sm_node_list sm_graph_in(const sm_graph *graph, sm_node_id id)

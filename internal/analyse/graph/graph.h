@@ -62,6 +62,11 @@ typedef struct sm_node_list {
     size_t count;
 } sm_node_list;
 
+static inline sm_node_list sm_node_list_of(const sm_buf *ids)
+{
+    return (sm_node_list){(const sm_node_id *)ids->data, ids->len / sizeof(sm_node_id)};
+}
+
 sm_status sm_graph_new(sm_graph **out, sm_error *error);
 void sm_graph_free(sm_graph *graph);
 
@@ -89,6 +94,15 @@ sm_str sm_graph_text(const sm_graph *graph, sm_text_id id); /* absent for SM_NO_
 
 sm_targets sm_graph_out(const sm_graph *graph, sm_node_id id);
 sm_node_list sm_graph_in(const sm_graph *graph, sm_node_id id); /* in rising order */
+
+/*
+ * Whether edge `index` of those that sm_graph_out gives is in the content: one of the page's links
+ * to that target stands there. A redirect, and a link whose region is unknown, count as content.
+ */
+bool sm_graph_edge_is_content(const sm_graph *graph, sm_node_id source, uint32_t index);
+
+/* How many of the edges to a node are in the content. */
+uint32_t sm_graph_content_in_count(const sm_graph *graph, sm_node_id id);
 
 /* Where the redirects from a node end: itself if it has none, SM_NO_NODE if they loop. */
 sm_node_id sm_graph_destination(const sm_graph *graph, sm_node_id id);

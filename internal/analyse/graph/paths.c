@@ -26,11 +26,16 @@ static void count_sources(sm_graph *graph)
     uint64_t *ends = graph->first_source;
     for (sm_node_id id = 0; id < node_count; id++) {
         sm_targets out = sm_graph_out(graph, id);
-        for (sm_node_id target; sm_targets_next(&out, &target);)
-            ends[target]++;
+        const uint8_t *first = out.next;
+        /* One word holds both counts, so that an edge costs one cache miss. */
+        for (sm_node_id target, i = 0; sm_targets_next(&out, &target); i++)
+            ends[target] += 1 + ((uint64_t)sm_edge_bit(first, i) << 32);
     }
-    for (sm_node_id id = 0; id < node_count; id++)
-        ends[id + 1] += ends[id];
+    uint64_t end = 0;
+    for (sm_node_id id = 0; id <= node_count; id++) {
+        graph->content_in_counts[id] = (uint32_t)(ends[id] >> 32);
+        ends[id] = end += (uint32_t)ends[id];
+    }
 }
 
 /* Each group is filled from its end, which leaves `first_source` at its beginning. */
@@ -61,7 +66,8 @@ bool sm_graph_reverse_edges(sm_graph *graph)
 {
     graph->first_source = calloc((size_t)sm_graph_node_count(graph) + 1, sizeof(uint64_t));
     graph->sources = new_ids(graph->edge_count);
-    if (!graph->first_source || !graph->sources)
+    graph->content_in_counts = new_ids(sm_graph_node_count(graph));
+    if (!graph->first_source || !graph->sources || !graph->content_in_counts)
         return false;
     count_sources(graph);
     place_sources(graph);

@@ -120,9 +120,4 @@ static inline bool sm_query_mark(sm_query *query, sm_node_id id)
     return fresh;
 }
 
-static inline sm_node_list sm_node_list_of(const sm_buf *ids)
-{
-    return (sm_node_list){(const sm_node_id *)ids->data, ids->len / sizeof(sm_node_id)};
-}
-
 #endif
