@@ -20,8 +20,8 @@ static sm_status read_mount(sm_mount *mount, const char *source, sm_arena *arena
     size_t len = strlen(root);
     if (root[len - 1] != '/')
         root[len++] = '/';
-    *mount = (sm_mount){base.url, sm_arena_copy(arena, (sm_str){root, len})};
-    return SM_OK;
+    *mount = (sm_mount){.url = base.url, .root = sm_arena_copy(arena, (sm_str){root, len})};
+    return arena->failed ? SM_OK : sm_mount_read_rules(mount, arena, error);
 }
 
 sm_status sm_mounts_init(sm_mounts *mounts, sm_list sources, sm_arena *arena, sm_error *error)

@@ -6,13 +6,16 @@
 #define SM_MOUNT_MOUNT_H
 
 #include "net/fetch/response.h"
+#include "parse/redirects/redirects.h"
 #include "parse/url/made_up.h"
 
 #define SM_MOUNT_INDEX "index.html"
+#define SM_MOUNT_RULES "_redirects"
 
 typedef struct sm_mount {
     sm_url url;  /* its path ends in a slash */
     sm_str root; /* a real path that ends in a slash */
+    sm_redirect_rules rules;
 } sm_mount;
 
 typedef struct sm_mounts {
@@ -41,6 +44,12 @@ typedef sm_status (*sm_mount_visitor)(void *context, sm_str url, sm_error *error
 /* Gives one URL for each HTML file. Links to folders are not followed. */
 sm_status sm_mount_list_pages(const sm_mount *mount, sm_mount_visitor visit, void *context,
                               sm_error *error);
+
+/* Reads the folder's _redirects file, if it has one, into `arena`. */
+sm_status sm_mount_read_rules(sm_mount *mount, sm_arena *arena, sm_error *error);
+
+/* Whether a file answers for `url`, with no help from the rules. */
+bool sm_mount_has_file(const sm_mount *mount, const sm_url *url, sm_buf *scratch);
 
 typedef struct sm_mount_request {
     const sm_url *url;

@@ -10,10 +10,12 @@
 #include <unistd.h>
 
 #include "base/error.h"
+#include "base/file.h"
 #include "net/mount/mount.h"
 
 enum {
-    KEPT_BYTES = 8 << 20
+    KEPT_BYTES = 8 << 20,
+    MAX_RULES_BYTES = 64 << 20,
 };
 
 /* In order of precedence: of several candidate paths, the highest result is reported. */
@@ -86,6 +88,43 @@ static lookup look_up(const sm_mount *mount, sm_buf *path, bool wants_index, fil
     return best == IS_FOLDER && wants_index ? MISSING : best;
 }
 
+/* `is_final` takes a folder's index for the folder, where a host would redirect to add a slash. */
+static lookup find_file(const sm_mount *mount, const sm_url *url, bool is_final, sm_buf *path,
+                        file *found)
+{
+    path->len = 0;
+    if (!sm_mount_add_path(mount, url, path))
+        return MISSING;
+    size_t len = path->len;
+    lookup result = look_up(mount, path, sm_str_ends_with(sm_url_path(url), SM_STR("/")), found);
+    if (result == IS_FOLDER && is_final) {
+        path->len = len;
+        sm_buf_add_char(path, '/');
+        result = look_up(mount, path, true, found);
+    }
+    path->len = 0;
+    return result;
+}
+
+bool sm_mount_has_file(const sm_mount *mount, const sm_url *url, sm_buf *scratch)
+{
+    file found;
+    return find_file(mount, url, true, scratch, &found) == IS_FILE;
+}
+
+sm_status sm_mount_read_rules(sm_mount *mount, sm_arena *arena, sm_error *error)
+{
+    char path[PATH_MAX + sizeof "/" SM_MOUNT_RULES];
+    snprintf(path, sizeof path, "%s" SM_MOUNT_RULES, mount->root.ptr);
+    file found;
+    if (try_path(mount, path, &found) != IS_FILE)
+        return SM_OK;
+    sm_buf text = {0};
+    sm_status status = sm_file_read_text(found.real_path, MAX_RULES_BYTES, &text, error);
+    mount->rules = sm_redirect_rules_parse(sm_arena_adopt(arena, &text), &mount->url, arena);
+    return status;
+}
+
 static void send_error(sm_response *response, lookup why)
 {
     static const char *const messages[] = {
@@ -144,25 +183,65 @@ static sm_status send_file(const file *found, const sm_mount_request *request,
     return SM_OK;
 }
 
+static sm_status send_path(const sm_mount *mount, const sm_url *url, bool is_rewrite,
+                           const sm_mount_request *request, sm_response *response, sm_error *error)
+{
+    file found = {0};
+    lookup result = find_file(mount, url, is_rewrite, request->room, &found);
+    if (result == IS_FILE)
+        return send_file(&found, request, response, error);
+    if (result == IS_FOLDER) {
+        redirect_to_folder(request, response);
+    } else if (sm_str_starts_with(sm_url_path(url), SM_STR("/.netlify/"))) {
+        response->fault = SM_FAULT_DEFERRED;
+        response->fault_message = SM_STR("only the host can run its functions");
+    } else {
+        send_error(response, result);
+    }
+    return SM_OK;
+}
+
+/* The rule's target is in the request's buffer. */
+static sm_status send_by_rule(const sm_mount *mount, int rule_status,
+                              const sm_mount_request *request, sm_response *response,
+                              sm_error *error)
+{
+    response->status = rule_status;
+    if (rule_status >= 400) {
+        response->fault_message = SM_STR("a rule in " SM_MOUNT_RULES " answers with an error");
+        return SM_OK;
+    }
+    sm_arena arena = {0};
+    sm_resolved target;
+    sm_str location = sm_arena_copy(&arena, sm_buf_str(request->room));
+    sm_status status = SM_OK;
+    if (rule_status < 300 &&
+        sm_url_resolve(location, request->url, NULL, &arena, &target) == SM_URL_HTTP &&
+        sm_str_equal(sm_url_site(&target.url), sm_url_site(&mount->url))) {
+        response->status = 0;
+        status = send_path(mount, &target.url, true, request, response, error);
+    } else {
+        /* A proxy to another site works if its target does, which a redirect gets verified. */
+        response->status = rule_status < 300 ? 307 : rule_status;
+        response->location = sm_buf_str(request->room);
+    }
+    request->room->failed |= arena.failed;
+    sm_arena_deinit(&arena);
+    return status;
+}
+
 sm_status sm_mount_serve(const sm_mount *mount, const sm_mount_request *request,
                          sm_response *response, sm_error *error)
 {
     *response = (sm_response){.content_length = -1};
     sm_buf *room = request->room;
     sm_buf_release(room, KEPT_BYTES);
-    file found = {0};
-    bool wants_index = sm_str_ends_with(sm_url_path(request->url), SM_STR("/"));
-    lookup result = sm_mount_add_path(mount, request->url, room)
-                        ? look_up(mount, room, wants_index, &found)
-                        : MISSING;
-    room->len = 0;
-
-    sm_status status = SM_OK;
-    if (result == IS_FILE)
-        status = send_file(&found, request, response, error);
-    else if (result == IS_FOLDER)
-        redirect_to_folder(request, response);
-    else
-        send_error(response, result);
+    const sm_redirect_rules *rules = &mount->rules;
+    bool has_file = rules->count && sm_mount_has_file(mount, request->url, room);
+    const sm_redirect_rule *rule =
+        has_file && !rules->has_forced ? NULL : sm_redirect_rules_apply(rules, request->url, room);
+    sm_status status = rule && (rule->is_forced || !has_file)
+                           ? send_by_rule(mount, rule->status, request, response, error)
+                           : send_path(mount, request->url, false, request, response, error);
     return room->failed ? sm_fail_memory(error) : status;
 }

@@ -1,0 +1,38 @@
+/* What parsing and matching share. */
+#ifndef SM_REDIRECTS_SYNTAX_H
+#define SM_REDIRECTS_SYNTAX_H
+
+#include "base/str.h"
+
+/* Removes the next field from `line`. Empty at the end, and at a comment. */
+static inline sm_str sm_redirect_field(sm_str *line)
+{
+    *line = sm_str_trim(*line);
+    size_t len = 0;
+    while (len < line->len && line->ptr[0] != '#' && !sm_is_space(line->ptr[len]))
+        len++;
+    sm_str field = sm_str_take(*line, len);
+    *line = sm_str_drop(*line, len);
+    return field;
+}
+
+static inline sm_str sm_without_final_slash(sm_str path)
+{
+    return sm_str_take(path, path.len - sm_str_ends_with(path, SM_STR("/")));
+}
+
+/* Byte order, but for the letter case of percent-escapes. */
+static inline int sm_compare_paths(sm_str a, sm_str b)
+{
+    for (size_t i = 0, escape_end = 0; i < a.len && i < b.len; i++) {
+        int order =
+            i < escape_end ? sm_to_lower(a.ptr[i]) - sm_to_lower(b.ptr[i]) : a.ptr[i] - b.ptr[i];
+        if (order)
+            return order;
+        if (a.ptr[i] == '%')
+            escape_end = i + 3;
+    }
+    return (a.len > b.len) - (a.len < b.len);
+}
+
+#endif
