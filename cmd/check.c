@@ -51,11 +51,13 @@ static void say_totals(const cli_call *call, const sm_check_result *result)
                       cli_count(result->counts[SM_PROBLEM_KNOWN]).text);
     if (result->unchecked)
         sm_buf_printf(&rest, "; %s more left %s", cli_count(result->unchecked).text,
-                      result->ending == SM_END_COMPLETE ? "out by --offline, --depth or a filter"
-                                                        : "unchecked");
-    cli_say(call, SM_LEVEL_NOTICE, "%s URL%s checked: %s broken, %s unverified%s",
+                      result->why_incomplete ? "unchecked"
+                                             : "out by --offline, --depth or a filter");
+    size_t broken = result->counts[SM_PROBLEM_BROKEN];
+    cli_say(call, SM_LEVEL_NOTICE, "%s URL%s checked%s: %s broken, %s unverified%s",
             cli_count(result->checked).text, cli_plural(result->checked),
-            cli_count(result->counts[SM_PROBLEM_BROKEN]).text,
+            result->why_incomplete ? ", which is not the whole site" : "",
+            broken || !result->why_incomplete ? cli_count(broken).text : "none of them",
             cli_count(result->counts[SM_PROBLEM_UNVERIFIED]).text, sm_buf_text(&rest));
     sm_buf_deinit(&rest);
 }
@@ -77,12 +79,17 @@ static int run_check(cli_call *call, sm_check *check)
     }
     if (result->checked && stats.ending != SM_END_NO_START_PAGE)
         say_totals(call, result);
-    if (stats.ending != SM_END_COMPLETE) {
+    for (size_t i = 0; i < result->note_count; i++)
+        cli_say(call, SM_LEVEL_WARNING, "%.*s", SM_STR_ARG(result->notes[i]));
+    if (stats.ending != SM_END_COMPLETE)
         cli_print_summary(call, &stats);
-        return exit_status == CLI_EXIT_DONE ? CLI_EXIT_FAILED : exit_status;
-    }
-    bool found = result->counts[SM_PROBLEM_BROKEN] > 0;
-    return exit_status == CLI_EXIT_DONE && found ? CLI_EXIT_FOUND : exit_status;
+    else if (result->why_incomplete)
+        cli_say(call, SM_LEVEL_NOTICE, "The check is incomplete: %s.", result->why_incomplete);
+    if (exit_status != CLI_EXIT_DONE)
+        return exit_status;
+    if (result->why_incomplete)
+        return CLI_EXIT_FAILED;
+    return result->counts[SM_PROBLEM_BROKEN] ? CLI_EXIT_FOUND : CLI_EXIT_DONE;
 }
 
 static int run(cli_call *call)

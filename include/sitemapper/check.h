@@ -55,7 +55,10 @@ typedef struct sm_check_result {
     size_t counts[SM_PROBLEM_KIND_COUNT];
     uint64_t checked;   /* URLs with a record */
     uint64_t unchecked; /* targets that the settings or an early end left out */
-    sm_ending ending;   /* with any but SM_END_COMPLETE, more may be broken */
+    sm_ending ending;   /* of the crawl */
+    const char *why_incomplete; /* a clause; unless it is NULL, more may be broken */
+    const sm_str *notes; /* sentences on what the check missed, and the option that helps */
+    size_t note_count;
 } sm_check_result;
 
 /* The names of the formats, then NULL. */

@@ -37,6 +37,7 @@ void sm_check_free(sm_check *check)
     sm_baseline_deinit(&check->baseline);
     sm_buf_deinit(&check->problems);
     sm_buf_deinit(&check->places);
+    sm_buf_deinit(&check->notes);
     sm_arena_deinit(&check->arena);
     free(check);
 }
@@ -62,7 +63,7 @@ static sm_status add_link(sm_check *check, const sm_pending_link *link, sm_error
 {
     if (sm_url_results_has_failed(&check->verifier.results))
         return sm_fail_memory(error);
-    if (sm_verifier_knows_fine(&check->verifier, link->target, link->fragment))
+    if (sm_verifier_knows_fine(&check->verifier, link))
         return SM_OK;
     return sm_pending_add(&check->pending, link, error);
 }
@@ -91,7 +92,13 @@ static sm_status on_page(void *self, void *local, const sm_page *page, sm_error 
         link.line = reference->line;
         link.fragment = fragments ? reference->fragment : SM_ABSENT;
         link.text = reference->text;
+        link.expects = reference->expects;
+        /* Inline SVG may name an element of its own page, such as an icon or a gradient. */
+        if (link.target == number && reference->fragment.ptr)
+            link.expects = SM_RESOURCE_ANY;
         status = add_link(check, &link, error);
+        if (status == SM_OK && link.target != number)
+            sm_url_results_get(&check->verifier.results, link.target)->link_count++;
     }
     return status;
 }
@@ -127,6 +134,8 @@ static sm_status on_finish(void *self, const sm_stats *stats, sm_error *error)
 {
     sm_check *check = self;
     check->result.ending = stats->ending;
+    if (stats->ending != SM_END_COMPLETE)
+        check->result.why_incomplete = sm_why_incomplete(stats->ending);
     sm_status status = sm_url_results_has_failed(&check->verifier.results)
                            ? sm_fail_memory(error)
                            : sm_check_find_problems(check, error);

@@ -77,6 +77,7 @@ static const sm_check_format formats[] = {
     {"json", ".json", .write = sm_check_write_json},
     {"csv", ".csv", .write = write_csv},
     {"junit", ".xml", .write = sm_check_write_junit},
+    {"github", .write = sm_check_write_github},
     {"baseline", .write = write_baseline, .needs_complete_check = true},
 };
 
@@ -108,7 +109,7 @@ sm_status sm_check_choose_format(const sm_check_options *options, const sm_check
 
 static sm_status open_if_complete(sm_check *check, sm_error *error)
 {
-    if (check->result.ending != SM_END_COMPLETE)
+    if (check->result.why_incomplete)
         return sm_fail(error, SM_ERR_LIMIT, "the check is incomplete, so it writes no %s",
                        check->format->name);
     return sm_output_open(&check->output, check->options->output, (sm_list){0}, error);
@@ -133,5 +134,5 @@ sm_status sm_check_write(sm_check *check, sm_error *error)
     check->format->write(&report);
     if (report.status != SM_OK)
         return report.status;
-    return sm_output_finish(&check->output, 1, check->result.ending == SM_END_COMPLETE, error);
+    return sm_output_finish(&check->output, 1, !check->result.why_incomplete, error);
 }

@@ -4,6 +4,10 @@
 
 #include "check/state.h"
 
+enum {
+    SM_CHECK_SHOWN_PLACES = 10 /* of each problem, in reports for people */
+};
+
 typedef struct sm_check_report {
     const sm_check *check;
     const sm_check_result *result;
@@ -29,6 +33,7 @@ sm_status sm_check_choose_format(const sm_check_options *options, const sm_check
 void sm_check_write_text(sm_check_report *report);
 void sm_check_write_json(sm_check_report *report);
 void sm_check_write_junit(sm_check_report *report);
+void sm_check_write_github(sm_check_report *report);
 
 static inline const char *sm_problem_verdict(const sm_problem *problem)
 {
@@ -38,6 +43,7 @@ static inline const char *sm_problem_verdict(const sm_problem *problem)
 /* For people. A folder whose site has no name shows only paths. */
 sm_str sm_check_shown_url(sm_str url);
 void sm_check_describe_reason(const sm_problem *problem, sm_buf *out);
+void sm_check_describe_problem(const sm_problem *problem, sm_buf *out);
 void sm_check_describe_place(const sm_place *place, sm_buf *out);
 
 #endif

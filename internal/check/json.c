@@ -62,9 +62,11 @@ void sm_check_write_json(sm_check_report *report)
     sm_buf_printf(report->buf,
                   "{\"complete\":%s,\"ending\":\"%s\",\"checked\":%" PRIu64
                   ",\"unchecked\":%" PRIu64 ",\"broken\":%zu,\"unverified\":%zu",
-                  result->ending == SM_END_COMPLETE ? "true" : "false",
-                  sm_ending_name(result->ending), result->checked, result->unchecked,
-                  result->counts[SM_PROBLEM_BROKEN], result->counts[SM_PROBLEM_UNVERIFIED]);
+                  result->why_incomplete ? "false" : "true", sm_ending_name(result->ending),
+                  result->checked, result->unchecked, result->counts[SM_PROBLEM_BROKEN],
+                  result->counts[SM_PROBLEM_UNVERIFIED]);
+    sm_buf_add_text(report->buf, ",\"notes\":");
+    sm_json_add_strings(report->buf, result->notes, result->note_count);
     size_t first_known = result->problem_count - result->counts[SM_PROBLEM_KNOWN];
     add_problems(report, "problems", 0, first_known);
     add_problems(report, "known", first_known, result->problem_count);

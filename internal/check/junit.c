@@ -28,9 +28,10 @@ static void add_case(sm_check_report *report, const sm_problem *problem, sm_buf 
 static void add_run(sm_buf *buf, const sm_check_result *result)
 {
     sm_buf_add_text(buf, "    <testcase classname=\"check\" name=\"runs to its end\">\n");
-    if (result->ending != SM_END_COMPLETE)
+    if (result->why_incomplete)
         sm_buf_printf(buf, "      <error message=\"cut short: %s\"/>\n",
-                      sm_ending_name(result->ending));
+                      result->ending == SM_END_COMPLETE ? result->why_incomplete
+                                                        : sm_ending_name(result->ending));
     sm_buf_printf(buf, "      <system-out>%" PRIu64 " checked</system-out>\n    </testcase>\n",
                   result->checked);
 }
@@ -43,7 +44,7 @@ void sm_check_write_junit(sm_check_report *report)
                   SM_XML_DECLARATION
                   "<testsuites>\n  <testsuite name=\"sitemapper check\" "
                   "tests=\"%zu\" failures=\"%zu\" errors=\"%d\" skipped=\"%zu\">\n",
-                  result->problem_count + 1, failures, result->ending != SM_END_COMPLETE,
+                  result->problem_count + 1, failures, result->why_incomplete != NULL,
                   result->problem_count - failures);
     add_run(report->buf, result);
     sm_buf words = {0};

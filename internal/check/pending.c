@@ -51,6 +51,7 @@ sm_status sm_pending_add(sm_pending_links *pending, const sm_pending_link *link,
     sm_pack_number(block, link->target);
     sm_pack_number(block, link->page);
     sm_pack_number(block, link->line);
+    sm_pack_number(block, link->expects);
     sm_pack_str(block, link->fragment);
     sm_pack_str(block, link->text);
     return block->len < BLOCK_BYTES ? SM_OK : write_block(pending, error);
@@ -63,6 +64,7 @@ static void visit_block(sm_str block, void (*visit)(void *, const sm_pending_lin
         link.target = (uint32_t)sm_unpack_number(&from);
         link.page = (uint32_t)sm_unpack_number(&from);
         link.line = (uint32_t)sm_unpack_number(&from);
+        link.expects = (sm_resource)sm_unpack_number(&from);
         link.fragment = sm_unpack_str(&from);
         link.text = sm_unpack_str(&from);
         visit(context, &link);

@@ -8,11 +8,13 @@
 #include <stdio.h>
 
 #include "base/buf.h"
+#include "sitemapper/page.h"
 
 typedef struct sm_pending_link {
     uint32_t target; /* this and `page` are numbers in the URL table */
     uint32_t page;   /* SM_NO_URL for a start URL */
     uint32_t line;
+    sm_resource expects;
     sm_str fragment;
     sm_str text;
 } sm_pending_link;

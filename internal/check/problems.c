@@ -30,20 +30,44 @@ static sm_str url_text(const sm_check *check, uint32_t number)
     return sm_url_table_url(&check->verifier.results.urls, number);
 }
 
-static sm_str site_of(sm_str text)
+void sm_check_add_note(sm_check *check, const char *format, ...)
 {
-    sm_url url;
-    return sm_url_split(text, &url) ? sm_url_site(&url) : SM_ABSENT;
+    sm_buf text = {0};
+    va_list args;
+    va_start(args, format);
+    sm_buf_vprintf(&text, format, args);
+    va_end(args);
+    sm_str note = sm_arena_adopt(&check->arena, &text);
+    sm_buf_append(&check->notes, &note, sizeof note);
+    check->result.notes = (const sm_str *)(void *)check->notes.data;
+    check->result.note_count = check->notes.len / sizeof note;
 }
 
-static bool load_baseline(sm_check *check)
+/* What depends on the first start URL, and on where its redirects end. */
+static void examine_home(sm_check *check)
 {
-    if (check->first_start != SM_NO_URL) {
-        uint32_t landing = sm_verify_link(&check->verifier, check->first_start, SM_ABSENT).end;
-        check->baseline.home_sites[0] = site_of(url_text(check, check->first_start));
-        check->baseline.home_sites[1] = site_of(url_text(check, landing));
+    sm_url start;
+    sm_url end;
+    if (!sm_url_split(url_text(check, check->first_start), &start))
+        return;
+    sm_pending_link link = {.target = check->first_start};
+    if (!sm_url_split(url_text(check, sm_verify_link(&check->verifier, &link).end), &end))
+        end = start;
+    check->baseline.home_sites[0] = sm_url_site(&start);
+    check->baseline.home_sites[1] = sm_url_site(&end);
+    if (!check->result.why_incomplete)
+        sm_check_advise(check, &end);
+}
+
+static void note_bad_rules(sm_check *check)
+{
+    const sm_mounts *mounts = &check->verifier.mounts;
+    for (const sm_mount *mount = mounts->items; mount < mounts->items + mounts->count; mount++) {
+        if (mount->rules.first_bad_line)
+            sm_check_add_note(
+                check, "%s" SM_MOUNT_RULES ": line %u is passed over: a rule is FROM TO [STATUS]",
+                mount->root.ptr, (unsigned)mount->rules.first_bad_line);
     }
-    return sm_baseline_load(&check->baseline, check->options->baseline);
 }
 
 static void add_problem(sm_check *check, sm_str url, uint32_t target, const sm_link_result *outcome)
@@ -110,7 +134,7 @@ static void add_link(void *context, const sm_pending_link *link)
 {
     grouping *self = context;
     sm_check *check = self->check;
-    sm_link_result outcome = sm_verify_link(&check->verifier, link->target, link->fragment);
+    sm_link_result outcome = sm_verify_link(&check->verifier, link);
     if (outcome.verdict == SM_IS_UNCHECKED) {
         sm_url_result *result = sm_url_results_get(&check->verifier.results, outcome.end);
         check->result.unchecked += !result->is_counted_unchecked;
@@ -173,8 +197,8 @@ static bool has_failed(const grouping *self)
 {
     const sm_check *check = self->check;
     return self->targets.failed || check->places.failed || self->scratch.failed ||
-           check->problems.failed || check->arena.failed || check->verifier.failed ||
-           sm_url_results_has_failed(&check->verifier.results);
+           check->problems.failed || check->notes.failed || check->arena.failed ||
+           check->verifier.failed || sm_url_results_has_failed(&check->verifier.results);
 }
 
 sm_status sm_check_find_problems(sm_check *check, sm_error *error)
@@ -182,7 +206,9 @@ sm_status sm_check_find_problems(sm_check *check, sm_error *error)
     grouping self = {.check = check, .page = SM_NO_URL};
     if (!getcwd(self.folder, sizeof self.folder))
         self.folder[0] = '\0';
-    sm_status status = load_baseline(check)
+    note_bad_rules(check);
+    examine_home(check);
+    sm_status status = sm_baseline_load(&check->baseline, check->options->baseline)
                            ? sm_pending_read(&check->pending, add_link, &self, error)
                            : sm_fail_memory(error);
     if (status == SM_OK && has_failed(&self))

@@ -25,10 +25,17 @@ struct sm_check {
     sm_check_result result;
     sm_buf problems; /* of sm_problem */
     sm_buf places;   /* of sm_place */
+    sm_buf notes;    /* of sm_str */
     sm_arena arena;  /* for their strings */
 };
 
 /* Gives every pending link its verdict, and fills in the result. */
 sm_status sm_check_find_problems(sm_check *check, sm_error *error);
+
+void sm_check_add_note(sm_check *check, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
+/* Adds a note if the links show that the site, which starts at `home`, belongs elsewhere. */
+void sm_check_advise(sm_check *check, const sm_url *home);
 
 #endif

@@ -2,10 +2,6 @@
 #include "base/utf8.h"
 #include "check/formats.h"
 
-enum {
-    SHOWN_PLACES = 10
-};
-
 sm_str sm_check_shown_url(sm_str url)
 {
     sm_str origin = SM_STR("http://" SM_MADE_UP_HOST "/");
@@ -19,6 +15,14 @@ void sm_check_describe_reason(const sm_problem *problem, sm_buf *out)
         return;
     sm_buf_add_text(out, ", after a redirect to ");
     sm_utf8_add_defused(out, sm_check_shown_url(problem->redirect));
+}
+
+void sm_check_describe_problem(const sm_problem *problem, sm_buf *out)
+{
+    sm_utf8_add_defused(out, sm_check_shown_url(problem->url));
+    sm_buf_add_text(out, "  (");
+    sm_check_describe_reason(problem, out);
+    sm_buf_add_char(out, ')');
 }
 
 void sm_check_describe_place(const sm_place *place, sm_buf *out)
@@ -36,16 +40,13 @@ void sm_check_describe_place(const sm_place *place, sm_buf *out)
 static void add_problem(sm_buf *buf, const sm_problem *problem)
 {
     sm_buf_add_text(buf, "  ");
-    sm_utf8_add_defused(buf, sm_check_shown_url(problem->url));
-    sm_buf_add_text(buf, "  (");
-    sm_check_describe_reason(problem, buf);
-    sm_buf_add_char(buf, ')');
-    for (size_t i = 0; i < problem->place_count && i < SHOWN_PLACES; i++) {
+    sm_check_describe_problem(problem, buf);
+    for (size_t i = 0; i < problem->place_count && i < SM_CHECK_SHOWN_PLACES; i++) {
         sm_buf_add_text(buf, "\n      ");
         sm_check_describe_place(&problem->places[i], buf);
     }
-    if (problem->place_count > SHOWN_PLACES)
-        sm_buf_printf(buf, "\n      and %zu more", problem->place_count - SHOWN_PLACES);
+    if (problem->place_count > SM_CHECK_SHOWN_PLACES)
+        sm_buf_printf(buf, "\n      and %zu more", problem->place_count - SM_CHECK_SHOWN_PLACES);
     sm_buf_add_char(buf, '\n');
 }
 

@@ -4,6 +4,7 @@
 
 #include "base/hash.h"
 #include "net/fetch/response.h"
+#include "page/reader.h"
 #include "parse/url/url.h"
 
 void sm_url_results_init(sm_url_results *results)
@@ -52,6 +53,24 @@ static bool is_html(const sm_page *page)
            page->anchor_count || page->title.ptr;
 }
 
+/*
+ * A script that sets no Content-Type sends images, scripts and feeds as HTML, and they work. A
+ * stored record has no body, so its title has to do.
+ */
+static bool is_page(const sm_page *page)
+{
+    if (!is_html(page) || page->status == 204)
+        return false;
+    if (!page->body.ptr)
+        return page->title.ptr || !page->content_hash.ptr;
+    sm_str start = sm_str_take(page->body, SM_SNIFFED_BYTES);
+    if (sm_page_sniffs_as_html(start))
+        return true;
+    return sm_str_starts_with(sm_str_trim(start), SM_STR("<")) &&
+           !sm_str_contains(start, SM_STR("<rss")) && !sm_str_contains(start, SM_STR("<feed")) &&
+           !sm_str_contains(start, SM_STR("<svg"));
+}
+
 static sm_str next_url(const sm_page *page)
 {
     for (size_t i = 0; i < page->reference_count; i++) {
@@ -73,12 +92,17 @@ uint32_t sm_url_results_add_page(sm_url_results *results, const sm_page *page, b
         .status = (uint16_t)page->status,
         .recorded = true,
         .is_html = is_html(page),
+        .is_page = is_page(page),
+        .is_crawled = page->link_count > 0,
+        .is_indexable = page->indexable,
     };
     if (with_anchors && page->anchor_count)
         add_anchors(results, page, &result);
     uint32_t number = sm_url_table_add(&results->urls, page->url);
-    if (!sm_url_results_has_failed(results))
-        *sm_url_results_get(results, number) = result;
+    if (sm_url_results_has_failed(results))
+        return number;
+    result.link_count = sm_url_results_get(results, number)->link_count;
+    *sm_url_results_get(results, number) = result;
     return number;
 }
 

@@ -12,10 +12,14 @@ typedef struct sm_url_result {
     uint32_t redirect_fragment; /* this and the next two are in `texts`, or SM_NOT_INTERNED */
     uint32_t error_kind;
     uint32_t error_message;
+    uint32_t link_count; /* from other pages */
     uint16_t status;
     uint8_t skip; /* sm_skip_reason */
     bool recorded : 1;
     bool is_html : 1;
+    bool is_page : 1;    /* and not another kind of file with the Content-Type of HTML */
+    bool is_crawled : 1; /* a page whose links were read */
+    bool is_indexable : 1;
     bool is_counted_unchecked : 1;
 } sm_url_result;
 

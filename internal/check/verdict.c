@@ -80,11 +80,25 @@ static bool has_error(const sm_url_result *result)
     return result->error_kind != SM_NOT_INTERNED;
 }
 
-bool sm_verifier_knows_fine(sm_verifier *self, uint32_t target, sm_str fragment)
+/* Why a 2xx reply is still of no use to the link, or NULL. */
+static const char *wrong_kind(const sm_url_result *result, const sm_pending_link *link)
 {
-    const sm_url_result *result = sm_url_results_get(&self->results, target);
-    return is_success(result) && !has_error(result) &&
-           sm_url_results_has_fragment(&self->results, result, SM_ABSENT, fragment);
+    static const char *const reasons[SM_RESOURCE_COUNT] = {
+        [SM_RESOURCE_STYLE] = "a page in place of a style sheet",
+        [SM_RESOURCE_SCRIPT] = "a page in place of a script",
+        [SM_RESOURCE_IMAGE] = "a page in place of an image",
+        [SM_RESOURCE_MEDIA] = "a page in place of a font or media file",
+        [SM_RESOURCE_FEED] = "a page in place of a feed",
+        [SM_RESOURCE_MANIFEST] = "a page in place of a manifest",
+    };
+    return result->is_page ? reasons[link->expects] : NULL;
+}
+
+bool sm_verifier_knows_fine(sm_verifier *self, const sm_pending_link *link)
+{
+    const sm_url_result *result = sm_url_results_get(&self->results, link->target);
+    return is_success(result) && !has_error(result) && !wrong_kind(result, link) &&
+           sm_url_results_has_fragment(&self->results, result, SM_ABSENT, link->fragment);
 }
 
 static sm_link_result verdict_of(sm_link_verdict verdict, const char *reason)
@@ -92,7 +106,7 @@ static sm_link_result verdict_of(sm_link_verdict verdict, const char *reason)
     return (sm_link_result){.verdict = verdict, .reason = sm_str_of(reason)};
 }
 
-static bool is_external(sm_verifier *self, uint32_t number)
+bool sm_verifier_is_external(sm_verifier *self, uint32_t number)
 {
     sm_url url;
     return sm_url_split(sm_url_table_url(&self->results.urls, number), &url) &&
@@ -139,8 +153,8 @@ static bool is_inconclusive(const sm_verifier *self, const sm_url_result *result
         failed_by(self, result, "too_large"))
         return true;
     bool wants_credentials = status == 401 || status == 403 || status == 407;
-    /* Firewalls send 406 and 418 to robots, and 451 depends on the client's country. */
-    bool refuses_client = status == 406 || status == 418 || status == 451;
+    /* Firewalls send 400, 406 and 418 to robots, and 451 depends on the client's country. */
+    bool refuses_client = status == 400 || status == 406 || status == 418 || status == 451;
     bool timed_out = failed_by(self, result, "timeout") || status == 408 || status == 504 ||
                      status == 522 || status == 524;
     return external && (wants_credentials || refuses_client || timed_out || status == 503);
@@ -166,7 +180,7 @@ static sm_link_result verify_fragment(sm_verifier *self, uint32_t number, sm_str
         sm_url_results_has_fragment(results, page, SM_ABSENT, fragment))
         return verdict_of(SM_IS_FINE, NULL);
     /* GitHub and others prefix the anchors in users' text; a script adds that to the fragment. */
-    if (is_external(self, number) &&
+    if (sm_verifier_is_external(self, number) &&
         sm_url_results_has_fragment(results, page, SM_STR("user-content-"), fragment))
         return verdict_of(SM_IS_FINE, NULL);
 
@@ -182,7 +196,8 @@ static sm_link_result verify_fragment(sm_verifier *self, uint32_t number, sm_str
     return outcome;
 }
 
-static sm_link_result verify_final_url(sm_verifier *self, uint32_t number, sm_str fragment)
+static sm_link_result verify_final_url(sm_verifier *self, uint32_t number,
+                                       const sm_pending_link *link, sm_str fragment)
 {
     const sm_url_result *result = sm_url_results_get(&self->results, number);
     if (!result->recorded)
@@ -192,11 +207,13 @@ static sm_link_result verify_final_url(sm_verifier *self, uint32_t number, sm_st
     if (!has_error(result) && sm_status_is_redirect(result->status))
         return verdict_of(SM_IS_BROKEN, "a redirect with no Location");
 
-    bool external = is_external(self, number);
+    bool external = sm_verifier_is_external(self, number);
     /* Another site's 2xx page exists, even if reading its body for anchors failed. */
     bool exists = external && is_success(result) && !failed_by(self, result, "challenge");
-    if (!has_error(result) || exists)
-        return verify_fragment(self, number, fragment);
+    if (!has_error(result) || exists) {
+        const char *reason = wrong_kind(result, link);
+        return reason ? verdict_of(SM_IS_BROKEN, reason) : verify_fragment(self, number, fragment);
+    }
     return (sm_link_result){
         .verdict = is_inconclusive(self, result, external) ? SM_IS_UNVERIFIED : SM_IS_BROKEN,
         .reason = sm_interner_text(&self->results.texts, result->error_message),
@@ -209,8 +226,18 @@ static bool is_followed_redirect(const sm_url_result *result)
            result->redirect != SM_NO_URL;
 }
 
-sm_link_result sm_verify_link(sm_verifier *self, uint32_t target, sm_str fragment)
+/* Cloudflare hides an e-mail address behind this path. A script restores it, and GET gives 404. */
+static bool is_hidden_email(const sm_verifier *self, uint32_t number)
 {
+    sm_url url;
+    return sm_url_split(sm_url_table_url(&self->results.urls, number), &url) &&
+           sm_str_equal(sm_url_path(&url), SM_STR("/cdn-cgi/l/email-protection"));
+}
+
+sm_link_result sm_verify_link(sm_verifier *self, const sm_pending_link *link)
+{
+    uint32_t target = link->target;
+    sm_str fragment = link->fragment;
     const sm_url_results *results = &self->results;
     const sm_url_result *result = sm_url_results_get(results, target);
     uint32_t end = target;
@@ -224,12 +251,15 @@ sm_link_result sm_verify_link(sm_verifier *self, uint32_t target, sm_str fragmen
     }
 
     sm_link_result outcome;
-    if (hops > SM_MAX_REDIRECT_HOPS)
+    if (is_hidden_email(self, target))
+        outcome = verdict_of(SM_IS_FINE, NULL);
+    else if (hops > SM_MAX_REDIRECT_HOPS)
         outcome = verdict_of(SM_IS_BROKEN, "too many redirects in a row");
     else if (hops == 0 && !result->recorded && is_invalid(self, target))
         outcome = verdict_of(SM_IS_BROKEN, "not a valid URL");
     else
-        outcome = verify_final_url(self, end, fragment);
+        outcome = verify_final_url(self, end, link, fragment);
     outcome.end = end;
+    outcome.hops = hops;
     return outcome;
 }

@@ -2,6 +2,7 @@
 #ifndef SM_CHECK_VERDICT_H
 #define SM_CHECK_VERDICT_H
 
+#include "check/pending.h"
 #include "check/url_results.h"
 #include "net/mount/mount.h"
 #include "scope/patterns.h"
@@ -17,6 +18,7 @@ typedef enum sm_link_verdict {
 typedef struct sm_link_result {
     sm_link_verdict verdict;
     sm_str reason;
+    int hops;
     uint32_t end; /* the URL where the redirects end */
     bool is_about_fragment;
 } sm_link_result;
@@ -38,16 +40,18 @@ typedef struct sm_verifier {
     bool failed; /* memory ran out, so a verdict may be wrong */
 } sm_verifier;
 
-/* sm_judge_deinit must follow, also after a failure. */
+/* sm_verifier_deinit must follow, also after a failure. */
 sm_status sm_verifier_init(sm_verifier *verifier, const sm_config *config, sm_list accept,
                            sm_error *error);
 void sm_verifier_deinit(sm_verifier *verifier);
 
 /* True if the link is fine whatever the rest of the crawl brings. */
-bool sm_verifier_knows_fine(sm_verifier *verifier, uint32_t target, sm_str fragment);
+bool sm_verifier_knows_fine(sm_verifier *verifier, const sm_pending_link *link);
 
-/* After the crawl. `fragment` may be absent. */
-sm_link_result sm_verify_link(sm_verifier *verifier, uint32_t target, sm_str fragment);
+/* After the crawl. */
+sm_link_result sm_verify_link(sm_verifier *verifier, const sm_pending_link *link);
+
+bool sm_verifier_is_external(sm_verifier *verifier, uint32_t url);
 
 /* Applies --ignore to what the engine never sees: fragments and invalid URLs. */
 bool sm_verifier_ignores(sm_verifier *verifier, sm_str url);

@@ -72,6 +72,11 @@ class OwnSite(CheckTest):
         for options in ([site.url(), "--fragments", "--offline"], ["--resume"]):
             self.assertEqual(self.verdicts(site.origin, *options, "--dir=kept"), want)
 
+    def test_an_address_that_cloudflare_hides_is_fine(self):
+        site = self.serve({"/": links("/cdn-cgi/l/email-protection#5b3a1b", "/cdn-cgi/gone")})
+        self.assertEqual(self.verdicts(site.origin, site.url(), "--fragments"),
+                         broken("/cdn-cgi/gone"))
+
     def test_invalid_urls_are_broken(self):
         site = self.serve({"/": links("http://exa mple.test/", "https://") + '<img src="//[x">'})
         problems = self.check(site.url(), "--offline")
@@ -140,7 +145,8 @@ class OtherSites(CheckTest):
     def test_verdicts(self):
         doubtful = {"/429": failing(429), "/999": failing(999), "/403": failing(403),
                     "/401": failing(401), "/503": failing(503), "/slow": Reply(delay=30),
-                    "/406": failing(406), "/418": failing(418), "/451": failing(451),
+                    "/400": failing(400), "/406": failing(406), "/418": failing(418),
+                    "/451": failing(451),
                     "/waf": failing(202, x_amzn_waf_action="challenge"), "/robots": ""}
         bad = {"/404": None, "/500": failing(500), "/moved": redirect("/gone"),
                "/loop": redirect("/loop")}

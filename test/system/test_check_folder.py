@@ -93,6 +93,26 @@ class Folder(CheckTest):
         self.assertEqual(other.requests, [])
         self.assertEqual(self.verdicts(other.origin, "public"), broken("/x"))
 
+    def test_the_rules_of_a_redirects_file(self):
+        fine = ["/old", "/old/", "/news/2020/a", "/app/any/route", "/kept.html", "/dir", "/docs/x",
+                "/api/x", "/shop?id=a", "/old#x"]
+        dead = ["/astray", "/news/2020/b", "/hidden.html", "/retired", "/hollow", "/loop",
+                "/members", "/shop", "/old#y", "/escape"]
+        self.write("secret.html", "")
+        self.build({"index.html": links(*fine, *dead, "/lambda"), "a.html": "<p id=x>",
+                    "app/index.html": "", "kept.html": "", "hidden.html": "", "dir/index.html": "",
+                    "_redirects": "\ufeff# Moved\r\n/old /a\r\n/astray /gone\n"
+                                  "/news/:year/:slug /:slug.html 302\n/app/* /app/index.html 200\n"
+                                  "/kept.html /gone\n/dir /gone\n/hidden.html /gone 301!\n"
+                                  "/retired /a.html 410\n/hollow /gone 200\n/docs/* /dir 200\n"
+                                  "/loop /loop/\n/members /a 200 Role=member\n/shop id=:id /:id\n"
+                                  "/api/* https://example.test/:splat 200\nnonsense\n"
+                                  "/escape /..%2Fsecret.html 200\n"
+                                  "/lambda /.netlify/functions/f 200\n"})
+        self.assertEqual(self.verdicts(ORIGIN, "public", "--offline", "--fragments"),
+                         broken(*dead) | unverified("/lambda"))
+        self.assertIn("_redirects: line 16 is passed over", self.result.stderr)
+
     def test_two_folders(self):
         self.build({"index.html": links("/b/two.html")})
         self.write("second/two.html", links("/b/two.html"))

@@ -56,6 +56,24 @@ class Reports(CheckTest):
                          [("broken", "1", "Our tea"), ("broken", "4", "Logo"),
                           ("broken", "1", "'=cmd()"), ("unverified", "3", "Wall")])
 
+    def test_github(self):
+        self.write("public/a,b:%\n::x.html",
+                   '\n<a href="/gone%0A">50%&#13;::error::x\x1b</a>' + links("/gone%0A", "/lost"))
+        result = self.sitemapper("check", "public", "--format=github", status=1)
+        start = "::error title=Broken link,file=public/a%2Cb%3A%25?%3A%3Ax.html,line=2::"
+        place = "  (no such file)  in public/a,b:%25?::x.html:2"
+        self.assertEqual(result.stdout.splitlines(), [
+            f'{start}/gone%250A{place}  "50%25 ::error::x?"', f'{start}/lost{place}  "link"',
+            f'{start}/gone%250A{place}  "link"'])
+        self.assertIn(f"::warning title=Unverified link::{self.site.url('/wall')}  (HTTP",
+                      self.written("log", "--format=github"))
+
+    def test_an_incomplete_check_never_says_that_nothing_is_broken(self):
+        result = self.sitemapper("check", self.site.url(), "--max-pages=1", "--format=github",
+                                 status=3)
+        self.assertNotIn("0 broken", result.stderr)
+        self.assertIn("::error title=Incomplete check::it reached --max-pages", result.stdout)
+
     def test_junit(self):
         suite = ElementTree.fromstring(self.written("links.xml")).find("testsuite")
         self.assertEqual([suite.get(key) for key in ("tests", "failures", "skipped", "errors")],
