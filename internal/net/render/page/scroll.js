@@ -7,26 +7,27 @@ const scrolled = new Set(); // what the page listens to for scrolling
 const passedLinks = new Map(); // by URL; a long list may drop the rows that are out of view
 
 // Everything is in view, with no need for layout or a frame.
-window.IntersectionObserver = class {
-  constructor(callback, {root = null, rootMargin = "0px", threshold = 0} = {}) {
-    Object.assign(this, {root, rootMargin, thresholds: [].concat(threshold)});
-    Object.defineProperty(this, "state", {value: {callback, targets: new Set()}});
-  }
+window.IntersectionObserver = function(callback, options) {
+  const {root = null, rootMargin = "0px", threshold = 0} = options || {};
+  Object.assign(this, {root, rootMargin, thresholds: [].concat(threshold)});
+  Object.defineProperty(this, "state", {value: {callback, targets: new Set()}});
+};
+
+// Enumerable like the browser's own, which Angular's zone.js relies on.
+Object.assign(IntersectionObserver.prototype, {
   observe(target) {
     observers.add(this);
     this.state.targets.add(target);
     clock.add(() => reportInView(this, [target], true), 16, [], false);
-  }
+  },
   unobserve(target) {
     this.state.targets.delete(target);
-  }
+  },
   disconnect() {
     this.state.targets.clear();
-  }
-  takeRecords() {
-    return [];
-  }
-};
+  },
+  takeRecords: () => [],
+});
 
 function reportInView(observer, targets, isIntersecting) {
   const {state} = observer;
