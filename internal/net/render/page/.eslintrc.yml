@@ -7,6 +7,8 @@ rules:
   no-undef: off
   no-unused-vars: [error, {vars: local}]
   no-control-regex: off
+  # One step runs at a time.
+  require-atomic-updates: off
   curly: error
   eqeqeq: error
   indent: [error, 2]
