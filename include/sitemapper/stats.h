@@ -14,6 +14,7 @@ typedef enum sm_ending {
     SM_END_FAILED,
     SM_END_PARTIAL, /* in stored crawls: a shared one ended, but some of its folders are left out */
     SM_END_UNKNOWN, /* of a pages file without its folder */
+    SM_END_NEEDS_JAVASCRIPT, /* it ran to its end, but some pages that need a browser got none */
     SM_ENDING_COUNT
 } sm_ending;
 

@@ -78,6 +78,7 @@ const char *sm_ending_name(sm_ending ending)
         [SM_END_FAILED] = "failed",
         [SM_END_PARTIAL] = "partial",
         [SM_END_UNKNOWN] = "unknown",
+        [SM_END_NEEDS_JAVASCRIPT] = "needs_javascript",
     };
     return names[ending];
 }
@@ -89,7 +90,8 @@ bool sm_stats_are_complete(const sm_stats *stats)
 
 bool sm_stats_succeeded(const sm_stats *stats)
 {
-    return stats->replayed || stats->ending == SM_END_COMPLETE || stats->ending == SM_END_MAX_PAGES;
+    return stats->replayed || stats->ending == SM_END_COMPLETE ||
+           stats->ending == SM_END_MAX_PAGES || stats->ending == SM_END_NEEDS_JAVASCRIPT;
 }
 
 const char *sm_why_incomplete(sm_ending ending)
@@ -104,6 +106,7 @@ const char *sm_why_incomplete(sm_ending ending)
         [SM_END_FAILED] = "it ended in an error",
         [SM_END_PARTIAL] = "it was shared, and has more folders",
         [SM_END_UNKNOWN] = "how it ended is unknown",
+        [SM_END_NEEDS_JAVASCRIPT] = "pages that need JavaScript were not rendered",
     };
     return causes[ending];
 }

@@ -35,9 +35,10 @@ static inline bool sm_page_is_html(const sm_page *page)
     return sm_type_is_html(page->content_type);
 }
 
+/* A page whose script redirects has status 200. */
 static inline bool sm_page_is_readable(const sm_page *page)
 {
-    return sm_page_works(page) && sm_page_is_html(page);
+    return sm_page_works(page) && sm_page_is_html(page) && !page->redirect.ptr;
 }
 
 #endif
