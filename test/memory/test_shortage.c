@@ -266,7 +266,7 @@ static sm_status diff(const char *form)
     if (status == SM_OK && strcmp(form, "json diff") == 0)
         status = sm_diff_write_json(changes, OUT_FILE, &error);
     else if (status == SM_OK)
-        status = sm_diff_write_text(changes, OUT_FILE, &error);
+        status = sm_diff_write_summary(changes, OUT_FILE, &error);
     sm_diff_free(changes);
     return status;
 }

@@ -27,10 +27,24 @@ NEW = [
 ]
 
 
+def newer(url, *links, **fields):
+    """A record with the keys that release 0.1 lacked."""
+    return page(url, *links, **{"contentHash": "aa", "words": 5, **fields})
+
+
+def found(changes):
+    return {key: value for key, value in changes.items() if value != []}
+
+
+def moved(records, origin):
+    return json.loads(json.dumps(records).replace(SITE, origin))
+
+
 class Diff(SystemTest):
     def diff(self, old, new, *options, status=1, **manifest):
-        store(self.folder / "old", old)
-        store(self.folder / "new", new, **manifest)
+        for name, records, more in (("old", old, {}), ("new", new, manifest)):
+            rules = list(records[0].get("extracted", []))
+            store(self.folder / name, records, extractNames=rules, **more)
         return self.sitemapper("diff", "old", "new", *options, status=status)
 
     def changes(self, old, new, **rest):
@@ -43,8 +57,11 @@ class Diff(SystemTest):
 
     def test_json_has_every_kind_of_change(self):
         side = {"pages": 7, "complete": True, "ending": "complete"}
-        self.assertEqual(self.changes(OLD, NEW), {
+        self.assertEqual(found(self.changes(OLD, NEW)), {
             "changed": True, "old": side, "new": side,
+            "notes": ["content was not compared where a crawl was stored without contentHash"],
+            "indexable": [{"url": "/same", "old": True, "new": False,
+                           "reason": "another URL is canonical"}],
             "added": [{"url": "/joins", "status": 200, "error": None}],
             "removed": [{"url": "/leaves", "status": 200, "error": None}],
             "status": [
@@ -57,6 +74,85 @@ class Diff(SystemTest):
                 {"url": "/dead", "status": 404, "error": "http", "foundOn": ["/joins"]},
                 {"url": "/dies", "status": 500, "error": "http", "foundOn": ["/", "/joins"]},
                 {"url": "/via", "status": 404, "error": "http", "foundOn": ["/"]}]})
+
+    def lists(self, old, new, *options, **rest):
+        changes = json.loads(self.diff(old, new, "--json", *options, **rest).stdout)
+        return {key: value for key, value in found(changes).items() if isinstance(value, list)}
+
+    def test_compares_each_fact_of_a_page(self):
+        de, fr = ({"lang": lang, "url": f"{SITE}/{lang}"} for lang in ("de", "fr"))
+        rows = [
+            ({}, {"metaRobots": "noindex"}, "indexable",
+             {"old": True, "new": False, "reason": "noindex"}),
+            ({"refresh": SITE + "/x"}, {}, "indexable",
+             {"old": False, "new": True, "reason": "refreshes to another URL"}),
+            ({"metaRobots": "index"}, {"metaRobots": "index", "xRobotsTag": "nofollow"}, "robots",
+             {"old": "index", "new": "index; nofollow"}),
+            ({}, {"contentHash": "bb", "words": 6}, "content",
+             {"old": "aa", "oldWords": 5, "new": "bb", "newWords": 6}),
+            ({"description": "a"}, {}, "description", {"old": "a", "new": None}),
+            ({"h1": "a"}, {"h1": "b"}, "h1", {"old": "a", "new": "b"}),
+            ({"lang": "en"}, {"lang": "de"}, "lang", {"old": "en", "new": "de"}),
+            ({"contentType": "a/b"}, {"contentType": "a/c"}, "contentType",
+             {"old": "a/b", "new": "a/c"}),
+            ({"hreflang": [fr, de]}, {}, "hreflang",
+             {"old": [f"de {SITE}/de", f"fr {SITE}/fr"], "new": []}),
+            ({"extracted": {"a": ["1"], "b": ["2"]}}, {"extracted": {"b": ["2", ""], "a": ["1"]}},
+             "extracted", {"name": "b", "old": ["2"], "new": ["2", ""]}),
+        ]
+        for old, new, key, change in rows:
+            self.assertEqual(self.lists([newer("/", **old)], [newer("/", **new)]),
+                             {key: [{"url": SITE + "/", **change}]})
+        self.diff([newer("/", hreflang=[de, fr])], [newer("/", hreflang=[fr, de])], status=0)
+
+    def test_a_page_that_robots_txt_now_forbids_is_not_indexable(self):
+        text = self.diff([page("/"), page("/a")], [page("/")], skipped=["/a", "/b"]).stdout
+        self.assertTrue(text.startswith(
+            f"Indexability changed (1)\n  indexable -> forbidden by robots.txt  {SITE}/a\n"), text)
+
+    def test_what_the_older_crawl_lacks_is_no_change(self):
+        old = [page("/"), page("/a", metaRobots="follow"), page("/b")]
+        new = [newer("/", refresh=SITE + "/a", indexable=False, extracted={"price": ["1"]}),
+               newer("/a", metaRobots="follow; googlebot: noindex", indexable=False),
+               newer("/b", metaRobots="googlebot: nosnippet")]
+        for sides in ((old, new), (new, old)):
+            stderr = self.diff(*sides, status=0).stderr
+            self.assertIn("content was not compared", stderr)
+            self.assertIn("extracted values were not compared", stderr)
+        self.assertIn("indexable", self.lists(old[:1], [newer("/", metaRobots="noindex")]))
+
+    def test_a_change_on_many_pages_is_one_line(self):
+        old = [newer(f"/{n}", title=f"Page {n} | Café", h1=f"a{n}") for n in range(1000)]
+        new = [newer(f"/{n}", title=f"Page {n} | Cafè" if n != 999 else "Odd", h1=f"b{n}",
+                     metaRobots="noindex", contentHash=str(n)) for n in range(1000)]
+        text = self.diff(old, new).stdout.replace(SITE, "")
+        for part in ["(1000)\n  1000 URLs: indexable -> noindex, such as\n",
+                     "Content changed (1000)\n  1000 URLs, such as\n    5 -> 5 words  /0\n",
+                     '  999 URLs: "Café" -> "Cafè", such as\n', "now Odd\n", "  and 950 more"]:
+            self.assertIn(part, text)
+        self.assertLess(text.count("\n"), 200)
+        self.assertEqual(self.diff(old, new, "--all").stdout.count("noindex"), 1000)
+
+    def test_crawls_of_two_hosts_line_up(self):
+        old = [*OLD, newer("/de", hreflang=[{"lang": "de", "url": SITE + "/de"}])]
+        new = moved(old, "http://staging.test:8080")
+        self.assertIn("is read as http://staging.test:8080", self.diff(old, new, status=0).stderr)
+        new[4]["canonical"] = SITE + "/same"
+        self.assertEqual(self.lists(old, new)["canonical"], [{
+            "url": new[4]["url"], "old": new[4]["url"], "new": SITE + "/same"}])
+
+    def test_map_lines_up_the_rest(self):
+        def crawl(main, blog):
+            return [newer(main + "/", "/x"), newer(blog + "/post", "/x"), newer(main + "/blogger")]
+
+        old = crawl("https://a.test", "https://a.test/blog")
+        new = crawl("http://b.test", "http://blog.b.test")
+        self.assertIn("no URL in common", self.diff(old, new).stderr)
+        self.diff(old, new, "--map", "a.test=b.test", "--map", "a.test/blog/=blog.b.test", status=0)
+        self.diff(old, new, "--map", "http://b.test/=https://A.test",
+                  "--map", "blog.b.test=a.test/blog", status=0)
+        for wrong in ("a.test", "c.test=b.test", "/blog=/news", "a.test=ftp://b.test"):
+            self.diff(old, new, "--map", wrong, status=2)
 
     def test_text_is_safe_for_a_terminal(self):
         shown = self.diff(OLD, NEW).stdout.replace(SITE, "")
@@ -91,7 +187,7 @@ class Diff(SystemTest):
                          [{"url": "/a", "status": 301, "error": "redirect_loop", "foundOn": ["/"]}])
 
     def test_warns_of_an_incomplete_crawl(self):
-        self.assertEqual(self.diff(OLD, NEW).stderr, "")
+        self.assertNotIn("incomplete", self.diff(OLD, NEW).stderr)
         result = self.diff(OLD, OLD[:2], "--json", "--quiet", ending="max_pages")
         self.assertIn("new is incomplete (it reached --max-pages)", result.stderr)
         self.assertFalse(json.loads(result.stdout)["new"]["complete"])

@@ -2,20 +2,30 @@
 
 #include <stdlib.h>
 
-#include "analyse/diff/fields.h"
+#include "analyse/diff/kinds.h"
+#include "analyse/diff/map.h"
 #include "analyse/diff/snapshot.h"
 #include "base/error.h"
 
 struct sm_diff {
     const char *crawls[SM_DIFF_SIDE_COUNT];
+    sm_snapshot_row blank_row;
     sm_url_table urls;
     sm_interner texts;
     sm_snapshot sides[SM_DIFF_SIDE_COUNT];
     sm_buf changes[SM_CHANGE_KIND_COUNT]; /* entry */
+    uint32_t indexable;                   /* the number of SM_INDEXABLE */
+    bool share_a_url;
+    bool met_older_page;
+    bool met_lone_rule;
+    sm_buf notes[4];
+    size_t note_count;
 };
 
 typedef struct entry {
     uint32_t url;
+    uint32_t name; /* of an extraction rule */
+    uint32_t values[SM_DIFF_SIDE_COUNT];
     uint32_t link_count; /* of a broken target, in the new side's `broken` */
     size_t first_link;
 } entry;
@@ -27,9 +37,12 @@ static int compare_urls(const sm_diff *diff, uint32_t a, uint32_t b)
     return sm_str_compare(sm_url_table_url(&diff->urls, a), sm_url_table_url(&diff->urls, b));
 }
 
-static int compare_entries(const void *a, const void *b, void *diff)
+static int compare_entries(const void *first, const void *second, void *diff)
 {
-    return compare_urls(diff, ((const entry *)a)->url, ((const entry *)b)->url);
+    const entry *a = first;
+    const entry *b = second;
+    int order = compare_urls(diff, a->url, b->url);
+    return order ? order : (a->name > b->name) - (a->name < b->name);
 }
 
 static int compare_link_urls(const void *a, const void *b, void *diff)
@@ -51,25 +64,102 @@ static bool works(const sm_snapshot_page *page)
     return page->status / 100 == 2 && !sm_snapshot_page_failed(page);
 }
 
+static entry entry_for(uint32_t url)
+{
+    return (entry){url, SM_NOT_INTERNED, .values = {SM_NOT_INTERNED, SM_NOT_INTERNED}};
+}
+
+static void add_entry(sm_diff *diff, sm_change_kind kind, entry added)
+{
+    sm_buf_append(&diff->changes[kind], &added, sizeof added);
+}
+
+static void compare_values(sm_diff *diff, sm_change_kind kind, uint32_t url, uint32_t old,
+                           uint32_t new)
+{
+    if (old != new)
+        add_entry(diff, kind, (entry){url, SM_NOT_INTERNED, .values = {old, new}});
+}
+
+/* Says whether it changed. A page that fails or redirects shows as a change of status. */
+static bool compare_indexability(sm_diff *diff, uint32_t url, const sm_snapshot_page *old,
+                                 const sm_snapshot_page *new)
+{
+    if ((!works(old) && !old->is_forbidden) || (!works(new) && !new->is_forbidden))
+        return false;
+    bool as_older = old->recorded && new->recorded && old->is_older != new->is_older;
+    uint32_t was = as_older ? old->older_indexability : old->values[SM_CHANGE_INDEXABLE];
+    uint32_t now = as_older ? new->older_indexability : new->values[SM_CHANGE_INDEXABLE];
+    if ((was == diff->indexable) == (now == diff->indexable))
+        return false;
+    compare_values(diff, SM_CHANGE_INDEXABLE, url, was, now);
+    return true;
+}
+
+static const sm_snapshot_rule *rules_of(const sm_diff *diff, sm_diff_side side,
+                                        const sm_snapshot_page *page)
+{
+    return (const sm_snapshot_rule *)(const void *)diff->sides[side].rules.data + page->first_rule;
+}
+
+static void compare_rules(sm_diff *diff, uint32_t url, const sm_snapshot_page *old,
+                          const sm_snapshot_page *new)
+{
+    size_t shared = 0;
+    for (size_t i = 0; i < old->rule_count; i++) {
+        sm_snapshot_rule was = rules_of(diff, SM_DIFF_OLD, old)[i];
+        for (size_t j = 0; j < new->rule_count; j++) {
+            sm_snapshot_rule now = rules_of(diff, SM_DIFF_NEW, new)[j];
+            shared += was.name == now.name;
+            if (was.name == now.name && was.values != now.values)
+                add_entry(diff, SM_CHANGE_EXTRACTED,
+                          (entry){url, was.name, .values = {was.values, now.values}});
+        }
+    }
+    diff->met_lone_rule |= shared < SM_MAX(old->rule_count, new->rule_count);
+}
+
+static void compare_working_pages(sm_diff *diff, uint32_t url, const sm_snapshot_page *old,
+                                  const sm_snapshot_page *new)
+{
+    static const sm_change_kind plain[] = {
+        SM_CHANGE_TITLE,    SM_CHANGE_CANONICAL, SM_CHANGE_DESCRIPTION, SM_CHANGE_H1,
+        SM_CHANGE_HREFLANG, SM_CHANGE_LANG,      SM_CHANGE_TYPE,
+    };
+    for (size_t i = 0; i < SM_COUNT(plain); i++)
+        compare_values(diff, plain[i], url, old->values[plain[i]], new->values[plain[i]]);
+    compare_rules(diff, url, old, new);
+    if (old->is_older || new->is_older)
+        diff->met_older_page = true;
+    else
+        compare_values(diff, SM_CHANGE_CONTENT, url, old->values[SM_CHANGE_CONTENT],
+                       new->values[SM_CHANGE_CONTENT]);
+}
+
 static void compare_page(sm_diff *diff, uint32_t url)
 {
     const sm_snapshot_page *old = sm_snapshot_find(&diff->sides[SM_DIFF_OLD], url);
     const sm_snapshot_page *new = sm_snapshot_find(&diff->sides[SM_DIFF_NEW], url);
-    bool in_both = old->recorded && new->recorded;
-    bool both_work = works(old) && works(new);
-    const bool changed[SM_CHANGE_KIND_COUNT] = {
-        [SM_CHANGE_ADDED] = new->recorded && !old->recorded,
-        [SM_CHANGE_REMOVED] = old->recorded && !new->recorded,
-        [SM_CHANGE_STATUS] =
-            in_both && (old->status != new->status || old->error_kind != new->error_kind),
-        [SM_CHANGE_REDIRECT] = in_both && old->redirect != new->redirect,
-        [SM_CHANGE_TITLE] = both_work && old->title != new->title,
-        [SM_CHANGE_CANONICAL] = both_work && old->canonical != new->canonical,
-    };
-    for (size_t kind = 0; kind < SM_CHANGE_KIND_COUNT; kind++) {
-        if (changed[kind])
-            sm_buf_append(&diff->changes[kind], &(entry){.url = url}, sizeof(entry));
-    }
+    bool indexability_changed = compare_indexability(diff, url, old, new);
+    if (old->recorded != new->recorded)
+        add_entry(diff, old->recorded ? SM_CHANGE_REMOVED : SM_CHANGE_ADDED, entry_for(url));
+    if (!old->recorded || !new->recorded)
+        return;
+    diff->share_a_url = true;
+    if (old->status != new->status || old->error_kind != new->error_kind)
+        add_entry(diff, SM_CHANGE_STATUS, entry_for(url));
+    compare_values(diff, SM_CHANGE_REDIRECT, url, old->values[SM_CHANGE_REDIRECT],
+                   new->values[SM_CHANGE_REDIRECT]);
+    if (!works(old) || !works(new))
+        return;
+    compare_working_pages(diff, url, old, new);
+    if (indexability_changed)
+        return;
+    if (old->is_older == new->is_older)
+        compare_values(diff, SM_CHANGE_ROBOTS, url, old->values[SM_CHANGE_ROBOTS],
+                       new->values[SM_CHANGE_ROBOTS]);
+    else
+        compare_values(diff, SM_CHANGE_ROBOTS, url, old->older_robots, new->older_robots);
 }
 
 /* Leaves in the new side's broken links only those that the old side lacks, in order. */
@@ -97,15 +187,19 @@ static void compare_links(sm_diff *diff)
     sm_snapshot_link *links = (sm_snapshot_link *)broken->data;
     size_t count = drop_known_links(diff, links, broken->len / sizeof *links);
     for (size_t at = 0; at < count;) {
-        entry target = {.url = links[at].to, .first_link = at};
+        entry target = entry_for(links[at].to);
+        target.first_link = at;
         for (; at < count && links[at].to == target.url; at++)
             target.link_count++;
-        sm_buf_append(&diff->changes[SM_CHANGE_BROKEN], &target, sizeof target);
+        add_entry(diff, SM_CHANGE_BROKEN, target);
     }
 }
 
 static sm_status compare(sm_diff *diff, sm_error *error)
 {
+    diff->indexable = sm_interner_add(&diff->texts, SM_STR(SM_INDEXABLE));
+    if (diff->texts.failed)
+        return sm_fail_memory(error);
     for (uint32_t url = 0; url < sm_url_table_count(&diff->urls); url++)
         compare_page(diff, url);
     compare_links(diff);
@@ -119,7 +213,57 @@ static sm_status compare(sm_diff *diff, sm_error *error)
     return SM_OK;
 }
 
+static void add_note(sm_diff *diff, bool applies, const char *text)
+{
+    if (applies)
+        sm_buf_add_text(&diff->notes[diff->note_count++], text);
+}
+
+static sm_status add_notes(sm_diff *diff, bool lined_up, sm_error *error)
+{
+    const sm_snapshot *old = &diff->sides[SM_DIFF_OLD];
+    const sm_snapshot *new = &diff->sides[SM_DIFF_NEW];
+    if (lined_up)
+        sm_buf_printf(&diff->notes[diff->note_count++], "the old crawl's %.*s is read as %.*s",
+                      SM_STR_ARG(sm_buf_str(&old->origin)), SM_STR_ARG(sm_buf_str(&new->origin)));
+    add_note(diff, !diff->share_a_url && old->origin.len && new->origin.len,
+             "the crawls have no URL in common (see --map)");
+    add_note(diff, diff->met_older_page,
+             "content was not compared where a crawl was stored without contentHash");
+    add_note(diff, diff->met_lone_rule,
+             "extracted values were not compared where only one crawl has their rule");
+    for (size_t i = 0; i < diff->note_count; i++) {
+        if (!*sm_buf_text(&diff->notes[i]))
+            return sm_fail_memory(error);
+    }
+    return SM_OK;
+}
+
+static sm_status load_and_compare(sm_diff *diff, sm_list maps, sm_error *error)
+{
+    sm_url_map map;
+    bool lined_up = false;
+    sm_status status = sm_url_map_init(&map, maps, error);
+    for (size_t side = 0; side < SM_DIFF_SIDE_COUNT && status == SM_OK; side++) {
+        diff->sides[side] = (sm_snapshot){.side = side, .urls = &diff->urls, .texts = &diff->texts};
+        status = sm_snapshot_load(&diff->sides[side], diff->crawls[side], error);
+    }
+    if (status == SM_OK)
+        status = sm_url_map_apply(&map, &diff->sides[SM_DIFF_OLD], &diff->sides[SM_DIFF_NEW],
+                                  &lined_up, error);
+    sm_url_map_deinit(&map);
+    if (status == SM_OK)
+        status = compare(diff, error);
+    return status == SM_OK ? add_notes(diff, lined_up, error) : status;
+}
+
 sm_status sm_diff_new(const char *old_crawl, const char *new_crawl, sm_diff **out, sm_error *error)
+{
+    return sm_diff_new_mapped(old_crawl, new_crawl, (sm_list){0}, out, error);
+}
+
+sm_status sm_diff_new_mapped(const char *old_crawl, const char *new_crawl, sm_list maps,
+                             sm_diff **out, sm_error *error)
 {
     if (strcmp(old_crawl, "-") == 0 && strcmp(new_crawl, "-") == 0)
         return sm_fail(error, SM_ERR_USAGE, "only one of the crawls can come from standard input");
@@ -128,15 +272,9 @@ sm_status sm_diff_new(const char *old_crawl, const char *new_crawl, sm_diff **ou
         return sm_fail_memory(error);
     diff->crawls[SM_DIFF_OLD] = old_crawl;
     diff->crawls[SM_DIFF_NEW] = new_crawl;
-    diff->urls = sm_snapshot_table();
-
-    sm_status status = SM_OK;
-    for (size_t side = 0; side < SM_DIFF_SIDE_COUNT && status == SM_OK; side++) {
-        diff->sides[side] = (sm_snapshot){.side = side, .urls = &diff->urls, .texts = &diff->texts};
-        status = sm_snapshot_load(&diff->sides[side], diff->crawls[side], error);
-    }
-    if (status == SM_OK)
-        status = compare(diff, error);
+    diff->blank_row = sm_snapshot_blank_row();
+    diff->urls = SM_URL_TABLE(diff->blank_row);
+    sm_status status = load_and_compare(diff, maps, error);
     if (status == SM_OK)
         *out = diff;
     else
@@ -154,7 +292,14 @@ void sm_diff_free(sm_diff *diff)
         sm_snapshot_deinit(&diff->sides[side]);
     for (size_t kind = 0; kind < SM_CHANGE_KIND_COUNT; kind++)
         sm_buf_deinit(&diff->changes[kind]);
+    for (size_t i = 0; i < diff->note_count; i++)
+        sm_buf_deinit(&diff->notes[i]);
     free(diff);
+}
+
+const char *sm_diff_note(const sm_diff *diff, size_t index)
+{
+    return index < diff->note_count ? diff->notes[index].data : NULL;
 }
 
 sm_list sm_diff_crawls(const sm_diff *diff)
@@ -192,6 +337,7 @@ sm_change sm_diff_change(const sm_diff *diff, sm_change_kind kind, size_t index)
     sm_change change = {
         .url = sm_url_table_url(&diff->urls, found->url),
         .source_count = found->link_count,
+        .name = sm_interner_text(&diff->texts, found->name),
     };
     for (size_t side = 0; side < SM_DIFF_SIDE_COUNT; side++) {
         const sm_snapshot_page *page = kind == SM_CHANGE_BROKEN
@@ -200,10 +346,14 @@ sm_change sm_diff_change(const sm_diff *diff, sm_change_kind kind, size_t index)
         change.states[side] = (sm_page_state){
             .status = page->status,
             .error_kind = sm_interner_text(&diff->texts, page->error_kind),
-            .redirect = sm_url_table_url(&diff->urls, page->redirect),
-            .title = sm_interner_text(&diff->texts, page->title),
-            .canonical = sm_url_table_url(&diff->urls, page->canonical),
+            .redirect = sm_url_table_url(&diff->urls, page->values[SM_CHANGE_REDIRECT]),
+            .title = sm_interner_text(&diff->texts, page->values[SM_CHANGE_TITLE]),
+            .canonical = sm_url_table_url(&diff->urls, page->values[SM_CHANGE_CANONICAL]),
+            .words = page->words,
         };
+        change.values[side] = sm_change_kinds[kind].value == SM_DIFF_URL
+                                  ? sm_url_table_url(&diff->urls, found->values[side])
+                                  : sm_interner_text(&diff->texts, found->values[side]);
     }
     return change;
 }

@@ -3,15 +3,8 @@
 
 #include <inttypes.h>
 
-#include "analyse/diff/fields.h"
+#include "analyse/diff/kinds.h"
 #include "store/output/output.h"
-
-static const char *const keys[SM_CHANGE_KIND_COUNT] = {
-    [SM_CHANGE_ADDED] = "added",        [SM_CHANGE_REMOVED] = "removed",
-    [SM_CHANGE_STATUS] = "status",      [SM_CHANGE_REDIRECT] = "redirect",
-    [SM_CHANGE_TITLE] = "title",        [SM_CHANGE_CANONICAL] = "canonical",
-    [SM_CHANGE_BROKEN] = "newlyBroken",
-};
 
 static void add_text(sm_buf *buf, const char *key, sm_str text)
 {
@@ -29,21 +22,47 @@ static void add_outcome(sm_buf *buf, const char *status_key, const char *error_k
     add_text(buf, error_key, state->error_kind);
 }
 
-static void add_fields(sm_buf *buf, sm_change_kind kind, const sm_page_state *states)
+static void add_list(sm_buf *buf, const char *key, sm_str items)
 {
-    switch (kind) {
-    case SM_CHANGE_STATUS:
-        add_outcome(buf, "old", "oldError", &states[SM_DIFF_OLD]);
-        add_outcome(buf, "new", "newError", &states[SM_DIFF_NEW]);
-        break;
-    case SM_CHANGE_REDIRECT:
-    case SM_CHANGE_TITLE:
-    case SM_CHANGE_CANONICAL:
-        add_text(buf, "old", sm_changed_text(kind, &states[SM_DIFF_OLD]));
-        add_text(buf, "new", sm_changed_text(kind, &states[SM_DIFF_NEW]));
-        break;
-    default:
-        add_outcome(buf, "status", "error", &states[sm_change_side(kind)]);
+    sm_buf_printf(buf, ",\"%s\":[", key);
+    while (items.len) {
+        sm_json_add_string(buf, sm_str_cut(&items, '\0'));
+        sm_buf_add_text(buf, items.len ? "," : "");
+    }
+    sm_buf_add_char(buf, ']');
+}
+
+static void add_values(sm_buf *buf, sm_change_kind kind, const sm_change *change)
+{
+    static const char *const keys[SM_DIFF_SIDE_COUNT] = {"old", "new"};
+    if (change->name.ptr)
+        add_text(buf, "name", change->name);
+    for (size_t side = 0; side < SM_DIFF_SIDE_COUNT; side++) {
+        sm_str value = change->values[side];
+        if (kind == SM_CHANGE_INDEXABLE) {
+            bool indexable = sm_str_equal(value, SM_STR(SM_INDEXABLE));
+            sm_buf_printf(buf, ",\"%s\":%s", keys[side], indexable ? "true" : "false");
+            if (!indexable)
+                add_text(buf, "reason", value);
+        } else if (sm_change_kinds[kind].value == SM_DIFF_LIST) {
+            add_list(buf, keys[side], value);
+        } else {
+            add_text(buf, keys[side], value);
+        }
+        if (kind == SM_CHANGE_CONTENT)
+            sm_buf_printf(buf, ",\"%sWords\":%" PRIu32, keys[side], change->states[side].words);
+    }
+}
+
+static void add_fields(sm_buf *buf, sm_change_kind kind, const sm_change *change)
+{
+    if (sm_change_kinds[kind].value) {
+        add_values(buf, kind, change);
+    } else if (kind == SM_CHANGE_STATUS) {
+        add_outcome(buf, "old", "oldError", &change->states[SM_DIFF_OLD]);
+        add_outcome(buf, "new", "newError", &change->states[SM_DIFF_NEW]);
+    } else {
+        add_outcome(buf, "status", "error", &change->states[sm_change_side(kind)]);
     }
 }
 
@@ -52,7 +71,7 @@ static void add_change(sm_buf *buf, const sm_diff *diff, sm_change_kind kind, si
     sm_change change = sm_diff_change(diff, kind, index);
     sm_buf_add_text(buf, index ? ",\n  {\"url\":" : "\n  {\"url\":");
     sm_json_add_string(buf, change.url);
-    add_fields(buf, kind, change.states);
+    add_fields(buf, kind, &change);
     for (size_t i = 0; i < change.source_count; i++) {
         sm_buf_add_text(buf, i ? "," : ",\"foundOn\":[");
         sm_json_add_string(buf, sm_diff_source(diff, index, i));
@@ -74,8 +93,15 @@ sm_status sm_diff_write_json(const sm_diff *diff, const char *output, sm_error *
     sm_buf_printf(&out.buf, "{\"changed\":%s", sm_diff_is_empty(diff) ? "false" : "true");
     add_side(&out.buf, "old", sm_diff_stats(diff, SM_DIFF_OLD));
     add_side(&out.buf, "new", sm_diff_stats(diff, SM_DIFF_NEW));
-    for (sm_change_kind kind = 0; kind < SM_CHANGE_KIND_COUNT; kind++) {
-        sm_buf_printf(&out.buf, ",\n \"%s\":[", keys[kind]);
+    sm_buf_add_text(&out.buf, ",\n \"notes\":[");
+    for (size_t i = 0; sm_diff_note(diff, i); i++) {
+        sm_buf_add_text(&out.buf, i ? "," : "");
+        sm_json_add_string(&out.buf, sm_str_of(sm_diff_note(diff, i)));
+    }
+    sm_buf_add_char(&out.buf, ']');
+    for (size_t place = 0; place < SM_CHANGE_KIND_COUNT; place++) {
+        sm_change_kind kind = sm_change_order[place];
+        sm_buf_printf(&out.buf, ",\n \"%s\":[", sm_change_kinds[kind].key);
         for (size_t i = 0; i < sm_diff_count(diff, kind) && status == SM_OK; i++) {
             add_change(&out.buf, diff, kind, i);
             status = sm_output_drain(&out, error);

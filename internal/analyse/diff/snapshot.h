@@ -10,13 +10,23 @@
 
 /* Strings are numbers, and SM_NOT_INTERNED where absent. */
 typedef struct sm_snapshot_page {
-    uint32_t redirect;  /* a URL */
-    uint32_t canonical; /* a URL */
-    uint32_t title;
+    uint32_t values[SM_CHANGE_KIND_COUNT]; /* for the kinds that compare one: see kinds.h */
+    uint32_t older_indexability;           /* these two as release 0.1 would have seen them */
+    uint32_t older_robots;
     uint32_t error_kind;
+    uint32_t words;
+    uint32_t first_rule; /* in the snapshot's `rules` */
+    uint32_t rule_count;
     uint16_t status;
-    bool recorded;
+    bool recorded : 1;
+    bool is_older : 1;
+    bool is_forbidden : 1; /* by robots.txt, so it has no record */
 } sm_snapshot_page;
+
+typedef struct sm_snapshot_rule {
+    uint32_t name;
+    uint32_t values;
+} sm_snapshot_rule;
 
 typedef struct sm_snapshot_link {
     uint32_t to;
@@ -26,14 +36,22 @@ typedef struct sm_snapshot_link {
 /* A zeroed snapshot with its first three members set is ready to load. */
 typedef struct sm_snapshot {
     sm_diff_side side;
-    sm_url_table *urls; /* from sm_snapshot_table */
+    sm_url_table *urls; /* of sm_snapshot_row */
     sm_interner *texts;
     sm_buf broken; /* sm_snapshot_link */
+    sm_buf rules;  /* sm_snapshot_rule */
+    sm_buf origin; /* of the first of its own pages */
+    bool has_more_origins;
     sm_stats stats;
 } sm_snapshot;
 
-/* An empty table with a page of each crawl in every row. */
-sm_url_table sm_snapshot_table(void);
+/* A row of the table of URLs. */
+typedef struct sm_snapshot_row {
+    sm_snapshot_page pages[SM_DIFF_SIDE_COUNT];
+} sm_snapshot_row;
+
+/* That of a URL which neither crawl has. */
+sm_snapshot_row sm_snapshot_blank_row(void);
 
 sm_status sm_snapshot_load(sm_snapshot *snapshot, const char *crawl, sm_error *error);
 void sm_snapshot_deinit(sm_snapshot *snapshot);
