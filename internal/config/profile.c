@@ -1,10 +1,13 @@
 /* Read event by event, so that deep nesting and aliases are refused before they cost anything. */
 #include "config/profile.h"
 
+#include <inttypes.h>
+#include <yajl/yajl_parse.h>
 #include <yaml.h>
 
 #include "base/error.h"
 #include "base/file.h"
+#include "base/utf8.h"
 #include "config/groups.h"
 #include "config/value.h"
 
@@ -215,8 +218,8 @@ static sm_status read_stream(reader *r)
     return status;
 }
 
-sm_status sm_profile_parse(const sm_options *options, const char *name, sm_str text,
-                           sm_error *error)
+static sm_status parse_yaml(const sm_options *options, const char *name, sm_str text,
+                            sm_error *error)
 {
     sm_config_storage *storage = sm_storage_of(options->config);
     reader r = {.options = options, .text = text};
@@ -233,6 +236,63 @@ sm_status sm_profile_parse(const sm_options *options, const char *name, sm_str t
     yaml_parser_delete(&r.yaml);
     sm_buf_deinit(&r.key);
     sm_buf_deinit(&r.seen);
+    return status;
+}
+
+static bool is_json(sm_str text)
+{
+    yajl_handle parser = yajl_alloc(NULL, NULL, NULL);
+    if (!parser)
+        return false;
+    bool valid = yajl_parse(parser, (const unsigned char *)text.ptr, text.len) == yajl_status_ok &&
+                 yajl_complete_parse(parser) == yajl_status_ok;
+    yajl_free(parser);
+    return valid;
+}
+
+/* The ten bits of the escape of a surrogate from `first` on, or -1 if `text` begins with none. */
+static int surrogate_bits(sm_str text, int first)
+{
+    if (text.len < strlen("\\uD800") || !sm_str_starts_with(text, SM_STR("\\u")))
+        return -1;
+    int unit = 0;
+    for (size_t i = strlen("\\u"); i < strlen("\\uD800"); i++)
+        unit = unit * 16 + sm_hex_value(text.ptr[i]);
+    return unit >= first && unit < first + 0x400 ? unit - first : -1;
+}
+
+/* libyaml reads YAML 1.1, which lacks JSON's surrogate pairs, free tabs and raw controls. */
+static void respell_json(sm_str json, sm_buf *yaml)
+{
+    while (json.len) {
+        int high = surrogate_bits(json, 0xD800);
+        int low = surrogate_bits(sm_str_drop(json, strlen("\\uD800")), 0xDC00);
+        if (high >= 0 && low >= 0) {
+            sm_buf_printf(yaml, "\\U%08X", (unsigned)(0x10000 + (high << 10) + low));
+            json = sm_str_drop(json, strlen("\\uD800\\uDC00"));
+        } else if (json.ptr[0] == '\\') {
+            sm_buf_add(yaml, sm_str_take(json, 2));
+            json = sm_str_drop(json, 2);
+        } else {
+            uint32_t code_point = sm_utf8_next(&json);
+            if (code_point >= 0x7F)
+                sm_buf_printf(yaml, "\\U%08" PRIX32, code_point);
+            else
+                sm_buf_add_char(yaml, (char)(code_point == '\t' ? ' ' : code_point));
+        }
+    }
+}
+
+sm_status sm_profile_parse(const sm_options *options, const char *name, sm_str text,
+                           sm_error *error)
+{
+    if (!is_json(text))
+        return parse_yaml(options, name, text, error);
+    sm_buf yaml = {0};
+    respell_json(text, &yaml);
+    sm_status status =
+        yaml.failed ? sm_fail_memory(error) : parse_yaml(options, name, sm_buf_str(&yaml), error);
+    sm_buf_deinit(&yaml);
     return status;
 }
 

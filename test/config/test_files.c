@@ -120,28 +120,115 @@ Test(files, url_lists_read_as_people_save_them)
         ROW("a.test/\rhttp://b.test/1,2\r", want),
         ROW("a.test/ # the old one, https://c.test/\nhttp://b.test/1,2\t# new", want),
         ROW("URL\n\"a.test/\"\n\"http://b.test/1,2\"\n", want),
+        ROW("My sites, 2024\n\nTop pages\na.test/\n\thttp://b.test/1,2", want),
+        ROW("a.test/,,\n\"http://b.test/1,2\",,\n,,\n", want),
+        ROW("a.test/\t200\nhttp://b.test/1,2", want),
+        ROW("sep=;\nSeite;Klicks;CTR\na.test/;1.200;1,5%\nhttp://b.test/1,2;3;2,5%\nSumme;;", want),
+        ROW("# ---\n# Pages\n#,Title,Page\n1,\"A "
+            "\"\"b\"\",\nc\",a.test/\n2,d,\"http://b.test/1,2\"",
+            want),
+        ROW("Property,https://a.test/\n\nPage,File\nhttp://a.test/,a.png\n\"http://b.test/"
+            "1,2\",b.png",
+            "{'url':['http://a.test/','http://b.test/1,2']}"),
+        ROW("URL | Status\na.test/ | 200\nhttp://b.test/1,2 | 404", want),
     };
     expect_all_read(rows, SM_COUNT(rows), "--urls|f");
+}
+
+Test(files, a_plain_list_keeps_the_separators_in_its_urls)
+{
+    static const file_case rows[] = {
+        ROW("a.test/0,1\na.test/0,2", "{'url':['a.test/0,1','a.test/0,2']}"),
+        ROW("a.test/;s=1\na.test/b;s=2", "{'url':['a.test/;s=1','a.test/b;s=2']}"),
+        ROW("a.test/Doe, J.pdf", "{'url':['a.test/Doe, J.pdf']}"),
+        ROW("a.test/?u=1,http://b\na.test/", "{'url':['a.test/?u=1,http://b','a.test/']}"),
+    };
+    expect_all_read(rows, SM_COUNT(rows), "--urls|f");
+}
+
+Test(files, json_profiles_read_as_json)
+{
+    static const file_case rows[] = {
+        ROW("\t{\n\t\"keyword\": [\"\\ud83d\\ude80\", \"\\\\ud83d\", \"\xE2\x80\xA8\"]}",
+            "{'keyword':['\xF0\x9F\x9A\x80','\\\\ud83d','\\u2028']}"),
+    };
+    expect_all_read(rows, SM_COUNT(rows), "--config|f");
 }
 
 Test(files, url_list_faults_name_the_line)
 {
     static const file_case rows[] = {
         ROW("a.test\r\n\r\nftp://a:hush@b.test/", "f:3: 'ftp://...@b.test/' cannot be crawled"),
-        ROW("Sites\na.test", "f:1: this is not a URL"),
-        ROW("a.test/\t200", "f:1: expected one item a line"),
-        ROW("http://a.test/ http://b.test/", "f:1: expected one item a line"),
-        ROW("\"http://a.test/\";\"200\"", "no other columns"),
+        ROW("a.test\nSites\nb.test", "f:2: this is not a URL"),
+        ROW("htps://a.test/\nb.test", "f:1: 'htps://a.test/' cannot be crawled"),
+        ROW("http://a.test/ http://b.test/", "f:1: expected one URL a line"),
+        ROW("Page path,Views\n/a,1\n/b,2", "f:2: '/a' is a path"),
+        ROW("Title\nOld;N;New\nhttp://a/;1;\nhttp://b/;2;http://c/", "(1 'Old', 3 'New')"),
+        ROW("http://a/,http://b/", "several columns (1, 2)"),
+        ROW("Query,Clicks\nshoes,1", "f holds no URL"),
+        ROW("PK\3\4\0", "save a spreadsheet as CSV"),
     };
     expect_all_refused(rows, SM_COUNT(rows), "--urls|f");
 }
 
-Test(files, a_csv_list_has_one_column)
+Test(files, an_ambiguous_csv_list_is_refused)
 {
     write_file("f.csv", SM_STR("\"http://a.test/1,2\"\nhttp://a.test/b,404\n"));
     sm_config config;
     sm_error error;
     sm_status status = parse_line(&config, "--urls|f.csv", &error);
-    expect_refusal(status, &error, "f.csv:2: expected one item a line", "csv");
+    expect_refusal(status, &error, "f.csv:2: a comma or semicolon may end the URL", "csv");
     sm_config_deinit(&config);
+}
+
+static void add_random_cell(sm_buf *text, sm_buf *url, char separator, unsigned *seed)
+{
+    sm_buf cell = {0};
+    sm_buf_add_text(&cell, url ? "http://a.test/" : "x");
+    for (int i = rand_r(seed) % 4; i > 0; i--)
+        sm_buf_add_char(&cell, ",;|\"a1\n "[rand_r(seed) % (url ? 6 : 8)]);
+    sm_buf_add_char(&cell, 'z');
+    const char *quote = strpbrk(sm_buf_text(&cell), (char[]){separator, '"', '\n', 0}) ? "\"" : "";
+    sm_buf_add_text(text, quote);
+    for (size_t i = 0; i < cell.len; i++)
+        sm_buf_append(text, cell.data[i] == '"' ? "\"\"" : &cell.data[i],
+                      1 + (cell.data[i] == '"'));
+    sm_buf_add_text(text, quote);
+    if (url)
+        sm_buf_printf(url, "%s ", sm_buf_text(&cell));
+    sm_buf_deinit(&cell);
+}
+
+Test(files, any_table_with_headings_gives_its_urls)
+{
+    for (unsigned round = 0; round < 2000; round++) {
+        unsigned seed = round;
+        char separator = ",;\t"[round % 3];
+        int columns = 1 + rand_r(&seed) % 4;
+        int url_column = rand_r(&seed) % columns;
+        sm_buf text = {0};
+        sm_buf want = {0};
+        for (int row = 0, rows = 2 + rand_r(&seed) % 4; row < rows; row++) {
+            for (int i = 0; i < columns; i++) {
+                if (row)
+                    add_random_cell(&text, i == url_column ? &want : NULL, separator, &seed);
+                else
+                    sm_buf_add_text(&text, "Heading");
+                sm_buf_add_char(&text, (char)(i + 1 < columns ? separator : '\n'));
+            }
+        }
+        write_file("f.csv", sm_buf_str(&text));
+        sm_config config;
+        sm_error error;
+        cr_assert_eq(parse_line(&config, "--urls|f.csv", &error), SM_OK, "%s\n%s", error.message,
+                     sm_buf_text(&text));
+        sm_buf got = {0};
+        for (size_t i = 0; i < config.start_urls.count; i++)
+            sm_buf_printf(&got, "%s ", config.start_urls.items[i]);
+        cr_assert_str_eq(sm_buf_text(&got), sm_buf_text(&want), "%s", sm_buf_text(&text));
+        sm_buf_deinit(&got);
+        sm_buf_deinit(&want);
+        sm_buf_deinit(&text);
+        sm_config_deinit(&config);
+    }
 }

@@ -1,0 +1,10 @@
+/* The URLs of a list, or of the one column of a table that has any. */
+#ifndef SM_CONFIG_URL_LIST_H
+#define SM_CONFIG_URL_LIST_H
+
+#include "config/slot.h"
+
+/* Appends them to the slot's list. Titles and headings above the first are left out. */
+sm_status sm_url_list_parse(sm_slot slot, const char *name, sm_str text, sm_error *error);
+
+#endif
