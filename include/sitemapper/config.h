@@ -42,6 +42,7 @@ typedef struct sm_config {
     sm_list hosts; /* PCRE2, against the host */
     bool obey_nofollow;
     bool no_trap_guard;
+    sm_list crawl_families; /* the patterns of families that are never cut */
     bool follow_actions;
 
     /* Identity */

@@ -181,6 +181,7 @@ typedef enum sm_seed_kind {
     SM_SEED_COOKIE_WALL,  /* a page that gave the crawl its cookies */
     SM_SEED_PRIVATE,      /* showed the crawl's sites to be on private addresses */
     SM_SEED_PUBLIC,       /* showed one of them to be public */
+    SM_SEED_OLD_TEXT,     /* a page whose text was known, although its content hash is new */
     SM_SEED_KIND_COUNT
 } sm_seed_kind;
 

@@ -18,6 +18,17 @@ typedef enum sm_ending {
     SM_ENDING_COUNT
 } sm_ending;
 
+/* URLs of one shape, and what they brought. */
+typedef struct sm_family {
+    const char *pattern;
+    const char *example; /* or NULL */
+    uint64_t requests;
+    uint64_t new_pages;   /* of its own */
+    uint64_t led_to;      /* new pages of other families */
+    uint64_t skipped;     /* by the trap guard */
+    const char *evidence; /* why it was cut, or NULL */
+} sm_family;
+
 typedef struct sm_stats {
     uint64_t discovered; /* crawled, skipped and still pending */
     uint64_t crawled;
@@ -31,6 +42,12 @@ typedef struct sm_stats {
     uint64_t bytes_received;
     uint64_t bytes_stored; /* the size of the crawl folder's files */
     uint64_t elapsed_ms;   /* of this run */
+    /*
+     * At the end: the largest families and all that were cut, largest first. They last as long as
+     * the sm_crawl; those of stored crawls reach only a writer's `finish`.
+     */
+    const sm_family *families;
+    size_t family_count;
     sm_ending ending;
     bool replayed; /* stored crawls were read to their end, and `ending` is theirs */
 } sm_stats;

@@ -59,6 +59,7 @@ const sm_name sm_seed_kind_names[SM_SEED_KIND_COUNT] = {
     [SM_SEED_COOKIE_WALL] = SM_NAME("cookie_wall"),
     [SM_SEED_PRIVATE] = SM_NAME("private"),
     [SM_SEED_PUBLIC] = SM_NAME("public"),
+    [SM_SEED_OLD_TEXT] = SM_NAME("old_text"),
 };
 
 const char *sm_seed_kind_name(sm_seed_kind kind)

@@ -30,6 +30,20 @@ static const struct {
     {"elapsedMs", offsetof(sm_stats, elapsed_ms)},
 };
 
+static const struct {
+    const char *key;
+    size_t offset;
+    bool is_text;
+} family_fields[] = {
+    {"pattern", offsetof(sm_family, pattern), true},
+    {"example", offsetof(sm_family, example), true},
+    {"requests", offsetof(sm_family, requests), false},
+    {"newPages", offsetof(sm_family, new_pages), false},
+    {"ledTo", offsetof(sm_family, led_to), false},
+    {"skipped", offsetof(sm_family, skipped), false},
+    {"evidence", offsetof(sm_family, evidence), true},
+};
+
 static void add_key(sm_buf *out, const char *key)
 {
     sm_buf_printf(out, ",\n  \"%s\": ", key);
@@ -113,6 +127,25 @@ static void add_counters(sm_buf *out, const sm_stats *stats)
     sm_buf_add_text(out, "}\n  }");
 }
 
+static void add_families(sm_buf *out, const sm_stats *stats)
+{
+    add_key(out, "families");
+    sm_buf_add_char(out, '[');
+    for (size_t i = 0; i < stats->family_count; i++) {
+        sm_buf_add_text(out, i ? ",\n    {" : "\n    {");
+        for (size_t j = 0; j < SM_COUNT(family_fields); j++) {
+            const void *value = (const char *)&stats->families[i] + family_fields[j].offset;
+            sm_buf_printf(out, "%s\"%s\": ", j ? ", " : "", family_fields[j].key);
+            if (family_fields[j].is_text)
+                sm_json_add_string(out, sm_str_of(*(const char *const *)value));
+            else
+                sm_buf_add_u64(out, *(const uint64_t *)value);
+        }
+        sm_buf_add_char(out, '}');
+    }
+    sm_buf_add_text(out, stats->family_count ? "\n  ]" : "]");
+}
+
 void sm_manifest_add(sm_buf *out, const sm_manifest *manifest, const sm_config *config)
 {
     sm_buf_printf(out, "{\n  \"formatVersion\": %d", SM_FORMAT_VERSION);
@@ -128,6 +161,7 @@ void sm_manifest_add(sm_buf *out, const sm_manifest *manifest, const sm_config *
     add_times(out, manifest->started_at);
     add_text(out, "ending", sm_ending_name(manifest->stats.ending));
     add_counters(out, &manifest->stats);
+    add_families(out, &manifest->stats);
     sm_buf_add_text(out, "\n}\n");
 }
 
@@ -204,6 +238,26 @@ static sm_stats stats_of(yajl_val tree)
     return stats;
 }
 
+/* Passes over an item without a pattern. */
+static void read_families(sm_manifest *manifest)
+{
+    yajl_val array = member(manifest->tree, "families", yajl_t_array);
+    size_t count = array ? array->u.array.len : 0;
+    sm_family *families = count ? sm_arena_alloc(&manifest->arena, count, sizeof *families) : NULL;
+    manifest->stats.families = families;
+    for (size_t i = 0; families && i < count; i++) {
+        sm_family *family = &families[manifest->stats.family_count];
+        for (size_t j = 0; j < SM_COUNT(family_fields); j++) {
+            void *value = (char *)family + family_fields[j].offset;
+            if (family_fields[j].is_text)
+                *(const char **)value = text_of(array->u.array.values[i], family_fields[j].key);
+            else
+                *(uint64_t *)value = count_of(array->u.array.values[i], family_fields[j].key);
+        }
+        manifest->stats.family_count += family->pattern != NULL;
+    }
+}
+
 static sm_status read_tree(sm_manifest *manifest, const char *path, sm_error *error)
 {
     yajl_val tree = manifest->tree;
@@ -226,6 +280,7 @@ static sm_status read_tree(sm_manifest *manifest, const char *path, sm_error *er
                        path);
     manifest->info.extras = extras_of(keys);
     manifest->stats = stats_of(tree);
+    read_families(manifest);
     manifest->compressed = member(tree, "compressed", yajl_t_true);
     manifest->started_at = text_of(tree, "startedAt");
     manifest->scope_id = text_of(tree, "scopeId");

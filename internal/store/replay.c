@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/error.h"
+#include "base/family_list.h"
 #include "base/id.h"
 #include "sitemapper/visited.h"
 #include "store/conform.h"
@@ -35,6 +36,7 @@ typedef struct replay {
     void *local;
     uint64_t records; /* read, repeats included */
     sm_buf rules;
+    sm_buf families;
     sm_stats stats;
 } replay;
 
@@ -211,6 +213,7 @@ static void complete_stats(replay *self)
         all->in_flight_peak = SM_MAX(all->in_flight_peak, own->in_flight_peak);
         all->elapsed_ms = SM_MAX(all->elapsed_ms, own->elapsed_ms);
         all->shared_pages = SM_MAX(all->shared_pages, own->shared_pages);
+        sm_buf_append(&self->families, own->families, own->family_count * sizeof(sm_family));
         const sm_stats *last = last_word(self, manifest);
         if (last->ending != SM_END_COMPLETE) {
             if (last->ending != SM_END_UNKNOWN || all->ending == SM_END_COMPLETE)
@@ -220,6 +223,9 @@ static void complete_stats(replay *self)
     }
     if (all->ending == SM_END_COMPLETE && all->crawled < all->shared_pages)
         all->ending = SM_END_PARTIAL;
+    sm_family *families = (sm_family *)(void *)self->families.data;
+    all->families = families;
+    all->family_count = sm_family_list_merge(families, self->families.len / sizeof *families);
     all->resumed = SM_MIN(all->resumed, all->crawled);
     all->discovered = all->crawled + all->queued;
     for (sm_skip_reason reason = 0; reason < SM_SKIP_REASON_COUNT; reason++)
@@ -253,6 +259,8 @@ static sm_status run(replay *self, sm_error *error)
         return status;
     status = play(self, error);
     complete_stats(self);
+    if (status == SM_OK && self->families.failed)
+        status = sm_fail_memory(error);
     self->stats.replayed = status == SM_OK;
     if (status != SM_OK)
         self->stats.ending = SM_END_FAILED;
@@ -268,6 +276,8 @@ sm_status sm_replay(sm_list crawls, sm_writer writer, sm_stats *stats, sm_error 
     sm_status status = open_inputs(&self, crawls, error);
     if (status == SM_OK)
         status = run(&self, error);
+    self.stats.families = NULL;
+    self.stats.family_count = 0;
     if (stats)
         *stats = self.stats;
 
@@ -280,5 +290,6 @@ sm_status sm_replay(sm_list crawls, sm_writer writer, sm_stats *stats, sm_error 
     sm_buf_deinit(&self.start_urls);
     sm_buf_deinit(&self.extract_names);
     sm_buf_deinit(&self.rules);
+    sm_buf_deinit(&self.families);
     return status;
 }

@@ -107,7 +107,7 @@ static sm_status write_seed(void *self, void *local, const sm_seed *seed, sm_err
     sm_batch *batches = local;
     sm_record_add_seed(&batches[SM_STREAM_SEEDS].text, seed);
     sm_status status = end_line(self, batches, SM_STREAM_SEEDS, error);
-    if (status == SM_OK && seed->kind != SM_SEED_ENTRY)
+    if (status == SM_OK && seed->kind != SM_SEED_ENTRY && seed->kind != SM_SEED_OLD_TEXT)
         status = sm_folder_write(self, SM_STREAM_SEEDS, &batches[SM_STREAM_SEEDS], error);
     if (status == SM_OK && seed->kind == SM_SEED_HOST)
         status = sm_folder_sync(self, error);
