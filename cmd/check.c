@@ -96,15 +96,12 @@ static int run(cli_call *call)
 {
     check_args *args = call->args;
     sm_check_options *options = &args->options;
-    int exit_status = cli_heed_format_flag(call, args->json, "json", &options->format);
-    if (exit_status != CLI_EXIT_DONE)
-        return exit_status;
     options->output = options->output ? options->output : "-";
 
     sm_error error;
     if (sm_check_configure(&call->config, options, &error) != SM_OK)
         return cli_fail(&error);
-    exit_status = cli_complete_config(call);
+    int exit_status = cli_complete_config(call);
     if (exit_status != CLI_EXIT_DONE)
         return exit_status;
     sm_check *check;
@@ -127,6 +124,7 @@ const cli_command cli_check_command = {
                 "sitemapper check public --offline --baseline known-links.txt -o links.xml\n",
     .groups = {{&check_options, 0}, {&reach_options, CLI_CONFIG}, CLI_ENGINE_GROUPS},
     .seldom_used = &sm_folder_options,
+    .extensions = ".json .csv .xml",
     .refreshable = "baseline",
     .args_size = sizeof(check_args),
     .run = run,

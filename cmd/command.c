@@ -80,6 +80,14 @@ void cli_call_deinit(cli_call *call)
     free(call->args);
 }
 
+static int run(cli_call *call)
+{
+    int exit_status = cli_check_outputs(call);
+    if (exit_status == CLI_EXIT_DONE)
+        exit_status = cli_choose_format(call);
+    return exit_status == CLI_EXIT_DONE ? call->command->run(call) : exit_status;
+}
+
 int cli_command_run(const cli_command *command, sm_list arguments)
 {
     cli_call call;
@@ -94,29 +102,15 @@ int cli_command_run(const cli_command *command, sm_list arguments)
         exit_status = cli_fail(&error);
     else if (call.help || call.help_all)
         cli_print_command_help(command, call.help_all);
-    else if ((exit_status = cli_check_outputs(&call)) == CLI_EXIT_DONE)
-        exit_status = command->run(&call);
+    else
+        exit_status = run(&call);
     cli_report_drafts();
     cli_call_deinit(&call);
     return exit_status;
-}
-
-bool cli_has_extension(const char *path, const char *extension)
-{
-    return sm_str_equal_nocase(sm_str_extension(sm_str_of(path)), sm_str_of(extension));
 }
 
 bool cli_is_folder(const char *path)
 {
     struct stat facts;
     return stat(path, &facts) == 0 && S_ISDIR(facts.st_mode);
-}
-
-int cli_heed_format_flag(const cli_call *call, bool given, const char *name, const char **format)
-{
-    if (given && *format && strcmp(*format, name) != 0)
-        return cli_fail_usage(call, "--%s and the format %s exclude each other", name, *format);
-    if (given)
-        *format = name;
-    return CLI_EXIT_DONE;
 }

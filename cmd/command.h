@@ -48,6 +48,7 @@ typedef struct cli_command {
     const char *examples;                 /* command lines, each ending in a newline; may be NULL */
     cli_group groups[CLI_MAX_GROUPS];     /* --config, --quiet, --verbose and --help are added */
     const sm_option_group *seldom_used;   /* one of those, which the short help leaves out */
+    const char *extensions;               /* that its -o may have, unless the library decides */
     const char *refreshable;              /* an input option whose file its own format replaces */
     size_t args_size;                     /* of the command's own struct, which starts zeroed */
     void (*set_defaults)(cli_call *call); /* before parsing; may be NULL */
@@ -96,12 +97,6 @@ void cli_call_deinit(cli_call *call);
 /* Parses `arguments`, then shows help or runs the command. Returns the exit status. */
 int cli_command_run(const cli_command *command, sm_list arguments);
 
-/* Whether the file name `path`, which may be NULL, ends so in any letter case. */
-bool cli_has_extension(const char *path, const char *extension);
-
 bool cli_is_folder(const char *path);
-
-/* A flag such as --json, if `given`, is short for that --format. Returns an exit status. */
-int cli_heed_format_flag(const cli_call *call, bool given, const char *name, const char **format);
 
 #endif

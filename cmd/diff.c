@@ -34,15 +34,7 @@ static int run(cli_call *call)
     diff_args *args = call->args;
     if (call->operands.count != SM_DIFF_SIDE_COUNT)
         return cli_fail_usage(call, "name two crawls: the old one, then the new one");
-    int exit_status = cli_heed_format_flag(call, args->json, "json", &args->format);
-    if (exit_status != CLI_EXIT_DONE)
-        return exit_status;
-    bool json =
-        args->format ? strcmp(args->format, "json") == 0 : cli_has_extension(args->output, ".json");
-
-    if (!args->format && cli_has_extension(args->output, ".csv"))
-        cli_say(call, SM_LEVEL_WARNING, "diff has no CSV, so %s gets text; see --json",
-                args->output);
+    bool json = args->format && strcmp(args->format, "json") == 0;
 
     sm_diff *diff;
     sm_error error;
@@ -81,6 +73,7 @@ const cli_command cli_diff_command = {
                 "sitemapper diff last-week data --json\n"
                 "sitemapper diff live staging --map example.com/blog=localhost:8080\n",
     .groups = {{&diff_options, 0}},
+    .extensions = ".json",
     .args_size = sizeof(diff_args),
     .run = run,
 };

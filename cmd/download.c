@@ -223,6 +223,7 @@ const cli_command cli_download_command = {
                 "sitemapper download --input files.txt --yes\n",
     .groups = {{&download_options, 0}, CLI_ENGINE_GROUPS},
     .seldom_used = &sm_folder_options,
+    .extensions = ".txt",
     .args_size = sizeof(download_args),
     .set_defaults = set_defaults,
     .run = run,

@@ -12,6 +12,7 @@
 #include "config/storage.h"
 #include "net/mount/mount.h"
 #include "store/output/draft.h"
+#include "store/output/extension.h"
 #include "store/output/guard.h"
 #include "terminal.h"
 
@@ -68,6 +69,47 @@ const char *cli_output_in_progress(const char *path)
     return output && access(output->draft.path, F_OK) == 0 ? output->draft.path : path;
 }
 
+static const char *output_of(const cli_call *call)
+{
+    return *(const char **)sm_slot_lettered(&call->options, 'o').field;
+}
+
+static int apply_format_flags(const cli_call *call, sm_slot format)
+{
+    const char **chosen = format.field;
+    const char *name;
+    for (size_t i = 0; (name = format.option->choice(i)); i++) {
+        sm_slot flag = sm_slot_named(&call->options, sm_str_of(name));
+        if (!flag.option || flag.option->kind != SM_OPTION_FLAG || !*(bool *)flag.field)
+            continue;
+        if (*chosen && strcmp(*chosen, name) != 0)
+            return cli_fail_usage(call, "--%s and the format %s exclude each other", name, *chosen);
+        *chosen = name;
+    }
+    return CLI_EXIT_DONE;
+}
+
+int cli_choose_format(cli_call *call)
+{
+    if (!call->command->extensions)
+        return CLI_EXIT_DONE;
+    sm_slot format = sm_slot_named(&call->options, SM_STR("format"));
+    const char *(*choice)(size_t) = format.option ? format.option->choice : NULL;
+    const char **chosen = format.field;
+    if (choice && apply_format_flags(call, format) != CLI_EXIT_DONE)
+        return CLI_EXIT_USAGE;
+
+    sm_str extension = sm_str_drop(sm_str_extension(sm_str_of(output_of(call))), 1);
+    for (size_t i = 0; choice && !*chosen && choice(i); i++) {
+        if (sm_str_equal_nocase(extension, sm_str_of(choice(i))))
+            *chosen = choice(i);
+    }
+    sm_error error;
+    const char *own = choice && *chosen ? NULL : call->command->extensions;
+    return sm_check_extension(output_of(call), own, choice, &error) == SM_OK ? CLI_EXIT_DONE
+                                                                             : cli_fail(&error);
+}
+
 static bool is_refreshed(const cli_call *call, const sm_option *input)
 {
     const char *name = call->command->refreshable;
@@ -108,7 +150,7 @@ static bool is_checked_file(const sm_config *config, const char *path)
     if (!path || !realpath(path, file))
         return false;
     sm_str name = sm_str_of(sm_path_name(file));
-    bool is_read = sm_mount_html_type(name).ptr || cli_has_extension(file, ".css") ||
+    bool is_read = sm_mount_html_type(name).ptr || sm_has_extension(file, ".css") ||
                    sm_str_equal(name, SM_STR("robots.txt")) ||
                    sm_str_starts_with(name, SM_STR("sitemap."));
     for (size_t i = 0; is_read && i < config->mounts.count; i++) {

@@ -6,6 +6,12 @@
 #include "command.h"
 
 /*
+ * Sets the --format of a command with `extensions` from a flag such as --json, or from an output
+ * such as a.json. Refuses an extension that promises another. Returns an exit status.
+ */
+int cli_choose_format(cli_call *call);
+
+/*
  * Lists the call's `inputs`, and refuses an output option that names one. Call it again when the
  * config has changed. Returns an exit status, and has reported why.
  */

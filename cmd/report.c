@@ -42,31 +42,15 @@ static const sm_option rows[] = {
 
 static const sm_option_group report_options = SM_OPTION_GROUP("Report", rows);
 
-static int choose_format(const cli_call *call, report_args *args)
-{
-    int exit_status = cli_heed_format_flag(call, args->json, "json", &args->format);
-    if (exit_status == CLI_EXIT_DONE)
-        exit_status = cli_heed_format_flag(call, args->csv, "csv", &args->format);
-    if (!args->format && cli_has_extension(args->config.output, ".html"))
-        return cli_fail_usage(call, "'sitemapper view' writes the report as a web page");
-
-    sm_str extension = sm_str_drop(sm_str_extension(sm_str_of(args->config.output)), 1);
-    sm_str wanted = args->format ? sm_str_of(args->format) : extension;
-    for (sm_report_format format = 0; format_name(format); format++) {
-        if (sm_str_equal_nocase(wanted, sm_str_of(format_name(format))))
-            args->config.format = format;
-    }
-    return exit_status;
-}
-
 static int run(cli_call *call)
 {
     report_args *args = call->args;
     if (!call->operands.count)
         return cli_fail_usage(call, "name a crawl folder, such as data");
-    int exit_status = choose_format(call, args);
-    if (exit_status != CLI_EXIT_DONE)
-        return exit_status;
+    for (sm_report_format format = 0; args->format && format_name(format); format++) {
+        if (strcmp(args->format, format_name(format)) == 0)
+            args->config.format = format;
+    }
     args->config.warn = cli_warn;
     args->config.warn_context = call;
 
@@ -87,6 +71,7 @@ const cli_command cli_report_command = {
                 "sitemapper report data --list broken -o broken.csv\n"
                 "sitemapper report data --url /\n",
     .groups = {{&report_options, 0}},
+    .extensions = ".json .csv",
     .args_size = sizeof(report_args),
     .run = run,
 };

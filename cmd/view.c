@@ -43,6 +43,7 @@ const cli_command cli_view_command = {
                    "and as a link graph, beside the report's findings.",
     .examples = "sitemapper view data -o map.html\n",
     .groups = {{&view_options, 0}},
+    .extensions = ".html .htm",
     .args_size = sizeof(sm_view_config),
     .set_defaults = set_defaults,
     .run = run,

@@ -18,8 +18,10 @@ static void add_node(sm_buf *buf, uint32_t id, const sm_str *values)
         sm_buf_add_text(buf, i == SM_ATTRIBUTE_LABEL ? " [" : ", ");
         sm_buf_add_text(buf, sm_attributes[i].name);
         sm_buf_add_char(buf, '=');
-        sm_dot_add_string(buf, values[i]);
+        (i == SM_ATTRIBUTE_LABEL ? sm_dot_add_label : sm_dot_add_string)(buf, values[i]);
     }
+    sm_buf_add_text(buf, ", URL=");
+    sm_dot_add_link(buf, values[SM_ATTRIBUTE_URL]);
     sm_buf_add_text(buf, values[SM_ATTRIBUTE_ERROR].ptr ? ", color=red];\n" : "];\n");
 }
 

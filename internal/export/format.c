@@ -1,7 +1,9 @@
 /* The table of formats, and which options each one takes. */
 #include "base/buf.h"
+#include "base/error.h"
 #include "export/couchdb/writer.h"
 #include "export/formats.h"
+#include "store/output/extension.h"
 
 /* The families of options. */
 enum {
@@ -42,15 +44,14 @@ static const format formats[] = {
      TAKES_DATABASE},
 };
 
-/* Extensions that promise what no format gives. */
-static const char compressed_extensions[] = ".gz .tgz .zst .bz2 .xz .br .lz4 .zip .7z";
-static const char foreign_extensions[] =
-    ".parquet .arrow .feather .avro .orc .duckdb .sql .tsv .xls .xlsx .ods .yaml .yml .toml "
-    ".gml .gdf .warc .har .html .htm .md .pdf .svg .png .jpg .jpeg";
-
 const sm_format_info *sm_format_at(size_t index)
 {
     return index < SM_COUNT(formats) ? &formats[index].info : NULL;
+}
+
+const char *sm_format_name(size_t index)
+{
+    return index < SM_COUNT(formats) ? formats[index].info.name : NULL;
 }
 
 static const format *find_by_name(const char *name)
@@ -62,21 +63,10 @@ static const format *find_by_name(const char *name)
     return NULL;
 }
 
-/* `extensions` are separated by spaces. */
-static bool has_extension(const char *path, const char *extensions)
-{
-    sm_str extension = sm_str_extension(sm_str_of(path));
-    for (sm_str rest = sm_str_of(extensions); rest.ptr && extension.ptr;) {
-        if (sm_str_equal_nocase(sm_str_cut(&rest, ' '), extension))
-            return true;
-    }
-    return false;
-}
-
 static const format *find_by_output(const char *output)
 {
     for (size_t i = 0; i < SM_COUNT(formats); i++) {
-        if (has_extension(output, formats[i].info.extensions))
+        if (sm_has_extension(output, formats[i].info.extensions))
             return &formats[i];
     }
     return &formats[0];
@@ -96,18 +86,6 @@ static sm_status fail_unknown(const char *name, sm_error *error)
     sm_buf names = {0};
     add_names(&names, 0);
     sm_fail(error, SM_ERR_USAGE, "unknown format '%s'; the formats are %s", name,
-            sm_buf_text(&names));
-    sm_buf_deinit(&names);
-    return SM_ERR_USAGE;
-}
-
-static sm_status fail_foreign(const char *output, sm_error *error)
-{
-    sm_buf names = {0};
-    add_names(&names, 0);
-    sm_fail(error, SM_ERR_USAGE, "no format writes %s files; %sthe choices for --format are %s",
-            strrchr(output, '.'),
-            has_extension(output, ".html .htm") ? "`sitemapper view` draws the map, and " : "",
             sm_buf_text(&names));
     sm_buf_deinit(&names);
     return SM_ERR_USAGE;
@@ -151,25 +129,25 @@ static sm_status check_options(const format *chosen, const sm_format_options *op
     return SM_OK;
 }
 
-static sm_status check_file_name(const char *path, sm_error *error)
-{
-    /* Not repeated in the message, as it may hold a password. */
-    if (path && strstr(path, "://"))
-        return sm_fail(error, SM_ERR_USAGE, "only --format couchdb writes to a URL");
-    if (has_extension(path, compressed_extensions))
-        return sm_fail(error, SM_ERR_USAGE,
-                       "%s would not be compressed; pipe the output through a compressor", path);
-    return SM_OK;
-}
-
 static sm_status check_file_names(const sm_format_options *options, sm_error *error)
 {
+    sm_buf own = {0};
+    for (size_t i = 0; i < SM_COUNT(formats); i++)
+        sm_buf_printf(&own, "%s ", formats[i].info.extensions);
+    sm_buf_add_text(&own, ".json"); /* gets the default */
+    const char *extensions = sm_buf_text(&own);
+
     const char *paths[] = {options->output, options->failed_output, options->edges_output};
-    sm_status status = SM_OK;
-    for (size_t i = 0; i < SM_COUNT(paths) && status == SM_OK; i++)
-        status = check_file_name(paths[i], error);
-    if (status == SM_OK && !options->format && has_extension(options->output, foreign_extensions))
-        return fail_foreign(options->output, error);
+    sm_status status = own.failed ? sm_fail_memory(error) : SM_OK;
+    for (size_t i = 0; i < SM_COUNT(paths) && status == SM_OK; i++) {
+        /* Not repeated in the message, as it may hold a password. */
+        if (paths[i] && strstr(paths[i], "://"))
+            status = sm_fail(error, SM_ERR_USAGE, "only --format couchdb writes to a URL");
+        else
+            status = sm_check_extension(paths[i], i || options->format ? NULL : extensions,
+                                        sm_format_name, error);
+    }
+    sm_buf_deinit(&own);
     return status;
 }
 

@@ -4,6 +4,9 @@
 
 #include "sitemapper/format.h"
 
+/* The names in turn, then NULL. */
+const char *sm_format_name(size_t index);
+
 typedef sm_status sm_format_maker(const sm_format_options *options, sm_writer *out,
                                   sm_error *error);
 

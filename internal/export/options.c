@@ -1,17 +1,11 @@
-#include "sitemapper/format.h"
+#include "export/formats.h"
 
 #define FLAG(field)  .kind = SM_OPTION_FLAG, .offset = offsetof(sm_format_options, field)
 #define TEXT(field)  .kind = SM_OPTION_TEXT, .offset = offsetof(sm_format_options, field)
 #define COUNT(field) .kind = SM_OPTION_COUNT, .offset = offsetof(sm_format_options, field)
 
-static const char *format_name(size_t index)
-{
-    const sm_format_info *info = sm_format_at(index);
-    return info ? info->name : NULL;
-}
-
 static const sm_option rows[] = {
-    {"format", .arg = "NAME", TEXT(format), .flags = SM_OPTION_COMMON, .choice = format_name,
+    {"format", .arg = "NAME", TEXT(format), .flags = SM_OPTION_COMMON, .choice = sm_format_name,
      .help = "Write this format, whatever the output's extension"},
     {"output", 'o', "FILE", TEXT(output),
      .flags = SM_OPTION_COMMON | SM_OPTION_PATH | SM_OPTION_OUTPUT | SM_OPTION_URL,

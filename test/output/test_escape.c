@@ -52,7 +52,12 @@ Test(escape, dot_strings_end_where_they_should)
     static const row rows[] = {
         {{NULL, 0}, "\"\""},
         {SM_STR_INIT("\"]; a -> b \\"), "\"\\\"]; a -> b \\\\\""},
-        {SM_STR_INIT("\\N &lt;\n"), "\"\\\\N &amp;lt; \""},
+        {SM_STR_INIT("\\N &lt; &a=\n"), "\"\\\\N &amp;lt; &amp;a= \""},
     };
-    expect_rows(sm_dot_add_string, rows, SM_COUNT(rows));
+    expect_rows(sm_dot_add_label, rows, SM_COUNT(rows));
+    static const row data[] = {
+        {SM_STR_INIT("\\N &lt; \\\\\""), "\"\\N &lt; \\\\\\\"\""},
+        {SM_STR_INIT("\\\"]; \\"), "\"\\\\\\\"]; \\\\\""},
+    };
+    expect_rows(sm_dot_add_string, data, SM_COUNT(data));
 }

@@ -199,9 +199,6 @@ class Diff(SystemTest):
         self.diff(OLD, NEW, "-o", "changes.json")
         self.assertTrue(json.loads((self.folder / "changes.json").read_text())["changed"])
 
-    def test_warns_that_a_csv_file_gets_text(self):
-        self.assertIn("diff has no CSV", self.diff(OLD, NEW, "-o", "changes.csv").stderr)
-
     def test_a_named_format_wins_over_the_extension(self):
         self.assertTrue(json.loads(self.diff(OLD, NEW, "--format", "json").stdout)["changed"])
         self.diff(OLD, NEW, "--format", "text", "-o", "changes.json")

@@ -142,3 +142,16 @@ class Graphs(SystemTest):
                              capture_output=True).stdout
         drawn = ElementTree.fromstring(svg).iter("{http://www.w3.org/2000/svg}text")
         self.assertCountEqual([label.text for label in drawn], ["/", *paths])
+
+    def test_dot_gives_tools_the_text_itself_and_links(self):
+        paths = ["/", "/?a=1&b=2", "/?a&copy;&amp;"]
+        title = 'Q&A &amp; "C:\\new"'
+        store(self.folder / "data", [page(path, *paths, title=title) for path in paths])
+        dot = self.export("g.dot")
+        printed = subprocess.run(["gvpr", r'N { printf("%s %s\n", $.url, $.title) }', dot],
+                                 check=True, capture_output=True, text=True).stdout
+        self.assertCountEqual(printed.splitlines(), [f"{SITE}{path} {title}" for path in paths])
+        svg = subprocess.run(["dot", "-Tsvg", dot], check=True, capture_output=True).stdout
+        anchors = ElementTree.fromstring(svg).iter("{http://www.w3.org/2000/svg}a")
+        self.assertCountEqual([a.get("{http://www.w3.org/1999/xlink}href") for a in anchors],
+                              [SITE + path for path in paths])

@@ -250,6 +250,22 @@ class KindsOfFile(OutputTest):
         self.assertEqual((self.read("outside"), self.drafts()), (self.want, []))
 
 
+class Extensions(OutputTest):
+    def test_one_that_promises_another_format_is_refused(self):
+        rows = [(["report", "data"], "r.xlsx", "text, json, csv"),
+                (["diff", "older", "data"], "d.CSV", "text, json"),
+                (["check", self.site.url()], "c.sqlite", "junit"),
+                (["view", "data"], "map.png", ".html"),
+                (["download", self.site.url()], "files.csv", ".txt"),
+                (["export", "data"], "x.warc.gz", "jsonl, csv"),
+                (["report", "data"], "r.json.gz", "compressor")]
+        for command, name, words in rows:
+            with self.subTest(name):
+                self.assertIn(words, self.sitemapper(*command, "-o", name, status=2).stderr)
+                self.assertFalse((self.folder / name).exists())
+        self.sitemapper("report", "data", "--json", "-o", "r.yaml")
+
+
 class Inputs(OutputTest):
     def refused(self, name, *command, **options):
         before = self.read(name)

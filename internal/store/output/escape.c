@@ -84,24 +84,53 @@ void sm_xml_add_text(sm_buf *buf, sm_str text)
     add_escaped(buf, text, table);
 }
 
+static bool is_plain_in_dot(char c)
+{
+    return c >= ' ' && c <= '~' && c != '"' && c != '&' && c != '\\';
+}
+
+static void add_dot_string(sm_buf *buf, sm_str text, bool is_label)
+{
+    static escapes table = {['"'] = "\\\"", ['\t'] = " ", ['\n'] = " ", ['\r'] = " "};
+    sm_buf_add_char(buf, '"');
+    size_t piece_start = buf->len;
+    bool escapes_next = false; /* an odd number of backslashes came last */
+    while (text.len) {
+        /* Graphviz refuses a string of over 16 KB, but not a sum of shorter ones. */
+        if (buf->len - piece_start >= DOT_PIECE_BYTES && !escapes_next) {
+            sm_buf_add_text(buf, "\" + \"");
+            piece_start = buf->len;
+        }
+        size_t plain = 0;
+        while (plain < SM_MIN(text.len, (size_t)DOT_PIECE_BYTES) &&
+               is_plain_in_dot(text.ptr[plain]))
+            plain++;
+        if (plain) {
+            sm_buf_append(buf, text.ptr, plain);
+            text = sm_str_drop(text, plain);
+            escapes_next = false;
+            continue;
+        }
+        const char *start = text.ptr;
+        sm_utf8_next(&text);
+        /* DOT has no way to put a lone backslash before a quote, so there it is doubled too. */
+        if ((is_label && *start == '\\') || (escapes_next && *start == '"'))
+            sm_buf_add_char(buf, '\\');
+        add_escaped(buf, sm_str_between(start, text.ptr), table);
+        sm_buf_add_text(buf, is_label && *start == '&' ? "amp;" : "");
+        escapes_next = !is_label && !escapes_next && *start == '\\';
+    }
+    sm_buf_add_text(buf, escapes_next ? "\\\"" : "\"");
+}
+
+void sm_dot_add_label(sm_buf *buf, sm_str text)
+{
+    add_dot_string(buf, text, true);
+}
+
 void sm_dot_add_string(sm_buf *buf, sm_str text)
 {
-    /* Graphviz decodes character references in labels and URLs. */
-    static escapes table = {
-        ['"'] = "\\\"", ['\\'] = "\\\\", ['&'] = "&amp;", ['\t'] = " ", ['\n'] = " ", ['\r'] = " ",
-    };
-    sm_buf_add_char(buf, '"');
-    /* Graphviz refuses a string of over 16 KB, but not a sum of shorter ones. */
-    while (text.len > DOT_PIECE_BYTES) {
-        sm_str rest = text;
-        while (text.len - rest.len < DOT_PIECE_BYTES)
-            sm_utf8_next(&rest);
-        add_escaped(buf, sm_str_between(text.ptr, rest.ptr), table);
-        sm_buf_add_text(buf, "\" + \"");
-        text = rest;
-    }
-    add_escaped(buf, text, table);
-    sm_buf_add_char(buf, '"');
+    add_dot_string(buf, text, false);
 }
 
 /* Letters, digits and `kept` stay as they are. */
@@ -127,6 +156,17 @@ void sm_uri_add_target(sm_buf *buf, sm_str target)
         else
             add_percent_encoded(buf, target.ptr[0], UNRESERVED "/?:@!$&'()*+,;=");
     }
+}
+
+void sm_dot_add_link(sm_buf *buf, sm_str url)
+{
+    /* Graphviz copies a link into SVG with no escaping. */
+    sm_buf safe = {0};
+    for (size_t i = 0; i < url.len; i++)
+        add_percent_encoded(&safe, url.ptr[i], UNRESERVED "/?:@!$&'()*+,;=%[]");
+    sm_dot_add_label(buf, sm_buf_str(&safe));
+    buf->failed |= safe.failed;
+    sm_buf_deinit(&safe);
 }
 
 void sm_uri_add_segment(sm_buf *buf, sm_str name)

@@ -16,6 +16,12 @@ void sm_csv_add_field(sm_buf *buf, sm_str text);
 void sm_xml_add_text(sm_buf *buf, sm_str text);
 
 /* A quoted Graphviz string that a label shows as it is. */
+void sm_dot_add_label(sm_buf *buf, sm_str text);
+
+/* The same for the attribute `URL`. */
+void sm_dot_add_link(sm_buf *buf, sm_str url);
+
+/* The same for an attribute that is only data, in which Graphviz decodes nothing but \". */
 void sm_dot_add_string(sm_buf *buf, sm_str text);
 
 /* A URL's path and query with only the characters that RFC 3986 allows there. Escapes stay. */
