@@ -121,6 +121,16 @@ class RealServer(SystemTest):
         self.assertEqual(len(self.documents()), 2)
         self.assertIn("views", self.get("/_design/sitemapper"))
 
+    def test_a_crawl_without_a_page_empties_nothing(self):
+        self.export([page("/")])
+        site = self.serve({"/": Reply(status=404)})
+        command = [site.url(), "--format=couchdb", "-o", self.output, "--empty-database"]
+        self.sitemapper(*command, status=3)
+        self.assertEqual(list(self.documents()), [SITE + "/"])
+        site.rows["/"] = "Home"
+        self.sitemapper(*command)
+        self.assertEqual(list(self.documents()), [site.url()])
+
     def test_reports_each_refused_document_and_stores_the_rest(self):
         self.couch.ask("PUT", self.database)
         self.couch.ask("PUT", self.database + "/_design/rule", {

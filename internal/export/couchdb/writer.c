@@ -7,11 +7,13 @@
 #include "base/clock.h"
 #include "base/error.h"
 #include "export/couchdb/batch.h"
+#include "page/verdicts.h"
 
 typedef struct couch_writer {
     sm_format_options options;
     const sm_crawl_info *info; /* its folder changes as a replay moves from crawl to crawl */
     sm_couch_batch batch;
+    bool is_to_be_emptied; /* once a page works; nothing is sent before */
     int64_t sent_us;
     uint64_t problems;
     sm_error first_problem;
@@ -33,7 +35,7 @@ static void report(void *context, sm_str url, const char *problem)
 static sm_status send_batch(void *context, sm_error *error)
 {
     couch_writer *self = context;
-    if (self->failure.status == SM_OK)
+    if (self->failure.status == SM_OK && !self->is_to_be_emptied)
         sm_couch_batch_send(&self->batch, &self->failure);
     self->sent_us = sm_now_us();
     if (self->failure.status != SM_OK && error)
@@ -46,7 +48,18 @@ static sm_status couch_start(void *context, const sm_crawl_info *info, sm_error 
     couch_writer *self = context;
     self->info = info;
     self->sent_us = sm_now_us();
-    return sm_couch_set_up(self->batch.couch, self->options.empty_database, error);
+    self->is_to_be_emptied = self->options.empty_database;
+    return sm_couch_set_up(self->batch.couch, false, error);
+}
+
+/* A crawl that gets no page must not cost the earlier result. */
+static sm_status empty_if_asked(couch_writer *self, sm_error *error)
+{
+    if (!self->is_to_be_emptied)
+        return SM_OK;
+    sm_status status = sm_couch_set_up(self->batch.couch, true, error);
+    self->is_to_be_emptied = status != SM_OK;
+    return status;
 }
 
 static sm_status couch_page(void *context, void *local, const sm_page *page, sm_error *error)
@@ -54,6 +67,8 @@ static sm_status couch_page(void *context, void *local, const sm_page *page, sm_
     (void)local;
     couch_writer *self = context;
     sm_status status = sm_couch_batch_add(&self->batch, page, self->info->dir, error);
+    if (status == SM_OK && sm_page_works(page))
+        status = empty_if_asked(self, error);
     if (status == SM_OK && sm_couch_batch_is_full(&self->batch))
         return send_batch(self, error);
     return status;
@@ -68,9 +83,10 @@ static sm_status couch_flush(void *context, void *local, sm_error *error)
 
 static sm_status couch_finish(void *context, const sm_stats *stats, sm_error *error)
 {
-    (void)stats;
     couch_writer *self = context;
-    sm_status status = send_batch(self, error);
+    sm_status status = sm_stats_succeeded(stats) ? empty_if_asked(self, error) : SM_OK;
+    if (status == SM_OK)
+        status = send_batch(self, error);
     if (status != SM_OK || !self->problems)
         return status;
     return sm_fail(error, SM_ERR_IO, "%s lacks %" PRIu64 " %s; the first is %s",
