@@ -3,7 +3,8 @@
 CURL8 := $(BUILD)/curl8
 CURL8_PREFIX := $(abspath $(CURL8)/prefix)
 NETWORK_TESTS := $(BUILD)/tests/crawl \
-    $(patsubst %,test/system/test_%.py,access download download_transfers faults politeness scope)
+    $(patsubst %,test/system/test_%.py,access download download_transfers faults politeness scope \
+        transport)
 
 .PHONY: test-curl8 test-network
 ifeq ($(wildcard $(CURL8_PREFIX)/lib/libcurl.so)$(shell command -v micromamba),)

@@ -31,18 +31,6 @@ void sm_sites_deinit(sm_sites *sites)
     pthread_mutex_destroy(&sites->lock);
 }
 
-/* "www.com" stays whole: it is a site of its own, and no alias of "com". */
-static sm_str site_without_www(const sm_url *url)
-{
-    sm_str www = SM_STR("www.");
-    sm_str host = sm_url_host(url);
-    sm_str parent = sm_str_drop(host, www.len);
-    parent.len -= sm_str_ends_with(parent, SM_STR("."));
-    bool is_alias = sm_str_starts_with(host, www) && (sm_str_contains(parent, SM_STR(".")) ||
-                                                      sm_str_equal(parent, SM_STR("localhost")));
-    return sm_str_drop(sm_url_site(url), is_alias ? www.len : 0);
-}
-
 static site *find(const sm_sites *sites, sm_str name)
 {
     site *found;
@@ -78,8 +66,8 @@ bool sm_sites_add(sm_sites *sites, const sm_url *url, bool named, bool *added)
 
     pthread_mutex_lock(&sites->lock);
     *added = !has_role(sites, sm_url_site(url), INTERNAL);
-    bool stored =
-        grant(sites, sm_url_site(url), INTERNAL) && grant(sites, site_without_www(url), roles);
+    bool stored = grant(sites, sm_url_site(url), INTERNAL) &&
+                  grant(sites, sm_url_site_without_www(url), roles);
     sites->version += *added;
     pthread_mutex_unlock(&sites->lock);
     return stored;
@@ -102,7 +90,7 @@ bool sm_sites_trust(sm_sites *sites, const sm_url *url)
 {
     unsigned role = sm_url_is_https(url) ? NAMED : NAMED_WITH_HTTP;
     pthread_mutex_lock(&sites->lock);
-    bool trusted = has_role(sites, site_without_www(url), role);
+    bool trusted = has_role(sites, sm_url_site_without_www(url), role);
     pthread_mutex_unlock(&sites->lock);
     return trusted;
 }

@@ -231,6 +231,29 @@ class Cookies(AccessTest):
                 self.assert_unsaid(result, "s3ssion")
                 self.assertEqual(jar.read_bytes(), content.encode())
 
+    def test_from_a_file_survive_those_that_the_site_sets(self):
+        site = self.serve_pages()
+        site.rows["/"] = Reply(links("/in/a"), headers={"Set-Cookie": "other=1"})
+        for host, line in (("127.0.0.1", "127.0.0.1\tTRUE\t/"),
+                           ("shop.localhost", ".shop.localhost\tFALSE\t/"),
+                           ("shop.localhost", "Shop.Localhost\ttrue\t/in/")):
+            with self.subTest(line=line):
+                jar = self.write("jar", f"{line}\tFALSE\t0\tlogin\tS\n")
+                self.sitemapper(f"http://{host}:{site.port}/", "--cookies", jar, "-o-")
+                self.assertCountEqual(site.requests[-1].headers["cookie"].split("; "),
+                                      ["login=S", "other=1"])
+
+    def test_from_a_file_outlast_thousands_from_the_site(self):
+        def page(request):
+            cookies = [f"c{n}=1; Path={request.target}/x" for n in range(40)]
+            return Reply(links(int(request.target[1:] or 0) % 90 + 1),
+                         headers={"Set-Cookie": cookies})
+
+        site = self.serve({"*": page})
+        jar = self.write("jar", "127.0.0.1\tFALSE\t/\tFALSE\t0\tlogin\tS\n")
+        self.sitemapper(site.url(), "--cookies", jar, "--no-trap-guard")
+        self.assertEqual(site.requests_for("/90")[0].headers.get("cookie"), "login=S")
+
     def test_stay_with_their_host(self):
         other = self.serve_other({"*": "A page"})
         site = self.serve({"/": redirect(other.url(), headers={"Set-Cookie": "session=1"})})

@@ -1,5 +1,5 @@
 /*
- * A body on its way in. A large one goes to a scratch file and is mapped only while it is read, so
+ * A body being received. A large one goes to a scratch file and is mapped only while it is read, so
  * memory stays bounded when every transfer in flight is huge. A zeroed one is empty.
  */
 #ifndef SM_FETCH_BODY_H
@@ -20,7 +20,7 @@ typedef struct sm_body {
     void *mapping;
 } sm_body;
 
-/* Leaves it empty. */
+/* Frees its memory and file. It can then be used again. */
 void sm_body_deinit(sm_body *body);
 
 /* `expected` is the size of the whole body where that is known, else 0. */

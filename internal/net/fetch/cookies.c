@@ -8,7 +8,7 @@
 
 enum {
     MAX_FILE_BYTES = 16 << 20,
-    /* As many as a browser keeps. A site that sets more loses its oldest. */
+    /* As many as a browser keeps. Beyond that the oldest go, but none from the file. */
     MAX_COOKIES = 3000,
 };
 
@@ -29,6 +29,8 @@ typedef struct sm_cookie {
     uint64_t key; /* a hash of domain, path and name */
     uint64_t version;
     bool seen;
+    sm_str domain;     /* with a leading dot if it covers subdomains */
+    size_t sent_bytes; /* in a Cookie header; 0 for a deletion */
     UT_hash_handle hh;
     char line[];
 } cookie;
@@ -40,6 +42,12 @@ static bool split_line(sm_str line, sm_str fields[FIELD_COUNT])
     for (int i = 0; i < FIELD_COUNT; i++)
         fields[i] = sm_str_cut(&line, '\t');
     return fields[NAME].ptr != NULL;
+}
+
+/* A cookie is deleted by a line with an expiry long past. */
+static bool is_deletion(const sm_str fields[FIELD_COUNT])
+{
+    return sm_str_equal(fields[EXPIRY], SM_STR("1"));
 }
 
 static uint64_t key_of(sm_str line)
@@ -83,6 +91,11 @@ static bool put(cookie **table, sm_str line, uint64_t version)
         return false;
     *item = (cookie){.key = key_of(line), .version = version, .seen = true};
     memcpy(item->line, line.ptr, line.len);
+    sm_str fields[FIELD_COUNT];
+    split_line((sm_str){item->line, line.len}, fields);
+    item->domain = fields[DOMAIN];
+    if (!is_deletion(fields))
+        item->sent_bytes = fields[NAME].len + fields[VALUE].len + strlen("=; ");
     cookie *older = find(*table, line);
     if (older)
         discard(table, older);
@@ -114,7 +127,7 @@ void sm_cookie_pool_deinit(sm_cookie_pool *pool)
     pthread_mutex_destroy(&pool->lock);
 }
 
-/* libcurl would drop the cookie without a word. Browsers' exports may have a fraction. */
+/* libcurl would drop the cookie silently. Browsers' exports may have a fraction. */
 static bool is_expiry(sm_str text)
 {
     uint64_t digits;
@@ -123,7 +136,7 @@ static bool is_expiry(sm_str text)
                              (!text.ptr || sm_str_to_u64(text, &digits)));
 }
 
-static bool load_cookie(sm_cookie_pool *pool, sm_str fields[FIELD_COUNT])
+static bool load_cookie(sm_cookie_jar *jar, sm_str fields[FIELD_COUNT])
 {
     for (int i = 0; i < FIELD_COUNT; i++)
         fields[i] = sm_str_trim(fields[i]);
@@ -132,12 +145,14 @@ static bool load_cookie(sm_cookie_pool *pool, sm_str fields[FIELD_COUNT])
         fields[EXPIRY] = SM_STR("0");
     sm_buf line = {0};
     add_line(&line, fields);
-    bool stored = !line.failed && put(&pool->cookies, sm_buf_str(&line), ++pool->version);
+    bool stored = *sm_buf_text(&line) &&
+                  curl_easy_setopt(jar->easy, CURLOPT_COOKIELIST, line.data) == CURLE_OK;
+    jar->pool->file_count++;
     sm_buf_deinit(&line);
     return stored;
 }
 
-static sm_status load_lines(sm_cookie_pool *pool, sm_str text, const char *path, sm_error *error)
+static sm_status load_lines(sm_cookie_jar *jar, sm_str text, const char *path, sm_error *error)
 {
     for (size_t number = 1; text.len; number++) {
         sm_str line = sm_str_trim(sm_str_cut_line(&text));
@@ -153,35 +168,46 @@ static sm_status load_lines(sm_cookie_pool *pool, sm_str text, const char *path,
             return sm_fail(error, SM_ERR_USAGE,
                            "%s, line %zu: the fifth field must be seconds since 1970, or 0", path,
                            number);
-        if (!load_cookie(pool, fields))
+        if (!load_cookie(jar, fields))
             return sm_fail_memory(error);
     }
     return SM_OK;
 }
 
+/*
+ * The cookies pass through a jar, since libcurl respells domains and paths. In the file's spelling
+ * they would seem to be missing from every jar, and be deleted.
+ */
 sm_status sm_cookie_pool_load(sm_cookie_pool *pool, const char *path, sm_error *error)
 {
     sm_buf text = {0};
-    sm_status status = sm_file_read_text(path, MAX_FILE_BYTES, &text, error);
+    sm_cookie_jar jar;
+    sm_status status = sm_cookie_jar_init(&jar, pool, error);
     if (status == SM_OK)
-        status = load_lines(pool, sm_buf_str(&text), path, error);
+        status = sm_file_read_text(path, MAX_FILE_BYTES, &text, error);
+    if (status == SM_OK)
+        status = load_lines(&jar, sm_buf_str(&text), path, error);
+    if (status == SM_OK)
+        status = sm_cookie_jar_publish(&jar, error);
+    pool->file_count = pool->version;
+    sm_cookie_jar_deinit(&jar);
     sm_buf_deinit(&text);
     return status;
 }
 
 sm_status sm_cookie_jar_init(sm_cookie_jar *jar, sm_cookie_pool *pool, sm_error *error)
 {
-    *jar = (sm_cookie_jar){.pool = pool, .share = curl_share_init(), .door = curl_easy_init()};
-    if (!jar->share || !jar->door ||
+    *jar = (sm_cookie_jar){.pool = pool, .share = curl_share_init(), .easy = curl_easy_init()};
+    if (!jar->share || !jar->easy ||
         curl_share_setopt(jar->share, CURLSHOPT_SHARE, CURL_LOCK_DATA_COOKIE) != CURLSHE_OK)
         return sm_fail_memory(error);
-    curl_easy_setopt(jar->door, CURLOPT_SHARE, jar->share);
+    curl_easy_setopt(jar->easy, CURLOPT_SHARE, jar->share);
     return SM_OK;
 }
 
 void sm_cookie_jar_deinit(sm_cookie_jar *jar)
 {
-    curl_easy_cleanup(jar->door);
+    curl_easy_cleanup(jar->easy);
     curl_share_cleanup(jar->share);
     discard_all(&jar->known);
 }
@@ -190,13 +216,16 @@ static bool publish_line(sm_cookie_pool *pool, sm_str line)
 {
     pthread_mutex_lock(&pool->lock);
     bool stored = put(&pool->cookies, line, ++pool->version);
-    if (HASH_COUNT(pool->cookies) > 2 * MAX_COOKIES)
-        discard(&pool->cookies, pool->cookies);
+    if (HASH_COUNT(pool->cookies) > pool->file_count + (size_t)2 * MAX_COOKIES) {
+        cookie *oldest = pool->cookies;
+        while (oldest->version <= pool->file_count)
+            oldest = oldest->hh.next;
+        discard(&pool->cookies, oldest);
+    }
     pthread_mutex_unlock(&pool->lock);
     return stored;
 }
 
-/* A cookie is deleted by a line with an expiry long past. */
 static bool publish_deletion(sm_cookie_pool *pool, const cookie *gone)
 {
     sm_str fields[FIELD_COUNT];
@@ -213,14 +242,14 @@ static bool publish_if_changed(sm_cookie_jar *jar, const char *text)
 {
     sm_str line = sm_str_of(text);
     sm_str fields[FIELD_COUNT];
-    if (split_line(line, fields) && sm_str_equal(fields[EXPIRY], SM_STR("1")))
+    if (split_line(line, fields) && is_deletion(fields))
         return true;
     cookie *known = find(jar->known, line);
     if (known && strcmp(known->line, text) == 0) {
         known->seen = true;
         return true;
     }
-    return put(&jar->known, line, 0) && publish_line(jar->pool, line);
+    return put(&jar->known, line, UINT64_MAX) && publish_line(jar->pool, line);
 }
 
 sm_status sm_cookie_jar_publish(sm_cookie_jar *jar, sm_error *error)
@@ -231,13 +260,15 @@ sm_status sm_cookie_jar_publish(sm_cookie_jar *jar, sm_error *error)
         item->seen = false;
 
     struct curl_slist *lines = NULL;
-    bool stored = curl_easy_getinfo(jar->door, CURLINFO_COOKIELIST, &lines) == CURLE_OK;
+    bool stored = curl_easy_getinfo(jar->easy, CURLINFO_COOKIELIST, &lines) == CURLE_OK;
     for (struct curl_slist *line = lines; stored && line; line = line->next)
         stored = publish_if_changed(jar, line->data);
     curl_slist_free_all(lines);
 
     HASH_ITER (hh, jar->known, item, next) {
-        if (stored && (!item->seen || HASH_COUNT(jar->known) > MAX_COOKIES)) {
+        bool is_excess = item->version > jar->pool->file_count &&
+                         HASH_COUNT(jar->known) > jar->pool->file_count + MAX_COOKIES;
+        if (stored && (!item->seen || is_excess)) {
             stored = publish_deletion(jar->pool, item);
             discard(&jar->known, item);
         }
@@ -257,10 +288,34 @@ sm_status sm_cookie_jar_refresh(sm_cookie_jar *jar, sm_error *error)
         if (item->version <= jar->version)
             continue;
         sm_str line = sm_str_of(item->line);
-        curl_easy_setopt(jar->door, CURLOPT_COOKIELIST, line.ptr);
-        stored = put(&jar->known, line, 0);
+        curl_easy_setopt(jar->easy, CURLOPT_COOKIELIST, line.ptr);
+        stored = put(&jar->known, line, item->version);
     }
     jar->version = pool->version;
     pthread_mutex_unlock(&pool->lock);
     return stored ? SM_OK : sm_fail_memory(error);
+}
+
+static bool is_for_host(const cookie *item, sm_str host)
+{
+    if (!sm_str_starts_with(item->domain, SM_STR(".")))
+        return sm_str_equal(item->domain, host);
+    return sm_str_ends_with(host, item->domain) || sm_str_equal(host, sm_str_drop(item->domain, 1));
+}
+
+bool sm_cookie_jar_exceeds_limit(sm_cookie_jar *jar, sm_str host, size_t extra_bytes)
+{
+    uint64_t check = jar->known ? sm_hash(host) + jar->version : 0;
+    if (check == jar->last_check)
+        return false;
+    jar->last_check = check;
+    size_t count = 0;
+    size_t bytes = strlen("Cookie: ") + extra_bytes;
+    for (const cookie *item = jar->known; item; item = item->hh.next) {
+        if (item->sent_bytes && is_for_host(item, host)) {
+            count++;
+            bytes += item->sent_bytes;
+        }
+    }
+    return count > SM_MAX_COOKIES_SENT || bytes >= SM_MAX_COOKIE_BYTES_SENT;
 }

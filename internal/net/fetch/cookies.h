@@ -11,18 +11,26 @@
 
 #include "sitemapper/core.h"
 
+/* libcurl leaves out of a request the cookies that exceed these. */
+enum {
+    SM_MAX_COOKIES_SENT = 150,
+    SM_MAX_COOKIE_BYTES_SENT = 8190,
+};
+
 typedef struct sm_cookie_pool {
     pthread_mutex_t lock;
     struct sm_cookie *cookies; /* in order of change */
-    _Atomic uint64_t version;
+    _Atomic uint64_t version;  /* counts changes */
+    uint64_t file_count;       /* the first so many came from the file */
 } sm_cookie_pool;
 
 typedef struct sm_cookie_jar {
     sm_cookie_pool *pool;
     CURLSH *share; /* for every handle of the thread */
-    CURL *door;    /* a handle that only reads and writes the jar */
+    CURL *easy;    /* a handle that only reads and writes the jar */
     uint64_t version;
-    struct sm_cookie *known; /* the jar as it was last exchanged */
+    struct sm_cookie *known; /* the jar as it was last published or refreshed */
+    uint64_t last_check;     /* a hash of the host and version last held against the limits */
 } sm_cookie_jar;
 
 void sm_cookie_pool_init(sm_cookie_pool *pool);
@@ -38,5 +46,8 @@ sm_status sm_cookie_jar_publish(sm_cookie_jar *jar, sm_error *error);
 
 /* Before a request: takes what other threads published. */
 sm_status sm_cookie_jar_refresh(sm_cookie_jar *jar, sm_error *error);
+
+/* Whether the cookies of `host`, on all its paths, exceed the limits. Says so once in a row. */
+bool sm_cookie_jar_exceeds_limit(sm_cookie_jar *jar, sm_str host, size_t extra_bytes);
 
 #endif

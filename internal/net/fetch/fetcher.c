@@ -8,7 +8,7 @@
 #include "net/fetch/transfer.h"
 
 enum {
-    /* Receiving and reading pages take turns in the processor's caches. This many bodies fit. */
+    /* Pages are read in batches small enough that their bodies are still in the CPU cache. */
     STEPS_PER_COLLECTION = 12,
     SWEEP_MS = 50,
     LONGEST_TICK_US = 250000,
@@ -27,8 +27,10 @@ sm_status sm_fetcher_new(const sm_fetcher_setup *setup, sm_fetcher **out, sm_err
     fetcher->bodies.scratch_dir = setup->scratch_dir;
     fetcher->decoder = sm_decoder_new();
     fetcher->last_tick_us = sm_now_us();
+    fetcher->timeout_us = (int64_t)(setup->network->config->timeout_s * SM_US_PER_S);
 
-    sm_status status = sm_poller_init(&fetcher->poller, setup->max_connections, error);
+    sm_status status =
+        sm_poller_init(&fetcher->poller, setup->max_connections, setup->network, error);
     if (status == SM_OK)
         status = sm_cookie_jar_init(&fetcher->jar, &setup->network->cookies, error);
     if (status == SM_OK)
@@ -72,11 +74,30 @@ void sm_fetcher_wake(sm_fetcher *fetcher)
     sm_poller_wake(&fetcher->poller);
 }
 
+static void warn_of_cookie_limit(sm_fetcher *fetcher, const sm_url *url)
+{
+    sm_network *network = fetcher->setup.network;
+    sm_str host = sm_url_host(url);
+    if (!network->warn || network->has_warned_of_cookies ||
+        !sm_cookie_jar_exceeds_limit(&fetcher->jar, host,
+                                     sm_str_of(network->user_headers.cookies).len) ||
+        atomic_exchange(&network->has_warned_of_cookies, true))
+        return;
+    sm_error warning;
+    sm_fail(&warning, SM_ERR_LIMIT,
+            "%.*s has more cookies than libcurl sends with one request (%d, or %d bytes), so "
+            "requests may lack some",
+            SM_STR_ARG(host), SM_MAX_COOKIES_SENT, SM_MAX_COOKIE_BYTES_SENT);
+    network->warn(network->warn_context, warning.message);
+}
+
 sm_status sm_fetcher_start(sm_fetcher *fetcher, const sm_request *request, sm_error *error)
 {
     sm_status status = sm_cookie_jar_refresh(sm_fetcher_jar(fetcher, request), error);
     if (status != SM_OK)
         return status;
+    if (!request->is_foreign)
+        warn_of_cookie_limit(fetcher, &request->url);
     sm_transfer *transfer = fetcher->spare ? fetcher->spare : sm_transfer_new(fetcher);
     if (!transfer)
         return sm_fail_memory(error);
@@ -93,7 +114,7 @@ sm_status sm_fetcher_start(sm_fetcher *fetcher, const sm_request *request, sm_er
     return sm_poller_add(&fetcher->poller, transfer->easy, &transfer->lane, error);
 }
 
-static bool may_go_on(const sm_fetcher *fetcher)
+static bool may_continue(const sm_fetcher *fetcher)
 {
     return fetcher->status == SM_OK && !*fetcher->setup.stopping;
 }
@@ -103,6 +124,10 @@ static void finish(sm_fetcher *fetcher, sm_transfer *transfer, CURLcode result)
     sm_error *error = &fetcher->error;
     sm_poller_remove(transfer->lane, transfer->easy);
     transfer->lane = NULL;
+    if (sm_transfer_prepare_resend(transfer, result)) {
+        fetcher->status = sm_poller_add(&fetcher->poller, transfer->easy, &transfer->lane, error);
+        return;
+    }
     DL_DELETE(fetcher->active, transfer);
 
     sm_status status = sm_transfer_conclude(transfer, result, error);
@@ -119,7 +144,7 @@ static void finish(sm_fetcher *fetcher, sm_transfer *transfer, CURLcode result)
 static void collect_finished(sm_fetcher *fetcher)
 {
     const CURLMsg *message;
-    while (may_go_on(fetcher) && (message = sm_poller_next_finished(&fetcher->poller))) {
+    while (may_continue(fetcher) && (message = sm_poller_next_finished(&fetcher->poller))) {
         char *transfer;
         curl_easy_getinfo(message->easy_handle, CURLINFO_PRIVATE, &transfer);
         finish(fetcher, (sm_transfer *)(void *)transfer, message->data.result);
@@ -132,7 +157,7 @@ static bool after_step(void *self)
     sm_fetcher *fetcher = self;
     if (++fetcher->steps == STEPS_PER_COLLECTION)
         collect_finished(fetcher);
-    return may_go_on(fetcher) && !fetcher->slept;
+    return may_continue(fetcher) && !fetcher->slept;
 }
 
 static void sweep_overdue(sm_fetcher *fetcher)
@@ -142,11 +167,13 @@ static void sweep_overdue(sm_fetcher *fetcher)
     sm_transfer *transfer;
     sm_transfer *next;
     DL_FOREACH_SAFE (fetcher->active, transfer, next) {
-        if (transfer->deadline_us > fetcher->clock_us || !may_go_on(fetcher))
+        if (transfer->deadline_us > fetcher->clock_us || !may_continue(fetcher))
             continue;
         sm_transfer_fault(transfer, SM_FAULT_TIMEOUT, "%s after %g s",
                           transfer->response.status ? "the reply was not whole" : "no reply",
                           timeout_s);
+        if (transfer->lane)
+            sm_poller_close_if_silent(transfer->lane, transfer->easy, fetcher->timeout_us / 2);
         finish(fetcher, transfer, CURLE_OPERATION_TIMEDOUT);
     }
 }

@@ -1,4 +1,7 @@
-/* One thread's transfers. It follows no redirect and repeats no request. */
+/*
+ * One thread's transfers. It follows no redirect, and sends a request again only to answer a Digest
+ * challenge, or when a connection that others used too has failed under it.
+ */
 #ifndef SM_FETCH_FETCHER_H
 #define SM_FETCH_FETCHER_H
 
@@ -12,6 +15,16 @@ typedef enum sm_method {
     SM_METHOD_HEAD,
     SM_METHOD_POST,
 } sm_method;
+
+typedef enum sm_accept {
+    SM_ACCEPT_ANY,
+    SM_ACCEPT_HTML, /* preferred, with any other type allowed */
+} sm_accept;
+
+/* Browsers send no longer one, as servers limit the size of headers. */
+enum {
+    SM_MAX_REFERRER_BYTES = 4096
+};
 
 typedef enum sm_keep {
     SM_KEEP_NOTHING,
@@ -43,13 +56,15 @@ typedef struct sm_range {
 typedef struct sm_request {
     sm_url url;
     sm_method method;
+    sm_accept accept;
+    sm_str referrer; /* a normalised URL; sent only within its site, and not from https to http */
     sm_list headers; /* "Name: value", besides those of every request; copied */
     sm_str payload;  /* of a POST; copied */
     sm_body_sink sink;
     bool identify;     /* send the user's credentials and headers */
     const char *login; /* "name:password", or NULL */
     bool public_only;  /* refuse a private address */
-    bool is_foreign;   /* keep the cookies of the user and the crawl from it */
+    bool is_foreign;   /* use the cookie jar for other sites */
     bool as_stored;    /* ask for no content coding */
     sm_range range;
     void *owner;

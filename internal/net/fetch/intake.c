@@ -1,4 +1,4 @@
-/* Receiving a reply: which bodies are kept, passed on or dropped, and within what limits. */
+/* Receives a reply: which bodies are kept, passed on or dropped, and within what limits. */
 #include <unistd.h>
 
 #include "base/clock.h"
@@ -11,19 +11,19 @@ enum {
     DRAIN_BYTES = 64 << 10,
     DRAIN_US = 1000000,
     MAX_HEAD_BYTES = 1 << 20,
-    NAP_US = 50000,
+    LONGEST_SLEEP_US = 50000,
 };
 
-static void keep_to_bandwidth(sm_fetcher *fetcher, size_t bytes)
+static void limit_bandwidth(sm_fetcher *fetcher, size_t bytes)
 {
     sm_network *network = fetcher->setup.network;
     if (!network->config->bandwidth)
         return;
     int64_t from_us = sm_now_us();
-    int64_t until_us = sm_network_charge(network, bytes, from_us);
+    int64_t until_us = sm_network_use_bandwidth(network, bytes, from_us);
     int64_t now_us = from_us;
     for (; now_us < until_us && !*fetcher->setup.stopping; now_us = sm_now_us())
-        usleep((useconds_t)SM_MIN(until_us - now_us, NAP_US));
+        usleep((useconds_t)SM_MIN(until_us - now_us, LONGEST_SLEEP_US));
     fetcher->last_tick_us += now_us - from_us;
     fetcher->slept |= now_us > from_us;
 }
@@ -57,10 +57,14 @@ size_t sm_intake_header(const char *bytes, size_t one, size_t size, void *self)
     (void)one;
     sm_transfer *transfer = self;
     sm_response *response = &transfer->response;
+    /* libcurl answers a Digest challenge within the same transfer. */
+    if (response->status == 401 && sm_str_starts_with((sm_str){bytes, size}, SM_STR("HTTP/")))
+        sm_transfer_reset_reply(transfer);
     /* Trailers come through here too. */
     if (transfer->intake != SM_INTAKE_UNDECIDED)
         return size;
     sm_response_read_header(response, (sm_str){bytes, size}, &transfer->arena);
+    transfer->sets_cookie |= response->sets_cookie;
     if (!response->head.ptr)
         sm_buf_reset(&transfer->head);
     sm_buf_append(&transfer->head, bytes, size);
@@ -121,8 +125,8 @@ static bool sniff(sm_transfer *transfer, sm_str bytes)
 static bool stream(sm_transfer *transfer, sm_str bytes)
 {
     sm_fetcher *fetcher = transfer->fetcher;
-    int64_t timeout_us = (int64_t)(fetcher->setup.network->config->timeout_s * SM_US_PER_S);
-    transfer->deadline_us = SM_MIN(fetcher->clock_us + timeout_us, transfer->final_deadline_us);
+    transfer->deadline_us =
+        SM_MIN(fetcher->clock_us + fetcher->timeout_us, transfer->final_deadline_us);
     bool wanted = true;
     fetcher->status = transfer->request.sink.stream(transfer->request.owner, &transfer->response,
                                                     bytes, &wanted, &fetcher->error);
@@ -130,7 +134,7 @@ static bool stream(sm_transfer *transfer, sm_str bytes)
     return wanted && fetcher->status == SM_OK;
 }
 
-static bool take_in(sm_transfer *transfer, sm_str bytes)
+static bool receive(sm_transfer *transfer, sm_str bytes)
 {
     switch (transfer->intake) {
     case SM_INTAKE_SNIFF:
@@ -151,8 +155,8 @@ size_t sm_intake_body(const char *bytes, size_t one, size_t size, void *self)
     if (transfer->fetcher->status != SM_OK || *transfer->fetcher->setup.stopping)
         return 0;
     transfer->response.received += size;
-    keep_to_bandwidth(transfer->fetcher, size);
-    return take_in(transfer, (sm_str){bytes, size}) ? size : 0;
+    limit_bandwidth(transfer->fetcher, size);
+    return receive(transfer, (sm_str){bytes, size}) ? size : 0;
 }
 
 sm_status sm_intake_finish(sm_transfer *transfer, sm_error *error)

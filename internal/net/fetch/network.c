@@ -4,62 +4,80 @@
 
 #include "base/clock.h"
 #include "base/error.h"
-#include "parse/decode/decode.h"
 
 enum {
     /* Freeing 64 KB or more makes glibc sweep its free lists, and this is freed for each page. */
     RECEIVE_BUFFER_BYTES = 60 << 10,
     BANDWIDTH_SLACK_US = 20000,
+    DEFAULT_PROXY_PORT = 1080, /* libcurl's */
 };
 
-static bool append(struct curl_slist **list, const char *line)
+void sm_slist_prepend(struct curl_slist **list, const char *line, sm_arena *arena)
 {
-    struct curl_slist *longer = curl_slist_append(*list, line);
-    if (longer)
-        *list = longer;
-    return longer != NULL;
+    struct curl_slist *first = sm_arena_alloc(arena, 1, sizeof *first);
+    if (!first || !line)
+        return;
+    *first = (struct curl_slist){(char *)line, *list};
+    *list = first;
 }
 
-static bool has_header(sm_list headers, sm_str name_and_colon)
+static void read_user_headers(sm_network *network)
 {
-    for (size_t i = 0; i < headers.count; i++) {
-        if (sm_str_starts_with_nocase(sm_str_of(headers.items[i]), name_and_colon))
-            return true;
-    }
-    return false;
-}
-
-static bool build_lists(sm_network *network)
-{
-    static const char accept_encoding[] = "Accept-Encoding: " SM_ACCEPT_ENCODING;
-    const sm_config *config = network->config;
-    bool built = append(&network->public_headers, accept_encoding);
-    if (!has_header(config->headers, SM_STR("accept-encoding:")))
-        built &= append(&network->private_headers, accept_encoding);
-
-    for (size_t i = 0; i < config->headers.count; i++) {
-        sm_str header = sm_str_of(config->headers.items[i]);
-        sm_str cookie = SM_STR("cookie:");
-        if (sm_str_starts_with_nocase(header, cookie) && !network->private_cookies)
-            network->private_cookies = sm_str_trim(sm_str_drop(header, cookie.len)).ptr;
+    sm_list given = network->config->headers;
+    sm_user_headers *user = &network->user_headers;
+    for (size_t i = given.count; i--;) {
+        sm_str value = sm_str_of(given.items[i]);
+        sm_str name = sm_str_cut(&value, ':');
+        user->has_accept |= sm_str_equal_nocase(name, SM_STR("accept"));
+        user->has_accept_encoding |= sm_str_equal_nocase(name, SM_STR("accept-encoding"));
+        user->has_referer |= sm_str_equal_nocase(name, SM_STR("referer"));
+        if (sm_str_equal_nocase(name, SM_STR("cookie")) && !user->cookies)
+            user->cookies = sm_str_trim(value).ptr;
         else
-            built &= append(&network->private_headers, header.ptr);
+            sm_slist_prepend(&user->list, given.items[i], &network->arena);
     }
-    for (size_t i = 0; i < config->resolve.count; i++)
-        built &= append(&network->resolve, config->resolve.items[i]);
-    return built;
 }
 
-static bool environment_names_proxy(void)
+static void read_resolve_rules(sm_network *network)
 {
-    static const char *const names[] = {"http_proxy", "https_proxy", "HTTPS_PROXY", "all_proxy",
-                                        "ALL_PROXY"};
-    for (size_t i = 0; i < SM_COUNT(names); i++) {
-        const char *value = getenv(names[i]);
-        if (value && *value)
-            return true;
+    sm_list given = network->config->resolve;
+    for (size_t i = given.count; i--;) {
+        sm_slist_prepend(&network->resolve_rules, given.items[i], &network->arena);
+        if (strchr(given.items[i], '*'))
+            sm_slist_prepend(&network->wildcard_rules, given.items[i], &network->arena);
     }
-    return false;
+}
+
+/* The first of these variables that is set and not empty, as libcurl chooses it; or NULL. */
+static const char *find_proxy(const sm_config *config, const char *variable,
+                              const char *other_spelling)
+{
+    if (config->proxy)
+        return *config->proxy ? config->proxy : NULL;
+    const char *const names[] = {variable, other_spelling, "all_proxy", "ALL_PROXY"};
+    for (size_t i = 0; i < SM_COUNT(names); i++) {
+        const char *value = names[i] ? getenv(names[i]) : NULL;
+        if (value && *value)
+            return value;
+    }
+    return NULL;
+}
+
+/* 0 for no proxy, or one that speaks SOCKS. */
+static int http_port_of(const char *proxy)
+{
+    sm_str text = sm_str_of(proxy);
+    if (!proxy || (sm_str_starts_with_nocase(text, SM_STR("socks")) && strstr(proxy, "://")))
+        return 0;
+    uint64_t port = sm_str_starts_with_nocase(text, SM_STR("https://")) ? 443 : DEFAULT_PROXY_PORT;
+    CURLU *url = curl_url();
+    char *digits = NULL;
+    if (curl_url_set(url, CURLUPART_URL, proxy, CURLU_GUESS_SCHEME) == CURLUE_OK &&
+        curl_url_get(url, CURLUPART_PORT, &digits, 0) == CURLUE_OK)
+        sm_str_to_u64(sm_str_of(digits), &port);
+    curl_free(digits);
+    curl_url_cleanup(url);
+    return (int)port;
 }
 
 sm_status sm_network_init(sm_network *network, const sm_config *config, sm_error *error)
@@ -67,10 +85,14 @@ sm_status sm_network_init(sm_network *network, const sm_config *config, sm_error
     *network = (sm_network){.config = config};
     sm_cookie_pool_init(&network->cookies);
     sm_cookie_pool_init(&network->foreign_cookies);
+    read_user_headers(network);
+    read_resolve_rules(network);
     network->curl_ready = curl_global_init(CURL_GLOBAL_DEFAULT) == CURLE_OK;
-    if (!network->curl_ready || !build_lists(network))
+    if (!network->curl_ready || network->arena.failed)
         return sm_fail_memory(error);
-    network->may_use_proxy = config->proxy ? *config->proxy != '\0' : environment_names_proxy();
+    const char *http_proxy = find_proxy(config, "http_proxy", NULL);
+    network->may_use_proxy = http_proxy || find_proxy(config, "https_proxy", "HTTPS_PROXY");
+    network->http_proxy_port = http_port_of(http_proxy);
 
     if (!config->cookie_file)
         return SM_OK;
@@ -83,9 +105,7 @@ sm_status sm_network_init(sm_network *network, const sm_config *config, sm_error
 
 void sm_network_deinit(sm_network *network)
 {
-    curl_slist_free_all(network->public_headers);
-    curl_slist_free_all(network->private_headers);
-    curl_slist_free_all(network->resolve);
+    sm_arena_deinit(&network->arena);
     sm_cookie_pool_deinit(&network->cookies);
     sm_cookie_pool_deinit(&network->foreign_cookies);
     if (network->curl_ready)
@@ -107,11 +127,16 @@ static void prepare_tls(const sm_config *config, CURL *easy)
     char *bundle = NULL;
     if (config->cacert || (curl_easy_getinfo(easy, CURLINFO_CAINFO, &bundle) == CURLE_OK && bundle))
         curl_easy_setopt(easy, CURLOPT_CAPATH, NULL);
-    if (config->cacert)
+    if (config->cacert) {
         curl_easy_setopt(easy, CURLOPT_CAINFO, config->cacert);
+        /* A proxy may have a public certificate, so the system's folder still counts for it. */
+        curl_easy_setopt(easy, CURLOPT_PROXY_CAINFO, config->cacert);
+    }
     if (config->insecure) {
         curl_easy_setopt(easy, CURLOPT_SSL_VERIFYPEER, 0L);
         curl_easy_setopt(easy, CURLOPT_SSL_VERIFYHOST, 0L);
+        curl_easy_setopt(easy, CURLOPT_PROXY_SSL_VERIFYPEER, 0L);
+        curl_easy_setopt(easy, CURLOPT_PROXY_SSL_VERIFYHOST, 0L);
     }
     if (config->cert) {
         curl_easy_setopt(easy, CURLOPT_SSLCERTTYPE, key_file_type(config->cert));
@@ -135,7 +160,9 @@ void sm_network_prepare(const sm_network *network, CURL *easy)
     curl_easy_setopt(easy, CURLOPT_CONNECTTIMEOUT_MS, (long)(config->connect_timeout_s * 1000));
     curl_easy_setopt(easy, CURLOPT_USERAGENT,
                      config->user_agent ? config->user_agent : SM_DEFAULT_USER_AGENT);
-    curl_easy_setopt(easy, CURLOPT_RESOLVE, network->resolve);
+    /* The poller loads all rules, but a handle matches wildcards only if it has loaded one. */
+    curl_easy_setopt(easy, CURLOPT_RESOLVE, network->wildcard_rules);
+    curl_easy_setopt(easy, CURLOPT_DNS_CACHE_TIMEOUT, -1L); /* see the poller */
     curl_easy_setopt(easy, CURLOPT_PROXY, network->may_use_proxy ? config->proxy : "");
     /* Spares every request a search of the environment. */
     if (!network->may_use_proxy)
@@ -147,25 +174,20 @@ void sm_network_prepare(const sm_network *network, CURL *easy)
 void sm_network_identify(const sm_network *network, CURL *easy, bool identify, const char *login)
 {
     const sm_config *config = network->config;
-    curl_easy_setopt(easy, CURLOPT_COOKIE, identify ? network->private_cookies : NULL);
+    curl_easy_setopt(easy, CURLOPT_COOKIE, identify ? network->user_headers.cookies : NULL);
     curl_easy_setopt(easy, CURLOPT_USERPWD, identify ? login : NULL);
     curl_easy_setopt(easy, CURLOPT_SSLCERT, identify ? config->cert : NULL);
     curl_easy_setopt(easy, CURLOPT_SSLKEY, identify ? config->key : NULL);
 }
 
-struct curl_slist *sm_network_headers_without_codings(const sm_network *network, bool identify)
-{
-    struct curl_slist *all = identify ? network->private_headers : network->public_headers;
-    return strcmp(all->data, network->public_headers->data) == 0 ? all->next : all;
-}
-
-int64_t sm_network_charge(sm_network *network, size_t bytes, int64_t now_us)
+int64_t sm_network_use_bandwidth(sm_network *network, size_t bytes, int64_t now_us)
 {
     int64_t cost_us = (int64_t)bytes * SM_US_PER_S / network->config->bandwidth;
-    int64_t before_us = network->paid_until_us;
+    int64_t before_us = network->bandwidth_used_until_us;
     int64_t after_us;
     do {
         after_us = SM_MAX(before_us, now_us - BANDWIDTH_SLACK_US) + cost_us;
-    } while (!atomic_compare_exchange_weak(&network->paid_until_us, &before_us, after_us));
+    } while (
+        !atomic_compare_exchange_weak(&network->bandwidth_used_until_us, &before_us, after_us));
     return after_us;
 }

@@ -1,5 +1,6 @@
 #include "net/fetch/poller.h"
 
+#include <netinet/in.h>
 #include <stdlib.h>
 #include <sys/epoll.h>
 #include <sys/eventfd.h>
@@ -7,16 +8,21 @@
 
 #include "base/clock.h"
 #include "base/error.h"
+#include "base/hash.h"
 
 enum {
     EVENTS_PER_ROUND = 64,
     LANE_CONNECTIONS = 64,
+    DNS_CACHE_S = 60,
+    REVIEW_MS = 50,
+    URGENT_REVIEW_MS = 2, /* while connections wait for others to close */
 };
 
 typedef struct socket_state {
     sm_lane *wanted_by; /* or NULL */
     uint8_t registered; /* epoll events */
     bool ours;
+    sm_connection connection; /* its server is NULL unless it is ours, and not shut down */
 } socket_state;
 
 /* NULL when memory ran out. */
@@ -43,6 +49,26 @@ static bool set_events(sm_poller *poller, int fd, socket_state *state, uint8_t e
     return epoll_ctl(poller->epoll_fd, events ? change : EPOLL_CTL_DEL, fd, &event) == 0;
 }
 
+/* libcurl has no call that closes one connection, but it discards one that it finds dead. */
+static void shut_down(int fd, socket_state *state)
+{
+    shutdown(fd, SHUT_RDWR);
+    sm_connection_closed(&state->connection);
+    state->connection.server = NULL;
+}
+
+static void note_use(int fd, socket_state *state, bool is_in_use, int64_t now_us)
+{
+    sm_connection *connection = &state->connection;
+    if (is_in_use) {
+        sm_connection_asked(connection, now_us);
+        return;
+    }
+    sm_connection_heard(connection, now_us);
+    if (sm_connection_should_close(connection, true))
+        shut_down(fd, state);
+}
+
 static int on_interest(CURL *easy, curl_socket_t fd, int what, void *self, void *unused)
 {
     (void)easy;
@@ -52,8 +78,11 @@ static int on_interest(CURL *easy, curl_socket_t fd, int what, void *self, void 
     socket_state *state = state_of(poller, fd);
     if (!state)
         return -1;
-    state->wanted_by = what == CURL_POLL_REMOVE ? NULL : lane;
-    if (state->wanted_by) {
+    bool is_in_use = what != CURL_POLL_REMOVE;
+    if (state->connection.server && is_in_use != (state->wanted_by != NULL))
+        note_use(fd, state, is_in_use, poller->now_us);
+    state->wanted_by = is_in_use ? lane : NULL;
+    if (is_in_use) {
         uint8_t events =
             (what & CURL_POLL_IN ? EPOLLIN : 0) | (what & CURL_POLL_OUT ? EPOLLOUT : 0);
         /* Should epoll refuse the socket, its transfer times out. */
@@ -75,6 +104,24 @@ static int on_timer(CURLM *multi, long wait_ms, void *self)
     return 0;
 }
 
+/*
+ * A handle with CURLOPT_RESOLVE loads every rule into the DNS cache of its multi. To have that done
+ * only once, this runs a transfer that fails right afterwards, for its unknown scheme.
+ */
+static bool load_resolve_rules(CURLM *multi, struct curl_slist *rules)
+{
+    CURL *easy = curl_easy_init();
+    int running;
+    bool is_loaded = easy && curl_easy_setopt(easy, CURLOPT_URL, "none://none") == CURLE_OK &&
+                     curl_easy_setopt(easy, CURLOPT_NOSIGNAL, 1L) == CURLE_OK &&
+                     curl_easy_setopt(easy, CURLOPT_RESOLVE, rules) == CURLE_OK &&
+                     curl_multi_add_handle(multi, easy) == CURLM_OK &&
+                     curl_multi_perform(multi, &running) == CURLM_OK;
+    curl_multi_remove_handle(multi, easy);
+    curl_easy_cleanup(easy);
+    return is_loaded;
+}
+
 static bool add_lane(sm_poller *poller)
 {
     CURLM *multi = curl_multi_init();
@@ -82,6 +129,9 @@ static bool add_lane(sm_poller *poller)
         return false;
     sm_lane *lane = &poller->lanes[poller->lane_count++];
     *lane = (sm_lane){.poller = poller, .multi = multi, .timer_us = INT64_MAX};
+    struct curl_slist *rules = poller->network->resolve_rules;
+    if (rules && !load_resolve_rules(multi, rules))
+        return false;
     curl_multi_setopt(multi, CURLMOPT_SOCKETFUNCTION, on_interest);
     curl_multi_setopt(multi, CURLMOPT_SOCKETDATA, lane);
     curl_multi_setopt(multi, CURLMOPT_TIMERFUNCTION, on_timer);
@@ -89,9 +139,10 @@ static bool add_lane(sm_poller *poller)
     return true;
 }
 
-sm_status sm_poller_init(sm_poller *poller, size_t max_connections, sm_error *error)
+sm_status sm_poller_init(sm_poller *poller, size_t max_connections, sm_network *network,
+                         sm_error *error)
 {
-    *poller = (sm_poller){0};
+    *poller = (sm_poller){.network = network};
     poller->epoll_fd = epoll_create1(EPOLL_CLOEXEC);
     poller->wake_fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
     struct epoll_event event = {.events = EPOLLIN, .data.fd = poller->wake_fd};
@@ -144,12 +195,23 @@ static sm_lane *choose_lane(sm_poller *poller)
     return &poller->lanes[0];
 }
 
+/* A transfer with a DNS cache timeout scans the whole cache as it ends, so few are given one. */
+static void prune_dns_cache_if_due(sm_lane *lane, CURL *easy)
+{
+    if (lane->pruning_easy || lane->poller->now_us < lane->prune_us)
+        return;
+    curl_easy_setopt(easy, CURLOPT_DNS_CACHE_TIMEOUT, (long)DNS_CACHE_S);
+    lane->pruning_easy = easy;
+    lane->prune_us = lane->poller->now_us + SM_US_PER_S;
+}
+
 sm_status sm_poller_add(sm_poller *poller, CURL *easy, sm_lane **lane, sm_error *error)
 {
     sm_lane *chosen = choose_lane(poller);
     CURLMcode result = curl_multi_add_handle(chosen->multi, easy);
     if (result != CURLM_OK)
         return sm_fail(error, SM_ERR_IO, "cannot start a request: %s", curl_multi_strerror(result));
+    prune_dns_cache_if_due(chosen, easy);
     chosen->transfers++;
     *lane = chosen;
     return SM_OK;
@@ -161,14 +223,20 @@ void sm_poller_remove(sm_lane *lane, CURL *easy)
         return;
     curl_multi_remove_handle(lane->multi, easy);
     lane->transfers--;
+    if (easy == lane->pruning_easy) {
+        curl_easy_setopt(easy, CURLOPT_DNS_CACHE_TIMEOUT, -1L);
+        lane->pruning_easy = NULL;
+    }
 }
 
 curl_socket_t sm_poller_open(sm_poller *poller, const struct curl_sockaddr *address)
 {
     int fd = socket(address->family, address->socktype | SOCK_CLOEXEC, address->protocol);
     socket_state *state = fd >= 0 ? state_of(poller, fd) : NULL;
+    uint64_t hash = sm_hash((sm_str){(const char *)&address->addr, address->addrlen});
     if (state)
-        *state = (socket_state){.ours = true};
+        *state = (socket_state){
+            .ours = true, .connection.server = &poller->network->servers[hash % SM_SERVER_SLOTS]};
     return fd;
 }
 
@@ -178,9 +246,53 @@ int sm_poller_close(void *poller, curl_socket_t fd)
     if (state) {
         /* Closing is not enough while a child process, between fork and exec, shares it. */
         set_events(poller, fd, state, 0);
+        sm_connection_closed(&state->connection);
         *state = (socket_state){0};
     }
     return close(fd);
+}
+
+static int socket_count(const sm_poller *poller)
+{
+    return (int)(poller->sockets.len / sizeof(socket_state));
+}
+
+static long local_port_of(int fd)
+{
+    struct sockaddr_in6 address = {0}; /* IPv4 keeps the port in the same place */
+    getsockname(fd, (struct sockaddr *)&address, &(socklen_t){sizeof address});
+    return ntohs(address.sin6_port);
+}
+
+void sm_poller_close_if_silent(sm_lane *lane, CURL *easy, int64_t silence_us)
+{
+    sm_poller *poller = lane->poller;
+    long port = 0;
+    curl_easy_getinfo(easy, CURLINFO_LOCAL_PORT, &port);
+    for (int fd = 0; fd < socket_count(poller); fd++) {
+        socket_state *state = state_of(poller, fd);
+        if (state->wanted_by == lane && state->connection.server &&
+            poller->now_us - state->connection.heard_us >= silence_us && local_port_of(fd) == port)
+            shut_down(fd, state);
+    }
+}
+
+/* Lets overdue connections ask for closes, and closes idle ones in return. */
+static void review_connections(sm_poller *poller)
+{
+    bool is_urgent = false;
+    for (int fd = 0; fd < socket_count(poller); fd++) {
+        socket_state *state = state_of(poller, fd);
+        if (state->connection.server && state->wanted_by)
+            is_urgent |= sm_connection_check(&state->connection, poller->now_us);
+    }
+    for (int fd = 0; fd < socket_count(poller); fd++) {
+        socket_state *state = state_of(poller, fd);
+        if (state->connection.server && !state->wanted_by &&
+            sm_connection_should_close(&state->connection, false))
+            shut_down(fd, state);
+    }
+    poller->review_us = poller->now_us + (is_urgent ? URGENT_REVIEW_MS : REVIEW_MS) * SM_US_PER_MS;
 }
 
 static void act(sm_lane *lane, curl_socket_t fd, int readiness)
@@ -202,6 +314,8 @@ static void act_on_event(sm_poller *poller, const struct epoll_event *event)
     if (lane) {
         /* An error is left for the read to find, which first delivers what had arrived. */
         int readiness = event->events & (EPOLLIN | EPOLLHUP | EPOLLERR) ? CURL_CSELECT_IN : 0;
+        if (readiness && state->connection.server)
+            sm_connection_heard(&state->connection, poller->now_us);
         act(lane, fd, readiness | (event->events & EPOLLOUT ? CURL_CSELECT_OUT : 0));
     } else if (state) {
         set_events(poller, fd, state, 0);
@@ -210,7 +324,7 @@ static void act_on_event(sm_poller *poller, const struct epoll_event *event)
 
 void sm_poller_run(sm_poller *poller, uint32_t wait_ms, sm_poller_listener acted, void *context)
 {
-    int64_t now_us = sm_now_us();
+    int64_t now_us = poller->now_us = sm_now_us();
     int64_t until_us = now_us + wait_ms * SM_US_PER_MS;
     for (size_t i = 0; i < poller->lane_count; i++) {
         sm_lane *lane = &poller->lanes[i];
@@ -222,10 +336,15 @@ void sm_poller_run(sm_poller *poller, uint32_t wait_ms, sm_poller_listener acted
         if (!acted(context))
             return;
     }
+    /* New transfers have taken their connections by now, so the others are really idle. */
+    if (now_us >= poller->review_us)
+        review_connections(poller);
+    until_us = SM_MIN(until_us, poller->review_us);
     int64_t timeout_ms = (SM_MAX(until_us - now_us, 0) + SM_US_PER_MS - 1) / SM_US_PER_MS;
 
     struct epoll_event events[EVENTS_PER_ROUND];
     int count = epoll_wait(poller->epoll_fd, events, EVENTS_PER_ROUND, (int)timeout_ms);
+    poller->now_us = sm_now_us();
     for (int i = 0; i < count; i++) {
         act_on_event(poller, &events[i]);
         if (!acted(context))

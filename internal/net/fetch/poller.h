@@ -5,8 +5,8 @@
  * connections are split among lanes, each with a multi handle of its own.
  *
  * curl drops and renews its interest in a kept-alive socket around every request. Passing that on
- * would cost two system calls a page, so such a socket stays registered until it speaks unasked or
- * is closed. That is safe only for sockets that the poller itself opens and closes.
+ * would cost two system calls a page, so such a socket stays registered until it has an event
+ * while idle, or is closed. That is safe only for sockets that the poller itself opens and closes.
  */
 #ifndef SM_FETCH_POLLER_H
 #define SM_FETCH_POLLER_H
@@ -14,13 +14,16 @@
 #include <curl/curl.h>
 
 #include "base/buf.h"
+#include "net/fetch/network.h"
 
 typedef struct sm_lane {
     struct sm_poller *poller;
     CURLM *multi;
-    int64_t timer_us; /* when curl wants a turn; INT64_MAX for never */
+    int64_t timer_us; /* when curl wants to be called; INT64_MAX for never */
     size_t transfers;
     size_t max_connections;
+    CURL *pruning_easy; /* the transfer that drops old entries from the DNS cache, or NULL */
+    int64_t prune_us;   /* when the next is to do so */
 } sm_lane;
 
 typedef struct sm_poller {
@@ -29,13 +32,17 @@ typedef struct sm_poller {
     int epoll_fd;
     int wake_fd;
     sm_buf sockets; /* their states, by descriptor */
+    sm_network *network;
+    int64_t now_us;    /* as of this round */
+    int64_t review_us; /* when to look for overdue and idle connections again */
 } sm_poller;
 
 /* False ends the round. */
 typedef bool (*sm_poller_listener)(void *context);
 
 /* sm_poller_deinit must follow, also after a failure. */
-sm_status sm_poller_init(sm_poller *poller, size_t max_connections, sm_error *error);
+sm_status sm_poller_init(sm_poller *poller, size_t max_connections, sm_network *network,
+                         sm_error *error);
 void sm_poller_deinit(sm_poller *poller);
 
 /* May only lower the limit that it began with. */
@@ -46,6 +53,12 @@ sm_status sm_poller_add(sm_poller *poller, CURL *easy, sm_lane **lane, sm_error 
 
 /* Harmless when `lane` is NULL. */
 void sm_poller_remove(sm_lane *lane, CURL *easy);
+
+/*
+ * Closes the connection of a running transfer if nothing has arrived on it for `silence_us`.
+ * libcurl would keep an HTTP/2 connection after a timeout, and send it every later request.
+ */
+void sm_poller_close_if_silent(sm_lane *lane, CURL *easy, int64_t silence_us);
 
 /* For CURLOPT_OPENSOCKETFUNCTION; sm_poller_close is then the CURLOPT_CLOSESOCKETFUNCTION. */
 curl_socket_t sm_poller_open(sm_poller *poller, const struct curl_sockaddr *address);

@@ -95,13 +95,28 @@ static void keep_first(sm_str *field, sm_str value, sm_arena *arena)
         *field = sm_arena_copy(arena, value);
 }
 
-/* Of Cloudflare, Vercel, AWS WAF and DataDome. The last marks the replies it lets through too. */
+/* Bot protection services put these headers on their challenges and blocks. */
 static bool marks_challenge(sm_str name, int status)
 {
-    return status != 200 && (sm_str_equal_nocase(name, SM_STR("cf-mitigated")) ||
-                             sm_str_equal_nocase(name, SM_STR("x-vercel-mitigated")) ||
-                             sm_str_equal_nocase(name, SM_STR("x-amzn-waf-action")) ||
-                             (status == 403 && sm_str_equal_nocase(name, SM_STR("x-datadome"))));
+    static const struct {
+        sm_str name;
+        int status; /* for a header that other replies have too; else 0 */
+    } labels[] = {
+        {SM_STR_INIT("cf-mitigated"), 0},       /* Cloudflare */
+        {SM_STR_INIT("x-amzn-waf-action"), 0},  /* AWS WAF */
+        {SM_STR_INIT("x-vercel-mitigated"), 0}, /* Vercel */
+        {SM_STR_INIT("sg-captcha"), 0},         /* SiteGround */
+        {SM_STR_INIT("cdn-challenge"), 0},      /* Bunny Shield */
+        {SM_STR_INIT("x-sucuri-block"), 0},     /* Sucuri */
+        {SM_STR_INIT("x-dd-b"), 0},             /* DataDome */
+        {SM_STR_INIT("x-datadome"), 403},       /* DataDome */
+        {SM_STR_INIT("x-kpsdk-ct"), 429},       /* Kasada */
+    };
+    for (size_t i = 0; i < SM_COUNT(labels); i++) {
+        if (sm_str_equal_nocase(name, labels[i].name))
+            return !labels[i].status || labels[i].status == status;
+    }
+    return false;
 }
 
 void sm_response_read_header(sm_response *response, sm_str line, sm_arena *arena)

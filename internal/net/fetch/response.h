@@ -17,7 +17,7 @@ typedef enum sm_fault {
     SM_FAULT_DECODE,
     SM_FAULT_PROTOCOL,
     SM_FAULT_DESCRIPTORS, /* ours, not the server's */
-    SM_FAULT_DEFERRED,    /* not sent, to leave another site in peace */
+    SM_FAULT_DEFERRED,    /* not sent, to limit the load on another site */
     SM_FAULT_COUNT
 } sm_fault;
 
@@ -49,7 +49,7 @@ typedef struct sm_response {
     int64_t content_length; /* -1 when not announced */
     bool is_chunked;        /* which overrides a Content-Length */
     bool sets_cookie;
-    bool is_challenge; /* a wall against bots answered in place of the site */
+    bool is_challenge; /* bot protection answered in place of the site, and said so in a header */
 
     sm_str body;       /* with codings undone; absent when it was not kept */
     uint64_t received; /* bytes of body, as sent */

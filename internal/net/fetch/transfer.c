@@ -1,8 +1,6 @@
 #include "net/fetch/transfer.h"
 
-#include <ctype.h>
 #include <errno.h>
-#include <inttypes.h>
 #include <netinet/in.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -10,12 +8,10 @@
 #include "base/clock.h"
 #include "base/credentials.h"
 #include "base/error.h"
-#include "base/hash.h"
 #include "scope/address.h"
 
-/* A stream that keeps coming may take this many times the timeout. */
 enum {
-    STREAM_TIMEOUTS = 20
+    STREAM_TIMEOUTS = 20, /* a stream that keeps coming may take this many times the timeout */
 };
 
 void sm_transfer_fault(sm_transfer *transfer, sm_fault fault, const char *format, ...)
@@ -38,7 +34,7 @@ static void block(sm_transfer *transfer)
                       SM_STR_ARG(sm_url_host(&transfer->request.url)));
 }
 
-/* libcurl does not say beforehand whether it uses a proxy, but the port gives one away. */
+/* libcurl does not say beforehand whether it uses a proxy, but the port shows it. */
 static bool is_proxy(const sm_transfer *transfer, const struct sockaddr *address)
 {
     if (!transfer->fetcher->setup.network->may_use_proxy)
@@ -108,156 +104,45 @@ void sm_transfer_free(sm_transfer *transfer)
     free(transfer);
 }
 
-static bool has_lower_case_escape(const char *text)
+void sm_transfer_reset_reply(sm_transfer *transfer)
 {
-    for (const char *at = strchr(text, '%'); at; at = strchr(at + 1, '%')) {
-        if (at[1] && (islower((unsigned char)at[1]) || islower((unsigned char)at[2])))
-            return true;
-    }
-    return false;
+    const sm_fetcher *fetcher = transfer->fetcher;
+    sm_body_deinit(&transfer->body);
+    transfer->response = (sm_response){.content_length = -1};
+    transfer->intake = SM_INTAKE_UNDECIDED;
+    transfer->cut_off = false;
+    transfer->head_bytes = 0;
+    transfer->curl_message[0] = '\0';
+    transfer->deadline_us =
+        SM_MIN(fetcher->clock_us + fetcher->timeout_us, transfer->final_deadline_us);
 }
 
-/* Unless it is given the request's target outright, libcurl drops a '?' with nothing after it,
- * and later releases of version 8 put escapes in upper case. */
-static void set_target(sm_transfer *transfer)
+/* An isolated request has a connection to itself. */
+static void set_isolated(sm_transfer *transfer, bool is_isolated)
 {
-    const sm_url *url = &transfer->request.url;
-    bool needed = sm_url_query(url).len == 1 ||
-                  (LIBCURL_VERSION_MAJOR >= 8 && has_lower_case_escape(sm_url_target(url).ptr));
-    if (!needed && !transfer->has_own_target)
-        return;
-    bool absolute = transfer->fetcher->setup.network->may_use_proxy && !sm_url_is_https(url);
-    const char *target = absolute ? url->text.ptr : sm_url_target(url).ptr;
-    curl_easy_setopt(transfer->easy, CURLOPT_REQUEST_TARGET, needed ? target : NULL);
-    transfer->has_own_target = needed;
-}
-
-/*
- * Given only text, libcurl parses it and prints it again for every request. A handle that it has
- * parsed before just takes a new path. That path would lose the case of its escapes, and a query
- * costs more to set than it saves, so such URLs are left to libcurl.
- */
-static void set_url(sm_transfer *transfer)
-{
-    const sm_url *url = &transfer->request.url;
-    const char *path = sm_url_target(url).ptr;
-    uint64_t origin = sm_hash(sm_url_origin(url));
-    bool parsed = !strpbrk(path, "%?");
-    if (parsed && origin == transfer->parsed_origin) {
-        parsed = curl_url_set(transfer->parsed_url, CURLUPART_PATH, path, 0) == CURLUE_OK;
-    } else if (parsed) {
-        parsed = curl_url_set(transfer->parsed_url, CURLUPART_URL, url->text.ptr, 0) == CURLUE_OK;
-        transfer->parsed_origin = parsed ? origin : 0;
-    }
-    curl_easy_setopt(transfer->easy, CURLOPT_CURLU, parsed ? transfer->parsed_url : NULL);
-    curl_easy_setopt(transfer->easy, CURLOPT_URL, url->text.ptr);
-}
-
-static char *join_header(sm_arena *arena, const char *name, const char *value)
-{
-    size_t size = strlen(name) + strlen(value) + sizeof ": ";
-    char *line = sm_arena_alloc(arena, size, 1);
-    if (line)
-        snprintf(line, size, "%s: %s", name, value);
-    return line;
-}
-
-/* The list lives in the arena, and leads into the network's. */
-static void prepend_header(sm_transfer *transfer, struct curl_slist **list, char *line)
-{
-    struct curl_slist *first = sm_arena_alloc(&transfer->arena, 1, sizeof *first);
-    if (!first || !line)
-        return;
-    first->data = line;
-    first->next = *list;
-    *list = first;
-}
-
-static void set_headers(sm_transfer *transfer)
-{
-    const sm_request *request = &transfer->request;
-    const sm_network *network = transfer->fetcher->setup.network;
-    sm_arena *arena = &transfer->arena;
-    struct curl_slist *list =
-        request->identify ? network->private_headers : network->public_headers;
-    if (request->as_stored) {
-        list = sm_network_headers_without_codings(network, request->identify);
-        prepend_header(transfer, &list, join_header(arena, "Accept-Encoding", "identity"));
-    }
-    if (request->range.validator)
-        prepend_header(transfer, &list, join_header(arena, "If-Range", request->range.validator));
-    for (size_t i = 0; i < request->headers.count; i++)
-        prepend_header(transfer, &list,
-                       (char *)sm_arena_copy(arena, sm_str_of(request->headers.items[i])).ptr);
-    curl_easy_setopt(transfer->easy, CURLOPT_HTTPHEADER, list);
-}
-
-static void set_method(sm_transfer *transfer)
-{
-    const sm_request *request = &transfer->request;
-    curl_easy_setopt(transfer->easy, CURLOPT_HTTPGET, 1L);
-    if (request->method == SM_METHOD_HEAD)
-        curl_easy_setopt(transfer->easy, CURLOPT_NOBODY, 1L);
-    if (request->method != SM_METHOD_POST)
-        return;
-    sm_str payload = sm_arena_copy(&transfer->arena, request->payload);
-    curl_easy_setopt(transfer->easy, CURLOPT_POSTFIELDSIZE, (long)payload.len);
-    curl_easy_setopt(transfer->easy, CURLOPT_POSTFIELDS, payload.ptr ? payload.ptr : "");
-}
-
-/* Ranges are there to use several connections, and HTTP/2 would put them all on one. */
-static void set_range(sm_transfer *transfer)
-{
-    const sm_range *range = &transfer->request.range;
-    char text[48];
-    snprintf(text, sizeof text, "%" PRId64 "-%" PRId64, range->first, range->end - 1);
-    curl_easy_setopt(transfer->easy, CURLOPT_RANGE, range->validator ? text : NULL);
+    transfer->is_isolated = is_isolated;
+    curl_easy_setopt(transfer->easy, CURLOPT_FRESH_CONNECT, (long)is_isolated);
+    curl_easy_setopt(transfer->easy, CURLOPT_FORBID_REUSE, (long)is_isolated);
     curl_easy_setopt(transfer->easy, CURLOPT_HTTP_VERSION,
-                     (long)(range->validator ? CURL_HTTP_VERSION_1_1 : CURL_HTTP_VERSION_2TLS));
-}
-
-static void set_request(sm_transfer *transfer, const sm_request *request)
-{
-    CURL *easy = transfer->easy;
-    const sm_request *last = &transfer->request;
-    bool had_range = last->range.validator;
-    if (request->identify != last->identify || request->login != last->login)
-        sm_network_identify(transfer->fetcher->setup.network, easy, request->identify,
-                            request->login);
-    if (request->is_foreign != last->is_foreign)
-        curl_easy_setopt(easy, CURLOPT_SHARE, sm_fetcher_jar(transfer->fetcher, request)->share);
-    transfer->request = *request;
-    transfer->request.url.text = sm_arena_copy(&transfer->arena, request->url.text);
-    if (transfer->arena.failed)
-        return;
-    set_url(transfer);
-    set_method(transfer);
-    /* Only TLS can lead to HTTP/2; in the clear this would just hold back the first requests. */
-    curl_easy_setopt(easy, CURLOPT_PIPEWAIT,
-                     (long)(sm_url_is_https(&request->url) && !request->range.validator));
-    set_target(transfer);
-    set_headers(transfer);
-    if (had_range || request->range.validator)
-        set_range(transfer);
+                     (long)(is_isolated ? CURL_HTTP_VERSION_1_1 : CURL_HTTP_VERSION_2TLS));
 }
 
 bool sm_transfer_begin(sm_transfer *transfer, const sm_request *request)
 {
     sm_fetcher *fetcher = transfer->fetcher;
-    int64_t timeout_us = (int64_t)(fetcher->setup.network->config->timeout_s * SM_US_PER_S);
     sm_arena_reset(&transfer->arena);
-    transfer->response = (sm_response){.content_length = -1};
-    transfer->intake = SM_INTAKE_UNDECIDED;
-    transfer->cut_off = false;
-    transfer->head_bytes = 0;
     transfer->fault = SM_FAULT_NONE;
     transfer->peer = SM_PEER_UNKNOWN;
-    transfer->curl_message[0] = '\0';
+    transfer->sets_cookie = false;
     transfer->started_us = sm_now_us();
-    transfer->deadline_us = fetcher->clock_us + timeout_us;
-    transfer->final_deadline_us =
-        request->sink.has_no_end ? INT64_MAX : fetcher->clock_us + STREAM_TIMEOUTS * timeout_us;
-    set_request(transfer, request);
+    transfer->final_deadline_us = request->sink.has_no_end
+                                      ? INT64_MAX
+                                      : fetcher->clock_us + STREAM_TIMEOUTS * fetcher->timeout_us;
+    transfer->has_switched_scheme = false;
+    if (transfer->is_isolated)
+        set_isolated(transfer, false);
+    sm_transfer_reset_reply(transfer);
+    sm_transfer_set_request(transfer, request);
     if (transfer->arena.failed)
         return false;
 
@@ -266,6 +151,82 @@ bool sm_transfer_begin(sm_transfer *transfer, const sm_request *request)
         sm_address_host_is_private(&request->url))
         block(transfer);
     return transfer->fault == SM_FAULT_NONE;
+}
+
+static bool offers_scheme(const sm_response *response, sm_str scheme)
+{
+    sm_str head = response->head;
+    for (sm_str list; (list = sm_head_next(&head, SM_STR("www-authenticate"))).ptr;) {
+        while (list.ptr) {
+            if (sm_str_starts_with_nocase(sm_str_trim(sm_str_cut(&list, ',')), scheme))
+                return true;
+        }
+    }
+    return false;
+}
+
+/* A copy has the options, but no nonce from another realm, with which libcurl would give up. */
+static bool renew_handle(sm_transfer *transfer)
+{
+    CURL *copy = curl_easy_duphandle(transfer->easy);
+    if (!copy)
+        return false;
+    curl_easy_cleanup(transfer->easy);
+    transfer->easy = copy;
+    curl_easy_setopt(copy, CURLOPT_SHARE,
+                     sm_fetcher_jar(transfer->fetcher, &transfer->request)->share);
+    return true;
+}
+
+/* Basic goes out unasked, which saves a round trip. A 401 may ask for Digest, or for Basic again.
+ */
+static bool switch_login_scheme(sm_transfer *transfer)
+{
+    const sm_request *request = &transfer->request;
+    if (!request->identify || !request->login || transfer->has_switched_scheme)
+        return false;
+    bool uses_digest = offers_scheme(&transfer->response, SM_STR("Digest "));
+    bool returns_to_basic =
+        transfer->has_used_digest && offers_scheme(&transfer->response, SM_STR("Basic"));
+    if ((!uses_digest && !returns_to_basic) || !renew_handle(transfer))
+        return false;
+    sm_origin_hint_set(&transfer->fetcher->setup.network->wants_digest, transfer->origin_hash,
+                       uses_digest);
+    sm_transfer_use_digest(transfer, uses_digest);
+    transfer->has_used_digest = uses_digest;
+    transfer->has_switched_scheme = true;
+    return true;
+}
+
+/*
+ * libcurl resends a request that finds its reused connection closed, as after GOAWAY, but only five
+ * times in the life of a handle. And when many bodies are cut off, nghttp2 takes their remaining
+ * frames for an attack, and ends the connection under every other request.
+ */
+static bool is_failure_of_connection(const sm_transfer *transfer, CURLcode result)
+{
+    if (result != CURLE_RECV_ERROR || transfer->response.status)
+        return result == CURLE_SEND_ERROR || result == CURLE_HTTP2;
+    long connections_made = 0;
+    curl_easy_getinfo(transfer->easy, CURLINFO_NUM_CONNECTS, &connections_made);
+    return !connections_made || strstr(transfer->curl_message, "Connection died");
+}
+
+bool sm_transfer_prepare_resend(sm_transfer *transfer, CURLcode result)
+{
+    if (transfer->fault || transfer->cut_off || transfer->intake == SM_INTAKE_STREAM)
+        return false;
+    if (transfer->response.status == 401) {
+        if (!switch_login_scheme(transfer))
+            return false;
+    } else {
+        if (transfer->is_isolated || transfer->intake == SM_INTAKE_DROP ||
+            !is_failure_of_connection(transfer, result))
+            return false;
+        set_isolated(transfer, true);
+    }
+    sm_transfer_reset_reply(transfer);
+    return true;
 }
 
 static sm_fault classify(const sm_transfer *transfer, CURLcode result)
@@ -292,7 +253,10 @@ static sm_fault classify(const sm_transfer *transfer, CURLcode result)
     case CURLE_RECV_ERROR:
     case CURLE_HTTP2:
     case CURLE_HTTP2_STREAM:
-        return transfer->response.status ? SM_FAULT_TRUNCATED : SM_FAULT_CONNECT;
+        if (transfer->response.status)
+            return SM_FAULT_TRUNCATED;
+        /* In TLS 1.3 a server refuses the client's certificate after the handshake. */
+        return strstr(transfer->curl_message, " alert ") ? SM_FAULT_TLS : SM_FAULT_CONNECT;
 #if CURL_AT_LEAST_VERSION(8, 6, 0)
     case CURLE_TOO_LARGE:
         return SM_FAULT_TOO_LARGE;
@@ -320,6 +284,11 @@ sm_status sm_transfer_conclude(sm_transfer *transfer, CURLcode result, sm_error 
     sm_response *response = &transfer->response;
     response->elapsed_us = sm_now_us() - transfer->started_us;
     response->peer = transfer->peer;
+    response->sets_cookie = transfer->sets_cookie;
+    if (transfer->waits_for_http2 && !transfer->is_isolated &&
+        sm_str_starts_with(response->head, SM_STR("HTTP/1")))
+        sm_origin_hint_set(&transfer->fetcher->setup.network->lacks_http2, transfer->origin_hash,
+                           true);
     if (response->status < 200)
         response->status = 0;
 

@@ -17,12 +17,21 @@ typedef enum sm_intake {
 
 typedef struct sm_transfer {
     sm_fetcher *fetcher;
+    sm_lane *lane; /* while it is in flight */
+
+    /* The handle, and what it was last set up for. */
     CURL *easy;
+    sm_request request;
+    uint64_t origin_hash;
     CURLU *parsed_url;
     uint64_t parsed_origin; /* its hash */
-    sm_lane *lane;          /* while it is in flight */
-    sm_request request;     /* also what the handle was last set up for */
     bool has_own_target;
+    bool waits_for_http2;
+    bool uses_digest;
+    bool has_used_digest; /* libcurl 7 may then go on with it */
+    bool is_isolated;
+
+    bool has_switched_scheme;
     sm_buf head;
     sm_response response;
     sm_arena arena;
@@ -30,12 +39,16 @@ typedef struct sm_transfer {
     sm_intake intake;
     bool cut_off; /* by us, having all that we need */
     size_t head_bytes;
-    sm_fault fault; /* kept apart from the response, which a status line begins anew */
+
+    /* Kept apart from the response, which is reset by each status line. */
+    sm_fault fault;
     sm_str fault_message;
     sm_peer peer;
+    bool sets_cookie;
+
     int64_t started_us;
     int64_t deadline_us;       /* by the fetcher's clock */
-    int64_t final_deadline_us; /* which progress cannot put off */
+    int64_t final_deadline_us; /* which progress does not extend */
     struct sm_transfer *prev, *next;
     char curl_message[CURL_ERROR_SIZE];
 } sm_transfer;
@@ -52,10 +65,11 @@ struct sm_fetcher {
     unsigned steps; /* of the poller, since finished transfers were last collected */
 
     /*
-     * Timeouts go by this clock. It stands still while the thread is held up by a slow writer or
-     * the bandwidth limit, which is no fault of a server's.
+     * The clock for timeouts. It stops while a slow writer or the bandwidth limit blocks the
+     * thread, so that no server is blamed for that time.
      */
     int64_t clock_us;
+    int64_t timeout_us;
     int64_t last_tick_us;
     int64_t next_sweep_us;
     bool slept;
@@ -76,14 +90,24 @@ void sm_transfer_free(sm_transfer *transfer);
 /* False, with a fault in the response, if the request must not be sent. */
 bool sm_transfer_begin(sm_transfer *transfer, const sm_request *request);
 
+/* Forgets the reply so far, as another will follow. */
+void sm_transfer_reset_reply(sm_transfer *transfer);
+
+/* True, with the handle ready, if the request is to be sent again without the caller knowing. */
+bool sm_transfer_prepare_resend(sm_transfer *transfer, CURLcode result);
+
 /* Completes the response, given how libcurl ended. */
 sm_status sm_transfer_conclude(sm_transfer *transfer, CURLcode result, sm_error *error);
 
-/* The first fault stands. */
+/* Only the first fault is kept. */
 void sm_transfer_fault(sm_transfer *transfer, sm_fault fault, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
-/* libcurl's header and write callbacks. */
+/* request.c */
+void sm_transfer_set_request(sm_transfer *transfer, const sm_request *request);
+void sm_transfer_use_digest(sm_transfer *transfer, bool uses_digest);
+
+/* intake.c: libcurl's header and write callbacks. */
 size_t sm_intake_header(const char *bytes, size_t one, size_t size, void *self);
 size_t sm_intake_body(const char *bytes, size_t one, size_t size, void *self);
 

@@ -208,3 +208,14 @@ bool sm_host_is_address(sm_str host)
 {
     return sm_str_starts_with(host, SM_STR("[")) || ends_in_number(host);
 }
+
+sm_str sm_url_site_without_www(const sm_url *url)
+{
+    sm_str www = SM_STR("www.");
+    sm_str host = sm_url_host(url);
+    sm_str parent = sm_str_drop(host, www.len);
+    parent.len -= sm_str_ends_with(parent, SM_STR("."));
+    bool is_alias = sm_str_starts_with(host, www) && (sm_str_contains(parent, SM_STR(".")) ||
+                                                      sm_str_equal(parent, SM_STR("localhost")));
+    return sm_str_drop(sm_url_site(url), is_alias ? www.len : 0);
+}

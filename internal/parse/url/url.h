@@ -68,6 +68,9 @@ static inline sm_str sm_url_site(const sm_url *url)
     return sm_str_drop(sm_url_origin(url), url->host_start);
 }
 
+/* "www.com" stays whole: it is a site of its own, and no alias of "com". */
+sm_str sm_url_site_without_www(const sm_url *url);
+
 static inline sm_str sm_url_host(const sm_url *url)
 {
     return sm_str_between(url->text.ptr + url->host_start, url->text.ptr + url->host_end);
