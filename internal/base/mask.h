@@ -26,6 +26,9 @@ typedef enum sm_isa {
 /* The last that this processor has. */
 sm_isa sm_best_isa(void);
 
+/* For each mask of eight bits, the places of its set bits as bytes, from the lowest. */
+extern const uint64_t sm_mask_places[256];
+
 #ifdef __x86_64__
 
 #define SM_AVX2   __attribute__((target("avx2,bmi,bmi2,popcnt")))
@@ -74,6 +77,24 @@ SM_AVX2 static inline uint64_t sm_mask_range_avx2(const char *at, uint8_t first,
     return (uint64_t)high << 32 | low;
 }
 
+SM_AVX512 static inline char *sm_mask_copy_avx512(char *out, const char *at, uint64_t mask)
+{
+    _mm512_storeu_si512(out, _mm512_maskz_compress_epi8(mask, _mm512_loadu_si512(at)));
+    return out + __builtin_popcountll(mask);
+}
+
+SM_AVX2 static inline char *sm_mask_copy_avx2(char *out, const char *at, uint64_t mask)
+{
+#pragma GCC unroll 8
+    for (int i = 0; i < SM_MASK_BYTES; i += 8) {
+        uint8_t bits = (uint8_t)(mask >> i);
+        __m128i places = _mm_loadu_si64(&sm_mask_places[bits]);
+        _mm_storeu_si64(out, _mm_shuffle_epi8(_mm_loadu_si64(at + i), places));
+        out += __builtin_popcount(bits);
+    }
+    return out;
+}
+
 #else
 
 #define SM_FOR_EACH_ISA(name, body, type)                                                          \
@@ -99,6 +120,24 @@ SM_ALWAYS_INLINE uint64_t sm_mask_range(sm_isa isa, const char *at, uint8_t firs
 SM_ALWAYS_INLINE uint64_t sm_mask_equal(sm_isa isa, const char *at, uint8_t byte)
 {
     return sm_mask_range(isa, at, byte, byte);
+}
+
+/* Copies the bytes in `mask` to `out`, which has room for 64, and returns their end. */
+SM_ALWAYS_INLINE char *sm_mask_copy(sm_isa isa, char *out, const char *at, uint64_t mask)
+{
+    SM_RETURN_IF_WIDER(isa, sm_mask_copy, out, at, mask);
+#ifdef __AARCH64EL__
+    for (int i = 0; i < SM_MASK_BYTES; i += 8) {
+        uint8_t bits = (uint8_t)(mask >> i);
+        uint8x8_t places = vcreate_u8(sm_mask_places[bits]);
+        vst1_u8((uint8_t *)out, vtbl1_u8(vld1_u8((const uint8_t *)at + i), places));
+        out += __builtin_popcount(bits);
+    }
+#else
+    for (; mask; mask &= mask - 1)
+        *out++ = at[__builtin_ctzll(mask)];
+#endif
+    return out;
 }
 
 /*

@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "page/as_written.h"
+#include "parse/css/urls.h"
 
 enum {
     KEPT_BYTES = 1 << 20,
@@ -11,9 +12,9 @@ enum {
 
 void sm_collector_deinit(sm_collector *collector)
 {
-    sm_url_set_deinit(&collector->link_urls);
+    sm_link_list_deinit(&collector->links);
     sm_url_set_deinit(&collector->assets);
-    sm_buf_deinit(&collector->links);
+    sm_url_set_deinit(&collector->images_without_alt);
     sm_buf_deinit(&collector->hreflangs);
     sm_buf_deinit(&collector->references);
     sm_arena_deinit(&collector->arena);
@@ -21,9 +22,9 @@ void sm_collector_deinit(sm_collector *collector)
 
 void sm_collector_start(sm_collector *collector, const sm_url *url, size_t expected_targets)
 {
-    sm_url_set_reset(&collector->link_urls, expected_targets);
+    sm_link_list_reset(&collector->links, expected_targets);
     sm_url_set_reset(&collector->assets, 0);
-    sm_buf_release(&collector->links, KEPT_BYTES);
+    sm_url_set_reset(&collector->images_without_alt, 0);
     sm_buf_release(&collector->hreflangs, KEPT_BYTES);
     sm_buf_release(&collector->references, KEPT_BYTES);
     sm_arena_reset(&collector->arena);
@@ -34,7 +35,8 @@ void sm_collector_start(sm_collector *collector, const sm_url *url, size_t expec
     collector->url_count = 0;
     collector->url_bytes = 0;
     collector->overflowed = false;
-    collector->canonical = SM_ABSENT;
+    collector->relations = (sm_relations){0};
+    collector->header_relations = collector->relations;
 }
 
 static bool has_scheme(sm_str url, const char *scheme)
@@ -58,6 +60,8 @@ static sm_url_kind parse(sm_collector *collector, sm_str input, sm_resolved *out
 void sm_collector_enter_document(sm_collector *collector, sm_str href,
                                  const sm_query_encoder *encoder)
 {
+    collector->header_relations = collector->relations;
+    collector->relations = (sm_relations){0};
     collector->encoder = encoder;
     collector->epoch++;
     if (!href.ptr)
@@ -96,6 +100,11 @@ static bool admit(sm_collector *collector)
     return !collector->overflowed;
 }
 
+static sm_str text_or_alt(const sm_target *target)
+{
+    return target->text.len || !target->alt.ptr ? target->text : target->alt;
+}
+
 static void add_reference(sm_collector *collector, const sm_target *target, sm_url_kind kind,
                           const sm_resolved *resolved)
 {
@@ -104,9 +113,10 @@ static void add_reference(sm_collector *collector, const sm_target *target, sm_u
     sm_reference reference = {
         .url = resolved->url.text,
         .fragment = resolved->fragment,
-        .text = target->text.len || !target->alt.ptr ? target->text : target->alt,
+        .text = text_or_alt(target),
         .line = target->line,
         .is_refresh = target->kind == SM_TARGET_REFRESH,
+        .expects = target->expects,
     };
     sm_buf_append(&collector->references, &reference, sizeof reference);
 }
@@ -142,14 +152,9 @@ static sm_link *resolve_link(sm_collector *collector, sm_str input, const sm_tar
     sm_url_kind kind = resolve(collector, input, &resolved);
     add_reference(collector, target, kind, &resolved);
 
-    size_t number = sm_url_set_add(&collector->link_urls, resolved.url.text);
-    if (number < collector->links.len / sizeof(sm_link))
-        return (sm_link *)collector->links.data + number;
-    sm_link *link = sm_buf_push(&collector->links, sizeof *link);
-    if (link)
-        *link = (sm_link){.url = resolved.url.text,
-                          .rel = target->rel,
-                          .type = link_type(collector, kind, &resolved.url)};
+    sm_link *link = sm_link_list_find(&collector->links, resolved.url.text);
+    if (link && !link->text.ptr)
+        link->type = link_type(collector, kind, &resolved.url);
     return link;
 }
 
@@ -162,24 +167,37 @@ static sm_link *find_link(sm_collector *collector, sm_str input, const sm_target
     sm_str key = input;
     sm_recent_link *recent = recall(collector, &key);
     if (recent->epoch == collector->epoch && sm_str_equal(recent->input, key))
-        return (sm_link *)collector->links.data + recent->number;
+        return (sm_link *)collector->links.links.data + recent->number;
     sm_link *link = resolve_link(collector, input, target);
     if (link && link->type != SM_LINK_INVALID)
         *recent = (sm_recent_link){key, collector->epoch,
-                                   (size_t)(link - (sm_link *)collector->links.data)};
+                                   (size_t)(link - (sm_link *)collector->links.links.data)};
     return link;
 }
 
-static void add_link(sm_collector *collector, sm_str input, const sm_target *target, bool follow)
+/* Returns its entry, if it has one. */
+static const sm_link *add_link(sm_collector *collector, sm_str input, const sm_target *target,
+                               bool may_follow)
 {
     sm_link *link = input.ptr && admit(collector) ? find_link(collector, input, target) : NULL;
     if (!link)
-        return;
-    if (!link->text.len)
-        link->text = target->text;
-    if (collector->config->obey_nofollow && sm_words_contain(target->rel, SM_STR("nofollow")))
-        follow = false;
-    link->follow |= follow;
+        return NULL;
+    bool is_refused = collector->config->obey_nofollow && sm_rel_is_nofollow(target->rel);
+    sm_link occurrence = {.text = text_or_alt(target),
+                          .rel = target->rel,
+                          .follow = may_follow && !is_refused,
+                          .region = target->region};
+    sm_link_list_add(&collector->links, link, &occurrence);
+    return link;
+}
+
+/* One in a noscript element is not for search engines, which run scripts. */
+static void add_refresh(sm_collector *collector, const sm_target *target, bool may_follow)
+{
+    const sm_link *link = add_link(collector, sm_refresh_url(target->value), target, may_follow);
+    if (link && link->type <= SM_LINK_EXTERNAL_FILE && !collector->relations.refresh.ptr &&
+        !target->in_noscript && sm_refresh_is_instant(target->value))
+        collector->relations.refresh = link->url;
 }
 
 static void add_asset(sm_collector *collector, sm_str input, const sm_target *target)
@@ -193,27 +211,65 @@ static void add_asset(sm_collector *collector, sm_str input, const sm_target *ta
     add_reference(collector, target, kind, &resolved);
     if (kind == SM_URL_HTTP)
         sm_url_set_add(&collector->assets, resolved.url.text);
+    if (kind == SM_URL_HTTP && target->lacks_alt)
+        sm_url_set_add(&collector->images_without_alt, resolved.url.text);
 }
 
-/* Absent unless it is http(s). */
-static sm_str page_url(sm_collector *collector, sm_str input)
+static void add_srcset(sm_collector *collector, const sm_target *target)
 {
-    sm_resolved resolved;
-    if (!admit(collector) || resolve(collector, input, &resolved) != SM_URL_HTTP)
+    for (sm_str url, rest = target->value; (url = sm_srcset_next(&rest)).ptr;)
+        add_asset(collector, url, target);
+}
+
+static void add_css(sm_collector *collector, const sm_target *css)
+{
+    sm_css_urls scan = {.rest = css->value, .line = css->line};
+    for (sm_css_url url;
+         !collector->overflowed && sm_css_next_url(&scan, &collector->arena, &url);) {
+        sm_target target = {.text = SM_STR(""), .expects = url.expects, .line = url.line};
+        add_asset(collector, url.text, &target);
+    }
+}
+
+/* Scripts fill in such patterns as "photo_{width}.jpg". */
+static bool is_url_pattern(sm_str value)
+{
+    return memchr(value.ptr, '{', value.len);
+}
+
+/* The URL of a page that a link element names; absent unless it is http(s). */
+static sm_str add_related(sm_collector *collector, const sm_target *target, sm_str label)
+{
+    if (!admit(collector))
         return SM_ABSENT;
-    return resolved.url.text;
+    sm_resolved resolved;
+    sm_url_kind kind = resolve(collector, target->value, &resolved);
+    resolved.fragment = SM_ABSENT;
+    add_reference(collector, &(sm_target){.text = label, .line = target->line}, kind, &resolved);
+    return kind == SM_URL_HTTP ? resolved.url.text : SM_ABSENT;
+}
+
+static void add_first(sm_collector *collector, const sm_target *target, sm_str label, sm_str *url)
+{
+    if (!url->ptr)
+        *url = add_related(collector, target, label);
 }
 
 static void add_alternate(sm_collector *collector, const sm_target *target)
 {
-    sm_hreflang hreflang = {target->text, page_url(collector, target->value)};
-    if (hreflang.url.ptr)
-        sm_buf_append(&collector->hreflangs, &hreflang, sizeof hreflang);
+    sm_buf label = {0};
+    if (collector->config->record_references)
+        sm_buf_printf(&label, "hreflang %.*s", SM_STR_ARG(target->text));
+    sm_str url = add_related(collector, target, sm_arena_adopt(&collector->arena, &label));
+    if (url.ptr)
+        sm_buf_append(&collector->hreflangs, &(sm_hreflang){target->text, url},
+                      sizeof(sm_hreflang));
 }
 
 void sm_collector_add(sm_collector *collector, const sm_target *target, bool may_follow)
 {
     sm_str value = target->value;
+    sm_relations *relations = &collector->relations;
     switch (target->kind) {
     case SM_TARGET_LINK:
         add_link(collector, value, target, may_follow);
@@ -223,37 +279,59 @@ void sm_collector_add(sm_collector *collector, const sm_target *target, bool may
             add_link(collector, value, target, may_follow);
         break;
     case SM_TARGET_REFRESH:
-        add_link(collector, sm_refresh_url(value), target, may_follow);
+        add_refresh(collector, target, may_follow);
         break;
     case SM_TARGET_ASSET:
-        add_asset(collector, value, target);
+    case SM_TARGET_LAZY:
+        if (target->kind == SM_TARGET_ASSET || !is_url_pattern(value))
+            add_asset(collector, value, target);
         break;
     case SM_TARGET_SRCSET:
-        for (sm_str url; (url = sm_srcset_next(&value)).ptr;)
-            add_asset(collector, url, target);
+    case SM_TARGET_LAZY_SRCSET:
+        if (target->kind == SM_TARGET_SRCSET || !is_url_pattern(value))
+            add_srcset(collector, target);
         break;
-    case SM_TARGET_CANONICAL:
-        if (!collector->canonical.ptr)
-            collector->canonical = page_url(collector, value);
+    case SM_TARGET_CSS:
+        add_css(collector, target);
+        break;
+    case SM_TARGET_CANONICAL: /* search engines ignore one in the body */
+        if (target->in_head)
+            add_first(collector, target, SM_STR("canonical"), &relations->canonical);
         break;
     case SM_TARGET_ALTERNATE:
         add_alternate(collector, target);
         break;
+    case SM_TARGET_NEXT:
+        add_first(collector, target, SM_STR("next"), &relations->next);
+        break;
+    case SM_TARGET_PREVIOUS:
+        add_first(collector, target, SM_STR("prev"), &relations->previous);
+        break;
     }
 }
 
-bool sm_collector_finish(const sm_collector *collector, sm_page *page)
+static sm_str either(sm_str first, sm_str second)
 {
-    if (collector->link_urls.failed || collector->assets.failed || collector->links.failed ||
-        collector->hreflangs.failed || collector->references.failed || collector->arena.failed)
+    return first.ptr ? first : second;
+}
+
+bool sm_collector_finish(sm_collector *collector, sm_page *page)
+{
+    if (!sm_link_list_finish(&collector->links, page) || collector->assets.failed ||
+        collector->images_without_alt.failed || collector->hreflangs.failed ||
+        collector->references.failed || collector->arena.failed)
         return false;
-    page->canonical = collector->canonical;
+    const sm_relations *headers = &collector->header_relations;
+    page->canonical = either(collector->relations.canonical, headers->canonical);
+    page->next = either(collector->relations.next, headers->next);
+    page->prev = either(collector->relations.previous, headers->previous);
+    page->refresh = either(headers->refresh, collector->relations.refresh);
     page->hreflangs = (const sm_hreflang *)collector->hreflangs.data;
     page->hreflang_count = collector->hreflangs.len / sizeof(sm_hreflang);
-    page->links = (const sm_link *)collector->links.data;
-    page->link_count = collector->link_urls.count;
     page->assets = (const sm_str *)collector->assets.urls.data;
     page->asset_count = collector->assets.count;
+    page->images_without_alt = (const sm_str *)collector->images_without_alt.urls.data;
+    page->image_without_alt_count = collector->images_without_alt.count;
     page->references = (const sm_reference *)collector->references.data;
     page->reference_count = collector->references.len / sizeof(sm_reference);
     return true;

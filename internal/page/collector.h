@@ -2,7 +2,7 @@
 #ifndef SM_PAGE_COLLECTOR_H
 #define SM_PAGE_COLLECTOR_H
 
-#include "page/url_set.h"
+#include "page/link_list.h"
 #include "parse/html/scanner.h"
 #include "scope/scope.h"
 
@@ -16,6 +16,14 @@ typedef struct sm_recent_link {
     size_t number;
 } sm_recent_link;
 
+/* The URLs that a page names only one of. The first that is http(s) counts. */
+typedef struct sm_relations {
+    sm_str canonical;
+    sm_str next;
+    sm_str previous;
+    sm_str refresh; /* with no delay */
+} sm_relations;
+
 /* Ready for use once the first two fields are set and the rest is zeroed. */
 typedef struct sm_collector {
     const sm_config *config;
@@ -27,10 +35,11 @@ typedef struct sm_collector {
     size_t url_count;
     size_t url_bytes;
     bool overflowed; /* targets past a limit were left out */
-    sm_str canonical;
-    sm_url_set link_urls;
+    sm_relations relations;
+    sm_relations header_relations; /* count where the document names none */
+    sm_link_list links;
     sm_url_set assets;
-    sm_buf links;      /* of sm_link, in the order of `link_urls` */
+    sm_url_set images_without_alt;
     sm_buf hreflangs;  /* of sm_hreflang */
     sm_buf references; /* of sm_reference */
     sm_arena arena;
@@ -53,7 +62,7 @@ void sm_collector_enter_document(sm_collector *collector, sm_str href,
  */
 void sm_collector_add(sm_collector *collector, const sm_target *target, bool may_follow);
 
-/* Sets the canonical, hreflangs, links, assets and references. False if memory ran out. */
-bool sm_collector_finish(const sm_collector *collector, sm_page *page);
+/* Sets every field of the page that holds URLs from it. False if memory ran out. */
+bool sm_collector_finish(sm_collector *collector, sm_page *page);
 
 #endif

@@ -57,14 +57,6 @@ void sm_content_deinit(sm_content *content)
     sm_buf_deinit(&content->html);
 }
 
-static void note_trouble(sm_page *page, sm_str kind, const char *trouble)
-{
-    if (!trouble)
-        return;
-    page->error_kind = kind;
-    page->error_message = sm_str_of(trouble);
-}
-
 static sm_status search(sm_content *content, const sm_document *document, sm_page *page,
                         sm_error *error)
 {
@@ -73,7 +65,7 @@ static sm_status search(sm_content *content, const sm_document *document, sm_pag
         sm_keywords_search(content->keywords, document, sm_buf_str(&content->html), &found, error);
     page->keywords = found.keywords;
     page->keyword_count = found.count;
-    note_trouble(page, SM_STR("search"), found.trouble);
+    content->search_failure = found.trouble;
     return status;
 }
 
@@ -84,7 +76,6 @@ static sm_status apply_selectors(sm_content *content, bool is_xhtml, sm_page *pa
                                           selected, error);
     page->extracted = selected->fields;
     page->extracted_count = selected->field_count;
-    note_trouble(page, SM_STR("parse"), selected->trouble);
     return status;
 }
 

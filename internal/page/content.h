@@ -14,6 +14,7 @@ typedef struct sm_content {
     bool needs_html;
     sm_buf html; /* the source, as UTF-8 */
     sm_selected selected;
+    const char *search_failure; /* why keywords may be missing, or NULL */
 } sm_content;
 
 /*
@@ -27,7 +28,8 @@ sm_status sm_content_plan(const sm_config *config, sm_arena *arena, sm_crawl_inf
 sm_status sm_content_init(sm_content *content, const sm_config *config, sm_error *error);
 void sm_content_deinit(sm_content *content);
 
-/* Sets `selected`, and the page's keywords, fields and any error, for the document last scanned. */
+/* Sets the last two fields, and the page's keywords and extracted values. `document` is the last
+ * scanned. */
 sm_status sm_content_read(sm_content *content, sm_scanner *scanner, const sm_document *document,
                           sm_page *page, sm_error *error);
 

@@ -2,12 +2,17 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <yajl/yajl_parse.h>
 
 #include "base/error.h"
 #include "base/utf8.h"
 #include "page/collector.h"
 #include "page/content.h"
 #include "page/directives.h"
+#include "page/main_text.h"
+#include "parse/html/link_header.h"
+#include "parse/html/visible.h"
+#include "parse/html/words.h"
 
 struct sm_page_reader {
     const sm_config *config;
@@ -15,8 +20,14 @@ struct sm_page_reader {
     sm_query_encoder encoder;
     sm_collector collector;
     sm_content content;
-    sm_buf refresh; /* the header as UTF-8 */
-    char message[128];
+    sm_main_text main_text;
+    const sm_document *document; /* the last */
+    const char *agents[3];       /* whose meta robots are kept */
+    sm_buf refresh;              /* these two headers, as UTF-8 */
+    sm_buf link;
+    sm_warning warnings[4]; /* one of each kind */
+    char limit_message[128];
+    char charset_message[128];
 };
 
 static void encode_query(void *scanner, sm_str utf8, sm_buf *out)
@@ -35,6 +46,9 @@ sm_status sm_page_reader_new(const sm_config *config, sm_scope_view *scope, sm_p
     }
     reader->config = config;
     reader->scanner = scanner;
+    reader->agents[0] = SM_ROBOTS_TOKEN;
+    reader->agents[1] = SM_SEARCH_AGENT;
+    reader->agents[2] = config->robots_agent;
     reader->encoder = (sm_query_encoder){scanner, encode_query};
     reader->collector = (sm_collector){.config = config, .scope = scope};
     sm_status status = sm_content_init(&reader->content, config, error);
@@ -52,7 +66,9 @@ void sm_page_reader_free(sm_page_reader *reader)
     sm_scanner_free(reader->scanner);
     sm_collector_deinit(&reader->collector);
     sm_content_deinit(&reader->content);
+    sm_main_text_deinit(&reader->main_text);
     sm_buf_deinit(&reader->refresh);
+    sm_buf_deinit(&reader->link);
     free(reader);
 }
 
@@ -85,17 +101,36 @@ static void collect_body(sm_page_reader *reader, const sm_document *document, bo
     const sm_selected_link *links = reader->content.selected.links;
     size_t link_count = reader->content.selected.link_count;
     size_t next = 0;
+    size_t counted = 0; /* as the selectors count targets, without extras */
     for (size_t i = 0; i < document->target_count && !collector->overflowed; i++) {
         const sm_target *target = &document->targets[i];
-        while (next < link_count && links[next].targets_before <= i)
+        while (next < link_count && links[next].targets_before <= counted)
             sm_collector_add(collector, &links[next++].target, may_follow);
         bool is_selected = !reader->config->selects.count;
-        for (; next < link_count && is_same_link(&links[next], target, i); next++)
+        for (; next < link_count && is_same_link(&links[next], target, counted); next++)
             is_selected = true;
         sm_collector_add(collector, target, may_follow && is_selected);
+        counted += !target->is_extra;
     }
     while (next < link_count && !collector->overflowed)
         sm_collector_add(collector, &links[next++].target, may_follow);
+}
+
+/* Assets that the header preloads are left to the document, which names them too. */
+static void collect_link_header(sm_page_reader *reader, sm_str header)
+{
+    sm_str rest = header_as_utf8(header, &reader->link);
+    for (sm_element link; sm_link_header_next(&rest, &link);) {
+        for (const sm_target_rule *rule = NULL; (rule = sm_target_next_rule(&link, rule));) {
+            sm_target target = {
+                .value = link.values[SM_ATTR_HREF],
+                .text = sm_utf8_take(sm_element_get(&link, SM_ATTR_HREFLANG), SM_MAX_LINK_TEXT),
+                .kind = rule->kind,
+                .in_head = true};
+            if (rule->kind != SM_TARGET_ASSET)
+                sm_collector_add(&reader->collector, &target, true);
+        }
+    }
 }
 
 static void collect(sm_page_reader *reader, const sm_page_source *source,
@@ -107,32 +142,77 @@ static void collect(sm_page_reader *reader, const sm_page_source *source,
     sm_target refresh = {.value = header_as_utf8(source->refresh, &reader->refresh),
                          .text = SM_STR(""),
                          .rel = SM_STR(""),
-                         .kind = SM_TARGET_REFRESH};
+                         .kind = SM_TARGET_REFRESH,
+                         .region = SM_REGION_CONTENT};
     sm_collector_add(collector, &refresh, may_follow);
+    collect_link_header(reader, source->link);
 
     sm_collector_enter_document(collector, document->base, &reader->encoder);
     collect_body(reader, document, may_follow);
 }
 
-static void report_faults(sm_page_reader *reader, const sm_document *document, sm_page *page)
+static void warn(sm_page_reader *reader, sm_page *page, const char *kind, const char *message)
 {
-    char *message = reader->message;
-    size_t size = sizeof reader->message;
-    if (reader->collector.url_bytes > SM_MAX_URL_BYTES_PER_PAGE && reader->collector.overflowed) {
-        page->error_kind = SM_STR("too_large");
+    if (message)
+        reader->warnings[page->warning_count++] = (sm_warning){sm_str_of(kind), sm_str_of(message)};
+}
+
+/* NULL if the page is within the limits. */
+static const char *describe_limit(sm_page_reader *reader)
+{
+    char *message = reader->limit_message;
+    size_t size = sizeof reader->limit_message;
+    if (!reader->document->has_more_targets && !reader->collector.overflowed)
+        return NULL;
+    if (reader->collector.url_bytes > SM_MAX_URL_BYTES_PER_PAGE)
         snprintf(message, size, "the URLs on the page add up to over %d MB; the rest are left out",
                  SM_MAX_URL_BYTES_PER_PAGE >> 20);
-    } else if (document->has_more_targets || reader->collector.overflowed) {
-        page->error_kind = SM_STR("too_large");
+    else
         snprintf(message, size, "the page has over %d links and assets; the rest are left out",
                  SM_MAX_LINKS_PER_PAGE);
-    } else if (document->missing_charset) {
-        page->error_kind = SM_STR("decode");
-        snprintf(message, size, "this system's iconv cannot read %s", document->missing_charset);
-    } else {
-        return;
+    return message;
+}
+
+static void add_warnings(sm_page_reader *reader, sm_page *page)
+{
+    page->warnings = reader->warnings;
+    page->warning_count = 0;
+    warn(reader, page, "too_large", describe_limit(reader));
+    if (reader->document->missing_charset) {
+        snprintf(reader->charset_message, sizeof reader->charset_message,
+                 "this system's iconv cannot read %s", reader->document->missing_charset);
+        warn(reader, page, "decode", reader->charset_message);
     }
-    page->error_message = sm_str_of(message);
+    warn(reader, page, "search", reader->content.search_failure);
+    warn(reader, page, "parse", reader->content.selected.trouble);
+}
+
+/* False if memory ran out. */
+static bool count_bad_json(const sm_str *texts, size_t count, uint32_t *bad)
+{
+    for (size_t i = 0; i < count; i++) {
+        yajl_handle parser = yajl_alloc(NULL, NULL, NULL);
+        if (!parser)
+            return false;
+        const unsigned char *text = (const unsigned char *)texts[i].ptr;
+        *bad += yajl_parse(parser, text, texts[i].len) != yajl_status_ok ||
+                yajl_complete_parse(parser) != yajl_status_ok;
+        yajl_free(parser);
+    }
+    return true;
+}
+
+/* Sets what is known only of HTML. False if memory ran out. */
+static bool measure(sm_page_reader *reader, sm_page *page)
+{
+    const sm_document *document = reader->document;
+    if (!sm_main_text_measure(&reader->main_text, document, page))
+        return false;
+    if (!reader->config->audit)
+        return true;
+    page->h1_count = document->h1_count;
+    return sm_main_text_sketch(&reader->main_text, page) &&
+           count_bad_json(document->json_ld, document->json_ld_count, &page->bad_json_ld);
 }
 
 sm_status sm_page_read(sm_page_reader *reader, const sm_page_source *source, sm_page *page,
@@ -143,10 +223,14 @@ sm_status sm_page_read(sm_page_reader *reader, const sm_page_source *source, sm_
                                .charset = source->charset,
                                .is_xhtml = source->is_xhtml,
                                .wants_places = config->record_references,
+                               .wants_extras = config->record_references || config->audit,
+                               .wants_audit = config->audit,
+                               .agents = {reader->agents, config->robots_agent ? 3 : 2},
                                .max_targets = SM_MAX_LINKS_PER_PAGE};
     const sm_document *document = sm_scan(reader->scanner, &request);
     if (!document)
         return sm_fail_memory(error);
+    reader->document = document;
     page->title = document->title;
     page->description = document->description;
     page->h1 = document->h1;
@@ -164,13 +248,50 @@ sm_status sm_page_read(sm_page_reader *reader, const sm_page_source *source, sm_
         return status;
     collect(reader, source, document,
             !(config->obey_nofollow && sm_page_is_nofollow(page, config->robots_agent)));
-    if (reader->refresh.failed || !sm_collector_finish(&reader->collector, page))
+    if (reader->refresh.failed || reader->link.failed ||
+        !sm_collector_finish(&reader->collector, page) ||
+        (source->body.ptr && !measure(reader, page)))
         return sm_fail_memory(error);
-    report_faults(reader, document, page);
+    add_warnings(reader, page);
     return SM_OK;
 }
 
 const uint64_t *sm_page_link_hashes(const sm_page_reader *reader)
 {
-    return (const uint64_t *)reader->collector.link_urls.hashes.data;
+    return (const uint64_t *)reader->collector.links.urls.hashes.data;
+}
+
+void sm_page_add_main_text(const sm_page_reader *reader, sm_buf *out)
+{
+    const sm_document *document = reader->document;
+    size_t start = out->len;
+    for (size_t i = 0; i < document->span_count; i++) {
+        if (sm_span_is_main_text(&document->spans[i]))
+            sm_buf_add(out, document->spans[i].text);
+    }
+    for (size_t i = start; i < out->len; i++) {
+        if (out->data[i] == SM_WORD_BREAK || out->data[i] == SM_WORD_JOIN)
+            out->data[i] = '\n';
+    }
+}
+
+sm_page_substance sm_page_substance_of(sm_page_reader *reader, size_t enough_words)
+{
+    const sm_document *document = reader->document;
+    sm_page_substance substance = {.scripts = document->script_count};
+    if (!substance.scripts)
+        return substance;
+    for (size_t i = 0; i < document->target_count; i++) {
+        const sm_target *target = &document->targets[i];
+        substance.links += !target->in_noscript && target->kind == SM_TARGET_LINK;
+        substance.refreshes |= !target->in_noscript && target->kind == SM_TARGET_REFRESH;
+    }
+    sm_buf *scratch = &reader->main_text.characters;
+    for (size_t i = 0; i < document->span_count && substance.words < enough_words; i++) {
+        const sm_text_span *span = &document->spans[i];
+        sm_buf_reset(scratch);
+        if (!span->in_noscript && !span->is_tooltip)
+            substance.words += sm_words_add(sm_best_isa(), span->text, scratch);
+    }
+    return substance;
 }

@@ -8,9 +8,10 @@ typedef struct sm_page_reader sm_page_reader;
 
 typedef struct sm_page_source {
     const sm_url *url;
-    sm_str body;    /* with content codings undone */
+    sm_str body;    /* with content codings undone; absent if the reply is not HTML */
     sm_str charset; /* the Content-Type's parameter, if any */
     sm_str refresh; /* the Refresh header, if any */
+    sm_str link;    /* the Link headers, joined by commas */
     bool is_xhtml;
     bool anchors_only; /* what it points to is left out */
 } sm_page_source;
@@ -23,13 +24,27 @@ void sm_page_reader_free(sm_page_reader *reader);
 /*
  * Fills in what the document says, from `title` to `assets`, and the extras that the config asks
  * for; reads `x_robots_tag` to set `follow`. A page past a limit keeps what came before it and
- * gets an error of its own. The slices last until the next call, and as long as the source.
+ * gets a warning. The slices last until the next call, and as long as the source.
  */
 sm_status sm_page_read(sm_page_reader *reader, const sm_page_source *source, sm_page *page,
                        sm_error *error);
 
 /* The sm_hash of each link's URL in the page last read. */
 const uint64_t *sm_page_link_hashes(const sm_page_reader *reader);
+
+/* Appends the text that its `content_hash` is of, as written, with a line end for each tag. */
+void sm_page_add_main_text(const sm_page_reader *reader, sm_buf *out);
+
+/* What a page shows before its scripts run, so outside noscript elements. */
+typedef struct sm_page_substance {
+    size_t scripts; /* that a browser would run. With none, the rest is not counted. */
+    size_t words;   /* in every region */
+    size_t links;   /* repeats included */
+    bool refreshes;
+} sm_page_substance;
+
+/* Of the page last read. The count of words may stop once there are `enough_words`. */
+sm_page_substance sm_page_substance_of(sm_page_reader *reader, size_t enough_words);
 
 enum {
     SM_SNIFFED_BYTES = 1445 /* all that the next looks at */

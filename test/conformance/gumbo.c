@@ -5,9 +5,12 @@
 
 #include "base/arena.h"
 #include "base/utf8.h"
+#include "page/main_text.h"
 #include "parse/html/layout.h"
+#include "parse/html/regions.h"
 #include "support/document.h"
 #include "support/suite_data.h"
+#include "support/words.h"
 
 /* One test's state; nftw passes no context. */
 static struct {
@@ -18,6 +21,9 @@ static struct {
     sm_document document; /* gumbo's */
     sm_buf targets;
     sm_buf text;
+    sm_buf main_text;
+    sm_buf characters;
+    bool compares_text; /* and regions */
     sm_buf html;
     sm_buf want;
     sm_buf got;
@@ -118,24 +124,72 @@ static void add_target(sm_target target, const GumboElement *source)
     the.document.target_count++;
 }
 
-static void walk(const GumboNode *node)
+/* What an element passes on to its children. */
+typedef struct setting {
+    sm_region region;
+    bool in_section;
+    bool in_noscript;
+    bool is_tooltip;
+    bool is_hidden;
+} setting;
+
+static setting setting_within(const sm_element *element, setting outer)
 {
-    if (node->type != GUMBO_NODE_ELEMENT)
+    sm_tag tag = element->tag;
+    bool is_html = element->space == SM_NS_HTML;
+    setting inner = outer;
+    inner.region = sm_region_of(element, outer.region, outer.in_section);
+    inner.in_section |= tag == SM_TAG_ARTICLE || tag == SM_TAG_SECTION || tag == SM_TAG_MAIN ||
+                        sm_role_is_section(element);
+    inner.in_noscript |= is_html && tag == SM_TAG_NOSCRIPT;
+    inner.is_tooltip |= !is_html && (tag == SM_TAG_TITLE || tag == SM_TAG_DESC);
+    inner.is_hidden |= sm_tag_hides_text(tag) || (is_html && tag == SM_TAG_TITLE);
+    return inner;
+}
+
+static void walk(const GumboNode *node, setting outer)
+{
+    if (node->type == GUMBO_NODE_COMMENT || node->type == GUMBO_NODE_TEMPLATE)
         return;
+    if (node->type != GUMBO_NODE_ELEMENT) {
+        if (outer.region == SM_REGION_CONTENT && !outer.is_tooltip && !outer.is_hidden)
+            sm_buf_add_text(&the.main_text, node->v.text.text);
+        return;
+    }
     const GumboElement *source = &node->v.element;
     sm_element element = element_of(source);
     for (const sm_target_rule *rule = NULL; (rule = sm_target_next_rule(&element, rule));) {
-        sm_target target = {.value = element.values[rule->attribute], .kind = rule->kind};
+        sm_target target = {
+            .value = element.values[rule->attribute], .kind = rule->kind, .region = outer.region};
         if (element.tag == SM_TAG_A)
             target.text = text_of(source, SM_MAX_LINK_TEXT);
+        if (rule->kind == SM_TARGET_ALTERNATE)
+            target.text = element.values[SM_ATTR_HREFLANG];
         add_target(target, source);
     }
     if (element.tag == SM_TAG_TITLE && element.space == SM_NS_HTML && !the.document.title.ptr)
         the.document.title = text_of(source, SM_MAX_FIELD_TEXT);
     if (element.tag == SM_TAG_H1 && !the.document.h1.ptr)
         the.document.h1 = text_of(source, SM_MAX_FIELD_TEXT);
+
+    setting inner = setting_within(&element, outer);
+    bool separates = sm_tag_separates_words(element.tag) || inner.region != outer.region ||
+                     inner.in_noscript != outer.in_noscript || inner.is_tooltip != outer.is_tooltip;
+    sm_buf_add_text(&the.main_text, separates ? " " : "");
     for (unsigned i = 0; i < source->children.length; i++)
-        walk(source->children.data[i]);
+        walk(source->children.data[i], inner);
+    sm_buf_add_text(&the.main_text, separates ? " " : "");
+}
+
+/* Appends the targets' regions, `the.characters`, and the number of words. */
+static void describe_text(const sm_document *document, size_t words, sm_buf *out)
+{
+    if (!the.compares_text)
+        return;
+    for (size_t i = 0; i < document->target_count; i++)
+        sm_buf_printf(out, " %d", document->targets[i].region);
+    sm_buf_add(out, sm_buf_str(&the.characters));
+    sm_buf_printf(out, " %zu words", words);
 }
 
 static void *allocate(void *arena, size_t size)
@@ -159,9 +213,14 @@ static void describe_by_gumbo(sm_str html)
     sm_arena_reset(&the.arena);
     sm_buf_reset(&the.targets);
     the.document = (sm_document){0};
-    walk(gumbo_parse_with_options(&options, html.ptr, html.len)->root);
+    sm_buf_reset(&the.main_text);
+    walk(gumbo_parse_with_options(&options, html.ptr, html.len)->root,
+         (setting){.region = SM_REGION_CONTENT});
     the.document.targets = (const sm_target *)the.targets.data;
     describe_document(&the.document, &the.want);
+    sm_buf_reset(&the.characters);
+    size_t words = add_words_plainly(sm_buf_str(&the.main_text), &the.characters);
+    describe_text(&the.document, words, &the.want);
 }
 
 static bool scanner_agrees(sm_str html, bool skims)
@@ -172,6 +231,13 @@ static bool scanner_agrees(sm_str html, bool skims)
     sm_document compared = {all->title, all->h1, .targets = all->targets,
                             .target_count = all->target_count};
     describe_document(&compared, &the.got);
+    size_t words = 0;
+    sm_buf_reset(&the.characters);
+    for (size_t i = 0; i < all->span_count; i++) {
+        if (sm_span_is_main_text(&all->spans[i]))
+            words += sm_words_add(sm_best_isa(), all->spans[i].text, &the.characters);
+    }
+    describe_text(all, words, &the.got);
     return sm_str_equal(sm_buf_str(&the.got), sm_buf_str(&the.want));
 }
 
@@ -200,6 +266,10 @@ static int compare_page(const char *path, const struct stat *status, int type, s
     if (type != FTW_F || !sm_str_ends_with(sm_str_of(path), SM_STR(".html")))
         return 0;
     suite_data_read(path, &the.html);
+    the.compares_text = true;
+    /* gumbo replaces control characters, as browsers do not. One page of Rust's has this one. */
+    if (sm_str_contains(sm_buf_str(&the.html), SM_STR("\xC2\x9C")))
+        return 0;
     if (!both_agree(sm_buf_str(&the.html)))
         report_difference(path);
     return 0;
@@ -215,6 +285,13 @@ Test(gumbo, agrees_on_the_python_documentation)
 {
     cr_assert_eq(nftw("/usr/share/doc/python3.11/html", compare_page, 16, 0), 0);
     cr_expect_gt(the.pages, 500);
+}
+
+Test(gumbo, agrees_on_the_rust_documentation)
+{
+    cr_assert_eq(nftw("/usr/share/doc/rust-doc/html/std", compare_page, 16, 0), 0);
+    cr_assert_eq(nftw("/usr/share/doc/rust-doc/html/book", compare_page, 16, 0), 0);
+    cr_expect_gt(the.pages, 1500);
 }
 
 /* Gives every `a` a target, and ends with elements that show which state the input left behind. */

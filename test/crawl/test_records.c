@@ -45,7 +45,7 @@ Test(records, list_each_target_once_with_its_kind)
         LINK("/menu.pdf") LINK("{other}/") LINK("{other}/app.zip") LINK("mailto:shop@example.test")
         LINK("tel:555") LINK("irc://example.test") LINK("http://[oops");
     static const char *const links[] = {
-        "'links':[{'url':'{site}/team','type':'internal','text':'Our team','rel':'','follow':true}",
+        "'links':[{'url':'{site}/team','type':'internal','text':'Our team','rel':'','follow':true",
         "{'url':'{site}/menu.pdf','type':'internal_file'",
         "{'url':'{other}/','type':'external'",
         "{'url':'{other}/app.zip','type':'external_file'",

@@ -11,14 +11,22 @@ typedef struct row {
 static void expect_rows(const row *rows, size_t count, bool is_xhtml)
 {
     sm_scanner *scanner = sm_scanner_new();
+    const char *agent = "sitemapper";
+    sm_buf html = {0};
     sm_buf out = {0};
     for (size_t i = 0; i < 2 * count; i++) {
         const row *test = &rows[i / 2];
-        sm_scan_request request = {
-            .body = sm_str_of(test->html), .is_xhtml = is_xhtml, .reads_every_tag = i % 2};
+        sm_buf_reset(&html);
+        /* The head, and the end of a source, are never skimmed. */
+        sm_buf_printf(&html, "%s%*s", test->html, i % 2 ? 0 : 100, "");
+        sm_scan_request request = {.agents = {&agent, 1},
+                                   .body = sm_buf_str(&html),
+                                   .is_xhtml = is_xhtml,
+                                   .reads_every_tag = i % 2};
         const char *got = scan_and_describe(scanner, request, &out);
         cr_expect_str_eq(got, test->want, "%s\ngave %s", test->html, got);
     }
+    sm_buf_deinit(&html);
     sm_buf_deinit(&out);
     sm_scanner_free(scanner);
 }
@@ -54,6 +62,8 @@ Test(scanner, ignores_text_that_looks_like_tags)
         {"<style><a href=no></style><textarea><a href=no></textarea>", ""},
         {"<iframe src=f><a href=no></iframe><plaintext></plaintext><a href=no>", "frame=f"},
         {"<template><template></template><a href=no><title>no</title></template><a href=a>", "a"},
+        {"<x-y><template shadowrootmode=OPEN><a href=a>x</a></template></x-y>", "a[x]"},
+        {"<template shadowrootmode=x><a href=no><template shadowrootmode=open><a href=no>", ""},
         {"<noscript><a href=a></a></noscript></body></html><a href=b>", "a b"},
     };
     expect_rows(rows, SM_COUNT(rows), false);
@@ -117,7 +127,11 @@ Test(scanner, finds_what_the_page_says_of_itself)
          "description=a b"},
         {"<meta name=ROBOTS content=noindex><meta name=otherbot content=none>"
          "<meta name=sitemapper content=nofollow>",
-         "robots=noindex, nofollow"},
+         "robots=noindex; sitemapper: nofollow"},
+        {"<meta name=SiteMapper content='noindex;none'><meta name=robots content=a>"
+         "<meta name=robots content=b>",
+         "robots=a, b; sitemapper: noindex,none"},
+        {"<link rel=next href=n><link rel='previous' href=p>", "next=n prev=p"},
         {"<base target=x><a href=a></a><base href=b><base href=no>", "base=b a"},
         {"<link rel='Canonical' href=c><link rel=alternate hreflang=fr href=f>"
          "<link rel=alternate href=no>",

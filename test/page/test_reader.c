@@ -1,4 +1,5 @@
 #include <criterion/criterion.h>
+#include <stdio.h>
 
 #include "base/hash.h"
 #include "page/reader.h"
@@ -79,6 +80,13 @@ static void expect_text(sm_str got, const char *want)
 {
     cr_expect(got.ptr && sm_str_equal(got, sm_str_of(want)), "%.*s is not %s", SM_STR_ARG(got),
               want);
+}
+
+static void expect_warning(const char *kind)
+{
+    cr_assert_eq(page.warning_count, 1);
+    expect_text(page.warnings[0].kind, kind);
+    cr_expect_null(page.error_kind.ptr);
 }
 
 Test(reader, lists_links_and_assets)
@@ -190,6 +198,7 @@ Test(reader, follows_unless_every_occurrence_is_ruled_out)
     read_source((sm_page_source){.body = sm_str_of(links)}, "nofollow");
     expect_lists("/a /b");
     expect_text(page.links[0].rel, "ugc NoFollow");
+    expect_text(page.links[1].rel, "");
 
     config.obey_nofollow = true;
     read_source((sm_page_source){.body = sm_str_of(links)}, "otherbot: nofollow");
@@ -237,7 +246,7 @@ Test(reader, an_overlong_url_is_an_invalid_link)
     cr_expect_eq(page.links[2].type, SM_LINK_INVALID);
     cr_expect_eq(page.links[2].url.len, SM_MAX_URL_BYTES);
     expect_text(page.links[3].url, "http://a.test/a");
-    cr_expect_null(page.error_kind.ptr);
+    cr_expect_eq(page.warning_count, 0);
 }
 
 Test(reader, keeps_the_links_before_the_limit)
@@ -246,11 +255,11 @@ Test(reader, keeps_the_links_before_the_limit)
     for (int i = 0; i < SM_MAX_LINKS_PER_PAGE; i++)
         sm_buf_printf(&html, "<a href=/%d>", i % 1000);
     read_html(sm_buf_text(&html));
-    cr_expect_null(page.error_kind.ptr);
+    cr_expect_eq(page.warning_count, 0);
     sm_buf_add_text(&html, "<a href=/more>");
     read_html(sm_buf_text(&html));
     cr_expect_eq(page.link_count, 1000);
-    expect_text(page.error_kind, "too_large");
+    expect_warning("too_large");
 }
 
 Test(reader, a_long_base_cannot_multiply_memory_or_work)
@@ -264,6 +273,282 @@ Test(reader, a_long_base_cannot_multiply_memory_or_work)
             sm_buf_printf(&html, "<a href=%s%d>", prefixes[row], i);
         read_html(sm_buf_text(&html));
         cr_expect(page.link_count > 10000 && page.link_count < 20000);
-        expect_text(page.error_kind, "too_large");
+        expect_warning("too_large");
     }
+}
+
+/* As "text|rel|region", the entries of `links` and then those of `more_links`. */
+static void expect_occurrences(const char *want)
+{
+    static const char *const regions[] = {"?", "content", "nav", "header", "footer", "aside"};
+    sm_buf_reset(&described);
+    for (size_t i = 0; i < page.link_count + page.more_link_count; i++) {
+        const sm_link *link =
+            i < page.link_count ? &page.links[i] : &page.more_links[i - page.link_count];
+        sm_buf_printf(&described, "%s%.*s|%.*s|%s",
+                      i == page.link_count ? " + "
+                      : i                  ? " "
+                                           : "",
+                      SM_STR_ARG(link->text), SM_STR_ARG(link->rel), regions[link->region]);
+    }
+    const char *got = sm_buf_text(&described);
+    cr_expect_str_eq(got, want, "got  %s\nwant %s", got, want);
+}
+
+Test(reader, tells_the_region_of_a_link)
+{
+    static const char *const rows[][2] = {
+        {"<p>", "content"},
+        {"<nav><ul><li>", "nav"},
+        {"<header><div>", "header"},
+        {"<header><nav>", "nav"},
+        {"<header><nav></nav>", "header"},
+        {"<footer>", "footer"},
+        {"<main><aside>", "aside"},
+        {"<aside><article><header>", "aside"},
+        {"<article><div><header>", "content"},
+        {"<main><footer>", "content"},
+        {"<section><footer>", "content"},
+        {"<div role=main><header>", "content"},
+        {"<article></article><footer>", "footer"},
+        {"<main><div role=banner>", "header"},
+        {"<div class=\"a\" role=\"contentinfo\"><div></div>", "footer"},
+        {"<div role=\"contentinfo\"><div></div></div>", "content"},
+        {"<ul ROLE = 'x Navigation'><li>", "nav"},
+        {"<table><tr><td role=complementary>", "aside"},
+        {"<table><tr><td role=complementary><td>", "content"},
+        {"<aside role=note>", "content"},
+        {"<div><nav></div>", "content"},
+        {"<nav><main>", "content"},
+        {"<!-- <nav> --><script><nav></script><p title='<nav>' data-role=navigation>", "content"},
+    };
+    start();
+    for (size_t i = 0; i < SM_COUNT(rows); i++) {
+        char want[32];
+        snprintf(want, sizeof want, "||%s", rows[i][1]);
+        sm_buf_reset(&html);
+        sm_buf_printf(&html, "<body>%s<a href=/>%100s", rows[i][0], "");
+        read_html(sm_buf_text(&html));
+        expect_occurrences(want);
+    }
+}
+
+Test(reader, keeps_each_different_occurrence_of_a_target)
+{
+    static const char *const rows[][2] = {
+        {"<nav><a href=a>A</a></nav><a href=a#x>A</a><a href=a>B</a><a href=a>B</a><a href=./a>A",
+         "A||nav + A||content B||content"},
+        {"<a href=a rel=nofollow>A</a><a href=a>B</a>", "B||content + A|nofollow|content"},
+        {"<a href=a>B</a><a href=a rel=nofollow>A</a>", "B||content + A|nofollow|content"},
+        {"<a href=a rel=tag>A</a><a href=a rel=me>A</a>", "A|me|content + A|tag|content"},
+        {"<a href=a rel=me>A</a><a href=a rel=tag>A</a>", "A|me|content + A|tag|content"},
+        {"<a href=a></a><a href=a rel=tag>A</a><a href=a></a>", "A|tag|content + ||content"},
+        {"<a href=a> <img alt=''><img src=i alt=' Our  logo'></a>", "Our logo||content"},
+        {"<a href=a><img src=i alt=no>A</a><area href=b alt=B>", "A||content B||content"},
+    };
+    start();
+    for (size_t i = 0; i < SM_COUNT(rows); i++) {
+        read_html(rows[i][0]);
+        expect_occurrences(rows[i][1]);
+    }
+}
+
+static uint64_t hash_of(const char *body, const char *charset)
+{
+    read_source((sm_page_source){.body = sm_str_of(body), .charset = sm_str_of(charset)}, NULL);
+    cr_assert_eq(page.content_hash.len, 16);
+    return sm_hash(page.content_hash);
+}
+
+Test(reader, only_the_main_text_decides_the_content_hash)
+{
+    static const char *const same[] = {
+        "<title>no</title><p>caf&eacute;\r\n<b>&lt;</b>&#51;&nbsp;",
+        "<header>no</header><nav>no</nav>ca<!-- no -->f\u00e9 &lt;3<aside>no</aside><footer>no",
+        "<script>no</script><style>no</style><template>no</template>caf&shy;\u00e9<br>< 3",
+        "<svg><title>no</title><style>no</style></svg><main><header>caf\u00e9</header><xmp><3",
+        "<x-y><template shadowrootmode=open>caf\u00e9</template></x-y><textarea>&lt;3",
+    };
+    start();
+    uint64_t want = hash_of("caf\u00e9 <3", NULL);
+    expect_text(page.content_hash, "923c064c99d197e5"); /* stored crawls are compared by it */
+    for (size_t i = 0; i < SM_COUNT(same); i++)
+        cr_expect_eq(hash_of(same[i], "utf-8"), want, "%s", same[i]);
+    cr_expect_eq(hash_of("<nav>\xE9</nav>caf\xE9 <3", "latin1"), want);
+    cr_expect_neq(hash_of("caf\u00e9 <4", NULL), want);
+    cr_expect_neq(hash_of("Caf\u00e9 <3", NULL), want);
+    cr_expect_neq(hash_of("caf\u00e9 <xmp>&lt;3", NULL), want);
+    read_source((sm_page_source){.refresh = SM_STR("0;x")}, NULL);
+    cr_expect_null(page.content_hash.ptr);
+}
+
+Test(reader, counts_words)
+{
+    static const struct {
+        const char *html;
+        uint32_t want;
+    } rows[] = {
+        {"", 0},
+        {"<title>no</title> <p> </p>", 0},
+        {"one <b>t</b>wo<p>three<br>four</p>five", 5},
+        {"one&nbsp;two\u2003three fo&shy;ur R&amp;D", 5},
+        {"<nav>no no</nav>\u043e\u0434\u0438\u043d \ud55c\uad6d\uc5b4", 2},
+        {"\u65e5\u672c\u8a9e\u3067\u3059\u3002C\u8a00\u8a9e and", 9},
+        {"\u0e44\u0e17\u0e22", 3},
+    };
+    start();
+    for (size_t i = 0; i < SM_COUNT(rows); i++) {
+        read_html(rows[i].html);
+        cr_expect_eq(page.words, rows[i].want, "%s gave %u", rows[i].html, page.words);
+    }
+}
+
+static void describe_labelled(const char *label, sm_str text)
+{
+    if (text.ptr) {
+        describe_url(text);
+        sm_buf_printf(&described, "(%s)", label);
+    }
+}
+
+Test(reader, finds_related_pages_in_the_head_and_in_headers)
+{
+    static const char *const rows[][3] = {
+        {NULL, "<link rel=canonical href=/c><link rel=next href=/n><link rel=prev href=/p>",
+         "/c(canonical) /n(next) /p(prev)"},
+        {NULL, "<head></head> <link rel=canonical href=/c>", "/c(canonical)"},
+        {NULL, "<noscript><img src=i>x</noscript><link rel=canonical href=/c>", "/c(canonical)"},
+        {NULL, "<body><link rel=canonical href=/no>", ""},
+        {NULL, "<head><div></div><link rel=canonical href=/no>", ""},
+        {NULL, "text<link rel=canonical href=/no>", ""},
+        {"<c>; rel=\"canonical\"", "<base href=/no/>", "/d/c(canonical)"},
+        {"</no>; rel=canonical", "<link rel=canonical href=/c>", "/c(canonical)"},
+        {"</s.css>;rel=preload, </a,b>; title=\"x\\\",</no>;rel=next\"; REL=\"up next\" ,,"
+         "</de>; rel=alternate; hreflang=de",
+         "", "/a,b(next) /de(de)"},
+        {"</no>; rel=next; anchor=\"#x\", junk, </no>; rel=prev", "", ""},
+        {"</no; rel=next", "", ""},
+        {NULL, "<meta http-equiv=refresh content='0; url=/r'>", "/r(refresh)"},
+        {NULL, "<meta http-equiv=refresh content='0.5; url=/r'>", "/r(refresh)"},
+        {NULL, "<meta http-equiv=refresh content='01; url=/no'>", ""},
+        {NULL, "<noscript><meta http-equiv=refresh content='0; url=/no'>", ""},
+    };
+    start();
+    for (size_t i = 0; i < SM_COUNT(rows); i++) {
+        read_source((sm_page_source){.link = sm_str_of(rows[i][0]), .body = sm_str_of(rows[i][1])},
+                    NULL);
+        sm_buf_reset(&described);
+        describe_labelled("canonical", page.canonical);
+        describe_labelled("next", page.next);
+        describe_labelled("prev", page.prev);
+        describe_labelled("refresh", page.refresh);
+        for (size_t k = 0; k < page.hreflang_count; k++) {
+            describe_url(page.hreflangs[k].url);
+            sm_buf_printf(&described, "(%.*s)", SM_STR_ARG(page.hreflangs[k].lang));
+        }
+        const char *got = sm_buf_text(&described);
+        cr_expect_str_eq(got, rows[i][2], "row %zu gave %s", i, got);
+    }
+}
+
+Test(reader, references_cover_all_that_is_loaded_and_say_what_it_must_be)
+{
+    static const char *const rows[][2] = {
+        {"<a href=/a><iframe src=/f></iframe><script src=/s></script>",
+         "/a(any) /f(any) /s(script)"},
+        {"<link rel=stylesheet href=/s><link rel='shortcut icon' href=/i>"
+         "<link rel=preload as=font href=/f><link rel=preload as=fetch href=/j>",
+         "/s(style) /i(image) /f(media) /j(any)"},
+        {"<link rel=canonical href=/c><link rel=alternate hreflang=es href=/es>"
+         "<link rel=alternate type=application/rss+xml href=/f><link rel=manifest href=/m>"
+         "<link rel=preconnect href=/no><link rel=pingback href=/no>",
+         "/c(any) /es(any) /f(feed) /m(manifest)"},
+        {"<meta property=og:image content=/o><meta name=twitter:image content=/t>"
+         "<meta property=og:image:width content=9>",
+         "/o(image) /t(image)"},
+        {"<img src='data:,' data-src=/l data-srcset='/m 2x'><img data-src=/no_{width}.jpg>",
+         "/l(image) /m(image)"},
+        {"<style>@import '/s'; p { background: url(/b?x&amp;) }</style>"
+         "<body><div style=\"background: url(&quot;/d&quot;)\"><svg style='fill: url(#no)'>",
+         "/s(style) /b?x&amp;(image) /d(image)"},
+        {"<template><style>@import '/no';</style></template>", ""},
+    };
+    config.record_references = true;
+    start();
+    for (size_t i = 0; i < SM_COUNT(rows); i++) {
+        sm_buf_reset(&html);
+        sm_buf_printf(&html, "%s%100s", rows[i][0], "");
+        read_html(sm_buf_text(&html));
+        sm_buf_reset(&described);
+        for (size_t k = 0; k < page.reference_count; k++)
+            describe_labelled(sm_resource_name(page.references[k].expects), page.references[k].url);
+        const char *got = sm_buf_text(&described);
+        cr_expect_str_eq(got, rows[i][1], "row %zu gave %s", i, got);
+    }
+    config.record_references = false;
+    read_html(rows[5][0]);
+    cr_expect_eq(page.asset_count, 0);
+}
+
+Test(reader, an_audit_gathers_the_costlier_facts)
+{
+    config.audit = true;
+    start();
+    read_html("<script type=application/ld+json>{\"a\": [1]}</script>"
+              "<script type=application/ld+json>{\"a\": 1,}</script><script>{</script>"
+              "<script type=application/ld+json>{} x</script><h1>A</h1><h1>B</h1>"
+              "<img src=/bare><img src=/bare><img src=/blank.gif data-src=/lazy><img src=/1 alt>"
+              "<img src=/2 role=none><img src=/3 aria-hidden=true><img src=/4 aria-label=x>"
+              "<img src=/5 width=1 height=1><noscript><img src=/6></noscript>");
+    cr_expect_eq(page.bad_json_ld, 2);
+    cr_expect_eq(page.h1_count, 2);
+    cr_assert_eq(page.image_without_alt_count, 2);
+    expect_text(page.images_without_alt[0], "http://a.test/bare");
+    expect_text(page.images_without_alt[1], "http://a.test/lazy");
+}
+
+/* Reads 600 words, of which the first `changed` depend on `seed`, and copies the sketch. */
+static void sketch_words(int changed, int seed, int period, char *sketch)
+{
+    sm_buf_reset(&html);
+    for (int i = 0; i < 600; i++)
+        sm_buf_printf(&html, "w%d ", i < changed ? 1000 * seed + i : i % period);
+    read_html(sm_buf_text(&html));
+    cr_assert_eq(page.sketch.len, SM_SKETCH_DIGITS);
+    memcpy(sketch, page.sketch.ptr, SM_SKETCH_DIGITS);
+}
+
+static int equal_bins(int changed, int period)
+{
+    char a[SM_SKETCH_DIGITS];
+    char b[SM_SKETCH_DIGITS];
+    sketch_words(changed, 1, period, a);
+    sketch_words(changed, 2, period, b);
+    int count = 0;
+    for (size_t i = 0; i < sizeof a; i += 2)
+        count += memcmp(a + i, b + i, 2) == 0;
+    return count;
+}
+
+Test(reader, sketches_agree_as_far_as_their_texts_do)
+{
+    config.audit = true;
+    start();
+    cr_expect_eq(equal_bins(0, 600), 64);
+    cr_expect_geq(equal_bins(10, 600), 56);
+    cr_expect_geq(equal_bins(10, 12), 56, "repeats count");
+    cr_expect_leq(equal_bins(300, 600), 32);
+    cr_expect_leq(equal_bins(600, 600), 3);
+}
+
+Test(reader, tells_what_a_page_shows_without_its_scripts)
+{
+    start();
+    read_html("<script src=s></script><script type=text/template>x</script><script></script>"
+              "<script type=module>f()</script><nav><a href=a>one</a></nav>two"
+              "<noscript><a href=b>no</a></noscript>");
+    sm_page_substance substance = sm_page_substance_of(reader, 100);
+    cr_expect(substance.scripts == 2 && substance.words == 2 && substance.links == 1);
+    sm_page_add_main_text(reader, &described);
+    expect_text(sm_str_trim(sm_buf_str(&described)), "two\n\nno");
 }

@@ -24,6 +24,11 @@ static inline const char *describe_document(const sm_document *document, sm_buf 
         [SM_TARGET_SRCSET] = "srcset=",
         [SM_TARGET_CANONICAL] = "canonical=",
         [SM_TARGET_ALTERNATE] = "alternate=",
+        [SM_TARGET_NEXT] = "next=",
+        [SM_TARGET_PREVIOUS] = "prev=",
+        [SM_TARGET_LAZY] = "lazy=",
+        [SM_TARGET_LAZY_SRCSET] = "lazyset=",
+        [SM_TARGET_CSS] = "css=",
     };
     sm_buf_reset(out);
     describe_field(out, "title=", document->title);
@@ -47,7 +52,13 @@ static inline void describe_in_full(const sm_document *document, sm_buf *out)
     describe_document(document, out);
     for (size_t i = 0; i < document->anchor_count; i++)
         describe_field(out, "#", document->anchors[i]);
-    describe_field(out, "text=", document->text);
+    for (size_t i = 0; i < document->target_count; i++)
+        sm_buf_printf(out, " %d", document->targets[i].region);
+    for (size_t i = 0; i < document->span_count; i++) {
+        const sm_text_span *span = &document->spans[i];
+        sm_buf_printf(out, " %d%d%d:", span->region, span->in_noscript, span->is_tooltip);
+        sm_buf_add(out, span->text);
+    }
 }
 
 /* Scans with no limit on targets. */

@@ -124,9 +124,9 @@ class Selectors(SystemTest):
         result = self.sitemapper(site.url(), "--extract", "h=h1", "--threads", 1, "--quiet")
         self.assertEqual(result.stderr, "")
         pages = self.pages(site)
-        self.assertEqual({path: page["error"]["kind"] for path, page in pages.items()
-                          if page["error"]}, dict.fromkeys(bad, "parse"))
-        self.assertIn("failed on this page's markup", pages["/bad0"]["error"]["message"])
+        self.assertEqual({path: page["warnings"][0]["kind"] for path, page in pages.items()
+                          if page["warnings"] and not page["error"]}, dict.fromkeys(bad, "parse"))
+        self.assertIn("failed on this page's markup", pages["/bad0"]["warnings"][0]["message"])
         for number in range(len(bad)):
             self.assertEqual(pages[f"/bad{number}"]["extracted"], {"h": []})
             self.assertEqual(pages[f"/after{number}"]["extracted"], {"h": ["fine"]})

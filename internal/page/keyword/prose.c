@@ -3,6 +3,7 @@
 #include "base/utf8.h"
 #include "parse/html/unescape.h"
 #include "parse/html/visible.h"
+#include "parse/html/words.h"
 
 enum {
     KEPT_BYTES = 1 << 20
@@ -12,19 +13,6 @@ void sm_prose_deinit(sm_prose *prose)
 {
     sm_buf_deinit(&prose->text);
     sm_buf_deinit(&prose->unescaped);
-}
-
-/* Unicode's White_Space, beyond ASCII. */
-static bool is_wide_space(uint32_t c)
-{
-    return c == 0x85 || c == 0xA0 || c == 0x1680 || (c >= 0x2000 && c <= 0x200A) || c == 0x2028 ||
-           c == 0x2029 || c == 0x202F || c == 0x205F || c == 0x3000;
-}
-
-/* The soft hyphen, and the zero-width spaces, joiners and marks of direction. */
-static bool is_invisible(uint32_t c)
-{
-    return c == 0xAD || (c >= 0x200B && c <= 0x200F) || c == 0x2060 || c == 0xFEFF;
 }
 
 /* Each copy_ function moves the start of `rest` to `out`, and returns the new end of that. */
@@ -47,12 +35,12 @@ static char *copy_ascii(sm_str *rest, char *out, bool after_space)
 static char *copy_wide(sm_str *rest, char *out, bool after_space)
 {
     const char *start = rest->ptr;
-    uint32_t c = sm_utf8_next(rest);
-    if (is_wide_space(c)) {
+    sm_character_class class = sm_character_class_of(sm_utf8_next(rest));
+    if (class == SM_CHARACTER_SPACE) {
         *out = ' ';
         return out + !after_space;
     }
-    return is_invisible(c) ? out : mempcpy(out, start, (size_t)(rest->ptr - start));
+    return class == SM_CHARACTER_INVISIBLE ? out : mempcpy(out, start, (size_t)(rest->ptr - start));
 }
 
 void sm_prose_add(sm_buf *out, sm_str text)

@@ -1,6 +1,6 @@
 /*
- * A link is packed as its value, kind, text, rel and place. The links, and then each field's
- * values, end at an absent slice.
+ * A link is packed as its value, kind, text, rel, region and place. The links, and then each
+ * field's values, end at an absent slice.
  */
 #include "page/select/answer.h"
 
@@ -68,6 +68,7 @@ static void pack_link(packer *self, const sm_css_element *element, sm_str value,
     sm_pack_number(self->out, kind);
     sm_pack_str(self->out, shorten(text));
     sm_pack_str(self->out, rel.ptr ? shorten(rel) : SM_STR(""));
+    sm_pack_number(self->out, element->region);
     sm_pack_number(self->out, element->offset);
     sm_pack_number(self->out, element->targets_before);
 }
@@ -163,6 +164,7 @@ static void unpack_links(sm_unpacker *from, sm_buf *links)
         link.target.kind = (sm_target_kind)sm_unpack_number(from);
         link.target.text = sm_unpack_str(from);
         link.target.rel = sm_unpack_str(from);
+        link.target.region = (sm_region)sm_unpack_number(from);
         link.offset = sm_unpack_number(from);
         link.targets_before = sm_unpack_number(from);
         is_sorted &= link.offset >= last_offset;

@@ -8,6 +8,7 @@
 
 #include "parse/html/names.h"
 #include "parse/html/unescape.h"
+#include "sitemapper/page.h"
 
 typedef struct sm_markup_run {
     sm_str raw;
@@ -21,6 +22,7 @@ typedef struct sm_markup_tag {
     sm_str attributes;     /* as written, up to and with the '>' */
     size_t targets_before; /* how many the link scanner has found when it leaves the tag */
     sm_tag tag;
+    sm_region region; /* of its parent */
     bool self_closing;
 } sm_markup_tag;
 

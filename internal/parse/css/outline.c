@@ -218,7 +218,9 @@ static void on_start_tag(void *context, sm_token *token)
         sm_tidy_prepare(&outline->tidy, &outline->parser.tree, token, &counts);
     count_targets(outline, &token->element);
     sm_str attributes = sm_str_between(end_of(token->name), outline->parser.tokenizer.at);
-    sm_markup_tag start = {token->name, attributes, outline->targets, tag, token->self_closing};
+    sm_region region = sm_state_region(sm_tree_state(&outline->parser.tree));
+    sm_markup_tag start = {token->name, attributes, outline->targets,
+                           tag,         region,     token->self_closing};
 
     sm_css_need need = SM_CSS_NOT_NEEDED; /* of no account once everything is written */
     if (verdict != SM_TIDY_DOUBTED) {

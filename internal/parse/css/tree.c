@@ -27,6 +27,7 @@ static void find_start_tag(const sm_outline *outline, sm_css_element *element)
     element->attributes = start ? start->attributes : SM_STR("");
     element->offset = start ? (size_t)(start->name.ptr - outline->page.ptr) : 0;
     element->targets_before = start ? start->targets_before : 0;
+    element->region = start ? start->region : SM_REGION_CONTENT;
     if (source->tag == GUMBO_TAG_HTML)
         element->attributes = sm_buf_str(&outline->html_attributes);
     else if (source->tag == GUMBO_TAG_BODY)

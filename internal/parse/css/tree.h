@@ -22,6 +22,7 @@ typedef struct sm_css_element {
     sm_str attributes;     /* as written, for sm_tokenizer_attribute */
     size_t offset;         /* of its start tag in the page, if that has attributes */
     size_t targets_before; /* likewise; see sm_markup_tag */
+    sm_region region;      /* likewise */
     uint32_t parent;
     uint32_t previous; /* sibling */
     sm_tag tag;

@@ -12,7 +12,10 @@ typedef struct sm_findings {
     sm_document document;
     sm_buf targets; /* of sm_target */
     sm_buf anchors; /* of sm_str */
+    sm_buf json_ld; /* of sm_str */
     sm_buf robots;
+    sm_buf agent_robots;
+    bool in_body;           /* the caller's to set */
     const char *counted_to; /* the place that `line` is the line of */
     uint32_t line;
 } sm_findings;
@@ -21,8 +24,15 @@ void sm_findings_deinit(sm_findings *findings);
 void sm_findings_start(sm_findings *findings, const sm_scan_request *request,
                        const sm_encoding *encoding);
 
-/* The values of `element` lie in the source, and are not yet decoded. */
-void sm_findings_add(sm_findings *findings, const sm_element *element);
+/* The values of `element` lie in the source, not yet decoded. `state` is its parent's. */
+void sm_findings_add(sm_findings *findings, const sm_element *element, uint32_t state);
+
+/* Follows for an HTML element whose content is `raw` text. */
+void sm_findings_add_raw(sm_findings *findings, const sm_element *element, sm_str raw);
+
+/* An attribute's value with its white space collapsed; absent if the element lacks it. */
+sm_str sm_findings_text(sm_findings *findings, const sm_element *element, sm_attribute attribute,
+                        size_t max_characters);
 
 /* NULL if memory ran out on the way. */
 const sm_document *sm_findings_finish(sm_findings *findings);

@@ -137,12 +137,21 @@ const sm_name sm_tag_names[SM_TAG_COUNT] = {
 
 const sm_name sm_attribute_names[SM_ATTR_COUNT] = {
     [SM_ATTR_ALT] = {SM_STR_INIT("alt"), 0},
+    [SM_ATTR_ARIA_HIDDEN] = {SM_STR_INIT("aria-hidden"), 0},
+    [SM_ATTR_ARIA_LABEL] = {SM_STR_INIT("aria-label"), 0},
+    [SM_ATTR_AS] = {SM_STR_INIT("as"), 0},
+    [SM_ATTR_BACKGROUND] = {SM_STR_INIT("background"), 0},
     [SM_ATTR_CHARSET] = {SM_STR_INIT("charset"), 0},
     [SM_ATTR_COLOR] = {SM_STR_INIT("color"), 0},
     [SM_ATTR_CONTENT] = {SM_STR_INIT("content"), 0},
     [SM_ATTR_DATA] = {SM_STR_INIT("data"), 0},
+    [SM_ATTR_DATA_LAZY_SRC] = {SM_STR_INIT("data-lazy-src"), 0},
+    [SM_ATTR_DATA_ORIGINAL] = {SM_STR_INIT("data-original"), 0},
+    [SM_ATTR_DATA_SRC] = {SM_STR_INIT("data-src"), 0},
+    [SM_ATTR_DATA_SRCSET] = {SM_STR_INIT("data-srcset"), 0},
     [SM_ATTR_ENCODING] = {SM_STR_INIT("encoding"), 0},
     [SM_ATTR_FACE] = {SM_STR_INIT("face"), 0},
+    [SM_ATTR_HEIGHT] = {SM_STR_INIT("height"), 0},
     [SM_ATTR_HREF] = {SM_STR_INIT("href"), 0},
     [SM_ATTR_HREFLANG] = {SM_STR_INIT("hreflang"), 0},
     [SM_ATTR_HTTP_EQUIV] = {SM_STR_INIT("http-equiv"), 0},
@@ -151,17 +160,22 @@ const sm_name sm_attribute_names[SM_ATTR_COUNT] = {
     [SM_ATTR_LANG] = {SM_STR_INIT("lang"), 0},
     [SM_ATTR_NAME] = {SM_STR_INIT("name"), 0},
     [SM_ATTR_POSTER] = {SM_STR_INIT("poster"), 0},
+    [SM_ATTR_PROPERTY] = {SM_STR_INIT("property"), 0},
     [SM_ATTR_REL] = {SM_STR_INIT("rel"), 0},
+    [SM_ATTR_ROLE] = {SM_STR_INIT("role"), 0},
+    [SM_ATTR_SHADOWROOTMODE] = {SM_STR_INIT("shadowrootmode"), 0},
     [SM_ATTR_SIZE] = {SM_STR_INIT("size"), 0},
     [SM_ATTR_SRC] = {SM_STR_INIT("src"), 0},
     [SM_ATTR_SRCSET] = {SM_STR_INIT("srcset"), 0},
+    [SM_ATTR_STYLE] = {SM_STR_INIT("style"), 0},
     [SM_ATTR_TYPE] = {SM_STR_INIT("type"), 0},
+    [SM_ATTR_WIDTH] = {SM_STR_INIT("width"), 0},
     [SM_ATTR_XLINK_HREF] = {SM_STR_INIT("xlink:href"), 0},
     [SM_ATTR_XML_LANG] = {SM_STR_INIT("xml:lang"), 0},
 };
 
 _Static_assert(SM_TAG_COUNT <= UINT8_MAX, "a slot holds a place in one byte");
-_Static_assert(SM_ATTR_COUNT <= 32, "an element has one bit for each attribute");
+_Static_assert(SM_ATTR_COUNT <= 64, "an element has one bit for each attribute");
 
 static bool fill_without_collision(sm_name_index *index, size_t count)
 {

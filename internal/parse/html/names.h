@@ -32,10 +32,13 @@ typedef enum sm_tag {
 
 typedef enum sm_attribute {
     SM_ATTR_OTHER,
-    SM_ATTR_ALT, SM_ATTR_CHARSET, SM_ATTR_COLOR, SM_ATTR_CONTENT, SM_ATTR_DATA, SM_ATTR_ENCODING,
-    SM_ATTR_FACE, SM_ATTR_HREF, SM_ATTR_HREFLANG, SM_ATTR_HTTP_EQUIV, SM_ATTR_ID,
-    SM_ATTR_IMAGESRCSET, SM_ATTR_LANG, SM_ATTR_NAME, SM_ATTR_POSTER, SM_ATTR_REL, SM_ATTR_SIZE,
-    SM_ATTR_SRC, SM_ATTR_SRCSET, SM_ATTR_TYPE, SM_ATTR_XLINK_HREF, SM_ATTR_XML_LANG,
+    SM_ATTR_ALT, SM_ATTR_ARIA_HIDDEN, SM_ATTR_ARIA_LABEL, SM_ATTR_AS, SM_ATTR_BACKGROUND,
+    SM_ATTR_CHARSET, SM_ATTR_COLOR, SM_ATTR_CONTENT, SM_ATTR_DATA, SM_ATTR_DATA_LAZY_SRC,
+    SM_ATTR_DATA_ORIGINAL, SM_ATTR_DATA_SRC, SM_ATTR_DATA_SRCSET, SM_ATTR_ENCODING, SM_ATTR_FACE,
+    SM_ATTR_HEIGHT, SM_ATTR_HREF, SM_ATTR_HREFLANG, SM_ATTR_HTTP_EQUIV, SM_ATTR_ID,
+    SM_ATTR_IMAGESRCSET, SM_ATTR_LANG, SM_ATTR_NAME, SM_ATTR_POSTER, SM_ATTR_PROPERTY, SM_ATTR_REL,
+    SM_ATTR_ROLE, SM_ATTR_SHADOWROOTMODE, SM_ATTR_SIZE, SM_ATTR_SRC, SM_ATTR_SRCSET, SM_ATTR_STYLE,
+    SM_ATTR_TYPE, SM_ATTR_WIDTH, SM_ATTR_XLINK_HREF, SM_ATTR_XML_LANG,
     SM_ATTR_COUNT
 } sm_attribute;
 /* clang-format on */
@@ -74,7 +77,7 @@ extern const sm_name sm_attribute_names[SM_ATTR_COUNT];
 typedef struct sm_element {
     sm_tag tag;
     sm_namespace space;
-    uint32_t present; /* a bit for each sm_attribute */
+    uint64_t present; /* a bit for each sm_attribute */
     sm_str values[SM_ATTR_COUNT];
 } sm_element;
 
@@ -93,7 +96,7 @@ static inline sm_str sm_element_get(const sm_element *element, sm_attribute attr
 static inline void sm_element_add(sm_element *element, sm_attribute attribute, sm_str value)
 {
     element->values[attribute * !sm_element_has(element, attribute)] = value;
-    element->present |= UINT32_C(1) << attribute;
+    element->present |= UINT64_C(1) << attribute;
 }
 
 #define SM_GOLDEN_MULTIPLIER UINT64_C(0x9E3779B97F4A7C15)

@@ -38,6 +38,8 @@ struct sm_scanner {
 
     sm_buf text;      /* room for the visible text, which ends at the skimmer's `text_end` */
     sm_buf utf8_text; /* the same, if it had to be converted */
+    sm_buf spans;     /* of sm_text_span */
+    uint32_t setting; /* of the last span */
     sm_parser parser;
     sm_skimmer skimmer;
 };
@@ -59,6 +61,7 @@ void sm_scanner_free(sm_scanner *scanner)
     sm_findings_deinit(&scanner->findings);
     sm_buf_deinit(&scanner->text);
     sm_buf_deinit(&scanner->utf8_text);
+    sm_buf_deinit(&scanner->spans);
     free(scanner);
 }
 
@@ -147,15 +150,31 @@ static void add_separator(sm_scanner *scanner, sm_tag tag)
     *scanner->skimmer.text_end++ = separates ? SM_WORD_BREAK : SM_WORD_JOIN;
 }
 
-static void read_raw_element(sm_scanner *scanner, sm_tag tag, sm_str raw)
+/* Starts a span at the end of the text. The one before it ends there. */
+static void add_span(sm_scanner *scanner)
 {
-    sm_findings *findings = &scanner->findings;
-    if (tag != SM_TAG_TITLE && !sm_tag_hides_text(tag))
-        add_text(scanner, raw, sm_raw_text_kind(tag));
-    else if (tag == SM_TAG_TITLE && !findings->document.title.ptr &&
-             !is_in(scanner, SM_IN_TEMPLATE))
-        findings->document.title =
-            sm_text_collapse(&findings->decoder, raw, SM_TEXT_RCDATA, SM_MAX_FIELD_TEXT);
+    scanner->setting = sm_tree_state(&scanner->parser.tree) & SM_STATE_SETTING;
+    sm_text_span span = {.text.ptr = scanner->skimmer.text_end,
+                         .region = sm_state_region(scanner->setting),
+                         .in_noscript = scanner->setting & SM_IN_NOSCRIPT,
+                         .is_tooltip = scanner->setting & SM_IN_TOOLTIP};
+    sm_buf_append(&scanner->spans, &span, sizeof span);
+}
+
+/* The head ends at the first text, or the first tag, that cannot stand in it. */
+static void watch_for_body(sm_scanner *scanner, const sm_token *token)
+{
+    if (scanner->findings.in_body || is_in(scanner, SM_IN_TEMPLATE | SM_IN_NOSCRIPT))
+        return;
+    scanner->findings.in_body = sm_str_trim(token->text_before).len ||
+                                (token->kind == SM_TOKEN_START_TAG &&
+                                 !(sm_tag_names[token->element.tag].traits & SM_IS_METADATA));
+}
+
+static void add_text_before(sm_scanner *scanner, const sm_token *token)
+{
+    watch_for_body(scanner, token);
+    add_text(scanner, token->text_before, SM_TEXT_DATA);
 }
 
 /* The standard's "change the encoding". */
@@ -180,8 +199,9 @@ static capture *record_element(sm_scanner *scanner, const sm_element *element)
 {
     sm_findings *findings = &scanner->findings;
     size_t index = findings->document.target_count;
-    sm_findings_add(findings, element);
-    bool has_target = findings->document.target_count > index;
+    sm_findings_add(findings, element, sm_tree_state(&scanner->parser.tree));
+    bool has_target =
+        findings->document.target_count > index && !sm_findings_target(findings, index)->is_extra;
 
     if (element->tag == SM_TAG_A && has_target) {
         scanner->link_index = index;
@@ -191,8 +211,9 @@ static capture *record_element(sm_scanner *scanner, const sm_element *element)
         findings->document.h1 = SM_STR("");
         return &scanner->heading;
     }
-    if (has_target && scanner->link.depth && !current_link(scanner)->alt.len)
-        current_link(scanner)->alt = sm_findings_target(findings, index)->alt;
+    if (element->tag == SM_TAG_IMG && scanner->link.depth && !current_link(scanner)->alt.len)
+        current_link(scanner)->alt =
+            sm_findings_text(findings, element, SM_ATTR_ALT, SM_MAX_LINK_TEXT);
     return NULL;
 }
 
@@ -203,8 +224,12 @@ static void open_element(sm_scanner *scanner, const sm_token *token, capture *wa
     sm_opening opening = sm_parser_open(&scanner->parser, token, &raw);
     if (opening == SM_OPENING_OPEN && wanted)
         start_capture(scanner, wanted);
-    if (token->element.space == SM_NS_HTML && (sm_tag_names[tag].traits & SM_IS_RAW))
-        read_raw_element(scanner, tag, raw);
+    if (token->element.space == SM_NS_HTML && (sm_tag_names[tag].traits & SM_IS_RAW) &&
+        !is_in(scanner, SM_IN_TEMPLATE)) {
+        sm_findings_add_raw(&scanner->findings, &token->element, raw);
+        if (tag != SM_TAG_TITLE && !sm_tag_hides_text(tag))
+            add_text(scanner, raw, sm_raw_text_kind(tag));
+    }
     if (opening == SM_OPENING_RAW) {
         sm_token end_tag;
         sm_tokenizer_next(&scanner->parser.tokenizer, &end_tag);
@@ -216,7 +241,7 @@ static void on_start_tag(void *context, sm_token *token)
 {
     sm_scanner *scanner = context;
     const sm_element *element = &token->element;
-    add_text(scanner, token->text_before, SM_TEXT_DATA);
+    add_text_before(scanner, token);
     if (element->tag == SM_TAG_A && !is_in(scanner, SM_IN_TEMPLATE))
         end_link(scanner);
     if (!sm_tree_prepare(&scanner->parser.tree, token)) {
@@ -239,7 +264,7 @@ static void on_end_tag(void *context, const sm_token *token)
 {
     sm_scanner *scanner = context;
     sm_tag tag = token->element.tag;
-    add_text(scanner, token->text_before, SM_TEXT_DATA);
+    add_text_before(scanner, token);
     unsigned closed = sm_tree_close(&scanner->parser.tree, token);
     if (tag == SM_TAG_A && (closed == scanner->link.depth || scanner->link_reopens))
         end_link(scanner);
@@ -253,7 +278,7 @@ static void on_end_tag(void *context, const sm_token *token)
 static void on_other_token(void *context, const sm_token *token)
 {
     sm_scanner *scanner = context;
-    add_text(scanner, token->text_before, SM_TEXT_DATA);
+    add_text_before(scanner, token);
     add_separator(scanner, SM_TAG_OTHER);
     if (token->kind == SM_TOKEN_CDATA) {
         add_text(scanner, token->cdata, SM_TEXT_RAW);
@@ -266,7 +291,10 @@ static bool before_token(void *context)
     sm_scanner *scanner = context;
     if (scanner->must_decode_again || scanner->findings.document.has_more_targets)
         return false;
-    if (scanner->may_skim && !scanner->link_reopens && !is_in(scanner, HIDES_TEXT))
+    if ((sm_tree_state(&scanner->parser.tree) & SM_STATE_SETTING) != scanner->setting)
+        add_span(scanner);
+    if (scanner->may_skim && scanner->findings.in_body && !scanner->link_reopens &&
+        !is_in(scanner, HIDES_TEXT))
         sm_skim(&scanner->skimmer);
     return true;
 }
@@ -287,8 +315,10 @@ static bool run_pass(sm_scanner *scanner, const sm_scan_request *request)
     if (!text)
         return false;
     sm_parser_start(&scanner->parser, source, request->is_xhtml);
-    sm_skimmer_start(&scanner->skimmer, text, request->wants_places);
+    sm_skimmer_start(&scanner->skimmer, text, request->wants_places || request->wants_extras);
     scanner->may_skim = !request->is_xhtml && !request->reads_every_tag;
+    sm_buf_release(&scanner->spans, KEPT_BYTES);
+    add_span(scanner);
     sm_parser_run(&scanner->parser, &handlers, scanner);
 
     scanner->parser.tree.depth = 0;
@@ -296,21 +326,42 @@ static bool run_pass(sm_scanner *scanner, const sm_scan_request *request)
     scanner->link_reopens = false;
     memset(scanner->skimmer.text_end, 0, SM_VISIBLE_PADDING);
     findings->document.text = sm_str_between(text, scanner->skimmer.text_end);
-    return true;
+    return !scanner->spans.failed;
 }
 
 /* False if memory ran out. */
-static bool convert_text(sm_scanner *scanner)
+static bool convert_text(sm_scanner *scanner, sm_text_span *spans, size_t count)
 {
-    sm_findings *findings = &scanner->findings;
     sm_buf *out = &scanner->utf8_text;
-    sm_buf_release(out, KEPT_BYTES);
-    if (!sm_text_needs_conversion(&findings->decoder, findings->document.text))
-        return true;
-    sm_converter_decode(&findings->decoder.converter, findings->document.text, out);
-    sm_buf_reserve(out, SM_VISIBLE_PADDING);
-    findings->document.text = sm_buf_str(out);
-    return !out->failed;
+    for (size_t i = 0; i < count; i++) {
+        size_t before = out->len;
+        sm_converter_decode(&scanner->findings.decoder.converter, spans[i].text, out);
+        spans[i].text.len = out->len - before;
+    }
+    char *padding = sm_buf_reserve(out, SM_VISIBLE_PADDING);
+    if (out->failed)
+        return false;
+    memset(padding, 0, SM_VISIBLE_PADDING);
+    scanner->findings.document.text = sm_buf_str(out);
+    for (size_t i = 0, start = 0; i < count; start += spans[i++].text.len)
+        spans[i].text.ptr = out->data + start;
+    return true;
+}
+
+/* Ends the spans, and makes the text UTF-8. False if memory ran out. */
+static bool finish_text(sm_scanner *scanner)
+{
+    sm_document *document = &scanner->findings.document;
+    sm_text_span *spans = (sm_text_span *)scanner->spans.data;
+    document->spans = spans;
+    document->span_count = scanner->spans.len / sizeof *spans;
+    const char *end = scanner->skimmer.text_end;
+    for (size_t i = document->span_count; i--; end = spans[i].text.ptr)
+        spans[i].text = sm_str_between(spans[i].text.ptr, end);
+
+    sm_buf_release(&scanner->utf8_text, KEPT_BYTES);
+    return !sm_text_needs_conversion(&scanner->findings.decoder, document->text) ||
+           convert_text(scanner, spans, document->span_count);
 }
 
 static void choose_encoding(sm_scanner *scanner, sm_scan_request *request)
@@ -336,7 +387,7 @@ const sm_document *sm_scan(sm_scanner *scanner, const sm_scan_request *request)
         if (!run_pass(scanner, &without_bom))
             return NULL;
     } while (scanner->must_decode_again);
-    return convert_text(scanner) ? sm_findings_finish(&scanner->findings) : NULL;
+    return finish_text(scanner) ? sm_findings_finish(&scanner->findings) : NULL;
 }
 
 const sm_encoding *sm_scanner_encoding(sm_scanner *scanner)

@@ -20,7 +20,10 @@ typedef struct sm_scan_request {
     sm_str body;
     sm_str charset; /* the Content-Type's parameter, if any */
     bool is_xhtml;
-    bool wants_places; /* anchors, lines and alt texts */
+    bool wants_places; /* anchors and lines, and the alt text of every image */
+    bool wants_extras; /* the targets that are `is_extra` */
+    bool wants_audit;  /* `json_ld` and `lacks_alt` */
+    sm_list agents;    /* the crawlers whose own meta robots are kept */
     size_t max_targets;
     bool reads_every_tag; /* gives the same result more slowly, for tests to compare */
 } sm_scan_request;
@@ -32,8 +35,22 @@ typedef struct sm_target {
     sm_str rel;  /* of a link, else empty */
     sm_str alt;  /* the element's, or that of the first image in a link; may be absent */
     sm_target_kind kind;
+    sm_resource expects;
+    sm_region region;
     uint32_t line;
+    bool is_extra; /* by sm_target_next_extra_rule, or in CSS */
+    bool in_head;
+    bool in_noscript;
+    bool lacks_alt; /* an image that needs a text alternative, and has none */
 } sm_target;
+
+/* A stretch of the visible text that lies in one setting. */
+typedef struct sm_text_span {
+    sm_str text;
+    sm_region region;
+    bool in_noscript;
+    bool is_tooltip;
+} sm_text_span;
 
 /* All text is UTF-8, and absent if the document lacks it. */
 typedef struct sm_document {
@@ -41,13 +58,19 @@ typedef struct sm_document {
     sm_str h1;
     sm_str lang;
     sm_str description;
-    sm_str robots; /* every meta robots and meta sitemapper, joined by ", " */
+    sm_str robots; /* every meta robots; then "; AGENT: CONTENT" for each of an agent */
     sm_str base;
     sm_str text; /* what a reader sees, in the form that parse/html/visible.h describes */
+    const sm_text_span *spans; /* they add up to `text` */
+    size_t span_count;
     const sm_target *targets;
     size_t target_count;
     const sm_str *anchors;
     size_t anchor_count;
+    const sm_str *json_ld; /* the text of each such script */
+    size_t json_ld_count;
+    uint32_t h1_count;
+    uint32_t script_count; /* of those that a browser would run */
     bool is_xhtml;
     bool has_more_targets;       /* the scan stopped at `max_targets` */
     const char *missing_charset; /* the document's encoding, if iconv lacks it */

@@ -46,10 +46,19 @@ typedef struct carries {
     bool in_doubt;
 } carries;
 
+/* Where a role attribute may start: at "r?l?" in any case, before a '=' or a space. */
+SM_ALWAYS_INLINE uint64_t find_roles(sm_isa isa, const char *at, uint64_t before_values)
+{
+    return (sm_mask_equal(isa, at, 'r') | sm_mask_equal(isa, at, 'R')) &
+           (sm_mask_equal(isa, at + 2, 'l') | sm_mask_equal(isa, at + 2, 'L')) &
+           ~(~before_values >> 4);
+}
+
 /*
  * The first '>' after a '<' ends the tag unless it lies in a quoted value. It is left out if it
  * may: if the last '"' before it could open a value, or any apostrophe could, or another '<' comes
  * between. That depends on nothing before the '<', so scripts and comments cannot mislead it.
+ * It is also left out if the tag may have an attribute that the parser has to see.
  */
 SM_ALWAYS_INLINE uint64_t find_brackets(sm_isa isa, const char *at, bool stops_at_values,
                                         carries *carry)
@@ -62,7 +71,9 @@ SM_ALWAYS_INLINE uint64_t find_brackets(sm_isa isa, const char *at, bool stops_a
     uint64_t value_starts = before_values << 1 | carry->value_may_start;
     carry->value_may_start = before_values >> 63;
 
-    uint64_t doubts = stops_at_values ? equals : sm_mask_equal(isa, at, '\'') & value_starts;
+    uint64_t doubts = equals;
+    if (!stops_at_values)
+        doubts = (sm_mask_equal(isa, at, '\'') & value_starts) | find_roles(isa, at, before_values);
     uint64_t brackets = opens | closes;
     closes &= sm_mask_next(opens, brackets, &carry->in_tag);
     closes &= ~sm_mask_next(quotes & value_starts, brackets | quotes, &carry->in_quotes);

@@ -1,11 +1,6 @@
 #include "parse/html/targets.h"
 
-enum {
-    MOST_RULES = 4
-};
-
-/* An element's rules, up to one with SM_ATTR_OTHER. */
-typedef sm_target_rule rule_list[MOST_RULES + 1];
+#define ICON_RELS "icon apple-touch-icon apple-touch-icon-precomposed mask-icon"
 
 static bool separates_words(char c)
 {
@@ -30,24 +25,77 @@ static bool has_rel(const sm_element *element, sm_str word)
     return sm_words_contain(sm_element_get(element, SM_ATTR_REL), word);
 }
 
-static bool loads_asset(const sm_element *link)
+/* `words` are separated by spaces. */
+static bool has_any(sm_str list, const char *words)
 {
-    static const sm_str rels[] = {
-        SM_STR_INIT("stylesheet"),       SM_STR_INIT("icon"),
-        SM_STR_INIT("preload"),          SM_STR_INIT("modulepreload"),
-        SM_STR_INIT("apple-touch-icon"), SM_STR_INIT("apple-touch-icon-precomposed"),
-        SM_STR_INIT("mask-icon"),
-    };
-    for (size_t i = 0; i < SM_COUNT(rels); i++) {
-        if (has_rel(link, rels[i]))
+    for (sm_str rest = sm_str_of(words); rest.ptr;) {
+        if (sm_words_contain(list, sm_str_cut(&rest, ' ')))
             return true;
     }
     return false;
 }
 
+static bool has_any_rel(const sm_element *link, const char *words)
+{
+    return has_any(sm_element_get(link, SM_ATTR_REL), words);
+}
+
+static bool loads_asset(const sm_element *link)
+{
+    return has_any_rel(link, "stylesheet preload modulepreload " ICON_RELS);
+}
+
 static bool is_canonical(const sm_element *link)
 {
     return has_rel(link, SM_STR("canonical"));
+}
+
+static bool is_next(const sm_element *link)
+{
+    return has_rel(link, SM_STR("next"));
+}
+
+static bool is_previous(const sm_element *link)
+{
+    return has_rel(link, SM_STR("prev")) || has_rel(link, SM_STR("previous"));
+}
+
+static bool is_feed(const sm_element *link)
+{
+    return has_rel(link, SM_STR("alternate")) &&
+           has_any(sm_element_get(link, SM_ATTR_TYPE),
+                   "application/rss+xml application/atom+xml application/feed+json");
+}
+
+static bool is_manifest(const sm_element *link)
+{
+    return has_rel(link, SM_STR("manifest"));
+}
+
+static bool loads_on_demand(const sm_element *link)
+{
+    bool is_version = has_rel(link, SM_STR("alternate")) && !sm_element_has(link, SM_ATTR_TYPE) &&
+                      !sm_element_has(link, SM_ATTR_HREFLANG);
+    return is_version || has_any_rel(link, "prefetch amphtml author help license search image_src "
+                                           "apple-touch-startup-image");
+}
+
+/* Pages write Open Graph's properties as names, and Twitter's names as properties. */
+static bool names_any(const sm_element *meta, const char *words)
+{
+    return has_any(sm_element_get(meta, SM_ATTR_PROPERTY), words) ||
+           has_any(sm_element_get(meta, SM_ATTR_NAME), words);
+}
+
+static bool is_preview_image(const sm_element *meta)
+{
+    return names_any(meta,
+                     "og:image og:image:url og:image:secure_url twitter:image twitter:image:src");
+}
+
+static bool is_preview_player(const sm_element *meta)
+{
+    return names_any(meta, "og:video og:video:url og:video:secure_url og:audio twitter:player");
 }
 
 static bool is_translation(const sm_element *link)
@@ -71,51 +119,103 @@ static bool lacks_href(const sm_element *element)
 }
 
 /* clang-format off */
-#define ALWAYS(attribute, kind)     {SM_ATTR_##attribute, SM_TARGET_##kind, NULL}
-#define WHEN(attribute, kind, test) {SM_ATTR_##attribute, SM_TARGET_##kind, test}
+#define RULES(...) (const sm_target_rule[]){__VA_ARGS__, {SM_ATTR_OTHER}}
+#define WHEN(attribute, kind, expects, test) \
+    {SM_ATTR_##attribute, SM_TARGET_##kind, SM_RESOURCE_##expects, test}
+#define ALWAYS(attribute, kind, expects) WHEN(attribute, kind, expects, NULL)
+
+#define IMAGE_RULES RULES(ALWAYS(SRC, ASSET, IMAGE), ALWAYS(SRCSET, SRCSET, IMAGE))
+#define SVG_RULES(kind, expects) \
+    RULES(ALWAYS(HREF, kind, expects), WHEN(XLINK_HREF, kind, expects, lacks_href))
 
 /* An HTML element here also needs the trait SM_IS_SOUGHT or SM_IS_RAW. */
-static const rule_list rules[][SM_TAG_COUNT] = {
+static const sm_target_rule *const usual_rules[SM_NS_MATHML + 1][SM_TAG_COUNT] = {
     [SM_NS_HTML] = {
-        [SM_TAG_A]      = {ALWAYS(HREF, LINK)},
-        [SM_TAG_AREA]   = {ALWAYS(HREF, LINK)},
-        [SM_TAG_FRAME]  = {ALWAYS(SRC, FRAME)},
-        [SM_TAG_IFRAME] = {ALWAYS(SRC, FRAME)},
-        [SM_TAG_META]   = {WHEN(CONTENT, REFRESH, is_refresh)},
-        [SM_TAG_LINK]   = {WHEN(HREF, ASSET, loads_asset),
-                           WHEN(IMAGESRCSET, SRCSET, loads_asset),
-                           WHEN(HREF, CANONICAL, is_canonical),
-                           WHEN(HREF, ALTERNATE, is_translation)},
-        [SM_TAG_SCRIPT] = {ALWAYS(SRC, ASSET)},
-        [SM_TAG_IMG]    = {ALWAYS(SRC, ASSET), ALWAYS(SRCSET, SRCSET)},
-        [SM_TAG_IMAGE]  = {ALWAYS(SRC, ASSET), ALWAYS(SRCSET, SRCSET)},
-        [SM_TAG_SOURCE] = {ALWAYS(SRC, ASSET), ALWAYS(SRCSET, SRCSET)},
-        [SM_TAG_INPUT]  = {WHEN(SRC, ASSET, is_image_button)},
-        [SM_TAG_VIDEO]  = {ALWAYS(SRC, ASSET), ALWAYS(POSTER, ASSET)},
-        [SM_TAG_AUDIO]  = {ALWAYS(SRC, ASSET)},
-        [SM_TAG_TRACK]  = {ALWAYS(SRC, ASSET)},
-        [SM_TAG_EMBED]  = {ALWAYS(SRC, ASSET)},
-        [SM_TAG_OBJECT] = {ALWAYS(DATA, ASSET)},
+        [SM_TAG_A]      = RULES(ALWAYS(HREF, LINK, ANY)),
+        [SM_TAG_AREA]   = RULES(ALWAYS(HREF, LINK, ANY)),
+        [SM_TAG_FRAME]  = RULES(ALWAYS(SRC, FRAME, ANY)),
+        [SM_TAG_IFRAME] = RULES(ALWAYS(SRC, FRAME, ANY)),
+        [SM_TAG_META]   = RULES(WHEN(CONTENT, REFRESH, ANY, is_refresh)),
+        [SM_TAG_LINK]   = RULES(WHEN(HREF, ASSET, ANY, loads_asset),
+                                WHEN(IMAGESRCSET, SRCSET, IMAGE, loads_asset),
+                                WHEN(HREF, CANONICAL, ANY, is_canonical),
+                                WHEN(HREF, ALTERNATE, ANY, is_translation),
+                                WHEN(HREF, NEXT, ANY, is_next),
+                                WHEN(HREF, PREVIOUS, ANY, is_previous)),
+        [SM_TAG_SCRIPT] = RULES(ALWAYS(SRC, ASSET, SCRIPT)),
+        [SM_TAG_IMG]    = IMAGE_RULES,
+        [SM_TAG_IMAGE]  = IMAGE_RULES,
+        [SM_TAG_SOURCE] = RULES(ALWAYS(SRC, ASSET, MEDIA), ALWAYS(SRCSET, SRCSET, IMAGE)),
+        [SM_TAG_INPUT]  = RULES(WHEN(SRC, ASSET, IMAGE, is_image_button)),
+        [SM_TAG_VIDEO]  = RULES(ALWAYS(SRC, ASSET, MEDIA), ALWAYS(POSTER, ASSET, IMAGE)),
+        [SM_TAG_AUDIO]  = RULES(ALWAYS(SRC, ASSET, MEDIA)),
+        [SM_TAG_TRACK]  = RULES(ALWAYS(SRC, ASSET, MEDIA)),
+        [SM_TAG_EMBED]  = RULES(ALWAYS(SRC, ASSET, ANY)),
+        [SM_TAG_OBJECT] = RULES(ALWAYS(DATA, ASSET, ANY)),
     },
     [SM_NS_SVG] = {
-        [SM_TAG_A]      = {ALWAYS(HREF, LINK), WHEN(XLINK_HREF, LINK, lacks_href)},
-        [SM_TAG_IMAGE]  = {ALWAYS(HREF, ASSET), WHEN(XLINK_HREF, ASSET, lacks_href)},
-        [SM_TAG_SCRIPT] = {ALWAYS(HREF, ASSET), WHEN(XLINK_HREF, ASSET, lacks_href)},
-        [SM_TAG_USE]    = {ALWAYS(HREF, ASSET), WHEN(XLINK_HREF, ASSET, lacks_href)},
+        [SM_TAG_A]      = SVG_RULES(LINK, ANY),
+        [SM_TAG_IMAGE]  = SVG_RULES(ASSET, IMAGE),
+        [SM_TAG_SCRIPT] = SVG_RULES(ASSET, SCRIPT),
+        [SM_TAG_USE]    = SVG_RULES(ASSET, IMAGE),
     },
+};
+
+static const sm_target_rule *const extra_rules[SM_TAG_COUNT] = {
+    [SM_TAG_META]   = RULES(WHEN(CONTENT, ASSET, IMAGE, is_preview_image),
+                            WHEN(CONTENT, ASSET, ANY, is_preview_player)),
+    [SM_TAG_LINK]   = RULES(WHEN(HREF, ASSET, FEED, is_feed),
+                            WHEN(HREF, ASSET, MANIFEST, is_manifest),
+                            WHEN(HREF, ASSET, ANY, loads_on_demand)),
+    [SM_TAG_IMG]    = RULES(ALWAYS(DATA_SRC, LAZY, IMAGE), ALWAYS(DATA_LAZY_SRC, LAZY, IMAGE),
+                            ALWAYS(DATA_ORIGINAL, LAZY, IMAGE),
+                            ALWAYS(DATA_SRCSET, LAZY_SRCSET, IMAGE)),
+    [SM_TAG_SOURCE] = RULES(ALWAYS(DATA_SRC, LAZY, MEDIA), ALWAYS(DATA_SRCSET, LAZY_SRCSET, IMAGE)),
+    [SM_TAG_VIDEO]  = RULES(ALWAYS(DATA_SRC, LAZY, MEDIA)),
+    [SM_TAG_IFRAME] = RULES(ALWAYS(DATA_SRC, LAZY, ANY)),
+    [SM_TAG_BODY]   = RULES(ALWAYS(BACKGROUND, ASSET, IMAGE)),
+    [SM_TAG_TABLE]  = RULES(ALWAYS(BACKGROUND, ASSET, IMAGE)),
+    [SM_TAG_TD]     = RULES(ALWAYS(BACKGROUND, ASSET, IMAGE)),
 };
 /* clang-format on */
 
-const sm_target_rule *sm_target_next_rule(const sm_element *element, const sm_target_rule *previous)
+static const sm_target_rule *first_that_applies(const sm_element *element,
+                                                const sm_target_rule *rule)
 {
-    if (element->space >= SM_COUNT(rules))
-        return NULL;
-    const sm_target_rule *rule = previous ? previous + 1 : rules[element->space][element->tag];
-    for (; rule->attribute != SM_ATTR_OTHER; rule++) {
+    for (; rule && rule->attribute != SM_ATTR_OTHER; rule++) {
         if (sm_element_has(element, rule->attribute) && (!rule->applies || rule->applies(element)))
             return rule;
     }
     return NULL;
+}
+
+const sm_target_rule *sm_target_next_rule(const sm_element *element, const sm_target_rule *previous)
+{
+    return first_that_applies(element,
+                              previous ? previous + 1 : usual_rules[element->space][element->tag]);
+}
+
+const sm_target_rule *sm_target_next_extra_rule(const sm_element *element,
+                                                const sm_target_rule *previous)
+{
+    if (element->space != SM_NS_HTML)
+        return NULL;
+    return first_that_applies(element, previous ? previous + 1 : extra_rules[element->tag]);
+}
+
+sm_resource sm_target_expects(const sm_element *element, const sm_target_rule *rule)
+{
+    if (element->tag != SM_TAG_LINK || rule->kind != SM_TARGET_ASSET || rule->expects)
+        return rule->expects;
+    sm_str as = sm_element_get(element, SM_ATTR_AS);
+    if (has_any_rel(element, "stylesheet") || has_any(as, "style"))
+        return SM_RESOURCE_STYLE;
+    if (has_any_rel(element, "modulepreload") || has_any(as, "script worker"))
+        return SM_RESOURCE_SCRIPT;
+    if (has_any(as, "font audio video track"))
+        return SM_RESOURCE_MEDIA;
+    bool is_image = has_any(as, "image") || has_any_rel(element, ICON_RELS " image_src");
+    return is_image ? SM_RESOURCE_IMAGE : SM_RESOURCE_ANY;
 }
 
 /* Removes the bytes at the start of `rest` that pass `test`, and returns them. */
@@ -194,4 +294,12 @@ sm_str sm_refresh_url(sm_str content)
     }
     sm_str url = unquote(rest);
     return url.len ? url : SM_ABSENT;
+}
+
+bool sm_refresh_is_instant(sm_str content)
+{
+    sm_str rest = sm_str_trim(content);
+    while (skip(&rest, SM_STR("0")))
+        continue;
+    return !take_while(&rest, sm_is_digit).len; /* a fraction is ignored */
 }

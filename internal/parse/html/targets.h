@@ -3,6 +3,7 @@
 #define SM_HTML_TARGETS_H
 
 #include "parse/html/names.h"
+#include "sitemapper/page.h"
 
 typedef enum sm_target_kind {
     SM_TARGET_LINK,
@@ -12,17 +13,29 @@ typedef enum sm_target_kind {
     SM_TARGET_SRCSET, /* assets: see sm_srcset_next */
     SM_TARGET_CANONICAL,
     SM_TARGET_ALTERNATE, /* the page in the language of its hreflang */
+    SM_TARGET_NEXT,
+    SM_TARGET_PREVIOUS,
+    SM_TARGET_LAZY, /* an asset that a script will load, unless it is a pattern for URLs */
+    SM_TARGET_LAZY_SRCSET,
+    SM_TARGET_CSS, /* assets, in a style sheet or attribute */
 } sm_target_kind;
 
 typedef struct sm_target_rule {
     sm_attribute attribute;
     sm_target_kind kind;
+    sm_resource expects;                        /* but see sm_target_expects */
     bool (*applies)(const sm_element *element); /* NULL for always */
 } sm_target_rule;
 
 /* The rule after `previous`, or after NULL the first, by which `element` names a target. */
 const sm_target_rule *sm_target_next_rule(const sm_element *element,
                                           const sm_target_rule *previous);
+
+/* The same for what only scripts, feed readers and sharing previews load. */
+const sm_target_rule *sm_target_next_extra_rule(const sm_element *element,
+                                                const sm_target_rule *previous);
+
+sm_resource sm_target_expects(const sm_element *element, const sm_target_rule *rule);
 
 /* Whether a list such as a rel has `word`, in any letter case. Spaces and commas separate. */
 bool sm_words_contain(sm_str list, sm_str word);
@@ -32,5 +45,8 @@ sm_str sm_srcset_next(sm_str *rest);
 
 /* The URL in a Refresh header or meta refresh; absent if it is malformed or only reloads. */
 sm_str sm_refresh_url(sm_str content);
+
+/* Whether its delay is under a second. */
+bool sm_refresh_is_instant(sm_str content);
 
 #endif

@@ -103,11 +103,11 @@ static const char *source_end(const sm_text_decoder *decoder)
     return decoder->source.ptr + decoder->source.len;
 }
 
-sm_str sm_text_value(sm_text_decoder *decoder, sm_str raw)
+sm_str sm_text_value(sm_text_decoder *decoder, sm_str raw, sm_text_kind kind)
 {
     if (is_plain(raw, source_end(decoder), false))
         return raw;
-    sm_str kept = sm_arena_copy(&decoder->arena, decode(decoder, raw, SM_TEXT_ATTRIBUTE));
+    sm_str kept = sm_arena_copy(&decoder->arena, decode(decoder, raw, kind));
     decoder->failed |= !kept.ptr;
     return kept;
 }

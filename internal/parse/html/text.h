@@ -34,8 +34,8 @@ sm_converter *sm_text_converter(sm_text_decoder *decoder);
 /* Appends the whole source as valid UTF-8. */
 void sm_text_add_source(sm_text_decoder *decoder, sm_buf *out);
 
-/* What an attribute's value means. `raw` lies in the source, or is absent and stays so. */
-sm_str sm_text_value(sm_text_decoder *decoder, sm_str raw);
+/* What a slice means. `raw` lies in the source, or is absent and stays so. */
+sm_str sm_text_value(sm_text_decoder *decoder, sm_str raw, sm_text_kind kind);
 
 /* What a slice of the source means, with white space collapsed and trimmed, and cut short. */
 sm_str sm_text_collapse(sm_text_decoder *decoder, sm_str raw, sm_text_kind kind,

@@ -1,6 +1,7 @@
 #include "parse/html/tree.h"
 
 #include "parse/html/media_type.h"
+#include "parse/html/regions.h"
 
 enum {
     HTML_TAG = SM_STATE_TAG | SM_STATE_SPACE, /* equals a tag only for an HTML element */
@@ -48,13 +49,15 @@ static sm_tree_effect effect_of(sm_tag tag, unsigned traits)
     set |= tag == SM_TAG_P ? IN_PARAGRAPH : 0;
     set |= tag == SM_TAG_A ? IN_LINK : 0;
     set |= is_item(tag) ? IN_ITEM : 0;
+    set |= tag == SM_TAG_ARTICLE || tag == SM_TAG_SECTION || tag == SM_TAG_MAIN ? SM_IN_SECTION : 0;
+    set |= tag == SM_TAG_NOSCRIPT ? SM_IN_NOSCRIPT : 0;
     return (sm_tree_effect){(uint32_t)INHERITED & ~ended, set | tag};
 }
 
 void sm_tree_init(sm_tree *tree)
 {
     tree->depth = 0;
-    tree->states[0] = 0;
+    tree->states[0] = SM_REGION_CONTENT << SM_STATE_REGION_SHIFT;
     for (sm_tag tag = 0; tag < SM_TAG_COUNT; tag++)
         tree->effects[tag] = effect_of(tag, sm_tag_names[tag].traits);
 }
@@ -251,6 +254,7 @@ static sm_tree_effect effect_of_foreign(const sm_element *element)
     sm_tree_effect effect = effect_of(SM_TAG_OTHER, admits == ADMITS_BREAKOUTS ? 0 : SM_IS_SCOPE);
     effect.set |= tag | element->space << SM_STATE_SPACE_SHIFT | admits;
     effect.set |= tag == SM_TAG_SCRIPT || tag == SM_TAG_STYLE ? SM_IN_CODE : 0;
+    effect.set |= tag == SM_TAG_TITLE || tag == SM_TAG_DESC ? SM_IN_TOOLTIP : 0;
     return effect;
 }
 
@@ -273,22 +277,41 @@ static void push(sm_tree *tree, sm_tree_effect effect, sm_str name)
     tree->name_hashes[tree->depth] = hash_name(state & SM_STATE_TAG, name);
 }
 
+static void open_implied_parents(sm_tree *tree, sm_tag tag)
+{
+    if ((is_cell(tag) || tag == SM_TAG_TR) && (sm_tree_state(tree) & TABLE_SCOPE))
+        push(tree, tree->effects[SM_TAG_TBODY], SM_STR("tbody"));
+    if (is_cell(tag) && !is_at(tree, tree->depth, SM_TAG_TR))
+        push(tree, tree->effects[SM_TAG_TR], SM_STR("tr"));
+}
+
+/* The content of a declarative shadow root is shown, unlike that of other templates. */
+static bool is_inert_template(const sm_element *element)
+{
+    if (element->tag != SM_TAG_TEMPLATE || element->space != SM_NS_HTML)
+        return false;
+    sm_str mode = sm_element_get(element, SM_ATTR_SHADOWROOTMODE);
+    return !sm_str_equal_nocase(mode, SM_STR("open")) &&
+           !sm_str_equal_nocase(mode, SM_STR("closed"));
+}
+
 void sm_tree_open(sm_tree *tree, sm_str name, const sm_element *element)
 {
-    sm_tag tag = element->tag;
-    if (element->space != SM_NS_HTML) {
-        push(tree, effect_of_foreign(element), name);
-        return;
-    }
-    if (is_cell(tag) || tag == SM_TAG_TR) {
-        if (sm_tree_state(tree) & TABLE_SCOPE)
-            push(tree, tree->effects[SM_TAG_TBODY], SM_STR("tbody"));
-        if (is_cell(tag) && !is_at(tree, tree->depth, SM_TAG_TR))
-            push(tree, tree->effects[SM_TAG_TR], SM_STR("tr"));
-    }
-    push(tree, tree->effects[tag], name);
-    if (tag == SM_TAG_TEMPLATE)
-        tree->states[tree->depth] |= SM_IN_TEMPLATE;
+    bool is_html = element->space == SM_NS_HTML;
+    if (is_html)
+        open_implied_parents(tree, element->tag);
+    uint32_t outer = sm_tree_state(tree);
+    push(tree, is_html ? tree->effects[element->tag] : effect_of_foreign(element), name);
+
+    uint32_t *state = &tree->states[tree->depth];
+    sm_region region = sm_region_of(element, sm_state_region(outer), outer & SM_IN_SECTION);
+    *state = (*state & ~(uint32_t)SM_STATE_REGION) | region << SM_STATE_REGION_SHIFT;
+    if (sm_element_has(element, SM_ATTR_ROLE) && sm_role_is_section(element))
+        *state |= SM_IN_SECTION;
+    if (is_inert_template(element))
+        *state |= SM_IN_TEMPLATE;
+    if ((*state ^ outer) & SM_STATE_SETTING)
+        *state |= SM_STATE_WATCHED;
 }
 
 /* The innermost element of the token's name: a foreign one, or an HTML one in no special one. */

@@ -7,6 +7,7 @@
 #define SM_HTML_TREE_H
 
 #include "parse/html/tokenizer.h"
+#include "sitemapper/page.h"
 
 enum {
     SM_TREE_MAX_DEPTH = 512, /* deeper elements become siblings, as in Chromium */
@@ -19,11 +20,19 @@ enum {
     SM_STATE_SPACE_SHIFT = 8,
     SM_STATE_SPACE = 3 << SM_STATE_SPACE_SHIFT,
     /* Bits 10 to 21 are private to tree.c. */
-    SM_STATE_WATCHED = 1 << 22, /* the caller's to set: the end tag then has no shortcut */
+    SM_STATE_WATCHED = 1 << 22, /* the end tag has no shortcut; the caller may set it too */
 
     /* Elements inherit these. */
     SM_IN_TEMPLATE = 1 << 23, /* which is no part of the document */
     SM_IN_CODE = 1 << 24,     /* an SVG script or style */
+    SM_IN_SECTION = 1 << 25,  /* an article, section or main */
+    SM_IN_NOSCRIPT = 1 << 26,
+    SM_IN_TOOLTIP = 1 << 27, /* an SVG title or desc */
+    SM_STATE_REGION_SHIFT = 28,
+    SM_STATE_REGION = 7 << SM_STATE_REGION_SHIFT,
+
+    /* What is recorded of where text stands. An element that changes it is watched. */
+    SM_STATE_SETTING = SM_IN_NOSCRIPT | SM_IN_TOOLTIP | SM_STATE_REGION,
 };
 
 /* A child's state is `(parent & keep) | set`. */
@@ -74,6 +83,11 @@ bool sm_tree_is_in_html(const sm_tree *tree, sm_tag tag);
 static inline uint32_t sm_tree_state(const sm_tree *tree)
 {
     return tree->states[tree->depth];
+}
+
+static inline sm_region sm_state_region(uint32_t state)
+{
+    return (sm_region)((state & SM_STATE_REGION) >> SM_STATE_REGION_SHIFT);
 }
 
 /* SM_TAG_OTHER also for the root and for foreign elements. One just closed can still be asked. */

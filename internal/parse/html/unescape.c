@@ -23,11 +23,10 @@ static const entity entities[] = {
 /* These spare nearly every reference the search. */
 static const struct {
     sm_str source;
-    sm_str meaning;
+    uint32_t meaning;
 } commonest[] = {
-    {SM_STR_INIT("amp;"), SM_STR_INIT("&")},       {SM_STR_INIT("lt;"), SM_STR_INIT("<")},
-    {SM_STR_INIT("gt;"), SM_STR_INIT(">")},        {SM_STR_INIT("quot;"), SM_STR_INIT("\"")},
-    {SM_STR_INIT("nbsp;"), SM_STR_INIT("\u00A0")},
+    {SM_STR_INIT("lt;"), '<'},    {SM_STR_INIT("gt;"), '>'},   {SM_STR_INIT("amp;"), '&'},
+    {SM_STR_INIT("nbsp;"), 0xA0}, {SM_STR_INIT("quot;"), '"'},
 };
 
 /* References to the C1 controls mean what windows-1252 has there. */
@@ -71,12 +70,14 @@ static const entity *match_entity(sm_str rest, size_t *length)
 }
 
 /* `rest` follows the '&'. Returns how much of it the reference takes: 0 if there is none. */
-static size_t add_named(sm_str rest, sm_text_kind kind, sm_buf *out)
+static size_t read_named(sm_str rest, sm_text_kind kind, uint32_t code_points[2])
 {
+#pragma GCC unroll 8
     for (size_t i = 0; i < SM_COUNT(commonest); i++) {
-        if (sm_str_starts_with(rest, commonest[i].source)) {
-            sm_buf_add(out, commonest[i].meaning);
-            return commonest[i].source.len;
+        sm_str source = commonest[i].source;
+        if (rest.len >= source.len && memcmp(rest.ptr, source.ptr, source.len) == 0) {
+            code_points[0] = commonest[i].meaning;
+            return source.len;
         }
     }
     size_t length;
@@ -87,9 +88,7 @@ static size_t add_named(sm_str rest, sm_text_kind kind, sm_buf *out)
                    (rest.ptr[length] == '=' || sm_is_alnum(rest.ptr[length]));
     if (runs_on && kind == SM_TEXT_ATTRIBUTE)
         return 0;
-    sm_utf8_add(out, found->code_points[0]);
-    if (found->code_points[1])
-        sm_utf8_add(out, found->code_points[1]);
+    memcpy(code_points, found->code_points, sizeof found->code_points);
     return length;
 }
 
@@ -100,8 +99,8 @@ static uint32_t meaning_of_number(uint32_t number)
     return number >= 0x80 && number < 0xA0 ? c1_meanings[number - 0x80] : number;
 }
 
-/* As add_named, where `rest` starts with '#'. */
-static size_t add_numeric(sm_str rest, sm_buf *out)
+/* As read_named, where `rest` starts with '#'. */
+static size_t read_numeric(sm_str rest, uint32_t *code_point)
 {
     bool is_hex = rest.len > 1 && sm_to_lower(rest.ptr[1]) == 'x';
     int radix = is_hex ? 16 : 10;
@@ -116,20 +115,20 @@ static size_t add_numeric(sm_str rest, sm_buf *out)
     }
     if (length == first_digit)
         return 0;
-    sm_utf8_add(out, meaning_of_number(number));
+    *code_point = meaning_of_number(number);
     return length + (length < rest.len && rest.ptr[length] == ';');
 }
 
-/* `rest` starts with '&'. Returns what follows the reference, or the '&' if that is all it is. */
-static sm_str add_reference(sm_str rest, sm_text_kind kind, sm_buf *out)
+void sm_html_reference(sm_str *rest, sm_text_kind kind, uint32_t code_points[2])
 {
-    rest = sm_str_drop(rest, 1);
+    sm_str name = sm_str_drop(*rest, 1);
     size_t length = 0;
-    if (rest.len && kind != SM_TEXT_RAW)
-        length = rest.ptr[0] == '#' ? add_numeric(rest, out) : add_named(rest, kind, out);
-    if (!length)
-        sm_buf_add_char(out, '&');
-    return sm_str_drop(rest, length);
+    code_points[0] = '&';
+    code_points[1] = 0;
+    if (name.len && kind != SM_TEXT_RAW)
+        length = name.ptr[0] == '#' ? read_numeric(name, code_points)
+                                    : read_named(name, kind, code_points);
+    *rest = sm_str_drop(name, length);
 }
 
 static bool stands_for_itself(char c)
@@ -147,7 +146,11 @@ void sm_html_unescape(sm_str source, sm_text_kind kind, sm_buf *out)
             sm_buf_append(out, source.ptr, run);
             source = sm_str_drop(source, run);
         } else if (source.ptr[0] == '&') {
-            source = add_reference(source, kind, out);
+            uint32_t code_points[2];
+            sm_html_reference(&source, kind, code_points);
+            sm_utf8_add(out, code_points[0]);
+            if (code_points[1])
+                sm_utf8_add(out, code_points[1]);
         } else if (source.ptr[0] == '\r') {
             sm_buf_add_char(out, '\n');
             source = sm_str_drop(source, sm_str_starts_with(source, SM_STR("\r\n")) ? 2 : 1);

@@ -11,6 +11,12 @@ typedef enum sm_text_kind {
     SM_TEXT_RAW,
 } sm_text_kind;
 
+/*
+ * Removes a character reference from `rest`, which starts with '&', or only the '&' if it starts
+ * none. Gives the one or two code points that it means; an unused second is 0.
+ */
+void sm_html_reference(sm_str *rest, sm_text_kind kind, uint32_t code_points[2]);
+
 /* Appends valid UTF-8, with references replaced, line ends as LF and no NUL. */
 void sm_html_unescape(sm_str source, sm_text_kind kind, sm_buf *out);
 

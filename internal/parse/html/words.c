@@ -1,0 +1,136 @@
+#include "parse/html/words.h"
+
+#include "base/utf8.h"
+#include "parse/html/unescape.h"
+#include "parse/html/visible.h"
+
+sm_character_class sm_character_class_of(uint32_t code_point)
+{
+    /* Each range reaches up to the next. */
+    static const struct {
+        uint32_t first;
+        sm_character_class class;
+    } ranges[] = {
+        {0, SM_CHARACTER_SPACE},          {0x21, SM_CHARACTER_LETTER},
+        {0x85, SM_CHARACTER_SPACE},       {0x86, SM_CHARACTER_LETTER},
+        {0xA0, SM_CHARACTER_SPACE},       {0xA1, SM_CHARACTER_LETTER},
+        {0xAD, SM_CHARACTER_INVISIBLE},   {0xAE, SM_CHARACTER_LETTER},
+        {0x0E00, SM_CHARACTER_WORD}, /* Thai, Lao, Tibetan, Myanmar */
+        {0x10A0, SM_CHARACTER_LETTER},    {0x1680, SM_CHARACTER_SPACE},
+        {0x1681, SM_CHARACTER_LETTER},    {0x1780, SM_CHARACTER_WORD}, /* Khmer */
+        {0x1800, SM_CHARACTER_LETTER},    {0x2000, SM_CHARACTER_SPACE},
+        {0x200B, SM_CHARACTER_INVISIBLE}, {0x2010, SM_CHARACTER_LETTER},
+        {0x2028, SM_CHARACTER_SPACE},     {0x202A, SM_CHARACTER_LETTER},
+        {0x202F, SM_CHARACTER_SPACE},     {0x2030, SM_CHARACTER_LETTER},
+        {0x205F, SM_CHARACTER_SPACE},     {0x2060, SM_CHARACTER_INVISIBLE},
+        {0x2061, SM_CHARACTER_LETTER},    {0x3000, SM_CHARACTER_SPACE},
+        {0x3001, SM_CHARACTER_STOP},      {0x3040, SM_CHARACTER_WORD}, /* kana, Bopomofo */
+        {0x3130, SM_CHARACTER_LETTER},    {0x3400, SM_CHARACTER_WORD}, /* Han */
+        {0xA000, SM_CHARACTER_LETTER},    {0xF900, SM_CHARACTER_WORD},
+        {0xFB00, SM_CHARACTER_LETTER},    {0xFEFF, SM_CHARACTER_INVISIBLE},
+        {0xFF00, SM_CHARACTER_STOP},      {0xFF10, SM_CHARACTER_LETTER},
+        {0xFF1A, SM_CHARACTER_STOP},      {0xFF21, SM_CHARACTER_LETTER},
+        {0xFF5B, SM_CHARACTER_STOP},      {0xFF66, SM_CHARACTER_WORD}, /* half-width kana */
+        {0xFFA0, SM_CHARACTER_LETTER},    {0x20000, SM_CHARACTER_WORD},
+        {0x40000, SM_CHARACTER_LETTER},
+    };
+    size_t low = 0;
+    for (size_t count = SM_COUNT(ranges); count > 1; count -= count / 2)
+        low += ranges[low + count / 2].first <= code_point ? count / 2 : 0;
+    return ranges[low].class;
+}
+
+typedef struct counter {
+    const char *at;
+    const char *end;
+    char *out;
+    size_t words;
+    bool after_space;
+} counter;
+
+static inline void add_character(counter *self, uint32_t code_point)
+{
+    sm_character_class class = sm_character_class_of(code_point);
+    if (class == SM_CHARACTER_INVISIBLE)
+        return;
+    if (class != SM_CHARACTER_SPACE)
+        self->out += sm_utf8_encode(code_point, self->out);
+    self->words +=
+        class == SM_CHARACTER_WORD || (class == SM_CHARACTER_LETTER && self->after_space);
+    self->after_space = class != SM_CHARACTER_LETTER;
+}
+
+/* Takes one reference or one character. */
+static inline void add_special(counter *self)
+{
+    sm_str rest = sm_str_between(self->at, self->end);
+    uint32_t code_points[2] = {0};
+    if (rest.ptr[0] == '&')
+        sm_html_reference(&rest, SM_TEXT_DATA, code_points);
+    else
+        code_points[0] = sm_utf8_next(&rest);
+    add_character(self, code_points[0]);
+    if (code_points[1])
+        add_character(self, code_points[1]);
+    self->at = rest.ptr;
+}
+
+/*
+ * Takes the bytes up to the first whose class the masks cannot tell, or else all of a mask's.
+ * Returns whether it met such a byte.
+ */
+SM_ALWAYS_INLINE bool add_plain(sm_isa isa, counter *self)
+{
+    const char *at = self->at;
+    size_t left = (size_t)(self->end - at);
+    uint64_t taken = left < SM_MASK_BYTES ? (UINT64_C(1) << left) - 1 : UINT64_MAX;
+    uint64_t specials = sm_mask_equal(isa, at, '&');
+    uint64_t trailing = 0;
+    uint64_t han = 0;
+    if (sm_mask_range(isa, at, 0x80, 0xFF)) {
+        /* By the first byte of UTF-8: U+0080 to U+00BF, U+0800 to U+3FFF, and from U+F000 on. */
+        specials |= sm_mask_equal(isa, at, 0xC2) | sm_mask_range(isa, at, 0xE0, 0xE3) |
+                    sm_mask_range(isa, at, 0xEF, 0xFF);
+        trailing = sm_mask_range(isa, at, 0x80, 0xBF);
+        han = sm_mask_range(isa, at, 0xE4, 0xE9);
+    }
+    specials &= taken;
+    taken &= (specials - 1) & ~specials;
+
+    uint64_t blanks = sm_mask_range(isa, at, 0, ' ');
+    uint64_t stops = taken & ~(sm_mask_equal(isa, at, SM_WORD_JOIN) | trailing);
+    uint64_t separators = (blanks | han) & stops;
+    uint64_t starts = sm_mask_next(separators, stops, &self->after_space) & ~separators;
+    self->words += (size_t)__builtin_popcountll(starts | (han & taken));
+    self->out = sm_mask_copy(isa, self->out, at, taken & ~blanks);
+    self->at += __builtin_popcountll(taken);
+    return specials;
+}
+
+SM_ALWAYS_INLINE void add_all(sm_isa isa, counter *shared)
+{
+    counter self = *shared;
+    while (self.at < self.end) {
+        if (!add_plain(isa, &self))
+            continue;
+        do
+            add_special(&self);
+        while (self.at < self.end && (unsigned char)*self.at >= 0xE0);
+    }
+    *shared = self;
+}
+
+SM_FOR_EACH_ISA(count_words, add_all, counter)
+
+size_t sm_words_add(sm_isa isa, sm_str text, sm_buf *out)
+{
+    _Static_assert(SM_VISIBLE_PADDING >= (int)SM_MASK_BYTES, "masks read past the text");
+    /* An invalid byte becomes a character of three. */
+    char *room = sm_buf_reserve(out, 3 * text.len + SM_MASK_BYTES);
+    if (!room)
+        return 0;
+    counter self = {.at = text.ptr, .end = text.ptr + text.len, .out = room, .after_space = true};
+    count_words(isa, &self);
+    out->len += (size_t)(self.out - room);
+    return self.words;
+}
