@@ -187,6 +187,12 @@ Test(css, gives_text_as_a_reader_sees_it)
         {"<p>a <b></b> c", "b", ""},
         {"<form>a<input>b</form>c", "form", "ab"},
         {"<select><option>a<option>b", "select", "a b"},
+        {"<pre>\r\n  if (a)\r\n\t<b>b</b> &lt; c;\n\n<i>d</i>\n</pre>", "pre",
+         "  if (a)\n\tb < c;\n\nd"},
+        {"<pre><code><b>a</b>\n  <b>b</b>\n</code></pre>", "code", "a\n  b"},
+        {"<pre><div>a</div><div> b</div>c<br><br>d</pre>", "pre", "a\n b\nc\n\nd"},
+        {"<div><pre>a\n  b</pre>c\nd</div>", "div", "a b c d"},
+        {"<pre>a</pre><code>b\n c</code>", "code", "b c"},
     };
     for (size_t i = 0; i < SM_COUNT(rows); i++) {
         sm_css_tree tree = parse_page(sm_str_of(rows[i][0]), &arena);

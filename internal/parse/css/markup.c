@@ -60,7 +60,7 @@ void sm_markup_add_end_tag(sm_markup *markup, sm_str name)
 void sm_markup_add_run(sm_markup *markup, sm_markup_run run)
 {
     /* Where leading white space goes in the tree may differ from where the rest does. */
-    if (run.raw.len && sm_is_space(run.raw.ptr[0]) && !run.has_tags) {
+    if (run.raw.len && sm_is_space(run.raw.ptr[0]) && !run.has_tags && !run.is_preformatted) {
         sm_buf_add_char(&markup->text, run.raw.len == 1 ? run.raw.ptr[0] : ' ');
         while (run.raw.len && sm_is_space(run.raw.ptr[0]))
             run.raw = sm_str_drop(run.raw, 1);

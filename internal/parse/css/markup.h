@@ -14,6 +14,7 @@ typedef struct sm_markup_run {
     sm_str raw;
     sm_text_kind kind;
     bool has_tags; /* of pruned elements; none is raw, and there are no comments */
+    bool is_preformatted;
 } sm_markup_run;
 
 /* A start tag of the page. */

@@ -55,7 +55,8 @@ static void add_gap(sm_outline *outline, const char *end, bool has_pruned)
 {
     if (outline->whole_from == NOWHERE)
         return;
-    sm_markup_run gap = {sm_str_between(outline->written, end), SM_TEXT_DATA, has_pruned};
+    sm_markup_run gap = {sm_str_between(outline->written, end), SM_TEXT_DATA, has_pruned,
+                         outline->preformatted_from != NOWHERE};
     sm_markup_add_run(&outline->markup, gap);
 }
 
@@ -120,8 +121,8 @@ static void add_alone(sm_outline *outline, const sm_token *token)
     const sm_markup_tag *start = &outline->held[--outline->held_count].start;
     sm_str content = sm_str_between(end_of(start->attributes), end_of(token->text_before));
     sm_markup_add_start_tag(&outline->markup, start);
-    sm_markup_add_run(&outline->markup,
-                      (sm_markup_run){content, SM_TEXT_DATA, outline->has_pruned});
+    sm_markup_add_run(&outline->markup, (sm_markup_run){content, SM_TEXT_DATA, outline->has_pruned,
+                                                        outline->preformatted_from != NOWHERE});
     sm_markup_add_end_tag(&outline->markup, start->name);
     outline->held_match = 0;
 }
@@ -164,6 +165,8 @@ static void note_closings(sm_outline *outline)
         outline->whole_from = 0;
     else if (outline->parser.tree.depth < outline->whole_from)
         outline->whole_from = NOWHERE;
+    if (outline->parser.tree.depth < outline->preformatted_from)
+        outline->preformatted_from = NOWHERE;
 }
 
 static void enter_body(sm_outline *outline)
@@ -204,6 +207,8 @@ static void open_element(sm_outline *outline, const sm_token *token)
     } else if (opening == SM_OPENING_RAW) {
         add_text(outline, raw, sm_raw_text_kind(token->element.tag));
         outline->written = outline->parser.tokenizer.at;
+    } else if (opening == SM_OPENING_OPEN && sm_tag_is_preformatted(token->element.tag)) {
+        outline->preformatted_from = SM_MIN(outline->preformatted_from, outline->parser.tree.depth);
     }
 }
 
@@ -305,6 +310,7 @@ static void read_page(sm_outline *outline, bool is_xhtml, bool may_prune)
     outline->has_pruned = false;
     outline->must_start_over = false;
     outline->whole_from = 0;
+    outline->preformatted_from = NOWHERE;
     outline->targets = 0;
     outline->held_count = 0;
     outline->tidy = (sm_tidy){.is_over = !may_prune};

@@ -24,11 +24,12 @@ typedef struct sm_outline {
     sm_buf body_attributes;
     sm_buf unescaped;
 
-    const char *written;  /* the markup stands for the page up to here */
-    bool has_pruned;      /* since then, or since the last held tag */
-    bool must_start_over; /* what was left out may matter after all */
-    unsigned whole_from;  /* the depth of the outermost element whose content is needed */
-    size_t targets;       /* that the link scanner finds so far */
+    const char *written;        /* the markup stands for the page up to here */
+    bool has_pruned;            /* since then, or since the last held tag */
+    bool must_start_over;       /* what was left out may matter after all */
+    unsigned whole_from;        /* the depth of the outermost element whose content is needed */
+    unsigned preformatted_from; /* likewise, of the outermost pre */
+    size_t targets;             /* that the link scanner finds so far */
     unsigned held_count;
     unsigned held_match;                 /* the count up to one that may match, or 0 */
     sm_held_tag held[SM_TIDY_MAX_DEPTH]; /* the innermost open elements */

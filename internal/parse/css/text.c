@@ -4,10 +4,10 @@
 #include "parse/css/walk.h"
 #include "parse/html/layout.h"
 
-static void add(sm_css_texts *texts, sm_str text)
+static void add_collapsed(sm_css_text_buffer *buffer, sm_str text)
 {
-    char *out = texts->end;
-    text = sm_str_take(text, (size_t)(texts->limit - out));
+    char *out = buffer->end;
+    text = sm_str_take(text, (size_t)(buffer->limit - out));
     bool after_space = out[-1] == ' ';
     for (size_t i = 0; i < text.len; i++) {
         bool is_space = sm_is_space(text.ptr[i]);
@@ -15,25 +15,39 @@ static void add(sm_css_texts *texts, sm_str text)
         out += !(is_space && after_space);
         after_space = is_space;
     }
-    texts->end = out;
+    buffer->end = out;
 }
 
-static void add_edge(sm_css_texts *texts, sm_tag tag)
+static void add(sm_css_texts *texts, const sm_css_element *parent, sm_str text)
 {
-    if (sm_tag_separates_words(tag))
-        add(texts, SM_STR(" "));
+    sm_css_text_buffer *verbatim = &texts->verbatim;
+    add_collapsed(&texts->collapsed, text);
+    if (parent->is_preformatted)
+        verbatim->end = mempcpy(verbatim->end, text.ptr,
+                                SM_MIN(text.len, (size_t)(verbatim->limit - verbatim->end)));
 }
 
-static void add_pruned(sm_css_texts *texts, sm_str source)
+/* For a start or end tag. A br always ends a line, and a block only one that has begun. */
+static void add_tag(sm_css_texts *texts, const sm_css_element *parent, sm_tag tag, bool is_end)
+{
+    if (!sm_tag_separates_words(tag))
+        return;
+    if (texts->verbatim.end[-1] != '\n' || (tag == SM_TAG_BR && !is_end))
+        add(texts, parent, SM_STR("\n"));
+    else
+        add_collapsed(&texts->collapsed, SM_STR(" "));
+}
+
+static void add_pruned(sm_css_texts *texts, const sm_css_element *parent, sm_str source)
 {
     sm_outline *outline = texts->tree->outline;
     sm_tokenizer_start(&outline->parser.tokenizer, source);
     for (sm_token token;;) {
         sm_tokenizer_next(&outline->parser.tokenizer, &token);
-        add(texts, sm_outline_unescape(outline, token.text_before, SM_TEXT_DATA));
+        add(texts, parent, sm_outline_unescape(outline, token.text_before, SM_TEXT_DATA));
         if (token.kind == SM_TOKEN_END)
             return;
-        add_edge(texts, token.element.tag);
+        add_tag(texts, parent, token.element.tag, token.kind == SM_TOKEN_END_TAG);
     }
 }
 
@@ -49,20 +63,31 @@ static void on_marks(sm_css_texts *texts, uint32_t open, sm_str marks)
         } else if (element->is_hidden) {
             return;
         } else if (run.has_tags) {
-            add_pruned(texts, run.raw);
+            add_pruned(texts, element, run.raw);
         } else {
-            add(texts, sm_outline_unescape(tree->outline, run.raw, run.kind));
+            add(texts, element, sm_outline_unescape(tree->outline, run.raw, run.kind));
         }
     }
+}
+
+static const char *end_for(const sm_css_texts *texts, const sm_css_element *element)
+{
+    return element->is_preformatted ? texts->verbatim.end : texts->collapsed.end;
 }
 
 static uint32_t enter(sm_css_texts *texts)
 {
     uint32_t index = texts->after++;
     const sm_css_element *element = &texts->tree->elements[index];
-    add_edge(texts, element->tag);
-    texts->of[index] = (sm_str){texts->end, 0};
+    add_tag(texts, element, element->tag, false);
+    texts->of[index] = (sm_str){end_for(texts, element), 0};
     return index;
+}
+
+static sm_str trim_line_ends(sm_str text)
+{
+    text = sm_str_drop(text, sm_str_starts_with(text, SM_STR("\n")));
+    return sm_str_take(text, text.len - sm_str_ends_with(text, SM_STR("\n")));
 }
 
 static uint32_t leave(sm_css_texts *texts, uint32_t index)
@@ -70,9 +95,9 @@ static uint32_t leave(sm_css_texts *texts, uint32_t index)
     const sm_css_element *element = &texts->tree->elements[index];
     sm_str text = texts->of[index];
     if (!sm_tag_hides_text(element->tag))
-        text = sm_str_between(text.ptr, texts->end);
-    texts->of[index] = sm_str_trim(text);
-    add_edge(texts, element->tag);
+        text = sm_str_between(text.ptr, end_for(texts, element));
+    texts->of[index] = element->is_preformatted ? trim_line_ends(text) : sm_str_trim(text);
+    add_tag(texts, element, element->tag, true);
     return element->parent;
 }
 
@@ -80,8 +105,8 @@ static void gather(sm_css_texts *texts, uint32_t element)
 {
     texts->first = element;
     texts->after = element;
-    texts->end = texts->start;
-    *texts->end++ = ' ';
+    texts->collapsed.end = texts->collapsed.start + 1;
+    texts->verbatim.end = texts->verbatim.start + 1;
     uint32_t open = 0;
     sm_css_walk at = sm_css_walk_from(texts->tree->elements[element].node);
     do {
@@ -94,20 +119,22 @@ static void gather(sm_css_texts *texts, uint32_t element)
     } while (sm_css_advance(&at));
 }
 
-static void make_room(sm_css_texts *texts)
+static sm_css_text_buffer new_buffer(const sm_css_tree *tree, char first)
 {
-    const sm_css_tree *tree = texts->tree;
     /* A NUL becomes three bytes, and each implied tag may add a space. */
     size_t size = 3 * tree->outline->page.len + 2 * (size_t)tree->count;
-    texts->of = sm_css_allocate(tree, tree->count, sizeof *texts->of);
-    texts->start = tree->memory.allocate(tree->memory.context, size);
-    texts->limit = texts->start + size;
+    char *start = tree->memory.allocate(tree->memory.context, size);
+    *start = first;
+    return (sm_css_text_buffer){.start = start, .limit = start + size};
 }
 
 sm_str sm_css_text(sm_css_texts *texts, uint32_t element)
 {
-    if (!texts->of)
-        make_room(texts);
+    if (!texts->of) {
+        texts->of = sm_css_allocate(texts->tree, texts->tree->count, sizeof *texts->of);
+        texts->collapsed = new_buffer(texts->tree, ' ');
+        texts->verbatim = new_buffer(texts->tree, '\n');
+    }
     if (element < texts->first || element >= texts->after)
         gather(texts, element);
     return texts->of[element];

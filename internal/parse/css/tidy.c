@@ -111,6 +111,8 @@ static sm_tidy_verdict judge_in_body(sm_tidy *tidy, const sm_tree *tree, const s
     case SM_TAG_IMG:
     case SM_TAG_WBR:
         return SM_TIDY_PLAIN;
+    case SM_TAG_LISTING: /* these two decide how the text of their descendants reads */
+    case SM_TAG_PRE:
     case SM_TAG_MATH:
     case SM_TAG_SELECT:
     case SM_TAG_SVG:

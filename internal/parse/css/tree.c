@@ -57,6 +57,7 @@ static void enter(builder *self, const GumboNode *node)
         .is_empty = true,
         .is_hidden = parent->is_hidden || sm_tag_hides_text(parent->tag),
     };
+    element->is_preformatted = parent->is_preformatted || sm_tag_is_preformatted(element->tag);
     find_start_tag(tree->outline, element);
     tree->attribute_bytes += element->attributes.len;
     self->open = tree->count++;

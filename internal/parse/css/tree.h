@@ -28,7 +28,8 @@ typedef struct sm_css_element {
     sm_tag tag;
     sm_namespace space;
     bool is_empty;
-    bool is_hidden; /* an ancestor hides its text */
+    bool is_hidden;       /* an ancestor hides its text */
+    bool is_preformatted; /* it is a pre, or lies in one */
 } sm_css_element;
 
 typedef struct sm_css_tree {

@@ -11,6 +11,12 @@ static inline bool sm_tag_separates_words(sm_tag tag)
     return sm_tag_names[tag].traits & (SM_IS_BLOCK | SM_IS_TABLE_PART | SM_IS_APART);
 }
 
+/* Whether the element shows its white space as written. */
+static inline bool sm_tag_is_preformatted(sm_tag tag)
+{
+    return tag == SM_TAG_PRE || tag == SM_TAG_LISTING;
+}
+
 /* Whether the element holds code, or markup that is not shown, in place of text. */
 static inline bool sm_tag_hides_text(sm_tag tag)
 {
