@@ -10,6 +10,9 @@ ifeq ($(MAKELEVEL)$(filter clean,$(MAKECMDGOALS)),0)
 MAKEFLAGS += --jobs=$(shell nproc)
 endif
 
+# Rises with each release that changes a public struct or function.
+SOVERSION := 1
+
 PACKAGES := libcurl libcrypto expat yajl libdeflate zlib libbrotlidec libzstd libidn2 libpcre2-8 \
             yaml-0.1 sqlite3 hiredis gumbo
 WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wvla -Wundef -Wstrict-prototypes \
@@ -55,8 +58,8 @@ $(BUILD)/libsitemapper.a: $(LIB_OBJECTS)
 	@$(AR) rcs $@ $(BUILD)/obj/sitemapper.o
 
 $(BUILD)/libsitemapper.so: $(LIB_OBJECTS)
-	$(link) -shared -Wl,-soname,libsitemapper.so.0
-	@ln -sf libsitemapper.so $@.0
+	$(link) -shared -Wl,-soname,libsitemapper.so.$(SOVERSION)
+	@ln -sf libsitemapper.so $@.$(SOVERSION)
 
 clean: ## Remove everything built
 	rm -rf $(BUILD)

@@ -50,7 +50,7 @@ static int dispatch(sm_list arguments)
     }
     const char *first = arguments.items[0];
     if (is_one_of(first, "-V", "--version")) {
-        puts("sitemapper " SM_VERSION);
+        printf("sitemapper %s\n", sm_version());
         return CLI_EXIT_DONE;
     }
     if (is_one_of(first, "-h", "--help")) {

@@ -23,7 +23,7 @@ enum {
 /* Worked out before the run, since a signal handler can format nothing. */
 static struct watched_output {
     const char *path;
-    sm_draft draft;
+    sm_output_draft draft;
     char message[3 * PATH_MAX];
 } watched[MAX_OUTPUTS];
 static atomic_size_t watched_count;
@@ -39,9 +39,9 @@ static const struct watched_output *find_watched(const char *path)
 
 static void watch(const char *path)
 {
-    sm_draft draft;
+    sm_output_draft draft;
     if (sm_output_is_stdout(path) || watched_count == MAX_OUTPUTS || find_watched(path) ||
-        !sm_draft_plan(path, &draft))
+        !sm_output_draft_plan(path, &draft))
         return;
     struct watched_output *output = &watched[watched_count];
     *output = (struct watched_output){.path = path, .draft = draft};

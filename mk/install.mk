@@ -8,6 +8,7 @@ DATADIR ?= $(PREFIX)/share
 ZSHDIR ?= $(DATADIR)/zsh/site-functions
 
 VERSION := $(shell sed -n 's/.*define SM_VERSION "\(.*\)"/\1/p' include/sitemapper/core.h)
+LIBRARY_FILE := libsitemapper.so.$(SOVERSION).$(VERSION)
 HEADERS := $(patsubst include/%,%,$(wildcard include/*.h include/sitemapper/*.h))
 GENERATED := $(BUILD)/share/sitemapper.1 $(addprefix $(BUILD)/share/sitemapper.,bash zsh fish)
 
@@ -23,7 +24,7 @@ $(BUILD)/share/sitemapper.%: $(BUILD)/sitemapper
 define each_file
 $(call $(1),755,$(BUILD)/sitemapper,$(BINDIR)/sitemapper)
 $(call $(1),644,$(BUILD)/libsitemapper.a,$(LIBDIR)/libsitemapper.a)
-$(call $(1),644,$(BUILD)/libsitemapper.so,$(LIBDIR)/libsitemapper.so.$(VERSION))
+$(call $(1),644,$(BUILD)/libsitemapper.so,$(LIBDIR)/$(LIBRARY_FILE))
 $(call $(1),644,$(BUILD)/share/sitemapper.pc,$(LIBDIR)/pkgconfig/sitemapper.pc)
 $(call $(1),644,$(BUILD)/share/sitemapper.1,$(DATADIR)/man/man1/sitemapper.1)
 $(call $(1),644,$(BUILD)/share/sitemapper.bash,$(DATADIR)/bash-completion/completions/sitemapper)
@@ -42,7 +43,8 @@ define remove_file
 
 endef
 
-LIBRARY_LINKS = '$(DESTDIR)$(LIBDIR)/libsitemapper.so.0' '$(DESTDIR)$(LIBDIR)/libsitemapper.so'
+LIBRARY_LINKS = '$(DESTDIR)$(LIBDIR)/libsitemapper.so.$(SOVERSION)' \
+    '$(DESTDIR)$(LIBDIR)/libsitemapper.so'
 # Only root's install into the running system has a loader cache to refresh.
 refresh_loader = @if [ -z '$(DESTDIR)' ] && [ "$$(id -u)" = 0 ]; then ldconfig || true; fi
 
@@ -57,7 +59,7 @@ $(BUILD)/share/sitemapper.pc: packaging/sitemapper.pc.in
 
 install: all $(GENERATED) $(BUILD)/share/sitemapper.pc ## Install under PREFIX, within DESTDIR if set
 	$(call each_file,install_file)
-	@for link in $(LIBRARY_LINKS); do ln -v -sf libsitemapper.so.$(VERSION) "$$link"; done
+	@for link in $(LIBRARY_LINKS); do ln -v -sf $(LIBRARY_FILE) "$$link"; done
 	$(refresh_loader)
 
 uninstall: ## Remove what install put there
@@ -73,4 +75,4 @@ deb: all $(GENERATED) ## Build a Debian package in the build folder
 	@$(MAKE) --silent install DESTDIR=$(DEB_ROOT) PREFIX=/usr \
 	    LIBDIR=/usr/lib/$$(dpkg-architecture -qDEB_HOST_MULTIARCH) \
 	    ZSHDIR=/usr/share/zsh/vendor-completions >/dev/null
-	@packaging/deb.sh $(VERSION) $(BUILD)/deb $(BUILD)
+	@packaging/deb.sh $(VERSION) $(SOVERSION) $(BUILD)/deb $(BUILD)

@@ -1,13 +1,14 @@
 #!/bin/sh
-# usage: deb.sh VERSION WORK OUT
+# usage: deb.sh VERSION SOVERSION WORK OUT
 # Makes a package in OUT of the files that are installed under WORK/debian/sitemapper.
 set -eu
 umask 022
 
 version=$1
-out=$(realpath "$3")
+soversion=$2
+out=$(realpath "$4")
 project=$(realpath "$(dirname "$0")/..")
-cd "$2"
+cd "$3"
 root=debian/sitemapper
 docs=$root/usr/share/doc/sitemapper
 
@@ -26,12 +27,12 @@ install -m 644 debian/changelog $docs/changelog
 install -D -m 644 -t $docs/examples "$project"/examples/*
 gzip -9n $docs/changelog $root/usr/share/man/man1/sitemapper.1
 
-set -- $root/usr/bin/sitemapper $root/usr/lib/*/libsitemapper.so."$version"
+set -- $root/usr/bin/sitemapper $root/usr/lib/*/libsitemapper.so."$soversion.$version"
 strip --strip-unneeded --remove-section=.comment "$@"
 strip --strip-debug $root/usr/lib/*/libsitemapper.a
 
 mkdir $root/DEBIAN
-echo "libsitemapper 0 sitemapper (>= $version)" >$root/DEBIAN/shlibs
+echo "libsitemapper $soversion sitemapper (>= $version)" >$root/DEBIAN/shlibs
 echo "activate-noawait ldconfig" >$root/DEBIAN/triggers
 (cd $root && find usr -type f -exec md5sum {} + | sort -k 2 >DEBIAN/md5sums)
 dpkg-shlibdeps "$@"

@@ -115,4 +115,8 @@ typedef struct sm_config {
 SM_API void sm_config_init(sm_config *config);
 SM_API void sm_config_deinit(sm_config *config);
 
+/* The same on the heap, for a caller that knows no layout and sets options with sm_config_set. */
+SM_API sm_status sm_config_new(sm_config **out, sm_error *error);
+SM_API void sm_config_free(sm_config *config);
+
 #endif

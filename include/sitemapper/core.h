@@ -6,9 +6,16 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define SM_VERSION "0.1.0"
+#define SM_VERSION "0.2.0"
 
-#define SM_API __attribute__((visibility("default")))
+#ifdef __cplusplus
+#define SM_API extern "C" __attribute__((visibility("default")))
+#else
+#define SM_API extern __attribute__((visibility("default")))
+#endif
+
+/* The SM_VERSION of the library that is loaded. */
+SM_API const char *sm_version(void);
 
 /* Borrowed bytes with no terminator. A NULL `ptr` means absent, which differs from empty. */
 typedef struct sm_str {
@@ -46,6 +53,11 @@ typedef struct sm_error {
     sm_status status;
     char message[1024]; /* one line, free of control characters */
 } sm_error;
+
+/* For a caller that does not know the layout of sm_error. NULL, if memory ran out, is usable. */
+SM_API sm_error *sm_error_new(void);
+SM_API void sm_error_free(sm_error *error);
+SM_API const char *sm_error_message(const sm_error *error);
 
 /* Fills `error` and returns `status`, so that a writer can say `return sm_fail(...)`. */
 SM_API sm_status sm_fail(sm_error *error, sm_status status, const char *format, ...)

@@ -46,6 +46,13 @@ SM_API void sm_crawl_stop(sm_crawl *crawl);
 /* Calls to it never overlap. */
 typedef void sm_page_visitor(void *context, const sm_page *page);
 
+/* Gets a page's line of pages.jsonl, as a C string without the newline. Calls never overlap. */
+typedef void sm_line_visitor(void *context, const char *line);
+
+/* Adds a writer that passes each page to `visit`, on any thread. */
+SM_API sm_status sm_crawl_add_line_visitor(sm_crawl *crawl, sm_line_visitor *visit, void *context,
+                                           sm_error *error);
+
 /* A whole crawl in one call, for a program that wants nothing but the pages. */
 SM_API sm_status sm_crawl_pages(const sm_config *config, sm_page_visitor *visit, void *context,
                                 sm_error *error);

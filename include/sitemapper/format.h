@@ -39,7 +39,7 @@ typedef struct sm_format_options {
 } sm_format_options;
 
 /* The group that fills an sm_format_options. */
-SM_API extern const sm_option_group sm_output_options;
+SM_API const sm_option_group sm_output_options;
 
 typedef struct sm_format_info {
     const char *name;

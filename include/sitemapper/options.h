@@ -67,14 +67,14 @@ typedef struct sm_option_group {
     }
 
 /* The groups that fill an sm_config. */
-SM_API extern const sm_option_group sm_start_options;
-SM_API extern const sm_option_group sm_folder_options;
-SM_API extern const sm_option_group sm_scope_options;
-SM_API extern const sm_option_group sm_identity_options;
-SM_API extern const sm_option_group sm_content_options;
-SM_API extern const sm_option_group sm_pace_options;
-SM_API extern const sm_option_group sm_access_options;
-SM_API extern const sm_option_group sm_sharing_options;
+SM_API const sm_option_group sm_start_options;
+SM_API const sm_option_group sm_folder_options;
+SM_API const sm_option_group sm_scope_options;
+SM_API const sm_option_group sm_identity_options;
+SM_API const sm_option_group sm_content_options;
+SM_API const sm_option_group sm_pace_options;
+SM_API const sm_option_group sm_access_options;
+SM_API const sm_option_group sm_sharing_options;
 
 typedef struct sm_option_binding {
     const sm_option_group *group;

@@ -39,6 +39,12 @@ typedef struct sm_writer {
     void *self;
 } sm_writer;
 
+/*
+ * Writes the page's line of pages.jsonl, without the newline, as snprintf would, and returns its
+ * whole length; 0 if memory ran out.
+ */
+SM_API size_t sm_page_json(const sm_page *page, char *room, size_t size);
+
 /* Harmless on a zeroed writer. */
 SM_API void sm_writer_destroy(sm_writer writer);
 

@@ -3,9 +3,25 @@
 #include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "base/credentials.h"
 #include "base/utf8.h"
+
+sm_error *sm_error_new(void)
+{
+    return calloc(1, sizeof(sm_error));
+}
+
+void sm_error_free(sm_error *error)
+{
+    free(error);
+}
+
+const char *sm_error_message(const sm_error *error)
+{
+    return error ? error->message : "out of memory";
+}
 
 sm_status sm_fail(sm_error *error, sm_status status, const char *format, ...)
 {

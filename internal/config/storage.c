@@ -28,6 +28,22 @@ void sm_config_deinit(sm_config *config)
     sm_config_init(config);
 }
 
+sm_status sm_config_new(sm_config **out, sm_error *error)
+{
+    *out = malloc(sizeof **out);
+    if (!*out)
+        return sm_fail_memory(error);
+    sm_config_init(*out);
+    return SM_OK;
+}
+
+void sm_config_free(sm_config *config)
+{
+    if (config)
+        sm_config_deinit(config);
+    free(config);
+}
+
 sm_config_storage *sm_storage_of(sm_config *config)
 {
     if (!config->storage)

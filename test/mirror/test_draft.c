@@ -10,8 +10,8 @@
 #define DATE "Tue, 14 Nov 2023 22:13:20 GMT"
 
 static const sm_download_file file = {.url = "http://a.test/f", .path = "f"};
-static const sm_version first = {.etag = "\"1\"", .modified = DATE, .size = 8};
-static const sm_version second = {.etag = "\"2\"", .modified = DATE, .size = 8};
+static const sm_file_version first = {.etag = "\"1\"", .modified = DATE, .size = 8};
+static const sm_file_version second = {.etag = "\"2\"", .modified = DATE, .size = 8};
 
 static sm_target target;
 static sm_draft draft;
@@ -39,13 +39,13 @@ static void end_run(void)
     sm_target_close(&target);
 }
 
-static void receive(const sm_version *version, sm_str bytes)
+static void receive(const sm_file_version *version, sm_str bytes)
 {
     cr_assert_eq(sm_draft_start(&draft, version, true, 1, NULL), SM_OK);
     cr_assert_eq(sm_draft_append(&draft, 0, bytes, NULL), SM_OK);
 }
 
-static void run_until_sealed(const sm_version *version, bool installs)
+static void run_until_sealed(const sm_file_version *version, bool installs)
 {
     begin_run();
     receive(version, SM_STR("12345678"));
@@ -55,7 +55,7 @@ static void run_until_sealed(const sm_version *version, bool installs)
     end_run();
 }
 
-static bool copy_is(const sm_version *version)
+static bool copy_is(const sm_file_version *version)
 {
     sm_existing copy;
     begin_run();

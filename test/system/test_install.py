@@ -1,14 +1,50 @@
 """What make install and make deb deliver, used from outside the checkout."""
 
+import json
 import os
 import re
 import shlex
+import signal
 import subprocess
+import sys
 
-from harness import ROOT, SITEMAPPER, SystemTest, links
+from harness import ROOT, SITEMAPPER, Reply, SystemTest, links
 from servers import environment_without_proxies
 
 BUILD = os.path.relpath(SITEMAPPER.parent, ROOT)
+LOADER = {"LD_LIBRARY_PATH": str(SITEMAPPER.parent)}
+
+# Prints each page's line twice: as the visitor gets it, and as a writer makes it.
+CXX_PROGRAM = """
+#include <sitemapper.h>
+#include <iostream>
+#include <string>
+
+int main(int, char **argv)
+{
+    std::cout << sm_version() << std::endl;
+    sm_writer_ops ops = {};
+    ops.page = [](void *, void *, const sm_page *page, sm_error *) {
+        std::string line(sm_page_json(page, nullptr, 0), ' ');
+        sm_page_json(page, &line[0], line.size() + 1);
+        std::cout << line << std::endl;
+        return SM_OK;
+    };
+    sm_line_visitor *print = [](void *, const char *line) { std::cout << line << std::endl; };
+    sm_config *config = nullptr;
+    sm_crawl *crawl = nullptr;
+    bool failed = !sm_scope_options.count || sm_config_new(&config, nullptr) ||
+                  sm_config_set(config, "url", argv[1], nullptr) ||
+                  sm_config_set(config, "threads", "1", nullptr) ||
+                  sm_crawl_new(config, &crawl, nullptr) ||
+                  sm_crawl_add_line_visitor(crawl, print, nullptr, nullptr) ||
+                  sm_crawl_add_writer(crawl, {&ops, nullptr}, nullptr) ||
+                  sm_crawl_run(crawl, nullptr, nullptr);
+    sm_crawl_free(crawl);
+    sm_config_free(config);
+    return failed;
+}
+"""
 
 
 class Install(SystemTest):
@@ -32,8 +68,8 @@ class Install(SystemTest):
         self.assertEqual(sorted(self.pages(self.site)), ["/", "/a"])
 
     def assert_examples_work(self, flags, **env):
-        for name in ("list_pages.c", "own_writer.c"):
-            source = self.write(name, (ROOT / "examples" / name).read_text())
+        for path in [*ROOT.glob("examples/*.c"), *ROOT.glob("test/fixtures/examples-*/*.c")]:
+            source = self.write(path.name, path.read_text())
             self.output("cc", "-std=c11", "-Wall", "-Wextra", "-Werror", source, "-o", "example",
                         *shlex.split(flags))
             self.assertEqual(sorted(self.output("./example", self.site.url(), **env).splitlines()),
@@ -55,6 +91,38 @@ class Install(SystemTest):
         for option, library in [("--dynamic", "libsitemapper.so"), ("-g", "libsitemapper.a")]:
             symbols = self.output("nm", option, "--defined-only", prefix / "lib" / library)
             self.assertEqual(set(re.findall(r"^\w+ \w (\S+)$", symbols, re.MULTILINE)), public)
+
+    def test_a_cxx_program_links(self):
+        self.make(f"{BUILD}/libsitemapper.so")
+        self.output("c++", "-std=c++11", "-Wall", "-Wextra", "-Wpedantic", "-Werror",
+                    f"-I{ROOT}/include", self.write("lines.cc", CXX_PROGRAM), "-o", "lines",
+                    f"-L{SITEMAPPER.parent}", "-lsitemapper")
+        version, *lines = self.output("./lines", self.site.url(), **LOADER).splitlines()
+        self.assertEqual(f"sitemapper {version}\n", self.sitemapper("--version").stdout)
+        self.sitemapper(self.site.url())
+        self.assertEqual([{**json.loads(line), "ms": 0} for line in lines],
+                         [{**record, "ms": 0} for record in self.records() for _ in range(2)])
+
+    def test_the_python_example_crawls_fails_and_stops(self):
+        def start(url):
+            process = self.enterContext(subprocess.Popen(
+                [sys.executable, ROOT / "examples/titles.py", url], text=True,
+                env={**environment_without_proxies(), **LOADER},
+                stdout=subprocess.PIPE, stderr=subprocess.PIPE))
+            self.addCleanup(process.kill)
+            return process
+
+        self.make(f"{BUILD}/libsitemapper.so")
+        self.site.rows["/a"] = "<title>Café</title>"
+        self.assertEqual(self.finish(start(self.site.url())).stdout,
+                         f"{self.site.url()} None\n{self.site.url('/a')} Café\n")
+        self.assertIn("only http and https", self.finish(start("ftp://a.test/"), 1).stderr)
+
+        self.site.rows["/a"] = Reply(delay=600)
+        process = start(self.site.url())
+        process.stdout.readline()
+        process.send_signal(signal.SIGINT)
+        self.assertEqual(self.finish(process, timeout=25).stderr, "")
 
     def test_uninstall_removes_all_that_was_staged(self):
         stage = self.folder / "a stage"

@@ -83,7 +83,7 @@ static bool write_trailer(sm_draft *draft, uint64_t boot)
 static bool is_sound(const sm_draft *draft, int64_t size)
 {
     const sm_draft_state *state = &draft->state;
-    const sm_version *version = &state->version;
+    const sm_file_version *version = &state->version;
     if (state->owner != owner_of(draft) || (state->boot && state->boot != draft->target->boot) ||
         version->size != size || version->etag[sizeof version->etag - 1] ||
         version->modified[sizeof version->modified - 1] || !sm_version_validator(version) ||
@@ -141,8 +141,8 @@ static bool create_file(sm_draft *draft)
            (!draft->has_trailer || write_trailer(draft, target->boot));
 }
 
-sm_status sm_draft_start(sm_draft *draft, const sm_version *version, bool resumable, size_t pieces,
-                         sm_error *error)
+sm_status sm_draft_start(sm_draft *draft, const sm_file_version *version, bool resumable,
+                         size_t pieces, sm_error *error)
 {
     sm_draft_discard(draft);
     draft->state = (sm_draft_state){
@@ -227,7 +227,7 @@ static bool write_out(sm_draft *draft)
 /* The file system may round the time, so the entry goes by what it reports. */
 static bool stamp(sm_draft *draft)
 {
-    const sm_version *version = &draft->state.version;
+    const sm_file_version *version = &draft->state.version;
     time_t modified = curl_getdate(version->modified, NULL);
     if (modified >= 0)
         futimens(draft->fd, (struct timespec[]){{.tv_nsec = UTIME_OMIT}, {.tv_sec = modified}});

@@ -23,7 +23,7 @@ enum {
 typedef struct sm_draft_state {
     uint64_t owner; /* stands for this layout and the URL */
     uint64_t boot;  /* 0 once synced */
-    sm_version version;
+    sm_file_version version;
     int64_t piece_bytes;
     int64_t filled[SM_MAX_PIECES];
 } sm_draft_state;
@@ -47,8 +47,8 @@ void sm_draft_init(sm_draft *draft, sm_target *target, const sm_download_file *f
 void sm_draft_recover(sm_draft *draft);
 
 /* Starts afresh, in at most `pieces`. A size that the file system cannot hold is SM_ERR_LIMIT. */
-sm_status sm_draft_start(sm_draft *draft, const sm_version *version, bool resumable, size_t pieces,
-                         sm_error *error);
+sm_status sm_draft_start(sm_draft *draft, const sm_file_version *version, bool resumable,
+                         size_t pieces, sm_error *error);
 
 bool sm_draft_is_complete(const sm_draft *draft);
 

@@ -117,21 +117,21 @@ static bool is_stand_in(const sm_leg *leg, const sm_response *response, sm_str f
            sm_url_split(leg->parcel.url, &url) && sm_url_names_file(&url);
 }
 
-static bool is_our_copy(const sm_task *task, const sm_version *version)
+static bool is_our_copy(const sm_task *task, const sm_file_version *version)
 {
     uint64_t mark = task->existing.entry.mark;
     return mark && mark == sm_version_mark(version, task->draft.file->url);
 }
 
 /* A size that differs spares the transfer that would show it. */
-static bool differs_from_other_source(const sm_task *task, const sm_version *version)
+static bool differs_from_other_source(const sm_task *task, const sm_file_version *version)
 {
     return task->existing.kind == SM_EXISTING_OTHER_SOURCE && version->size >= 0 &&
            version->size != task->existing.size;
 }
 
-static sm_status start_draft(sm_leg *leg, const sm_response *response, const sm_version *version,
-                             sm_error *error)
+static sm_status start_draft(sm_leg *leg, const sm_response *response,
+                             const sm_file_version *version, sm_error *error)
 {
     sm_task *task = leg->task;
     bool resumable = !task->no_ranges && sm_version_validator(version);
@@ -147,14 +147,15 @@ static sm_status start_draft(sm_leg *leg, const sm_response *response, const sm_
     return SM_OK;
 }
 
-static bool continues_draft(const sm_leg *leg, const sm_version *version, int64_t offset)
+static bool continues_draft(const sm_leg *leg, const sm_file_version *version, int64_t offset)
 {
     return leg->parcel.range.validator && offset == leg->parcel.range.first &&
            sm_version_continues(&leg->task->draft.state.version, version);
 }
 
 /* Some servers answer 206 unasked, with all of the file. */
-static bool is_whole_file(const sm_response *response, const sm_version *version, int64_t offset)
+static bool is_whole_file(const sm_response *response, const sm_file_version *version,
+                          int64_t offset)
 {
     return response->status != 206 || (offset == 0 && response->content_length == version->size);
 }
@@ -164,7 +165,7 @@ static sm_status judge(sm_leg *leg, const sm_response *response, sm_str first_by
                        sm_error *error)
 {
     sm_task *task = leg->task;
-    sm_version version;
+    sm_file_version version;
     int64_t offset;
     leg->judged = true;
     bool readable = sm_version_read(response, &version, &offset);
@@ -231,7 +232,7 @@ sm_status sm_leg_receive(sm_parcel *parcel, const sm_response *response, sm_str 
 sm_status sm_leg_end(sm_leg *leg, const sm_response *response, sm_str failure, sm_error *error)
 {
     sm_task *task = leg->task;
-    sm_version version;
+    sm_file_version version;
     int64_t offset;
     if (leg->parcel.want == SM_WANT_HEAD && task->must_verify) {
         /* Where HEAD fails, the GET that follows has the last word. */

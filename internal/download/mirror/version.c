@@ -29,16 +29,16 @@ static bool read_range(sm_str range, int64_t *offset, int64_t *size)
     return valid;
 }
 
-bool sm_version_read(const sm_response *response, sm_version *out, int64_t *offset)
+bool sm_version_read(const sm_response *response, sm_file_version *out, int64_t *offset)
 {
-    *out = (sm_version){.size = SM_MIN(response->content_length, MAX_FILE_BYTES)};
+    *out = (sm_file_version){.size = SM_MIN(response->content_length, MAX_FILE_BYTES)};
     *offset = 0;
     copy_validator(out->etag, sizeof out->etag, response->etag);
     copy_validator(out->modified, sizeof out->modified, response->last_modified);
     return response->status != 206 || read_range(response->content_range, offset, &out->size);
 }
 
-const char *sm_version_validator(const sm_version *version)
+const char *sm_version_validator(const sm_file_version *version)
 {
     if (version->size <= 0)
         return NULL;
@@ -48,7 +48,7 @@ const char *sm_version_validator(const sm_version *version)
     return *version->modified ? version->modified : NULL;
 }
 
-bool sm_version_continues(const sm_version *whole, const sm_version *piece)
+bool sm_version_continues(const sm_file_version *whole, const sm_file_version *piece)
 {
     if (whole->size != piece->size)
         return false;
@@ -59,7 +59,7 @@ bool sm_version_continues(const sm_version *whole, const sm_version *piece)
     return have_dates ? strcmp(whole->modified, piece->modified) == 0 : have_etags;
 }
 
-uint64_t sm_version_mark(const sm_version *version, const char *url)
+uint64_t sm_version_mark(const sm_file_version *version, const char *url)
 {
     if (!*version->etag && !*version->modified)
         return 0;

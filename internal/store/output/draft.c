@@ -45,7 +45,7 @@ static bool follow_links(char path[PATH_MAX])
     return false;
 }
 
-static bool choose_name(sm_draft *draft)
+static bool choose_name(sm_output_draft *draft)
 {
     const char *name = sm_path_name(draft->target);
     sm_str folder = sm_str_between(draft->target, name);
@@ -65,7 +65,7 @@ static bool choose_name(sm_draft *draft)
     return true;
 }
 
-bool sm_draft_plan(const char *output, sm_draft *draft)
+bool sm_output_draft_plan(const char *output, sm_output_draft *draft)
 {
     if (snprintf(draft->target, sizeof draft->target, "%s", output) >= PATH_MAX)
         return false;
@@ -94,7 +94,7 @@ static void copy_permissions(const char *target, int fd)
     fchmod(fd, same_group ? mode : (mode & ~(mode_t)S_IRWXG) | (mode & S_IRWXO) << 3);
 }
 
-int sm_draft_create(const sm_draft *draft)
+int sm_output_draft_create(const sm_output_draft *draft)
 {
     mode_t mode = draft->replaces ? 0600 : 0666;
     int fd = open(draft->path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
@@ -132,7 +132,7 @@ static bool copy_over(const char *path, const char *target)
     return copied && unlink(path) == 0;
 }
 
-bool sm_draft_commit(const char *path, const char *target)
+bool sm_output_draft_commit(const char *path, const char *target)
 {
     if (rename(path, target) == 0)
         return true;

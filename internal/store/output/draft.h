@@ -6,22 +6,22 @@
 
 #include "sitemapper/core.h"
 
-typedef struct sm_draft {
+typedef struct sm_output_draft {
     char target[PATH_MAX]; /* the output's path, after symbolic links */
     char path[PATH_MAX];   /* "TARGET.partial", or else the first free "TARGET.partial-N" */
     bool replaces;         /* the target exists */
-} sm_draft;
+} sm_output_draft;
 
 /*
  * Chooses the names, and changes nothing. False if `output` can only be written directly: a device,
  * a pipe, an open descriptor such as /dev/stdout, or a path that opening will refuse.
  */
-bool sm_draft_plan(const char *output, sm_draft *draft);
+bool sm_output_draft_plan(const char *output, sm_output_draft *draft);
 
 /* Creates the file, with the owner and permissions of the target. Negative, with errno, if not. */
-int sm_draft_create(const sm_draft *draft);
+int sm_output_draft_create(const sm_output_draft *draft);
 
 /* Gives the draft at `path` its name. Sets errno, and keeps the draft, on failure. */
-bool sm_draft_commit(const char *path, const char *target);
+bool sm_output_draft_commit(const char *path, const char *target);
 
 #endif

@@ -14,8 +14,8 @@
 
 static sm_status open_file(sm_output *output, bool grows, sm_error *error)
 {
-    sm_draft draft;
-    if (!sm_draft_plan(output->name, &draft)) {
+    sm_output_draft draft;
+    if (!sm_output_draft_plan(output->name, &draft)) {
         output->fd = open(output->name, O_WRONLY | O_APPEND | O_CLOEXEC);
         return output->fd >= 0 ? SM_OK : sm_fail_errno(error, "create", output->name);
     }
@@ -28,7 +28,7 @@ static sm_status open_file(sm_output *output, bool grows, sm_error *error)
     sm_status status = SM_OK;
     if (!output->path || (needs_draft && !output->target))
         status = sm_fail_memory(error);
-    else if ((output->fd = sm_draft_create(&draft)) < 0)
+    else if ((output->fd = sm_output_draft_create(&draft)) < 0)
         status = sm_fail_errno(error, "create", output->name);
     if (status != SM_OK) {
         free(output->path);
@@ -128,7 +128,7 @@ sm_status sm_output_seal(sm_output *output, sm_error *error)
 
 static sm_status commit(sm_output *output, sm_error *error)
 {
-    if (output->target && !sm_draft_commit(output->path, output->target))
+    if (output->target && !sm_output_draft_commit(output->path, output->target))
         return sm_fail_errno(error, "replace", output->name);
     free(output->path);
     output->path = NULL;
