@@ -97,8 +97,9 @@ typedef struct sm_config {
     bool request_assets;
     bool request_external;
     bool record_references;
-    bool fragments; /* read any page for its anchors, other sites' too */
-    sm_list mounts; /* "URL PATH": a folder answers for URL, which starts at all its pages */
+    bool fragments;        /* read any page for its anchors, other sites' too */
+    sm_list mounts;        /* "URL PATH": a folder answers for URL, which starts at all its pages */
+    sm_list redirect_rows; /* of a table; with any, start URLs are verified and not crawled */
 
     /* Downloading */
     int64_t host_concurrency; /* requests in flight to each host; 0 for `concurrency` */

@@ -217,6 +217,9 @@ static const sm_option checking_rows[] = {
     {.name = "mount", .arg = "'URL PATH'", .kind = SM_OPTION_LIST, .offset = FIELD(mounts),
      .flags = SM_OPTION_SCOPE,
      .help = "Let a folder answer for URL"},
+    {.name = "redirect-row", .arg = "'LINE OLD NEW'", .kind = SM_OPTION_LIST,
+     .offset = FIELD(redirect_rows), .flags = SM_OPTION_SCOPE,
+     .help = "Verify that OLD redirects to NEW"},
 };
 // clang-format on
 
