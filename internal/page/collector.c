@@ -215,6 +215,15 @@ static void add_asset(sm_collector *collector, sm_str input, const sm_target *ta
         sm_url_set_add(&collector->images_without_alt, resolved.url.text);
 }
 
+static void add_if_local(sm_collector *collector, const sm_target *target)
+{
+    sm_resolved resolved;
+    if (collector->config->mounts.count &&
+        resolve(collector, target->value, &resolved) == SM_URL_HTTP &&
+        sm_scope_is_internal(collector->scope, &resolved.url))
+        add_asset(collector, target->value, target);
+}
+
 static void add_srcset(sm_collector *collector, const sm_target *target)
 {
     for (sm_str url, rest = target->value; (url = sm_srcset_next(&rest)).ptr;)
@@ -290,6 +299,9 @@ void sm_collector_add(sm_collector *collector, const sm_target *target, bool may
     case SM_TARGET_LAZY_SRCSET:
         if (target->kind == SM_TARGET_SRCSET || !is_url_pattern(value))
             add_srcset(collector, target);
+        break;
+    case SM_TARGET_IF_LOCAL:
+        add_if_local(collector, target);
         break;
     case SM_TARGET_CSS:
         add_css(collector, target);

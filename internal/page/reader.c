@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "base/utf8.h"
+#include "page/asset.h"
 #include "page/collector.h"
 #include "page/content.h"
 #include "page/directives.h"
@@ -253,6 +254,24 @@ sm_status sm_page_read(sm_page_reader *reader, const sm_page_source *source, sm_
         (source->body.ptr && !measure(reader, page)))
         return sm_fail_memory(error);
     add_warnings(reader, page);
+    return SM_OK;
+}
+
+sm_status sm_page_read_asset(sm_page_reader *reader, const sm_page_source *source, sm_resource kind,
+                             sm_page *page, sm_error *error)
+{
+    static const sm_document no_document;
+    sm_collector *collector = &reader->collector;
+    reader->document = &no_document;
+    sm_collector_start(collector, source->url, 0);
+    if (kind == SM_RESOURCE_STYLE)
+        sm_collect_style_sheet(collector, source->body, source->charset);
+    else
+        sm_collect_web_manifest(collector, source->body);
+    if (!sm_collector_finish(collector, page))
+        return sm_fail_memory(error);
+    page->warnings = reader->warnings;
+    warn(reader, page, "too_large", describe_limit(reader));
     return SM_OK;
 }
 

@@ -29,6 +29,10 @@ void sm_page_reader_free(sm_page_reader *reader);
 sm_status sm_page_read(sm_page_reader *reader, const sm_page_source *source, sm_page *page,
                        sm_error *error);
 
+/* The same for a style sheet or a manifest, as `kind` says: it has only assets and references. */
+sm_status sm_page_read_asset(sm_page_reader *reader, const sm_page_source *source, sm_resource kind,
+                             sm_page *page, sm_error *error);
+
 /* The sm_hash of each link's URL in the page last read. */
 const uint64_t *sm_page_link_hashes(const sm_page_reader *reader);
 

@@ -1,4 +1,4 @@
-/* The media types of pages, without their parameters. */
+/* The media types of pages and style sheets, without their parameters. */
 #ifndef SM_HTML_MEDIA_TYPE_H
 #define SM_HTML_MEDIA_TYPE_H
 
@@ -6,6 +6,7 @@
 
 #define SM_TYPE_HTML  SM_STR("text/html")
 #define SM_TYPE_XHTML SM_STR("application/xhtml+xml")
+#define SM_TYPE_CSS   SM_STR("text/css")
 
 static inline bool sm_type_is_xhtml(sm_str type)
 {

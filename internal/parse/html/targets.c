@@ -80,6 +80,27 @@ static bool loads_on_demand(const sm_element *link)
                                            "apple-touch-startup-image");
 }
 
+static bool has_other_rel(const sm_element *link)
+{
+    return !sm_target_next_rule(link, NULL) && !is_feed(link) && !is_manifest(link) &&
+           !loads_on_demand(link) &&
+           !has_any_rel(link, "preconnect dns-prefetch pingback webmention");
+}
+
+/* A POST may go to a function of the host, which is no file. */
+static bool is_sent_by_get(const sm_element *form)
+{
+    return !has_any(sm_element_get(form, SM_ATTR_METHOD), "post dialog");
+}
+
+/* Authors put names there too. */
+static bool cites_url(const sm_element *quote)
+{
+    sm_str cite = sm_str_trim(sm_element_get(quote, SM_ATTR_CITE));
+    return !sm_str_contains(cite, SM_STR(" ")) &&
+           (sm_str_contains(cite, SM_STR("/")) || sm_str_extension(cite).len > 1);
+}
+
 /* Pages write Open Graph's properties as names, and Twitter's names as properties. */
 static bool names_any(const sm_element *meta, const char *words)
 {
@@ -166,7 +187,12 @@ static const sm_target_rule *const extra_rules[SM_TAG_COUNT] = {
                             WHEN(CONTENT, ASSET, ANY, is_preview_player)),
     [SM_TAG_LINK]   = RULES(WHEN(HREF, ASSET, FEED, is_feed),
                             WHEN(HREF, ASSET, MANIFEST, is_manifest),
-                            WHEN(HREF, ASSET, ANY, loads_on_demand)),
+                            WHEN(HREF, ASSET, ANY, loads_on_demand),
+                            WHEN(HREF, IF_LOCAL, ANY, has_other_rel)),
+    [SM_TAG_FORM]   = RULES(WHEN(ACTION, IF_LOCAL, ANY, is_sent_by_get)),
+    [SM_TAG_BUTTON] = RULES(ALWAYS(FORMACTION, IF_LOCAL, ANY)),
+    [SM_TAG_BLOCKQUOTE] = RULES(WHEN(CITE, ASSET, ANY, cites_url)),
+    [SM_TAG_Q]      = RULES(WHEN(CITE, ASSET, ANY, cites_url)),
     [SM_TAG_IMG]    = RULES(ALWAYS(DATA_SRC, LAZY, IMAGE), ALWAYS(DATA_LAZY_SRC, LAZY, IMAGE),
                             ALWAYS(DATA_ORIGINAL, LAZY, IMAGE),
                             ALWAYS(DATA_SRCSET, LAZY_SRCSET, IMAGE)),

@@ -17,7 +17,8 @@ typedef enum sm_target_kind {
     SM_TARGET_PREVIOUS,
     SM_TARGET_LAZY, /* an asset that a script will load, unless it is a pattern for URLs */
     SM_TARGET_LAZY_SRCSET,
-    SM_TARGET_CSS, /* assets, in a style sheet or attribute */
+    SM_TARGET_CSS,      /* assets, in a style sheet or attribute */
+    SM_TARGET_IF_LOCAL, /* an asset where a folder has it; a server need not answer for it */
 } sm_target_kind;
 
 typedef struct sm_target_rule {
