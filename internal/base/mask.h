@@ -26,6 +26,19 @@ typedef enum sm_isa {
 /* The last that this processor has. */
 sm_isa sm_best_isa(void);
 
+/* The bytes that lie from `first` to `last` once `ignored_bits` are set in them. */
+typedef struct sm_byte_set {
+    uint8_t first;
+    uint8_t last;
+    uint8_t ignored_bits;
+} sm_byte_set;
+
+/* Compares a vector of unsigned bytes, of any size. */
+#define SM_IN_BYTE_SET(bytes, set)                                                                 \
+    ((set).first == (set).last                                                                     \
+         ? ((bytes) | (set).ignored_bits) == (set).first                                           \
+         : ((bytes) | (set).ignored_bits) - (set).first <= (uint8_t)((set).last - (set).first))
+
 /* For each mask of eight bits, the places of its set bits as bytes, from the lowest. */
 extern const uint64_t sm_mask_places[256];
 
@@ -58,22 +71,21 @@ extern const uint64_t sm_mask_places[256];
     if ((isa) != SM_ISA_BASELINE)                                                                  \
     return (isa) == SM_ISA_AVX512 ? function##_avx512(__VA_ARGS__) : function##_avx2(__VA_ARGS__)
 
-SM_AVX512 static inline uint64_t sm_mask_range_avx512(const char *at, uint8_t first, uint8_t last)
+SM_AVX512 static inline uint64_t sm_mask_match_avx512(const char *at, sm_byte_set set)
 {
-    __m512i bytes = _mm512_loadu_si512(at);
-    if (first == last)
-        return _mm512_cmpeq_epi8_mask(bytes, _mm512_set1_epi8((char)first));
-    return _mm512_cmple_epu8_mask(_mm512_sub_epi8(bytes, _mm512_set1_epi8((char)first)),
-                                  _mm512_set1_epi8((char)(last - first)));
+    __m512i bytes = _mm512_loadu_si512(at) | _mm512_set1_epi8((char)set.ignored_bits);
+    if (set.first == set.last)
+        return _mm512_cmpeq_epi8_mask(bytes, _mm512_set1_epi8((char)set.first));
+    return _mm512_cmple_epu8_mask(_mm512_sub_epi8(bytes, _mm512_set1_epi8((char)set.first)),
+                                  _mm512_set1_epi8((char)(set.last - set.first)));
 }
 
-SM_AVX2 static inline uint64_t sm_mask_range_avx2(const char *at, uint8_t first, uint8_t last)
+SM_AVX2 static inline uint64_t sm_mask_match_avx2(const char *at, sm_byte_set set)
 {
     typedef uint8_t half __attribute__((vector_size(32), aligned(1), may_alias));
     const half *halves = (const half *)at;
-    uint8_t span = last - first;
-    uint32_t low = (uint32_t)_mm256_movemask_epi8((__m256i)(halves[0] - first <= span));
-    uint32_t high = (uint32_t)_mm256_movemask_epi8((__m256i)(halves[1] - first <= span));
+    uint32_t low = (uint32_t)_mm256_movemask_epi8((__m256i)SM_IN_BYTE_SET(halves[0], set));
+    uint32_t high = (uint32_t)_mm256_movemask_epi8((__m256i)SM_IN_BYTE_SET(halves[1], set));
     return (uint64_t)high << 32 | low;
 }
 
@@ -95,6 +107,17 @@ SM_AVX2 static inline char *sm_mask_copy_avx2(char *out, const char *at, uint64_
     return out;
 }
 
+/* For a mask of at most 32 bits. */
+SM_AVX512 static inline void sm_mask_offsets_avx512(uint16_t *out, uint64_t mask, uint16_t base)
+{
+    __m512i all = _mm512_set_epi64(0x3F3E3D3C3B3A3938, 0x3736353433323130, 0x2F2E2D2C2B2A2928,
+                                   0x2726252423222120, 0x1F1E1D1C1B1A1918, 0x1716151413121110,
+                                   0x0F0E0D0C0B0A0908, 0x0706050403020100);
+    __m256i places = _mm512_castsi512_si256(_mm512_maskz_compress_epi8(mask, all));
+    _mm512_storeu_si512(
+        out, _mm512_add_epi16(_mm512_cvtepu8_epi16(places), _mm512_set1_epi16((short)base)));
+}
+
 #else
 
 #define SM_FOR_EACH_ISA(name, body, type)                                                          \
@@ -107,19 +130,35 @@ SM_AVX2 static inline char *sm_mask_copy_avx2(char *out, const char *at, uint64_
 
 #endif
 
-/* The bytes from `first` to `last`. */
+SM_ALWAYS_INLINE uint64_t sm_mask_match(sm_isa isa, const char *at, sm_byte_set set)
+{
+    SM_RETURN_IF_WIDER(isa, sm_mask_match, at, set);
+    typedef uint8_t quarter __attribute__((vector_size(16), aligned(1), may_alias));
+    const quarter *quarters = (const quarter *)at;
+    return sm_blocks_bits(SM_IN_BYTE_SET(quarters[0], set), SM_IN_BYTE_SET(quarters[1], set),
+                          SM_IN_BYTE_SET(quarters[2], set), SM_IN_BYTE_SET(quarters[3], set));
+}
+
 SM_ALWAYS_INLINE uint64_t sm_mask_range(sm_isa isa, const char *at, uint8_t first, uint8_t last)
 {
-    SM_RETURN_IF_WIDER(isa, sm_mask_range, at, first, last);
-    return sm_blocks_bits(sm_block_in_range(sm_block_load_whole(at), (char)first, (char)last),
-                          sm_block_in_range(sm_block_load_whole(at + 16), (char)first, (char)last),
-                          sm_block_in_range(sm_block_load_whole(at + 32), (char)first, (char)last),
-                          sm_block_in_range(sm_block_load_whole(at + 48), (char)first, (char)last));
+    return sm_mask_match(isa, at, (sm_byte_set){first, last, 0});
+}
+
+/* A letter in either case. */
+SM_ALWAYS_INLINE uint64_t sm_mask_letter(sm_isa isa, const char *at, uint8_t lower_case)
+{
+    return sm_mask_match(isa, at, (sm_byte_set){lower_case, lower_case, 0x20});
 }
 
 SM_ALWAYS_INLINE uint64_t sm_mask_equal(sm_isa isa, const char *at, uint8_t byte)
 {
     return sm_mask_range(isa, at, byte, byte);
+}
+
+/* The first `count` bits, or all. */
+SM_ALWAYS_INLINE uint64_t sm_mask_first(size_t count)
+{
+    return count < SM_MASK_BYTES ? (UINT64_C(1) << count) - 1 : UINT64_MAX;
 }
 
 /* Copies the bytes in `mask` to `out`, which has room for 64, and returns their end. */
@@ -138,6 +177,26 @@ SM_ALWAYS_INLINE char *sm_mask_copy(sm_isa isa, char *out, const char *at, uint6
         *out++ = at[__builtin_ctzll(mask)];
 #endif
     return out;
+}
+
+/* Writes `base` + N for each bit N to `out`, which has room for 64, and returns their end. */
+SM_ALWAYS_INLINE uint16_t *sm_mask_offsets(sm_isa isa, uint16_t *out, uint64_t mask, uint16_t base)
+{
+    uint16_t *end = out + __builtin_popcountll(mask);
+#ifdef __x86_64__
+    if (isa == SM_ISA_AVX512 && end - out <= 32) {
+        sm_mask_offsets_avx512(out, mask, base);
+        return end;
+    }
+#endif
+    (void)isa;
+    /* Eight at a time, since a loop that ends at the last bit could not be predicted. */
+    do {
+#pragma GCC unroll 8
+        for (int i = 0; i < 8; i++, mask &= mask - 1)
+            *out++ = (uint16_t)(base + __builtin_ctzll(mask | UINT64_C(1) << 63));
+    } while (mask);
+    return end;
 }
 
 /*

@@ -53,7 +53,8 @@ static inline void describe_in_full(const sm_document *document, sm_buf *out)
     for (size_t i = 0; i < document->anchor_count; i++)
         describe_field(out, "#", document->anchors[i]);
     for (size_t i = 0; i < document->target_count; i++)
-        sm_buf_printf(out, " %d", document->targets[i].region);
+        sm_buf_printf(out, " %d%.*s", document->targets[i].region,
+                      SM_STR_ARG(document->targets[i].rel));
     for (size_t i = 0; i < document->span_count; i++) {
         const sm_text_span *span = &document->spans[i];
         sm_buf_printf(out, " %d%d%d:", span->region, span->in_noscript, span->is_tooltip);

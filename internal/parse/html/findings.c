@@ -70,14 +70,9 @@ static uint32_t line_at(sm_findings *findings, const char *place)
 static inline sm_target *add_target(sm_findings *findings, sm_target_kind kind, sm_str raw,
                                     sm_text_kind text_kind)
 {
-    if (findings->document.target_count == findings->request->max_targets) {
-        findings->document.has_more_targets = true;
-        return NULL;
-    }
-    sm_target *target = sm_buf_push(&findings->targets, sizeof *target);
+    sm_target *target = sm_findings_push(findings);
     if (!target)
         return NULL;
-    findings->document.target_count++;
     *target = (sm_target){.value = sm_text_value(&findings->decoder, raw, text_kind),
                           .text = SM_STR(""),
                           .rel = SM_STR(""),

@@ -37,7 +37,19 @@ sm_str sm_findings_text(sm_findings *findings, const sm_element *element, sm_att
 /* NULL if memory ran out on the way. */
 const sm_document *sm_findings_finish(sm_findings *findings);
 
-/* Valid until the next sm_findings_add. */
+/* One more target, for the caller to fill in; NULL if there is no room for it. */
+static inline sm_target *sm_findings_push(sm_findings *findings)
+{
+    if (findings->document.target_count == findings->request->max_targets) {
+        findings->document.has_more_targets = true;
+        return NULL;
+    }
+    sm_target *target = sm_buf_push(&findings->targets, sizeof *target);
+    findings->document.target_count += target != NULL;
+    return target;
+}
+
+/* Valid until the next target is added. */
 static inline sm_target *sm_findings_target(sm_findings *findings, size_t index)
 {
     return (sm_target *)findings->targets.data + index;

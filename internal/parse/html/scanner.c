@@ -9,7 +9,7 @@
 
 #include "parse/html/findings.h"
 #include "parse/html/layout.h"
-#include "parse/html/skim.h"
+#include "parse/html/skimmed_links.h"
 #include "parse/html/sniff.h"
 #include "parse/html/visible.h"
 
@@ -75,18 +75,20 @@ static bool is_in(const sm_scanner *scanner, uint32_t state_bits)
     return sm_tree_state(&scanner->parser.tree) & state_bits;
 }
 
-/* For the innermost element. */
+/* For the innermost element. Skimming reports the end of a link, and has to stop at a heading's. */
 static void start_capture(sm_scanner *scanner, capture *started)
 {
     sm_tree *tree = &scanner->parser.tree;
-    tree->states[tree->depth] |= SM_STATE_WATCHED;
+    if (started == &scanner->heading)
+        tree->states[tree->depth] |= SM_STATE_WATCHED;
     *started = (capture){tree->depth, scanner->skimmer.text_end};
 }
 
-static sm_str end_capture(sm_scanner *scanner, capture *ended, size_t max_characters)
+static sm_str end_capture(sm_scanner *scanner, capture *ended, const char *end,
+                          size_t max_characters)
 {
     ended->depth = 0;
-    sm_str raw = sm_str_between(ended->text, scanner->skimmer.text_end);
+    sm_str raw = sm_str_between(ended->text, end);
     return sm_text_collapse_visible(&scanner->findings.decoder, raw, max_characters);
 }
 
@@ -95,11 +97,16 @@ static sm_target *current_link(sm_scanner *scanner)
     return sm_findings_target(&scanner->findings, scanner->link_index);
 }
 
-static void end_link(sm_scanner *scanner)
+static void end_link_at(sm_scanner *scanner, const char *end)
 {
     scanner->link_reopens = false;
     if (scanner->link.depth)
-        current_link(scanner)->text = end_capture(scanner, &scanner->link, SM_MAX_LINK_TEXT);
+        current_link(scanner)->text = end_capture(scanner, &scanner->link, end, SM_MAX_LINK_TEXT);
+}
+
+static void end_link(sm_scanner *scanner)
+{
+    end_link_at(scanner, scanner->skimmer.text_end);
 }
 
 /* Ends the captures whose elements a tag has closed. */
@@ -107,7 +114,8 @@ static void after_closing(sm_scanner *scanner, sm_tag tag)
 {
     sm_tree *tree = &scanner->parser.tree;
     if (scanner->heading.depth > tree->depth)
-        scanner->findings.document.h1 = end_capture(scanner, &scanner->heading, SM_MAX_FIELD_TEXT);
+        scanner->findings.document.h1 =
+            end_capture(scanner, &scanner->heading, scanner->skimmer.text_end, SM_MAX_FIELD_TEXT);
     if (scanner->link.depth > tree->depth) {
         bool was_html = !(tree->states[scanner->link.depth] & SM_STATE_SPACE);
         end_link(scanner);
@@ -286,6 +294,24 @@ static void on_other_token(void *context, const sm_token *token)
     }
 }
 
+static void skim(sm_scanner *scanner)
+{
+    sm_skimmer *skimmer = &scanner->skimmer;
+    sm_skim(skimmer);
+    size_t first = 0;
+    for (;
+         first < skimmer->link_tag_count && sm_link_tag_is_end(skimmer, &skimmer->link_tags[first]);
+         first++)
+        end_link_at(scanner, skimmer->link_tags[first].text);
+    if (first == skimmer->link_tag_count)
+        return;
+    const char *text = sm_add_skimmed_links(&scanner->findings, skimmer, first);
+    if (text) {
+        scanner->link = (capture){sm_tree_find_html(&scanner->parser.tree, SM_TAG_A), text};
+        scanner->link_index = scanner->findings.document.target_count - 1;
+    }
+}
+
 static bool before_token(void *context)
 {
     sm_scanner *scanner = context;
@@ -295,7 +321,7 @@ static bool before_token(void *context)
         add_span(scanner);
     if (scanner->may_skim && scanner->findings.in_body && !scanner->link_reopens &&
         !is_in(scanner, HIDES_TEXT))
-        sm_skim(&scanner->skimmer);
+        skim(scanner);
     return true;
 }
 

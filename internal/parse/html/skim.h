@@ -1,7 +1,7 @@
 /*
  * The fast path of the pass. Most tags name nothing and nest as they should, so they need neither
  * the tokenizer nor a search of the tree. Skimming applies such tags to the tree and copies the
- * text between them, and leaves every other token to the parser.
+ * text between them, notes where links start and end, and leaves every other token to the parser.
  */
 #ifndef SM_HTML_SKIM_H
 #define SM_HTML_SKIM_H
@@ -18,13 +18,21 @@ typedef struct sm_skim_rule {
     sm_tree_shortcut shortcut;
     uint8_t name_length;
     char separator; /* stands for the tag in the visible text */
+    bool is_link;
 } sm_skim_rule;
+
+/* A start or end tag of an `a` that was skimmed. No `a` was open at a start tag. */
+typedef struct sm_link_tag {
+    const uint16_t *brackets; /* its two */
+    const char *text;         /* where the visible text goes on after it */
+} sm_link_tag;
 
 typedef struct sm_skimmer {
     sm_isa isa;
     sm_parser *parser;
-    bool stops_at_values; /* leaves every tag with an attribute value to the parser */
-    char *text_end;       /* where the visible text goes on */
+    bool stops_at_values;  /* leaves every tag with an attribute value to the parser */
+    char *text_end;        /* where the visible text goes on */
+    size_t link_tag_count; /* of the last sm_skim */
 
     /* Offsets from `window`, in order: of each '<', and of each '>' that surely ends a tag. */
     const char *window;
@@ -32,6 +40,8 @@ typedef struct sm_skimmer {
     const uint16_t *last;
     uint16_t brackets[SM_SKIM_WINDOW_BYTES + SM_MASK_BYTES];
 
+    sm_link_tag link_tags[SM_SKIM_WINDOW_BYTES / (sizeof "<a>" - 1) + 1];
+    sm_name_index tags;
     sm_skim_rule rules[SM_TAG_COUNT][2]; /* for the start tag, then the end tag */
 } sm_skimmer;
 
@@ -42,5 +52,17 @@ void sm_skimmer_start(sm_skimmer *skimmer, char *text, bool stops_at_values);
 
 /* Moves the parser, which is between two tokens of HTML, past any number of tags. */
 void sm_skim(sm_skimmer *skimmer);
+
+/* What follows the name, up to and with the '>'. Another SM_MASK_BYTES are readable. */
+static inline sm_str sm_link_tag_attributes(const sm_skimmer *skimmer, const sm_link_tag *tag)
+{
+    return sm_str_between(skimmer->window + tag->brackets[0] + 2,
+                          skimmer->window + tag->brackets[1] + 1);
+}
+
+static inline bool sm_link_tag_is_end(const sm_skimmer *skimmer, const sm_link_tag *tag)
+{
+    return skimmer->window[tag->brackets[0] + 1] == '/';
+}
 
 #endif

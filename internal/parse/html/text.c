@@ -76,8 +76,10 @@ static inline bool is_plain(sm_str raw, const char *end, bool single_spaces)
 
 bool sm_text_needs_conversion(sm_text_decoder *decoder, sm_str raw)
 {
-    if (decoder->encoding_mattered && decoder->encoding->kind == SM_ENCODING_UTF8)
+    if (decoder->encoding && decoder->encoding->kind == SM_ENCODING_UTF8) {
+        decoder->encoding_mattered = true; /* it may have; a look would cost more than it saves */
         return false;
+    }
     if (sm_str_is_ascii(raw) || !sm_text_converter(decoder))
         return false;
     sm_encoding_kind kind = decoder->encoding->kind;

@@ -51,6 +51,12 @@ SM_ALWAYS_INLINE bool read_attribute(const char **cursor, const char *end, sm_st
     const char *at = *cursor;
     if (at < end && *at == '>')
         return false;
+    size_t length = end - at > SM_BLOCK_BYTES + 1 ? sm_usual_name_length(at) : 0;
+    if (length) {
+        *name = (sm_str){at + 1, length};
+        *cursor = read_quoted(at + length + 3, end, '"', value);
+        return true;
+    }
     while (at < end && (sm_is_space(*at) || *at == '/'))
         at++;
     *cursor = at;
@@ -73,30 +79,14 @@ bool sm_tokenizer_attribute(sm_str *rest, sm_str *name, sm_str *value)
     return found;
 }
 
-/* Reads the name and, of the commonest tag by far, the first attribute. Returns what follows. */
-static inline const char *read_tag_start(sm_tokenizer *tokenizer, const char *at, sm_token *token)
-{
-    const char *end = tokenizer->end;
-    const sm_str usual_link = SM_STR("a href=\"");
-    token->element.present = 0;
-    if (end - at > (ptrdiff_t)usual_link.len && sm_word_load(at) == sm_word_load(usual_link.ptr)) {
-        token->name = (sm_str){at, 1};
-        token->element.tag = SM_TAG_A;
-        sm_str href;
-        at = read_quoted(at + usual_link.len, end, '"', &href);
-        sm_element_add(&token->element, SM_ATTR_HREF, href);
-        return at;
-    }
-    token->name = sm_str_between(at, word_end(at, end, '/', '/'));
-    token->element.tag = sm_name_find(&tokenizer->tags, token->name, end);
-    return at + token->name.len;
-}
-
 /* `at` is the first letter of the name. A tag that the source ends in is dropped. */
 static void read_tag(sm_tokenizer *tokenizer, const char *at, sm_token *token)
 {
     const char *end = tokenizer->end;
-    at = read_tag_start(tokenizer, at, token);
+    token->name = sm_str_between(at, word_end(at, end, '/', '/'));
+    token->element.tag = sm_name_find(&tokenizer->tags, token->name, end);
+    token->element.present = 0;
+    at += token->name.len;
 
     const char *attributes_end = at;
     sm_str name;
@@ -167,11 +157,17 @@ static bool read_markup(sm_tokenizer *tokenizer, const char *at, sm_token *token
     return true;
 }
 
+/* Skimming stops right at one. */
+static inline const char *find_bracket(const char *at, const char *end)
+{
+    return at < end && *at == '<' ? at : sm_block_find(at, end, '<');
+}
+
 void sm_tokenizer_next(sm_tokenizer *tokenizer, sm_token *token)
 {
     const char *text = tokenizer->at;
     const char *end = tokenizer->end;
-    for (const char *at = text; end - (at = sm_block_find(at, end, '<')) > 1; at++) {
+    for (const char *at = text; end - (at = find_bracket(at, end)) > 1; at++) {
         token->text_before = sm_str_between(text, at);
         if (read_markup(tokenizer, at + 1, token))
             return;

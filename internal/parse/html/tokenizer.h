@@ -41,6 +41,18 @@ void sm_tokenizer_next(sm_tokenizer *tokenizer, sm_token *token);
 /* Follows the start tag of a raw element: returns its content and stops before its end tag. */
 sm_str sm_tokenizer_raw_text(sm_tokenizer *tokenizer, sm_tag tag, sm_str name);
 
+/*
+ * If an attribute starts at `at` as most do, with a space, a short name in lower case and `="`: the
+ * length of its name. Else 0. Reads SM_BLOCK_BYTES and two more.
+ */
+static inline size_t sm_usual_name_length(const char *at)
+{
+    sm_block block = sm_block_load_whole(at);
+    unsigned in_name = sm_block_bits(sm_block_in_range(block, 'a', 'z') | (block == '-'));
+    size_t after = (size_t)__builtin_ctz(~in_name & ~1U);
+    return at[0] == ' ' && memcmp(at + after, "=\"", 2) == 0 ? after - 1 : 0;
+}
+
 /* Removes one attribute from `rest`, which follows a tag's name. False at the end of the tag. */
 bool sm_tokenizer_attribute(sm_str *rest, sm_str *name, sm_str *value);
 

@@ -79,7 +79,7 @@ static unsigned find(const sm_tree *tree, sm_tag tag, uint32_t barrier)
     return find_state(tree, HTML_TAG, tag, barrier);
 }
 
-bool sm_tree_is_in_html(const sm_tree *tree, sm_tag tag)
+unsigned sm_tree_find_html(const sm_tree *tree, sm_tag tag)
 {
     return find(tree, tag, 0);
 }
@@ -253,6 +253,7 @@ static sm_tree_effect effect_of_foreign(const sm_element *element)
     uint32_t admits = admitted_by_foreign(element);
     sm_tree_effect effect = effect_of(SM_TAG_OTHER, admits == ADMITS_BREAKOUTS ? 0 : SM_IS_SCOPE);
     effect.set |= tag | element->space << SM_STATE_SPACE_SHIFT | admits;
+    effect.set |= tag == SM_TAG_A ? IN_LINK : 0;
     effect.set |= tag == SM_TAG_SCRIPT || tag == SM_TAG_STYLE ? SM_IN_CODE : 0;
     effect.set |= tag == SM_TAG_TITLE || tag == SM_TAG_DESC ? SM_IN_TOOLTIP : 0;
     return effect;

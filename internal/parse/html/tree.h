@@ -78,7 +78,13 @@ unsigned sm_tree_close(sm_tree *tree, const sm_token *token);
 /* False if the tag has none. Shortcuts hold up to SM_TREE_FULL_DEPTH. */
 bool sm_tree_find_shortcut(const sm_tree *tree, sm_tag tag, bool is_end, sm_tree_shortcut *out);
 
-bool sm_tree_is_in_html(const sm_tree *tree, sm_tag tag);
+/* The depth of the innermost such element, or 0. */
+unsigned sm_tree_find_html(const sm_tree *tree, sm_tag tag);
+
+static inline bool sm_tree_is_in_html(const sm_tree *tree, sm_tag tag)
+{
+    return sm_tree_find_html(tree, tag);
+}
 
 static inline uint32_t sm_tree_state(const sm_tree *tree)
 {

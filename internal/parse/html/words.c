@@ -82,8 +82,7 @@ static inline void add_special(counter *self)
 SM_ALWAYS_INLINE bool add_plain(sm_isa isa, counter *self)
 {
     const char *at = self->at;
-    size_t left = (size_t)(self->end - at);
-    uint64_t taken = left < SM_MASK_BYTES ? (UINT64_C(1) << left) - 1 : UINT64_MAX;
+    uint64_t taken = sm_mask_first((size_t)(self->end - at));
     uint64_t specials = sm_mask_equal(isa, at, '&');
     uint64_t trailing = 0;
     uint64_t han = 0;
