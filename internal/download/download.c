@@ -161,9 +161,9 @@ sm_status sm_download_spider(sm_download *download, sm_stats *stats, sm_error *e
     if (status == SM_OK)
         status = sm_crawl_add_writer(download->crawl, sm_spider_writer(&spider), error);
     if (status == SM_OK) {
-        sm_crawl_set_guide(download->crawl, sm_spider_guide(&spider));
+        sm_crawl_set_link_filter(download->crawl, sm_spider_link_filter(&spider));
         status = sm_crawl_run(download->crawl, stats, error);
-        sm_crawl_set_guide(download->crawl, (sm_guide){0});
+        sm_crawl_set_link_filter(download->crawl, (sm_link_filter){0});
     }
     /* The site is there, so these are failures like any other file's. */
     if (stats->ending == SM_END_NO_START_PAGE && sm_spider_was_refused_files(&spider))
@@ -280,7 +280,7 @@ sm_status sm_download_transfer(sm_download *download, sm_download_stats *stats, 
         status = sm_queue_new(&setup, &download->queue, error);
     if (status != SM_OK)
         return status;
-    status = sm_crawl_deliver(download->crawl, sm_queue_courier(download->queue), error);
+    status = sm_crawl_download(download->crawl, sm_queue_downloader(download->queue), error);
     sm_queue_read_stats(download->queue, stats);
     say_what_was_kept(download, sm_queue_target(download->queue));
     sm_queue_free(download->queue);

@@ -166,9 +166,9 @@ static sm_status take(void *spider, sm_str url, sm_error *error)
     return end_note(spider, error);
 }
 
-sm_guide sm_spider_guide(sm_spider *spider)
+sm_link_filter sm_spider_link_filter(sm_spider *spider)
 {
-    return (sm_guide){spider, land, steer, take};
+    return (sm_link_filter){spider, land, steer, take};
 }
 
 static bool is_dead_page(const sm_page *page)

@@ -8,7 +8,7 @@
 #include <pthread.h>
 
 #include "base/hash.h"
-#include "crawl/engine/guide.h"
+#include "crawl/core/link_filter.h"
 #include "download/mirror/failures.h"
 #include "download/plan.h"
 #include "parse/url/url.h"
@@ -46,7 +46,7 @@ typedef struct sm_spider {
 void sm_spider_init(sm_spider *spider, const sm_download_options *options);
 void sm_spider_deinit(sm_spider *spider);
 
-sm_guide sm_spider_guide(sm_spider *spider);
+sm_link_filter sm_spider_link_filter(sm_spider *spider);
 sm_writer sm_spider_writer(sm_spider *spider);
 
 /* How much of the URL's path is the outermost start folder around it; 0 if there is none. */

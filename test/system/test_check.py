@@ -131,7 +131,8 @@ class OwnSite(CheckTest):
         self.assertEqual((site.asked(), other.requests), (["/", "/a", "/b", "/gone", "/r"], []))
 
     def test_an_interrupted_check_reports_what_it_has(self):
-        site = self.serve({"/": links("/gone", "/slow"), "/slow": Reply(delay=60)})
+        site = self.serve({"/": links("/gone", "/next"), "/next": links("/slow", "/slow2"),
+                           "/slow": Reply(delay=60)})
         process = self.spawn("check", site.url(), "-c1")
         self.wait_until(lambda: site.counts["/slow"])
         process.send_signal(signal.SIGINT)

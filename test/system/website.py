@@ -35,6 +35,11 @@ class Request:
     time: float  # monotonic
     earlier: int  # requests for this target before this one
 
+    @property
+    def is_health_check(self):
+        """A page asked for again, to learn whether the site is really answering."""
+        return self.headers.get("cache-control") == "no-cache"
+
 
 def links(*hrefs):
     return "".join(f'<a href="{href}">link</a>' for href in hrefs)
@@ -101,8 +106,9 @@ class Site:
             self.connections = self.peak_connections = self.peak_in_flight = 0
 
     def asked(self):
-        """The targets requested, sorted, with repeats and without /robots.txt."""
-        return sorted(r.target for r in self.requests if r.target != "/robots.txt")
+        """The targets requested, sorted, with repeats. Leaves out /robots.txt and health checks."""
+        return sorted(r.target for r in self.requests
+                      if r.target != "/robots.txt" and not r.is_health_check)
 
     def requests_for(self, target):
         return [request for request in self.requests if request.target == target]

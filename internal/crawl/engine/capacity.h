@@ -2,7 +2,7 @@
 #ifndef SM_ENGINE_CAPACITY_H
 #define SM_ENGINE_CAPACITY_H
 
-#include "sitemapper/config.h"
+#include "crawl/core/job.h"
 
 typedef struct sm_capacity {
     size_t threads;
@@ -11,5 +11,11 @@ typedef struct sm_capacity {
 } sm_capacity;
 
 sm_capacity sm_capacity_for(const sm_config *config);
+
+/* Whether the request failed because this process has run out of descriptors. */
+bool sm_capacity_was_exceeded(sm_crawl *crawl, const sm_response *response);
+
+/* Requeues such a job, and lowers its worker's share. */
+sm_status sm_capacity_shed(sm_job *job, sm_error *error);
 
 #endif

@@ -3,9 +3,9 @@
 
 #include "base/error.h"
 #include "config/settings.h"
-#include "crawl/engine/admit.h"
+#include "crawl/core/admit.h"
 #include "crawl/engine/seeding.h"
-#include "crawl/engine/sitemaps.h"
+#include "crawl/kinds/sitemap.h"
 #include "page/content.h"
 
 static sm_status prepare(sm_crawl *crawl, sm_error *error)
@@ -95,9 +95,9 @@ void sm_crawl_observe(sm_crawl *crawl, sm_observer observer)
     crawl->observer = observer;
 }
 
-void sm_crawl_set_guide(sm_crawl *crawl, sm_guide guide)
+void sm_crawl_set_link_filter(sm_crawl *crawl, sm_link_filter link_filter)
 {
-    crawl->guide = guide;
+    crawl->link_filter = link_filter;
     if (crawl->traps)
         sm_traps_expect_trees(crawl->traps);
 }

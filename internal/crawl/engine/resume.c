@@ -1,11 +1,11 @@
 #include "crawl/engine/resume.h"
 
 #include "base/error.h"
-#include "crawl/engine/admit.h"
-#include "crawl/engine/guard.h"
-#include "crawl/engine/peers.h"
-#include "crawl/engine/sitemaps.h"
-#include "store/record/verdicts.h"
+#include "crawl/core/admit.h"
+#include "crawl/core/guard.h"
+#include "crawl/core/peers.h"
+#include "crawl/kinds/sitemap.h"
+#include "page/verdicts.h"
 
 /* A start URL, or one that a start URL's redirects lead through. */
 typedef struct start_url {
@@ -36,14 +36,14 @@ static bool is_start(const resumption *self, const sm_page *page)
     return found != NULL;
 }
 
-static sm_status heed_stop(const sm_crawl *crawl, sm_error *error)
+static sm_status fail_if_stopping(const sm_crawl *crawl, sm_error *error)
 {
     return crawl->stopping ? sm_fail(error, SM_ERR_CLOSED, "interrupted") : SM_OK;
 }
 
 static sm_status pass_on(sm_worker *worker, sm_error *error)
 {
-    sm_status status = heed_stop(worker->crawl, error);
+    sm_status status = fail_if_stopping(worker->crawl, error);
     if (status == SM_OK)
         status = sm_admit_send(worker, error);
     if (status == SM_OK && sm_outlet_is_full(&worker->outlet))
@@ -66,10 +66,10 @@ static sm_status restore_host(sm_worker *worker, const sm_url *url, sm_error *er
     return status == SM_OK ? sm_peers_tell(worker->crawl, SM_NEWS_HOME, url->text, error) : status;
 }
 
-static sm_status restore_wall(sm_worker *worker, const sm_url *url, sm_error *error)
+static sm_status restore_cookie_source(sm_worker *worker, const sm_url *url, sm_error *error)
 {
     sm_origin *origin = sm_worker_origin(worker, url);
-    if (!origin || !sm_origin_expect_wall(origin, url->text))
+    if (!origin || !sm_origin_recall_cookie_source(origin, url->text))
         return sm_fail_memory(error);
     return sm_peers_tell(worker->crawl, SM_NEWS_COOKIE_WALL, url->text, error);
 }
@@ -88,7 +88,7 @@ static sm_status on_seed(void *context, void *local, const sm_seed *seed, sm_err
     else if (seed->kind == SM_SEED_PRIVATE || seed->kind == SM_SEED_PUBLIC)
         sm_guard_restore(worker->crawl, seed);
     else if (seed->kind == SM_SEED_COOKIE_WALL)
-        status = restore_wall(worker, &url, error);
+        status = restore_cookie_source(worker, &url, error);
     else if (seed->kind == SM_SEED_ENTRY)
         sm_admit_listed(worker, &url, seed->found_on);
     else if (seed->kind == SM_SEED_SITEMAP_DONE)
@@ -118,8 +118,9 @@ static sm_status readopt(sm_worker *worker, const sm_page *page, sm_error *error
 {
     const sm_config *config = worker->crawl->config;
     sm_url url;
-    bool was_adopted = config->redis && !config->request_external && page->status / 100 == 2 &&
-                       sm_url_split(page->url, &url) && !sm_scope_is_internal(worker->scope, &url);
+    bool was_adopted = sm_crawl_is_shared(worker->crawl) && !config->request_external &&
+                       page->status / 100 == 2 && sm_url_split(page->url, &url) &&
+                       !sm_scope_is_internal(worker->scope, &url);
     return was_adopted ? restore_host(worker, &url, error) : SM_OK;
 }
 
@@ -136,8 +137,8 @@ static sm_status relearn(resumption *self, const sm_page *page, sm_error *error)
     sm_origin *origin = sm_worker_origin(self->worker, &url);
     if (!origin)
         return sm_fail_memory(error);
-    if (sm_page_works(page))
-        sm_origin_offer_witness(origin, page->url, is_start(self, page));
+    if (sm_page_is_readable(page) && !sm_origin_recall_good_page(origin, page->url, page))
+        return sm_fail_memory(error);
     if (!page->redirect.ptr && is_start(self, page))
         origin->is_home = origin->has_landed = true;
     return SM_OK;
@@ -151,8 +152,9 @@ static sm_status on_page(void *context, void *local, const sm_page *page, sm_err
     sm_crawl *crawl = worker->crawl;
     sm_crawl_count_page(crawl, page);
     crawl->counters.resumed++;
-    bool lands = crawl->guide.land && is_start(self, page);
-    sm_status status = lands ? crawl->guide.land(crawl->guide.self, page, error) : SM_OK;
+    bool lands = crawl->link_filter.land && is_start(self, page);
+    sm_status status =
+        lands ? crawl->link_filter.land(crawl->link_filter.self, page, error) : SM_OK;
     sm_admit_links(worker, page, NULL);
 
     if (status == SM_OK)
@@ -184,17 +186,15 @@ static sm_status on_skip(void *context, void *local, const sm_skip *skip, sm_err
     return status == SM_OK ? pass_on(worker, error) : status;
 }
 
-static sm_status on_rehearsed_page(void *crawl, void *local, const sm_page *page, sm_error *error)
+static sm_status on_checked_page(void *crawl, void *local, const sm_page *page, sm_error *error)
 {
     (void)local, (void)page;
-    return heed_stop(crawl, error);
+    return fail_if_stopping(crawl, error);
 }
 
 sm_status sm_resume_check(sm_crawl *crawl, sm_error *error)
 {
-    static const sm_writer_ops ops = {.page = on_rehearsed_page};
-    if (!crawl->frontier.ops->restore)
-        return sm_fail(error, SM_ERR_USAGE, "this kind of crawl cannot be resumed from a folder");
+    static const sm_writer_ops ops = {.page = on_checked_page};
     if (!crawl->outputs.count)
         return SM_OK; /* nothing is at stake, so one reading will do */
     return sm_folder_rehearse(crawl->folder, (sm_writer){&ops, crawl}, error);

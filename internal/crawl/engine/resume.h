@@ -1,7 +1,7 @@
 #ifndef SM_ENGINE_RESUME_H
 #define SM_ENGINE_RESUME_H
 
-#include "crawl/engine/worker.h"
+#include "crawl/core/worker.h"
 
 /* Comes before the writers start, which empties their files: finds damage while those are whole. */
 sm_status sm_resume_check(sm_crawl *crawl, sm_error *error);

@@ -5,11 +5,12 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "base/thread.h"
+#include "crawl/core/peers.h"
 #include "crawl/engine/capacity.h"
-#include "crawl/engine/parcels.h"
-#include "crawl/engine/peers.h"
+#include "crawl/engine/loop.h"
 #include "crawl/engine/resume.h"
 #include "crawl/engine/seeding.h"
+#include "crawl/kinds/download.h"
 #include "sitemapper/shared.h"
 
 enum {
@@ -38,9 +39,7 @@ static sm_status make_visited(const sm_crawl *crawl, sm_visited *out, sm_error *
 static sm_status make_frontier(sm_crawl *crawl, sm_error *error)
 {
     sm_visited visited;
-    sm_status status = crawl->config->redis ? make_visited(crawl, &crawl->lines, error) : SM_OK;
-    if (status == SM_OK)
-        status = make_visited(crawl, &visited, error);
+    sm_status status = make_visited(crawl, &visited, error);
     if (status != SM_OK)
         return status;
     return crawl->config->redis ? sm_frontier_shared(visited, &crawl->frontier, error)
@@ -97,6 +96,8 @@ static sm_status set_up(sm_crawl *crawl, sm_error *error)
         status = make_workers(crawl, error);
     if (status == SM_OK && !crawl->frontier.ops)
         status = make_frontier(crawl, error);
+    if (status == SM_OK && sm_crawl_is_shared(crawl))
+        status = make_visited(crawl, &crawl->lines, error);
     if (status == SM_OK)
         status = crawl->frontier.ops->start(crawl->frontier.self, &crawl->frontier_host, error);
     return status;
@@ -180,7 +181,7 @@ static void run_workers(sm_crawl *crawl)
     sm_workers_wake(crawl);
     for (size_t i = 0; i < started; i++)
         pthread_join(crawl->workers[i].thread, NULL);
-    if (crawl->traps && !crawl->courier.self)
+    if (crawl->traps && !crawl->downloader.self)
         sm_traps_advise(crawl->traps, notify, crawl);
 }
 
@@ -246,7 +247,7 @@ sm_status sm_crawl_run(sm_crawl *crawl, sm_stats *stats, sm_error *error)
 }
 
 /* The frontier of a finished crawl is idle, and still knows the pace of each host. */
-static sm_status set_up_delivery(sm_crawl *crawl, sm_error *error)
+static sm_status set_up_downloads(sm_crawl *crawl, sm_error *error)
 {
     sm_outputs_deinit(&crawl->outputs);
     if (crawl->has_crawled)
@@ -256,15 +257,15 @@ static sm_status set_up_delivery(sm_crawl *crawl, sm_error *error)
     return status == SM_OK ? crawl->frontier.ops->open(crawl->frontier.self, error) : status;
 }
 
-sm_status sm_crawl_deliver(sm_crawl *crawl, sm_courier courier, sm_error *error)
+sm_status sm_crawl_download(sm_crawl *crawl, sm_downloader downloader, sm_error *error)
 {
-    if (crawl->courier.self || (crawl->started_us && !crawl->finished))
+    if (crawl->downloader.self || (crawl->started_us && !crawl->finished))
         return sm_fail(error, SM_ERR_USAGE, "transfers run once, and not after a broken crawl");
-    crawl->courier = courier;
+    crawl->downloader = downloader;
     crawl->finished = crawl->stopping = false;
-    sm_status status = set_up_delivery(crawl, error);
+    sm_status status = set_up_downloads(crawl, error);
     if (status == SM_OK)
-        status = sm_parcels_collect(&crawl->workers[0], error);
+        status = sm_downloads_collect(&crawl->workers[0], error);
     if (status == SM_OK) {
         run_workers(crawl);
         status = crawl->failure.status;

@@ -2,9 +2,9 @@
 
 #include "base/error.h"
 #include "config/netrc.h"
-#include "crawl/engine/admit.h"
-#include "crawl/engine/guard.h"
-#include "crawl/engine/sitemaps.h"
+#include "crawl/core/admit.h"
+#include "crawl/core/guard.h"
+#include "crawl/kinds/sitemap.h"
 
 /* From the URL itself, else from netrc unless --user has a password. NULL leaves it to --user. */
 static const char *login_of(sm_crawl *crawl, const sm_resolved *start, sm_str netrc)

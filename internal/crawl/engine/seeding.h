@@ -2,7 +2,7 @@
 #ifndef SM_ENGINE_SEEDING_H
 #define SM_ENGINE_SEEDING_H
 
-#include "crawl/engine/worker.h"
+#include "crawl/core/worker.h"
 
 /* Parses the start URLs, and makes their sites the crawl's. */
 sm_status sm_seeding_read_starts(sm_crawl *crawl, sm_error *error);

@@ -12,7 +12,7 @@ void sm_entry_pack(sm_buf *buf, const sm_entry *entry)
     sm_pack_number(buf, entry->skip);
     sm_pack_number(buf, entry->hops);
     sm_pack_number(buf, entry->attempts);
-    sm_pack_number(buf, entry->excuses);
+    sm_pack_number(buf, entry->refusals);
 }
 
 void sm_entry_unpack(sm_unpacker *from, sm_entry *entry)
@@ -30,5 +30,5 @@ void sm_entry_unpack(sm_unpacker *from, sm_entry *entry)
     entry->skip = (uint8_t)sm_unpack_number(from);
     entry->hops = (uint8_t)sm_unpack_number(from);
     entry->attempts = (uint8_t)sm_unpack_number(from);
-    entry->excuses = (uint8_t)sm_unpack_number(from);
+    entry->refusals = (uint8_t)sm_unpack_number(from);
 }

@@ -3,7 +3,7 @@
 #define SM_FRONTIER_ENTRY_H
 
 #include "base/pack.h"
-#include "sitemapper/frontier.h"
+#include "crawl/frontier/frontier.h"
 
 void sm_entry_pack(sm_buf *buf, const sm_entry *entry);
 

@@ -11,7 +11,7 @@ void sm_hosts_deinit(sm_hosts *hosts)
     HASH_CLEAR(hh, hosts->table);
     while (host) {
         sm_host *next = host->hh.next;
-        sm_lease_free_list(host->retries);
+        sm_lease_free_list(host->paid);
         sm_spool_deinit(&host->ahead);
         sm_spool_deinit(&host->queue);
         free(host);

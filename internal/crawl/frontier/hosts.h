@@ -6,8 +6,8 @@
 #include "crawl/frontier/lease.h"
 
 typedef struct sm_host {
-    sm_lease *retries; /* go first, and need no allowance */
-    sm_spool ahead;    /* the targets of redirects */
+    sm_lease *paid; /* retries and local entries: they go first, and need no allowance */
+    sm_spool ahead; /* the targets of redirects */
     sm_spool queue;
     sm_pace pace;
     bool foreign;

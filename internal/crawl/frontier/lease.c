@@ -24,6 +24,8 @@ sm_lease *sm_lease_new(const sm_entry *entry, sm_str receipt)
     sm_buf_add(&packed, receipt);
     sm_lease *lease = packed.failed ? NULL : unpack(sm_buf_str(&packed));
     sm_buf_deinit(&packed);
+    if (lease)
+        lease->entry.context = entry->context;
     return lease;
 }
 

@@ -2,7 +2,6 @@
 #ifndef SM_FRONTIER_LEASE_H
 #define SM_FRONTIER_LEASE_H
 
-#include "crawl/frontier/pace.h"
 #include "crawl/frontier/spool.h"
 
 typedef struct sm_lease {
@@ -12,7 +11,7 @@ typedef struct sm_lease {
     sm_pace_ticket ticket;
     bool reserved; /* it took a page from the allowance */
     bool spent;    /* and did not give it back when it settled */
-    bool wary;     /* its host has refused it before */
+    bool has_slot; /* its request counts as in flight */
     struct sm_lease *prev, *next;
     char packed[]; /* what the slices point into */
 } sm_lease;

@@ -130,6 +130,15 @@ static sm_status local_add(void *self, const sm_entry *entries, size_t count, sm
     return status;
 }
 
+static sm_status local_add_local(void *self, const sm_entry *entry, sm_error *error)
+{
+    local *frontier = self;
+    pthread_mutex_lock(&frontier->lock);
+    sm_status status = sm_scheduler_push_local(&frontier->scheduler, entry, error);
+    pthread_mutex_unlock(&frontier->lock);
+    return status;
+}
+
 /* Schedules the oldest entry of `spool` if it is due and still unclaimed. */
 static sm_status release_one(local *frontier, sm_spool *spool, sm_error *error)
 {
@@ -218,6 +227,15 @@ static sm_status local_acknowledge(void *self, sm_entry *const *entries, size_t 
     return SM_OK;
 }
 
+static sm_host_work local_host_work(void *self, sm_entry *entry)
+{
+    local *frontier = self;
+    pthread_mutex_lock(&frontier->lock);
+    sm_host_work work = sm_scheduler_host_work(&frontier->scheduler, entry);
+    pthread_mutex_unlock(&frontier->lock);
+    return work;
+}
+
 static sm_status local_space(void *self, sm_str url, uint32_t gap_ms, sm_error *error)
 {
     local *frontier = self;
@@ -257,10 +275,12 @@ sm_status sm_frontier_local(sm_visited visited, sm_frontier *out, sm_error *erro
         .start = local_start,
         .restore = local_restore,
         .add = local_add,
+        .add_local = local_add_local,
         .open = local_open,
         .lease = local_lease,
         .settle = local_settle,
         .acknowledge = local_acknowledge,
+        .host_work = local_host_work,
         .space = local_space,
         .stats = local_stats,
         .destroy = local_destroy,

@@ -16,16 +16,11 @@ void sm_scheduler_init(sm_scheduler *scheduler, const sm_config *config, const c
     sm_spill_init(&scheduler->spill, scratch_dir, QUEUE_MEMORY_BYTES);
 }
 
-static void drop_delayed(sm_scheduler *scheduler)
-{
-    for (sm_lease *late; (late = sm_timers_take(&scheduler->delayed_leases, INT64_MAX));)
-        free(late);
-}
-
 void sm_scheduler_deinit(sm_scheduler *scheduler)
 {
     sm_hosts_deinit(&scheduler->hosts);
-    drop_delayed(scheduler);
+    for (sm_lease *late; (late = sm_timers_take(&scheduler->delayed_leases, INT64_MAX));)
+        free(late);
     sm_lease_free_list(scheduler->out);
     sm_timers_deinit(&scheduler->delayed_leases);
     sm_timers_deinit(&scheduler->sleeping_hosts);
@@ -43,12 +38,20 @@ static sm_host *first_ready(const sm_scheduler *scheduler)
     return scheduler->hosts.ready_foreign;
 }
 
+static void queue_paid(sm_host *host, sm_lease *lease)
+{
+    if (lease->entry.flags & SM_ENTRY_ALONE)
+        DL_PREPEND(host->paid, lease);
+    else
+        DL_APPEND(host->paid, lease);
+}
+
 static sm_status push_paid(sm_host *host, const sm_entry *entry, sm_str receipt, sm_error *error)
 {
     sm_lease *lease = sm_lease_new(entry, receipt);
     if (!lease)
         return sm_fail_memory(error);
-    DL_APPEND(host->retries, lease);
+    queue_paid(host, lease);
     return SM_OK;
 }
 
@@ -69,6 +72,13 @@ sm_status sm_scheduler_push(sm_scheduler *scheduler, const sm_entry *entry, sm_s
     return sm_spool_push(spool, &scheduler->spill, entry, receipt, error);
 }
 
+sm_status sm_scheduler_push_local(sm_scheduler *scheduler, const sm_entry *entry, sm_error *error)
+{
+    sm_entry local = *entry;
+    local.flags |= SM_ENTRY_LOCAL | SM_ENTRY_AGAIN;
+    return sm_scheduler_push(scheduler, &local, SM_ABSENT, error);
+}
+
 static sm_status sleep_until(sm_scheduler *scheduler, sm_host *host, int64_t start_us,
                              sm_error *error)
 {
@@ -80,30 +90,49 @@ static sm_status sleep_until(sm_scheduler *scheduler, sm_host *host, int64_t sta
                                                                      : sm_fail_memory(error);
 }
 
+static void release_delayed(sm_scheduler *scheduler, int64_t now_us)
+{
+    for (sm_lease *lease; (lease = sm_timers_take(&scheduler->delayed_leases, now_us));) {
+        queue_paid(lease->host, lease);
+        sm_hosts_make_ready(&scheduler->hosts, lease->host);
+    }
+}
+
+static bool may_lease_fresh(const sm_scheduler *scheduler)
+{
+    return scheduler->allowance || scheduler->cut;
+}
+
 static void fire_timers(sm_scheduler *scheduler, int64_t now_us)
 {
     for (sm_host *host; (host = sm_timers_take(&scheduler->sleeping_hosts, now_us));) {
         host->alarm_us = 0;
         sm_hosts_make_ready(&scheduler->hosts, host);
     }
-    for (sm_lease *lease; (lease = sm_timers_take(&scheduler->delayed_leases, now_us));) {
-        DL_APPEND(lease->host->retries, lease);
-        sm_hosts_make_ready(&scheduler->hosts, lease->host);
-    }
-    while (scheduler->hosts.starved && (scheduler->allowance || scheduler->cut))
+    release_delayed(scheduler, now_us);
+    while (scheduler->hosts.starved && may_lease_fresh(scheduler))
         sm_hosts_make_ready(&scheduler->hosts, scheduler->hosts.starved);
 }
 
+static sm_room room_for(const sm_lease *lease)
+{
+    const sm_entry *entry = &lease->entry;
+    if (entry->flags & SM_ENTRY_ALONE)
+        return entry->flags & SM_ENTRY_RETEST ? SM_ROOM_ALL_AT_FIRST : SM_ROOM_ALL;
+    return entry->refusals + entry->attempts > 1 ? SM_ROOM_DOUBLE : SM_ROOM_USUAL;
+}
+
 /* Takes hosts that cannot send now off the ready list, until its first one can. */
-static sm_status find_sender(sm_scheduler *scheduler, int64_t now_us, sm_error *error)
+static sm_status find_sender(sm_scheduler *scheduler, bool is_full, int64_t now_us, sm_error *error)
 {
     sm_status status = SM_OK;
     for (sm_host *host; status == SM_OK && (host = first_ready(scheduler));) {
-        bool fresh = !host->retries;
-        int64_t start_us = sm_pace_next_start_us(&host->pace, !fresh && host->retries->wary);
+        bool fresh = !host->paid;
+        int64_t start_us =
+            sm_pace_next_start_us(&host->pace, fresh ? SM_ROOM_USUAL : room_for(host->paid));
         if (fresh && sm_host_count_fresh(host) == 0)
             sm_host_move(host, NULL);
-        else if (fresh && !scheduler->cut && !scheduler->allowance)
+        else if (fresh && (is_full || !may_lease_fresh(scheduler)))
             sm_host_move(host, &scheduler->hosts.starved);
         else if (start_us > now_us && !(fresh && scheduler->cut))
             status = sleep_until(scheduler, host, start_us, error);
@@ -120,9 +149,10 @@ static sm_status take_from_sender(sm_scheduler *scheduler, int64_t now_us, sm_le
 {
     sm_host *host = first_ready(scheduler);
     sm_host_move(host, host->list);
-    sm_lease *lease = host->retries;
+    sm_lease *lease = host->paid;
+    sm_room room = lease ? room_for(lease) : SM_ROOM_USUAL;
     if (lease) {
-        DL_DELETE(host->retries, lease);
+        DL_DELETE(host->paid, lease);
     } else {
         sm_spool *spool = host->ahead.count ? &host->ahead : &host->queue;
         sm_status status = sm_lease_pop(spool, &scheduler->spill, &lease, error);
@@ -137,9 +167,8 @@ static sm_status take_from_sender(sm_scheduler *scheduler, int64_t now_us, sm_le
     if (sm_entry_takes_request(&lease->entry)) {
         lease->host = host;
         scheduler->foreign_in_flight += host->foreign;
-        lease->ticket = sm_pace_start(&host->pace, now_us);
-        lease->entry.flags &= (uint16_t)~SM_ENTRY_ALONE;
-        lease->entry.flags |= lease->ticket.window == 1 ? SM_ENTRY_ALONE : 0;
+        lease->has_slot = true;
+        lease->ticket = sm_pace_start(&host->pace, room, now_us);
     }
     *out = lease;
     return SM_OK;
@@ -159,7 +188,7 @@ sm_status sm_scheduler_lease(sm_scheduler *scheduler, sm_leases *leases, int64_t
     fire_timers(scheduler, now_us);
     leases->count = 0;
     for (;;) {
-        sm_status status = find_sender(scheduler, now_us, error);
+        sm_status status = find_sender(scheduler, leases->is_full, now_us, error);
         leases->more = scheduler->unrequested.count || first_ready(scheduler);
         if (status != SM_OK || !leases->more || leases->count == leases->room) {
             leases->wait_ms = ms_until_next_timer(scheduler, now_us);
@@ -186,7 +215,6 @@ static sm_status requeue(sm_scheduler *scheduler, sm_lease *lease, const sm_outc
     if (!sm_timers_add(&scheduler->delayed_leases, due_us, lease))
         return sm_fail_memory(error);
     DL_DELETE(scheduler->out, lease);
-    lease->wary |= outcome->reply == SM_REPLY_THROTTLED;
     scheduler->unacknowledged--;
     scheduler->queued++;
     return SM_OK;
@@ -196,12 +224,21 @@ sm_status sm_scheduler_settle(sm_scheduler *scheduler, sm_entry *entry, const sm
                               int64_t now_us, sm_error *error)
 {
     sm_lease *lease = sm_lease_of(entry);
-    scheduler->unsettled--;
+    scheduler->unsettled -= !outcome->is_interim;
     if (!lease->host)
         return SM_OK;
-    scheduler->foreign_in_flight -= lease->host->foreign;
-    sm_pace_settle(&lease->host->pace, lease->ticket, outcome, now_us);
+    if (lease->has_slot) {
+        lease->has_slot = false;
+        scheduler->foreign_in_flight -= lease->host->foreign;
+        sm_pace_settle(&lease->host->pace, lease->ticket, outcome->feedback, now_us);
+    } else if (outcome->feedback.reply == SM_REPLY_REFUSED) {
+        sm_pace_note_refusal(&lease->host->pace, lease->ticket);
+    } else if (outcome->feedback.pause_ms) {
+        sm_pace_pause(&lease->host->pace, now_us + outcome->feedback.pause_ms * SM_US_PER_MS);
+    }
     sm_hosts_make_ready(&scheduler->hosts, lease->host);
+    if (outcome->is_interim)
+        return SM_OK;
     if (outcome->requeue)
         return requeue(scheduler, lease, outcome, now_us, error);
     lease->spent = lease->reserved && outcome->recorded;
@@ -216,6 +253,15 @@ void sm_scheduler_acknowledge(sm_scheduler *scheduler, sm_entry *entry)
     DL_DELETE(scheduler->out, lease);
     scheduler->unacknowledged--;
     free(lease);
+}
+
+sm_host_work sm_scheduler_host_work(const sm_scheduler *scheduler, sm_entry *entry)
+{
+    const sm_host *host = sm_lease_of(entry)->host;
+    return (sm_host_work){
+        .has_queue = host->paid || (sm_host_count_fresh(host) && scheduler->allowance),
+        .is_being_asked = host->pace.in_flight,
+    };
 }
 
 sm_status sm_scheduler_space(sm_scheduler *scheduler, sm_str url, uint32_t gap_ms, sm_error *error)
@@ -235,17 +281,30 @@ static sm_status empty_spool(sm_scheduler *scheduler, sm_spool *spool, sm_error 
     return status;
 }
 
+static void drop_paid(sm_scheduler *scheduler, sm_host *host)
+{
+    sm_lease *lease;
+    sm_lease *next;
+    DL_FOREACH_SAFE (host->paid, lease, next) {
+        if (lease->entry.flags & SM_ENTRY_LOCAL) {
+            scheduler->queued++;
+        } else {
+            DL_DELETE(host->paid, lease);
+            free(lease);
+        }
+    }
+}
+
 sm_status sm_scheduler_drop_queued(sm_scheduler *scheduler, sm_error *error)
 {
-    drop_delayed(scheduler);
+    release_delayed(scheduler, INT64_MAX);
+    scheduler->queued = 0;
     sm_status status = empty_spool(scheduler, &scheduler->unrequested, error);
     for (sm_host *host = scheduler->hosts.table; status == SM_OK && host; host = host->hh.next) {
-        sm_lease_free_list(host->retries);
-        host->retries = NULL;
+        drop_paid(scheduler, host);
         status = empty_spool(scheduler, &host->ahead, error);
         if (status == SM_OK)
             status = empty_spool(scheduler, &host->queue, error);
     }
-    scheduler->queued = 0;
     return status;
 }

@@ -36,6 +36,8 @@ void sm_scheduler_deinit(sm_scheduler *scheduler);
 sm_status sm_scheduler_push(sm_scheduler *scheduler, const sm_entry *entry, sm_str receipt,
                             sm_error *error);
 
+sm_status sm_scheduler_push_local(sm_scheduler *scheduler, const sm_entry *entry, sm_error *error);
+
 /* Sets `count`, `wait_ms` and `more`. */
 sm_status sm_scheduler_lease(sm_scheduler *scheduler, sm_leases *leases, int64_t now_us,
                              sm_error *error);
@@ -46,10 +48,12 @@ sm_status sm_scheduler_settle(sm_scheduler *scheduler, sm_entry *entry, const sm
 /* Frees the lease. */
 void sm_scheduler_acknowledge(sm_scheduler *scheduler, sm_entry *entry);
 
+sm_host_work sm_scheduler_host_work(const sm_scheduler *scheduler, sm_entry *entry);
+
 /* As `space` of a frontier. */
 sm_status sm_scheduler_space(sm_scheduler *scheduler, sm_str url, uint32_t gap_ms, sm_error *error);
 
-/* Forgets every entry that is not leased. */
+/* Forgets every entry that is neither leased nor local. */
 sm_status sm_scheduler_drop_queued(sm_scheduler *scheduler, sm_error *error);
 
 static inline bool sm_scheduler_is_idle(const sm_scheduler *scheduler)

@@ -75,6 +75,13 @@ static sm_status shared_add(void *self, const sm_entry *entries, size_t count, s
     return status;
 }
 
+static sm_status shared_add_local(void *self, const sm_entry *entry, sm_error *error)
+{
+    sm_member *member = self;
+    pthread_mutex_lock(&member->lock);
+    return unlock(member, sm_scheduler_push_local(&member->scheduler, entry, error));
+}
+
 static sm_status shared_open(void *self, sm_error *error)
 {
     (void)error;
@@ -99,7 +106,8 @@ static sm_status shared_lease(void *self, sm_leases *leases, sm_error *error)
 {
     sm_member *member = self;
     sm_scheduler *scheduler = &member->scheduler;
-    *leases = (sm_leases){leases->entries, leases->room, .wait_ms = RATE_PERIOD_MS};
+    *leases =
+        (sm_leases){leases->entries, leases->room, leases->is_full, .wait_ms = RATE_PERIOD_MS};
     pthread_mutex_lock(&member->lock);
     int64_t now_us = sm_now_us();
     sm_status status = report_failure(member, error);
@@ -130,10 +138,11 @@ static sm_status shared_settle(void *self, sm_entry *entry, const sm_outcome *ou
     int64_t now_us = sm_now_us();
     sm_url url;
     pthread_mutex_lock(&member->lock);
-    if (outcome->reply == SM_REPLY_THROTTLED && outcome->pause_ms &&
+    if (outcome->feedback.reply == SM_REPLY_REFUSED && outcome->feedback.pause_ms &&
         sm_url_split(entry->url, &url)) {
         sm_pack_str(&member->pauses, sm_url_site(&url));
-        sm_pack_number(&member->pauses, (uint64_t)(now_us + outcome->pause_ms * SM_US_PER_MS));
+        sm_pack_number(&member->pauses,
+                       (uint64_t)(now_us + outcome->feedback.pause_ms * SM_US_PER_MS));
     }
     sm_status status = sm_scheduler_settle(&member->scheduler, entry, outcome, now_us, error);
     return unlock(member, status == SM_OK ? check_list(&member->pauses, error) : status);
@@ -159,12 +168,22 @@ static sm_status shared_acknowledge(void *self, sm_entry *const *entries, size_t
     pthread_mutex_lock(&member->lock);
     bool is_first = member->written.len == 0;
     for (size_t i = 0; i < count; i++) {
-        note_written(member, sm_lease_of(entries[i]));
+        if (!(entries[i]->flags & SM_ENTRY_LOCAL))
+            note_written(member, sm_lease_of(entries[i]));
         sm_scheduler_acknowledge(&member->scheduler, entries[i]);
     }
     if (is_first || sm_scheduler_is_idle(&member->scheduler))
         pthread_cond_signal(&member->sync_needed);
     return unlock(member, member->written.failed ? sm_fail_memory(error) : SM_OK);
+}
+
+static sm_host_work shared_host_work(void *self, sm_entry *entry)
+{
+    sm_member *member = self;
+    pthread_mutex_lock(&member->lock);
+    sm_host_work work = sm_scheduler_host_work(&member->scheduler, entry);
+    pthread_mutex_unlock(&member->lock);
+    return work;
 }
 
 static sm_status shared_space(void *self, sm_str url, uint32_t gap_ms, sm_error *error)
@@ -256,10 +275,12 @@ sm_status sm_frontier_shared(sm_visited visited, sm_frontier *out, sm_error *err
         .start = shared_start,
         .restore = shared_restore,
         .add = shared_add,
+        .add_local = shared_add_local,
         .open = shared_open,
         .lease = shared_lease,
         .settle = shared_settle,
         .acknowledge = shared_acknowledge,
+        .host_work = shared_host_work,
         .space = shared_space,
         .share = shared_share,
         .stats = shared_stats,

@@ -17,7 +17,7 @@ enum {
 };
 
 typedef struct open_leg {
-    sm_leg leg; /* first, so that a parcel leads back here */
+    sm_leg leg; /* first, so that a request leads back here */
     struct open_leg *prev, *next;
 } open_leg;
 
@@ -115,7 +115,7 @@ static open_task *open_next_file(sm_queue *queue)
     return item;
 }
 
-static sm_status add_leg(open_task *item, const sm_leg *leg, sm_parcel **out, sm_error *error)
+static sm_status add_leg(open_task *item, const sm_leg *leg, sm_file_request **out, sm_error *error)
 {
     open_leg *added = malloc(sizeof *added);
     if (!added)
@@ -123,11 +123,11 @@ static sm_status add_leg(open_task *item, const sm_leg *leg, sm_parcel **out, sm
     added->leg = *leg;
     DL_APPEND(item->legs, added);
     item->leg_count++;
-    *out = &added->leg.parcel;
+    *out = &added->leg.request;
     return SM_OK;
 }
 
-static sm_status find_leg(sm_queue *queue, sm_parcel **out, sm_error *error)
+static sm_status find_leg(sm_queue *queue, sm_file_request **out, sm_error *error)
 {
     const sm_download_options *options = queue->setup.options;
     sm_leg leg;
@@ -145,7 +145,7 @@ static sm_status find_leg(sm_queue *queue, sm_parcel **out, sm_error *error)
     return add_leg(item, &leg, out, error);
 }
 
-static sm_status next(void *self, sm_parcel **out, sm_error *error)
+static sm_status next(void *self, sm_file_request **out, sm_error *error)
 {
     sm_queue *queue = self;
     *out = NULL;
@@ -161,11 +161,11 @@ static void note_long(sm_queue *queue, open_task *item)
         DL_APPEND2(queue->long_tasks, item, prev_long, next_long);
 }
 
-static sm_status receive(sm_parcel *parcel, const sm_response *response, sm_str bytes, bool *wanted,
-                         sm_error *error)
+static sm_status receive(sm_file_request *request, const sm_response *response, sm_str bytes,
+                         bool *wanted, sm_error *error)
 {
-    open_task *item = (open_task *)((sm_leg *)parcel)->task;
-    sm_status status = sm_leg_receive(parcel, response, bytes, wanted, error);
+    open_task *item = (open_task *)((sm_leg *)request)->task;
+    sm_status status = sm_leg_receive(request, response, bytes, wanted, error);
     if (item->task.next_piece && !item->is_long) {
         pthread_mutex_lock(&item->queue->lock);
         note_long(item->queue, item);
@@ -258,11 +258,11 @@ static sm_status flush(void *self, sm_error *error)
     return install(queue, &due, error);
 }
 
-static sm_status end(void *self, sm_parcel *parcel, const sm_response *response, sm_str failure,
-                     sm_error *error)
+static sm_status end(void *self, sm_file_request *request, const sm_response *response,
+                     sm_str failure, sm_error *error)
 {
     sm_queue *queue = self;
-    open_leg *ended = (open_leg *)parcel;
+    open_leg *ended = (open_leg *)request;
     open_task *item = (open_task *)ended->leg.task;
     sm_status status = sm_leg_end(&ended->leg, response, failure, error);
 
@@ -275,9 +275,9 @@ static sm_status end(void *self, sm_parcel *parcel, const sm_response *response,
     return status == SM_OK && is_last ? review(queue, item, error) : status;
 }
 
-sm_courier sm_queue_courier(sm_queue *queue)
+sm_downloader sm_queue_downloader(sm_queue *queue)
 {
-    return (sm_courier){queue, next, sm_leg_begin, receive, end, flush};
+    return (sm_downloader){queue, next, sm_leg_begin, receive, end, flush};
 }
 
 const sm_target *sm_queue_target(const sm_queue *queue)

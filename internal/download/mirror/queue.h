@@ -1,8 +1,8 @@
-/* Takes the files of a manifest in turn, and is the engine's courier for their transfers. */
+/* Takes the files of a manifest in turn, and is the engine's downloader for their transfers. */
 #ifndef SM_MIRROR_QUEUE_H
 #define SM_MIRROR_QUEUE_H
 
-#include "crawl/engine/courier.h"
+#include "crawl/core/downloader.h"
 #include "download/mirror/failures.h"
 #include "download/mirror/target.h"
 
@@ -22,7 +22,7 @@ sm_status sm_queue_new(const sm_queue_setup *setup, sm_queue **out, sm_error *er
 /* Sets aside what is unfinished, for the next run. */
 void sm_queue_free(sm_queue *queue);
 
-sm_courier sm_queue_courier(sm_queue *queue);
+sm_downloader sm_queue_downloader(sm_queue *queue);
 
 const sm_target *sm_queue_target(const sm_queue *queue);
 

@@ -44,7 +44,7 @@ bool sm_task_next_leg(sm_task *task, sm_leg *leg)
             return false;
         task->next_piece = piece + 1;
     }
-    *leg = (sm_leg){.parcel.url = sm_str_of(task->draft.file->url),
+    *leg = (sm_leg){.request.url = sm_str_of(task->draft.file->url),
                     .task = task,
                     .is_lead = !task->has_lead,
                     .piece = piece};
@@ -81,22 +81,22 @@ static bool aim_at_gap(sm_leg *leg)
     const sm_draft *draft = &leg->task->draft;
     if (is_alone(leg))
         leg->piece = SM_MIN(sm_draft_find_gap(draft, 0), sm_draft_piece_count(draft) - 1);
-    sm_range *range = &leg->parcel.range;
+    sm_range *range = &leg->request.range;
     *range = (sm_range){.first = sm_draft_position(draft, leg->piece),
                         .end = sm_draft_piece_end(draft, leg->piece),
                         .validator = sm_version_validator(&draft->state.version)};
     return range->first < range->end;
 }
 
-bool sm_leg_begin(sm_parcel *parcel)
+bool sm_leg_begin(sm_file_request *request)
 {
-    sm_leg *leg = (sm_leg *)parcel;
+    sm_leg *leg = (sm_leg *)request;
     sm_task *task = leg->task;
     if (!task->inspected)
         inspect(task);
     leg->judged = leg->accepted = false;
-    parcel->want = task->must_verify ? SM_WANT_HEAD : SM_WANT_FILE;
-    parcel->range = (sm_range){0};
+    request->method = task->must_verify ? SM_METHOD_HEAD : SM_METHOD_GET;
+    request->range = (sm_range){0};
     if (is_called_off(task))
         return false;
     if (task->must_verify || !task->draft.resumable || (task->no_ranges && is_alone(leg)) ||
@@ -113,8 +113,8 @@ static bool is_stand_in(const sm_leg *leg, const sm_response *response, sm_str f
 {
     sm_url url;
     return sm_response_says_html(response) &&
-           (leg->parcel.redirects || sm_page_sniffs_as_html(first_bytes)) &&
-           sm_url_split(leg->parcel.url, &url) && sm_url_names_file(&url);
+           (leg->request.redirects || sm_page_sniffs_as_html(first_bytes)) &&
+           sm_url_split(leg->request.url, &url) && sm_url_names_file(&url);
 }
 
 static bool is_our_copy(const sm_task *task, const sm_file_version *version)
@@ -136,7 +136,7 @@ static sm_status start_draft(sm_leg *leg, const sm_response *response,
     sm_task *task = leg->task;
     bool resumable = !task->no_ranges && sm_version_validator(version);
     int64_t pieces = 1;
-    if (resumable && response->accepts_ranges && !leg->parcel.paced)
+    if (resumable && response->accepts_ranges && !leg->request.paced)
         pieces = SM_MIN(SM_MAX(version->size / task->min_piece_bytes, 1), SM_MAX_PIECES);
     leg->piece = 0;
     count(task, version->size < 0 ? task->expected : version->size, 0);
@@ -149,7 +149,7 @@ static sm_status start_draft(sm_leg *leg, const sm_response *response,
 
 static bool continues_draft(const sm_leg *leg, const sm_file_version *version, int64_t offset)
 {
-    return leg->parcel.range.validator && offset == leg->parcel.range.first &&
+    return leg->request.range.validator && offset == leg->request.range.first &&
            sm_version_continues(&leg->task->draft.state.version, version);
 }
 
@@ -171,19 +171,19 @@ static sm_status judge(sm_leg *leg, const sm_response *response, sm_str first_by
     bool readable = sm_version_read(response, &version, &offset);
     bool whole = readable && is_whole_file(response, &version, offset);
     /* All of the same version in answer to a range: this server knows none. */
-    if (whole && leg->parcel.range.first &&
+    if (whole && leg->request.range.first &&
         sm_version_continues(&task->draft.state.version, &version))
         task->no_ranges = true;
 
-    if (!whole && leg->parcel.range.validator) {
+    if (!whole && leg->request.range.validator) {
         leg->accepted = readable && continues_draft(leg, &version, offset);
         if (!leg->accepted)
             task->spoiled = true;
     } else if (!whole || (response->status > 203 && response->status != 206)) {
         fail(task, SM_STR("the server's reply is not the file"));
     } else if (is_stand_in(leg, response, first_bytes)) {
-        fail(task, leg->parcel.redirects ? SM_STR("it redirects to a web page")
-                                         : SM_STR("the server sent a web page in its place"));
+        fail(task, leg->request.redirects ? SM_STR("it redirects to a web page")
+                                          : SM_STR("the server sent a web page in its place"));
     } else if (!is_alone(leg)) {
         task->spoiled = true;
     } else if (is_our_copy(task, &version)) {
@@ -206,10 +206,10 @@ static void let_others_join(const sm_leg *leg)
         task->next_piece = leg->piece + 1;
 }
 
-sm_status sm_leg_receive(sm_parcel *parcel, const sm_response *response, sm_str bytes, bool *wanted,
-                         sm_error *error)
+sm_status sm_leg_receive(sm_file_request *request, const sm_response *response, sm_str bytes,
+                         bool *wanted, sm_error *error)
 {
-    sm_leg *leg = (sm_leg *)parcel;
+    sm_leg *leg = (sm_leg *)request;
     sm_task *task = leg->task;
     sm_draft *draft = &task->draft;
     sm_status status = leg->judged ? SM_OK : judge(leg, response, bytes, error);
@@ -221,7 +221,7 @@ sm_status sm_leg_receive(sm_parcel *parcel, const sm_response *response, sm_str 
     int64_t room = sm_draft_piece_end(draft, leg->piece) - sm_draft_position(draft, leg->piece);
     int64_t taken = SM_MIN((int64_t)bytes.len, room);
     *wanted = taken == (int64_t)bytes.len;
-    parcel->advanced = response->status == 206 && parcel->range.first;
+    request->advanced = response->status == 206 && request->range.first;
     task->gained += taken;
     task->done += taken;
     task->totals->done += taken;
@@ -234,16 +234,16 @@ sm_status sm_leg_end(sm_leg *leg, const sm_response *response, sm_str failure, s
     sm_task *task = leg->task;
     sm_file_version version;
     int64_t offset;
-    if (leg->parcel.want == SM_WANT_HEAD && task->must_verify) {
+    if (leg->request.method == SM_METHOD_HEAD && task->must_verify) {
         /* Where HEAD fails, the GET that follows has the last word. */
         task->verified = true;
         task->unchanged = response && !failure.ptr &&
                           sm_version_read(response, &version, &offset) &&
                           is_our_copy(task, &version);
-    } else if (response && response->status == 416 && leg->parcel.range.validator) {
+    } else if (response && response->status == 416 && leg->request.range.validator) {
         task->spoiled = true;
     } else if (failure.ptr) {
-        if (is_alone(leg) && leg->parcel.range.validator && response)
+        if (is_alone(leg) && leg->request.range.validator && response)
             task->range_refused = response->status / 100 == 4 || response->status == 501;
         fail(task, failure);
     } else if (response && !leg->judged) {

@@ -11,7 +11,7 @@
 
 #include <stdatomic.h>
 
-#include "crawl/engine/courier.h"
+#include "crawl/core/downloader.h"
 #include "download/mirror/draft.h"
 #include "download/mirror/existing.h"
 
@@ -57,7 +57,7 @@ typedef struct sm_task {
 } sm_task;
 
 typedef struct sm_leg {
-    sm_parcel parcel; /* first, so that it leads back here */
+    sm_file_request request; /* first, so that it leads back here */
     sm_task *task;
     bool is_lead;
     size_t piece;
@@ -77,10 +77,10 @@ sm_task_result sm_task_review(sm_task *task);
 /* Ends a complete task, once its draft is sealed. */
 sm_task_result sm_task_install(sm_task *task);
 
-/* As the hooks of sm_courier. */
-bool sm_leg_begin(sm_parcel *parcel);
-sm_status sm_leg_receive(sm_parcel *parcel, const sm_response *response, sm_str bytes, bool *wanted,
-                         sm_error *error);
+/* As the hooks of sm_downloader. */
+bool sm_leg_begin(sm_file_request *request);
+sm_status sm_leg_receive(sm_file_request *request, const sm_response *response, sm_str bytes,
+                         bool *wanted, sm_error *error);
 sm_status sm_leg_end(sm_leg *leg, const sm_response *response, sm_str failure, sm_error *error);
 
 #endif

@@ -1,0 +1,195 @@
+#include "crawl/core/admit.h"
+
+#include <stdlib.h>
+#include <sys/mman.h>
+
+#include "base/error.h"
+
+/*
+ * Most links lead to URLs met a moment ago. A direct-mapped table of their hashes, shared by all
+ * threads with no lock, spares those the MD5 and the frontier. It may forget, which costs time; it
+ * errs only if two URLs agree in all 64 bits.
+ */
+enum {
+    RECENT_SLOTS = 1 << 18
+};
+
+/* It is one huge page, where the system grants that: every link reads it at random. */
+_Atomic uint64_t *sm_admit_recent_new(void)
+{
+    size_t size = RECENT_SLOTS * sizeof(_Atomic uint64_t);
+    void *table = aligned_alloc(size, size);
+    if (!table)
+        return NULL;
+    madvise(table, size, MADV_HUGEPAGE);
+    return memset(table, 0, size);
+}
+
+static bool was_met(const sm_crawl *crawl, uint64_t hash)
+{
+    return atomic_load_explicit(&crawl->recent[hash % RECENT_SLOTS], memory_order_relaxed) == hash;
+}
+
+static void set_met(sm_crawl *crawl, uint64_t hash)
+{
+    atomic_store_explicit(&crawl->recent[hash % RECENT_SLOTS], hash, memory_order_relaxed);
+}
+
+bool sm_admit_identify(sm_worker *worker, sm_str url, sm_entry_kind kind, sm_id *id)
+{
+    if (!sm_md5_id(worker->md5, url, id))
+        return false;
+    for (size_t i = 0; kind == SM_ENTRY_SITEMAP && i < sizeof id->bytes; i++)
+        id->bytes[i] ^= 0xFF;
+    return true;
+}
+
+/* What a folder leaves of its site is treated as another site. */
+static void apply_mounts(const sm_crawl *crawl, sm_entry *entry)
+{
+    sm_url url;
+    if (entry->kind == SM_ENTRY_SITEMAP || !sm_url_split(entry->url, &url))
+        return;
+    if (sm_mounts_find(&crawl->mounts, &url)) {
+        entry->kind = SM_ENTRY_MOUNTED;
+    } else if (sm_mounts_leave_out(&crawl->mounts, &url)) {
+        entry->kind = SM_ENTRY_FOREIGN;
+        entry->skip = crawl->config->request_external ? entry->skip : SM_SKIP_FILTER;
+    }
+}
+
+void sm_admit_steer(const sm_crawl *crawl, const sm_page *from, sm_entry *entry)
+{
+    if (crawl->link_filter.steer)
+        crawl->link_filter.steer(crawl->link_filter.self, from, entry);
+}
+
+void sm_admit(sm_worker *worker, const sm_entry *entry)
+{
+    sm_entry *admitted = sm_buf_push(&worker->admitted, sizeof *admitted);
+    if (!admitted)
+        return;
+    *admitted = *entry;
+    if (worker->crawl->mounts.count)
+        apply_mounts(worker->crawl, admitted);
+    if (!sm_admit_identify(worker, entry->url, entry->kind, &admitted->id))
+        worker->admitted.failed = true;
+}
+
+static bool kind_for(const sm_config *config, sm_link_type type, uint8_t *kind)
+{
+    bool external = type == SM_LINK_EXTERNAL || type == SM_LINK_EXTERNAL_FILE;
+    if (type == SM_LINK_INTERNAL)
+        *kind = SM_ENTRY_PAGE;
+    else if (type == SM_LINK_INTERNAL_FILE)
+        *kind = SM_ENTRY_FILE;
+    else if (external && config->request_external)
+        *kind = SM_ENTRY_FOREIGN;
+    else
+        return false;
+    return true;
+}
+
+static bool leads_into_trap(const sm_crawl *crawl, const sm_page *page, const sm_entry *entry)
+{
+    sm_url url;
+    return crawl->traps && entry->kind != SM_ENTRY_FOREIGN && sm_url_split(entry->url, &url) &&
+           !sm_mounts_find(&crawl->mounts, &url) && sm_traps_ahead(crawl->traps, page, &url);
+}
+
+/* A URL that is passed over counts as met apart, since another page may still lead there. */
+static void admit_unmet(sm_worker *worker, const sm_entry *entry, uint64_t hash)
+{
+    uint64_t key = entry->skip == SM_SKIP_NONE ? hash : ~hash;
+    if (was_met(worker->crawl, key))
+        return;
+    set_met(worker->crawl, key);
+    sm_admit(worker, entry);
+}
+
+static void admit_link(sm_worker *worker, const sm_page *page, const sm_link *link, uint64_t hash)
+{
+    const sm_config *config = worker->crawl->config;
+    sm_entry entry = {.url = link->url, .found_on = page->url, .depth = page->depth + 1};
+    if (!kind_for(config, link->type, &entry.kind))
+        return;
+    bool too_deep = config->depth != SM_UNLIMITED && entry.depth > config->depth;
+    if (!link->follow)
+        entry.skip = SM_SKIP_FILTER;
+    else if (too_deep && entry.kind != SM_ENTRY_FOREIGN)
+        entry.skip = SM_SKIP_DEPTH;
+    else if (leads_into_trap(worker->crawl, page, &entry))
+        entry.skip = SM_SKIP_TRAP;
+    sm_admit_steer(worker->crawl, page, &entry);
+    admit_unmet(worker, &entry, hash);
+}
+
+static void admit_asset(sm_worker *worker, const sm_page *page, sm_str asset)
+{
+    uint64_t hash = sm_hash(asset);
+    sm_url url;
+    if (was_met(worker->crawl, hash) || !sm_url_split(asset, &url))
+        return;
+    bool internal = sm_scope_is_internal(worker->scope, &url);
+    sm_entry entry = {.url = asset, .found_on = page->url, .depth = page->depth + 1};
+    if (kind_for(worker->crawl->config, internal ? SM_LINK_INTERNAL_FILE : SM_LINK_EXTERNAL_FILE,
+                 &entry.kind))
+        admit_unmet(worker, &entry, hash);
+}
+
+void sm_admit_links(sm_worker *worker, const sm_page *page, const uint64_t *hashes)
+{
+    const sm_crawl *crawl = worker->crawl;
+    for (size_t i = 0; hashes && i < page->link_count; i++)
+        __builtin_prefetch(&crawl->recent[hashes[i] % RECENT_SLOTS]);
+    for (size_t i = 0; i < page->link_count; i++) {
+        uint64_t hash = hashes ? hashes[i] : sm_hash(page->links[i].url);
+        if (!was_met(crawl, hash))
+            admit_link(worker, page, &page->links[i], hash);
+    }
+    for (size_t i = 0; crawl->config->request_assets && i < page->asset_count; i++)
+        admit_asset(worker, page, page->assets[i]);
+}
+
+bool sm_admit_listed(sm_worker *worker, const sm_url *url, sm_str sitemap)
+{
+    sm_entry entry = {.url = url->text, .found_on = sitemap, .flags = SM_ENTRY_SHORTCUT};
+    sm_link_type type = sm_scope_link_type(worker->scope, url);
+    if (!kind_for(worker->crawl->config, type, &entry.kind) || entry.kind == SM_ENTRY_FOREIGN)
+        return false;
+    sm_admit_steer(worker->crawl, NULL, &entry);
+    sm_admit(worker, &entry);
+    return true;
+}
+
+bool sm_admit_plan_redirect(sm_worker *worker, const sm_page *page, bool from_start,
+                            sm_entry *entry)
+{
+    sm_url url;
+    if (page->error_kind.ptr || !page->redirect.ptr || !sm_url_split(page->redirect, &url))
+        return false;
+    *entry = (sm_entry){
+        .url = page->redirect,
+        .found_on = page->url,
+        .depth = page->depth,
+        .flags = SM_ENTRY_SHORTCUT | (from_start ? SM_ENTRY_START : 0),
+    };
+    if (!from_start &&
+        !kind_for(worker->crawl->config, sm_scope_link_type(worker->scope, &url), &entry->kind))
+        return false;
+    if (!from_start && leads_into_trap(worker->crawl, page, entry))
+        entry->skip = SM_SKIP_TRAP;
+    sm_admit_steer(worker->crawl, NULL, entry);
+    return true;
+}
+
+sm_status sm_admit_send(sm_worker *worker, sm_error *error)
+{
+    sm_frontier frontier = worker->crawl->frontier;
+    const sm_entry *entries = (const sm_entry *)(const void *)worker->admitted.data;
+    size_t count = worker->admitted.len / sizeof *entries;
+    if (worker->admitted.failed)
+        return sm_fail_memory(error);
+    sm_buf_reset(&worker->admitted);
+    return count ? frontier.ops->add(frontier.self, entries, count, error) : SM_OK;
+}

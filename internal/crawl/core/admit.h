@@ -1,0 +1,38 @@
+/*
+ * The one way into the frontier, for start URLs, links, redirects, sitemaps and resuming alike.
+ * Entries gather in the worker until sm_admit_send, and their slices must last that long.
+ *
+ * What depends on the page that names a URL (depth, nofollow, a step into a trap) is decided here.
+ * What depends on the URL alone (filters, robots.txt) waits until it is leased, and so is worked
+ * out once for each URL rather than once for each link to it.
+ */
+#ifndef SM_CORE_ADMIT_H
+#define SM_CORE_ADMIT_H
+
+#include "crawl/core/worker.h"
+
+/* The table of URLs met lately. NULL when memory ran out; the caller frees it. */
+_Atomic uint64_t *sm_admit_recent_new(void);
+
+/* A sitemap has another identity than a page at the same URL. False when memory ran out. */
+bool sm_admit_identify(sm_worker *worker, sm_str url, sm_entry_kind kind, sm_id *id);
+
+/* Applies the crawl's link filter, if it has one. `from` is the page that links there, or NULL. */
+void sm_admit_steer(const sm_crawl *crawl, const sm_page *from, sm_entry *entry);
+
+/* Takes any entry that lacks only its id. */
+void sm_admit(sm_worker *worker, const sm_entry *entry);
+
+/* What `page` says to follow. `hashes` are those of its links, or NULL. */
+void sm_admit_links(sm_worker *worker, const sm_page *page, const uint64_t *hashes);
+
+/* A page that a sitemap lists. False if it is not internal. */
+bool sm_admit_listed(sm_worker *worker, const sm_url *url, sm_str sitemap);
+
+/* The entry, without a chain, for where `page` redirects. False if that is not to be followed. */
+bool sm_admit_plan_redirect(sm_worker *worker, const sm_page *page, bool from_start,
+                            sm_entry *entry);
+
+sm_status sm_admit_send(sm_worker *worker, sm_error *error);
+
+#endif

@@ -1,0 +1,112 @@
+/*
+ * One leased entry in the hands of a worker. Every function that is given a job leaves it in flight
+ * (sm_job_send), waiting (sm_job_wait) or ended (sm_job_requeue, sm_job_complete).
+ */
+#ifndef SM_CORE_JOB_H
+#define SM_CORE_JOB_H
+
+#include "crawl/core/worker.h"
+
+typedef struct sm_job sm_job;
+
+typedef sm_status sm_job_step(sm_job *job, const sm_response *response, sm_error *error);
+
+typedef enum sm_robots_use {
+    SM_ROBOTS_UNUSED,
+    SM_ROBOTS_READ, /* first, for its Sitemap lines, but not obeyed */
+    SM_ROBOTS_OBEYED,
+} sm_robots_use;
+
+/* A kind of request. crawl/engine/pipeline.c calls these, in this order. */
+typedef struct sm_job_ops {
+    /* Why the URL is not to be requested. May be NULL, as may the next. */
+    sm_skip_reason (*screen)(const sm_job *job);
+    sm_robots_use (*robots_use)(const sm_job *job);
+    /* Ends a job that either of those rules out. */
+    sm_status (*skip)(sm_job *job, sm_skip_reason reason, sm_error *error);
+
+    /* Sends the request, or ends the job without one. */
+    sm_status (*start)(sm_job *job, sm_error *error);
+    /* Adds to `job->evidence` what only this kind knows. If NULL, every reply is final. */
+    sm_job_step *examine;
+    /* Takes the final reply. */
+    sm_job_step *finish;
+    /* Frees `job->state`, if that is set when the job ends or the run stops. */
+    void (*free_state)(void *state);
+} sm_job_ops;
+
+struct sm_job {
+    sm_worker *worker;
+    const sm_job_ops *ops;
+    sm_entry *entry;
+    sm_url url;
+    sm_origin *origin;
+    sm_outcome outcome; /* as it stands so far */
+    sm_arena arena;
+    void *state;
+
+    /* The latest request. */
+    sm_request request;
+    sm_origin *asked_origin;
+    unsigned redirects; /* that it has followed on the spot */
+    sm_evidence evidence;
+    bool has_read; /* `worker->page` is its document, for the rest of this step */
+
+    /* While it waits. */
+    sm_job_step *resume;
+    sm_response response;
+
+    sm_job *prev, *next;
+    sm_job *next_made;
+};
+
+sm_status sm_job_new(sm_worker *worker, sm_entry *entry, const sm_job_ops *ops, sm_job **out,
+                     sm_error *error);
+
+/* Frees all the jobs of a worker that has stopped. */
+void sm_jobs_free(sm_worker *worker);
+
+static inline bool sm_job_is_on_other_site(const sm_job *job)
+{
+    return job->entry->kind == SM_ENTRY_FOREIGN || (job->entry->flags & SM_ENTRY_OTHER_SITE);
+}
+
+/* Adds the owner, and what the origin of `request.url` may see and be. */
+sm_status sm_job_send(sm_job *job, sm_request request, sm_error *error);
+
+/* If the reply is a redirect that may be followed, sends the same request there. */
+bool sm_job_follow(sm_job *job, const sm_response *response, sm_status *status, sm_error *error);
+
+/* Has any worker of this process make a request: see `add_local` of a frontier. */
+sm_status sm_job_add_local(sm_job *job, sm_entry entry, sm_error *error);
+
+/*
+ * Frees the job's slots at its host and its worker, and keeps a copy of the reply. The worker calls
+ * `resume` with it again and again, until that does something other than wait.
+ */
+sm_status sm_job_wait(sm_job *job, const sm_response *response, sm_job_step *resume,
+                      sm_error *error);
+
+/* Whether so much waits that the worker should take no new pages. */
+bool sm_jobs_are_backed_up(const sm_worker *worker);
+
+/* Ends the job, and has its entry leased again. */
+sm_status sm_job_requeue(sm_job *job, uint32_t after_ms, sm_error *error);
+
+/* Ends the job, whose lines are written, once what it admitted is in the frontier. */
+sm_status sm_job_complete(sm_job *job, sm_error *error);
+
+/* If so, what the job has worked out may be wrong, and must not be written. */
+bool sm_job_lacked_memory(const sm_job *job);
+
+/* Resolves a redirect's target. */
+sm_url_kind sm_job_locate(const sm_job *job, const sm_response *response, sm_arena *arena,
+                          sm_resolved *target);
+
+/* "HTTP status 404", or what went wrong in the transfer. It lasts for this step. */
+sm_str sm_job_describe(const sm_job *job, const sm_response *response);
+
+/* The wait before the next attempt, after so many failures. */
+uint32_t sm_job_backoff_ms(const sm_job *job, unsigned failures);
+
+#endif

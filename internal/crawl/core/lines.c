@@ -1,0 +1,38 @@
+#include "crawl/core/lines.h"
+
+#include "base/error.h"
+#include "crawl/core/peers.h"
+#include "page/directives.h"
+
+sm_status sm_lines_write_page(sm_worker *worker, sm_page *page, sm_error *error)
+{
+    if (worker->arena.failed)
+        return sm_fail_memory(error);
+    sm_crawl *crawl = worker->crawl;
+    bool is_new;
+    sm_status status = sm_peers_claim_line(crawl, page->id, SM_LINE_PAGE, &is_new, error);
+    if (status != SM_OK || !is_new)
+        return status;
+    page->extras = crawl->info.extras;
+    if (!page->extracted_count) {
+        page->extracted = crawl->blank_fields;
+        page->extracted_count = crawl->info.extract_names.count;
+    }
+    page->indexable = sm_page_is_indexable(page, crawl->config->robots_agent);
+    sm_crawl_count_page(crawl, page);
+    return sm_outlet_page(&worker->outlet, page, error);
+}
+
+sm_status sm_lines_write_skip(sm_worker *worker, const sm_entry *entry, sm_skip_reason reason,
+                              sm_error *error)
+{
+    if (worker->arena.failed)
+        return sm_fail_memory(error);
+    bool is_new;
+    sm_status status = sm_peers_claim_line(worker->crawl, entry->id, SM_LINE_SKIP, &is_new, error);
+    if (status != SM_OK || !is_new)
+        return status;
+    worker->crawl->counters.skipped[reason]++;
+    sm_skip skip = {entry->url, entry->found_on, reason};
+    return sm_outlet_skip(&worker->outlet, &skip, error);
+}

@@ -1,0 +1,122 @@
+#include "crawl/core/origin.h"
+
+#include <stdlib.h>
+
+void sm_origins_init(sm_origins *origins)
+{
+    origins->table = NULL;
+    pthread_mutex_init(&origins->lock, NULL);
+}
+
+static void origin_free(sm_origin *origin)
+{
+    sm_robots_cache_deinit(&origin->robots);
+    sm_health_free(origin->health);
+    pthread_mutex_destroy(&origin->lock);
+    free(origin->cookies.unvisited);
+    free(origin);
+}
+
+void sm_origins_deinit(sm_origins *origins)
+{
+    sm_origin *origin = origins->table;
+    HASH_CLEAR(hh, origins->table);
+    while (origin) {
+        sm_origin *next = origin->hh.next;
+        origin_free(origin);
+        origin = next;
+    }
+    pthread_mutex_destroy(&origins->lock);
+}
+
+static sm_origin *add_origin(sm_origins *origins, sm_str text, bool identify, const char *login)
+{
+    sm_origin *origin = calloc(1, sizeof *origin + text.len);
+    if (!origin)
+        return NULL;
+    origin->text = (sm_str){memcpy(origin->storage, text.ptr, text.len), text.len};
+    origin->identify = identify;
+    origin->login = login;
+    pthread_mutex_init(&origin->lock, NULL);
+    HASH_ADD_KEYPTR(hh, origins->table, origin->text.ptr, text.len, origin);
+    if (origin->hh.tbl)
+        return origin;
+    origin_free(origin);
+    return NULL;
+}
+
+static sm_origin *find_origin(sm_origins *origins, sm_str text)
+{
+    sm_origin *origin;
+    HASH_FIND(hh, origins->table, text.ptr, text.len, origin);
+    return origin;
+}
+
+sm_origin *sm_origins_find(sm_origins *origins, const sm_url *url)
+{
+    pthread_mutex_lock(&origins->lock);
+    sm_origin *origin = find_origin(origins, sm_url_origin(url));
+    pthread_mutex_unlock(&origins->lock);
+    return origin;
+}
+
+sm_origin *sm_origins_add(sm_origins *origins, const sm_url *url, bool identify, const char *login)
+{
+    pthread_mutex_lock(&origins->lock);
+    sm_origin *origin = find_origin(origins, sm_url_origin(url));
+    if (!origin)
+        origin = add_origin(origins, sm_url_origin(url), identify, login);
+    pthread_mutex_unlock(&origins->lock);
+    return origin;
+}
+
+sm_health *sm_origin_lock_health(sm_origin *origin)
+{
+    sm_origin_lock(origin);
+    sm_health *health = origin->health = origin->health ? origin->health : sm_health_new();
+    if (!health)
+        sm_origin_unlock(origin);
+    return health;
+}
+
+bool sm_origin_has_good_page(sm_origin *origin)
+{
+    sm_origin_lock(origin);
+    bool has_one = origin->health && sm_health_has_good_page(origin->health);
+    sm_origin_unlock(origin);
+    return has_one;
+}
+
+bool sm_origin_recall_good_page(sm_origin *origin, sm_str url, const sm_page *page)
+{
+    sm_evidence evidence = {0};
+    if (page)
+        sm_evidence_add_page(&evidence, page);
+    sm_health *health = sm_origin_lock_health(origin);
+    if (!health)
+        return false;
+    sm_health_recall(health, &evidence, url);
+    sm_origin_unlock(origin);
+    return true;
+}
+
+const sm_robots *sm_origin_robots(sm_origin *origin)
+{
+    sm_origin_lock(origin);
+    const sm_robots *robots = origin->robots.rules;
+    sm_origin_unlock(origin);
+    return robots;
+}
+
+bool sm_origin_recall_cookie_source(sm_origin *origin, sm_str url)
+{
+    sm_cookie_source *source = &origin->cookies;
+    sm_origin_lock(origin);
+    if (!source->is_known) {
+        source->unvisited = sm_str_dup(url);
+        source->is_known = source->unvisited;
+    }
+    bool is_known = source->is_known;
+    sm_origin_unlock(origin);
+    return is_known;
+}

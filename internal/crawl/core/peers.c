@@ -1,0 +1,74 @@
+#include "crawl/core/peers.h"
+
+#include "base/error.h"
+
+enum {
+    FOUND_SITE = 1 << 0,
+    FOUND_BUDGET_CUT = 1 << 1,
+    FOUND_PRIVATE_HOME = 1 << 2,
+    FOUND_PUBLIC_HOME = 1 << 3,
+};
+
+sm_status sm_peers_tell(sm_crawl *crawl, sm_news news, sm_str url, sm_error *error)
+{
+    sm_frontier frontier = crawl->frontier;
+    if (!sm_crawl_is_shared(crawl))
+        return SM_OK;
+    sm_buf message = {0};
+    sm_buf_printf(&message, "%c%.*s", (char)news, SM_STR_ARG(url));
+    sm_status status = message.failed
+                           ? sm_fail_memory(error)
+                           : frontier.ops->share(frontier.self, sm_buf_str(&message), error);
+    sm_buf_deinit(&message);
+    return status;
+}
+
+sm_status sm_peers_claim_line(sm_crawl *crawl, sm_id id, sm_line_kind kind, bool *is_new,
+                              sm_error *error)
+{
+    sm_visited lines = crawl->lines;
+    sm_visit visit = {.id = id, .mark = (sm_mark)kind};
+    sm_status status = lines.ops ? lines.ops->raise(lines.self, &visit, 1, error) : SM_OK;
+    *is_new = visit.before < visit.mark;
+    return status;
+}
+
+sm_status sm_peers_learn(void *self, sm_str message, sm_error *error)
+{
+    sm_crawl *crawl = self;
+    sm_url url;
+    if (!sm_url_split(sm_str_drop(message, 1), &url))
+        return sm_fail(error, SM_ERR_FORMAT, "another process names a site that is not a URL");
+    sm_scope_view *view = sm_scope_view_new(crawl->scope);
+    sm_origin *origin = view ? sm_crawl_origin(crawl, view, &url) : NULL;
+    sm_scope_view_free(view);
+    if (!origin)
+        return sm_fail_memory(error);
+
+    if (message.ptr[0] == SM_NEWS_COOKIE_WALL)
+        return sm_origin_recall_cookie_source(origin, url.text) ? SM_OK : sm_fail_memory(error);
+    origin->is_home = true;
+    if (message.ptr[0] == SM_NEWS_WORKING_HOME && !sm_origin_has_good_page(origin) &&
+        !sm_origin_recall_good_page(origin, url.text, NULL))
+        return sm_fail_memory(error);
+    return sm_scope_add_site(crawl->scope, &url, false, NULL, error);
+}
+
+unsigned sm_peers_pool_findings(void *self, unsigned theirs)
+{
+    sm_crawl *crawl = self;
+    if (theirs & FOUND_SITE)
+        crawl->reached_site = true;
+    if (theirs & FOUND_BUDGET_CUT)
+        crawl->budget_cut = true;
+    if (theirs & FOUND_PUBLIC_HOME)
+        crawl->home_peer = SM_PEER_PUBLIC;
+    else if (theirs & FOUND_PRIVATE_HOME)
+        atomic_compare_exchange_strong(&crawl->home_peer, &(int){SM_PEER_UNKNOWN}, SM_PEER_PRIVATE);
+
+    unsigned all = crawl->reached_site ? FOUND_SITE : 0;
+    all |= crawl->budget_cut ? FOUND_BUDGET_CUT : 0;
+    all |= crawl->home_peer == SM_PEER_PRIVATE ? FOUND_PRIVATE_HOME : 0;
+    all |= crawl->home_peer == SM_PEER_PUBLIC ? FOUND_PUBLIC_HOME : 0;
+    return all;
+}

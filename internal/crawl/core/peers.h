@@ -1,0 +1,33 @@
+/* What the processes of a shared crawl tell each other through their frontiers. */
+#ifndef SM_CORE_PEERS_H
+#define SM_CORE_PEERS_H
+
+#include "crawl/core/state.h"
+
+/* About the origin of a URL. The values cross the wire. */
+typedef enum sm_news {
+    SM_NEWS_HOME = 'h',         /* a start URL leads there */
+    SM_NEWS_WORKING_HOME = 'w', /* the same, and this URL gave a page */
+    SM_NEWS_COOKIE_WALL = 'c',  /* asking for this URL earns a cookie that pages need */
+} sm_news;
+
+/* Does nothing in a crawl of one process. */
+sm_status sm_peers_tell(sm_crawl *crawl, sm_news news, sm_str url, sm_error *error);
+
+typedef enum sm_line_kind {
+    SM_LINE_SKIP = SM_MARK_PASSED_OVER,
+    SM_LINE_PAGE = SM_MARK_CLAIMED,
+} sm_line_kind;
+
+/*
+ * Whether this process has yet to write that line, which from now on counts as written. A shared
+ * crawl hands out again all that was not confirmed, even if some of its lines had been written.
+ */
+sm_status sm_peers_claim_line(sm_crawl *crawl, sm_id id, sm_line_kind kind, bool *is_new,
+                              sm_error *error);
+
+/* These take the crawl as their context, to suit sm_frontier_host. */
+sm_status sm_peers_learn(void *self, sm_str message, sm_error *error);
+unsigned sm_peers_pool_findings(void *self, unsigned theirs);
+
+#endif

@@ -1,0 +1,105 @@
+#include "crawl/kinds/foreign.h"
+
+#include "base/clock.h"
+#include "crawl/kinds/file.h"
+#include "crawl/policy/retry.h"
+
+enum {
+    HOPELESS_FAILURES = 8,
+    HOPELESS_REST_S = 300,
+};
+
+static bool asks_too_much(const sm_response *response)
+{
+    return sm_response_is_throttling(response) &&
+           sm_response_retry_after_s(response) > SM_FOREIGN_PATIENCE_S;
+}
+
+static void rest(sm_foreign_site *site, int64_t seconds, const char *why)
+{
+    int64_t until_us = sm_now_us() + seconds * SM_US_PER_S;
+    if (until_us < site->rests_until_us)
+        return;
+    site->why_it_rests = why;
+    site->rests_until_us = until_us;
+}
+
+bool sm_foreign_note_reply(sm_job *job, const sm_response *response)
+{
+    sm_foreign_site *site = &job->origin->foreign;
+    bool timed_out = response->fault == SM_FAULT_TIMEOUT;
+    sm_origin_lock(job->origin);
+    if (asks_too_much(response)) {
+        job->outcome.feedback.pause_ms = 0;
+        rest(site, sm_response_retry_after_s(response),
+             "not asked: the site wants a long pause (Retry-After)");
+    } else if ((timed_out || response->status == 429) &&
+               site->failures_in_a_row >= HOPELESS_FAILURES) {
+        rest(site, HOPELESS_REST_S, "given up: the site keeps timing out or refusing");
+    }
+    site->failures_in_a_row = sm_retry_may_help(response) ? site->failures_in_a_row + 1 : 0;
+    sm_origin_unlock(job->origin);
+    return timed_out || asks_too_much(response);
+}
+
+/* Why the site is not to be asked now, or NULL. If it is, a long Crawl-delay begins. */
+static const char *take_turn(sm_origin *origin)
+{
+    sm_foreign_site *site = &origin->foreign;
+    sm_origin_lock(origin);
+    const char *why = sm_now_us() < site->rests_until_us ? site->why_it_rests : NULL;
+    if (!why && site->long_delay_s)
+        rest(site, site->long_delay_s, "not asked: the site wants a long pause (Crawl-delay)");
+    sm_origin_unlock(origin);
+    return why;
+}
+
+static sm_status defer(sm_job *job, const char *why, sm_error *error)
+{
+    sm_response response = {.fault = SM_FAULT_DEFERRED, .fault_message = sm_str_of(why)};
+    return sm_page_finish(job, &response, error);
+}
+
+static sm_status skip(sm_job *job, sm_skip_reason reason, sm_error *error)
+{
+    bool lacks_robots = reason == SM_SKIP_ROBOTS && !sm_origin_robots(job->origin);
+    const char *why = lacks_robots ? take_turn(job->origin) : NULL;
+    return why ? defer(job, why, error) : sm_page_skip(job, reason, error);
+}
+
+static sm_status start(sm_job *job, sm_error *error)
+{
+    const char *why = take_turn(job->origin);
+    if (why)
+        return defer(job, why, error);
+    /* Any link to it may have a fragment, and it is to be asked for only once. */
+    bool needs_anchors = job->worker->crawl->config->fragments;
+    if (needs_anchors && !sm_url_names_file(&job->url))
+        job->entry->flags |= SM_ENTRY_CONFIRM;
+    return sm_job_send(
+        job, sm_file_plan_request(job, needs_anchors ? SM_KEEP_HTML : SM_KEEP_NOTHING), error);
+}
+
+static sm_status examine(sm_job *job, const sm_response *response, sm_error *error)
+{
+    (void)error;
+    if (sm_foreign_note_reply(job, response) || job->request.method == SM_METHOD_HEAD)
+        job->evidence.will_retry = false;
+    return SM_OK;
+}
+
+static sm_status finish(sm_job *job, const sm_response *response, sm_error *error)
+{
+    if (asks_too_much(response))
+        return sm_page_finish(job, response, error);
+    return sm_file_finish(job, response, job->worker->crawl->config->fragments, error);
+}
+
+const sm_job_ops sm_foreign_ops = {
+    .screen = sm_page_screen,
+    .robots_use = sm_job_obey_robots,
+    .skip = skip,
+    .start = start,
+    .examine = examine,
+    .finish = finish,
+};

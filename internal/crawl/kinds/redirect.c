@@ -1,0 +1,190 @@
+#include "crawl/kinds/redirect.h"
+
+#include "base/error.h"
+#include "crawl/core/admit.h"
+#include "crawl/core/chain.h"
+#include "crawl/core/lines.h"
+#include "crawl/kinds/cookies.h"
+#include "store/record/encode.h"
+
+/* The chain so far, the present hop included, as it bears on one target. */
+typedef struct chain_facts {
+    bool set_cookie;
+    bool comes_back;
+    sm_hop visited; /* the hop that it comes back to */
+} chain_facts;
+
+static void note_hop(chain_facts *facts, const sm_hop *hop, sm_str target)
+{
+    facts->set_cookie |= hop->set_cookie;
+    if (sm_str_equal(hop->url, target)) {
+        facts->comes_back = true;
+        facts->visited = *hop;
+    }
+}
+
+static chain_facts study_chain(sm_str chain, const sm_hop *last, sm_str target)
+{
+    chain_facts facts = {0};
+    for (sm_hop hop; sm_chain_next(&chain, &hop);)
+        note_hop(&facts, &hop, target);
+    note_hop(&facts, last, target);
+    return facts;
+}
+
+static bool deserves_second_try(const chain_facts *facts)
+{
+    return facts->comes_back && facts->set_cookie && !facts->visited.is_second_try;
+}
+
+static sm_status plan_second_try(sm_job *job, const sm_hop *first_try, sm_entry *entry,
+                                 sm_error *error)
+{
+    *entry = (sm_entry){
+        .url = first_try->url,
+        .found_on = first_try->found_on,
+        .depth = first_try->depth,
+        .flags = SM_ENTRY_AGAIN | (job->entry->flags & SM_ENTRY_START),
+    };
+    sm_url url;
+    sm_url_split(entry->url, &url);
+    if ((entry->flags & SM_ENTRY_START) || sm_scope_is_internal(job->worker->scope, &url))
+        return sm_cookies_note_source(job, &url, error);
+    entry->kind = SM_ENTRY_FOREIGN;
+    return SM_OK;
+}
+
+/* A gate need not send the page back: one that was given a cookie on the way is asked for again. */
+sm_status sm_redirect_end_chain(sm_job *job, sm_error *error)
+{
+    sm_str rest = job->entry->chain;
+    sm_hop first;
+    bool met_gate = rest.len && sm_chain_next(&rest, &first) && first.may_be_gate &&
+                    !first.is_second_try &&
+                    !(job->entry->flags & (SM_ENTRY_START | SM_ENTRY_AGAIN)) &&
+                    study_chain(rest, &first, SM_ABSENT).set_cookie;
+    if (!met_gate)
+        return sm_chain_write(job->worker, job->entry->chain, error);
+    sm_entry entry;
+    sm_status status = plan_second_try(job, &first, &entry, error);
+    sm_admit(job->worker, &entry);
+    return status == SM_OK ? sm_chain_write(job->worker, rest, error) : status;
+}
+
+/* Writes every record of the chain, and ends the job. */
+static sm_status end_with(sm_job *job, sm_page *last, sm_error *error)
+{
+    sm_status status = sm_chain_write(job->worker, job->entry->chain, error);
+    if (status == SM_OK)
+        status = sm_lines_write_page(job->worker, last, error);
+    return status == SM_OK ? sm_job_complete(job, error) : status;
+}
+
+static sm_status fail_with(sm_job *job, sm_page *last, const char *kind, const char *message,
+                           sm_error *error)
+{
+    last->error_kind = sm_str_of(kind);
+    last->error_message = sm_str_of(message);
+    if (job->entry->flags & SM_ENTRY_START)
+        sm_crawl_note_start_trouble(job->worker->crawl, last->url, last->error_message);
+    return end_with(job, last, error);
+}
+
+/* Hands the chain to `next`, less any hop at that URL, whose record the new one replaces. */
+static sm_status extend_chain(sm_job *job, sm_hop last, const sm_page *page, sm_entry next,
+                              sm_error *error)
+{
+    sm_buf record = {0};
+    sm_record_add(&record, page);
+    last.record = sm_buf_str(&record);
+    sm_buf chain = {0};
+    sm_str rest = job->entry->chain;
+    for (sm_hop hop; sm_chain_next(&rest, &hop);) {
+        if (!sm_str_equal(hop.url, next.url))
+            sm_chain_add(&chain, &hop);
+    }
+    if (!sm_str_equal(last.url, next.url))
+        sm_chain_add(&chain, &last);
+    next.chain = sm_buf_str(&chain);
+    next.hops = job->entry->hops + 1;
+    sm_admit(job->worker, &next);
+    sm_status status =
+        chain.failed || record.failed ? sm_fail_memory(error) : sm_job_complete(job, error);
+    sm_buf_deinit(&chain);
+    sm_buf_deinit(&record);
+    return status;
+}
+
+static sm_status try_again(sm_job *job, const sm_hop *last, const sm_page *page,
+                           const sm_hop *first_try, sm_error *error)
+{
+    sm_entry entry;
+    sm_status status = plan_second_try(job, first_try, &entry, error);
+    return status == SM_OK ? extend_chain(job, *last, page, entry, error) : status;
+}
+
+static sm_status go_on(sm_job *job, const sm_hop *hop, sm_page *page, sm_error *error)
+{
+    sm_entry entry;
+    bool from_start = job->entry->flags & SM_ENTRY_START;
+    bool followed = sm_admit_plan_redirect(job->worker, page, from_start, &entry);
+    if (followed && entry.skip == SM_SKIP_NONE)
+        return extend_chain(job, *hop, page, entry, error);
+    if (followed)
+        sm_admit(job->worker, &entry);
+    return end_with(job, page, error);
+}
+
+/* A site may insist on what a rewrite removes. It then gets its way, rather than a false loop. */
+static sm_str choose_target(sm_job *job, const sm_hop *hop, sm_resolved target)
+{
+    sm_str as_sent = target.url.text;
+    sm_scope_rewrite(job->worker->scope, &target, &job->worker->arena);
+    chain_facts facts = study_chain(job->entry->chain, hop, target.url.text);
+    sm_redirects *recent = &job->worker->crawl->redirects;
+    bool loops = facts.comes_back ? !deserves_second_try(&facts)
+                                  : sm_redirects_lead_to(recent, target.url.text, hop->url);
+    return loops ? as_sent : target.url.text;
+}
+
+sm_status sm_redirect_follow(sm_job *job, const sm_response *response, sm_page *page,
+                             sm_error *error)
+{
+    sm_crawl *crawl = job->worker->crawl;
+    sm_resolved target;
+    sm_url_kind kind = sm_job_locate(job, response, &job->worker->arena, &target);
+    if (kind == SM_URL_INVALID)
+        return fail_with(job, page, "bad_redirect", "the Location is not a valid URL", error);
+    if (response->sets_cookie && job->entry->chain.len)
+        sm_cookies_note_gate(job, false, true);
+
+    sm_hop hop = {
+        .url = page->url,
+        .found_on = page->found_on,
+        .depth = page->depth,
+        .set_cookie = response->sets_cookie,
+        .may_be_gate = sm_evidence_of(response, page->url, 0).may_be_gate,
+        .is_second_try = job->entry->flags & SM_ENTRY_AGAIN,
+    };
+    page->redirect = kind == SM_URL_HTTP ? choose_target(job, &hop, target) : target.url.text;
+    sm_reference *location = sm_arena_alloc(&job->worker->arena, 1, sizeof *location);
+    if (location && target.fragment.ptr && crawl->config->record_references) {
+        *location = (sm_reference){page->redirect, target.fragment, .text = SM_STR("")};
+        page->references = location;
+        page->reference_count = 1;
+        page->extras |= SM_EXTRA_REFERENCES;
+    }
+
+    sm_loop loop = sm_redirects_note(&crawl->redirects, page, hop.set_cookie);
+    chain_facts facts = study_chain(job->entry->chain, &hop, page->redirect);
+    bool too_long = job->entry->hops >= SM_MAX_REDIRECT_HOPS;
+    if (deserves_second_try(&facts) && !too_long)
+        return try_again(job, &hop, page, &facts.visited, error);
+    if (!facts.comes_back && loop == SM_LOOP_WITH_COOKIE && !hop.is_second_try)
+        return try_again(job, &hop, page, &hop, error);
+    if (facts.comes_back || loop != SM_LOOP_NONE)
+        return fail_with(job, page, "redirect_loop", "the redirects go round in a circle", error);
+    if (too_long)
+        return fail_with(job, page, "redirect_limit", "too many redirects in a row", error);
+    return go_on(job, &hop, page, error);
+}

@@ -1,0 +1,40 @@
+#include "crawl/kinds/start.h"
+
+#include "crawl/core/peers.h"
+#include "crawl/kinds/sitemap.h"
+
+static sm_status adopt_site(sm_job *job, sm_error *error)
+{
+    sm_worker *worker = job->worker;
+    bool added;
+    sm_status status = sm_scope_add_site(worker->crawl->scope, &job->url, false, &added, error);
+    if (status != SM_OK || !added)
+        return status;
+    sm_crawl_say(worker->crawl, SM_LEVEL_NOTICE, "a start URL redirects to %.*s: crawling %.*s too",
+                 SM_STR_ARG(job->url.text), SM_STR_ARG(sm_url_site(&job->url)));
+    sm_seed seed = {SM_SEED_HOST, job->url.text, job->entry->found_on};
+    return sm_outlet_seed(&worker->outlet, &seed, error);
+}
+
+static sm_status share_home(const sm_job *job, sm_error *error)
+{
+    sm_news news = sm_origin_has_good_page(job->origin) ? SM_NEWS_WORKING_HOME : SM_NEWS_HOME;
+    return sm_peers_tell(job->worker->crawl, news, job->url.text, error);
+}
+
+sm_status sm_start_land(sm_job *job, sm_error *error)
+{
+    if (!(job->entry->flags & SM_ENTRY_START))
+        return SM_OK;
+    sm_status status = adopt_site(job, error);
+    job->origin->is_home = true;
+    bool is_first = !atomic_exchange(&job->origin->has_landed, true);
+    if (status == SM_OK && is_first)
+        status = share_home(job, error);
+    if (status == SM_OK && is_first)
+        status = sm_sitemaps_seed(job, error);
+    /* Written before any page that depends on them, whichever thread writes that. */
+    if (status == SM_OK && job->worker->admitted.len + job->entry->chain.len)
+        status = sm_worker_commit(job->worker, error);
+    return status;
+}

@@ -1,0 +1,84 @@
+#include "crawl/policy/evidence.h"
+
+#include "base/hash.h"
+
+enum {
+    QUICK_US = 2000000
+};
+
+static uint64_t magnitude(uint64_t count)
+{
+    return count ? 64 - (uint64_t)__builtin_clzll(count) : 0;
+}
+
+/* Never 0. */
+static uint32_t sign(sm_str text, uint64_t seed)
+{
+    return (uint32_t)XXH3_64bits_withSeed(text.ptr, text.len, seed) | 1;
+}
+
+static sm_reply_type type_of(const sm_response *response)
+{
+    switch (response->fault) {
+    case SM_FAULT_NONE:
+        break;
+    case SM_FAULT_BLOCKED:
+    case SM_FAULT_TOO_LARGE:
+    case SM_FAULT_DECODE:
+        return SM_TYPE_NONE;
+    default:
+        return SM_TYPE_FAILURE;
+    }
+    if (response->is_challenge)
+        return SM_TYPE_FAILURE;
+    if (response->status >= 400)
+        return response->status == 404 || response->status == 410 ? SM_TYPE_ABSENCE
+                                                                  : SM_TYPE_FAILURE;
+    if (sm_response_is_success(response))
+        return SM_TYPE_FILE;
+    return sm_response_is_redirect(response) ? SM_TYPE_REDIRECT : SM_TYPE_NONE;
+}
+
+sm_evidence sm_evidence_of(const sm_response *response, sm_str url, int64_t now_us)
+{
+    int status = response->status;
+    sm_evidence evidence = {
+        .type = type_of(response),
+        .has_status = !response->fault,
+        .is_testable = response->elapsed_us < QUICK_US && response->fault != SM_FAULT_TIMEOUT &&
+                       !response->retry_after.len,
+        .sent_us = now_us - response->elapsed_us,
+        .received_us = now_us,
+    };
+    if (evidence.type == SM_TYPE_FILE) {
+        evidence.signature = sign(url, 0);
+    } else if (evidence.type == SM_TYPE_REDIRECT) {
+        /* A redirect to a login names the way back in its query. */
+        sm_str location = response->location;
+        sm_str place = sm_str_cut(&location, '?');
+        evidence.signature = sign(place, (uint64_t)status);
+        evidence.may_be_gate = status != 301 && status != 308 && !response->sets_cookie;
+    } else {
+        /* Error pages often quote the URL or a request's id, so their sizes agree only roughly. */
+        uint64_t size = SM_MAX(response->received, (uint64_t)SM_MAX(response->content_length, 0));
+        uint64_t traits = response->fault ? response->fault : magnitude(size) << 8;
+        evidence.signature = sign(SM_STR(""), traits << 16 | (uint64_t)status);
+    }
+    return evidence;
+}
+
+void sm_evidence_add_page(sm_evidence *evidence, const sm_page *page)
+{
+    evidence->type = SM_TYPE_PAGE;
+    evidence->words = page->words;
+    /* A clock or a request's id changes the text of a notice, but not its title or its length. */
+    uint64_t traits = page->link_count << 32 | page->words;
+    if (!page->title.len && page->link_count)
+        traits ^= sm_hash(page->links[page->link_count - 1].url);
+    bool is_comparable = page->content_hash.ptr && !page->rendered;
+    evidence->signature =
+        is_comparable ? sign(page->title.len ? page->title : page->content_hash, traits) : 0;
+    uint64_t sizes = magnitude(page->words) << 24 | magnitude(page->link_count) << 16 |
+                     magnitude(page->asset_count) << 8 | magnitude(page->bytes);
+    evidence->shape = sign(SM_STR(""), sizes) >> 1;
+}

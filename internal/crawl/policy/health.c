@@ -1,0 +1,496 @@
+#include "crawl/policy/health.h"
+
+#include <stdlib.h>
+
+#include "base/buf.h"
+#include "base/clock.h"
+
+enum {
+    GOOD_PAGES = 4,
+    GROUPS = 32,
+    RECENT_SLOTS = 256,
+    SHAPE_BITS = 4096,
+    LONGEST_NOTICE_WORDS = 400,
+
+    /* So many held replies of a group call for a retest. Each test that they pass raises it. */
+    FIRST_BATCH = 16,
+    LARGEST_BATCH = 512,
+    /* So many doubted replies with no good one in between call for a probe. */
+    FIRST_DOUBTS = 8,
+    MOST_DOUBTS = 128,
+    /* A lone reply that is seldom a refusal is worth one probe for so many good replies. */
+    GOOD_REPLIES_PER_PROBE = 32,
+
+    /* A group that load explained once is believed after so many retests say otherwise. */
+    RETESTS_TO_CLEAR = 3,
+    REFUSALS_BEFORE_RETEST = 3,
+    /* A page that brings the server down each time must not be requested without end. */
+    MOST_REFUSALS = 10,
+
+    /* A gate shows early. Later, two redirects to one place are not worth a visit. */
+    EARLY_GATE_VISITS = 4,
+
+    BATCH_WAIT_US = 2000000,
+    LOST_RETEST_US = 1000000,
+};
+
+typedef struct good_page {
+    sm_buf url;
+    uint32_t signature;
+    uint32_t words;
+} good_page;
+
+typedef struct group {
+    uint32_t signature;
+    uint32_t held;
+    uint32_t batch;
+    unsigned load_signs; /* while above 0, its replies are refusals */
+    int64_t tested_us;   /* its replies until then are true; 0 before its first test */
+    int64_t gate_visited_us;
+    bool is_no_gate; /* its URLs redirect there whatever the cookies */
+    int64_t used_us;
+} group;
+
+/* One experiment runs at a time. */
+typedef enum activity {
+    IDLE,
+    RETESTING,
+    VISITING_GATE,
+    PROBE_WANTED,
+    PROBING,
+} activity;
+
+struct sm_health {
+    bool has_given_up;
+    uint32_t recent[RECENT_SLOTS];    /* signatures */
+    uint64_t shapes[SHAPE_BITS / 64]; /* of accepted pages */
+    group groups[GROUPS];
+    uint32_t held_pages;
+
+    /* The first is the start page: the likeliest to come from a cache, so the last resort. */
+    good_page good[GOOD_PAGES];
+    unsigned good_count;
+    unsigned latest_good;
+    bool has_ordinary_good; /* besides the first */
+    good_page candidate;    /* it becomes a good page once a later reply confirms it */
+    int64_t candidate_us;   /* 0 if there is none */
+
+    int64_t confirmed_us; /* the site answered a request sent then */
+    int64_t probed_us;    /* and that request was a probe */
+    int64_t gate_passed_us;
+    unsigned gate_visits;
+    uint32_t doubts;       /* since the last good reply */
+    uint32_t good_replies; /* since the last probe */
+    sm_outage outage;
+
+    activity activity;
+    int64_t activity_us;
+    uint32_t tested_signature; /* what the activity is about, or 0 */
+    unsigned probe_page;
+    unsigned probes_needed; /* in a row; a rate limit may let one through by chance, but not two */
+    unsigned probes_passed;
+    bool probe_is_alone;
+    bool probe_has_failed;
+};
+
+sm_health *sm_health_new(void)
+{
+    return calloc(1, sizeof(sm_health));
+}
+
+void sm_health_free(sm_health *health)
+{
+    if (!health)
+        return;
+    for (size_t i = 0; i < GOOD_PAGES; i++)
+        sm_buf_deinit(&health->good[i].url);
+    sm_buf_deinit(&health->candidate.url);
+    free(health);
+}
+
+static uint32_t *recent_slot(sm_health *health, uint32_t signature)
+{
+    return &health->recent[(signature >> 1) % RECENT_SLOTS];
+}
+
+static bool knows_shape(const sm_health *health, uint32_t shape)
+{
+    return health->shapes[shape % SHAPE_BITS / 64] >> shape % 64 & 1;
+}
+
+static void learn_shape(sm_health *health, uint32_t shape)
+{
+    health->shapes[shape % SHAPE_BITS / 64] |= UINT64_C(1) << shape % 64;
+}
+
+static group *find_group(sm_health *health, uint32_t signature)
+{
+    for (group *it = health->groups; signature && it < health->groups + GROUPS; it++) {
+        if (it->signature == signature)
+            return it;
+    }
+    return NULL;
+}
+
+/* A new group replaces the one that has been unused for longest. */
+static group *open_group(sm_health *health, uint32_t signature, int64_t now_us)
+{
+    group *found = find_group(health, signature);
+    if (!found) {
+        found = health->groups;
+        for (group *it = found; it < health->groups + GROUPS; it++)
+            found = it->used_us < found->used_us ? it : found;
+        *found = (group){.signature = signature, .batch = FIRST_BATCH};
+    }
+    found->used_us = now_us;
+    return found;
+}
+
+static bool set_good_page(good_page *page, const sm_evidence *evidence, sm_str url)
+{
+    sm_buf_reset(&page->url);
+    sm_buf_add(&page->url, url);
+    page->signature = evidence->signature;
+    page->words = evidence->words;
+    return !page->url.failed;
+}
+
+static void promote_candidate(sm_health *health)
+{
+    health->latest_good = health->good_count ? health->latest_good % (GOOD_PAGES - 1) + 1 : 0;
+    health->good_count = SM_MAX(health->good_count, health->latest_good + 1);
+    good_page replaced = health->good[health->latest_good];
+    health->good[health->latest_good] = health->candidate;
+    health->candidate = replaced;
+    health->candidate_us = 0;
+}
+
+void sm_health_recall(sm_health *health, const sm_evidence *evidence, sm_str url)
+{
+    learn_shape(health, evidence->shape);
+    health->good_replies++;
+    if (set_good_page(&health->candidate, evidence, url))
+        promote_candidate(health);
+}
+
+bool sm_health_has_good_page(const sm_health *health)
+{
+    return health->good_count && !health->has_given_up;
+}
+
+static void confirm(sm_health *health, int64_t sent_us)
+{
+    health->confirmed_us = SM_MAX(health->confirmed_us, sent_us);
+    health->doubts = 0;
+}
+
+/* A page that is like others may be a login form or a soft 404, so it serves for want of better. */
+static void offer_good_page(sm_health *health, const sm_evidence *evidence, sm_str url,
+                            bool is_ordinary)
+{
+    if (!is_ordinary && health->has_ordinary_good)
+        return;
+    if (health->candidate_us && health->candidate_us <= evidence->sent_us) {
+        health->has_ordinary_good |= !find_group(health, health->candidate.signature);
+        promote_candidate(health);
+    }
+    if (health->candidate_us || !set_good_page(&health->candidate, evidence, url))
+        return;
+    health->candidate_us = evidence->received_us;
+    if (!health->good_count)
+        promote_candidate(health);
+}
+
+static bool is_success(const sm_evidence *evidence)
+{
+    return evidence->type == SM_TYPE_PAGE || evidence->type == SM_TYPE_FILE;
+}
+
+static bool is_ordinary(const sm_health *health, const sm_evidence *evidence, bool is_repeat)
+{
+    if (evidence->type != SM_TYPE_PAGE || !health->good_count)
+        return is_success(evidence);
+    /* An application may send one page for every URL. */
+    if (is_repeat)
+        return !health->has_ordinary_good && evidence->signature == health->good[0].signature;
+    return evidence->words > LONGEST_NOTICE_WORDS || knows_shape(health, evidence->shape);
+}
+
+static bool begin(sm_health *health, activity next, uint32_t signature, int64_t now_us)
+{
+    if (health->activity != IDLE)
+        return false;
+    health->activity = next;
+    health->activity_us = now_us;
+    health->tested_signature = signature;
+    return true;
+}
+
+static bool is_trusted(const group *alike)
+{
+    return alike && alike->tested_us && !alike->load_signs;
+}
+
+static sm_verdict hold_for_probe(sm_health *health, const sm_evidence *evidence, bool ends_test,
+                                 int64_t now_us)
+{
+    if (begin(health, PROBE_WANTED, ends_test ? evidence->signature : 0, now_us)) {
+        bool may_be_limit = !is_trusted(find_group(health, evidence->signature));
+        bool is_refusal = evidence->type == SM_TYPE_FAILURE && evidence->has_status;
+        health->probe_is_alone = may_be_limit;
+        health->probes_needed = may_be_limit && is_refusal && evidence->is_retest ? 2 : 1;
+        health->probes_passed = 0;
+        health->probe_has_failed = false;
+        if (health->candidate_us && !find_group(health, health->candidate.signature) &&
+            health->candidate.signature != evidence->signature)
+            promote_candidate(health);
+        health->probe_page = health->latest_good;
+    }
+    return SM_VERDICT_HOLD;
+}
+
+static sm_verdict test(sm_health *health, const sm_evidence *evidence, int64_t now_us)
+{
+    if (!evidence->is_testable)
+        return hold_for_probe(health, evidence, true, now_us);
+    return begin(health, RETESTING, evidence->signature, now_us) ? SM_VERDICT_RETEST
+                                                                 : SM_VERDICT_HOLD;
+}
+
+static bool is_test_due(const group *alike, const sm_evidence *evidence, bool is_idle)
+{
+    if (evidence->type == SM_TYPE_FAILURE && evidence->is_testable && !alike->tested_us)
+        return true;
+    /* Dead links are common, and seldom anything else. */
+    uint32_t held = evidence->type == SM_TYPE_ABSENCE ? alike->held / 2 : alike->held;
+    return held >= alike->batch || (is_idle && held >= FIRST_BATCH);
+}
+
+/* For a reply that nothing has confirmed, when nothing else will. */
+static bool is_worth_probe(const sm_health *health, const sm_evidence *evidence)
+{
+    if (evidence->type == SM_TYPE_FAILURE)
+        return true;
+    bool is_terse = evidence->words < (health->good[health->latest_good].words + 1) / 2;
+    return health->good_replies >= GOOD_REPLIES_PER_PROBE &&
+           (evidence->type != SM_TYPE_PAGE || is_terse);
+}
+
+static sm_verdict await_confirmation(sm_health *health, const sm_evidence *evidence, bool is_idle,
+                                     int64_t now_us)
+{
+    if (health->confirmed_us >= evidence->received_us)
+        return SM_VERDICT_ACCEPT;
+    if (!is_idle || health->activity != IDLE)
+        return SM_VERDICT_HOLD;
+    return is_worth_probe(health, evidence) ? hold_for_probe(health, evidence, false, now_us)
+                                            : SM_VERDICT_ACCEPT;
+}
+
+static sm_verdict judge_in_group(sm_health *health, const group *alike, const sm_evidence *evidence,
+                                 bool is_idle, int64_t now_us)
+{
+    if (alike->load_signs && evidence->is_testable)
+        return evidence->refusals < REFUSALS_BEFORE_RETEST ? SM_VERDICT_REFUSED
+                                                           : test(health, evidence, now_us);
+    if (alike->tested_us >= evidence->received_us)
+        return SM_VERDICT_ACCEPT;
+    if (evidence->will_retry && (alike->tested_us || !evidence->is_testable))
+        return SM_VERDICT_ACCEPT;
+
+    bool is_due = is_test_due(alike, evidence, is_idle);
+    if (evidence->may_be_gate && !alike->is_no_gate && alike->gate_visited_us <= alike->tested_us &&
+        (is_due || (!alike->gate_visited_us && health->gate_visits < EARLY_GATE_VISITS)))
+        return begin(health, VISITING_GATE, alike->signature, now_us) ? SM_VERDICT_VISIT_GATE
+                                                                      : SM_VERDICT_HOLD;
+    if (is_due)
+        return test(health, evidence, now_us);
+    bool is_being_tested = health->activity != IDLE && health->tested_signature == alike->signature;
+    if (is_being_tested || (!is_idle && now_us - evidence->received_us < BATCH_WAIT_US))
+        return SM_VERDICT_HOLD;
+    return await_confirmation(health, evidence, is_idle, now_us);
+}
+
+static sm_verdict judge(sm_health *health, const sm_evidence *evidence, bool is_idle,
+                        int64_t now_us)
+{
+    if (!sm_health_has_good_page(health) || evidence->refusals >= MOST_REFUSALS)
+        return SM_VERDICT_ACCEPT;
+    if (evidence->received_us > health->outage.from_us &&
+        evidence->sent_us < health->outage.until_us)
+        return SM_VERDICT_REFUSED;
+    const group *alike = find_group(health, evidence->signature);
+    if (evidence->may_be_gate && evidence->sent_us < health->gate_passed_us &&
+        !evidence->refusals && !(alike && alike->is_no_gate))
+        return SM_VERDICT_REPEAT;
+    if (evidence->is_retest && evidence->signature == evidence->earlier_signature)
+        return health->probed_us >= evidence->received_us
+                   ? SM_VERDICT_ACCEPT
+                   : hold_for_probe(health, evidence, true, now_us);
+    return alike ? judge_in_group(health, alike, evidence, is_idle, now_us)
+                 : await_confirmation(health, evidence, is_idle, now_us);
+}
+
+sm_verdict sm_health_review(sm_health *health, sm_evidence *evidence, sm_str url, bool is_idle,
+                            int64_t now_us)
+{
+    /* The URL of a retest may have been skipped, or have gone to another process. */
+    if (is_idle && health->activity == RETESTING && now_us - health->activity_us > LOST_RETEST_US)
+        health->activity = IDLE;
+    sm_verdict verdict = judge(health, evidence, is_idle, now_us);
+    if (verdict == SM_VERDICT_HOLD || verdict == SM_VERDICT_VISIT_GATE)
+        return verdict;
+
+    group *alike = find_group(health, evidence->signature);
+    evidence->wants_pause = evidence->type == SM_TYPE_FAILURE && alike && !alike->tested_us;
+    if (evidence->is_counted && alike && alike->held)
+        alike->held--;
+    health->held_pages -= evidence->type == SM_TYPE_PAGE;
+    if (verdict == SM_VERDICT_ACCEPT && evidence->type == SM_TYPE_PAGE) {
+        if (!alike)
+            learn_shape(health, evidence->shape);
+        health->good_replies += !alike;
+        offer_good_page(health, evidence, url, !alike);
+    }
+    return verdict;
+}
+
+/* What the reply to a repeated request says of the reply before it. */
+static void compare_with_earlier(sm_health *health, const sm_evidence *evidence)
+{
+    if (evidence->is_retest && health->activity == RETESTING)
+        health->activity = IDLE;
+    if (!evidence->earlier_signature)
+        return;
+    group *earlier = open_group(health, evidence->earlier_signature, evidence->received_us);
+    if (evidence->signature == earlier->signature)
+        earlier->load_signs -= evidence->is_retest && earlier->load_signs;
+    else if (evidence->type != SM_TYPE_FAILURE)
+        earlier->load_signs = RETESTS_TO_CLEAR;
+}
+
+sm_verdict sm_health_observe(sm_health *health, sm_evidence *evidence, sm_str url)
+{
+    int64_t now_us = evidence->received_us;
+    compare_with_earlier(health, evidence);
+    if (evidence->type == SM_TYPE_NONE)
+        return SM_VERDICT_ACCEPT;
+    uint32_t *slot = recent_slot(health, evidence->signature);
+    bool is_repeat = evidence->signature && *slot == evidence->signature;
+    *slot = evidence->signature;
+
+    if (is_ordinary(health, evidence, is_repeat)) {
+        confirm(health, evidence->sent_us);
+        health->good_replies++;
+        if (!is_repeat)
+            offer_good_page(health, evidence, url, true);
+        return SM_VERDICT_ACCEPT;
+    }
+    group *alike = find_group(health, evidence->signature);
+    if (alike || is_repeat || evidence->type == SM_TYPE_FAILURE) {
+        alike = open_group(health, evidence->signature, now_us);
+        alike->held++;
+        alike->is_no_gate |= evidence->refusals && !evidence->earlier_signature;
+        evidence->is_counted = true;
+    }
+    health->held_pages += evidence->type == SM_TYPE_PAGE;
+    sm_verdict verdict = sm_health_review(health, evidence, url, false, now_us);
+
+    /* Replies that are not held for a test must not go on for ever either. */
+    bool escapes_tests = verdict != SM_VERDICT_HOLD && !is_trusted(alike);
+    if (++health->doubts >= (escapes_tests ? FIRST_DOUBTS : MOST_DOUBTS) &&
+        sm_health_has_good_page(health))
+        hold_for_probe(health, evidence, false, now_us);
+    return verdict;
+}
+
+bool sm_health_expects(sm_health *health, const sm_evidence *evidence)
+{
+    return evidence->type != SM_TYPE_FAILURE || is_trusted(find_group(health, evidence->signature));
+}
+
+void sm_health_note_gate(sm_health *health, bool was_visit, bool set_cookie, int64_t now_us)
+{
+    if (set_cookie)
+        health->gate_passed_us = now_us;
+    if (!was_visit)
+        return;
+    open_group(health, health->tested_signature, now_us)->gate_visited_us = now_us;
+    health->gate_visits++;
+    health->activity = IDLE;
+}
+
+bool sm_health_take_probe(sm_health *health, bool *alone)
+{
+    if (health->activity != PROBE_WANTED)
+        return false;
+    health->activity = PROBING;
+    *alone = health->probe_is_alone;
+    return true;
+}
+
+sm_str sm_health_plan_probe(sm_health *health, bool *needs_body)
+{
+    /* HEAD is cheaper, but shows no notice, and some servers fail on it. */
+    *needs_body = health->held_pages || health->probe_has_failed;
+    return sm_buf_str(&health->good[health->probe_page].url);
+}
+
+/* A good page may change, but not into what other URLs have just given. */
+static bool has_turned(sm_health *health, const sm_evidence *evidence)
+{
+    if (evidence->type != SM_TYPE_PAGE)
+        return evidence->type != SM_TYPE_FILE && evidence->type != SM_TYPE_NONE;
+    uint32_t before = health->good[health->probe_page].signature;
+    return before && evidence->signature != before &&
+           (*recent_slot(health, evidence->signature) == evidence->signature ||
+            find_group(health, evidence->signature));
+}
+
+static sm_probe_result fail_probe(sm_health *health, int64_t now_us)
+{
+    /* The page may have been deleted, so the next probe takes another. */
+    if (health->good_count > 1)
+        health->probe_page = health->probe_page % (health->good_count - 1) + 1;
+    health->probes_passed = 0;
+    if (!health->probe_has_failed) {
+        health->probe_has_failed = true;
+        return SM_PROBE_AGAIN;
+    }
+    if (health->outage.until_us != INT64_MAX)
+        health->outage = (sm_outage){health->confirmed_us, now_us, INT64_MAX};
+    health->tested_signature = 0;
+    health->probes_needed = 1;
+    return SM_PROBE_AWAY;
+}
+
+sm_probe_result sm_health_note_probe(sm_health *health, const sm_evidence *evidence)
+{
+    if (has_turned(health, evidence))
+        return fail_probe(health, evidence->received_us);
+    if (++health->probes_passed < health->probes_needed)
+        return SM_PROBE_AGAIN;
+
+    group *alike = find_group(health, health->tested_signature);
+    if (alike) {
+        alike->tested_us = evidence->sent_us;
+        alike->batch = SM_MIN(4 * alike->batch, LARGEST_BATCH);
+    }
+    if (health->outage.until_us == INT64_MAX)
+        health->outage.until_us = evidence->sent_us;
+    confirm(health, evidence->sent_us);
+    health->probed_us = evidence->sent_us;
+    health->good_replies = 0;
+    health->activity = IDLE;
+    return SM_PROBE_DONE;
+}
+
+sm_outage sm_health_outage(const sm_health *health)
+{
+    return health->outage;
+}
+
+void sm_health_give_up(sm_health *health)
+{
+    health->has_given_up = true;
+}

@@ -1,0 +1,81 @@
+/*
+ * Whether a site is really answering. A reply may be true of its URL, or be what the site now says
+ * to everything, or to whatever it has no room for. No status tells these apart, so experiments do.
+ *
+ * An ordinary page is accepted at once. Any other reply is held: a failure, a redirect, a page like
+ * a recent one, or a short page of a new shape. Held replies that are alike form a group.
+ *
+ * - A good reply to a request sent later shows that the site was there.
+ * - A *retest* asks for one URL of a group again, alone. Another answer means that load caused the
+ *   group's replies: they are refusals, and their URLs are requested again at a lower pace.
+ * - After the same answer, a *probe* asks for a page that was good. If it still is, the group is
+ *   accepted, and is tested ever more rarely. If not, the site is away until a probe succeeds, and
+ *   what it said meanwhile counts for nothing.
+ *
+ * This does no I/O and takes no lock.
+ */
+#ifndef SM_POLICY_HEALTH_H
+#define SM_POLICY_HEALTH_H
+
+#include "crawl/policy/evidence.h"
+
+typedef struct sm_health sm_health;
+
+typedef enum sm_verdict {
+    SM_VERDICT_ACCEPT,
+    SM_VERDICT_HOLD,       /* until sm_health_review says otherwise */
+    SM_VERDICT_VISIT_GATE, /* the same; follow the redirect, then call sm_health_note_gate */
+    SM_VERDICT_REFUSED,    /* request it again, at a lower pace */
+    SM_VERDICT_RETEST,     /* request it again, alone */
+    SM_VERDICT_REPEAT,     /* request it again: the cookie that it lacked has come */
+} sm_verdict;
+
+/* NULL when memory ran out. */
+sm_health *sm_health_new(void);
+void sm_health_free(sm_health *health);
+
+/* A page that an earlier run or another process found good. */
+void sm_health_recall(sm_health *health, const sm_evidence *evidence, sm_str url);
+
+/* Until it has a page to compare with, every reply is accepted. */
+bool sm_health_has_good_page(const sm_health *health);
+
+sm_verdict sm_health_observe(sm_health *health, sm_evidence *evidence, sm_str url);
+
+/* For a held reply. `is_idle` says that no more evidence will come unless it is sought. */
+sm_verdict sm_health_review(sm_health *health, sm_evidence *evidence, sm_str url, bool is_idle,
+                            int64_t now_us);
+
+/* Whether nothing suggests that load caused such a reply. */
+bool sm_health_expects(sm_health *health, const sm_evidence *evidence);
+
+/* The target of a possible cookie gate has answered, in a visit or as the end of a redirect. */
+void sm_health_note_gate(sm_health *health, bool was_visit, bool set_cookie, int64_t now_us);
+
+/* Ask after each verdict. If true, the caller must probe until told that it is done. */
+bool sm_health_take_probe(sm_health *health, bool *alone);
+
+/* The URL lasts until the next call that changes `health`. */
+sm_str sm_health_plan_probe(sm_health *health, bool *needs_body);
+
+typedef enum sm_probe_result {
+    SM_PROBE_DONE,
+    SM_PROBE_AGAIN, /* at once, and alone */
+    SM_PROBE_AWAY,  /* probe again after a pause */
+} sm_probe_result;
+
+sm_probe_result sm_health_note_probe(sm_health *health, const sm_evidence *evidence);
+
+/* Of the latest outage. The site was last known to answer at `from_us`. */
+typedef struct sm_outage {
+    int64_t from_us;
+    int64_t noticed_us; /* 0 if there has been none */
+    int64_t until_us;   /* INT64_MAX while it lasts */
+} sm_outage;
+
+sm_outage sm_health_outage(const sm_health *health);
+
+/* From now on every reply is accepted. */
+void sm_health_give_up(sm_health *health);
+
+#endif

@@ -1,1 +1,0 @@
-#include "page/verdicts.h"
