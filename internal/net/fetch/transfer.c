@@ -11,7 +11,8 @@
 #include "scope/address.h"
 
 enum {
-    STREAM_TIMEOUTS = 20, /* a stream that keeps coming may take this many times the timeout */
+    STREAM_TIMEOUTS = 20,   /* a stream that keeps coming may take this many times the timeout */
+    RESULT_TOO_LARGE = 100, /* CURLE_TOO_LARGE of libcurl 8.6, which an older build may run on */
 };
 
 void sm_transfer_fault(sm_transfer *transfer, sm_fault fault, const char *format, ...)
@@ -231,6 +232,8 @@ bool sm_transfer_prepare_resend(sm_transfer *transfer, CURLcode result)
 
 static sm_fault classify(const sm_transfer *transfer, CURLcode result)
 {
+    if ((int)result == RESULT_TOO_LARGE)
+        return SM_FAULT_TOO_LARGE;
     switch (result) {
     case CURLE_COULDNT_RESOLVE_HOST:
     case CURLE_COULDNT_RESOLVE_PROXY:
@@ -257,10 +260,6 @@ static sm_fault classify(const sm_transfer *transfer, CURLcode result)
             return SM_FAULT_TRUNCATED;
         /* In TLS 1.3 a server refuses the client's certificate after the handshake. */
         return strstr(transfer->curl_message, " alert ") ? SM_FAULT_TLS : SM_FAULT_CONNECT;
-#if CURL_AT_LEAST_VERSION(8, 6, 0)
-    case CURLE_TOO_LARGE:
-        return SM_FAULT_TOO_LARGE;
-#endif
     default:
         return SM_FAULT_PROTOCOL;
     }
