@@ -64,6 +64,12 @@ static void say_how_to_go_on(const cli_call *call)
 
 void cli_print_summary(const cli_call *call, const sm_stats *stats)
 {
+    if (call->config.overwrite && call->config.dir && !stats->bytes_stored &&
+        !sm_stats_succeeded(stats) && stats->ending != SM_END_FAILED && !call->config.redis) {
+        cli_say(call, SM_LEVEL_NOTICE, "No page was stored, so %s keeps the crawl that it held.",
+                call->config.dir);
+        return;
+    }
     /* Where nothing was achieved, the error should be the last word. */
     if (stats->ending == SM_END_NO_START_PAGE ||
         (stats->crawled == 0 && stats->ending != SM_END_INTERRUPTED))

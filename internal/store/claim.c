@@ -48,7 +48,7 @@ static sm_status refuse(const sm_stored *stored, sm_stored_file file, bool in_cr
 }
 
 /* As after a mistyped URL. It holds nothing worth keeping, and must not block the next try. */
-static bool is_false_start(const sm_manifest *manifest)
+static bool is_failed_start(const sm_manifest *manifest)
 {
     return manifest->stats.ending == SM_END_NO_START_PAGE && !manifest->is_shared &&
            manifest->info.start_urls.count == 1;
@@ -59,7 +59,9 @@ sm_status sm_folder_claim(sm_folder *folder, sm_error *error)
     sm_stored *stored = &folder->stored;
     bool in_crawl = manifest_is_ours(stored);
     bool loaded = in_crawl && sm_stored_load(stored, NULL) == SM_OK; /* it may well be damaged */
-    bool overwrite = folder->config->overwrite || (loaded && is_false_start(&stored->manifest));
+    bool overwrite = folder->config->overwrite || (loaded && is_failed_start(&stored->manifest));
+
+    folder->has_old_pages = !loaded || stored->manifest.stats.ending != SM_END_NO_START_PAGE;
 
     /* A second pages file is a copy that the user made, and stays. */
     sm_stored_file old_pages = sm_stored_pages_file(stored);
@@ -71,7 +73,13 @@ sm_status sm_folder_claim(sm_folder *folder, sm_error *error)
             continue;
         if (!overwrite || is_copy || !is_ours(stored, file, in_crawl))
             return refuse(stored, file, in_crawl, overwrite, error);
-        folder->doomed |= 1U << file;
+        folder->old_files |= 1U << file;
     }
+    const sm_config *config = folder->config;
+    if (config->save && !config->overwrite && sm_saver_has_pages(folder->saver))
+        return sm_fail(error, SM_ERR_USAGE,
+                       "%s/saved holds the pages of an earlier crawl: replace them with "
+                       "--overwrite, or name another --dir",
+                       stored->dir);
     return SM_OK;
 }

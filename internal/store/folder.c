@@ -25,19 +25,39 @@ static sm_status lock(sm_folder *folder, sm_error *error)
                    dir);
 }
 
+static sm_status find_paths(sm_folder *folder, sm_error *error)
+{
+    sm_stored_deinit(&folder->stored);
+    sm_stored_deinit(&folder->staging);
+    sm_status status = sm_stored_init(&folder->stored, sm_str_of(folder->config->dir), error);
+    char staging[PATH_MAX];
+    snprintf(staging, sizeof staging, "%s/" SM_STAGING_FOLDER, folder->config->dir);
+    return status == SM_OK ? sm_stored_init(&folder->staging, sm_str_of(staging), error) : status;
+}
+
+static sm_status enter(sm_folder *folder, sm_error *error)
+{
+    sm_status status = lock(folder, error);
+    if (status == SM_OK)
+        status = sm_saver_new(folder->config, folder->dir_fd, &folder->saver, error);
+    if (status == SM_OK)
+        status = sm_folder_settle(folder, error);
+    return status == SM_OK ? find_paths(folder, error) : status;
+}
+
 static sm_status open_new(sm_folder *folder, sm_error *error)
 {
     folder->compressed = folder->config->compress;
     sm_status status = sm_file_make_dirs(folder->stored.dir, error);
     if (status == SM_OK)
-        status = lock(folder, error);
+        status = enter(folder, error);
     return status == SM_OK ? sm_folder_claim(folder, error) : status;
 }
 
 static sm_status open_stored(sm_folder *folder, sm_error *error)
 {
     sm_stored *stored = &folder->stored;
-    sm_status status = access(stored->dir, F_OK) == 0 ? lock(folder, error) : SM_OK;
+    sm_status status = access(stored->dir, F_OK) == 0 ? enter(folder, error) : SM_OK;
     if (status == SM_OK)
         status = sm_stored_load_to_resume(stored, error);
     if (status == SM_OK && stored->manifest.started_at)
@@ -55,9 +75,10 @@ sm_status sm_folder_open(const sm_config *config, sm_folder **out, sm_error *err
         .dir_fd = -1,
         .sync_lock = PTHREAD_MUTEX_INITIALIZER,
         .write_lock = PTHREAD_MUTEX_INITIALIZER,
+        .replace_lock = PTHREAD_MUTEX_INITIALIZER,
     };
     sm_manifest_now(folder->started_at);
-    sm_status status = sm_stored_init(&folder->stored, sm_str_of(config->dir), error);
+    sm_status status = find_paths(folder, error);
     if (status == SM_OK)
         status = config->resume ? open_stored(folder, error) : open_new(folder, error);
     if (status == SM_OK)
@@ -75,8 +96,19 @@ void sm_folder_free(sm_folder *folder)
         sm_appender_close(&folder->streams[stream]);
     if (folder->dir_fd >= 0)
         close(folder->dir_fd);
+    sm_saver_free(folder->saver);
     sm_stored_deinit(&folder->stored);
+    sm_stored_deinit(&folder->staging);
+    sm_buf_deinit(&folder->held_bodies);
+    sm_arena_deinit(&folder->held_text);
     free(folder);
+}
+
+sm_stored_file sm_folder_file_of(const sm_folder *folder, sm_stream stream)
+{
+    if (stream == SM_STREAM_PAGES)
+        return folder->compressed ? SM_FILE_COMPRESSED_PAGES : SM_FILE_PAGES;
+    return stream == SM_STREAM_SEEDS ? SM_FILE_SEEDS : SM_FILE_SKIPPED;
 }
 
 sm_status sm_folder_sync_names(sm_folder *folder, sm_error *error)
@@ -98,7 +130,7 @@ sm_status sm_folder_describe(sm_folder *folder, const sm_crawl_info *info, const
     sm_batch batch = {0};
     sm_manifest_add(&batch.text, &manifest, folder->config);
 
-    const char *const *paths = folder->stored.paths;
+    const char *const *paths = sm_folder_files(folder)->paths;
     sm_appender draft = {0};
     sm_status status = sm_appender_open_draft(&draft, paths[SM_FILE_DRAFT], error);
     if (status == SM_OK)
@@ -154,7 +186,9 @@ sm_status sm_folder_sync(sm_folder *folder, sm_error *error)
 
 uint64_t sm_folder_bytes(sm_folder *folder)
 {
-    uint64_t total = 0;
+    if (folder->is_staged)
+        return 0;
+    uint64_t total = sm_saver_bytes(folder->saver);
     for (sm_stream stream = 0; stream < SM_STREAM_COUNT; stream++)
         total += folder->streams[stream].size;
     return total;

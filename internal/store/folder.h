@@ -2,6 +2,7 @@
 #ifndef SM_STORE_FOLDER_H
 #define SM_STORE_FOLDER_H
 
+#include "base/arena.h"
 #include "sitemapper/config.h"
 #include "sitemapper/writer.h"
 
@@ -9,7 +10,8 @@ typedef struct sm_folder sm_folder;
 
 /*
  * Makes and locks `config->dir`. A stored crawl there is SM_ERR_USAGE unless the config says to
- * overwrite or resume it.
+ * overwrite or resume it. It is overwritten when the writer has a page that works, or finishes a
+ * run that succeeded.
  */
 sm_status sm_folder_open(const sm_config *config, sm_folder **out, sm_error *error);
 void sm_folder_free(sm_folder *folder);
@@ -28,10 +30,13 @@ sm_status sm_folder_rehearse(sm_folder *folder, sm_writer writer, sm_error *erro
 /* Writes all the folder's files. Borrowed: it has no `destroy`. A flush writes seeds first. */
 sm_writer sm_folder_writer(sm_folder *folder);
 
+/* For --save: keeps the page's body, and sets its `saved` to text in `arena`. From any thread. */
+sm_status sm_folder_save(sm_folder *folder, sm_page *page, sm_arena *arena, sm_error *error);
+
 /* Forces what was flushed to the disk. From any thread, without holding up a flush. */
 sm_status sm_folder_sync(sm_folder *folder, sm_error *error);
 
-/* The size of the folder's files. From any thread. */
+/* The size of this crawl's files; 0 while the folder still holds the old one. From any thread. */
 uint64_t sm_folder_bytes(sm_folder *folder);
 
 #endif

@@ -6,6 +6,7 @@
 
 #include "store/appender.h"
 #include "store/folder.h"
+#include "store/saver.h"
 #include "store/stored.h"
 
 /* In the order they are written and synced. */
@@ -19,8 +20,10 @@ typedef enum sm_stream {
 struct sm_folder {
     const sm_config *config;
     sm_stored stored;
-    int dir_fd;      /* holds the lock */
-    unsigned doomed; /* files that --overwrite removes when the writer starts, as bits */
+    sm_saver *saver;
+    int dir_fd;         /* holds the lock */
+    unsigned old_files; /* those of an earlier crawl, as bits */
+    bool has_old_pages; /* that crawl got past its start */
     bool compressed;
     const sm_crawl_info *info;
     char started_at[SM_TIME_TEXT_BYTES];
@@ -29,10 +32,34 @@ struct sm_folder {
     pthread_mutex_t sync_lock;
     pthread_mutex_t write_lock;
     sm_error failure; /* under `write_lock`: the first, after which nothing is written */
+
+    /* While an old crawl is kept. The lock is taken before the others. */
+    sm_stored staging;
+    atomic_bool is_staged;
+    pthread_mutex_t replace_lock;
+    sm_error replace_failure;
+    sm_buf held_bodies;
+    sm_arena held_text;
 };
 
-/* Checks that a new crawl may go in the folder, and sets `doomed`. */
+/* Where the running crawl's files are. */
+static inline const sm_stored *sm_folder_files(const sm_folder *folder)
+{
+    return folder->is_staged ? &folder->staging : &folder->stored;
+}
+
+sm_stored_file sm_folder_file_of(const sm_folder *folder, sm_stream stream);
+
+/* Checks that a new crawl may go in the folder, and notes what the old one consists of. */
 sm_status sm_folder_claim(sm_folder *folder, sm_error *error);
+
+/* Puts the staged crawl, with all that was flushed, in place of the old one. From any thread. */
+sm_status sm_folder_replace(sm_folder *folder, sm_error *error);
+
+/* Finishes a replacement that a kill cut short. */
+sm_status sm_folder_settle(sm_folder *folder, sm_error *error);
+
+sm_status sm_folder_discard_staging(sm_folder *folder, sm_error *error);
 
 /* Replaces crawl.json in one step. */
 sm_status sm_folder_describe(sm_folder *folder, const sm_crawl_info *info, const sm_stats *stats,

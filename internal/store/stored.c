@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "base/error.h"
 #include "base/file.h"
@@ -38,7 +39,12 @@ sm_status sm_stored_init(sm_stored *stored, sm_str dir, sm_error *error)
     sm_buf path = {0};
     for (sm_stored_file file = 0; file < SM_FILE_COUNT; file++) {
         path.len = 0;
-        sm_buf_printf(&path, "%.*s%s%s", SM_STR_ARG(dir), separator, sm_stored_name(file));
+        sm_buf_printf(&path, "%.*s%s" SM_INCOMING_FOLDER "/%s", SM_STR_ARG(dir), separator,
+                      sm_stored_name(file));
+        if (access(sm_buf_text(&path), F_OK) != 0) {
+            path.len = 0;
+            sm_buf_printf(&path, "%.*s%s%s", SM_STR_ARG(dir), separator, sm_stored_name(file));
+        }
         stored->paths[file] = sm_arena_copy(&stored->arena, sm_buf_str(&path)).ptr;
     }
     bool failed = path.failed || stored->arena.failed;

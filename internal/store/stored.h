@@ -5,6 +5,10 @@
 #include "store/journal.h"
 #include "store/manifest.h"
 
+/* Subfolders of a crawl folder whose crawl is being replaced; see replace.c. */
+#define SM_STAGING_FOLDER  ".sitemapper-staging"
+#define SM_INCOMING_FOLDER ".sitemapper-incoming"
+
 typedef enum sm_stored_file {
     SM_FILE_PAGES,
     SM_FILE_COMPRESSED_PAGES,
@@ -24,7 +28,7 @@ typedef struct sm_stored {
 
 const char *sm_stored_name(sm_stored_file file);
 
-/* Only works out the paths. */
+/* Only works out the paths. A file in SM_INCOMING_FOLDER is preferred. */
 sm_status sm_stored_init(sm_stored *stored, sm_str dir, sm_error *error);
 void sm_stored_deinit(sm_stored *stored);
 

@@ -6,46 +6,52 @@
 #include <unistd.h>
 
 #include "base/error.h"
+#include "base/file.h"
+#include "page/verdicts.h"
 #include "store/record/encode.h"
 
-static sm_status remove_doomed(sm_folder *folder, sm_error *error)
+/* For an old crawl that is not worth keeping. */
+static sm_status remove_old_files(sm_folder *folder, sm_error *error)
 {
     /* crawl.json stays until it is replaced, so that a kill here leaves a folder that is ours. */
     for (sm_stored_file file = 0; file < SM_FILE_MANIFEST; file++) {
         const char *path = folder->stored.paths[file];
-        if (folder->doomed & (1U << file) && unlink(path) != 0 && errno != ENOENT)
+        if (folder->old_files & (1U << file) && unlink(path) != 0 && errno != ENOENT)
             return sm_fail_errno(error, "remove", path);
     }
-    return folder->doomed ? sm_folder_sync_names(folder, error) : SM_OK;
+    return folder->old_files ? sm_folder_sync_names(folder, error) : SM_OK;
 }
 
 static sm_status make_files(sm_folder *folder, sm_error *error)
 {
-    const sm_stored_file files[SM_STREAM_COUNT] = {
-        [SM_STREAM_SEEDS] = SM_FILE_SEEDS,
-        [SM_STREAM_PAGES] = folder->compressed ? SM_FILE_COMPRESSED_PAGES : SM_FILE_PAGES,
-        [SM_STREAM_SKIPS] = SM_FILE_SKIPPED,
-    };
-    sm_status status = SM_OK;
+    const sm_stored *files = sm_folder_files(folder);
+    sm_status status =
+        folder->is_staged ? sm_file_make_dirs(files->dir, error) : remove_old_files(folder, error);
+    if (status == SM_OK)
+        status =
+            sm_folder_describe(folder, folder->info, &(sm_stats){.ending = SM_END_RUNNING}, error);
     for (sm_stream stream = 0; stream < SM_STREAM_COUNT && status == SM_OK; stream++) {
-        const char *path = folder->stored.paths[files[stream]];
+        const char *path = files->paths[sm_folder_file_of(folder, stream)];
         status = sm_appender_open(&folder->streams[stream], path, 0, error);
     }
+    if (status != SM_OK && folder->is_staged)
+        sm_folder_discard_staging(folder, NULL);
     return status == SM_OK ? sm_folder_sync_names(folder, error) : status;
 }
 
 static sm_status start(void *self, const sm_crawl_info *info, sm_error *error)
 {
     sm_folder *folder = self;
+    const sm_config *config = folder->config;
     folder->info = info;
-    if (folder->config->resume) {
-        bool recovered = folder->streams[SM_STREAM_SKIPS].path;
-        return recovered ? SM_OK : sm_fail(error, SM_ERR_USAGE, "the folder was not recovered");
-    }
-    sm_status status = remove_doomed(folder, error);
-    if (status == SM_OK)
-        status = sm_folder_describe(folder, info, &(sm_stats){.ending = SM_END_RUNNING}, error);
-    return status == SM_OK ? make_files(folder, error) : status;
+    if (config->resume && !folder->streams[SM_STREAM_SKIPS].path)
+        return sm_fail(error, SM_ERR_USAGE, "the folder was not recovered");
+    folder->is_staged = config->overwrite && ((folder->old_files && folder->has_old_pages) ||
+                                              sm_saver_has_pages(folder->saver));
+    sm_status status = sm_folder_discard_staging(folder, error);
+    if (status == SM_OK && !folder->is_staged)
+        status = sm_saver_start(folder->saver, error);
+    return status == SM_OK && !config->resume ? make_files(folder, error) : status;
 }
 
 static void *local_new(void *self)
@@ -85,9 +91,14 @@ static sm_status end_line(sm_folder *folder, sm_batch *batches, sm_stream stream
 
 static sm_status write_page(void *self, void *local, const sm_page *page, sm_error *error)
 {
+    sm_folder *folder = self;
     sm_batch *batches = local;
     sm_record_add(&batches[SM_STREAM_PAGES].text, page);
-    return end_line(self, batches, SM_STREAM_PAGES, error);
+    sm_status status = end_line(folder, batches, SM_STREAM_PAGES, error);
+    if (status != SM_OK || !folder->is_staged || !sm_page_works(page))
+        return status;
+    status = flush(folder, batches, error);
+    return status == SM_OK ? sm_folder_replace(folder, error) : status;
 }
 
 static sm_status write_skip(void *self, void *local, const sm_skip *skip, sm_error *error)
@@ -117,7 +128,13 @@ static sm_status write_seed(void *self, void *local, const sm_seed *seed, sm_err
 static sm_status finish(void *self, const sm_stats *stats, sm_error *error)
 {
     sm_folder *folder = self;
-    sm_status status = sm_folder_sync(folder, error);
+    if (folder->is_staged && !sm_stats_succeeded(stats)) {
+        bool may_resume = folder->config->redis && stats->ending != SM_END_NO_START_PAGE;
+        return may_resume ? sm_folder_sync(folder, error)
+                          : sm_folder_discard_staging(folder, error);
+    }
+    sm_status status =
+        folder->is_staged ? sm_folder_replace(folder, error) : sm_folder_sync(folder, error);
     if (status == SM_OK)
         return sm_folder_describe(folder, folder->info, stats, error);
 

@@ -252,6 +252,20 @@ class Joining(WithRedis):
             self.assertIn("--resume", self.finish(self.join("a", site, *options), 2).stderr)
         self.assertEqual(self.lines("a"), before)
 
+    def test_resuming_after_an_early_overwrite_continues_the_new_crawl(self):
+        site = self.serve({"/": links("/old"), "*": "page"})
+        self.sitemapper(site.url(), "--dir", "a")
+        site.rows["/"] = Reply(delay=600)
+        site.forget()
+        process = self.join("a", site, "--overwrite")
+        self.wait_until(site.asked)
+        process.send_signal(signal.SIGINT)
+        self.finish(process, 130)
+        self.assertEqual(sorted(self.pages(site, "a/pages.jsonl")), ["/", "/old"])
+        site.rows["/"] = links("/new")
+        self.finish(self.join("a", site, "--resume"))
+        self.assertEqual(sorted(self.pages(site, "a/pages.jsonl")), ["/", "/new"])
+
     def test_a_finished_crawl_says_so_until_it_is_deleted(self):
         site = self.serve(tree(5))
         self.finish(self.join("a", site))

@@ -97,8 +97,7 @@ void sm_crawl_read_stats(sm_crawl *crawl, sm_stats *stats)
         .queue_peak = frontier.queue_peak,
         .in_flight_peak = counters->in_flight_peak,
         .bytes_received = counters->bytes_received,
-        .bytes_stored =
-            crawl->folder ? sm_folder_bytes(crawl->folder) + sm_saver_bytes(crawl->saver) : 0,
+        .bytes_stored = crawl->folder ? sm_folder_bytes(crawl->folder) : 0,
         .elapsed_ms = (uint64_t)((sm_now_us() - crawl->started_us) / SM_US_PER_MS),
     };
     stats->discovered = stats->crawled + stats->queued;

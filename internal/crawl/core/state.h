@@ -16,7 +16,6 @@
 #include "scope/traps.h"
 #include "sitemapper/crawl.h"
 #include "store/folder.h"
-#include "store/save/saver.h"
 
 typedef struct sm_start {
     const char *given; /* normalised, but not rewritten */
@@ -61,7 +60,6 @@ struct sm_crawl {
     sm_frontier_host frontier_host;
     sm_visited lines; /* in a shared crawl: see sm_peers_claim_line */
     sm_folder *folder;
-    sm_saver *saver; /* wherever there is a folder */
     sm_outputs outputs;
     struct sm_worker *workers;
     size_t worker_count;

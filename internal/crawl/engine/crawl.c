@@ -64,7 +64,6 @@ void sm_crawl_free(sm_crawl *crawl)
     if (crawl->lines.ops)
         crawl->lines.ops->destroy(crawl->lines.self);
     sm_outputs_deinit(&crawl->outputs);
-    sm_saver_free(crawl->saver);
     sm_folder_free(crawl->folder);
     sm_network_deinit(&crawl->network);
     sm_redirects_deinit(&crawl->redirects);

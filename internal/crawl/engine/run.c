@@ -90,8 +90,6 @@ static sm_status set_up(sm_crawl *crawl, sm_error *error)
         .pool_findings = sm_peers_pool_findings,
     };
     sm_status status = config->dir ? sm_folder_open(config, &crawl->folder, error) : SM_OK;
-    if (status == SM_OK && crawl->folder)
-        status = sm_saver_new(config, &crawl->saver, error);
     if (status == SM_OK)
         status = make_workers(crawl, error);
     if (status == SM_OK && !crawl->frontier.ops)
@@ -115,8 +113,6 @@ static sm_status seed(sm_crawl *crawl, sm_error *error)
         status = sm_seeding_admit_starts(worker, error);
     if (status == SM_OK && resumes)
         status = sm_resume(worker, error);
-    if (status == SM_OK && crawl->folder)
-        status = sm_saver_start(crawl->saver, error);
     if (status == SM_OK && crawl->folder)
         status = sm_outputs_add(&crawl->outputs, sm_folder_writer(crawl->folder), error);
     if (status == SM_OK)

@@ -191,7 +191,7 @@ sm_status sm_page_finish(sm_job *job, const sm_response *response, sm_error *err
 
     sm_admit_links(worker, page, sm_page_link_hashes(worker->reader));
     if (worker->crawl->config->save && page->body.ptr && sm_page_is_crawled(job))
-        status = sm_saver_save(worker->crawl->saver, page, &worker->arena, error);
+        status = sm_folder_save(worker->crawl->folder, page, &worker->arena, error);
     if (status == SM_OK)
         status = sm_redirect_end_chain(job, error);
     if (status == SM_OK)

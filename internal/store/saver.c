@@ -1,4 +1,4 @@
-#include "store/save/saver.h"
+#include "store/saver.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -53,40 +53,29 @@ static void close_list(sm_saver *saver)
     saver->list_fd = saver->folder_fd = -1;
 }
 
-sm_status sm_saver_new(const sm_config *config, sm_saver **out, sm_error *error)
+sm_status sm_saver_new(const sm_config *config, int crawl_fd, sm_saver **out, sm_error *error)
 {
-    sm_saver *saver = malloc(sizeof *saver);
-    if (!saver)
+    *out = malloc(sizeof **out);
+    if (!*out)
         return sm_fail_memory(error);
-    *saver = (sm_saver){.config = config, .folder_fd = -1, .list_fd = -1};
-    saver->crawl_fd = open(config->dir, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    sm_status status = SM_OK;
-    if (saver->crawl_fd < 0)
-        status = sm_fail_errno(error, "open the folder", config->dir);
-    else
-        open_list(saver, false);
-    struct stat list;
-    bool has_pages = saver->list_fd >= 0 && (fstat(saver->list_fd, &list) != 0 || list.st_size);
-    if (has_pages && config->save && !config->resume && !config->overwrite)
-        status = sm_fail(error, SM_ERR_USAGE,
-                         "%s/" FOLDER " holds the pages of an earlier crawl: replace them with "
-                         "--overwrite, or name another --dir",
-                         config->dir);
-    if (status == SM_OK)
-        *out = saver;
-    else
-        sm_saver_free(saver);
-    return status;
+    **out = (sm_saver){.config = config, .crawl_fd = crawl_fd, .folder_fd = -1, .list_fd = -1};
+    return SM_OK;
 }
 
 void sm_saver_free(sm_saver *saver)
 {
-    if (!saver)
-        return;
-    close_list(saver);
-    if (saver->crawl_fd >= 0)
-        close(saver->crawl_fd);
+    if (saver)
+        close_list(saver);
     free(saver);
+}
+
+bool sm_saver_has_pages(sm_saver *saver)
+{
+    open_list(saver, false);
+    struct stat list;
+    bool has_pages = saver->list_fd >= 0 && (fstat(saver->list_fd, &list) != 0 || list.st_size);
+    close_list(saver);
+    return has_pages;
 }
 
 static sm_status read_list(const sm_saver *saver, sm_line_handler *handler, void *context,
@@ -126,22 +115,25 @@ static sm_status remove_listed(void *self, sm_str line, sm_error *error)
     return SM_OK;
 }
 
-static sm_status remove_all(sm_saver *saver, sm_error *error)
+sm_status sm_saver_remove_all(sm_saver *saver, sm_error *error)
 {
-    sm_status status = read_list(saver, remove_listed, saver, error);
-    if (status == SM_OK && unlinkat(saver->folder_fd, LIST, 0) != 0)
-        status = fail_on(saver, "remove", SM_STR(LIST), error);
-    unlinkat(saver->crawl_fd, FOLDER, AT_REMOVEDIR);
+    open_list(saver, false);
+    sm_status status = SM_OK;
+    if (saver->list_fd >= 0) {
+        status = read_list(saver, remove_listed, saver, error);
+        if (status == SM_OK && unlinkat(saver->folder_fd, LIST, 0) != 0)
+            status = fail_on(saver, "remove", SM_STR(LIST), error);
+        unlinkat(saver->crawl_fd, FOLDER, AT_REMOVEDIR);
+    }
+    close_list(saver);
     return status;
 }
 
 sm_status sm_saver_start(sm_saver *saver, sm_error *error)
 {
     const sm_config *config = saver->config;
-    sm_status status = config->overwrite && saver->list_fd >= 0 ? remove_all(saver, error) : SM_OK;
-    close_list(saver);
-    if (status != SM_OK || !config->save)
-        return status;
+    if (!config->save)
+        return SM_OK;
     open_list(saver, true);
     /* The newline ends whatever line a crash tore. */
     if (saver->list_fd < 0 || (config->resume && write(saver->list_fd, "\n", 1) != 1))
@@ -196,34 +188,29 @@ static bool open_place(const sm_saver *saver, sm_str path, sm_dir_entry *place)
     return place->folder >= 0 || sm_dir_entry_open(place, saver->folder_fd, path, true);
 }
 
-static sm_status store(sm_saver *saver, sm_str line, sm_str body, sm_error *error)
+sm_status sm_saver_store(sm_saver *saver, sm_str saved, sm_str body, sm_error *error)
 {
-    sm_str path = sm_str_trim(line);
+    sm_str path = sm_str_drop(saved, strlen(FOLDER "/"));
+    char line[PATH_MAX];
+    snprintf(line, sizeof line, "%.*s\n", SM_STR_ARG(path));
     sm_dir_entry place;
     if (!open_place(saver, path, &place))
         return fail_on(saver, "write", path, error);
-    sm_status status = store_at(saver, &place, line, body, error);
+    sm_status status = store_at(saver, &place, sm_str_of(line), body, error);
     sm_dir_entry_close(&place);
     if (status == SM_OK)
         saver->bytes += body.len;
     return status;
 }
 
-sm_status sm_saver_save(sm_saver *saver, sm_page *page, sm_arena *arena, sm_error *error)
+sm_str sm_saver_path(const sm_page *page, sm_arena *arena)
 {
     sm_url url;
     sm_url_split(page->url, &url);
     sm_buf name = {0};
     sm_buf_add_text(&name, FOLDER "/");
     sm_save_name(&name, &url, &page->id);
-    page->saved = sm_arena_copy(arena, sm_buf_str(&name));
-    sm_buf_add_char(&name, '\n');
-
-    sm_str line = sm_str_drop(sm_buf_str(&name), strlen(FOLDER "/"));
-    sm_status status = name.failed || arena->failed ? sm_fail_memory(error)
-                                                    : store(saver, line, page->body, error);
-    sm_buf_deinit(&name);
-    return status;
+    return sm_arena_adopt(arena, &name);
 }
 
 uint64_t sm_saver_bytes(const sm_saver *saver)

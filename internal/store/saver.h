@@ -1,0 +1,34 @@
+/*
+ * The bodies that --save keeps, in the folder "saved" of a crawl. Each is entered in a list before
+ * it is written, so --overwrite knows all that are ours, even those that a kill left unrecorded.
+ */
+#ifndef SM_STORE_SAVER_H
+#define SM_STORE_SAVER_H
+
+#include "base/arena.h"
+#include "sitemapper/config.h"
+#include "sitemapper/page.h"
+
+typedef struct sm_saver sm_saver;
+
+/* `crawl_fd` is the crawl's locked folder, and is borrowed. Changes nothing yet. */
+sm_status sm_saver_new(const sm_config *config, int crawl_fd, sm_saver **out, sm_error *error);
+void sm_saver_free(sm_saver *saver);
+
+/* These two are about an earlier crawl's pages, and come before sm_saver_start. */
+bool sm_saver_has_pages(sm_saver *saver);
+sm_status sm_saver_remove_all(sm_saver *saver, sm_error *error);
+
+/* Gets ready, if the config says to save. */
+sm_status sm_saver_start(sm_saver *saver, sm_error *error);
+
+/* The page's `saved`, in `arena`. */
+sm_str sm_saver_path(const sm_page *page, sm_arena *arena);
+
+/* Writes a body to such a path. From any thread. */
+sm_status sm_saver_store(sm_saver *saver, sm_str saved, sm_str body, sm_error *error);
+
+/* The size of what this run has saved. From any thread. */
+uint64_t sm_saver_bytes(const sm_saver *saver);
+
+#endif
