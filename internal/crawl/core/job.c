@@ -6,7 +6,6 @@
 #include "base/error.h"
 #include "crawl/core/admit.h"
 #include "crawl/core/guard.h"
-#include "crawl/policy/retry.h"
 
 enum {
     MOST_WAITING_JOBS = 1024,
@@ -71,8 +70,7 @@ static void count_start(sm_counters *counters)
 
 static bool is_experiment(const sm_entry *entry)
 {
-    return entry->kind == SM_ENTRY_PROBE || entry->kind == SM_ENTRY_GATE ||
-           (entry->flags & SM_ENTRY_RETEST);
+    return entry->kind == SM_ENTRY_PROBE || entry->kind == SM_ENTRY_GATE || entry->tries.is_retest;
 }
 
 sm_status sm_job_send(sm_job *job, sm_request request, sm_error *error)
@@ -208,9 +206,4 @@ sm_str sm_job_describe(const sm_job *job, const sm_response *response)
     sm_buf text = {0};
     sm_buf_printf(&text, "HTTP status %d", response->status);
     return sm_arena_adopt(&job->worker->arena, &text);
-}
-
-uint32_t sm_job_backoff_ms(const sm_job *job, unsigned failures)
-{
-    return sm_retry_wait_ms(failures, (uint32_t)(sm_hash(job->url.text) >> failures % 32));
 }

@@ -106,7 +106,4 @@ sm_url_kind sm_job_locate(const sm_job *job, const sm_response *response, sm_are
 /* "HTTP status 404", or what went wrong in the transfer. It lasts for this step. */
 sm_str sm_job_describe(const sm_job *job, const sm_response *response);
 
-/* The wait before the next attempt, after so many failures. */
-uint32_t sm_job_backoff_ms(const sm_job *job, unsigned failures);
-
 #endif

@@ -10,8 +10,6 @@
 #include "crawl/policy/retry.h"
 
 enum {
-    /* Lets a rate limit recover before a URL is retested. */
-    RETEST_PAUSE_MS = 250,
     /* A held reply does not wait for the other requests to its host for longer. */
     STRAGGLER_US = 2000000,
 };
@@ -106,7 +104,6 @@ static sm_status consult_robots(sm_job *job, sm_robots_use use, sm_error *error)
     if (state == SM_ROBOTS_DUE || state == SM_ROBOTS_PENDING) {
         sm_status status =
             state == SM_ROBOTS_DUE ? add_side_request(job, SM_ENTRY_ROBOTS, true, error) : SM_OK;
-        job->entry->flags &= (uint16_t)~SM_ENTRY_ALONE;
         return status == SM_OK ? sm_job_requeue(job, 0, error) : status;
     }
     if (state == SM_ROBOTS_UNREACHABLE && use == SM_ROBOTS_OBEYED)
@@ -122,21 +119,6 @@ static sm_status send_request(sm_job *job, sm_error *error)
     if (status != SM_OK)
         return status;
     return lacks_cookies ? sm_job_requeue(job, 0, error) : job->ops->start(job, error);
-}
-
-/* As far as the reply alone shows it. */
-static sm_feedback feedback_of(const sm_config *config, const sm_response *response)
-{
-    sm_feedback feedback = {SM_REPLY_ANSWERED, (uint32_t)SM_MIN(response->latency_us, UINT32_MAX),
-                            0};
-    if (sm_response_is_throttling(response)) {
-        double wait_s = (double)sm_response_retry_after_s(response);
-        feedback.pause_ms = (uint32_t)(SM_MIN(wait_s, config->max_wait_s) * 1000);
-        feedback.reply = SM_REPLY_REFUSED;
-    } else if (sm_retry_may_help(response)) {
-        feedback.reply = response->fault == SM_FAULT_TIMEOUT ? SM_REPLY_TIMED_OUT : SM_REPLY_FAILED;
-    }
-    return feedback;
 }
 
 sm_status sm_pipeline_on_response(void *owner, const sm_response *response, sm_error *error)
@@ -155,7 +137,7 @@ sm_status sm_pipeline_on_response(void *owner, const sm_response *response, sm_e
         return status;
     if (sm_capacity_was_exceeded(crawl, response))
         return sm_capacity_shed(job, error);
-    job->outcome.feedback = feedback_of(crawl->config, response);
+    job->outcome.feedback = sm_retry_feedback(response, crawl->config->max_wait_s);
     return job->ops->examine ? weigh(job, response, error) : job->ops->finish(job, response, error);
 }
 
@@ -173,13 +155,8 @@ static sm_status weigh(sm_job *job, const sm_response *response, sm_error *error
     sm_entry *entry = job->entry;
     sm_evidence *evidence = &job->evidence;
     *evidence = sm_evidence_of(response, entry->url, sm_now_us());
-    evidence->earlier_signature = entry->signature;
-    evidence->refusals = entry->refusals;
-    evidence->is_retest = entry->flags & SM_ENTRY_RETEST;
-    evidence->will_retry = sm_retry_may_help(response) &&
-                           entry->attempts < SM_MIN(job->worker->crawl->config->retries, UINT8_MAX);
-    entry->flags &= (uint16_t) ~(SM_ENTRY_RETEST | SM_ENTRY_ALONE);
-    entry->signature = 0;
+    sm_retry_note_reply(&entry->tries, sm_retry_may_help(response),
+                        job->worker->crawl->config->retries, evidence);
     sm_status status = job->ops->examine(job, response, error);
     if (status != SM_OK || sm_job_is_on_other_site(job))
         return status == SM_OK ? apply(job, response, SM_VERDICT_ACCEPT, error) : status;
@@ -188,11 +165,7 @@ static sm_status weigh(sm_job *job, const sm_response *response, sm_error *error
     if (!health)
         return sm_fail_memory(error);
     sm_verdict verdict = sm_health_observe(health, evidence, entry->url);
-    /* Evidence outweighs the status, unless the site names a wait. */
-    if (evidence->type == SM_TYPE_FAILURE && evidence->is_testable &&
-        sm_health_has_good_page(health))
-        job->outcome.feedback.reply =
-            sm_health_expects(health, evidence) ? SM_REPLY_ANSWERED : SM_REPLY_FAILED;
+    sm_health_correct(health, evidence, &job->outcome.feedback);
     status = unlock_and_probe(job, error);
     return status == SM_OK ? apply(job, response, verdict, error) : status;
 }
@@ -211,43 +184,20 @@ static sm_status review(sm_job *job, const sm_response *response, sm_error *erro
     return status == SM_OK ? apply(job, response, verdict, error) : status;
 }
 
-static sm_status retry(sm_job *job, const sm_response *response, uint32_t after_ms, sm_error *error)
-{
-    sm_crawl_say(job->worker->crawl, SM_LEVEL_DETAIL, "%.*s: %.*s; trying again",
-                 SM_STR_ARG(job->url.text), SM_STR_ARG(sm_job_describe(job, response)));
-    job->entry->signature = job->evidence.signature;
-    return sm_job_requeue(job, after_ms, error);
-}
-
 static sm_status apply(sm_job *job, const sm_response *response, sm_verdict verdict,
                        sm_error *error)
 {
-    sm_entry *entry = job->entry;
-    sm_feedback *feedback = &job->outcome.feedback;
-    switch (verdict) {
-    case SM_VERDICT_HOLD:
-        return sm_job_wait(job, response, review, error);
-    case SM_VERDICT_VISIT_GATE: {
-        sm_status status = sm_cookies_visit_gate(job, response, error);
+    sm_status status = SM_OK;
+    if (verdict == SM_VERDICT_VISIT_GATE)
+        status = sm_cookies_visit_gate(job, response, error);
+    if (verdict == SM_VERDICT_VISIT_GATE || verdict == SM_VERDICT_HOLD)
         return status == SM_OK ? sm_job_wait(job, response, review, error) : status;
-    }
-    case SM_VERDICT_REPEAT:
-        entry->refusals++;
-        return sm_job_requeue(job, 0, error);
-    case SM_VERDICT_REFUSED:
-        feedback->reply = SM_REPLY_REFUSED;
-        entry->refusals++;
-        return retry(job, response,
-                     entry->refusals > 1 ? sm_job_backoff_ms(job, entry->refusals - 1U) : 0, error);
-    case SM_VERDICT_RETEST:
-        entry->flags |= SM_ENTRY_RETEST | SM_ENTRY_ALONE;
-        entry->attempts += job->evidence.will_retry;
-        entry->refusals++;
-        feedback->pause_ms = job->evidence.wants_pause ? RETEST_PAUSE_MS : 0;
-        return retry(job, response, 0, error);
-    default:
-        if (!job->evidence.will_retry)
-            return job->ops->finish(job, response, error);
-        return retry(job, response, sm_job_backoff_ms(job, ++entry->attempts), error);
-    }
+
+    uint32_t wait_ms;
+    if (!sm_retry_decide(&job->entry->tries, verdict, &job->evidence, &job->outcome.feedback,
+                         &wait_ms))
+        return job->ops->finish(job, response, error);
+    sm_crawl_say(job->worker->crawl, SM_LEVEL_DETAIL, "%.*s: %.*s; trying again",
+                 SM_STR_ARG(job->url.text), SM_STR_ARG(sm_job_describe(job, response)));
+    return sm_job_requeue(job, wait_ms, error);
 }

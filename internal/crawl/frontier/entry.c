@@ -11,8 +11,8 @@ void sm_entry_pack(sm_buf *buf, const sm_entry *entry)
     sm_pack_number(buf, entry->flags);
     sm_pack_number(buf, entry->skip);
     sm_pack_number(buf, entry->hops);
-    sm_pack_number(buf, entry->attempts);
-    sm_pack_number(buf, entry->refusals);
+    sm_pack_number(buf, entry->tries.failures);
+    sm_pack_number(buf, entry->tries.refusals);
 }
 
 void sm_entry_unpack(sm_unpacker *from, sm_entry *entry)
@@ -29,6 +29,6 @@ void sm_entry_unpack(sm_unpacker *from, sm_entry *entry)
     entry->flags = (uint16_t)sm_unpack_number(from);
     entry->skip = (uint8_t)sm_unpack_number(from);
     entry->hops = (uint8_t)sm_unpack_number(from);
-    entry->attempts = (uint8_t)sm_unpack_number(from);
-    entry->refusals = (uint8_t)sm_unpack_number(from);
+    entry->tries.failures = (uint8_t)sm_unpack_number(from);
+    entry->tries.refusals = (uint8_t)sm_unpack_number(from);
 }

@@ -6,7 +6,7 @@
 #ifndef SM_FRONTIER_FRONTIER_H
 #define SM_FRONTIER_FRONTIER_H
 
-#include "crawl/policy/pace.h"
+#include "crawl/policy/retry.h"
 #include "sitemapper/frontier.h"
 #include "sitemapper/page.h"
 
@@ -36,11 +36,10 @@ enum {
     SM_ENTRY_SHORTCUT = 1 << 6, /* not from a link, so perhaps nearer than a link found before */
     SM_ENTRY_ALONE = 1 << 7,    /* goes first, with nothing else in flight to its host */
     SM_ENTRY_HARMLESS = 1 << 8, /* a directory listing has it, so it is no action */
-    SM_ENTRY_RETEST = 1 << 9,   /* see crawl/policy/health.h */
-    SM_ENTRY_LOCAL = 1 << 10,   /* set by the frontier: see `add_local` */
+    SM_ENTRY_LOCAL = 1 << 9,    /* set by the frontier: see `add_local` */
     SM_ENTRY_OTHER_SITE =
-        1 << 11, /* not one of the crawl's sites, so it gets none of their cookies */
-    SM_ENTRY_FOR_LINK = 1 << 12, /* a robots.txt for the sake of an SM_ENTRY_FOREIGN */
+        1 << 10, /* not one of the crawl's sites, so it gets none of their cookies */
+    SM_ENTRY_FOR_LINK = 1 << 11, /* a robots.txt for the sake of an SM_ENTRY_FOREIGN */
 };
 
 typedef struct sm_entry {
@@ -62,13 +61,9 @@ typedef struct sm_entry {
      * on what the budget leaves. Such a lease takes no request.
      */
     uint8_t skip;
-    uint8_t hops;     /* redirects in a row that led here */
-    uint8_t attempts; /* that failed */
-    uint8_t refusals; /* replies that were put down to the site, and not to the URL */
-
-    /* These two stay in the process. */
-    uint32_t signature; /* of the reply that it is requested again for: see sm_evidence */
-    void *context;      /* of a local entry */
+    uint8_t hops; /* redirects in a row that led here */
+    sm_tries tries;
+    void *context; /* of a local entry */
 } sm_entry;
 
 typedef struct sm_outcome {

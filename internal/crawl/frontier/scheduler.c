@@ -40,7 +40,7 @@ static sm_host *first_ready(const sm_scheduler *scheduler)
 
 static void queue_paid(sm_host *host, sm_lease *lease)
 {
-    if (lease->entry.flags & SM_ENTRY_ALONE)
+    if ((lease->entry.flags & SM_ENTRY_ALONE) || lease->entry.tries.is_retest)
         DL_PREPEND(host->paid, lease);
     else
         DL_APPEND(host->paid, lease);
@@ -118,8 +118,10 @@ static sm_room room_for(const sm_lease *lease)
 {
     const sm_entry *entry = &lease->entry;
     if (entry->flags & SM_ENTRY_ALONE)
-        return entry->flags & SM_ENTRY_RETEST ? SM_ROOM_ALL_AT_FIRST : SM_ROOM_ALL;
-    return entry->refusals + entry->attempts > 1 ? SM_ROOM_DOUBLE : SM_ROOM_USUAL;
+        return SM_ROOM_ALL;
+    if (entry->tries.is_retest)
+        return SM_ROOM_ALL_AT_FIRST;
+    return entry->tries.refusals + entry->tries.failures > 1 ? SM_ROOM_DOUBLE : SM_ROOM_USUAL;
 }
 
 /* Takes hosts that cannot send now off the ready list, until its first one can. */

@@ -81,7 +81,7 @@ static sm_status on_bytes(void *owner, const sm_response *response, sm_str bytes
         return SM_OK;
     sm_status status = job->worker->crawl->downloader.receive(file, response, bytes, wanted, error);
     if (file->advanced)
-        job->entry->attempts = job->entry->refusals = 0;
+        job->entry->tries.failures = job->entry->tries.refusals = 0;
     bool is_first = response->received == bytes.len;
     return status == SM_OK && is_first ? sm_downloads_collect(job->worker, error) : status;
 }

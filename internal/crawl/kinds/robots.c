@@ -99,7 +99,7 @@ static sm_status fail(sm_job *job, const sm_response *response, bool may_retry, 
             sm_probe_wait_for_site(job, now_us - cache.first_failure_us, sm_str_of(failure.message),
                                    SM_ADVICE_TRY_LATER, &(bool){0}, error);
     else
-        feedback->pause_ms = SM_MAX(feedback->pause_ms, sm_job_backoff_ms(job, cache.failures));
+        feedback->pause_ms = SM_MAX(feedback->pause_ms, sm_retry_wait_ms(cache.failures, now_us));
     return status == SM_OK ? sm_job_requeue(job, 0, error) : status;
 }
 

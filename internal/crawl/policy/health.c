@@ -404,9 +404,13 @@ sm_verdict sm_health_observe(sm_health *health, sm_evidence *evidence, sm_str ur
     return verdict;
 }
 
-bool sm_health_expects(sm_health *health, const sm_evidence *evidence)
+void sm_health_correct(sm_health *health, const sm_evidence *evidence, sm_feedback *feedback)
 {
-    return evidence->type != SM_TYPE_FAILURE || is_trusted(find_group(health, evidence->signature));
+    if (evidence->type != SM_TYPE_FAILURE || !evidence->is_testable ||
+        !sm_health_has_good_page(health))
+        return;
+    bool is_true = is_trusted(find_group(health, evidence->signature));
+    feedback->reply = is_true ? SM_REPLY_ANSWERED : SM_REPLY_FAILED;
 }
 
 void sm_health_note_gate(sm_health *health, bool was_visit, bool set_cookie, int64_t now_us)

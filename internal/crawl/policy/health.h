@@ -18,6 +18,7 @@
 #define SM_POLICY_HEALTH_H
 
 #include "crawl/policy/evidence.h"
+#include "crawl/policy/pace.h"
 
 typedef struct sm_health sm_health;
 
@@ -46,8 +47,8 @@ sm_verdict sm_health_observe(sm_health *health, sm_evidence *evidence, sm_str ur
 sm_verdict sm_health_review(sm_health *health, sm_evidence *evidence, sm_str url, bool is_idle,
                             int64_t now_us);
 
-/* Whether nothing suggests that load caused such a reply. */
-bool sm_health_expects(sm_health *health, const sm_evidence *evidence);
+/* Corrects what a failure's status suggests about the load, by what is known of such failures. */
+void sm_health_correct(sm_health *health, const sm_evidence *evidence, sm_feedback *feedback);
 
 /* The target of a possible cookie gate has answered, in a visit or as the end of a redirect. */
 void sm_health_note_gate(sm_health *health, bool was_visit, bool set_cookie, int64_t now_us);
