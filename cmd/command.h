@@ -47,13 +47,13 @@ typedef struct cli_command {
     const char *description;              /* a paragraph, which help wraps; may be NULL */
     const char *examples;                 /* command lines, each ending in a newline; may be NULL */
     cli_group groups[CLI_MAX_GROUPS];     /* --config, --quiet, --verbose and --help are added */
-    const sm_option_group *seldom_used;   /* one of those, which the short help leaves out */
-    const char *extensions;               /* that its -o may have, unless the library decides */
+    const sm_option_group *seldom_used;   /* a group that the short help leaves out */
+    const char *extensions;               /* allowed for -o; NULL if the library checks them */
     const char *refreshable;              /* an input option whose file its own format replaces */
     size_t args_size;                     /* of the command's own struct, which starts zeroed */
     void (*set_defaults)(cli_call *call); /* before parsing; may be NULL */
     int (*run)(cli_call *call);           /* returns the exit status */
-    bool (*claims)(sm_list arguments);    /* a command line that names no command; may be NULL */
+    bool (*matches)(sm_list arguments);   /* a command line without its name; may be NULL */
 } cli_command;
 
 /* One use of a command. */

@@ -34,7 +34,7 @@ static bool mentions(sm_list arguments, sm_str option)
 }
 
 /* Go takes one dash or two, but --url alone is also an option of crawl. */
-static bool claims(sm_list arguments)
+static bool matches(sm_list arguments)
 {
     return mentions(arguments, SM_STR("-url")) ||
            (mentions(arguments, SM_STR("--url")) && mentions(arguments, SM_STR("--workers")));
@@ -94,5 +94,5 @@ const cli_command cli_gocrawl_command = {
     .args_size = sizeof(gocrawl_args),
     .set_defaults = set_defaults,
     .run = run,
-    .claims = claims,
+    .matches = matches,
 };

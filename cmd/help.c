@@ -7,7 +7,7 @@
 enum {
     LINE_COLUMNS = 80,
     MEANING_COLUMN = 29,
-    SHORT_LIST_OPTIONS = 20, /* so few are all shown */
+    SHORT_LIST_OPTIONS = 20, /* up to this many are all shown */
 };
 
 /* Starts at `indent`, where the cursor already is. */

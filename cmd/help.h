@@ -14,7 +14,7 @@ void cli_print_overview(FILE *out);
 /* Without `all`, a long list of options is cut down to the common ones. */
 void cli_print_command_help(const cli_command *command, bool all);
 
-/* The command that `word` is probably a slip for, or NULL. A URL resembles none. */
+/* The command that `word` is probably a typo for, or NULL. A URL resembles none. */
 const char *cli_command_resembling(const char *word);
 
 /* Reports it, with any suggestion, and returns the exit status. */

@@ -36,7 +36,7 @@ static const cli_command *unnamed_command(sm_list arguments)
 {
     const cli_command *command = NULL;
     for (size_t i = 0; (command = cli_command_at(i)); i++) {
-        if (command->claims && command->claims(arguments))
+        if (command->matches && command->matches(arguments))
             return command;
     }
     return cli_command_at(0);

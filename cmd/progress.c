@@ -79,7 +79,7 @@ static double recent_pace(cli_progress *progress, const sm_stats *stats)
     return span_ms ? gained * 1000 / (double)span_ms : 0;
 }
 
-/* The line would be drawn in among the records. */
+/* The progress line would be mixed with the records. */
 static bool streams_to_terminal(const cli_call *call)
 {
     return call->output && strcmp(call->output, "-") == 0 && isatty(STDOUT_FILENO);

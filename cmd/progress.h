@@ -1,4 +1,4 @@
-/* The live line of a running crawl, and the watch on disk space that goes with it. */
+/* The progress line of a running crawl, and the warning of a disk that is filling up. */
 #ifndef CLI_PROGRESS_H
 #define CLI_PROGRESS_H
 

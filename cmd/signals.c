@@ -8,7 +8,7 @@
 #include "outputs.h"
 
 /* timeout(1) and make pass a signal to both the process and its group. That is one request. */
-#define ECHO_US (100 * SM_US_PER_MS)
+#define REPEAT_US (100 * SM_US_PER_MS)
 
 static void (*stop_function)(void *context);
 static void *stop_context;
@@ -22,7 +22,7 @@ static void on_signal(int number)
     if (atomic_compare_exchange_strong(&caught_at_us, &first_us, now_us)) {
         caught = number;
         stop_function(stop_context);
-    } else if (now_us - first_us > ECHO_US) {
+    } else if (now_us - first_us > REPEAT_US) {
         cli_report_drafts();
         _exit(CLI_EXIT_SIGNAL + number);
     }
@@ -51,7 +51,7 @@ void cli_catch_signals(void (*stop)(void *context), void *context)
 
 void cli_release_signals(void)
 {
-    /* After a first signal the handler no longer calls `stop`, and must still absorb the echo. */
+    /* After a first signal the handler no longer calls `stop`, but must still ignore its repeat. */
     if (!caught)
         handle_with(end_process);
 }

@@ -70,7 +70,7 @@ void cli_print_summary(const cli_call *call, const sm_stats *stats)
                 call->config.dir);
         return;
     }
-    /* Where nothing was achieved, the error should be the last word. */
+    /* With no page there is nothing to count, and the error stays the last line. */
     if (stats->ending == SM_END_NO_START_PAGE ||
         (stats->crawled == 0 && stats->ending != SM_END_INTERRUPTED))
         return;

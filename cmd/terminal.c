@@ -19,7 +19,7 @@ enum {
 
 static bool progress_is_shown; /* guarded by the lock of stderr */
 
-static bool is_smart_terminal(FILE *stream)
+static bool takes_escape_codes(FILE *stream)
 {
     const char *term = getenv("TERM");
     return isatty(fileno(stream)) && !(term && strcmp(term, "dumb") == 0);
@@ -29,7 +29,7 @@ static bool is_smart_terminal(FILE *stream)
 static bool has_colour(FILE *stream)
 {
     const char *refusal = getenv("NO_COLOR");
-    return !(refusal && *refusal) && is_smart_terminal(stream);
+    return !(refusal && *refusal) && takes_escape_codes(stream);
 }
 
 const char *cli_style_code(FILE *stream, cli_style style)
@@ -143,7 +143,7 @@ static sm_str fit_to_terminal(sm_str line)
 
 void cli_show_progress(const cli_call *call, const char *format, ...)
 {
-    if (call->quiet || !is_smart_terminal(stderr))
+    if (call->quiet || !takes_escape_codes(stderr))
         return;
     sm_buf text = {0};
     va_list args;
@@ -188,7 +188,7 @@ bool cli_ask(const char *question, sm_buf *answer)
     return read_answer(STDIN_FILENO, question, '\n', answer) != EOF && !answer->failed;
 }
 
-static bool read_unseen(int fd, const char *question, sm_buf *answer)
+static bool read_without_echo(int fd, const char *question, sm_buf *answer)
 {
     struct termios usual;
     if (tcgetattr(fd, &usual) != 0)
@@ -213,7 +213,7 @@ bool cli_ask_secret(const char *question, sm_buf *answer)
     int fd = isatty(STDERR_FILENO) ? open("/dev/tty", O_RDONLY | O_CLOEXEC) : -1;
     if (fd < 0)
         return false;
-    bool answered = read_unseen(fd, question, answer);
+    bool answered = read_without_echo(fd, question, answer);
     close(fd);
     return answered;
 }

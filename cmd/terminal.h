@@ -1,4 +1,4 @@
-/* Talking to the user, on standard error. Whatever is printed here cannot steer a terminal. */
+/* Talking to the user, on standard error. Control characters in messages are masked. */
 #ifndef CLI_TERMINAL_H
 #define CLI_TERMINAL_H
 

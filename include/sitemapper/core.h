@@ -45,7 +45,7 @@ typedef enum sm_status {
     SM_ERR_CLOSED,  /* the reader of an output pipe has gone */
     SM_ERR_FORMAT,  /* input is damaged, or from a newer version */
     SM_ERR_LIMIT,   /* input is past a stated limit */
-    SM_ERR_NO_SITE, /* no start URL gave a page, or the site stayed away */
+    SM_ERR_NO_SITE, /* no start URL gave a page, or the site stayed unreachable */
 } sm_status;
 
 /* Filled in by any call that fails. Every `sm_error *` parameter may be NULL. */

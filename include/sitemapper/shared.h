@@ -8,7 +8,7 @@
 #include "sitemapper/frontier.h"
 
 /*
- * The frontier that such a config describes. `visited` keeps repeats off the wire; it is taken
+ * The frontier that such a config describes. `visited` spares Redis the repeats; it is taken
  * over, also on failure.
  */
 SM_API sm_status sm_frontier_shared(sm_visited visited, sm_frontier *out, sm_error *error);

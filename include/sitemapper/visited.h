@@ -1,4 +1,4 @@
-/* The set of URLs met so far, with how far each has come. */
+/* The set of URLs met so far, with the state of each. */
 #ifndef SITEMAPPER_VISITED_H
 #define SITEMAPPER_VISITED_H
 
@@ -7,7 +7,7 @@
 /* A mark only ever rises. */
 typedef enum sm_mark {
     SM_MARK_UNSEEN,
-    SM_MARK_PASSED_OVER, /* one page ruled it out; another may still lead there */
+    SM_MARK_PASSED_OVER, /* one page did not follow it; another still may */
     SM_MARK_WAITING,     /* for a later depth level; a redirect may still bring it forward */
     SM_MARK_CLAIMED,     /* queued, leased or done */
 } sm_mark;

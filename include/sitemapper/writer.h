@@ -1,4 +1,5 @@
-/* The one way out. A live crawl and the replay of a stored one make the same calls. */
+/* Writers receive what a crawl finds. A live crawl and the replay of a stored one make the same
+ * calls. */
 #ifndef SITEMAPPER_WRITER_H
 #define SITEMAPPER_WRITER_H
 

@@ -94,7 +94,7 @@ bool sm_give_name(int fd, int folder, const char *name)
         return true;
     if (errno != ENOENT)
         return false;
-    /* That way takes Linux 6.10, or a privilege. */
+    /* AT_EMPTY_PATH needs Linux 6.10 or a privilege, and /proc needs neither. */
     char path[32];
     snprintf(path, sizeof path, "/proc/self/fd/%d", fd);
     return linkat(AT_FDCWD, path, folder, name, AT_SYMLINK_FOLLOW) == 0;

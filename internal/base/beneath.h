@@ -1,4 +1,4 @@
-/* Paths that a site had a say in, kept beneath one folder: no step follows a symbolic link. */
+/* Paths that come from a site, kept beneath one folder: no step follows a symbolic link. */
 #ifndef SM_BASE_BENEATH_H
 #define SM_BASE_BENEATH_H
 

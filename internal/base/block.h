@@ -115,7 +115,7 @@ static inline sm_block sm_block_matches(const char *at, char c)
     return sm_block_load_whole(at) == (signed char)c;
 }
 
-/* The first `c`, or `end`. In markup it is mostly too near for a call to memchr to pay. */
+/* The first `c`, or `end`. Faster than memchr over the short distances of markup. */
 static inline const char *sm_block_find(const char *at, const char *end, char c)
 {
     if (__builtin_expect(end - at >= 4 * SM_BLOCK_BYTES, 1)) {

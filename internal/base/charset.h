@@ -1,4 +1,4 @@
-/* The one way into iconv. */
+/* Converting between character sets, with iconv. */
 #ifndef SM_BASE_CHARSET_H
 #define SM_BASE_CHARSET_H
 

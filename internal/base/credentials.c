@@ -15,7 +15,7 @@ size_t sm_credentials_length(sm_str rest, bool may_have_path)
     while (end < rest.len && !strchr("/\\?#", rest.ptr[end]))
         end++;
     const char *at = memrchr(rest.ptr, '@', end);
-    /* A password with an unescaped '/', '?' or '#' spoils the URL, and is still a secret. */
+    /* A password with an unescaped '/', '?' or '#' makes the URL invalid, and is still a secret. */
     sm_str host = sm_str_between(at ? at + 1 : rest.ptr, rest.ptr + end);
     const char *last =
         may_have_path && is_host_and_port(host) ? at : memrchr(rest.ptr, '@', rest.len);

@@ -10,7 +10,7 @@ static inline sm_status sm_fail_memory(sm_error *error)
     return SM_ERR_MEMORY;
 }
 
-/* For passing a failure on as the fault of an input, which a want of memory never is. */
+/* Gives `blame` in place of `cause`, unless that is SM_ERR_MEMORY. */
 static inline sm_status sm_unless_memory(sm_status cause, sm_status blame)
 {
     return cause == SM_ERR_MEMORY ? cause : blame;

@@ -6,7 +6,7 @@
 
 enum {
     FIRST_SLOT_COUNT = 256,
-    ENTRY_UNIT = 8, /* places count in these, so that 32 bits reach over 32 GB of text */
+    ENTRY_UNIT = 8, /* the unit of `places`, so that 32 bits can address 32 GB of text */
     BATCH = 64,
 };
 
@@ -118,7 +118,7 @@ uint32_t sm_interner_add(sm_interner *interner, sm_str text)
     return add_hashed(interner, text, (uint32_t)sm_hash(text));
 }
 
-/* Three passes: ask for every slot, then for every entry, and only then wait for any. */
+/* Three passes, so that cache misses overlap: prefetch the slots, prefetch the entries, add. */
 static void add_batch(sm_interner *interner, const sm_str *texts, size_t count, uint32_t *ids)
 {
     uint32_t hashes[BATCH];

@@ -1,6 +1,6 @@
 /*
  * Resuming. A setting counts as chosen if it was given by name or differs from its default, so a
- * program that sets fields directly is treated like a command line. Every change is judged before
+ * program that sets fields directly is treated like a command line. Every change is checked before
  * anyone is asked for a secret.
  */
 #include "base/error.h"
@@ -51,7 +51,7 @@ static sm_str secret_label(yajl_val item)
     return sm_str_of(YAJL_GET_STRING(label));
 }
 
-/* The item as an argument would spell it, short of any secret. */
+/* The item as an argument would spell it, without any secret. */
 static sm_str item_text(yajl_val item)
 {
     if (YAJL_IS_STRING(item))
@@ -76,7 +76,7 @@ static sm_status load_item(sm_slot slot, yajl_val item, sm_error *error)
                    slot.option->name, cause.message);
 }
 
-/* Judging changes */
+/* Checking changes */
 
 /* The distinct URLs, normalised and sorted, one a line. */
 static void add_url_set(sm_list typed, sm_buf *out)
@@ -131,7 +131,7 @@ static sm_status refuse(const sm_option *option, const sm_config *old, sm_str be
                    SM_STR_ARG(sm_str_take(before, 200)), advice);
 }
 
-static sm_status judge_change(const sm_option *option, const sm_config *old,
+static sm_status check_change(const sm_option *option, const sm_config *old,
                               const sm_config *config, sm_error *error)
 {
     if ((option->flags & SM_OPTION_MAY_RISE) && has_risen(option, old, config))
@@ -151,7 +151,7 @@ static sm_status judge_change(const sm_option *option, const sm_config *old,
     return status;
 }
 
-static sm_status judge_changes(const sm_config *config, sm_list start_urls, yajl_val stored,
+static sm_status check_changes(const sm_config *config, sm_list start_urls, yajl_val stored,
                                sm_error *error)
 {
     sm_config old;
@@ -167,13 +167,13 @@ static sm_status judge_changes(const sm_config *config, sm_list start_urls, yajl
         if (old.start_urls.count == 0)
             old.start_urls = start_urls;
         if (status == SM_OK)
-            status = judge_change(option, &old, config, error);
+            status = check_change(option, &old, config, error);
     }
     sm_config_deinit(&old);
     return status;
 }
 
-/* Taking over what was stored */
+/* Applying stored values */
 
 static sm_status ask_for_secret(sm_slot slot, sm_str label, sm_error *error)
 {
@@ -247,7 +247,7 @@ static bool lacks_credentials(sm_slot slot, yajl_val value)
 static sm_status take_setting(sm_slot slot, yajl_val value, sm_error *error)
 {
     if (lacks_credentials(slot, value)) {
-        sm_origin *origin = sm_storage_origin(slot.owner, slot.field);
+        sm_field_state *origin = sm_storage_field(slot.owner, slot.field);
         if (!origin)
             return sm_fail_memory(error);
         origin->source = SM_FROM_STORE;
@@ -264,7 +264,7 @@ static sm_status take_setting(sm_slot slot, yajl_val value, sm_error *error)
 
 sm_status sm_settings_merge(sm_config *config, sm_list start_urls, yajl_val stored, sm_error *error)
 {
-    sm_status status = judge_changes(config, start_urls, stored, error);
+    sm_status status = check_changes(config, start_urls, stored, error);
     const sm_option *option = NULL;
     for (size_t i = 0; status == SM_OK && (option = sm_config_option_at(i)); i++) {
         if (!(option->flags & SM_OPTION_PER_RUN))

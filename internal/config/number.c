@@ -92,7 +92,7 @@ static bool read_quantity(sm_option_kind kind, sm_str text, double *out)
     return end != digits && factor != 0 && isfinite(value);
 }
 
-/* "10.000" is ten thousand to many, and nobody's way to write ten. */
+/* "10.000" means ten thousand in many locales, so it must not be read as ten. */
 static bool may_group_thousands(sm_str text)
 {
     uint64_t digits;

@@ -51,18 +51,18 @@ sm_config_storage *sm_storage_of(sm_config *config)
     return config->storage;
 }
 
-static sm_origin *find_origin(const sm_config *config, const void *field)
+static sm_field_state *find_field(const sm_config *config, const void *field)
 {
-    sm_origin *origin = config->storage ? config->storage->origins : NULL;
-    while (origin && origin->field != field)
-        origin = origin->next;
-    return origin;
+    sm_field_state *state = config->storage ? config->storage->fields : NULL;
+    while (state && state->field != field)
+        state = state->next;
+    return state;
 }
 
 sm_provenance sm_storage_source(const sm_config *config, const void *field)
 {
-    const sm_origin *origin = find_origin(config, field);
-    return origin ? origin->source : SM_FROM_NOWHERE;
+    const sm_field_state *state = find_field(config, field);
+    return state ? state->source : SM_FROM_NOWHERE;
 }
 
 bool sm_config_was_given(const sm_config *config, const void *field)
@@ -70,19 +70,19 @@ bool sm_config_was_given(const sm_config *config, const void *field)
     return sm_storage_source(config, field) >= SM_FROM_USER;
 }
 
-sm_origin *sm_storage_origin(sm_config *config, const void *field)
+sm_field_state *sm_storage_field(sm_config *config, const void *field)
 {
-    sm_origin *origin = find_origin(config, field);
-    if (origin)
-        return origin;
+    sm_field_state *state = find_field(config, field);
+    if (state)
+        return state;
 
     sm_config_storage *storage = sm_storage_of(config);
-    origin = storage ? sm_arena_alloc(&storage->arena, 1, sizeof *origin) : NULL;
-    if (origin) {
-        *origin = (sm_origin){.next = storage->origins, .field = field};
-        storage->origins = origin;
+    state = storage ? sm_arena_alloc(&storage->arena, 1, sizeof *state) : NULL;
+    if (state) {
+        *state = (sm_field_state){.next = storage->fields, .field = field};
+        storage->fields = state;
     }
-    return origin;
+    return state;
 }
 
 bool sm_storage_note_path(sm_config_storage *storage, const sm_option *option, sm_str path)
@@ -98,24 +98,24 @@ bool sm_storage_note_path(sm_config_storage *storage, const sm_option *option, s
 
 sm_status sm_storage_append(sm_config *config, sm_list *list, sm_str item, sm_error *error)
 {
-    sm_origin *origin = sm_storage_origin(config, list);
-    if (!origin)
+    sm_field_state *state = sm_storage_field(config, list);
+    if (!state)
         return sm_fail_memory(error);
     sm_arena *arena = &config->storage->arena;
 
-    if (list->items != origin->items || list->count == origin->capacity) {
+    if (list->items != state->items || list->count == state->capacity) {
         size_t capacity = list->count * 2 + 4;
         const char **items = sm_arena_alloc(arena, capacity, sizeof *items);
         if (!items)
             return sm_fail_memory(error);
         for (size_t i = 0; i < list->count; i++)
             items[i] = list->items[i];
-        list->items = origin->items = items;
-        origin->capacity = capacity;
+        list->items = state->items = items;
+        state->capacity = capacity;
     }
     const char *copy = sm_arena_copy(arena, item).ptr;
     if (!copy)
         return sm_fail_memory(error);
-    origin->items[list->count++] = copy;
+    state->items[list->count++] = copy;
     return SM_OK;
 }

@@ -15,13 +15,13 @@ enum {
     SM_FROM_PROFILE,
 };
 
-typedef struct sm_origin {
-    struct sm_origin *next;
+typedef struct sm_field_state {
+    struct sm_field_state *next;
     const void *field;
     sm_provenance source;
     const char **items; /* of a list, with room for `capacity` */
     size_t capacity;
-} sm_origin;
+} sm_field_state;
 
 /* A file or folder that an option named. */
 typedef struct sm_named_path {
@@ -32,7 +32,7 @@ typedef struct sm_named_path {
 
 typedef struct sm_config_storage {
     sm_arena arena;
-    sm_origin *origins;
+    sm_field_state *fields;
     sm_named_path *paths;
     unsigned profile_count;
 } sm_config_storage;
@@ -43,7 +43,7 @@ sm_config_storage *sm_storage_of(sm_config *config);
 sm_provenance sm_storage_source(const sm_config *config, const void *field);
 
 /* The record for `field`, made on first use. NULL when memory ran out. */
-sm_origin *sm_storage_origin(sm_config *config, const void *field);
+sm_field_state *sm_storage_field(sm_config *config, const void *field);
 
 /* Adds to `paths`. False when memory ran out. */
 bool sm_storage_note_path(sm_config_storage *storage, const sm_option *option, sm_str path);

@@ -184,11 +184,11 @@ static sm_status assign(sm_slot slot, sm_str text, sm_error *error)
 
 sm_status sm_value_set(sm_slot slot, sm_str text, sm_provenance source, sm_error *error)
 {
-    sm_origin *origin = sm_storage_origin(slot.owner, slot.field);
-    if (!origin)
+    sm_field_state *state = sm_storage_field(slot.owner, slot.field);
+    if (!state)
         return sm_fail_memory(error);
 
-    if (origin->source != source && origin->source != SM_FROM_NOWHERE) {
+    if (state->source != source && state->source != SM_FROM_NOWHERE) {
         if (source >= SM_FROM_PROFILE)
             return SM_OK;
         if (sm_option_is_list(slot.option))
@@ -196,6 +196,6 @@ sm_status sm_value_set(sm_slot slot, sm_str text, sm_provenance source, sm_error
     }
     sm_status status = assign(slot, text, error);
     if (status == SM_OK)
-        origin->source = source;
+        state->source = source;
     return status;
 }

@@ -38,7 +38,8 @@ typedef struct worker {
 } worker;
 
 /* Keeps the line that starts at `start` only if its id is still free. */
-static sm_status claim(const gocrawl *self, sm_id id, sm_buf *lines, size_t start, sm_error *error)
+static sm_status keep_if_new(const gocrawl *self, sm_id id, sm_buf *lines, size_t start,
+                             sm_error *error)
 {
     sm_visit visit = {.id = id, .mark = SM_MARK_CLAIMED};
     sm_status status = self->taken.ops->raise(self->taken.self, &visit, 1, error);
@@ -109,7 +110,7 @@ static sm_status gocrawl_page(void *context, void *state, const sm_page *page, s
     }
     size_t start = local->lines.len;
     sm_gocrawl_add_line(local->encoder, page, &local->lines, &id);
-    return claim(context, id, &local->lines, start, error);
+    return keep_if_new(context, id, &local->lines, start, error);
 }
 
 static sm_status gocrawl_flush(void *context, void *state, sm_error *error)
@@ -124,7 +125,7 @@ static sm_status gocrawl_flush(void *context, void *state, sm_error *error)
     return status == SM_OK ? sm_output_write(&self->output, &local->lines, error) : status;
 }
 
-static sm_status offer(gocrawl *self, sm_str line, sm_error *error)
+static sm_status write_if_new(gocrawl *self, sm_str line, sm_error *error)
 {
     sm_id id;
     sm_str hex = sm_str_take(sm_str_drop(line, strlen(SM_GOCRAWL_LINE_START)), 2 * sizeof id);
@@ -133,11 +134,11 @@ static sm_status offer(gocrawl *self, sm_str line, sm_error *error)
         return SM_OK;
     size_t start = self->output.buf.len;
     sm_buf_add(&self->output.buf, line);
-    sm_status status = claim(self, id, &self->output.buf, start, error);
+    sm_status status = keep_if_new(self, id, &self->output.buf, start, error);
     return status == SM_OK ? sm_output_drain(&self->output, error) : status;
 }
 
-static sm_status offer_waiting(gocrawl *self, char kind, sm_error *error)
+static sm_status write_waiting(gocrawl *self, char kind, sm_error *error)
 {
     if (fseek(self->waiting, 0, SEEK_SET) != 0)
         return sm_fail_errno(error, "read", SCRATCH_NAME);
@@ -147,7 +148,7 @@ static sm_status offer_waiting(gocrawl *self, char kind, sm_error *error)
     ssize_t len;
     while (status == SM_OK && (len = getline(&line, &capacity, self->waiting)) > 0) {
         if (line[0] == kind)
-            status = offer(self, (sm_str){line + 1, (size_t)len - 1}, error);
+            status = write_if_new(self, (sm_str){line + 1, (size_t)len - 1}, error);
     }
     if (status == SM_OK && !feof(self->waiting))
         status = sm_fail_errno(error, "read", SCRATCH_NAME);
@@ -158,9 +159,9 @@ static sm_status offer_waiting(gocrawl *self, char kind, sm_error *error)
 static sm_status gocrawl_finish(void *context, const sm_stats *stats, sm_error *error)
 {
     gocrawl *self = context;
-    sm_status status = offer_waiting(self, FAILURE, error);
+    sm_status status = write_waiting(self, FAILURE, error);
     if (status == SM_OK)
-        status = offer_waiting(self, REDIRECT, error);
+        status = write_waiting(self, REDIRECT, error);
     if (status != SM_OK)
         return status;
     return sm_output_finish(&self->output, 1, sm_stats_succeeded(stats), error);

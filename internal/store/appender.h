@@ -1,4 +1,4 @@
-/* A file that grows by whole batches. Its owner keeps writes apart, and syncs apart. */
+/* A file that grows by whole batches. The caller lets no two writes overlap, nor two syncs. */
 #ifndef SM_STORE_APPENDER_H
 #define SM_STORE_APPENDER_H
 
@@ -31,8 +31,8 @@ sm_status sm_appender_write_batch(sm_appender *file, sm_batch *batch, sm_error *
 sm_status sm_appender_sync(sm_appender *file, sm_error *error);
 
 /*
- * Ends the work on a draft, which `status` tells of: it takes the place of `path` in one step, or
- * is removed. The caller syncs the folder.
+ * Closes a draft. If `status` is SM_OK it replaces `path` in one step, and otherwise it is
+ * removed. The caller syncs the folder.
  */
 sm_status sm_appender_replace(sm_appender *draft, sm_status status, const char *path,
                               sm_error *error);

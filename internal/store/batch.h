@@ -1,4 +1,4 @@
-/* Lines on their way to a file, as they are or as one zstd frame. A zeroed batch is a plain one. */
+/* Lines to be written together, plain or as one zstd frame. A zeroed batch is a plain one. */
 #ifndef SM_STORE_BATCH_H
 #define SM_STORE_BATCH_H
 

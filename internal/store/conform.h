@@ -1,4 +1,4 @@
-/* Gives stored pages the keys that their crawl promises, whatever was done to the lines. */
+/* Gives stored pages the keys that crawl.json lists, even if the lines were edited. */
 #ifndef SM_STORE_CONFORM_H
 #define SM_STORE_CONFORM_H
 

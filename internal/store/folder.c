@@ -41,7 +41,7 @@ static sm_status enter(sm_folder *folder, sm_error *error)
     if (status == SM_OK)
         status = sm_saver_new(folder->config, folder->dir_fd, &folder->saver, error);
     if (status == SM_OK)
-        status = sm_folder_settle(folder, error);
+        status = sm_folder_finish_replacing(folder, error);
     return status == SM_OK ? find_paths(folder, error) : status;
 }
 
@@ -147,7 +147,8 @@ static sm_status report_failure(const sm_folder *folder, sm_error *error)
     return folder->failure.status;
 }
 
-/* Later lines could hide that earlier ones are missing, so the first failure stands for all. */
+/* Later lines could hide that earlier ones are missing, so every write repeats the first failure.
+ */
 sm_status sm_folder_write(sm_folder *folder, sm_stream stream, sm_batch *batch, sm_error *error)
 {
     sm_str bytes;

@@ -25,7 +25,7 @@ void sm_folder_free(sm_folder *folder);
 sm_status sm_folder_recover(sm_folder *folder, sm_writer writer, sm_error *error);
 
 /* Plays and fails as sm_folder_recover would, and changes nothing. */
-sm_status sm_folder_rehearse(sm_folder *folder, sm_writer writer, sm_error *error);
+sm_status sm_folder_preview_recovery(sm_folder *folder, sm_writer writer, sm_error *error);
 
 /* Writes all the folder's files. Borrowed: it has no `destroy`. A flush writes seeds first. */
 sm_writer sm_folder_writer(sm_folder *folder);

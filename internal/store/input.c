@@ -12,10 +12,10 @@ enum {
     COPY_STEP_BYTES = 64 << 10
 };
 
-typedef struct survey {
+typedef struct inference {
     sm_manifest *manifest;
     bool met_page;
-} survey;
+} inference;
 
 static sm_status open_folder(sm_input *input, sm_str dir, sm_error *error)
 {
@@ -39,14 +39,14 @@ static sm_status open_folder(sm_input *input, sm_str dir, sm_error *error)
 /* The folder whose own pages file `path` is, or an absent slice. */
 static sm_str folder_of(const char *path)
 {
-    const char *slash = strrchr(path, '/');
-    sm_str dir = slash ? sm_str_between(path, slash + 1) : SM_STR(".");
+    const char *name = sm_path_name(path);
+    sm_str dir = name > path ? sm_str_between(path, name) : SM_STR(".");
     sm_stored stored;
     bool is_own =
         sm_stored_init(&stored, dir, NULL) == SM_OK && sm_stored_has(&stored, SM_FILE_MANIFEST);
     if (is_own) {
         sm_stored_load(&stored, NULL); /* opening the folder reports what is wrong with it */
-        is_own = !strcmp(slash ? slash + 1 : path, sm_stored_name(sm_stored_pages_file(&stored)));
+        is_own = !strcmp(name, sm_stored_name(sm_stored_pages_file(&stored)));
     }
     sm_stored_deinit(&stored);
     return is_own ? dir : SM_ABSENT;
@@ -92,10 +92,10 @@ static void note_keys(sm_manifest *manifest, const sm_page *page)
     manifest->info.extras = page->extras;
 }
 
-/* The first page shows the keys, and the first that was found nowhere is where the crawl began. */
-static sm_status survey_page(void *context, sm_record *record, sm_error *error)
+/* The first page shows the keys, and the first without a `foundOn` is the start URL. */
+static sm_status infer_from_page(void *context, sm_record *record, sm_error *error)
 {
-    survey *self = context;
+    inference *self = context;
     sm_manifest *manifest = self->manifest;
     if (!self->met_page)
         note_keys(manifest, &record->page);
@@ -106,15 +106,15 @@ static sm_status survey_page(void *context, sm_record *record, sm_error *error)
     if (urls)
         urls[0] = sm_arena_copy(&manifest->arena, record->page.url).ptr;
     manifest->info.start_urls = (sm_list){urls, 1};
-    return sm_fail(error, SM_ERR_CLOSED, "the survey is done");
+    return sm_fail(error, SM_ERR_CLOSED, "the inference is done");
 }
 
-static sm_status survey_pages(sm_input *input, sm_error *error)
+static sm_status infer_manifest(sm_input *input, sm_error *error)
 {
-    survey self = {.manifest = &input->stored.manifest};
+    inference self = {.manifest = &input->stored.manifest};
     self.manifest->stats.ending = SM_END_UNKNOWN;
     sm_status status =
-        sm_journal_read(input->pages, SM_RECORD_PAGE, survey_page, &self, NULL, error);
+        sm_journal_read(input->pages, SM_RECORD_PAGE, infer_from_page, &self, NULL, error);
     if (self.manifest->arena.failed)
         return sm_fail_memory(error);
     return status == SM_ERR_CLOSED ? SM_OK : status;
@@ -142,7 +142,7 @@ sm_status sm_input_open(sm_input *input, const char *name, sm_error *error)
 {
     *input = (sm_input){.pages.fd = -1};
     sm_status status = open_by_name(input, name, error);
-    return status == SM_OK && !input->stored.manifest.tree ? survey_pages(input, error) : status;
+    return status == SM_OK && !input->stored.manifest.tree ? infer_manifest(input, error) : status;
 }
 
 void sm_input_close(sm_input *input)

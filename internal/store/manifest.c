@@ -300,7 +300,7 @@ static int ascend(void *depth)
     return true;
 }
 
-/* yajl's trees are freed by recursion, leak on bad text, and tell no line. So look first. */
+/* yajl's trees are freed by recursion, leak on bad text, and name no line, so check first. */
 static sm_status check_syntax(sm_str text, const char *path, sm_error *error)
 {
     static const yajl_callbacks callbacks = {

@@ -172,8 +172,8 @@ static sm_status reopen_pages(recovery *self, sm_error *error)
 {
     sm_folder *folder = self->folder;
     const sm_journal_end *end = &self->ends[SM_STREAM_PAGES];
-    bool frame_is_spoilt = end->file.compressed && (end->torn_line || end->lacks_newline);
-    if (!self->dropped.len && !frame_is_spoilt)
+    bool frame_is_damaged = end->file.compressed && (end->torn_line || end->lacks_newline);
+    if (!self->dropped.len && !frame_is_damaged)
         return reopen(self, SM_STREAM_PAGES, self->pages_file, error);
 
     sm_status status = drop(self, (sm_span){end->text_bytes, UINT64_MAX}, error);
@@ -210,7 +210,7 @@ static void recovery_deinit(recovery *self)
     sm_buf_deinit(&self->dropped);
 }
 
-sm_status sm_folder_rehearse(sm_folder *folder, sm_writer writer, sm_error *error)
+sm_status sm_folder_preview_recovery(sm_folder *folder, sm_writer writer, sm_error *error)
 {
     recovery self = {.folder = folder, .writer = writer};
     sm_status status = play(&self, error);

@@ -58,7 +58,7 @@ static sm_status remove_subfolder(sm_folder *folder, const char *name, sm_error 
     return sm_fail_errno(error, "remove", path);
 }
 
-static sm_status finish_replacing(sm_folder *folder, sm_error *error)
+static sm_status install_incoming(sm_folder *folder, sm_error *error)
 {
     sm_status status = sm_folder_sync_names(folder, error);
     for (sm_stored_file file = 0; file <= SM_FILE_MANIFEST && status == SM_OK; file++) {
@@ -76,13 +76,13 @@ static sm_status promote(sm_folder *folder, sm_error *error)
 {
     if (renameat(folder->dir_fd, SM_STAGING_FOLDER, folder->dir_fd, SM_INCOMING_FOLDER) != 0)
         return sm_fail_errno(error, "replace the crawl in", folder->config->dir);
-    return finish_replacing(folder, error);
+    return install_incoming(folder, error);
 }
 
-sm_status sm_folder_settle(sm_folder *folder, sm_error *error)
+sm_status sm_folder_finish_replacing(sm_folder *folder, sm_error *error)
 {
     if (faccessat(folder->dir_fd, SM_INCOMING_FOLDER, F_OK, 0) == 0)
-        return finish_replacing(folder, error);
+        return install_incoming(folder, error);
     /* The other processes of a shared crawl count on its lines, so that is the one to resume. */
     bool resumes_staged = folder->config->resume &&
                           sm_stored_load(&folder->staging, NULL) == SM_OK &&

@@ -23,10 +23,10 @@ typedef struct reader {
     sm_source_end *end;
     uint64_t zeros_offset; /* where the zero bytes that end the file begin */
     uint64_t line_count;
-    sm_buf text;      /* not yet handed over */
-    size_t lines_len; /* of `text`, up to its last newline */
-    sm_buf input;     /* compressed */
-    bool frame_shown; /* lines of the open frame have been handed over */
+    sm_buf text;          /* not yet delivered */
+    size_t lines_len;     /* of `text`, up to its last newline */
+    sm_buf input;         /* compressed */
+    bool frame_delivered; /* lines of the open frame have been delivered */
 } reader;
 
 void sm_source_close(sm_source source)
@@ -89,7 +89,7 @@ static sm_status note_text(reader *self, size_t fresh, sm_error *error)
     return SM_OK;
 }
 
-static sm_status hand_over_lines(reader *self, sm_error *error)
+static sm_status deliver_lines(reader *self, sm_error *error)
 {
     if (!self->lines_len)
         return SM_OK;
@@ -118,7 +118,7 @@ static sm_status read_plain(reader *self, sm_error *error)
         if (status == SM_OK)
             status = note_text(self, got, error);
         if (status == SM_OK)
-            status = hand_over_lines(self, error);
+            status = deliver_lines(self, error);
     }
     return status;
 }
@@ -157,8 +157,8 @@ static sm_status unpack(reader *self, ZSTD_DCtx *zstd, uint64_t offset, size_t *
         self->text.len += out.pos;
         sm_status status = note_text(self, out.pos, error);
         if (status == SM_OK && (!wanted || is_long_frame(self))) {
-            self->frame_shown = wanted;
-            status = hand_over_lines(self, error);
+            self->frame_delivered = wanted;
+            status = deliver_lines(self, error);
         }
         if (status != SM_OK)
             return status;
@@ -170,10 +170,10 @@ static sm_status unpack(reader *self, ZSTD_DCtx *zstd, uint64_t offset, size_t *
     return SM_OK;
 }
 
-/* A damaged length can make a frame seem to run to the end. A whole frame after it tells. */
+/* A damaged length can make a frame seem to run to the end. A whole frame after it shows that. */
 static sm_status check_torn_frame(reader *self, sm_error *error)
 {
-    if (self->frame_shown)
+    if (self->frame_delivered)
         return fail_frame(self, "it is cut short", error);
     uint64_t offset = self->end->used_bytes + 1;
     if (offset >= self->zeros_offset)
@@ -195,7 +195,7 @@ static sm_status read_frames(reader *self, ZSTD_DCtx *zstd, sm_error *error)
     size_t verified_len = 0;
     size_t fault = 0;
     for (uint64_t offset = 0; offset < self->end->file_bytes && !fault; offset += self->input.len) {
-        /* The final zeros, with which a checksum may end, come apart: a fault there is a tear. */
+        /* Final zeros may end a checksum. They are fed last, and an error there is a torn tail. */
         bool in_zeros = offset >= self->zeros_offset;
         uint64_t limit = in_zeros ? self->end->file_bytes : self->zeros_offset;
         sm_status status =

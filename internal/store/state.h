@@ -57,7 +57,7 @@ sm_status sm_folder_claim(sm_folder *folder, sm_error *error);
 sm_status sm_folder_replace(sm_folder *folder, sm_error *error);
 
 /* Finishes a replacement that a kill cut short. */
-sm_status sm_folder_settle(sm_folder *folder, sm_error *error);
+sm_status sm_folder_finish_replacing(sm_folder *folder, sm_error *error);
 
 sm_status sm_folder_discard_staging(sm_folder *folder, sm_error *error);
 

@@ -197,7 +197,7 @@ sm_status sm_resume_check(sm_crawl *crawl, sm_error *error)
     static const sm_writer_ops ops = {.page = on_checked_page};
     if (!crawl->outputs.count)
         return SM_OK; /* nothing is at stake, so one reading will do */
-    return sm_folder_rehearse(crawl->folder, (sm_writer){&ops, crawl}, error);
+    return sm_folder_preview_recovery(crawl->folder, (sm_writer){&ops, crawl}, error);
 }
 
 sm_status sm_resume(sm_worker *worker, sm_error *error)

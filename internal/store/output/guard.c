@@ -29,12 +29,11 @@ static bool has_sibling(sm_str folder, const char *name)
     return access(path, F_OK) == 0;
 }
 
-static bool is_among(sm_str folder, sm_list sources)
+static bool lies_in_source(const char *path, sm_list sources)
 {
-    char path[PATH_MAX];
-    snprintf(path, sizeof path, "%.*s.", SM_STR_ARG(folder));
+    char room[PATH_MAX];
     struct stat identity;
-    if (stat(path, &identity) != 0)
+    if (stat(sm_path_folder(path, room), &identity) != 0)
         return false;
     for (size_t i = 0; i < sources.count; i++) {
         if (sm_path_is_file(sources.items[i], &identity))
@@ -51,7 +50,7 @@ static bool is_in_crawl_folder(const char *path, sm_list sources)
     for (size_t i = 0; i < SM_COUNT(crawl_files); i++) {
         /* Either of the two alone may as well be an earlier export. */
         if (strcmp(name, crawl_files[i]) == 0)
-            return is_among(folder, sources) ||
+            return lies_in_source(path, sources) ||
                    (has_sibling(folder, "crawl.json") &&
                     (has_sibling(folder, "pages.jsonl") || has_sibling(folder, "pages.jsonl.zst")));
     }
