@@ -2,12 +2,22 @@
 
 #include "terminal.h"
 
-/* A crawl has this among its access options. */
+/* A crawl has these among its own options. */
+static const sm_option filter_rows[] = {
+    {"include", .arg = "REGEX", .kind = SM_OPTION_LIST,
+     .offset = offsetof(sm_format_options, include), .flags = SM_OPTION_COMMON,
+     .help = "Write only the pages whose URLs match"},
+    {"exclude", .arg = "REGEX", .kind = SM_OPTION_LIST,
+     .offset = offsetof(sm_format_options, exclude), .flags = SM_OPTION_COMMON,
+     .help = "Leave out the pages whose URLs match"},
+};
+
 static const sm_option tls_rows[] = {
     {"cacert", .arg = "FILE", .kind = SM_OPTION_TEXT, .offset = offsetof(sm_format_options, cacert),
      .flags = SM_OPTION_PATH, .help = "couchdb: trust the certificate authorities in FILE"},
 };
 
+static const sm_option_group filter_options = SM_OPTION_GROUP("Pages", filter_rows);
 static const sm_option_group tls_options = SM_OPTION_GROUP("Access", tls_rows);
 
 /* As in "sitemapper export data pages.csv". */
@@ -29,6 +39,7 @@ static int run(cli_call *call)
         return cli_fail_usage(call, "there is no crawl named %s; to write that file, give -o",
                               output);
     options->sources = call->inputs;
+    options->crawls = call->operands;
     options->warn = cli_warn;
     options->warn_context = call;
     sm_writer writer;
@@ -52,9 +63,9 @@ const cli_command cli_export_command = {
     .description = "Write crawl folders, or pages files, as one crawl with each URL once. Without "
                    "--format the output's extension picks the format. Standard output gets jsonl.",
     .examples = "sitemapper export data --format urls\n"
-                "sitemapper export data -o sitemap.xml\n"
+                "sitemapper export data --exclude /tag/ -o sitemap.xml\n"
                 "sitemapper export data --drop-navigation --top 2000 -o site.gexf\n",
-    .groups = {{&sm_output_options, 0}, {&tls_options, 0}},
+    .groups = {{&sm_output_options, 0}, {&filter_options, 0}, {&tls_options, 0}},
     .args_size = sizeof(sm_format_options),
     .run = run,
 };

@@ -11,6 +11,14 @@ typedef struct sm_format_options {
     const char *output; /* NULL or "-" is stdout */
     sm_list sources;    /* the files and stored crawls being read, which no output may replace */
 
+    /* csv and sqlite: the crawls to be replayed, which are read first for clicks, PageRank and such
+     */
+    sm_list crawls;
+
+    /* jsonl, csv, links, urls, sitemap and natto: patterns for the URLs of the pages to write */
+    sm_list include;
+    sm_list exclude;
+
     /* urls */
     bool failed;               /* list the failing URLs in place of the working ones */
     const char *failed_output; /* a second file, for the failing ones */
@@ -24,6 +32,7 @@ typedef struct sm_format_options {
     /* Graphs */
     bool collapse_redirects;
     bool drop_navigation;
+    bool content_links;
     bool external;
     int64_t group_folders;    /* one node per folder, so many levels down; 0 for one per page */
     int64_t top;              /* keep so many nodes, by PageRank; 0 for all */

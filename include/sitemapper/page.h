@@ -100,6 +100,7 @@ typedef struct sm_page {
     sm_str redirect;
     sm_str etag;
     sm_str last_modified;
+    bool modified_now; /* that is just the time of the reply, as for a generated page */
 
     sm_str title;
     sm_str canonical;

@@ -35,6 +35,8 @@ static void add_header(sm_stream_text *text)
         sm_buf_printf(&text->scratch, "extracted.%s", text->info->extract_names.items[i]);
         add_field(row, sm_buf_str(&text->scratch));
     }
+    for (size_t i = 0; text->options->crawls.count && i < SM_LINK_COLUMN_COUNT; i++)
+        add_field(row, sm_str_of(sm_link_column_names[i].name));
     sm_buf_add_char(row, '\n');
 }
 
@@ -60,11 +62,49 @@ static void add_page(sm_stream_text *text, const sm_page *page)
         sm_extracted found = i < page->extracted_count ? page->extracted[i] : (sm_extracted){0};
         add_list(text, found.values, found.value_count);
     }
+    sm_link_values found;
+    sm_link_columns_find(text->link_columns, page, &found);
+    for (size_t i = 0; text->options->crawls.count && i < SM_LINK_COLUMN_COUNT; i++)
+        add_scalar(row, found.values[i]);
     sm_buf_add_char(row, '\n');
 }
 
 sm_status sm_csv_writer_new(const sm_format_options *options, sm_writer *out, sm_error *error)
 {
-    static const sm_stream_format format = {.head = add_header, .page = add_page};
+    static const sm_stream_format format = {
+        .head = add_header, .page = add_page, .has_link_columns = true};
+    return sm_stream_writer_new(&format, options, out, error);
+}
+
+static sm_columns columns_of_a_link(void)
+{
+    return sm_columns_of(sm_schema_member(sm_page_schema, SM_STR("links"))->inner, 0);
+}
+
+static void add_link_header(sm_stream_text *text)
+{
+    sm_buf_add_text(&text->main, "source");
+    for (sm_columns columns = columns_of_a_link(); sm_columns_next(&columns);)
+        add_field(&text->main, sm_str_of(columns.name));
+    sm_buf_add_char(&text->main, '\n');
+}
+
+static void add_links(sm_stream_text *text, const sm_page *page)
+{
+    sm_columns all = columns_of_a_link();
+    for (size_t i = 0; i < page->link_count + page->more_link_count; i++) {
+        const sm_link *link =
+            i < page->link_count ? &page->links[i] : &page->more_links[i - page->link_count];
+        sm_csv_add_field(&text->main, page->url);
+        for (sm_columns columns = all; sm_columns_next(&columns);)
+            add_scalar(&text->main, sm_field_scalar(columns.field, link));
+        sm_buf_add_char(&text->main, '\n');
+    }
+}
+
+sm_status sm_link_table_writer_new(const sm_format_options *options, sm_writer *out,
+                                   sm_error *error)
+{
+    static const sm_stream_format format = {.head = add_link_header, .page = add_links};
     return sm_stream_writer_new(&format, options, out, error);
 }

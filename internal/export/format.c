@@ -13,6 +13,7 @@ enum {
     TAKES_GRAPH = 1 << 3,
     TAKES_EDGES = 1 << 4,
     TAKES_DATABASE = 1 << 5,
+    TAKES_FILTER = 1 << 6,
 };
 
 typedef struct format {
@@ -23,12 +24,21 @@ typedef struct format {
 
 /* The first is the default. */
 static const format formats[] = {
-    {{"jsonl", ".jsonl .ndjson", "The records, one JSON object per line"}, sm_jsonl_writer_new, 0},
-    {{"csv", ".csv", "A row per URL, safe to open in a spreadsheet"}, sm_csv_writer_new, 0},
-    {{"urls", ".txt", "The working URLs, one per line"}, sm_urls_writer_new, TAKES_FAILED},
+    {{"jsonl", ".jsonl .ndjson", "The records, one JSON object per line"},
+     sm_jsonl_writer_new,
+     TAKES_FILTER},
+    {{"csv", ".csv", "A row per URL, safe to open in a spreadsheet"},
+     sm_csv_writer_new,
+     TAKES_FILTER},
+    {{"links", "", "A CSV row per link, with its text and region"},
+     sm_link_table_writer_new,
+     TAKES_FILTER},
+    {{"urls", ".txt", "The working URLs, one per line"},
+     sm_urls_writer_new,
+     TAKES_FAILED | TAKES_FILTER},
     {{"sitemap", ".xml", "sitemap.xml of the indexable pages"},
      sm_sitemap_writer_new,
-     TAKES_SITEMAP_BASE},
+     TAKES_SITEMAP_BASE | TAKES_FILTER},
     {{"sqlite", ".sqlite .sqlite3 .db", "A database of pages and links"}, sm_sqlite_writer_new, 0},
     {{"graphml", ".graphml", "The link graph as GraphML"}, sm_graphml_writer_new, TAKES_GRAPH},
     {{"gexf", ".gexf", "The link graph for Gephi"}, sm_gexf_writer_new, TAKES_GRAPH},
@@ -38,7 +48,9 @@ static const format formats[] = {
      TAKES_GRAPH | TAKES_EDGES},
     {{"edges", "", "The link graph's edges as CSV"}, sm_edge_table_writer_new, TAKES_GRAPH},
     {{"gocrawl", "", "JSON lines, as gocrawl writes them"}, sm_gocrawl_writer_new, 0},
-    {{"natto", "", "One JSON document, as natto writes it"}, sm_natto_writer_new, TAKES_COMPACT},
+    {{"natto", "", "One JSON document, as natto writes it"},
+     sm_natto_writer_new,
+     TAKES_COMPACT | TAKES_FILTER},
     {{"couchdb", "", "A document per URL in a CouchDB database"},
      sm_couchdb_writer_new,
      TAKES_DATABASE},
@@ -110,12 +122,15 @@ static sm_status check_options(const format *chosen, const sm_format_options *op
         unsigned family;
         bool given;
     } uses[] = {
+        {"include", TAKES_FILTER, options->include.count != 0},
+        {"exclude", TAKES_FILTER, options->exclude.count != 0},
         {"failed", TAKES_FAILED, options->failed},
         {"failed-output", TAKES_FAILED, options->failed_output != NULL},
         {"sitemap-base", TAKES_SITEMAP_BASE, options->sitemap_base != NULL},
         {"compact", TAKES_COMPACT, options->compact},
         {"collapse-redirects", TAKES_GRAPH, options->collapse_redirects},
         {"drop-navigation", TAKES_GRAPH, options->drop_navigation},
+        {"content-links", TAKES_GRAPH, options->content_links},
         {"external-links", TAKES_GRAPH, options->external},
         {"group-folders", TAKES_GRAPH, options->group_folders != 0},
         {"top", TAKES_GRAPH, options->top != 0},

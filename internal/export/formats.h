@@ -12,6 +12,7 @@ typedef sm_status sm_format_maker(const sm_format_options *options, sm_writer *o
 
 sm_format_maker sm_jsonl_writer_new;
 sm_format_maker sm_csv_writer_new;
+sm_format_maker sm_link_table_writer_new;
 sm_format_maker sm_urls_writer_new;
 sm_format_maker sm_sitemap_writer_new;
 sm_format_maker sm_sqlite_writer_new;

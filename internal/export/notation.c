@@ -136,6 +136,10 @@ static sm_status graph_file_start(void *context, const sm_crawl_info *info, sm_e
 static sm_status graph_file_page(void *context, void *local, const sm_page *page, sm_error *error)
 {
     const graph_file *self = context;
+    if (self->options.content_links && page->is_older)
+        return sm_fail(error, SM_ERR_USAGE,
+                       "--content-links needs the regions of links, which this crawl was stored "
+                       "without; crawl again, or see --drop-navigation");
     return self->builder.ops->page(self->builder.self, local, page, error);
 }
 

@@ -216,12 +216,20 @@ const sm_vertex *sm_shape_vertex(const sm_shape *shape, uint32_t index)
     return &shape->vertices[index].shown;
 }
 
-/* The link on the shortest way from the start stays, so that the graph does not fall apart. */
-static bool is_dropped(const sm_shape *shape, sm_node_id from, sm_node_id to)
+/*
+ * A site with no landmarks has its menus in the content, so there too a link that most pages have
+ * is navigation. The link on the shortest way from the start stays, or the graph would fall apart.
+ */
+static bool is_dropped(const sm_shape *shape, sm_node_id from, uint32_t index, sm_node_id to)
 {
-    return shape->options->drop_navigation &&
-           sm_graph_in(shape->graph, to).count >= shape->navigation_links &&
-           sm_graph_previous(shape->graph, to) != from;
+    const sm_graph *graph = shape->graph;
+    bool in_content = sm_graph_edge_is_content(graph, from, index);
+    if (shape->options->content_links && !in_content)
+        return true;
+    if (!shape->options->drop_navigation)
+        return false;
+    size_t alike = in_content ? sm_graph_content_in_count(graph, to) : sm_graph_in(graph, to).count;
+    return alike >= shape->navigation_links && sm_graph_previous(graph, to) != from;
 }
 
 /* Adds the links of one member to the `count` edges so far, and returns the new count. */
@@ -229,9 +237,10 @@ static size_t add_edges(sm_shape *shape, uint32_t source, sm_node_id from, size_
 {
     bool redirect = sm_graph_node(shape->graph, from)->redirect != SM_NO_NODE;
     sm_targets links = sm_graph_out(shape->graph, from);
-    for (sm_node_id to; sm_targets_next(&links, &to);) {
+    for (sm_node_id to, index = 0; sm_targets_next(&links, &to); index++) {
         uint32_t target = shape->vertex_of[to];
-        if (target == NO_VERTEX || target == source || (!redirect && is_dropped(shape, from, to)))
+        if (target == NO_VERTEX || target == source ||
+            (!redirect && is_dropped(shape, from, index, to)))
             continue;
         uint32_t *at = &shape->edge_to[target];
         if (*at >= count || shape->edges[*at].target != target) {

@@ -1,9 +1,12 @@
 /* sitemap.xml: which pages it lists. They wait by origin, and the files are written at the end. */
+#include <curl/curl.h>
 #include <inttypes.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <time.h>
 
 #include "base/error.h"
+#include "export/filter.h"
 #include "export/formats.h"
 #include "export/sitemap_files.h"
 #include "page/directives.h"
@@ -12,7 +15,10 @@
 #include "store/output/escape.h"
 
 enum {
-    MAX_URL_CHARACTERS = 2047
+    MAX_URL_CHARACTERS = 2047,
+    /* Reproducible builds date their files 1970, 1980 or 1985. */
+    FIRST_YEAR_OF_THE_WEB = 1990,
+    CLOCK_SKEW_S = 24 * 60 * 60,
 };
 
 /* Why a URL is not listed. */
@@ -21,11 +27,13 @@ typedef enum omission {
     NOINDEX,
     NAMES_ANOTHER,
     TOO_LONG,
+    FILTERED,
     OMISSION_COUNT
 } omission;
 
 typedef struct sitemap {
     sm_format_options options;
+    sm_page_filter filter;
     sm_interner start_sites;
     sm_url first_start; /* zeroed if there is none */
     sm_buf base;        /* from --sitemap-base */
@@ -87,6 +95,22 @@ static omission why_not_indexable(const sm_page *page)
     return sm_page_is_noindex(page, NULL) ? NOINDEX : NAMES_ANOTHER;
 }
 
+/* Search engines stop trusting a site's lastmod if it is not accurate. */
+static void add_lastmod(sm_buf *entry, const sm_page *page)
+{
+    char text[48];
+    if (!page->last_modified.len || page->modified_now)
+        return;
+    snprintf(text, sizeof text, "%.*s", SM_STR_ARG(page->last_modified));
+    time_t modified = curl_getdate(text, NULL);
+    struct tm utc;
+    if (modified > time(NULL) + CLOCK_SKEW_S || !gmtime_r(&modified, &utc) ||
+        utc.tm_year + 1900 < FIRST_YEAR_OF_THE_WEB)
+        return;
+    strftime(text, sizeof text, "%Y-%m-%dT%H:%M:%SZ", &utc);
+    sm_buf_printf(entry, "<lastmod>%s</lastmod>", text);
+}
+
 static sm_status sitemap_page(void *context, void *state, const sm_page *page, sm_error *error)
 {
     sitemap *self = context;
@@ -94,9 +118,11 @@ static sm_status sitemap_page(void *context, void *state, const sm_page *page, s
     sm_url url;
     if (!sm_url_split(page->url, &url) || is_foreign(self, page, &url))
         return SM_OK;
-    if (!sm_page_is_indexable(page, NULL)) {
-        self->omitted[why_not_indexable(page)]++;
-        return SM_OK;
+    bool passes;
+    sm_status status = sm_page_filter_test(&self->filter, page->url, &passes, error);
+    if (!page->indexable || !passes) {
+        self->omitted[page->indexable ? FILTERED : why_not_indexable(page)]++;
+        return status;
     }
     sm_buf_reset(&local->uri);
     add_uri(&local->uri, &url, sm_url_target(&url));
@@ -109,7 +135,9 @@ static sm_status sitemap_page(void *context, void *state, const sm_page *page, s
     sm_buf_add(&local->entries, sm_url_origin(&url));
     sm_buf_add_text(&local->entries, " <url><loc>");
     sm_xml_add_text(&local->entries, sm_buf_str(&local->uri));
-    sm_buf_add_text(&local->entries, "</loc></url>\n");
+    sm_buf_add_text(&local->entries, "</loc>");
+    add_lastmod(&local->entries, page);
+    sm_buf_add_text(&local->entries, "</url>\n");
     return SM_OK;
 }
 
@@ -166,6 +194,7 @@ static sm_status fail_empty(const sitemap *self, sm_error *error)
         [NOINDEX] = "noindex",
         [NAMES_ANOTHER] = "with another URL as canonical or refresh target",
         [TOO_LONG] = "with a URL that is too long",
+        [FILTERED] = "left out by --include or --exclude",
     };
     sm_buf list = {0};
     for (omission why = 0; why < OMISSION_COUNT; why++) {
@@ -195,6 +224,7 @@ static void sitemap_destroy(void *context)
     sm_sitemap_files_deinit(&self->files);
     sm_line_groups_deinit(&self->entries);
     sm_interner_deinit(&self->start_sites);
+    sm_page_filter_deinit(&self->filter);
     sm_buf_deinit(&self->base);
     free(self);
 }
@@ -228,6 +258,8 @@ sm_status sm_sitemap_writer_new(const sm_format_options *options, sm_writer *out
         return sm_fail_memory(error);
     *self = (sitemap){.options = *options};
     sm_status status = options->sitemap_base ? set_base(self, options->sitemap_base, error) : SM_OK;
+    if (status == SM_OK)
+        status = sm_page_filter_init(&self->filter, options, error);
     if (status == SM_OK)
         *out = (sm_writer){&ops, self};
     else

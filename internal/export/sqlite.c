@@ -14,6 +14,7 @@
 #include "base/utf8.h"
 #include "export/columns.h"
 #include "export/formats.h"
+#include "export/link_columns.h"
 #include "store/output/output.h"
 
 enum {
@@ -26,6 +27,7 @@ enum {
 static const char indexes[] = "CREATE INDEX pages_by_url ON pages (url);"
                               "CREATE INDEX pages_by_status ON pages (status);"
                               "CREATE INDEX links_by_url ON links (url);"
+                              "CREATE INDEX moreLinks_by_url ON moreLinks (url);"
                               "CREATE INDEX assets_by_url ON assets (url);";
 
 typedef struct table {
@@ -46,6 +48,7 @@ enum {
 typedef struct database {
     sm_format_options options;
     sm_output output; /* SQLite writes its file */
+    sm_link_columns link_columns;
     sqlite3 *db;
     table *tables;
     size_t table_count;
@@ -54,7 +57,8 @@ typedef struct database {
     int result;           /* the first failure; nothing is tried after it */
     int64_t page;
     int64_t committed_us;
-    sm_buf id; /* of the page, as text */
+    sm_link_values link_values; /* of the page; they must last until its row is stored */
+    sm_buf id;                  /* of the page, as text */
     sm_buf scratch;
 } database;
 
@@ -115,6 +119,13 @@ static void put_columns(database *self, const sm_field *object, const void *owne
         put_scalar(self, sm_field_scalar(columns.field, owner));
 }
 
+static void put_link_columns(database *self, const sm_page *page)
+{
+    sm_link_columns_find(&self->link_columns, page, &self->link_values);
+    for (size_t i = 0; i < SM_LINK_COLUMN_COUNT; i++)
+        put_scalar(self, self->link_values.values[i]);
+}
+
 /* Row `index` of those that `owner` gives: a page, a skip, or an extraction rule. */
 static void put_row(database *self, const table *into, const void *owner, size_t index)
 {
@@ -133,6 +144,8 @@ static void put_row(database *self, const table *into, const void *owner, size_t
         put_columns(self, field, owner);
     else
         put_scalar(self, sm_field_scalar(field, owner));
+    if (into == &self->tables[PAGES])
+        put_link_columns(self, owner);
 }
 
 /* OR FAIL spares SQLite a journal for undoing half a statement. NULL after a failure. */
@@ -193,6 +206,9 @@ static void create_table(database *self, const char *name, const char *first_col
     for (sm_columns columns = sm_columns_of(row, ALL_GROUPS);
          row->inner && sm_columns_next(&columns); comma = ", ")
         sm_buf_printf(sql, "%s%s %s", comma, columns.name, sql_type(columns.field));
+    for (size_t i = 0; field == sm_page_schema && i < SM_LINK_COLUMN_COUNT; i++)
+        sm_buf_printf(sql, ", %s %s", sm_link_column_names[i].name,
+                      sm_link_column_names[i].sql_type);
     sm_buf_add_char(sql, ')');
     run(self, sm_buf_text(sql));
 
@@ -220,6 +236,7 @@ static void create_tables(database *self)
         if (field->has_table)
             create_table(self, field->key.ptr, PAGE_COLUMN ", ", field);
     }
+    run(self, "CREATE VIEW allLinks AS SELECT * FROM links UNION ALL SELECT * FROM moreLinks");
 }
 
 static void create_indexes(database *self)
@@ -348,6 +365,7 @@ static void database_destroy(void *context)
     sm_output_deinit(&self->output);
     sm_buf_deinit(&self->id);
     sm_buf_deinit(&self->scratch);
+    sm_link_columns_deinit(&self->link_columns);
     free(self->tables);
     free(self);
 }
@@ -368,6 +386,10 @@ sm_status sm_sqlite_writer_new(const sm_format_options *options, sm_writer *out,
     if (!self)
         return sm_fail_memory(error);
     *self = (database){.options = *options};
-    *out = (sm_writer){&ops, self};
-    return SM_OK;
+    sm_status status = sm_link_columns_load(&self->link_columns, options, error);
+    if (status == SM_OK)
+        *out = (sm_writer){&ops, self};
+    else
+        database_destroy(self);
+    return status;
 }

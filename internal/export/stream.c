@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/error.h"
+#include "export/filter.h"
 #include "store/output/output.h"
 
 enum {
@@ -16,13 +17,16 @@ typedef struct stream {
     const sm_stream_format *format;
     sm_format_options options;
     const sm_crawl_info *info;
+    sm_page_filter filter;
+    sm_link_columns link_columns;
     sm_output files[FILE_COUNT];
     bool drop_comma;
 } stream;
 
 static sm_stream_text text_of(const stream *self)
 {
-    return (sm_stream_text){.options = &self->options, .info = self->info};
+    return (sm_stream_text){
+        .options = &self->options, .info = self->info, .link_columns = &self->link_columns};
 }
 
 static void text_deinit(sm_stream_text *text)
@@ -81,10 +85,12 @@ static void *stream_local_new(void *context)
 
 static sm_status stream_page(void *context, void *local, const sm_page *page, sm_error *error)
 {
-    (void)error;
     const stream *self = context;
-    self->format->page(local, page);
-    return SM_OK;
+    bool passes;
+    sm_status status = sm_page_filter_test(&self->filter, page->url, &passes, error);
+    if (passes)
+        self->format->page(local, page);
+    return status;
 }
 
 static void stream_local_free(void *context, void *local)
@@ -114,6 +120,8 @@ static void stream_destroy(void *context)
     stream *self = context;
     sm_output_deinit(&self->files[MAIN]);
     sm_output_deinit(&self->files[SECOND]);
+    sm_page_filter_deinit(&self->filter);
+    sm_link_columns_deinit(&self->link_columns);
     free(self);
 }
 
@@ -133,6 +141,12 @@ sm_status sm_stream_writer_new(const sm_stream_format *format, const sm_format_o
     if (!self)
         return sm_fail_memory(error);
     *self = (stream){.ops = ops, .format = format, .options = *options};
-    *out = (sm_writer){&self->ops, self};
-    return SM_OK;
+    sm_status status = sm_page_filter_init(&self->filter, options, error);
+    if (status == SM_OK && format->has_link_columns)
+        status = sm_link_columns_load(&self->link_columns, options, error);
+    if (status == SM_OK)
+        *out = (sm_writer){&self->ops, self};
+    else
+        stream_destroy(self);
+    return status;
 }

@@ -11,9 +11,9 @@ import sqlite3
 from xml.etree import ElementTree
 
 from harness import SystemTest, json_lines, links, redirect
-from stored import SITE, md5, page, store
+from stored import SITE, link, md5, page, store
 
-STREAMS = ["jsonl", "csv", "urls", "sitemap", "gocrawl", "natto"]
+STREAMS = ["jsonl", "csv", "links", "urls", "sitemap", "gocrawl", "natto"]
 GRAPHS = ["graphml", "gexf", "dot", "nodes", "edges"]
 SITEMAP = "{http://www.sitemaps.org/schemas/sitemap/0.9}"
 HTML = {"status": 200, "contentType": "text/html"}
@@ -175,6 +175,45 @@ class Tables(ExportTest):
         self.assertEqual([(row["saved"], row["keywords"], row["extracted.price"])
                           for row in self.rows()], [("p/i.html", "x | y", "1 | 2"), ("", "", "")])
 
+    def store_with_regions(self):
+        nav, prose = {**link("/a"), "region": "nav"}, {**link("/a"), "region": "content"}
+        self.store([page("/", links=[nav, link("/b")], moreLinks=[{**prose, "text": "=x"}]),
+                    page("/a", moreLinks=[]), page("/b", links=[nav], moreLinks=[]),
+                    page("/orphan", metaRobots="noindex", moreLinks=[])])
+        with (self.folder / "data/seeds.jsonl").open("a") as seeds:
+            print(json.dumps({"kind": "entry", "url": SITE + "/orphan"}), file=seeds)
+
+    def test_tables_of_a_stored_crawl_have_what_the_links_show(self):
+        self.assertEqual({(row["inSitemap"], row["contentInLinks"]) for row in self.rows()},
+                         {("", "")})
+        self.store_with_regions()
+        names = ["indexable", "clicks", "inLinks", "contentInLinks", "inSitemap"]
+        expected = [(1, 0, 0, 0, 0), (1, 1, 2, 1, 0), (1, 1, 1, 1, 0), (0, None, 0, 0, 1)]
+        self.assertEqual([tuple(int(row[name]) if row[name] else None for name in names)
+                          for row in self.rows()], expected)
+        self.export("sqlite", "-o", "o.db")
+        self.assertEqual(self.query(f"SELECT {','.join(names)} FROM pages"), expected)
+        ranks = [rank for rank, in self.query("SELECT pagerank FROM pages")]
+        self.assertEqual(ranks, [float(row["pagerank"]) for row in self.rows()])
+        self.assertAlmostEqual(sum(ranks), 1, 4)
+        self.assertEqual(max(ranks), ranks[1])
+
+        piped = self.sitemapper("export", "-", "--format", "csv",
+                                input=self.read("data/pages.jsonl"))
+        self.assertIn("a pipe cannot be read twice", piped.stderr)
+        self.assertEqual([row["clicks"] for row in csv.DictReader(io.StringIO(piped.stdout))],
+                         [""] * 4)
+
+    def test_every_link_is_there_with_its_region(self):
+        self.store_with_regions()
+        self.assertEqual(self.export("links").replace(SITE, "").splitlines(), [
+            "source,url,type,text,rel,follow,region", "/,/a,internal,link,,1,nav",
+            "/,/b,internal,link,,1,", '/,/a,internal,"\'=x",,1,content',
+            "/b,/a,internal,link,,1,nav"])
+        self.export("sqlite", "-o", "o.db")
+        self.assertCountEqual(self.query("SELECT page, region FROM allLinks WHERE url LIKE '%/a'"),
+                              [(1, "nav"), (1, "content"), (3, "nav")])
+
     def test_urls_sorts_the_working_from_the_failing(self):
         failing = f"{SITE}/gone\n{SITE}/slow\n"
         self.assertEqual(self.export("urls", "--failed-output", "bad.txt"),
@@ -231,6 +270,32 @@ class Sitemap(ExportTest):
             page("/partial", status=206), page("/cut", error=TIMEOUT), page("/" + "x" * 2048)])
         self.assertEqual(locations(self.export("sitemap")),
                          [SITE + path for path in ["/", "/a", "/q?a=1&b='2'", "/self"]])
+
+    def test_goes_by_what_the_crawl_found_indexable(self):
+        self.store([page("/", metaRobots="googlebot: noindex", indexable=True),
+                    page("/a", indexable=False)])
+        self.assertEqual(locations(self.export("sitemap")), [SITE + "/"])
+
+    def test_takes_include_and_exclude(self):
+        self.store([page(path) for path in ("/", "/blog/a", "/blog/tag/b", "/docs/c")])
+        options = ["--include", "/blog/", "--include", "/docs/", "--exclude", "/tag/"]
+        expected = [SITE + "/blog/a", SITE + "/docs/c"]
+        self.assertEqual(locations(self.export("sitemap", *options)), expected)
+        self.assertEqual(self.export("urls", *options).split(), expected)
+        for name, pattern, status, words in (("sitemap", "none", 3, "4 left out by --include"),
+                                             ("sitemap", "(", 2, "--include"),
+                                             ("dot", "a", 2, "does not apply")):
+            self.assertIn(words, self.sitemapper("export", "data", "--format", name, "--include",
+                                                 pattern, status=status).stderr)
+
+    def test_gives_lastmod_only_where_it_can_be_true(self):
+        dates = ["Tue, 05 Mar 2024 10:00:07 GMT", "Thu, 01 Jan 1970 00:00:01 GMT",
+                 "Fri, 01 Jan 2500 00:00:00 GMT", "</lastmod>", None]
+        self.store([page("/now", lastModified=dates[0], modifiedNow=True),
+                    *(page(f"/{n}", lastModified=date) for n, date in enumerate(dates))])
+        entries = ElementTree.fromstring(self.export("sitemap"))
+        self.assertEqual([entry.findtext(SITEMAP + "lastmod") for entry in entries],
+                         [None, "2024-03-05T10:00:07Z", None, None, None, None])
 
     def test_urls_are_escaped_as_rfc_3986_demands(self):
         rows = {"/a[1]|b": "/a%5B1%5D%7Cb", "/?q={^`\\}": "/?q=%7B%5E%60%5C%7D",
@@ -382,6 +447,9 @@ class Live(SystemTest):
                                  self.in_order(name, exported.stdout))
 
     def in_order(self, name, output):
+        if name == "csv":
+            rows = list(csv.reader(io.StringIO(output)))
+            return sorted(row[:(rows[0] + ["clicks"]).index("clicks")] for row in rows)
         return json.loads(output) if name == "natto" else sorted(output.split("\n"))
 
     def test_a_crawl_fills_a_database(self):

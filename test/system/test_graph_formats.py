@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 import igraph
 import networkx
 from harness import SystemTest
-from stored import SITE, page, store
+from stored import SITE, link, page, store
 
 HOSTILE = ['"]; 0 -> 1 [label="', "</data></node>]]><!-- &amp; &#0;", "back\\slash\\", "\\N <b>",
            "=cmd|' /C calc'!A0", "é😀" * 9000]
@@ -122,6 +122,19 @@ class Graphs(SystemTest):
         store(self.folder / "data", [page("/", "/about", "/0"), page("/about", "/"), *leaves])
         self.assert_edges(self.graph("--drop-navigation"),
                           "/>/about />/0 /0>/1 /1>/2 /2>/3 /3>/4 /4>/5 /5>/6")
+
+    def test_links_in_the_content_are_no_navigation(self):
+        def place(region, *urls):
+            return [{**link(url), "region": region} for url in urls]
+
+        self.sitemapper("export", "data", "--format", "dot", "--content-links", status=2)
+        leaves = [page(f"/{n}", links=place("nav", "/about") + place("aside", f"/{n + 1}"),
+                       moreLinks=place("content", "/about") if n == 3 else []) for n in range(6)]
+        home = page("/", links=place("nav", "/about") + place("content", "/0"), moreLinks=[])
+        store(self.folder / "data", [home, page("/about", moreLinks=[]), *leaves])
+        self.assert_edges(self.graph("--drop-navigation"),
+                          "/>/about /3>/about />/0 /0>/1 /1>/2 /2>/3 /3>/4 /4>/5 /5>/6")
+        self.assert_edges(self.graph("--content-links"), "/3>/about />/0")
 
     def test_an_empty_crawl_is_an_empty_graph(self):
         store(self.folder / "data", [])

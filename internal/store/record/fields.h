@@ -117,6 +117,7 @@ static const sm_field page_members[] = {
     {PAGE("words", U32, words), NULL_WITH(content_hash), .is_newer = true},
     {PAGE("etag", STRING, etag), .is_newer = true},
     {PAGE("lastModified", STRING, last_modified), .is_newer = true},
+    {PAGE("modifiedNow", BOOL, modified_now), .omit_zero = true, .no_column = true},
     {PAGE("rendered", BOOL, rendered), .is_newer = true},
     {PAGE("refresh", STRING, refresh), .is_newer = true},
     {PAGE("next", STRING, next), .is_newer = true},

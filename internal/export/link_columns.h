@@ -1,0 +1,36 @@
+/* The columns of csv and sqlite that come from the whole link graph, and so from a stored crawl. */
+#ifndef SM_EXPORT_LINK_COLUMNS_H
+#define SM_EXPORT_LINK_COLUMNS_H
+
+#include "analyse/graph/graph.h"
+#include "sitemapper/format.h"
+#include "store/record/schema.h"
+
+enum {
+    SM_LINK_COLUMN_COUNT = 5
+};
+
+extern const struct sm_link_column {
+    const char *name;
+    const char *sql_type;
+} sm_link_column_names[SM_LINK_COLUMN_COUNT];
+
+/* A zeroed one gives null for everything. */
+typedef struct sm_link_columns {
+    sm_graph *graph;
+    bool has_sitemap;
+} sm_link_columns;
+
+typedef struct sm_link_values {
+    sm_scalar values[SM_LINK_COLUMN_COUNT];
+    char rank[16];
+} sm_link_values;
+
+/* Reads `options->crawls`, unless one is a pipe, which cannot be read twice. */
+sm_status sm_link_columns_load(sm_link_columns *columns, const sm_format_options *options,
+                               sm_error *error);
+void sm_link_columns_deinit(sm_link_columns *columns);
+
+void sm_link_columns_find(const sm_link_columns *columns, const sm_page *page, sm_link_values *out);
+
+#endif
