@@ -1,6 +1,7 @@
 """The diff command."""
 
 import json
+from urllib.parse import quote
 
 from harness import SystemTest
 from stored import SITE, page, store
@@ -135,7 +136,10 @@ class Diff(SystemTest):
 
     def test_crawls_of_two_hosts_line_up(self):
         old = [*OLD, newer("/de", hreflang=[{"lang": "de", "url": SITE + "/de"}])]
+        old.append(newer(f"/in?a={SITE}/x&b={quote(SITE, '')}%2F&c={quote(SITE, '')}.org"))
         new = moved(old, "http://staging.test:8080")
+        new[-1]["url"] = new[-1]["url"].replace(
+            quote(SITE + "/", ""), quote("http://staging.test:8080/", ""))
         self.assertIn("is read as http://staging.test:8080", self.diff(old, new, status=0).stderr)
         new[4]["canonical"] = SITE + "/same"
         self.assertEqual(self.lists(old, new)["canonical"], [{

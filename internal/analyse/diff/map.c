@@ -2,6 +2,7 @@
 
 #include "analyse/diff/kinds.h"
 #include "base/error.h"
+#include "parse/url/percent.h"
 #include "parse/url/url.h"
 
 typedef struct prefix {
@@ -105,6 +106,46 @@ static sm_status orient(pair *given, const sm_snapshot *old, const sm_snapshot *
     return SM_OK;
 }
 
+/* How many bytes at the start of `text` spell `plain`, with or without escapes; 0 if they do not.
+ */
+static size_t match_escaped(sm_str text, sm_str plain)
+{
+    size_t at = 0;
+    for (size_t i = 0; i < plain.len; i++) {
+        char escape[SM_PERCENT_GROWTH];
+        sm_percent_escape(escape, plain.ptr[i]);
+        if (at < text.len && text.ptr[at] == plain.ptr[i])
+            at++;
+        else if (sm_str_starts_with_nocase(sm_str_drop(text, at), (sm_str){escape, sizeof escape}))
+            at += sizeof escape;
+        else
+            return 0;
+    }
+    return at;
+}
+
+/* A parameter may hold a URL of the site, as in "/login?next=https%3A%2F%2Fexample.com%2F". */
+static void add_mapped_query(sm_buf *out, sm_str query, prefix from, prefix to)
+{
+    while (query.len) {
+        sm_str name = sm_str_cut(&query, '=');
+        sm_buf_append(out, name.ptr, name.len + (query.ptr != NULL));
+        size_t scheme_bytes = match_escaped(query, from.scheme);
+        size_t rest_bytes = match_escaped(sm_str_drop(query, scheme_bytes), from.rest);
+        sm_str tail = sm_str_drop(query, scheme_bytes + rest_bytes);
+        if (!scheme_bytes || !rest_bytes || (tail.len && !strchr("/%&?", tail.ptr[0])))
+            continue;
+        sm_percent_set set =
+            scheme_bytes > from.scheme.len ? SM_PERCENT_USERINFO : SM_PERCENT_QUERY;
+        char *room = sm_buf_reserve(out, SM_PERCENT_GROWTH * (to.scheme.len + to.rest.len));
+        if (room)
+            out->len +=
+                (size_t)(sm_percent_encode(sm_percent_encode(room, to.scheme, set), to.rest, set) -
+                         room);
+        query = tail;
+    }
+}
+
 /* Appends the URL as the longest prefix that fits would have it. */
 static void add_mapped(sm_buf *out, sm_url_map *map, sm_str text)
 {
@@ -124,7 +165,11 @@ static void add_mapped(sm_buf *out, sm_url_map *map, sm_str text)
     sm_buf_add(out, best->to.rest);
     if (!sm_str_contains(best->to.rest, SM_STR("/")) && !sm_str_starts_with(tail, SM_STR("/")))
         sm_buf_add_char(out, '/');
-    sm_buf_add(out, tail);
+    sm_str query = tail;
+    size_t path_bytes = sm_str_cut(&query, '?').len;
+    sm_buf_add(out, sm_str_take(tail, path_bytes));
+    add_mapped_query(out, sm_str_drop(tail, path_bytes), (prefix){url.scheme, best->from.rest},
+                     best->to);
 }
 
 static uint32_t map_url(mover *self, uint32_t url)
