@@ -161,7 +161,8 @@ static sm_tidy_verdict judge_stray_end(sm_tidy *tidy, const sm_tree *tree, sm_ta
         return SM_TIDY_DOUBTED;
     if (tag == SM_TAG_FORM)
         return leave_form(tidy, tree);
-    return needed_if((traits_of(tag) & ~SM_IS_APART) && !(traits_of(tag) & SM_IS_HEADING));
+    return needed_if((traits_of(tag) & ~(SM_IS_APART | SM_IS_SHAPE)) &&
+                     !(traits_of(tag) & SM_IS_HEADING));
 }
 
 /* `closed` is the depth of the element that the tag named, and `depth` the tree's before. */

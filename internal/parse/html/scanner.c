@@ -67,7 +67,7 @@ void sm_scanner_free(sm_scanner *scanner)
 
 void sm_scanner_use_isa(sm_scanner *scanner, sm_isa isa)
 {
-    scanner->skimmer.isa = isa;
+    scanner->parser.tokenizer.isa = isa;
 }
 
 static bool is_in(const sm_scanner *scanner, uint32_t state_bits)
@@ -264,8 +264,9 @@ static void on_start_tag(void *context, sm_token *token)
 
     if (element->tag == SM_TAG_META && !scanner->encoding_is_certain)
         read_charset(scanner, element);
-    open_element(scanner, token,
-                 is_in(scanner, SM_IN_TEMPLATE) ? NULL : record_element(scanner, element));
+    capture *wanted = is_in(scanner, SM_IN_TEMPLATE) ? NULL : record_element(scanner, element);
+    if (!sm_tree_can_omit(&scanner->parser.tree, element->tag))
+        open_element(scanner, token, wanted);
 }
 
 static void on_end_tag(void *context, const sm_token *token)
@@ -273,7 +274,8 @@ static void on_end_tag(void *context, const sm_token *token)
     sm_scanner *scanner = context;
     sm_tag tag = token->element.tag;
     add_text_before(scanner, token);
-    unsigned closed = sm_tree_close(&scanner->parser.tree, token);
+    sm_tree *tree = &scanner->parser.tree;
+    unsigned closed = sm_tree_can_omit(tree, tag) ? 0 : sm_tree_close(tree, token);
     if (tag == SM_TAG_A && (closed == scanner->link.depth || scanner->link_reopens))
         end_link(scanner);
     /* These three stand for an element even when the tree has none. */

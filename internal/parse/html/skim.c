@@ -13,7 +13,6 @@ enum {
 
 void sm_skimmer_init(sm_skimmer *skimmer, sm_parser *parser)
 {
-    skimmer->isa = sm_best_isa();
     skimmer->parser = parser;
     skimmer->tags = parser->tokenizer.tags;
     for (sm_tag tag = 0; tag < SM_TAG_COUNT; tag++) {
@@ -41,7 +40,7 @@ void sm_skimmer_start(sm_skimmer *skimmer, char *text, bool stops_at_values)
 
 /* What one mask passes on to the next. */
 typedef struct carries {
-    uint64_t value_may_start;
+    uint64_t after_equals;
     bool in_tag;
     bool in_quotes;
 } carries;
@@ -54,9 +53,9 @@ SM_ALWAYS_INLINE uint64_t find_roles(sm_isa isa, const char *at, uint64_t before
 
 /*
  * The first '>' after a '<' ends the tag unless it lies in a quoted value. It is left out if it
- * may: if the last '"' before it could open a value, or any apostrophe could, or another '<' comes
- * between. That depends on nothing before the '<', so scripts and comments cannot mislead it.
- * It is also left out if the tag may have an attribute that the parser has to see.
+ * may: if the last '"' before it follows a '=', or a space or apostrophe follows any '='. So it is
+ * if another '<' comes between, or the tag may have an attribute that the parser has to see. None
+ * of this depends on what precedes the '<', so scripts and comments cannot mislead it.
  */
 SM_ALWAYS_INLINE uint64_t find_brackets(sm_isa isa, const char *at, bool stops_at_values,
                                         carries *carry)
@@ -65,13 +64,15 @@ SM_ALWAYS_INLINE uint64_t find_brackets(sm_isa isa, const char *at, bool stops_a
     uint64_t closes = sm_mask_equal(isa, at, '>');
     uint64_t quotes = sm_mask_equal(isa, at, '"');
     uint64_t equals = sm_mask_equal(isa, at, '=');
-    uint64_t before_values = equals | sm_mask_range(isa, at, 0, ' ');
-    uint64_t value_starts = before_values << 1 | carry->value_may_start;
-    carry->value_may_start = before_values >> 63;
+    uint64_t value_starts = equals << 1 | carry->after_equals;
+    carry->after_equals = equals >> 63;
 
     uint64_t doubts = equals;
-    if (!stops_at_values)
-        doubts = (sm_mask_equal(isa, at, '\'') & value_starts) | find_roles(isa, at, before_values);
+    if (!stops_at_values) {
+        uint64_t spaces = sm_mask_range(isa, at, 0, ' ');
+        doubts = ((spaces | sm_mask_equal(isa, at, '\'')) & value_starts) |
+                 find_roles(isa, at, equals | spaces);
+    }
     uint64_t brackets = opens | closes;
     closes &= sm_mask_next(opens, brackets | doubts, &carry->in_tag);
     closes &= ~sm_mask_next(quotes & value_starts, brackets | quotes, &carry->in_quotes);
@@ -165,12 +166,12 @@ SM_FOR_EACH_ISA(skim_window, skim_tags, sm_skimmer)
 
 void sm_skim(sm_skimmer *skimmer)
 {
-    const char *at = skimmer->parser->tokenizer.at;
+    const sm_tokenizer *tokenizer = &skimmer->parser->tokenizer;
     const uint16_t *next = skimmer->next;
-    while (next < skimmer->last && skimmer->window + *next < at)
+    while (next < skimmer->last && skimmer->window + *next < tokenizer->at)
         next++;
     skimmer->next = next;
     if (next >= skimmer->last)
-        next_window(skimmer->isa, skimmer);
-    skim_window(skimmer->isa, skimmer);
+        next_window(tokenizer->isa, skimmer);
+    skim_window(tokenizer->isa, skimmer);
 }

@@ -6,7 +6,6 @@
 #ifndef SM_HTML_SKIM_H
 #define SM_HTML_SKIM_H
 
-#include "base/mask.h"
 #include "parse/html/parser.h"
 
 enum {
@@ -28,7 +27,6 @@ typedef struct sm_link_tag {
 } sm_link_tag;
 
 typedef struct sm_skimmer {
-    sm_isa isa;
     sm_parser *parser;
     bool stops_at_values;  /* leaves every tag with an attribute value to the parser */
     char *text_end;        /* where the visible text goes on */

@@ -1,5 +1,6 @@
 #include "parse/html/skimmed_links.h"
 
+#include "base/utf8.h"
 #include "parse/html/visible.h"
 
 typedef struct link_reader {
@@ -59,19 +60,41 @@ SM_ALWAYS_INLINE sm_str url_of(sm_isa isa, sm_text_decoder *decoder, sm_str raw)
     return raw;
 }
 
+/* What `trimmed` marks in `raw` without the tags in it, if that is all there is to do; or absent.
+ */
+SM_ALWAYS_INLINE sm_str join_text(sm_isa isa, sm_text_decoder *decoder, const char *raw,
+                                  uint64_t trimmed)
+{
+    uint64_t joins = sm_mask_equal(isa, raw, SM_WORD_JOIN) & trimmed;
+    uint64_t spaces = sm_mask_equal(isa, raw, ' ');
+    uint64_t wide = sm_mask_range(isa, raw, 0x80, 0xFF) & trimmed;
+    uint64_t doubled = sm_mask_next(spaces & trimmed, ~joins, &(bool){false}) & spaces;
+    if (((find_unusual(isa, raw) & ~joins & ~wide) | doubled) & trimmed)
+        return SM_ABSENT;
+    sm_str text = {raw + __builtin_ctzll(trimmed), (size_t)__builtin_popcountll(trimmed)};
+    if (wide && (sm_text_needs_conversion(decoder, text) || !sm_utf8_is_valid(text)))
+        return SM_ABSENT;
+    if (!joins)
+        return text;
+    char *out = sm_arena_reserve(&decoder->arena, SM_MASK_BYTES);
+    if (!out)
+        return SM_ABSENT;
+    return sm_arena_commit(&decoder->arena,
+                           (size_t)(sm_mask_copy(isa, out, raw, trimmed & ~joins) - out));
+}
+
+/* As sm_text_collapse_visible. Most texts fit in one mask. */
 SM_ALWAYS_INLINE sm_str text_of(sm_isa isa, sm_text_decoder *decoder, sm_str raw)
 {
-    uint64_t spaces = sm_mask_equal(isa, raw.ptr, ' ');
-    uint64_t joins = sm_mask_equal(isa, raw.ptr, SM_WORD_JOIN);
-    uint64_t inked = ~(spaces | joins) & sm_mask_first(raw.len);
-    if (raw.len < SM_MASK_BYTES && inked) {
-        int first = __builtin_ctzll(inked);
-        int after = SM_MASK_BYTES - __builtin_clzll(inked);
-        uint64_t trimmed = (UINT64_C(1) << after) - (UINT64_C(1) << first);
-        if (!((find_unusual(isa, raw.ptr) | (spaces & spaces >> 1)) & trimmed))
-            return sm_str_between(raw.ptr + first, raw.ptr + after);
-    }
-    return sm_text_collapse_visible(decoder, raw, SM_MAX_LINK_TEXT);
+    uint64_t blanks = sm_mask_equal(isa, raw.ptr, ' ') | sm_mask_range(isa, raw.ptr, '\t', '\r') |
+                      sm_mask_equal(isa, raw.ptr, SM_WORD_JOIN);
+    uint64_t filled = ~blanks & sm_mask_first(raw.len);
+    sm_str text = SM_ABSENT;
+    if (raw.len <= SM_MASK_BYTES && filled)
+        text = join_text(isa, decoder, raw.ptr,
+                         UINT64_MAX >> __builtin_clzll(filled) & UINT64_MAX
+                                                                     << __builtin_ctzll(filled));
+    return text.ptr ? text : sm_text_collapse_visible(decoder, raw, SM_MAX_LINK_TEXT);
 }
 
 /* NULL if the tag has no href, or there is no room. */
@@ -123,6 +146,6 @@ SM_FOR_EACH_ISA(read_links, add_links, link_reader)
 const char *sm_add_skimmed_links(sm_findings *findings, const sm_skimmer *skimmer, size_t first)
 {
     link_reader reader = {findings, skimmer, first, NULL};
-    read_links(skimmer->isa, &reader);
+    read_links(skimmer->parser->tokenizer.isa, &reader);
     return reader.open_text;
 }

@@ -193,12 +193,29 @@ static bool is_tag_at(const char *at, const char *end, sm_str opener, sm_str nam
            ends_tag_name(at[opener.len + name.len]);
 }
 
-static const char *raw_text_end(const char *at, const char *end, sm_str name)
+typedef struct raw_search {
+    const char *at;
+    const char *end;
+    char initial; /* of the element's name, in lower case */
+} raw_search;
+
+/* Scripts are long and full of '<'. Moves up to one that may start the end tag or a "<!--". */
+SM_ALWAYS_INLINE void pass_raw_masks(sm_isa isa, raw_search *search)
 {
-    while ((at = sm_block_find(at, end, '<')) < end && !is_tag_at(at, end, SM_STR("</"), name))
-        at++;
-    return at;
+    const char *at = search->at;
+    for (; search->end - at >= SM_MASK_BYTES + 2; at += SM_MASK_BYTES) {
+        uint64_t found =
+            sm_mask_equal(isa, at, '<') & (sm_mask_letter(isa, at + 2, (uint8_t)search->initial) |
+                                           sm_mask_equal(isa, at + 2, '-'));
+        if (found) {
+            at += __builtin_ctzll(found);
+            break;
+        }
+    }
+    search->at = sm_block_find(at, search->end, '<');
 }
+
+SM_FOR_EACH_ISA(pass_raw_text, pass_raw_masks, raw_search)
 
 /*
  * `at` follows a "<!--" in a script. Returns the end tag or the '>' of the "-->", whichever comes
@@ -223,33 +240,28 @@ static const char *script_escape_end(const char *at, const char *end, sm_str nam
     return at;
 }
 
-static const char *script_end(const char *at, const char *end, sm_str name)
-{
-    const sm_str escape = SM_STR("<!--");
-    while ((at = sm_block_find(at, end, '<')) < end && !is_tag_at(at, end, SM_STR("</"), name)) {
-        if (sm_str_starts_with(sm_str_between(at, end), escape))
-            at = script_escape_end(at + escape.len, end, name);
-        else
-            at++;
-    }
-    return at;
-}
-
 sm_str sm_tokenizer_raw_text(sm_tokenizer *tokenizer, sm_tag tag, sm_str name)
 {
+    const sm_str escape = SM_STR("<!--");
     const char *text = tokenizer->at;
-    if (tag == SM_TAG_PLAINTEXT)
-        tokenizer->at = tokenizer->end;
-    else if (tag == SM_TAG_SCRIPT)
-        tokenizer->at = script_end(text, tokenizer->end, name);
-    else
-        tokenizer->at = raw_text_end(text, tokenizer->end, name);
-    return sm_str_between(text, tokenizer->at);
+    const char *end = tokenizer->end;
+    raw_search search = {tag == SM_TAG_PLAINTEXT ? end : text, end, sm_to_lower(name.ptr[0])};
+    for (;;) {
+        pass_raw_text(tokenizer->isa, &search);
+        if (search.at == end || is_tag_at(search.at, end, SM_STR("</"), name))
+            break;
+        if (tag == SM_TAG_SCRIPT && sm_str_starts_with(sm_str_between(search.at, end), escape))
+            search.at = script_escape_end(search.at + escape.len, end, name);
+        else
+            search.at++;
+    }
+    tokenizer->at = search.at;
+    return sm_str_between(text, search.at);
 }
 
 void sm_tokenizer_init(sm_tokenizer *tokenizer)
 {
-    *tokenizer = (sm_tokenizer){0};
+    *tokenizer = (sm_tokenizer){.isa = sm_best_isa()};
     sm_name_index_init(&tokenizer->tags, sm_tag_names, SM_TAG_COUNT);
     sm_name_index_init(&tokenizer->attributes, sm_attribute_names, SM_ATTR_COUNT);
 }

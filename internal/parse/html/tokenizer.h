@@ -5,6 +5,7 @@
 #ifndef SM_HTML_TOKENIZER_H
 #define SM_HTML_TOKENIZER_H
 
+#include "base/mask.h"
 #include "parse/html/names.h"
 
 typedef enum sm_token_kind {
@@ -30,6 +31,7 @@ typedef struct sm_tokenizer {
     const char *end;
     bool allows_cdata; /* the caller's to set: true in SVG, MathML and XHTML */
 
+    sm_isa isa;
     sm_name_index tags;
     sm_name_index attributes;
 } sm_tokenizer;

@@ -12,6 +12,7 @@ enum {
     ADMITS_MOST = 1 << 10,      /* MathML text integration points */
     ADMITS_SVG = 2 << 10,       /* annotation-xml */
     ADMITS_BREAKOUTS = 3 << 10, /* the rest of SVG and MathML */
+    PLAIN_SVG = SM_NS_SVG << SM_STATE_SPACE_SHIFT | ADMITS_BREAKOUTS,
 
     /* The kinds of element at which the standard's searches of the stack stop. */
     SCOPE = 1 << 12,
@@ -24,10 +25,10 @@ enum {
 
     /* Inherited: a start tag of the same kind would find an element to close. */
     IN_PARAGRAPH = 1 << 19,
-    IN_ITEM = 1 << 20, /* li, dd or dt */
-    IN_LINK = 1 << 21,
+    IN_ITEM = 1 << 20,    /* li, dd or dt */
+    IN_CONTROL = 1 << 21, /* a or button */
 
-    INHERITED = IN_PARAGRAPH | IN_ITEM | IN_LINK | -SM_IN_TEMPLATE,
+    INHERITED = IN_PARAGRAPH | IN_ITEM | IN_CONTROL | -SM_IN_TEMPLATE,
     SPECIAL_TRAITS = SM_IS_BLOCK | SM_IS_SPECIAL | SM_IS_SCOPE | SM_IS_TABLE_PART,
 };
 
@@ -47,7 +48,7 @@ static sm_tree_effect effect_of(sm_tag tag, unsigned traits)
     set |= tag == SM_TAG_BUTTON ? BUTTON : 0;
     uint32_t ended = (set & (SCOPE | BUTTON) ? IN_PARAGRAPH : 0) | (set & ITEM_SCOPE ? IN_ITEM : 0);
     set |= tag == SM_TAG_P ? IN_PARAGRAPH : 0;
-    set |= tag == SM_TAG_A ? IN_LINK : 0;
+    set |= tag == SM_TAG_A || tag == SM_TAG_BUTTON ? IN_CONTROL : 0;
     set |= is_item(tag) ? IN_ITEM : 0;
     set |= tag == SM_TAG_ARTICLE || tag == SM_TAG_SECTION || tag == SM_TAG_MAIN ? SM_IN_SECTION : 0;
     set |= tag == SM_TAG_NOSCRIPT ? SM_IN_NOSCRIPT : 0;
@@ -152,7 +153,7 @@ static bool prepare_for_html(sm_tree *tree, sm_tag tag)
     if (traits & SM_IS_TABLE_PART)
         return prepare_in_table(tree, tag);
 
-    if (tag == SM_TAG_A && (sm_tree_state(tree) & IN_LINK))
+    if (tag == SM_TAG_A && (sm_tree_state(tree) & IN_CONTROL))
         close_formatting(tree, tag);
     else if (tag == SM_TAG_BUTTON || tag == SM_TAG_TABLE) /* tables nest only through cells */
         close_at(tree, find(tree, tag, SCOPE));
@@ -165,25 +166,35 @@ static bool prepare_for_html(sm_tree *tree, sm_tag tag)
     return true;
 }
 
+bool sm_tree_can_omit(const sm_tree *tree, sm_tag tag)
+{
+    return (sm_tag_names[tag].traits & SM_IS_SHAPE) &&
+           (sm_tree_state(tree) & (SM_STATE_SPACE | ADMITS)) == PLAIN_SVG;
+}
+
 bool sm_tree_find_shortcut(const sm_tree *tree, sm_tag tag, bool is_end, sm_tree_shortcut *out)
 {
     unsigned traits = sm_tag_names[tag].traits;
+    if (traits & SM_IS_SHAPE) {
+        *out = (sm_tree_shortcut){.mask = SM_STATE_SPACE | ADMITS, .want = PLAIN_SVG};
+        return true;
+    }
     if (is_end) {
         *out = (sm_tree_shortcut){.mask = HTML_TAG | SM_STATE_WATCHED, .want = tag, .step = -1};
+        out->want |= tag == SM_TAG_SVG ? SM_NS_SVG << SM_STATE_SPACE_SHIFT : 0;
         return tag != SM_TAG_OTHER;
     }
     *out = (sm_tree_shortcut){SM_STATE_SPACE, 0, tree->effects[tag], !(traits & SM_IS_EMPTY)};
     out->mask |= traits & SM_IS_BLOCK ? IN_PARAGRAPH : 0;
     out->mask |= traits & SM_IS_HEADING ? HEADING : 0;
     out->mask |= is_item(tag) ? IN_ITEM : 0;
-    out->mask |= tag == SM_TAG_A ? IN_LINK : 0;
+    out->mask |= tag == SM_TAG_A || tag == SM_TAG_BUTTON ? IN_CONTROL : 0;
     if (traits & SM_IS_TABLE_PART) {
         out->mask = HTML_TAG;
         out->want = is_cell(tag) ? SM_TAG_TR : tag == SM_TAG_TR ? SM_TAG_TBODY : SM_TAG_TABLE;
     }
-    return tag != SM_TAG_OTHER && tag != SM_TAG_BUTTON && tag != SM_TAG_TABLE &&
-           tag != SM_TAG_TEMPLATE && tag != SM_TAG_SVG && tag != SM_TAG_MATH &&
-           !(traits & SM_IS_RAW);
+    return tag != SM_TAG_OTHER && tag != SM_TAG_TABLE && tag != SM_TAG_TEMPLATE &&
+           tag != SM_TAG_SVG && tag != SM_TAG_MATH && !(traits & SM_IS_RAW);
 }
 
 static bool is_admitted(const sm_tree *tree, sm_tag tag)
@@ -253,7 +264,7 @@ static sm_tree_effect effect_of_foreign(const sm_element *element)
     uint32_t admits = admitted_by_foreign(element);
     sm_tree_effect effect = effect_of(SM_TAG_OTHER, admits == ADMITS_BREAKOUTS ? 0 : SM_IS_SCOPE);
     effect.set |= tag | element->space << SM_STATE_SPACE_SHIFT | admits;
-    effect.set |= tag == SM_TAG_A ? IN_LINK : 0;
+    effect.set |= tag == SM_TAG_A ? IN_CONTROL : 0;
     effect.set |= tag == SM_TAG_SCRIPT || tag == SM_TAG_STYLE ? SM_IN_CODE : 0;
     effect.set |= tag == SM_TAG_TITLE || tag == SM_TAG_DESC ? SM_IN_TOOLTIP : 0;
     return effect;

@@ -75,6 +75,12 @@ void sm_tree_open(sm_tree *tree, sm_str name, const sm_element *element);
 /* Handles an end tag. Returns the depth of the element it named, or 0 if it was ignored. */
 unsigned sm_tree_close(sm_tree *tree, const sm_token *token);
 
+/*
+ * Whether a start or end tag is of an SVG shape or group. Icons have many, and in well-formed SVG
+ * they change nothing for what follows, so their shortcut leaves them out of the tree.
+ */
+bool sm_tree_can_omit(const sm_tree *tree, sm_tag tag);
+
 /* False if the tag has none. Shortcuts hold up to SM_TREE_FULL_DEPTH. */
 bool sm_tree_find_shortcut(const sm_tree *tree, sm_tag tag, bool is_end, sm_tree_shortcut *out);
 
