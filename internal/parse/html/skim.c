@@ -156,6 +156,8 @@ SM_ALWAYS_INLINE void skim_tags(sm_isa isa, sm_skimmer *skimmer)
         link_tag += rule->is_link;
     }
     skimmer->parser->tokenizer.at = at;
+    if (next < skimmer->last && window[next[1]] == '>')
+        skimmer->parser->tokenizer.known_tag_end = window + next[1];
     tree->depth = (unsigned)(state - tree->states);
     skimmer->next = next;
     skimmer->text_end = out;

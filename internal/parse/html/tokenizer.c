@@ -79,6 +79,13 @@ bool sm_tokenizer_attribute(sm_str *rest, sm_str *name, sm_str *value)
     return found;
 }
 
+/* Whether any attribute means something only on this element. */
+static bool has_own_attributes(sm_tag tag)
+{
+    return (sm_tag_names[tag].traits & (SM_IS_SOUGHT | SM_IS_RAW)) || tag == SM_TAG_USE ||
+           tag == SM_TAG_FONT || tag == SM_TAG_ANNOTATION_XML;
+}
+
 /* `at` is the first letter of the name. A tag that the source ends in is dropped. */
 static void read_tag(sm_tokenizer *tokenizer, const char *at, sm_token *token)
 {
@@ -87,6 +94,10 @@ static void read_tag(sm_tokenizer *tokenizer, const char *at, sm_token *token)
     token->element.tag = sm_name_find(&tokenizer->tags, token->name, end);
     token->element.present = 0;
     at += token->name.len;
+
+    if (tokenizer->known_tag_end >= at && tokenizer->known_tag_end[-1] != '/' &&
+        !has_own_attributes(token->element.tag))
+        at = tokenizer->known_tag_end;
 
     const char *attributes_end = at;
     sm_str name;
@@ -182,6 +193,7 @@ void sm_tokenizer_start(sm_tokenizer *tokenizer, sm_str source)
     tokenizer->at = source.ptr ? source.ptr : "";
     tokenizer->end = tokenizer->at + source.len;
     tokenizer->allows_cdata = false;
+    tokenizer->known_tag_end = tokenizer->at;
 }
 
 /* Whether `opener`, `name` and a byte that ends a name stand at `at`. */

@@ -30,6 +30,9 @@ typedef struct sm_tokenizer {
     const char *at;
     const char *end;
     bool allows_cdata; /* the caller's to set: true in SVG, MathML and XHTML */
+    /* The caller may set this to the '>' of the next tag, if it has no role or other attribute that
+     * counts on every element. Attributes that then cannot matter are not read. */
+    const char *known_tag_end;
 
     sm_isa isa;
     sm_name_index tags;
