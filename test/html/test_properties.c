@@ -79,6 +79,7 @@ static void add_random_piece(sm_buf *html, unsigned short seed[3])
         "\">",
         "<svg>",
         "</svg>",
+        "<p class=\"c\">",
         "<path d=\"0\"/>",
         "<g>",
         "\xC3",

@@ -67,12 +67,12 @@ SM_ALWAYS_INLINE uint64_t find_brackets(sm_isa isa, const char *at, bool stops_a
     uint64_t value_starts = equals << 1 | carry->after_equals;
     carry->after_equals = equals >> 63;
 
-    uint64_t doubts = equals;
-    if (!stops_at_values) {
-        uint64_t spaces = sm_mask_range(isa, at, 0, ' ');
-        doubts = ((spaces | sm_mask_equal(isa, at, '\'')) & value_starts) |
-                 find_roles(isa, at, equals | spaces);
-    }
+    uint64_t spaces = sm_mask_range(isa, at, 0, ' ');
+    uint64_t doubts = (spaces | sm_mask_equal(isa, at, '\'')) & value_starts;
+    if (stops_at_values) /* of the names in names.c, only "as" ends as "class" does */
+        doubts |= equals & ~(sm_mask_equal(isa, at, 's') << 1);
+    else
+        doubts |= find_roles(isa, at, equals | spaces);
     uint64_t brackets = opens | closes;
     closes &= sm_mask_next(opens, brackets | doubts, &carry->in_tag);
     closes &= ~sm_mask_next(quotes & value_starts, brackets | quotes, &carry->in_quotes);

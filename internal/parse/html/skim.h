@@ -28,7 +28,7 @@ typedef struct sm_link_tag {
 
 typedef struct sm_skimmer {
     sm_parser *parser;
-    bool stops_at_values;  /* leaves every tag with an attribute value to the parser */
+    bool stops_at_values;  /* leaves a tag with any value but a class to the parser */
     char *text_end;        /* where the visible text goes on */
     size_t link_tag_count; /* of the last sm_skim */
 
