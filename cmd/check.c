@@ -25,6 +25,9 @@ static const sm_option check_rows[] = {
      .flags = SM_OPTION_COMMON, .help = "The URL or path at which the folder will be served"},
     {"map", .arg = "FROM=TO", .kind = SM_OPTION_LIST, .offset = FIELD(maps),
      .flags = SM_OPTION_COMMON, .help = "Check links to the URL FROM against its preview at TO"},
+    {"redirects", .arg = "FILE", .kind = SM_OPTION_TEXT, .offset = FIELD(redirects),
+     .flags = SM_OPTION_COMMON | SM_OPTION_PATH,
+     .help = "Verify a table of old and new URLs, in place of the site's links"},
     {"accept", .arg = "STATUSES", .kind = SM_OPTION_LIST, .offset = FIELD(accept),
      .flags = SM_OPTION_COMMON, .help = "Count these as fine, such as 403,500-599"},
     {"baseline", .arg = "FILE", .kind = SM_OPTION_LINES, .offset = FIELD(baseline),
@@ -45,6 +48,8 @@ static const sm_option_group check_options = SM_OPTION_GROUP("Checking", check_r
 
 static void say_totals(const cli_call *call, const sm_check_result *result)
 {
+    bool is_table = result->redirect_count && !result->why_incomplete;
+    uint64_t count = is_table ? result->redirect_count : result->checked;
     sm_buf rest = {0};
     if (result->counts[SM_PROBLEM_KNOWN])
         sm_buf_printf(&rest, ", %s known from the baseline",
@@ -54,9 +59,9 @@ static void say_totals(const cli_call *call, const sm_check_result *result)
                       result->why_incomplete ? "unchecked"
                                              : "out by --offline, --depth or a filter");
     size_t broken = result->counts[SM_PROBLEM_BROKEN];
-    cli_say(call, SM_LEVEL_NOTICE, "%s URL%s checked%s: %s broken, %s unverified%s",
-            cli_count(result->checked).text, cli_plural(result->checked),
-            result->why_incomplete ? ", which is not the whole site" : "",
+    cli_say(call, SM_LEVEL_NOTICE, "%s%s %s%s checked: %s broken, %s unverified%s",
+            result->why_incomplete ? "Only " : "", cli_count(count).text, is_table ? "row" : "URL",
+            cli_plural(count),
             broken || !result->why_incomplete ? cli_count(broken).text : "none of them",
             cli_count(result->counts[SM_PROBLEM_UNVERIFIED]).text, sm_buf_text(&rest));
     sm_buf_deinit(&rest);
@@ -121,7 +126,8 @@ const cli_command cli_check_command = {
                    "What could not be verified is listed too, and does not count.",
     .examples = "sitemapper check example.com\n"
                 "sitemapper check public --base-url https://example.com/docs/ --fragments\n"
-                "sitemapper check public --offline --baseline known-links.txt -o links.xml\n",
+                "sitemapper check public --offline --baseline known-links.txt -o links.xml\n"
+                "sitemapper check --redirects moves.csv -o results.csv\n",
     .groups = {{&check_options, 0}, {&reach_options, CLI_CONFIG}, CLI_ENGINE_GROUPS},
     .seldom_used = &sm_folder_options,
     .extensions = ".json .csv .xml",

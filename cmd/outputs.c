@@ -150,8 +150,7 @@ static bool is_checked_file(const sm_config *config, const char *path)
     if (!path || !realpath(path, file))
         return false;
     sm_str name = sm_str_of(sm_path_name(file));
-    bool is_read = sm_mount_html_type(name).ptr || sm_has_extension(file, ".css") ||
-                   sm_str_equal(name, SM_STR("robots.txt")) ||
+    bool is_read = sm_mount_type_of(name).ptr || sm_str_equal(name, SM_STR("robots.txt")) ||
                    sm_str_starts_with(name, SM_STR("sitemap."));
     for (size_t i = 0; is_read && i < config->mounts.count; i++) {
         const char *folder = strchr(config->mounts.items[i], ' ');

@@ -18,6 +18,8 @@ typedef struct sm_check_options {
     sm_list maps;      /* "FROM=TO": links under FROM are checked under TO */
     sm_list accept;    /* statuses that are fine: "403", "500-599", or several with commas */
     sm_list baseline;  /* broken targets that are known, as the format "baseline" lists them */
+    const char
+        *redirects; /* a file of old and new URLs, whose rows are verified in place of links */
 
     const char *output; /* for the report; NULL writes none, and "-" is standard output */
     const char *format; /* NULL goes by the output's extension, else means text */
@@ -49,17 +51,44 @@ typedef struct sm_place {
     uint32_t line; /* 0 in a header or a sitemap */
 } sm_place;
 
+/* Of several that apply to a row, the first counts. */
+typedef enum sm_redirect_verdict {
+    SM_REDIRECT_BROKEN, /* it ends in an error or a loop */
+    SM_REDIRECT_UNVERIFIED,
+    SM_REDIRECT_WRONG_TARGET,
+    SM_REDIRECT_TEMPORARY,
+    SM_REDIRECT_CHAIN,
+    SM_REDIRECT_NOT_INDEXABLE,
+    SM_REDIRECT_OK,
+} sm_redirect_verdict;
+
+/* One row of a table of redirects. One with a fault is among the problems too. */
+typedef struct sm_redirect_row {
+    uint32_t line;
+    sm_str url;
+    sm_str expected; /* a URL, "404", "410", or absent if any page will do */
+    sm_str end;      /* absent if the URL was not requested */
+    int status;      /* of the end */
+    int hops;
+    sm_redirect_verdict verdict;
+    sm_str reason;
+} sm_redirect_row;
+
 typedef struct sm_check_result {
     const sm_problem *problems; /* by kind, then URL; their places by page, then line */
     size_t problem_count;
     size_t counts[SM_PROBLEM_KIND_COUNT];
-    uint64_t checked;   /* URLs with a record */
-    uint64_t unchecked; /* targets that the settings or an early end left out */
-    sm_ending ending;   /* of the crawl */
+    uint64_t checked;           /* URLs with a record */
+    uint64_t unchecked;         /* targets that the settings or an early end left out */
+    sm_ending ending;           /* of the crawl */
     const char *why_incomplete; /* a clause; unless it is NULL, more may be broken */
-    const sm_str *notes; /* sentences on what the check missed, and the option that helps */
+    const sm_str *notes;        /* sentences on what the check missed, and the option that helps */
     size_t note_count;
+    const sm_redirect_row *redirects;
+    size_t redirect_count;
 } sm_check_result;
+
+SM_API const char *sm_redirect_verdict_name(sm_redirect_verdict verdict);
 
 /* The names of the formats, then NULL. */
 SM_API const char *sm_check_format_name(size_t index);

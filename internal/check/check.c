@@ -63,7 +63,7 @@ static sm_status add_link(sm_check *check, const sm_pending_link *link, sm_error
 {
     if (sm_url_results_has_failed(&check->verifier.results))
         return sm_fail_memory(error);
-    if (sm_verifier_knows_fine(&check->verifier, link))
+    if (check->config->redirect_rows.count || sm_verifier_knows_fine(&check->verifier, link))
         return SM_OK;
     return sm_pending_add(&check->pending, link, error);
 }

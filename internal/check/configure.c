@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 
 #include "base/error.h"
+#include "check/redirect_table.h"
 #include "config/storage.h"
 #include "net/mount/mount.h"
 #include "sitemapper/check.h"
@@ -90,7 +91,7 @@ static sm_status add_start(setup *self, const char *operand, sm_list *starts, sm
     bool exists = stat(operand, &facts) == 0;
     if (exists && S_ISDIR(facts.st_mode))
         return mount_folder(self, operand, starts, error);
-    if (exists && (looks_like_path(operand) || sm_mount_html_type(sm_str_of(operand)).ptr))
+    if (exists && (looks_like_path(operand) || sm_mount_type_of(sm_str_of(operand)).ptr))
         return sm_fail(error, SM_ERR_USAGE, "%s is a file; name the folder of the site", operand);
     if (looks_like_path(operand))
         return sm_fail(error, SM_ERR_USAGE,
@@ -177,6 +178,8 @@ sm_status sm_check_configure(sm_config *config, const sm_check_options *options,
     setup self = {.config = config, .options = options};
     if (status == SM_OK)
         status = mount_folders(&self, error);
+    if (status == SM_OK && options->redirects)
+        status = sm_redirect_table_read(config, options->redirects, error);
     for (size_t i = 0; status == SM_OK && i < options->maps.count; i++)
         status = add_map(&self, options->maps.items[i], error);
     sm_arena_deinit(&self.arena);

@@ -37,8 +37,29 @@ static void add_row(sm_buf *buf, const sm_problem *problem, const sm_place *plac
     sm_buf_add_text(buf, problem->kind == SM_PROBLEM_KNOWN ? "true\n" : "false\n");
 }
 
+static void write_redirects_csv(sm_check_report *report)
+{
+    sm_buf *buf = report->buf;
+    sm_buf_add_text(buf, "line,url,expected,end,status,hops,verdict,reason\n");
+    for (size_t i = 0; i < report->result->redirect_count && sm_check_report_drain(report); i++) {
+        const sm_redirect_row *row = &report->result->redirects[i];
+        add_number_cell(buf, row->line);
+        add_cell(buf, row->url);
+        add_cell(buf, row->expected);
+        add_cell(buf, row->end);
+        add_number_cell(buf, (uint64_t)row->status);
+        sm_buf_printf(buf, "%d,%s,", row->hops, sm_redirect_verdict_name(row->verdict));
+        sm_csv_add_field(buf, row->reason);
+        sm_buf_add_char(buf, '\n');
+    }
+}
+
 static void write_csv(sm_check_report *report)
 {
+    if (report->result->redirect_count) {
+        write_redirects_csv(report);
+        return;
+    }
     sm_buf_add_text(report->buf,
                     "url,verdict,status,reason,redirect,foundOn,file,line,text,known\n");
     for (size_t i = 0; i < report->result->problem_count && sm_check_report_drain(report); i++) {

@@ -56,6 +56,25 @@ static void add_problems(sm_check_report *report, const char *key, size_t first,
     sm_buf_add_char(buf, ']');
 }
 
+static void add_redirects(sm_check_report *report)
+{
+    sm_buf *buf = report->buf;
+    sm_buf_add_text(buf, ",\n \"redirects\":[");
+    for (size_t i = 0; i < report->result->redirect_count && sm_check_report_drain(report); i++) {
+        const sm_redirect_row *row = &report->result->redirects[i];
+        add_number(buf, i ? ",\n  {\"line\":" : "\n  {\"line\":", row->line);
+        add_text(buf, ",\"url\":", row->url);
+        add_text(buf, ",\"expected\":", row->expected);
+        add_text(buf, ",\"end\":", row->end);
+        add_number(buf, ",\"status\":", (uint64_t)row->status);
+        sm_buf_printf(buf, ",\"hops\":%d,\"verdict\":\"%s\"", row->hops,
+                      sm_redirect_verdict_name(row->verdict));
+        add_text(buf, ",\"reason\":", row->reason);
+        sm_buf_add_char(buf, '}');
+    }
+    sm_buf_add_char(buf, ']');
+}
+
 void sm_check_write_json(sm_check_report *report)
 {
     const sm_check_result *result = report->result;
@@ -70,5 +89,7 @@ void sm_check_write_json(sm_check_report *report)
     size_t first_known = result->problem_count - result->counts[SM_PROBLEM_KNOWN];
     add_problems(report, "problems", 0, first_known);
     add_problems(report, "known", first_known, result->problem_count);
+    if (result->redirect_count)
+        add_redirects(report);
     sm_buf_add_text(report->buf, "}\n");
 }

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "base/error.h"
+#include "check/redirect_table.h"
 #include "check/state.h"
 
 typedef struct numbered_place {
@@ -55,7 +56,7 @@ static void examine_home(sm_check *check)
         end = start;
     check->baseline.home_sites[0] = sm_url_site(&start);
     check->baseline.home_sites[1] = sm_url_site(&end);
-    if (!check->result.why_incomplete)
+    if (!check->result.why_incomplete && !check->config->redirect_rows.count)
         sm_check_advise(check, &end);
 }
 
@@ -70,20 +71,37 @@ static void note_bad_rules(sm_check *check)
     }
 }
 
-static void add_problem(sm_check *check, sm_str url, uint32_t target, const sm_link_result *outcome)
+/* The number of the link's problem, which is added if it is new; SM_NOT_INTERNED if it has none. */
+static uint32_t problem_for(grouping *self, sm_str url, const sm_link_result *outcome)
 {
+    sm_check *check = self->check;
+    if (outcome->verdict == SM_IS_FINE || outcome->end == SM_NO_URL)
+        return SM_NOT_INTERNED;
+    sm_url_result *end = sm_url_results_get(&check->verifier.results, outcome->end);
+    if (outcome->verdict == SM_IS_UNCHECKED) {
+        check->result.unchecked += !end->is_counted_unchecked;
+        end->is_counted_unchecked = true;
+    }
+    if (outcome->verdict == SM_IS_UNCHECKED || sm_verifier_ignores(&check->verifier, url))
+        return SM_NOT_INTERNED;
+    uint32_t next = self->targets.count;
+    uint32_t number = sm_interner_add(&self->targets, url);
+    if (number != next)
+        return number;
+
     sm_problem problem = {
         .url = sm_arena_copy(&check->arena, url),
         .kind = SM_PROBLEM_UNVERIFIED,
-        .status = sm_url_results_get(&check->verifier.results, outcome->end)->status,
+        .status = end->status,
         .reason = outcome->reason,
-        .redirect = outcome->end == target ? SM_ABSENT : url_text(check, outcome->end),
+        .redirect = outcome->hops ? url_text(check, outcome->end) : SM_ABSENT,
     };
     if (outcome->verdict == SM_IS_BROKEN)
         problem.kind =
             sm_baseline_has(&check->baseline, url) ? SM_PROBLEM_KNOWN : SM_PROBLEM_BROKEN;
     sm_buf_append(&check->problems, &problem, sizeof problem);
     check->result.counts[problem.kind]++;
+    return number;
 }
 
 static sm_str problem_url(grouping *self, const sm_pending_link *link,
@@ -133,25 +151,32 @@ static void add_place(grouping *self, const sm_pending_link *link, uint32_t prob
 static void add_link(void *context, const sm_pending_link *link)
 {
     grouping *self = context;
-    sm_check *check = self->check;
-    sm_link_result outcome = sm_verify_link(&check->verifier, link);
-    if (outcome.verdict == SM_IS_UNCHECKED) {
-        sm_url_result *result = sm_url_results_get(&check->verifier.results, outcome.end);
-        check->result.unchecked += !result->is_counted_unchecked;
-        result->is_counted_unchecked = true;
-    }
-    if (outcome.verdict == SM_IS_FINE || outcome.verdict == SM_IS_UNCHECKED)
-        return;
-    sm_str url = problem_url(self, link, &outcome);
-    if (sm_verifier_ignores(&check->verifier, url))
-        return;
-
-    uint32_t next = self->targets.count;
-    uint32_t problem = sm_interner_add(&self->targets, url);
-    if (problem == next)
-        add_problem(check, url, link->target, &outcome);
-    if (link->page != SM_NO_URL)
+    sm_link_result outcome = sm_verify_link(&self->check->verifier, link);
+    uint32_t problem = problem_for(self, problem_url(self, link, &outcome), &outcome);
+    if (problem != SM_NOT_INTERNED && link->page != SM_NO_URL)
         add_place(self, link, problem);
+}
+
+static void add_redirect_rows(grouping *self)
+{
+    sm_check *check = self->check;
+    sm_list items = check->config->redirect_rows;
+    sm_redirect_row *rows = sm_arena_alloc(&check->arena, items.count, sizeof *rows);
+    const char *file = check->options->redirects ? check->options->redirects : "--redirects";
+    size_t verified = 0;
+    for (size_t i = 0; rows && i < items.count; i++) {
+        sm_link_result outcome =
+            sm_verify_redirect_row(&check->verifier, items.items[i], &check->arena, &rows[i]);
+        numbered_place place = {{file, file, "", rows[i].line},
+                                problem_for(self, rows[i].url, &outcome)};
+        if (place.problem != SM_NOT_INTERNED)
+            sm_buf_append(&check->places, &place, sizeof place);
+        verified += rows[i].verdict != SM_REDIRECT_UNVERIFIED;
+    }
+    check->result.redirects = rows;
+    check->result.redirect_count = items.count;
+    if (!verified && !check->result.why_incomplete)
+        check->result.why_incomplete = "no row could be verified";
 }
 
 static int compare_places(const void *a, const void *b)
@@ -211,6 +236,8 @@ sm_status sm_check_find_problems(sm_check *check, sm_error *error)
     sm_status status = sm_baseline_load(&check->baseline, check->options->baseline)
                            ? sm_pending_read(&check->pending, add_link, &self, error)
                            : sm_fail_memory(error);
+    if (status == SM_OK && check->config->redirect_rows.count)
+        add_redirect_rows(&self);
     if (status == SM_OK && has_failed(&self))
         status = sm_fail_memory(error);
     if (status == SM_OK && self.targets.count) {

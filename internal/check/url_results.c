@@ -55,14 +55,14 @@ static bool is_html(const sm_page *page)
 
 /*
  * A script that sets no Content-Type sends images, scripts and feeds as HTML, and they work. A
- * stored record has no body, so its title has to do.
+ * stored record has no body, so its title or h1 has to do.
  */
 static bool is_page(const sm_page *page)
 {
     if (!is_html(page) || page->status == 204)
         return false;
     if (!page->body.ptr)
-        return page->title.ptr || !page->content_hash.ptr;
+        return page->title.ptr || page->h1.ptr;
     sm_str start = sm_str_take(page->body, SM_SNIFFED_BYTES);
     if (sm_page_sniffs_as_html(start))
         return true;
@@ -73,6 +73,8 @@ static bool is_page(const sm_page *page)
 
 static sm_str next_url(const sm_page *page)
 {
+    if (page->refresh.ptr)
+        return page->refresh;
     for (size_t i = 0; i < page->reference_count; i++) {
         if (page->references[i].is_refresh)
             return page->references[i].url;
@@ -95,7 +97,16 @@ uint32_t sm_url_results_add_page(sm_url_results *results, const sm_page *page, b
         .is_page = is_page(page),
         .is_crawled = page->link_count > 0,
         .is_indexable = page->indexable,
+        .refreshes_at_once = page->refresh.ptr != NULL,
     };
+    for (size_t i = 0; i < page->warning_count && !page->error_kind.ptr; i++) {
+        sm_str kind = page->warnings[i].kind;
+        /* Either leaves links and anchors unread, as a body past the limit does. */
+        if (sm_str_equal(kind, SM_STR("too_large")) || sm_str_equal(kind, SM_STR("decode"))) {
+            result.error_kind = sm_interner_add(&results->texts, SM_STR("too_large"));
+            result.error_message = sm_interner_add(&results->texts, page->warnings[i].message);
+        }
+    }
     if (with_anchors && page->anchor_count)
         add_anchors(results, page, &result);
     uint32_t number = sm_url_table_add(&results->urls, page->url);

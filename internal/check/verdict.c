@@ -237,19 +237,23 @@ static bool is_hidden_email(const sm_verifier *self, uint32_t number)
 sm_link_result sm_verify_link(sm_verifier *self, const sm_pending_link *link)
 {
     uint32_t target = link->target;
-    sm_str fragment = link->fragment;
     const sm_url_results *results = &self->results;
     const sm_url_result *result = sm_url_results_get(results, target);
     uint32_t end = target;
     int hops = 0;
+    int temporary_status = 0;
+    sm_str last_fragment = SM_ABSENT;
     for (; is_followed_redirect(result) && hops <= SM_MAX_REDIRECT_HOPS; hops++) {
-        /* As in a browser, a redirect keeps the link's fragment unless it has one of its own. */
-        if (fragment.ptr && result->redirect_fragment != SM_NOT_INTERNED)
-            fragment = sm_interner_text(&results->texts, result->redirect_fragment);
+        if (result->redirect_fragment != SM_NOT_INTERNED)
+            last_fragment = sm_interner_text(&results->texts, result->redirect_fragment);
+        if (!temporary_status && result->status != 301 && result->status != 308)
+            temporary_status = result->status;
         end = result->redirect;
         result = sm_url_results_get(results, end);
     }
 
+    /* As in a browser, a redirect keeps the link's fragment unless it has one of its own. */
+    sm_str fragment = link->fragment.ptr && last_fragment.ptr ? last_fragment : link->fragment;
     sm_link_result outcome;
     if (is_hidden_email(self, target))
         outcome = verdict_of(SM_IS_FINE, NULL);
@@ -261,5 +265,7 @@ sm_link_result sm_verify_link(sm_verifier *self, const sm_pending_link *link)
         outcome = verify_final_url(self, end, link, fragment);
     outcome.end = end;
     outcome.hops = hops;
+    outcome.temporary_status = temporary_status;
+    outcome.fragment = last_fragment;
     return outcome;
 }

@@ -19,7 +19,9 @@ typedef struct sm_link_result {
     sm_link_verdict verdict;
     sm_str reason;
     int hops;
-    uint32_t end; /* the URL where the redirects end */
+    int temporary_status; /* of the first redirect that is not permanent, or 0 */
+    sm_str fragment;      /* of the last redirect that has one */
+    uint32_t end;         /* the URL where the redirects end */
     bool is_about_fragment;
 } sm_link_result;
 

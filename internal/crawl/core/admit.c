@@ -124,22 +124,47 @@ static void admit_link(sm_worker *worker, const sm_page *page, const sm_link *li
     admit_unmet(worker, &entry, hash);
 }
 
-static void admit_asset(sm_worker *worker, const sm_page *page, sm_str asset)
+static void admit_asset(sm_worker *worker, const sm_page *page, sm_str asset, sm_resource expects)
 {
     uint64_t hash = sm_hash(asset);
     sm_url url;
     if (was_met(worker->crawl, hash) || !sm_url_split(asset, &url))
         return;
     bool internal = sm_scope_is_internal(worker->scope, &url);
-    sm_entry entry = {.url = asset, .found_on = page->url, .depth = page->depth + 1};
+    sm_entry entry = {
+        .url = asset, .found_on = page->url, .depth = page->depth + 1, .expects = expects};
     if (kind_for(worker->crawl->config, internal ? SM_LINK_INTERNAL_FILE : SM_LINK_EXTERNAL_FILE,
                  &entry.kind))
         admit_unmet(worker, &entry, hash);
 }
 
+/* The assets are in the order of their references, where the page has those. */
+static void admit_assets(sm_worker *worker, const sm_page *page)
+{
+    for (size_t i = 0, place = 0; i < page->asset_count; i++) {
+        while (place < page->reference_count &&
+               !sm_str_equal(page->references[place].url, page->assets[i]))
+            place++;
+        admit_asset(worker, page, page->assets[i],
+                    place < page->reference_count ? page->references[place].expects
+                                                  : SM_RESOURCE_ANY);
+    }
+}
+
+/* All that a table of redirects follows, since it counts as a redirect. */
+static void admit_refresh(sm_worker *worker, const sm_page *page)
+{
+    if (page->refresh.ptr)
+        admit_asset(worker, page, page->refresh, SM_RESOURCE_ANY);
+}
+
 void sm_admit_links(sm_worker *worker, const sm_page *page, const uint64_t *hashes)
 {
     const sm_crawl *crawl = worker->crawl;
+    if (crawl->config->redirect_rows.count) {
+        admit_refresh(worker, page);
+        return;
+    }
     for (size_t i = 0; hashes && i < page->link_count; i++)
         __builtin_prefetch(&crawl->recent[hashes[i] % RECENT_SLOTS]);
     for (size_t i = 0; i < page->link_count; i++) {
@@ -147,8 +172,8 @@ void sm_admit_links(sm_worker *worker, const sm_page *page, const uint64_t *hash
         if (!was_met(crawl, hash))
             admit_link(worker, page, &page->links[i], hash);
     }
-    for (size_t i = 0; crawl->config->request_assets && i < page->asset_count; i++)
-        admit_asset(worker, page, page->assets[i]);
+    if (crawl->config->request_assets)
+        admit_assets(worker, page);
 }
 
 bool sm_admit_listed(sm_worker *worker, const sm_url *url, sm_str sitemap)

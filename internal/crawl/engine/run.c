@@ -189,7 +189,8 @@ static sm_ending decide_ending(sm_crawl *crawl)
         return SM_END_INTERRUPTED;
     if (crawl->budget_cut)
         return SM_END_MAX_PAGES;
-    if (crawl->reached_site)
+    /* That every old URL of a table fails is a result. */
+    if (crawl->reached_site || crawl->config->redirect_rows.count)
         return SM_END_COMPLETE;
     crawl->failure = crawl->start_trouble;
     if (crawl->failure.status == SM_OK)

@@ -75,6 +75,8 @@ static sm_status admit_mounted_page(void *worker, sm_str url, sm_error *error)
 static sm_status admit_start(sm_worker *worker, const sm_url *url, sm_error *error)
 {
     const sm_mount *mount = sm_mounts_find(&worker->crawl->mounts, url);
+    if (mount && worker->crawl->config->redirect_rows.count)
+        return admit_mounted_page(worker, url->text, error);
     if (mount)
         return sm_mount_list_pages(mount, admit_mounted_page, worker, error);
     sm_status status = sm_guard_name(worker, url, error);

@@ -13,6 +13,7 @@ void sm_entry_pack(sm_buf *buf, const sm_entry *entry)
     sm_pack_number(buf, entry->hops);
     sm_pack_number(buf, entry->tries.failures);
     sm_pack_number(buf, entry->tries.refusals);
+    sm_pack_number(buf, entry->expects);
 }
 
 void sm_entry_unpack(sm_unpacker *from, sm_entry *entry)
@@ -31,4 +32,5 @@ void sm_entry_unpack(sm_unpacker *from, sm_entry *entry)
     entry->hops = (uint8_t)sm_unpack_number(from);
     entry->tries.failures = (uint8_t)sm_unpack_number(from);
     entry->tries.refusals = (uint8_t)sm_unpack_number(from);
+    entry->expects = (uint8_t)sm_unpack_number(from);
 }

@@ -63,7 +63,8 @@ typedef struct sm_entry {
     uint8_t skip;
     uint8_t hops; /* redirects in a row that led here */
     sm_tries tries;
-    void *context; /* of a local entry */
+    void *context;   /* of a local entry */
+    uint8_t expects; /* sm_resource, as the first reference to it says */
 } sm_entry;
 
 typedef struct sm_outcome {

@@ -1,6 +1,8 @@
 /* A URL that is spelt like a file: HEAD, and a page after all if it turns out to be HTML. */
 #include "crawl/kinds/file.h"
 
+#include "crawl/kinds/asset.h"
+
 sm_request sm_file_plan_request(const sm_job *job, sm_keep keep)
 {
     if (job->entry->flags & SM_ENTRY_CONFIRM)
@@ -11,7 +13,10 @@ sm_request sm_file_plan_request(const sm_job *job, sm_keep keep)
 
 static sm_status start(sm_job *job, sm_error *error)
 {
-    return sm_page_request(job, sm_file_plan_request(job, SM_KEEP_HTML), error);
+    bool is_read = sm_asset_format(job, SM_ABSENT) != SM_RESOURCE_ANY;
+    job->entry->flags |= is_read ? SM_ENTRY_CONFIRM : 0;
+    return sm_page_request(job, sm_file_plan_request(job, is_read ? SM_KEEP_ALL : SM_KEEP_HTML),
+                           error);
 }
 
 /* A failed HEAD is not believed, and files may be served while pages are not. */

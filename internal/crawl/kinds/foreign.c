@@ -67,6 +67,12 @@ static sm_status skip(sm_job *job, sm_skip_reason reason, sm_error *error)
     return why ? defer(job, why, error) : sm_page_skip(job, reason, error);
 }
 
+/* HTML is read for its anchors, or to tell a page from an asset with the wrong Content-Type. */
+static bool is_to_be_read(const sm_job *job)
+{
+    return job->worker->crawl->config->fragments || job->entry->expects;
+}
+
 static sm_status start(sm_job *job, sm_error *error)
 {
     const char *why = take_turn(job->origin);
@@ -77,7 +83,7 @@ static sm_status start(sm_job *job, sm_error *error)
     if (needs_anchors && !sm_url_names_file(&job->url))
         job->entry->flags |= SM_ENTRY_CONFIRM;
     return sm_job_send(
-        job, sm_file_plan_request(job, needs_anchors ? SM_KEEP_HTML : SM_KEEP_NOTHING), error);
+        job, sm_file_plan_request(job, is_to_be_read(job) ? SM_KEEP_HTML : SM_KEEP_NOTHING), error);
 }
 
 static sm_status examine(sm_job *job, const sm_response *response, sm_error *error)
@@ -92,7 +98,7 @@ static sm_status finish(sm_job *job, const sm_response *response, sm_error *erro
 {
     if (asks_too_much(response))
         return sm_page_finish(job, response, error);
-    return sm_file_finish(job, response, job->worker->crawl->config->fragments, error);
+    return sm_file_finish(job, response, is_to_be_read(job), error);
 }
 
 const sm_job_ops sm_foreign_ops = {

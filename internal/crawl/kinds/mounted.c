@@ -1,4 +1,5 @@
 /* A URL that a local folder answers for. */
+#include "crawl/kinds/asset.h"
 #include "crawl/kinds/page.h"
 
 static sm_status start(sm_job *job, sm_error *error)
@@ -6,7 +7,8 @@ static sm_status start(sm_job *job, sm_error *error)
     sm_crawl *crawl = job->worker->crawl;
     sm_mount_request request = {
         .url = &job->url,
-        .wants_html = sm_page_is_crawled(job) || crawl->config->fragments,
+        .wants_html = sm_page_is_crawled(job) || crawl->config->fragments || job->entry->expects,
+        .wants_other_types = sm_asset_format(job, SM_ABSENT) != SM_RESOURCE_ANY,
         .max_body_bytes = (uint64_t)crawl->config->max_body_bytes,
         .room = &job->worker->served,
     };

@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "crawl/core/admit.h"
 #include "crawl/core/lines.h"
+#include "crawl/kinds/asset.h"
 #include "crawl/kinds/cookies.h"
 #include "crawl/kinds/redirect.h"
 #include "crawl/kinds/sitemap.h"
@@ -95,7 +96,7 @@ static void read_head(const sm_job *job, const sm_response *response, sm_page *p
         .etag = response->etag,
         .last_modified = response->last_modified,
         .x_robots_tag = response->x_robots_tag,
-        .body = response->is_challenge ? SM_ABSENT : response->body,
+        .body = sm_reply_has_page(job, response) ? response->body : SM_ABSENT,
     };
     if (response->fault || response->is_challenge || response->status >= 400) {
         const char *refusal = response->is_challenge ? "challenge" : "http";
@@ -111,6 +112,8 @@ sm_status sm_page_read_reply(sm_job *job, const sm_response *response, sm_error 
         return SM_OK;
     job->has_read = true;
     read_head(job, response, page);
+    if (response->body.ptr && !page->body.ptr && !page->error_kind.ptr)
+        return sm_asset_read(job, response, error);
     /* A Refresh header is a link whatever the body is. */
     bool refreshes = response->refresh.ptr && sm_response_is_success(response) &&
                      !page->error_kind.ptr && sm_page_is_crawled(job);
@@ -129,7 +132,7 @@ sm_status sm_page_read_reply(sm_job *job, const sm_response *response, sm_error 
 
 sm_status sm_page_examine(sm_job *job, const sm_response *response, sm_error *error)
 {
-    if (job->evidence.type != SM_TYPE_FILE || !response->body.ptr)
+    if (job->evidence.type != SM_TYPE_FILE || !sm_reply_has_page(job, response))
         return SM_OK;
     sm_status status = sm_page_read_reply(job, response, error);
     sm_evidence_add_page(&job->evidence, &job->worker->page);
@@ -172,6 +175,8 @@ sm_status sm_page_finish(sm_job *job, const sm_response *response, sm_error *err
 {
     sm_worker *worker = job->worker;
     sm_page *page = &worker->page;
+    if (sm_asset_plan_second_request(job, response))
+        return sm_job_requeue(job, 0, error);
     job->outcome.recorded = true;
     bool redirects =
         sm_response_is_redirect(response) && !response->fault && !response->is_challenge;

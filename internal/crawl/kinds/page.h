@@ -20,14 +20,15 @@ sm_job_step sm_page_finish;
 /* Ends the job of a URL that was claimed before, and which only ends a chain of redirects. */
 sm_status sm_page_pass_repeat(sm_job *job, sm_error *error);
 
-/*
- * Whether its links count, rather than just its anchors. Each page of a folder is a start, so a
- * link there leads at most to another name for one.
- */
+/* Whether its links count, rather than just its anchors. */
 static inline bool sm_page_is_crawled(const sm_job *job)
 {
     const sm_entry *entry = job->entry;
-    return entry->kind == SM_ENTRY_MOUNTED ? !entry->found_on.ptr : entry->kind != SM_ENTRY_FOREIGN;
+    /* Each page of a folder is a start, so a link there leads at most to another name for one. */
+    if (entry->kind == SM_ENTRY_MOUNTED)
+        return !entry->found_on.ptr || job->worker->crawl->config->redirect_rows.count;
+    /* The relative links of a page in place of "js/app.js" would lead on without end. */
+    return entry->kind != SM_ENTRY_FOREIGN && !(entry->expects && sm_url_names_file(&job->url));
 }
 
 #endif

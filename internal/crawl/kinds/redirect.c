@@ -128,6 +128,7 @@ static sm_status go_on(sm_job *job, const sm_hop *hop, sm_page *page, sm_error *
     sm_entry entry;
     bool from_start = job->entry->flags & SM_ENTRY_START;
     bool followed = sm_admit_plan_redirect(job->worker, page, from_start, &entry);
+    entry.expects = job->entry->expects;
     if (followed && entry.skip == SM_SKIP_NONE)
         return extend_chain(job, *hop, page, entry, error);
     if (followed)

@@ -10,8 +10,10 @@ static sm_status adopt_site(sm_job *job, sm_error *error)
     sm_status status = sm_scope_add_site(worker->crawl->scope, &job->url, false, &added, error);
     if (status != SM_OK || !added)
         return status;
-    sm_crawl_say(worker->crawl, SM_LEVEL_NOTICE, "a start URL redirects to %.*s: crawling %.*s too",
-                 SM_STR_ARG(job->url.text), SM_STR_ARG(sm_url_site(&job->url)));
+    if (!worker->crawl->config->redirect_rows.count)
+        sm_crawl_say(worker->crawl, SM_LEVEL_NOTICE,
+                     "a start URL redirects to %.*s: crawling %.*s too", SM_STR_ARG(job->url.text),
+                     SM_STR_ARG(sm_url_site(&job->url)));
     sm_seed seed = {SM_SEED_HOST, job->url.text, job->entry->found_on};
     return sm_outlet_seed(&worker->outlet, &seed, error);
 }

@@ -1,4 +1,4 @@
-/* Finding the pages of a folder. */
+/* Finding the pages of a folder, and its style sheets, which a script may be the one to load. */
 #include <errno.h>
 #include <fts.h>
 
@@ -12,7 +12,7 @@ typedef struct listing {
     void *context;
     sm_buf escaped;
     sm_arena arena;
-    size_t count;
+    size_t page_count;
 } listing;
 
 /* Escapes only what the resolver would take for syntax, so that the URL is the one links give. */
@@ -29,7 +29,7 @@ static void escape_path(sm_str path, sm_buf *out)
     }
 }
 
-static sm_status visit_page(listing *self, const FTSENT *file, sm_error *error)
+static sm_status visit_file(listing *self, const FTSENT *file, sm_error *error)
 {
     sm_str path = sm_str_drop(sm_str_of(file->fts_path), self->mount->root.len);
     if (strcmp(file->fts_name, SM_MOUNT_INDEX) == 0)
@@ -41,7 +41,6 @@ static sm_status visit_page(listing *self, const FTSENT *file, sm_error *error)
     if (self->escaped.failed || sm_url_resolve(sm_buf_str(&self->escaped), &self->mount->url, NULL,
                                                &self->arena, &page) != SM_URL_HTTP)
         return sm_fail_memory(error);
-    self->count++;
     return self->visit(self->context, page.url.text, error);
 }
 
@@ -52,9 +51,11 @@ static sm_status visit_entry(listing *self, const FTSENT *file, sm_error *error)
         errno = file->fts_errno;
         return sm_fail_errno(error, "read", file->fts_path);
     }
-    bool is_page =
-        (kind == FTS_F || kind == FTS_SL) && sm_mount_html_type(sm_str_of(file->fts_name)).ptr;
-    return is_page ? visit_page(self, file, error) : SM_OK;
+    sm_str type = sm_mount_type_of(sm_str_of(file->fts_name));
+    if ((kind != FTS_F && kind != FTS_SL) || !type.ptr)
+        return SM_OK;
+    self->page_count += sm_type_is_html(type);
+    return visit_file(self, file, error);
 }
 
 /* So that a limit on pages cuts the same ones each time. */
@@ -77,7 +78,7 @@ sm_status sm_mount_list_pages(const sm_mount *mount, sm_mount_visitor visit, voi
         status = visit_entry(&self, file, error);
     if (status == SM_OK && errno)
         status = sm_fail_errno(error, "read", mount->root.ptr);
-    if (status == SM_OK && self.count == 0)
+    if (status == SM_OK && self.page_count == 0)
         status = sm_fail(error, SM_ERR_IO, "%s holds no HTML file", mount->root.ptr);
     fts_close(tree);
     sm_buf_deinit(&self.escaped);

@@ -96,11 +96,13 @@ void sm_mount_add_page_path(const sm_mount *mount, const sm_url *url, sm_buf *pa
         sm_buf_add_text(path, SM_MOUNT_INDEX);
 }
 
-sm_str sm_mount_html_type(sm_str name)
+sm_str sm_mount_type_of(sm_str name)
 {
     sm_str extension = sm_str_extension(name);
     if (sm_str_equal_nocase(extension, SM_STR(".html")) ||
         sm_str_equal_nocase(extension, SM_STR(".htm")))
         return SM_TYPE_HTML;
+    if (sm_str_equal_nocase(extension, SM_STR(".css")))
+        return SM_TYPE_CSS;
     return sm_str_equal_nocase(extension, SM_STR(".xhtml")) ? SM_TYPE_XHTML : SM_ABSENT;
 }

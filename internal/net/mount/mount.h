@@ -41,7 +41,7 @@ void sm_mount_add_page_path(const sm_mount *mount, const sm_url *url, sm_buf *pa
 
 typedef sm_status (*sm_mount_visitor)(void *context, sm_str url, sm_error *error);
 
-/* Gives one URL for each HTML file. Links to folders are not followed. */
+/* Gives one URL for each page and style sheet. Links to folders are not followed. */
 sm_status sm_mount_list_pages(const sm_mount *mount, sm_mount_visitor visit, void *context,
                               sm_error *error);
 
@@ -54,6 +54,7 @@ bool sm_mount_has_file(const sm_mount *mount, const sm_url *url, sm_buf *scratch
 typedef struct sm_mount_request {
     const sm_url *url;
     bool wants_html;
+    bool wants_other_types;
     uint64_t max_body_bytes;
     sm_buf *room; /* for the slices of the response */
 } sm_mount_request;
@@ -62,7 +63,7 @@ typedef struct sm_mount_request {
 sm_status sm_mount_serve(const sm_mount *mount, const sm_mount_request *request,
                          sm_response *response, sm_error *error);
 
-/* The content type of an HTML file's name, else absent. */
-sm_str sm_mount_html_type(sm_str name);
+/* The content type for the name of a page or a style sheet, else absent. */
+sm_str sm_mount_type_of(sm_str name);
 
 #endif

@@ -64,7 +64,7 @@ static lookup try_path(const sm_mount *mount, const char *path, file *found)
     if (!S_ISREG(facts.st_mode))
         return S_ISDIR(facts.st_mode) ? IS_FOLDER : NOT_A_FILE;
     found->size = (uint64_t)facts.st_size;
-    found->type = sm_mount_html_type(sm_str_of(path));
+    found->type = sm_mount_type_of(sm_str_of(path));
     return IS_FILE;
 }
 
@@ -162,7 +162,7 @@ static sm_status send_file(const file *found, const sm_mount_request *request,
     response->status = 200;
     response->content_type = found->type;
     response->content_length = (int64_t)found->size;
-    if (!found->type.ptr || !request->wants_html)
+    if (!(sm_type_is_html(found->type) ? request->wants_html : request->wants_other_types))
         return SM_OK;
     if (found->size > request->max_body_bytes) {
         response->fault = SM_FAULT_TOO_LARGE;
