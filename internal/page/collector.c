@@ -195,9 +195,13 @@ static const sm_link *add_link(sm_collector *collector, sm_str input, const sm_t
 static void add_refresh(sm_collector *collector, const sm_target *target, bool may_follow)
 {
     const sm_link *link = add_link(collector, sm_refresh_url(target->value), target, may_follow);
-    if (link && link->type <= SM_LINK_EXTERNAL_FILE && !collector->relations.refresh.ptr &&
-        !target->in_noscript && sm_refresh_is_instant(target->value))
-        collector->relations.refresh = link->url;
+    sm_relations *relations = &collector->relations;
+    if (!link || link->type > SM_LINK_EXTERNAL_FILE || target->in_noscript)
+        return;
+    if (!relations->refresh_at_any_delay.ptr)
+        relations->refresh_at_any_delay = link->url;
+    if (!relations->refresh.ptr && sm_refresh_is_instant(target->value))
+        relations->refresh = link->url;
 }
 
 static void add_asset(sm_collector *collector, sm_str input, const sm_target *target)

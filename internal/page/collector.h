@@ -22,6 +22,7 @@ typedef struct sm_relations {
     sm_str next;
     sm_str previous;
     sm_str refresh; /* with no delay */
+    sm_str refresh_at_any_delay;
 } sm_relations;
 
 /* Ready for use once the first two fields are set and the rest is zeroed. */

@@ -294,6 +294,11 @@ void sm_page_add_main_text(const sm_page_reader *reader, sm_buf *out)
     }
 }
 
+sm_str sm_page_refresh_target(const sm_page_reader *reader)
+{
+    return reader->collector.relations.refresh_at_any_delay;
+}
+
 sm_page_substance sm_page_substance_of(sm_page_reader *reader, size_t enough_words)
 {
     const sm_document *document = reader->document;

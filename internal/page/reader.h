@@ -39,6 +39,9 @@ const uint64_t *sm_page_link_hashes(const sm_page_reader *reader);
 /* Appends the text that its `content_hash` is of, as written, with a line end for each tag. */
 void sm_page_add_main_text(const sm_page_reader *reader, sm_buf *out);
 
+/* Where its first refresh element leads, after whatever delay; or absent. */
+sm_str sm_page_refresh_target(const sm_page_reader *reader);
+
 /* What a page shows before its scripts run, so outside noscript elements. */
 typedef struct sm_page_substance {
     size_t scripts; /* that a browser would run. With none, the rest is not counted. */

@@ -85,6 +85,20 @@ Test(sitemaps, with_damage_keep_the_entries_before_it_and_are_reported)
     trial_free(t);
 }
 
+Test(sitemaps, are_looked_for_under_the_usual_names_until_one_is_found)
+{
+    const route misses[] = {
+        {"*", .status = 404}, {"*", .body = "<!doctype html><p>An app"}, {"*", .body = ""},
+    };
+    for (size_t i = 0; i < SM_COUNT(misses); i++) {
+        trial *t = crawl_with_sitemaps(ROUTES(
+            {"/", .body = "Home"}, {"/robots.txt", .status = 404}, {"/listed", .body = "Listed"},
+            {"/sitemap-index.xml", .body = URLSET(PAGE("/listed"))}, misses[i]));
+        expect_asked(t, "/ /sitemap.xml /sitemap_index.xml /sitemap-index.xml /listed");
+        trial_free(t);
+    }
+}
+
 Test(sitemaps, are_left_alone_unless_asked_for)
 {
     expect_crawl(ROUTES({"/", .body = "Home"},

@@ -13,7 +13,7 @@
 /* A validator goes back to the server in If-Range, where a line break would start a header. */
 static inline bool version_is_sound(const sm_response *response)
 {
-    sm_version version;
+    sm_file_version version;
     int64_t offset;
     if (!sm_version_read(response, &version, &offset))
         return response->status == 206;

@@ -73,6 +73,25 @@ static bool is_experiment(const sm_entry *entry)
     return entry->kind == SM_ENTRY_PROBE || entry->kind == SM_ENTRY_GATE || entry->tries.is_retest;
 }
 
+static bool expects_page(const sm_job *job)
+{
+    sm_entry_kind kind = job->entry->kind;
+    if (kind == SM_ENTRY_FOREIGN)
+        return !sm_url_names_file(&job->url);
+    return kind == SM_ENTRY_PAGE || kind == SM_ENTRY_PROBE || kind == SM_ENTRY_COOKIES ||
+           kind == SM_ENTRY_GATE;
+}
+
+/* A download knows no linking page. The site's root will do for hotlink protection. */
+static sm_str referrer_of(const sm_job *job)
+{
+    if (sm_job_is_on_other_site(job))
+        return SM_ABSENT;
+    return job->entry->kind == SM_ENTRY_DOWNLOAD
+               ? sm_str_take(job->url.text, job->url.path_start + 1)
+               : job->entry->found_on;
+}
+
 sm_status sm_job_send(sm_job *job, sm_request request, sm_error *error)
 {
     sm_worker *worker = job->worker;
@@ -83,6 +102,8 @@ sm_status sm_job_send(sm_job *job, sm_request request, sm_error *error)
     request.login = origin->login;
     request.public_only = sm_guard_demands_public(worker->crawl, origin);
     request.is_foreign = !origin->identify && sm_job_is_on_other_site(job);
+    request.accept = expects_page(job) ? SM_ACCEPT_HTML : SM_ACCEPT_ANY;
+    request.referrer = referrer_of(job);
     request.owner = job;
     /* What a cache has kept says nothing about the site. */
     static const char *const no_cache[] = {"Cache-Control: no-cache"};

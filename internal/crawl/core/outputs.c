@@ -12,7 +12,8 @@ typedef enum event {
     PAGE,
     SKIP,
     SEED,
-    FLUSH
+    FLUSH,
+    SYNC
 } event;
 
 sm_status sm_outputs_add(sm_outputs *outputs, sm_writer writer, sm_error *error)
@@ -88,6 +89,8 @@ static sm_status call(sm_writer writer, void *local, event kind, const void *val
         return ops->skip ? ops->skip(writer.self, local, value, error) : SM_OK;
     case SEED:
         return ops->seed ? ops->seed(writer.self, local, value, error) : SM_OK;
+    case SYNC:
+        return ops->sync(writer.self, error);
     default:
         return ops->flush ? ops->flush(writer.self, local, error) : SM_OK;
     }
@@ -103,7 +106,7 @@ static sm_status deliver(sm_crawl_output *output, void **local, event kind, cons
                          sm_error *error)
 {
     sm_writer writer = output->writer;
-    bool has_local = writer.ops->local_new != NULL;
+    bool has_local = writer.ops->local_new && kind != SYNC;
     bool locked = !has_local || !*local || kind == FLUSH;
     if (locked)
         pthread_mutex_lock(&output->lock);
@@ -125,6 +128,17 @@ static sm_status deliver(sm_crawl_output *output, void **local, event kind, cons
     }
     if (locked)
         pthread_mutex_unlock(&output->lock);
+    return status;
+}
+
+sm_status sm_outputs_sync(sm_outputs *outputs, sm_error *error)
+{
+    sm_status status = SM_OK;
+    for (size_t i = 0; status == SM_OK && i < outputs->count; i++) {
+        sm_crawl_output *output = &outputs->items[i];
+        if (output->started && output->writer.ops->sync)
+            status = deliver(output, &(void *){NULL}, SYNC, NULL, error);
+    }
     return status;
 }
 

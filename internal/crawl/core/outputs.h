@@ -38,6 +38,9 @@ void sm_outputs_deinit(sm_outputs *outputs);
 /* Starts the writers added since the last call. */
 sm_status sm_outputs_start(sm_outputs *outputs, const sm_crawl_info *info, sm_error *error);
 
+/* Has the writers store all that was flushed to them. From any thread. */
+sm_status sm_outputs_sync(sm_outputs *outputs, sm_error *error);
+
 /* Finishes every started writer, the last added last. After a failure the rest learn of it. */
 sm_status sm_outputs_finish(sm_outputs *outputs, sm_stats *stats, sm_error *error);
 

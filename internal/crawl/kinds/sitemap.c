@@ -6,12 +6,15 @@
 #include "crawl/core/admit.h"
 #include "crawl/core/guard.h"
 #include "crawl/kinds/kinds.h"
+#include "crawl/kinds/sitemap_names.h"
+#include "crawl/policy/retry.h"
 #include "parse/sitemap/sitemap.h"
 
 /* A job's state, from the first byte of the body on. */
 typedef struct reading {
     sm_sitemap *parser;
     bool is_damaged;
+    bool may_be_page; /* a guess that was answered with the type of HTML */
     uint64_t listed_count;
     uint64_t unlisted_count;
 } reading;
@@ -75,11 +78,9 @@ static sm_status admit_sitemap(sm_job *job, sm_entry entry, sm_error *error)
     return sm_outlet_seed(&job->worker->outlet, &seed, error);
 }
 
-static sm_status seed_one(sm_job *job, const char *location, uint8_t flags, sm_error *error)
+static sm_status seed_one(sm_job *job, const char *location, sm_entry entry, sm_error *error)
 {
     sm_resolved resolved;
-    sm_entry entry = {.found_on = flags & SM_ENTRY_GUESSED ? job->url.text : SM_ABSENT,
-                      .flags = flags};
     if (resolve(job, sm_str_of(location), &job->url, &resolved)) {
         entry.url = resolved.url.text;
         return admit_sitemap(job, entry, error);
@@ -90,6 +91,16 @@ static sm_status seed_one(sm_job *job, const char *location, uint8_t flags, sm_e
     return SM_OK;
 }
 
+/* At the root, and in the folder of the start page. */
+static sm_status seed_guesses(sm_job *job, sm_error *error)
+{
+    sm_entry guess = {.found_on = job->url.text, .flags = SM_ENTRY_GUESSED};
+    sm_status status = seed_one(job, "/" SM_FIRST_SITEMAP_NAME, guess, error);
+    if (status == SM_OK && sm_str_contains(sm_str_drop(sm_url_path(&job->url), 1), SM_STR("/")))
+        status = seed_one(job, SM_FIRST_SITEMAP_NAME, guess, error);
+    return status;
+}
+
 static sm_status seed_own(sm_job *job, sm_error *error)
 {
     const sm_robots *robots = sm_origin_robots(job->origin);
@@ -97,10 +108,10 @@ static sm_status seed_own(sm_job *job, sm_error *error)
         return SM_OK;
     sm_list named = robots ? sm_robots_sitemaps(robots) : (sm_list){0};
     if (named.count == 0)
-        return seed_one(job, "/sitemap.xml", SM_ENTRY_GUESSED, error);
+        return seed_guesses(job, error);
     sm_status status = SM_OK;
     for (size_t i = 0; status == SM_OK && i < named.count; i++)
-        status = seed_one(job, named.items[i], 0, error);
+        status = seed_one(job, named.items[i], (sm_entry){0}, error);
     return status;
 }
 
@@ -121,10 +132,19 @@ sm_status sm_sitemaps_seed(sm_job *job, sm_error *error)
         if (is_full_url(given.items[i]))
             status = seed_given(job, given.items[i], error);
         else
-            status =
-                given.items[i][0] ? seed_one(job, given.items[i], 0, error) : seed_own(job, error);
+            status = given.items[i][0] ? seed_one(job, given.items[i], (sm_entry){0}, error)
+                                       : seed_own(job, error);
     }
     return status;
+}
+
+/* A guess was found on the start page, and any other sitemap on an index or nowhere. */
+static bool was_guessed(const sm_seed *seed)
+{
+    sm_url url;
+    sm_url finder;
+    return sm_url_split(seed->url, &url) && sm_sitemap_name_is_usual(&url) &&
+           sm_url_split(seed->found_on, &finder) && !sm_sitemap_name_is_likely(&finder);
 }
 
 void sm_sitemaps_restore(sm_worker *worker, const sm_seed *seed)
@@ -133,6 +153,7 @@ void sm_sitemaps_restore(sm_worker *worker, const sm_seed *seed)
         .url = seed->url,
         .found_on = seed->found_on,
         .depth = seed->found_on.ptr != NULL,
+        .flags = was_guessed(seed) ? SM_ENTRY_GUESSED : 0,
         .kind = SM_ENTRY_SITEMAP,
     };
     sm_admit(worker, &entry);
@@ -194,14 +215,20 @@ static sm_status on_location(void *self, sm_str location, bool is_sitemap, sm_er
     return status;
 }
 
+/* Many sites answer every unknown path with a page. Some sitemaps have the type of HTML too. */
+static bool was_page(const reading *state)
+{
+    return state->may_be_page && state->listed_count + state->unlisted_count == 0;
+}
+
 /* Damage costs only the rest of this sitemap. Any other failure is the crawl's. */
 static sm_status after_reading(sm_job *job, sm_status status, sm_error *error)
 {
     reading *state = job->state;
     if (status == SM_ERR_FORMAT || status == SM_ERR_LIMIT) {
-        sm_crawl_say(job->worker->crawl, SM_LEVEL_WARNING, "sitemap %.*s: %s; kept %llu entries",
-                     SM_STR_ARG(job->entry->url), error->message,
-                     (unsigned long long)state->listed_count);
+        sm_crawl_say(job->worker->crawl, was_page(state) ? SM_LEVEL_DETAIL : SM_LEVEL_WARNING,
+                     "sitemap %.*s: %s; kept %llu entries", SM_STR_ARG(job->entry->url),
+                     error->message, (unsigned long long)state->listed_count);
         state->is_damaged = true;
         status = SM_OK;
     }
@@ -224,6 +251,7 @@ static sm_status on_bytes(void *owner, const sm_response *response, sm_str bytes
         state->parser = sm_sitemap_new(response->codings, on_location, job);
     if (!state || !state->parser)
         return sm_fail_memory(error);
+    state->may_be_page = (job->entry->flags & SM_ENTRY_GUESSED) && sm_response_says_html(response);
     sm_status status = after_reading(job, sm_sitemap_feed(state->parser, bytes, error), error);
     *wanted = !state->is_damaged;
     return status;
@@ -235,7 +263,9 @@ static sm_status finish_reading(sm_job *job, sm_error *error)
     sm_crawl *crawl = job->worker->crawl;
     sm_str url = job->entry->url;
     if (!state) {
-        sm_crawl_say(crawl, SM_LEVEL_WARNING, "sitemap %.*s: it is empty", SM_STR_ARG(url));
+        sm_crawl_say(crawl,
+                     job->entry->flags & SM_ENTRY_GUESSED ? SM_LEVEL_DETAIL : SM_LEVEL_WARNING,
+                     "sitemap %.*s: it is empty", SM_STR_ARG(url));
         return SM_OK;
     }
     sm_status status = SM_OK;
@@ -259,16 +289,52 @@ static bool plan_redirect(sm_job *job, const sm_response *response, sm_entry *mo
         sm_job_locate(job, response, &job->worker->arena, &target) != SM_URL_HTTP)
         return false;
     sm_page hop = {.url = entry->url, .found_on = entry->found_on, .redirect = target.url.text};
-    if (sm_redirects_note(&job->worker->crawl->redirects, &hop, false) != SM_LOOP_NONE)
+    sm_loop loop = sm_redirects_note(&job->worker->crawl->redirects, &hop, response->sets_cookie);
+    bool is_second_try = loop == SM_LOOP_WITH_COOKIE && !(entry->flags & SM_ENTRY_AGAIN);
+    if (loop != SM_LOOP_NONE && !is_second_try)
         return false;
     *moved = (sm_entry){
         .url = target.url.text,
         .found_on = entry->url,
         .depth = entry->depth,
-        .flags = entry->flags & SM_ENTRY_GUESSED,
+        .flags = (entry->flags & SM_ENTRY_GUESSED) | (is_second_try ? SM_ENTRY_AGAIN : 0),
         .hops = entry->hops + 1,
     };
     return true;
+}
+
+/* If the job was a guess, tries the next name. */
+static sm_status guess_again(sm_job *job, sm_error *error)
+{
+    const sm_entry *entry = job->entry;
+    if (!(entry->flags & SM_ENTRY_GUESSED))
+        return SM_OK;
+    const char *name = sm_sitemap_name_after(&job->url);
+    sm_entry guess = {.found_on = entry->found_on, .flags = SM_ENTRY_GUESSED};
+    if (name)
+        return seed_one(job, name, guess, error);
+    const char *last_slash = memrchr(entry->url.ptr, '/', entry->url.len);
+    if (sm_sitemap_name_is_likely(&job->url))
+        sm_crawl_say(job->worker->crawl, SM_LEVEL_NOTICE,
+                     "there is no sitemap at %.*s" SM_FIRST_SITEMAP_NAME
+                     ", or by another usual name",
+                     (int)(last_slash + 1 - entry->url.ptr), entry->url.ptr);
+    return SM_OK;
+}
+
+static sm_status follow_redirect(sm_job *job, sm_entry moved, sm_error *error)
+{
+    sm_url target;
+    sm_url_split(moved.url, &target);
+    sm_status status = admit_sitemap(job, moved, error);
+    return status == SM_OK && !sm_sitemap_name_is_likely(&target) ? guess_again(job, error)
+                                                                  : status;
+}
+
+/* Storage services answer 403 for a file that does not exist. */
+static bool says_missing(const sm_response *response)
+{
+    return response->status / 100 == 4 && !response->is_challenge && !sm_retry_may_help(response);
 }
 
 static sm_status finish(sm_job *job, const sm_response *response, sm_error *error)
@@ -279,11 +345,12 @@ static sm_status finish(sm_job *job, const sm_response *response, sm_error *erro
     sm_status status = SM_OK;
     if (sm_response_is_success(response) && !response->fault && !response->is_challenge) {
         status = finish_reading(job, error);
+        if (status == SM_OK && (!job->state || was_page(job->state)))
+            status = guess_again(job, error);
     } else if (plan_redirect(job, response, &moved)) {
-        status = admit_sitemap(job, moved, error);
-    } else if ((entry->flags & SM_ENTRY_GUESSED) && response->status == 404) {
-        sm_crawl_say(job->worker->crawl, SM_LEVEL_NOTICE, "there is no sitemap at %.*s",
-                     SM_STR_ARG(url));
+        status = follow_redirect(job, moved, error);
+    } else if ((entry->flags & SM_ENTRY_GUESSED) && says_missing(response)) {
+        status = guess_again(job, error);
     } else {
         /* It is not done, so resuming asks for it again. */
         sm_str cause = sm_response_is_redirect(response)

@@ -21,11 +21,6 @@ typedef enum sm_accept {
     SM_ACCEPT_HTML, /* preferred, with any other type allowed */
 } sm_accept;
 
-/* Browsers send no longer one, as servers limit the size of headers. */
-enum {
-    SM_MAX_REFERRER_BYTES = 4096
-};
-
 typedef enum sm_keep {
     SM_KEEP_NOTHING,
     SM_KEEP_HTML, /* a body that is HTML */
@@ -57,7 +52,7 @@ typedef struct sm_request {
     sm_url url;
     sm_method method;
     sm_accept accept;
-    sm_str referrer; /* a normalised URL; sent only within its site, and not from https to http */
+    sm_str referrer; /* a normalised URL, or absent */
     sm_list headers; /* "Name: value", besides those of every request; copied */
     sm_str payload;  /* of a POST; copied */
     sm_body_sink sink;
@@ -69,6 +64,9 @@ typedef struct sm_request {
     sm_range range;
     void *owner;
 } sm_request;
+
+/* Only within one site, with or without "www.", and never from https to http. */
+bool sm_request_may_send_referrer(const sm_request *request);
 
 typedef struct sm_fetcher_setup {
     sm_network *network;

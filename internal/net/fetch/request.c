@@ -6,6 +6,10 @@
 #include "base/hash.h"
 #include "net/fetch/transfer.h"
 
+enum {
+    MAX_REFERRER_BYTES = 4096 /* as in browsers, since servers limit the size of headers */
+};
+
 static bool has_lower_case_escape(const char *text)
 {
     for (const char *at = strchr(text, '%'); at; at = strchr(at + 1, '%')) {
@@ -81,11 +85,10 @@ static const char *join(sm_arena *arena, sm_str name, sm_str value)
     return sm_arena_commit(arena, name.len + value.len + 1).ptr;
 }
 
-static bool may_send_referrer(const sm_request *request)
+bool sm_request_may_send_referrer(const sm_request *request)
 {
     sm_url from;
-    return request->referrer.len <= SM_MAX_REFERRER_BYTES &&
-           sm_url_split(request->referrer, &from) &&
+    return request->referrer.len <= MAX_REFERRER_BYTES && sm_url_split(request->referrer, &from) &&
            sm_str_equal(sm_url_site_without_www(&from), sm_url_site_without_www(&request->url)) &&
            (sm_url_is_https(&request->url) || !sm_url_is_https(&from));
 }
@@ -98,7 +101,7 @@ static void set_headers(sm_transfer *transfer)
         request->identify ? &transfer->fetcher->setup.network->user_headers : &none;
     sm_arena *arena = &transfer->arena;
     struct curl_slist *list = user->list;
-    if (request->referrer.len && !user->has_referer && may_send_referrer(request))
+    if (request->referrer.len && !user->has_referer && sm_request_may_send_referrer(request))
         sm_slist_prepend(&list, join(arena, SM_STR("Referer: "), request->referrer), arena);
     if (request->as_stored)
         sm_slist_prepend(&list, "Accept-Encoding: identity", arena);
