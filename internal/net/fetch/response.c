@@ -147,6 +147,8 @@ void sm_response_read_header(sm_response *response, sm_str line, sm_arena *arena
         join(&response->codings, SM_STR(", "), value, arena);
     else if (sm_str_equal_nocase(name, SM_STR("x-robots-tag")))
         join(&response->x_robots_tag, SM_STR(SM_DIRECTIVE_SEPARATOR), value, arena);
+    else if (sm_str_equal_nocase(name, SM_STR("link")))
+        join(&response->link, SM_STR(", "), value, arena);
     else if (sm_str_equal_nocase(name, SM_STR("location")))
         keep_first(&response->location, value, arena);
     else if (sm_str_equal_nocase(name, SM_STR("refresh")))
@@ -185,7 +187,7 @@ sm_response sm_response_copy(const sm_response *response, sm_arena *arena)
                         &copy.codings,       &copy.location,      &copy.refresh,
                         &copy.x_robots_tag,  &copy.retry_after,   &copy.etag,
                         &copy.last_modified, &copy.content_range, &copy.body,
-                        &copy.fault_message};
+                        &copy.fault_message, &copy.link};
     for (size_t i = 0; i < SM_COUNT(slices); i++)
         *slices[i] = sm_arena_copy(arena, *slices[i]);
     return copy;

@@ -40,6 +40,7 @@ typedef struct sm_response {
     sm_str codings;
     sm_str location;
     sm_str refresh;
+    sm_str link;
     sm_str x_robots_tag;
     sm_str retry_after;
     sm_str etag;
