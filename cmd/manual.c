@@ -7,7 +7,8 @@
 static const char closing_sections[] =
     ".SH EXIT STATUS\n"
     ".TP\n0\nDone, also when pages had errors or a limit cut the crawl.\n"
-    ".TP\n1\nA check found something broken, a diff found a change, or a download failed.\n"
+    ".TP\n1\nA check found something broken, a report met \\-\\-fail\\-on, a diff found a change, "
+    "or a download failed.\n"
     ".TP\n2\nWrong usage, or the folder already holds a crawl.\n"
     ".TP\n3\nCould not run or finish, or a check was cut short.\n"
     ".TP\n130, 143\nStopped cleanly by SIGINT or SIGTERM.\n"
@@ -103,6 +104,19 @@ static void print_command(const cli_command *command)
     print_options(command);
 }
 
+static void print_rules(void)
+{
+    fputs(".SH AUDIT RULES\nEach is a list of\n.BR \"sitemapper report\" .\n", stdout);
+    sm_audit_rule rule;
+    for (size_t i = 0; sm_report_rule(i, &rule); i++) {
+        fputs(".TP\n.B\n", stdout);
+        print_text(sm_str_of(rule.name));
+        printf("(%s)\n", sm_severity_name(rule.severity));
+        print_text(sm_str_of(rule.meaning));
+        print_text(sm_str_of(rule.remedy));
+    }
+}
+
 static int run(cli_call *call)
 {
     fputs(".TH SITEMAPPER 1 \"\" \"sitemapper " SM_VERSION "\" \"User Commands\"\n"
@@ -118,6 +132,7 @@ static int run(cli_call *call)
     print_group(&(sm_option_binding){&cli_general_options, call});
     for (size_t i = 0; (command = cli_listed_command_at(i)); i++)
         print_command(command);
+    print_rules();
     fputs(closing_sections, stdout);
     return CLI_EXIT_DONE;
 }

@@ -3,6 +3,7 @@
 typedef struct report_args {
     sm_report_config config;
     const char *format;
+    const char *fail_on;
     bool json;
     bool csv;
 } report_args;
@@ -12,6 +13,11 @@ static const char *format_name(size_t index)
     static const char *const names[] = {
         [SM_REPORT_TEXT] = "text", [SM_REPORT_JSON] = "json", [SM_REPORT_CSV] = "csv", NULL};
     return names[index];
+}
+
+static const char *severity_name(size_t index)
+{
+    return index < SM_SEVERITY_ERROR ? sm_severity_name(SM_SEVERITY_ERROR - index) : NULL;
 }
 
 #define FIELD(name) offsetof(report_args, name)
@@ -27,6 +33,9 @@ static const sm_option rows[] = {
     {.name = "top", .arg = "N", .kind = SM_OPTION_LIMIT, .offset = FIELD(config.top),
      .flags = SM_OPTION_COMMON | SM_OPTION_POSITIVE,
      .help = "Show N rows of each list, or all with 'none'"},
+    {.name = "fail-on", .arg = "SEVERITY", .kind = SM_OPTION_TEXT, .offset = FIELD(fail_on),
+     .flags = SM_OPTION_COMMON, .choice = severity_name,
+     .help = "Exit with 1 if there is a finding this grave or worse"},
     {.name = "json", .offset = FIELD(json), .flags = SM_OPTION_COMMON,
      .help = "Write JSON"},
     {.name = "csv", .offset = FIELD(csv), .flags = SM_OPTION_COMMON,
@@ -42,6 +51,20 @@ static const sm_option rows[] = {
 
 static const sm_option_group report_options = SM_OPTION_GROUP("Report", rows);
 
+static int judge(const sm_report_result *result, const char *fail_on)
+{
+    for (sm_severity severity = result->worst; severity > SM_SEVERITY_NONE; severity--) {
+        if (strcmp(fail_on, sm_severity_name(severity)) == 0)
+            return CLI_EXIT_FOUND;
+    }
+    if (result->ending == SM_END_COMPLETE || result->ending == SM_END_UNKNOWN)
+        return CLI_EXIT_DONE;
+    sm_error error;
+    sm_fail(&error, SM_ERR_NO_SITE, "--fail-on cannot pass a crawl that is incomplete: %s",
+            sm_why_incomplete(result->ending));
+    return cli_fail(&error);
+}
+
 static int run(cli_call *call)
 {
     report_args *args = call->args;
@@ -54,19 +77,21 @@ static int run(cli_call *call)
     args->config.warn = cli_warn;
     args->config.warn_context = call;
 
+    sm_report_result result = {0};
+    args->config.result = args->fail_on ? &result : NULL;
     sm_error error;
     if (sm_report(call->operands, &args->config, &error) != SM_OK)
         return cli_fail(&error);
-    return CLI_EXIT_DONE;
+    return args->fail_on ? judge(&result, args->fail_on) : CLI_EXIT_DONE;
 }
 
 const cli_command cli_report_command = {
     .name = "report",
     .operands = "CRAWL...",
-    .summary = "Summarise a stored crawl",
-    .description = "Find broken links, redirect chains, orphans, title and canonical problems, "
-                   "and rank pages by links, clicks, time and size. Several folders count as one "
-                   "crawl.",
+    .summary = "Audit a stored crawl",
+    .description = "List what to fix first in links, indexing and content, and rank pages by "
+                   "links, clicks, time and size. A crawl made with --audit shows the most. "
+                   "Several folders count as one crawl.",
     .examples = "sitemapper report data\n"
                 "sitemapper report data --list broken -o broken.csv\n"
                 "sitemapper report data --url /\n",

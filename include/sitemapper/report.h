@@ -3,12 +3,39 @@
 #define SITEMAPPER_REPORT_H
 
 #include "sitemapper/config.h"
+#include "sitemapper/stats.h"
 
 typedef enum sm_report_format {
     SM_REPORT_TEXT,
     SM_REPORT_JSON,
     SM_REPORT_CSV, /* needs a `list` */
 } sm_report_format;
+
+typedef enum sm_severity {
+    SM_SEVERITY_NONE,
+    SM_SEVERITY_NOTICE,
+    SM_SEVERITY_WARNING,
+    SM_SEVERITY_ERROR,
+} sm_severity;
+
+SM_API const char *sm_severity_name(sm_severity severity);
+
+/* A rule of the audit. Its findings are the list of its name. */
+typedef struct sm_audit_rule {
+    const char *name;
+    const char *title;
+    const char *meaning;
+    const char *remedy;
+    sm_severity severity;
+} sm_audit_rule;
+
+/* The gravest come first. False past the last. */
+SM_API bool sm_report_rule(size_t index, sm_audit_rule *out);
+
+typedef struct sm_report_result {
+    sm_severity worst; /* of the findings: of `list` if that is a rule, or else of all rules */
+    sm_ending ending;
+} sm_report_result;
 
 /* A zeroed one gives the whole report as text on stdout. */
 typedef struct sm_report_config {
@@ -22,9 +49,11 @@ typedef struct sm_report_config {
      */
     int64_t top;
 
-    /* Told that the crawl is incomplete, for CSV, which has no place to say so. May be NULL. */
+    /* Told what the crawl lacks, for CSV, which has no place to say so. May be NULL. */
     void (*warn)(void *context, const char *message);
     void *warn_context;
+
+    sm_report_result *result; /* filled in, unless it is NULL */
 } sm_report_config;
 
 /* Reads `crawls` as one crawl, as sm_replay does. */

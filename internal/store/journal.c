@@ -1,11 +1,14 @@
 #include "store/journal.h"
 
 #include "base/str.h"
+#include "store/record/direct.h"
 
 typedef struct journal {
     sm_record_decoder *decoder;
     sm_record_handler *handler;
     void *context;
+    sm_url_filter *wants; /* may be NULL */
+    void *wants_context;
     sm_journal_end end;
     uint64_t record_end; /* of the last whole record; 0 before the first */
     bool handler_failed;
@@ -60,13 +63,16 @@ static sm_status take_line(void *context, sm_str line, sm_error *error)
     if (line.ptr[line.len - 1] != '\n')
         return take_unended_line(self, line, error);
     self->end.text_bytes += line.len;
+    sm_str url;
+    if (self->wants && !sm_record_decoder_in_record(self->decoder) &&
+        sm_page_url_read_directly(line, &url) && !self->wants(self->wants_context, url))
+        return SM_OK;
     return sm_record_decoder_feed(self->decoder, line, error);
 }
 
-sm_status sm_journal_read(sm_source source, sm_record_kind kind, sm_record_handler *handler,
-                          void *context, sm_journal_end *end, sm_error *error)
+static sm_status read_journal(journal self, sm_source source, sm_record_kind kind,
+                              sm_journal_end *end, sm_error *error)
 {
-    journal self = {.handler = handler, .context = context};
     sm_error cause = {0}; /* a forgiven fault must not reach the caller's */
     sm_status status =
         sm_record_decoder_new(kind, source.path, take_record, &self, &self.decoder, &cause);
@@ -80,4 +86,19 @@ sm_status sm_journal_read(sm_source source, sm_record_kind kind, sm_record_handl
     if (end)
         *end = self.end;
     return status;
+}
+
+sm_status sm_journal_read(sm_source source, sm_record_kind kind, sm_record_handler *handler,
+                          void *context, sm_journal_end *end, sm_error *error)
+{
+    return read_journal((journal){.handler = handler, .context = context}, source, kind, end,
+                        error);
+}
+
+sm_status sm_journal_pick(sm_source source, sm_url_filter *wants, void *wants_context,
+                          sm_record_handler *handler, void *context, sm_error *error)
+{
+    journal self = {
+        .handler = handler, .context = context, .wants = wants, .wants_context = wants_context};
+    return read_journal(self, source, SM_RECORD_PAGE, NULL, error);
 }

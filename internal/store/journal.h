@@ -19,4 +19,10 @@ typedef struct sm_journal_end {
 sm_status sm_journal_read(sm_source source, sm_record_kind kind, sm_record_handler *handler,
                           void *context, sm_journal_end *end, sm_error *error);
 
+typedef bool sm_url_filter(void *context, sm_str url);
+
+/* The same for pages, but a line as a crawl writes it is not parsed if `wants` refuses its URL. */
+sm_status sm_journal_pick(sm_source source, sm_url_filter *wants, void *wants_context,
+                          sm_record_handler *handler, void *context, sm_error *error);
+
 #endif

@@ -1,5 +1,5 @@
 /* Playing stored crawls to a writer. */
-#include "sitemapper/store.h"
+#include "store/replay.h"
 
 #include <stdlib.h>
 
@@ -22,7 +22,7 @@ enum {
     AS_SEED, /* and on, by its kind */
 };
 
-typedef struct replay {
+struct sm_replayer {
     sm_input *inputs;
     size_t input_count;
     sm_crawl_info info;
@@ -38,9 +38,10 @@ typedef struct replay {
     sm_buf rules;
     sm_buf families;
     sm_stats stats;
-} replay;
+};
 
-static sm_status check_new(replay *self, sm_str text, unsigned role, bool *is_new, sm_error *error)
+static sm_status check_new(sm_replayer *self, sm_str text, unsigned role, bool *is_new,
+                           sm_error *error)
 {
     *is_new = true;
     if (!self->met.ops)
@@ -54,8 +55,8 @@ static sm_status check_new(replay *self, sm_str text, unsigned role, bool *is_ne
     return status;
 }
 
-static sm_status add_new(replay *self, sm_list list, unsigned role, sm_buf *items, sm_list *all,
-                         sm_error *error)
+static sm_status add_new(sm_replayer *self, sm_list list, unsigned role, sm_buf *items,
+                         sm_list *all, sm_error *error)
 {
     for (size_t i = 0; i < list.count; i++) {
         bool is_new;
@@ -69,7 +70,7 @@ static sm_status add_new(replay *self, sm_list list, unsigned role, sm_buf *item
     return items->failed ? sm_fail_memory(error) : SM_OK;
 }
 
-static sm_status add_input(replay *self, const char *name, sm_error *error)
+static sm_status add_input(sm_replayer *self, const char *name, sm_error *error)
 {
     sm_input *input = &self->inputs[self->input_count++];
     const sm_crawl_info *own = &input->stored.manifest.info;
@@ -85,13 +86,13 @@ static sm_status add_input(replay *self, const char *name, sm_error *error)
     return status;
 }
 
-static sm_status expect_repeats(replay *self, sm_error *error)
+static sm_status expect_repeats(sm_replayer *self, sm_error *error)
 {
     sm_status status = sm_md5_new(&self->md5, error);
     return status == SM_OK ? sm_visited_in_memory(&self->met, error) : status;
 }
 
-static sm_status open_inputs(replay *self, sm_list crawls, sm_error *error)
+static sm_status open_inputs(sm_replayer *self, sm_list crawls, sm_error *error)
 {
     if (!crawls.count)
         return sm_fail(error, SM_ERR_USAGE, "name a crawl folder or a pages file");
@@ -107,14 +108,14 @@ static sm_status open_inputs(replay *self, sm_list crawls, sm_error *error)
     return status;
 }
 
-static sm_status flush(replay *self, sm_error *error)
+static sm_status flush(sm_replayer *self, sm_error *error)
 {
     sm_writer writer = self->writer;
     return writer.ops->flush ? writer.ops->flush(writer.self, self->local, error) : SM_OK;
 }
 
 /* Comes before each record. */
-static sm_status admit(replay *self, sm_str url, unsigned role, bool *is_new, sm_error *error)
+static sm_status admit(sm_replayer *self, sm_str url, unsigned role, bool *is_new, sm_error *error)
 {
     sm_status status = check_new(self, url, role, is_new, error);
     if (++self->records % RECORDS_PER_FLUSH == 0 && status == SM_OK)
@@ -124,7 +125,7 @@ static sm_status admit(replay *self, sm_str url, unsigned role, bool *is_new, sm
 
 static sm_status play_seed(void *context, sm_record *record, sm_error *error)
 {
-    replay *self = context;
+    sm_replayer *self = context;
     bool is_new;
     sm_status status = admit(self, record->seed.url, AS_SEED + record->seed.kind, &is_new, error);
     if (status != SM_OK || !is_new || !self->writer.ops->seed)
@@ -134,7 +135,7 @@ static sm_status play_seed(void *context, sm_record *record, sm_error *error)
 
 static sm_status play_page(void *context, sm_record *record, sm_error *error)
 {
-    replay *self = context;
+    sm_replayer *self = context;
     sm_page *page = &record->page;
     bool is_new;
     sm_status status = admit(self, page->url, AS_URL, &is_new, error);
@@ -150,7 +151,7 @@ static sm_status play_page(void *context, sm_record *record, sm_error *error)
 
 static sm_status play_skip(void *context, sm_record *record, sm_error *error)
 {
-    replay *self = context;
+    sm_replayer *self = context;
     bool is_new;
     sm_status status = admit(self, record->skip.url, AS_URL, &is_new, error);
     if (status != SM_OK || !is_new)
@@ -161,7 +162,7 @@ static sm_status play_skip(void *context, sm_record *record, sm_error *error)
     return self->writer.ops->skip(self->writer.self, self->local, &record->skip, error);
 }
 
-static sm_status play_all(replay *self, sm_record_kind kind, sm_record_handler *play,
+static sm_status play_all(sm_replayer *self, sm_record_kind kind, sm_record_handler *play,
                           sm_error *error)
 {
     for (size_t i = 0; i < self->input_count; i++) {
@@ -183,7 +184,7 @@ static sm_status play_all(replay *self, sm_record_kind kind, sm_record_handler *
 }
 
 /* Processes that share a crawl may leave early or die: the one that saw the end speaks for all. */
-static const sm_stats *last_word(const replay *self, const sm_manifest *manifest)
+static const sm_stats *last_word(const sm_replayer *self, const sm_manifest *manifest)
 {
     const sm_stats *last = &manifest->stats;
     for (size_t i = 0; i < self->input_count; i++) {
@@ -200,7 +201,7 @@ static const sm_stats *last_word(const replay *self, const sm_manifest *manifest
 }
 
 /* Adds what only the manifests know. */
-static void complete_stats(replay *self)
+static void complete_stats(sm_replayer *self)
 {
     sm_stats *all = &self->stats;
     all->ending = SM_END_COMPLETE;
@@ -232,7 +233,7 @@ static void complete_stats(replay *self)
         all->discovered += all->skipped[reason];
 }
 
-static sm_status play(replay *self, sm_error *error)
+static sm_status play(sm_replayer *self, sm_error *error)
 {
     sm_writer writer = self->writer;
     if (writer.ops->local_new) {
@@ -250,9 +251,9 @@ static sm_status play(replay *self, sm_error *error)
     return status;
 }
 
-static sm_status run(replay *self, sm_error *error)
+sm_status sm_replayer_play(sm_replayer *self, sm_writer writer, sm_error *error)
 {
-    sm_writer writer = self->writer;
+    self->writer = writer;
     sm_status status =
         writer.ops->start ? writer.ops->start(writer.self, &self->info, error) : SM_OK;
     if (status != SM_OK)
@@ -270,26 +271,59 @@ static sm_status run(replay *self, sm_error *error)
     return status == SM_OK ? finished : status;
 }
 
+static sm_status pick_page(void *context, sm_record *record, sm_error *error)
+{
+    const sm_writer *writer = context;
+    return writer->ops->page(writer->self, NULL, &record->page, error);
+}
+
+sm_status sm_replayer_pick(sm_replayer *self, sm_url_filter *wants, sm_writer writer,
+                           sm_error *error)
+{
+    sm_status status = SM_OK;
+    for (size_t i = 0; i < self->input_count && status == SM_OK; i++)
+        status =
+            sm_journal_pick(self->inputs[i].pages, wants, writer.self, pick_page, &writer, error);
+    return status;
+}
+
+sm_status sm_replayer_new(sm_list crawls, sm_replayer **out, sm_error *error)
+{
+    *out = calloc(1, sizeof **out);
+    if (!*out)
+        return sm_fail_memory(error);
+    (*out)->stats.ending = SM_END_FAILED;
+    return open_inputs(*out, crawls, error);
+}
+
+void sm_replayer_free(sm_replayer *self)
+{
+    if (!self)
+        return;
+    for (size_t i = 0; i < self->input_count; i++)
+        sm_input_close(&self->inputs[i]);
+    free(self->inputs);
+    if (self->met.ops)
+        self->met.ops->destroy(self->met.self);
+    sm_md5_free(self->md5);
+    sm_buf_deinit(&self->start_urls);
+    sm_buf_deinit(&self->extract_names);
+    sm_buf_deinit(&self->rules);
+    sm_buf_deinit(&self->families);
+    free(self);
+}
+
 sm_status sm_replay(sm_list crawls, sm_writer writer, sm_stats *stats, sm_error *error)
 {
-    replay self = {.writer = writer, .stats.ending = SM_END_FAILED};
-    sm_status status = open_inputs(&self, crawls, error);
+    sm_replayer *self;
+    sm_status status = sm_replayer_new(crawls, &self, error);
     if (status == SM_OK)
-        status = run(&self, error);
-    self.stats.families = NULL;
-    self.stats.family_count = 0;
-    if (stats)
-        *stats = self.stats;
-
-    for (size_t i = 0; i < self.input_count; i++)
-        sm_input_close(&self.inputs[i]);
-    free(self.inputs);
-    if (self.met.ops)
-        self.met.ops->destroy(self.met.self);
-    sm_md5_free(self.md5);
-    sm_buf_deinit(&self.start_urls);
-    sm_buf_deinit(&self.extract_names);
-    sm_buf_deinit(&self.rules);
-    sm_buf_deinit(&self.families);
+        status = sm_replayer_play(self, writer, error);
+    if (stats) {
+        *stats = self ? self->stats : (sm_stats){.ending = SM_END_FAILED};
+        stats->families = NULL;
+        stats->family_count = 0;
+    }
+    sm_replayer_free(self);
     return status;
 }

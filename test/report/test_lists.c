@@ -2,63 +2,10 @@
 #include <criterion/criterion.h>
 #include <stdio.h>
 
-#include "analyse/report/render.h"
-#include "support/sketch.h"
-
-typedef struct expectation {
-    const char *list;
-    const char *csv; /* without its header, and with paths for the site's URLs */
-} expectation;
-
-static sm_graph *graph;
-static sm_buf text;
-
-static void clean_up(void)
-{
-    sm_graph_free(graph);
-    sm_buf_deinit(&text);
-}
+#include "analyse/report/tables.h"
+#include "kit.h"
 
 TestSuite(lists, .fini = clean_up);
-
-static void build(const sketch_row *rows, size_t count, sm_ending ending)
-{
-    cr_assert_eq(sm_graph_new(&graph, NULL), SM_OK);
-    sketch_play(rows, count, ending, sm_graph_writer(graph));
-    cr_assert_eq(sm_graph_compute_ranks(graph, NULL), SM_OK);
-}
-
-static const char *render(const sm_report_plan *plan)
-{
-    sm_buf whole = {0};
-    cr_assert_eq(sm_report_render(graph, plan, &whole, NULL, NULL), SM_OK);
-    sm_buf_reset(&text);
-    for (sm_str rest = sm_buf_str(&whole); rest.len;) {
-        bool at_site = sm_str_starts_with(rest, SM_STR(SKETCH_SITE));
-        sm_buf_add(&text, sm_str_take(rest, at_site ? 0 : 1));
-        rest = sm_str_drop(rest, at_site ? strlen(SKETCH_SITE) : 1);
-    }
-    sm_buf_deinit(&whole);
-    return sm_buf_text(&text);
-}
-
-static const char *csv_of(const char *list, size_t rows)
-{
-    sm_report_plan plan = sm_report_whole_plan(SM_REPORT_CSV);
-    while (strcmp(plan.tables[0]->name, list) != 0)
-        plan.tables++;
-    plan.table_count = 1;
-    plan.rows = plan.ranking_rows = rows;
-    return strchr(render(&plan), '\n') + 1;
-}
-
-static void expect_lists(const expectation *rows, size_t count)
-{
-    for (size_t i = 0; i < count; i++) {
-        const char *got = csv_of(rows[i].list, SIZE_MAX);
-        cr_expect_str_eq(got, rows[i].csv, "%s:\n%s", rows[i].list, got);
-    }
-}
 
 Test(lists, follow_links_through_redirects)
 {
@@ -75,10 +22,10 @@ Test(lists, follow_links_through_redirects)
         {"/fine", .redirect = "/a"},
     };
     static const expectation rows[] = {
-        {"broken", "2,404,http,/gone,/old /older,/\n"
-                   "2,404,http,/gone,/old /older,/a\n"
-                   "1,301,redirect_loop,/ping,/pong /into,/\n"
-                   "1,301,redirect_loop,/self,,/a\n"},
+        {"broken", "2,404,http,/gone,/old /older,/,/gone,content\n"
+                   "2,404,http,/gone,/old /older,/a,/older,content\n"
+                   "1,301,redirect_loop,/ping,/pong /into,/,/into,content\n"
+                   "1,301,redirect_loop,/self,,/a,/self,content\n"},
         {"redirect-chains", "2,404,/older,/old\n2,404,/older,/gone\n"},
         {"redirect-loops", "2,/ping,/pong\n2,/ping,/ping\n1,/self,/self\n"},
         {"statuses", "200,2\n301,7\n404,1\n"},
@@ -126,7 +73,7 @@ Test(lists, name_pages_in_order_whichever_came_first)
         {"/gone", .status = 404},
     };
     static const expectation rows[] = {
-        {"broken", "2,404,http,/gone,,/a\n2,404,http,/gone,,/z\n"},
+        {"broken", "2,404,http,/gone,,/a,/gone,content\n2,404,http,/gone,,/z,/gone,content\n"},
         {"duplicate-titles", "2,T,/a\n2,T,/z\n"},
     };
     build(site, SM_COUNT(site), SM_END_COMPLETE);
@@ -183,7 +130,6 @@ Test(lists, name_each_conflict)
     };
     static const expectation rows[] = {
         {"conflicts", "\"noindex, yet in the sitemap\",/1,\n"
-                      "\"noindex, yet names a canonical\",/2,/\n"
                       "canonical is broken,/3,/gone\n"
                       "canonical redirects,/4,/moved\n"
                       "canonical is noindex,/5,/1\n"
@@ -251,8 +197,11 @@ Test(lists, as_text_are_tidy_and_defused)
     static const char *const parts[] = {
         "Crawl of /\n  URLs   2 crawled, 0 failed, 1 skipped\n  Links  2 internal, 0 external\n",
         "\nThis crawl is incomplete: it reached --max-pages.\n",
-        "\nDuplicate titles: 1\n  pages  title\n      2  ?[2Jsame?\n           on /\n",
-        "\nNone found: broken internal links; redirect loops;",
+        "\n  warning          1  duplicate-titles ",
+        "\nNot looked at without --audit: broken images, scripts and style sheets;",
+        "\nDuplicate titles: 1 (warning)\n  Several pages have one title",
+        "\n  pages  title\n      2  ?[2Jsame?\n           on /\n",
+        "\nNone found: start page closed to search engines; broken internal links; redirect loops;",
     };
     for (size_t i = 0; i < SM_COUNT(parts); i++)
         cr_expect_not_null(strstr(report, parts[i]), "no %s in %s", parts[i], report);
@@ -267,7 +216,7 @@ Test(lists, as_text_cut_a_long_title_between_characters)
     build(site, SM_COUNT(site), SM_END_COMPLETE);
     sm_report_plan plan = sm_report_whole_plan(SM_REPORT_TEXT);
     plan.rows = 10;
-    cr_expect_not_null(strstr(render(&plan), "日...\n"), "%s", text.data);
+    cr_expect_not_null(strstr(render(&plan), "日...\n"));
     sm_buf_deinit(&title);
 }
 
@@ -276,6 +225,6 @@ Test(lists, of_an_empty_crawl_are_empty)
     build(NULL, 0, SM_END_NO_START_PAGE);
     sm_report_plan plan = sm_report_whole_plan(SM_REPORT_JSON);
     for (size_t i = 0; i < plan.table_count; i++)
-        cr_expect_str_empty(csv_of(plan.tables[i]->name, 1));
+        cr_expect_str_empty(csv_of(sm_report_table_at(i)->name, 1));
     cr_expect_not_null(strstr(render(&plan), "\"complete\":false,\"ending\":\"no_start_page\""));
 }

@@ -19,6 +19,8 @@ static sm_link_type type_of(sm_str url)
 {
     if (url.ptr[0] == '/')
         return SM_LINK_INTERNAL;
+    if (url.ptr[0] == '[')
+        return SM_LINK_INVALID;
     return sm_str_starts_with(url, SM_STR("http")) ? SM_LINK_EXTERNAL : SM_LINK_OTHER;
 }
 
@@ -67,19 +69,21 @@ void sketch_play(const sketch_row *rows, size_t count, sm_ending ending, sm_writ
     sm_arena arena = {0};
     const char *start = count ? absolute(&arena, sm_str_of(rows[0].url)).ptr : NULL;
     sm_crawl_info info = {.start_urls = {&start, count ? 1 : 0}};
-    cr_assert_eq(writer.ops->start(writer.self, &info, NULL), SM_OK);
+    if (writer.ops->start)
+        cr_assert_eq(writer.ops->start(writer.self, &info, NULL), SM_OK);
     for (size_t i = 0; i < count; i++) {
         sm_str url = absolute(&arena, sm_str_of(rows[i].url));
         sm_seed seed = {.kind = SM_SEED_ENTRY, .url = url};
         sm_skip skip = {.url = url, .reason = rows[i].skip};
-        if (rows[i].listed)
+        if (rows[i].listed && writer.ops->seed)
             cr_assert_eq(writer.ops->seed(writer.self, NULL, &seed, NULL), SM_OK);
-        if (rows[i].skip)
+        if (rows[i].skip && writer.ops->skip)
             cr_assert_eq(writer.ops->skip(writer.self, NULL, &skip, NULL), SM_OK);
-        else
+        if (!rows[i].skip)
             play_page(&rows[i], &arena, writer);
     }
     sm_stats stats = {.ending = ending};
-    cr_assert_eq(writer.ops->finish(writer.self, &stats, NULL), SM_OK);
+    if (writer.ops->finish)
+        cr_assert_eq(writer.ops->finish(writer.self, &stats, NULL), SM_OK);
     sm_arena_deinit(&arena);
 }

@@ -104,7 +104,8 @@ class Report(SystemTest):
         self.assertEqual([row["url"] for row in rows["not-in-sitemap"]], [site.url("/a")])
         self.assertEqual(rows["broken"], [
             {"links": 1, "status": 404, "error": "http", "url": site.url("/gone"),
-             "via": [site.url("/old")], "linkedFrom": [site.url("/")]}])
+             "via": [site.url("/old")], "linkedFrom": [site.url("/")], "text": ["link"],
+             "region": ["content"]}])
 
     def test_answers_what_links_here(self):
         store(self.folder / "data", SHOP)

@@ -138,7 +138,10 @@ class View(SystemTest):
         self.assertIn("incomplete", self.find("#notices").text)
         self.find("#list-broken summary").click()
         self.assertEqual(self.lines("#list-broken .row"),
-                         ["/gone", "links 1 · status 404 · http", "linked from", "/toys/kite"])
+                         ["/gone", "links 1 · status 404 · http", "linked from", "/toys/kite",
+                          "“link”"])
+        self.assertIn("Restore the page", self.find("#list-broken").text)
+        self.assertIn("Not looked at without --audit", self.find("#findings").text)
         self.find("#list-broken .row button").click()
         self.assertEqual(self.lines("#page dd"), ["404"])
         self.press("folders")

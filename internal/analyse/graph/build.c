@@ -115,6 +115,16 @@ static void add_link_edges(sm_graph *graph, sm_node_id source, const sm_page *pa
     end_edges(graph, source, ids, kept);
 }
 
+/* The crawl may have read the directives as another agent, which shows only in `indexable`. */
+static bool is_noindex(const sm_page *page)
+{
+    if (page->indexable)
+        return false;
+    sm_page without_directives = *page;
+    without_directives.meta_robots = without_directives.x_robots_tag = SM_ABSENT;
+    return sm_page_is_indexable(&without_directives, NULL) || sm_page_is_noindex(page, NULL);
+}
+
 static void copy_record(sm_graph *graph, const sm_page *page, sm_node *node)
 {
     node->recorded = true;
@@ -123,8 +133,8 @@ static void copy_record(sm_graph *graph, const sm_page *page, sm_node *node)
     node->bytes = page->bytes;
     node->ms = page->ms;
     node->html = sm_page_is_html(page);
-    node->noindex = sm_page_is_noindex(page, NULL);
-    node->indexable = sm_page_is_indexable(page, NULL);
+    node->noindex = is_noindex(page);
+    node->indexable = page->indexable;
     node->found_on = sm_graph_find(graph, page->found_on);
     node->title = sm_interner_add(&graph->texts, page->title);
     node->content_type = sm_interner_add(&graph->texts, page->content_type);

@@ -129,4 +129,10 @@ static inline bool sm_node_failed(const sm_node *node)
     return node->error_kind != SM_NO_TEXT || node->status >= 400;
 }
 
+/* Whether it redirects for good. */
+static inline bool sm_node_moved(const sm_node *node)
+{
+    return node->redirect != SM_NO_NODE && (node->status == 301 || node->status == 308);
+}
+
 #endif

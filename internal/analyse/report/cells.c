@@ -78,11 +78,26 @@ sm_cell sm_cell_rank(sm_query *query, const sm_row *row)
     return (sm_cell){.kind = SM_CELL_FRACTION, .fraction = sm_graph_rank(query->graph, row->key)};
 }
 
-void sm_collect_nodes(sm_query *query, bool (*test)(const sm_graph *graph, sm_node_id id))
+sm_cell sm_cell_bytes(sm_query *query, const sm_row *row)
+{
+    return sm_count_cell(sm_row_node(query, row)->bytes);
+}
+
+sm_cell sm_cell_canonical(sm_query *query, const sm_row *row)
+{
+    return sm_text_cell(sm_graph_url(query->graph, sm_row_node(query, row)->canonical));
+}
+
+sm_cell sm_cell_found_on(sm_query *query, const sm_row *row)
+{
+    return sm_text_cell(sm_graph_url(query->graph, sm_row_node(query, row)->found_on));
+}
+
+void sm_collect_nodes(sm_query *query)
 {
     const sm_graph *graph = query->graph;
     for (sm_node_id id = 0, count = sm_graph_node_count(graph); id < count; id++) {
-        if (test(graph, id))
+        if (query->table->test(query, id))
             sm_query_add_node(query, id, (double)sm_graph_in(graph, id).count);
     }
 }

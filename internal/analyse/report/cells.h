@@ -33,21 +33,25 @@ static inline const sm_node *sm_row_node(const sm_query *query, const sm_row *ro
     return sm_graph_node(query->graph, row->key);
 }
 
-sm_cell sm_cell_label(sm_query *query, const sm_row *row);
-sm_cell sm_cell_count(sm_query *query, const sm_row *row);
-sm_cell sm_cell_weight(sm_query *query, const sm_row *row);
+static inline bool sm_is_indexable(const sm_query *query, sm_node_id id)
+{
+    const sm_node *node = sm_graph_node(query->graph, id);
+    return node->kind == SM_NODE_CRAWLED && node->indexable;
+}
+
+static inline void sm_push_node(sm_buf *ids, sm_node_id id)
+{
+    sm_buf_append(ids, &id, sizeof id);
+}
+
+sm_cell_getter sm_cell_label, sm_cell_count, sm_cell_weight;
 
 /* Of the row's node. */
-sm_cell sm_cell_status(sm_query *query, const sm_row *row);
-sm_cell sm_cell_error(sm_query *query, const sm_row *row);
-sm_cell sm_cell_title(sm_query *query, const sm_row *row);
-sm_cell sm_cell_redirect(sm_query *query, const sm_row *row);
-sm_cell sm_cell_skip(sm_query *query, const sm_row *row);
-sm_cell sm_cell_clicks(sm_query *query, const sm_row *row);
-sm_cell sm_cell_in_links(sm_query *query, const sm_row *row);
-sm_cell sm_cell_rank(sm_query *query, const sm_row *row);
+sm_cell_getter sm_cell_status, sm_cell_error, sm_cell_title, sm_cell_redirect, sm_cell_skip,
+    sm_cell_clicks, sm_cell_in_links, sm_cell_rank, sm_cell_bytes, sm_cell_canonical,
+    sm_cell_found_on;
 
-/* Adds a row for each node that passes `test`, the most linked first. */
-void sm_collect_nodes(sm_query *query, bool (*test)(const sm_graph *graph, sm_node_id id));
+/* Adds a row for each node that passes the table's `test`, the most linked first. */
+void sm_collect_nodes(sm_query *query);
 
 #endif

@@ -99,62 +99,52 @@ static sm_cell reason_cell(sm_query *query, const sm_row *row)
     return sm_text_cell(sm_str_of(sm_skip_reason_name(row->key)));
 }
 
-const sm_table sm_statuses_table = {
+const sm_report_table sm_statuses_table = {
     .name = "statuses",
     .title = "Status",
     .kind = SM_TABLE_DISTRIBUTION,
     .collect = collect_statuses,
-    .columns = {{.name = "status", .get = value_cell}, {.name = "count", .get = sm_cell_count}},
+    .columns = SM_COLUMNS({"status", .get = value_cell}, {"count", .get = sm_cell_count}),
 };
 
-const sm_table sm_clicks_table = {
+const sm_report_table sm_clicks_table = {
     .name = "click-depths",
     .title = "Clicks from the start",
     .kind = SM_TABLE_DISTRIBUTION,
     .collect = collect_clicks,
-    .columns = {{.name = "clicks", .get = value_cell}, {.name = "count", .get = sm_cell_count}},
+    .columns = SM_COLUMNS({"clicks", .get = value_cell}, {"count", .get = sm_cell_count}),
 };
 
-const sm_table sm_depths_table = {
+const sm_report_table sm_depths_table = {
     .name = "depths",
     .title = "Depth at discovery",
     .kind = SM_TABLE_DISTRIBUTION,
     .collect = collect_depths,
-    .columns = {{.name = "depth", .get = value_cell}, {.name = "count", .get = sm_cell_count}},
+    .columns = SM_COLUMNS({"depth", .get = value_cell}, {"count", .get = sm_cell_count}),
 };
 
-const sm_table sm_skip_reasons_table = {
+const sm_report_table sm_skip_reasons_table = {
     .name = "skip-reasons",
     .title = "Reasons for skipping",
     .kind = SM_TABLE_DISTRIBUTION,
     .collect = collect_skip_reasons,
-    .columns = {{.name = "reason", .get = reason_cell}, {.name = "count", .get = sm_cell_count}},
+    .columns = SM_COLUMNS({"reason", .get = reason_cell}, {"count", .get = sm_cell_count}),
 };
 
-static bool is_skipped(const sm_graph *graph, sm_node_id id)
+static bool is_skipped(const sm_query *query, sm_node_id id)
 {
-    return sm_graph_node(graph, id)->kind == SM_NODE_SKIPPED;
+    return sm_graph_node(query->graph, id)->kind == SM_NODE_SKIPPED;
 }
 
-static void collect_skipped(sm_query *query)
-{
-    sm_collect_nodes(query, is_skipped);
-}
-
-static sm_cell found_on_cell(sm_query *query, const sm_row *row)
-{
-    return sm_text_cell(sm_graph_url(query->graph, sm_row_node(query, row)->found_on));
-}
-
-const sm_table sm_skipped_table = {
+const sm_report_table sm_skipped_table = {
     .name = "skipped",
     .title = "Skipped URLs",
     .kind = SM_TABLE_FACTS,
-    .collect = collect_skipped,
-    .columns = {{.name = "reason", .get = sm_cell_skip},
-                {.name = "inLinks", .get = sm_cell_in_links},
-                {.name = "url", .get = sm_cell_label},
-                {.name = "foundOn", .get = found_on_cell, .below = "found on"}},
+    .collect = sm_collect_nodes,
+    .test = is_skipped,
+    .columns = SM_COLUMNS({"reason", .get = sm_cell_skip}, {"inLinks", .get = sm_cell_in_links},
+                          {"url", .get = sm_cell_label},
+                          {"foundOn", .get = sm_cell_found_on, .below = "found on"}),
 };
 
 static void collect_external_hosts(sm_query *query)
@@ -177,12 +167,11 @@ static void collect_external_hosts(sm_query *query)
     finish_tally(&hosts, query);
 }
 
-const sm_table sm_external_hosts_table = {
+const sm_report_table sm_external_hosts_table = {
     .name = "external-hosts",
     .title = "External hosts",
     .kind = SM_TABLE_RANKING,
     .collect = collect_external_hosts,
-    .columns = {{.name = "links", .get = sm_cell_weight},
-                {.name = "urls", .get = sm_cell_count},
-                {.name = "host", .get = sm_cell_label}},
+    .columns = SM_COLUMNS({"links", .get = sm_cell_weight}, {"urls", .get = sm_cell_count},
+                          {"host", .get = sm_cell_label}),
 };

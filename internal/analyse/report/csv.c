@@ -45,7 +45,7 @@ static void add_row(sm_rendering *rendering, const sm_row *row)
     sm_buf *buf = rendering->buf;
     sm_buf head = {0};
     const sm_column *column = rendering->table->columns;
-    for (; column[1].name; column++) {
+    for (; column[1].get; column++) {
         add_cell(&head, query->graph, column->get(query, row));
         sm_buf_add_char(&head, ',');
     }
@@ -57,6 +57,11 @@ static void add_row(sm_rendering *rendering, const sm_row *row)
             sm_csv_add_field(buf, sm_graph_url(query->graph, last.urls.ids[i]));
         else
             add_cell(buf, query->graph, last);
+        for (const sm_column *after = column + 1; after->name; after++) {
+            sm_buf_add_char(buf, ',');
+            if (url_count)
+                add_cell(buf, query->graph, after->get_for_url(query, last.urls.ids[i]));
+        }
         sm_buf_add_char(buf, '\n');
     }
     buf->failed |= head.failed;

@@ -1,14 +1,7 @@
-/* The site as a search engine meets it: sitemaps, titles, noindex and canonicals. */
-#include <stdlib.h>
-
+/* The site as a search engine meets it: sitemaps, noindex and canonicals. */
 #include "analyse/report/cells.h"
+#include "analyse/report/rules.h"
 #include "analyse/report/tables.h"
-
-static bool is_page(const sm_node *node)
-{
-    return node->kind == SM_NODE_CRAWLED && node->html && node->status == 200 &&
-           !sm_node_failed(node);
-}
 
 static bool has_other_canonical(const sm_graph *graph, sm_node_id id)
 {
@@ -16,65 +9,59 @@ static bool has_other_canonical(const sm_graph *graph, sm_node_id id)
     return canonical != SM_NO_NODE && canonical != id;
 }
 
-static bool is_indexable(const sm_graph *graph, sm_node_id id)
+/* Where the first start URL leads, or SM_NO_NODE. */
+static sm_node_id start_page(const sm_graph *graph)
 {
-    const sm_node *node = sm_graph_node(graph, id);
-    return node->kind == SM_NODE_CRAWLED && node->indexable;
+    sm_node_list starts = sm_graph_starts(graph);
+    return starts.count ? sm_graph_destination(graph, starts.ids[0]) : SM_NO_NODE;
 }
 
-static bool is_orphan(const sm_graph *graph, sm_node_id id)
+static bool is_noindex(const sm_query *query, sm_node_id id)
 {
-    const sm_node *node = sm_graph_node(graph, id);
+    const sm_node *node = sm_graph_node(query->graph, id);
+    return node->kind == SM_NODE_CRAWLED && node->status == 200 && node->noindex;
+}
+
+const sm_report_table sm_noindex_table = {
+    .name = "noindex",
+    .title = "Noindex pages",
+    .kind = SM_TABLE_FACTS,
+    .collect = sm_collect_nodes,
+    .test = is_noindex,
+    .columns = SM_COLUMNS({"inLinks", .get = sm_cell_in_links}, {"url", .get = sm_cell_label}),
+};
+
+bool sm_is_closed_start(const sm_query *query, sm_node_id id)
+{
+    return (is_noindex(query, id) || sm_graph_node(query->graph, id)->skip == SM_SKIP_ROBOTS) &&
+           id == start_page(query->graph);
+}
+
+bool sm_is_insecure(const sm_query *query, sm_node_id id)
+{
+    const sm_graph *graph = query->graph;
+    return sm_str_starts_with(sm_graph_url(graph, start_page(graph)), SM_STR("https:")) &&
+           sm_is_indexable(query, id) &&
+           sm_str_starts_with(sm_graph_url(graph, id), SM_STR("http:"));
+}
+
+bool sm_is_orphan(const sm_query *query, sm_node_id id)
+{
+    const sm_node *node = sm_graph_node(query->graph, id);
     return node->listed && node->kind != SM_NODE_EXTERNAL &&
-           sm_graph_clicks(graph, id) == SM_UNREACHABLE;
+           sm_graph_clicks(query->graph, id) == SM_UNREACHABLE;
 }
 
-static void collect_orphans(sm_query *query)
+bool sm_is_unlisted(const sm_query *query, sm_node_id id)
 {
-    sm_collect_nodes(query, is_orphan);
+    return !sm_graph_node(query->graph, id)->listed && sm_is_indexable(query, id);
 }
 
-const sm_table sm_orphans_table = {
-    .name = "orphans",
-    .title = "Sitemap orphans",
-    .kind = SM_TABLE_PROBLEMS,
-    .needs_sitemap = true,
-    .collect = collect_orphans,
-    .columns = {{.name = "inLinks", .get = sm_cell_in_links},
-                {.name = "status", .get = sm_cell_status},
-                {.name = "url", .get = sm_cell_label}},
-};
-
-static bool is_unlisted(const sm_graph *graph, sm_node_id id)
+bool sm_is_bad_entry(const sm_query *query, sm_node_id id)
 {
-    return !sm_graph_node(graph, id)->listed && is_indexable(graph, id);
-}
-
-static void collect_unlisted(sm_query *query)
-{
-    sm_collect_nodes(query, is_unlisted);
-}
-
-const sm_table sm_unlisted_table = {
-    .name = "not-in-sitemap",
-    .title = "Indexable pages not in the sitemap",
-    .kind = SM_TABLE_PROBLEMS,
-    .needs_sitemap = true,
-    .collect = collect_unlisted,
-    .columns = {{.name = "inLinks", .get = sm_cell_in_links},
-                {.name = "url", .get = sm_cell_label}},
-};
-
-static bool is_bad_entry(const sm_graph *graph, sm_node_id id)
-{
-    const sm_node *node = sm_graph_node(graph, id);
+    const sm_node *node = sm_graph_node(query->graph, id);
     return node->listed &&
            (sm_node_failed(node) || node->redirect != SM_NO_NODE || node->skip == SM_SKIP_ROBOTS);
-}
-
-static void collect_bad_entries(sm_query *query)
-{
-    sm_collect_nodes(query, is_bad_entry);
 }
 
 static sm_cell entry_problem_cell(sm_query *query, const sm_row *row)
@@ -85,81 +72,20 @@ static sm_cell entry_problem_cell(sm_query *query, const sm_row *row)
     return sm_text_cell(node->skip ? SM_STR("forbidden by robots.txt") : SM_STR("redirects"));
 }
 
-const sm_table sm_bad_entries_table = {
-    .name = "bad-sitemap-entries",
-    .title = "Sitemap entries that give no page",
-    .kind = SM_TABLE_PROBLEMS,
-    .needs_sitemap = true,
-    .collect = collect_bad_entries,
-    .columns = {{.name = "problem", .get = entry_problem_cell},
-                {.name = "status", .get = sm_cell_status},
-                {.name = "url", .get = sm_cell_label}},
+const sm_column sm_bad_entry_columns[] = {
+    {"problem", .get = entry_problem_cell},
+    {"status", .get = sm_cell_status},
+    {"url", .get = sm_cell_label},
+    {0},
 };
 
-static bool lacks_title(const sm_graph *graph, sm_node_id id)
+bool sm_has_external_canonical(const sm_query *query, sm_node_id id)
 {
-    const sm_node *node = sm_graph_node(graph, id);
-    return is_page(node) && sm_graph_text(graph, node->title).len == 0;
+    const sm_node *node = sm_graph_node(query->graph, id);
+    return node->kind == SM_NODE_CRAWLED && node->status == 200 && !node->noindex &&
+           node->canonical != SM_NO_NODE &&
+           sm_graph_node(query->graph, node->canonical)->kind == SM_NODE_EXTERNAL;
 }
-
-static void collect_missing_titles(sm_query *query)
-{
-    sm_collect_nodes(query, lacks_title);
-}
-
-const sm_table sm_missing_titles_table = {
-    .name = "missing-titles",
-    .title = "Missing titles",
-    .kind = SM_TABLE_PROBLEMS,
-    .collect = collect_missing_titles,
-    .columns = {{.name = "inLinks", .get = sm_cell_in_links},
-                {.name = "url", .get = sm_cell_label}},
-};
-
-/* A row's key is the first page with its title, and `members` leads from each to the next. */
-static void collect_duplicate_titles(sm_query *query)
-{
-    const sm_graph *graph = query->graph;
-    uint32_t text_count = sm_graph_text_count(graph);
-    struct {
-        sm_node_id first;
-        uint32_t count;
-    } *uses = sm_query_calloc(query, text_count, sizeof *uses);
-    if (!uses)
-        return;
-    for (sm_node_id id = sm_graph_node_count(graph); id-- > 0;) {
-        if (!is_indexable(graph, id) || lacks_title(graph, id))
-            continue;
-        sm_text_id title = sm_graph_node(graph, id)->title;
-        query->members[id] = uses[title].count++ ? uses[title].first : SM_NO_NODE;
-        uses[title].first = id;
-    }
-    for (sm_text_id title = 0; title < text_count; title++) {
-        if (uses[title].count > 1)
-            sm_query_add(query, (sm_row){.weight = uses[title].count,
-                                         .label = sm_graph_text(graph, title),
-                                         .key = uses[title].first});
-    }
-    free(uses);
-}
-
-static sm_cell group_cell(sm_query *query, const sm_row *row)
-{
-    query->pages.len = 0;
-    for (sm_node_id id = row->key; id != SM_NO_NODE; id = query->members[id])
-        sm_buf_append(&query->pages, &id, sizeof id);
-    return sm_pages_cell(query);
-}
-
-const sm_table sm_duplicate_titles_table = {
-    .name = "duplicate-titles",
-    .title = "Duplicate titles",
-    .kind = SM_TABLE_PROBLEMS,
-    .collect = collect_duplicate_titles,
-    .columns = {{.name = "pages", .get = sm_cell_weight},
-                {.name = "title", .get = sm_cell_label},
-                {.name = "urls", .get = group_cell, .below = "on"}},
-};
 
 /* The gravest way in which a page contradicts itself, its canonical or the sitemap; or NULL. */
 static const char *conflict_of(const sm_graph *graph, sm_node_id id)
@@ -169,12 +95,11 @@ static const char *conflict_of(const sm_graph *graph, sm_node_id id)
         return NULL;
     if (node->noindex && node->listed)
         return "noindex, yet in the sitemap";
-    if (!has_other_canonical(graph, id))
+    /* Sites mark print views and the like in both ways at once, and that does no harm. */
+    if (node->noindex || !has_other_canonical(graph, id))
         return NULL;
     const sm_node *canonical = sm_graph_node(graph, node->canonical);
-    if (node->noindex)
-        return "noindex, yet names a canonical";
-    if (sm_node_failed(canonical))
+    if (sm_graph_is_broken(graph, node->canonical))
         return "canonical is broken";
     if (canonical->redirect != SM_NO_NODE)
         return "canonical redirects";
@@ -185,19 +110,15 @@ static const char *conflict_of(const sm_graph *graph, sm_node_id id)
     if (has_other_canonical(graph, node->canonical))
         return "canonical names another canonical";
     if (canonical->kind == SM_NODE_LINKED && !canonical->listed &&
-        !sm_graph_in(graph, node->canonical).count)
+        !sm_graph_in(graph, node->canonical).count &&
+        sm_graph_stats(graph)->ending == SM_END_COMPLETE)
         return "nothing links to the canonical";
     return node->listed ? "not canonical, yet in the sitemap" : NULL;
 }
 
-static bool has_conflict(const sm_graph *graph, sm_node_id id)
+bool sm_has_conflict(const sm_query *query, sm_node_id id)
 {
-    return conflict_of(graph, id) != NULL;
-}
-
-static void collect_conflicts(sm_query *query)
-{
-    sm_collect_nodes(query, has_conflict);
+    return conflict_of(query->graph, id) != NULL;
 }
 
 static sm_cell conflict_cell(sm_query *query, const sm_row *row)
@@ -205,37 +126,9 @@ static sm_cell conflict_cell(sm_query *query, const sm_row *row)
     return sm_text_cell(sm_str_of(conflict_of(query->graph, row->key)));
 }
 
-static sm_cell canonical_cell(sm_query *query, const sm_row *row)
-{
-    return sm_text_cell(sm_graph_url(query->graph, sm_row_node(query, row)->canonical));
-}
-
-const sm_table sm_conflicts_table = {
-    .name = "conflicts",
-    .title = "Noindex and canonical conflicts",
-    .kind = SM_TABLE_PROBLEMS,
-    .collect = collect_conflicts,
-    .columns = {{.name = "problem", .get = conflict_cell},
-                {.name = "url", .get = sm_cell_label},
-                {.name = "canonical", .get = canonical_cell, .below = "canonical"}},
-};
-
-static bool is_noindex(const sm_graph *graph, sm_node_id id)
-{
-    const sm_node *node = sm_graph_node(graph, id);
-    return node->kind == SM_NODE_CRAWLED && node->status == 200 && node->noindex;
-}
-
-static void collect_noindex(sm_query *query)
-{
-    sm_collect_nodes(query, is_noindex);
-}
-
-const sm_table sm_noindex_table = {
-    .name = "noindex",
-    .title = "Noindex pages",
-    .kind = SM_TABLE_FACTS,
-    .collect = collect_noindex,
-    .columns = {{.name = "inLinks", .get = sm_cell_in_links},
-                {.name = "url", .get = sm_cell_label}},
+const sm_column sm_conflict_columns[] = {
+    {"problem", .get = conflict_cell},
+    {"url", .get = sm_cell_label},
+    {"canonical", .get = sm_cell_canonical, .below = "canonical"},
+    {0},
 };

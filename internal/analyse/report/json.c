@@ -1,6 +1,7 @@
 /* The report as one JSON document, with each row on a line of its own. */
 #include "base/json.h"
 #include "analyse/report/render.h"
+#include "analyse/report/tables.h"
 
 static void add_urls(sm_rendering *rendering, sm_node_list urls, size_t limit)
 {
@@ -53,22 +54,36 @@ static void begin(sm_rendering *rendering)
     sm_buf_add_text(buf, ",\n \"lists\":{");
 }
 
+static void add_member(sm_buf *buf, const char *key, const char *text)
+{
+    sm_buf_printf(buf, "\"%s\":", key);
+    sm_json_add_string(buf, sm_str_of(text));
+    sm_buf_add_char(buf, ',');
+}
+
 static void begin_table(sm_rendering *rendering)
 {
     static const char *const kinds[] = {
-        [SM_TABLE_DISTRIBUTION] = "distribution",
-        [SM_TABLE_PROBLEMS] = "problems",
-        [SM_TABLE_FACTS] = "facts",
+        [SM_TABLE_OVERVIEW] = "overview", [SM_TABLE_DISTRIBUTION] = "distribution",
+        [SM_TABLE_PROBLEMS] = "problems", [SM_TABLE_FACTS] = "facts",
         [SM_TABLE_RANKING] = "ranking",
     };
-    const sm_table *table = rendering->table;
-    sm_buf_printf(rendering->buf, "%s\n  \"%s\":{\"title\":\"%s\",\"kind\":\"%s\",\"total\":",
-                  table == rendering->plan->tables[0] ? "" : ",", table->name, table->title,
-                  kinds[table->kind]);
-    if (rendering->applies)
+    const sm_report_table *table = rendering->table;
+    sm_buf_printf(rendering->buf, "%s\n  \"%s\":{\"title\":\"%s\",\"kind\":\"%s\",",
+                  table == sm_report_table_at(rendering->plan->first_table) ? "" : ",", table->name,
+                  table->title, kinds[table->kind]);
+    if (table->severity) {
+        add_member(rendering->buf, "severity", sm_severity_name(table->severity));
+        add_member(rendering->buf, "meaning", table->meaning);
+        add_member(rendering->buf, "remedy", table->remedy);
+    }
+    if (rendering->lack) {
+        add_member(rendering->buf, "needs", rendering->lack);
+        sm_buf_add_text(rendering->buf, "\"total\":null");
+    } else {
+        sm_buf_add_text(rendering->buf, "\"total\":");
         sm_buf_add_u64(rendering->buf, rendering->query.total);
-    else
-        sm_buf_add_text(rendering->buf, "null");
+    }
     sm_buf_add_text(rendering->buf, ",\"rows\":[");
 }
 
@@ -84,15 +99,31 @@ static void add_cell(sm_rendering *rendering, sm_cell cell)
         sm_cell_add_number(rendering->buf, cell);
 }
 
+static void add_cells_for_urls(sm_rendering *rendering, const sm_column *column, sm_node_list urls)
+{
+    sm_buf_add_char(rendering->buf, '[');
+    for (size_t i = 0; i < SM_MIN(urls.count, rendering->plan->cell_urls); i++) {
+        sm_buf_add_text(rendering->buf, i ? "," : "");
+        add_cell(rendering, column->get_for_url(&rendering->query, urls.ids[i]));
+    }
+    sm_buf_add_char(rendering->buf, ']');
+}
+
 static void add_row(sm_rendering *rendering, const sm_row *row)
 {
     sm_buf *buf = rendering->buf;
     sm_buf_add_text(buf, row == sm_query_row(&rendering->query, 0) ? "\n   " : ",\n   ");
+    sm_cell cell = {0};
     for (const sm_column *column = rendering->table->columns; column->name; column++) {
         sm_buf_add_text(buf, column == rendering->table->columns ? "{\"" : ",\"");
         sm_buf_add_text(buf, column->name);
         sm_buf_add_text(buf, "\":");
-        add_cell(rendering, column->get(&rendering->query, row));
+        if (column->get) {
+            cell = column->get(&rendering->query, row);
+            add_cell(rendering, cell);
+        } else {
+            add_cells_for_urls(rendering, column, cell.urls);
+        }
     }
     sm_buf_add_char(buf, '}');
 }

@@ -68,45 +68,43 @@ static void collect_largest(sm_query *query)
     rank_by(query, bytes_of);
 }
 
-const sm_table sm_pagerank_table = {
+const sm_report_table sm_pagerank_table = {
     .name = "pagerank",
     .title = "Highest PageRank",
     .kind = SM_TABLE_RANKING,
     .collect = collect_pagerank,
-    .columns = {{.name = "pagerank", .get = sm_cell_rank},
-                {.name = "inLinks", .get = sm_cell_in_links},
-                {.name = "clicks", .get = sm_cell_clicks},
-                {.name = "url", .get = sm_cell_label}},
+    .columns = SM_COLUMNS({"pagerank", .get = sm_cell_rank}, {"inLinks", .get = sm_cell_in_links},
+                          {"clicks", .get = sm_cell_clicks}, {"url", .get = sm_cell_label}),
 };
 
-const sm_table sm_in_links_table = {
+const sm_report_table sm_in_links_table = {
     .name = "in-links",
     .title = "Most linked",
     .kind = SM_TABLE_RANKING,
     .collect = collect_in_links,
-    .columns = {{.name = "inLinks", .get = sm_cell_weight}, {.name = "url", .get = sm_cell_label}},
+    .columns = SM_COLUMNS({"inLinks", .get = sm_cell_weight}, {"url", .get = sm_cell_label}),
 };
 
-const sm_table sm_deepest_table = {
+const sm_report_table sm_deepest_table = {
     .name = "deepest",
     .title = "Most clicks from the start",
     .kind = SM_TABLE_RANKING,
     .collect = collect_deepest,
-    .columns = {{.name = "clicks", .get = sm_cell_weight}, {.name = "url", .get = sm_cell_label}},
+    .columns = SM_COLUMNS({"clicks", .get = sm_cell_weight}, {"url", .get = sm_cell_label}),
 };
 
-const sm_table sm_slowest_table = {
+const sm_report_table sm_slowest_table = {
     .name = "slowest",
     .title = "Slowest",
     .kind = SM_TABLE_RANKING,
     .collect = collect_slowest,
-    .columns = {{.name = "ms", .get = sm_cell_weight}, {.name = "url", .get = sm_cell_label}},
+    .columns = SM_COLUMNS({"ms", .get = sm_cell_weight}, {"url", .get = sm_cell_label}),
 };
 
-const sm_table sm_largest_table = {
+const sm_report_table sm_largest_table = {
     .name = "largest",
     .title = "Largest",
     .kind = SM_TABLE_RANKING,
     .collect = collect_largest,
-    .columns = {{.name = "bytes", .get = sm_cell_weight}, {.name = "url", .get = sm_cell_label}},
+    .columns = SM_COLUMNS({"bytes", .get = sm_cell_weight}, {"url", .get = sm_cell_label}),
 };

@@ -1,4 +1,4 @@
-/* Writing a report on a graph that has its ranks. */
+/* Writing a report on the facts of a crawl. */
 #ifndef SM_REPORT_RENDER_H
 #define SM_REPORT_RENDER_H
 
@@ -9,10 +9,11 @@
 
 typedef struct sm_report_plan {
     sm_report_format format;
-    const sm_table *const *tables;
+    size_t first_table; /* for sm_report_table_at */
     size_t table_count;
     sm_node_id subject;  /* for the tables about one URL */
     size_t rows;         /* at most so many in a table; not 0 */
+    size_t notice_rows;  /* the same, for rules of that severity */
     size_t ranking_rows; /* the same, for rankings */
     size_t cell_urls;    /* at most so many in a cell */
 } sm_report_plan;
@@ -21,7 +22,7 @@ typedef struct sm_report_plan {
 sm_report_plan sm_report_whole_plan(sm_report_format format);
 
 /* Appends to `buf`. With an `output`, whose buffer that must be, it is written as it grows. */
-sm_status sm_report_render(const sm_graph *graph, const sm_report_plan *plan, sm_buf *buf,
+sm_status sm_report_render(const sm_facts *facts, const sm_report_plan *plan, sm_buf *buf,
                            sm_output *output, sm_error *error);
 
 /* The rest is for the formats. */
@@ -30,15 +31,14 @@ typedef struct sm_rendering {
     const sm_report_plan *plan;
     sm_summary summary;
     sm_query query; /* holds the rows of `table` */
-    const sm_table *table;
-    bool applies; /* false for a table that needs a sitemap, when none was read */
+    const sm_report_table *table;
+    const char *lack; /* by sm_report_table_lacks */
     sm_buf *buf;
 
     /* For text alone. */
     size_t widths[SM_MAX_COLUMNS];
     bool numeric[SM_MAX_COLUMNS];
     uint64_t longest_bar;
-    sm_buf empty_titles;
 } sm_rendering;
 
 /* Any step but `row` may be NULL. */

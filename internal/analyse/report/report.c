@@ -1,6 +1,8 @@
 /* Turns a report's settings into a plan, loads the crawls and writes the output. */
 #include "sitemapper/report.h"
 
+#include <stdio.h>
+
 #include "analyse/report/render.h"
 #include "analyse/report/tables.h"
 #include "base/error.h"
@@ -9,39 +11,24 @@
 
 enum {
     TEXT_ROWS = 10,
+    TEXT_NOTICE_ROWS = 3,
     TEXT_RANKING_ROWS = 5,
     TEXT_CELL_URLS = 3,
     JSON_RANKING_ROWS = 100,
 };
 
-static const sm_table *const subject_tables[] = {&sm_subject_table, &sm_path_table,
-                                                 &sm_referrers_table};
-
-const char *sm_report_list_name(size_t index)
-{
-    sm_report_plan plan = sm_report_whole_plan(SM_REPORT_TEXT);
-    if (index < plan.table_count)
-        return plan.tables[index]->name;
-    index -= plan.table_count;
-    return index < SM_COUNT(subject_tables) ? subject_tables[index]->name : NULL;
-}
-
 static sm_status choose_table(sm_report_plan *plan, const sm_report_config *config, sm_error *error)
 {
-    sm_buf names = {0};
-    for (size_t i = 0; i < plan->table_count; i++) {
-        if (strcmp(plan->tables[i]->name, config->list) == 0) {
-            plan->tables += i;
+    for (size_t i = plan->first_table; i < plan->first_table + plan->table_count; i++) {
+        if (strcmp(sm_report_table_at(i)->name, config->list) == 0) {
+            plan->first_table = i;
             plan->table_count = 1;
-            sm_buf_deinit(&names);
             return SM_OK;
         }
-        sm_buf_printf(&names, "%s%s", i ? ", " : "", plan->tables[i]->name);
     }
-    sm_fail(error, SM_ERR_USAGE, "there is no list '%s' %s --url; choose from %s", config->list,
-            config->url ? "with" : "without", sm_buf_text(&names));
-    sm_buf_deinit(&names);
-    return SM_ERR_USAGE;
+    return sm_fail(error, SM_ERR_USAGE,
+                   "there is no list '%s' %s --url; see 'sitemapper report --help'", config->list,
+                   config->url ? "with" : "without");
 }
 
 static void set_limits(sm_report_plan *plan, const sm_report_config *config)
@@ -50,21 +37,22 @@ static void set_limits(sm_report_plan *plan, const sm_report_config *config)
         return;
     if (config->format == SM_REPORT_TEXT) {
         plan->rows = TEXT_ROWS;
+        plan->notice_rows = TEXT_NOTICE_ROWS;
         plan->ranking_rows = TEXT_RANKING_ROWS;
         plan->cell_urls = TEXT_CELL_URLS;
     } else {
         plan->ranking_rows = JSON_RANKING_ROWS;
     }
     if (config->top)
-        plan->rows = plan->ranking_rows = (size_t)config->top;
+        plan->rows = plan->notice_rows = plan->ranking_rows = (size_t)config->top;
 }
 
 static sm_status make_plan(const sm_report_config *config, sm_report_plan *plan, sm_error *error)
 {
     *plan = sm_report_whole_plan(config->format);
     if (config->url) {
-        plan->tables = subject_tables;
-        plan->table_count = SM_COUNT(subject_tables);
+        plan->first_table = plan->table_count;
+        plan->table_count = SM_SUBJECT_TABLE_COUNT;
     }
     set_limits(plan, config);
     if (config->list)
@@ -117,36 +105,61 @@ static sm_status find_subject(const sm_graph *graph, const char *typed, sm_node_
     return status;
 }
 
-static void pass_on_caveats(const sm_graph *graph, const sm_report_config *config)
+static void pass_on_caveats(const sm_facts *facts, const sm_report_table *table,
+                            const sm_report_config *config)
 {
-    sm_summary summary = sm_summarise(graph);
+    sm_summary summary = sm_summarise(facts);
     for (size_t i = 0; i < summary.caveat_count; i++)
         config->warn(config->warn_context, summary.caveats[i]);
+    const char *lack = sm_report_table_lacks(table, facts);
+    if (lack) {
+        char message[SM_CAVEAT_BYTES];
+        snprintf(message, sizeof message, "%s: unknown without %s.", table->title, lack);
+        config->warn(config->warn_context, message);
+    }
+}
+
+static sm_status find_result(const sm_facts *facts, const sm_report_config *config, sm_error *error)
+{
+    const sm_report_table *chosen = config->list ? sm_report_table_named(config->list) : NULL;
+    sm_report_result *result = config->result;
+    *result = (sm_report_result){.ending = sm_graph_stats(facts->graph)->ending};
+    sm_query query;
+    sm_query_init(&query, facts, SM_NO_NODE);
+    for (size_t i = 0; i < sm_rule_count && !result->worst && !sm_query_failed(&query); i++) {
+        if (chosen && chosen->severity && chosen != &sm_rules[i])
+            continue;
+        sm_query_run(&query, &sm_rules[i], 1);
+        result->worst = query.total ? sm_rules[i].severity : SM_SEVERITY_NONE;
+    }
+    bool failed = sm_query_failed(&query);
+    sm_query_deinit(&query);
+    return failed ? sm_fail_memory(error) : SM_OK;
 }
 
 sm_status sm_report(sm_list crawls, const sm_report_config *config, sm_error *error)
 {
     sm_report_plan plan;
-    sm_graph *graph = NULL;
+    sm_facts facts = {0};
     sm_output output = {0};
     sm_status status = make_plan(config, &plan, error);
     if (status == SM_OK)
         status = sm_output_guard(config->output, crawls, error);
     if (status == SM_OK)
-        status = sm_graph_load(crawls, &graph, error);
+        status = sm_facts_load(&facts, crawls, error);
     if (status == SM_OK && config->url)
-        status = find_subject(graph, config->url, &plan.subject, error);
-    if (status == SM_OK)
-        status = sm_graph_compute_ranks(graph, error);
+        status = find_subject(facts.graph, config->url, &plan.subject, error);
+    if (status == SM_OK && config->result)
+        status = find_result(&facts, config, error);
     if (status == SM_OK)
         status = sm_output_open(&output, config->output, crawls, error);
     if (status == SM_OK)
-        status = sm_report_render(graph, &plan, &output.buf, &output, error);
+        status = sm_report_render(&facts, &plan, &output.buf, &output, error);
     if (status == SM_OK)
         status = sm_output_close(&output, error);
     if (status == SM_OK && config->format == SM_REPORT_CSV && config->warn)
-        pass_on_caveats(graph, config);
+        pass_on_caveats(&facts, sm_report_table_at(plan.first_table), config);
     sm_output_deinit(&output);
-    sm_graph_free(graph);
+    sm_facts_deinit(&facts);
     return status;
 }

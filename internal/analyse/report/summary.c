@@ -24,8 +24,9 @@ static void add_caveats(sm_summary *summary, sm_ending ending, bool cut_by_depth
                    "part alone.");
 }
 
-sm_summary sm_summarise(const sm_graph *graph)
+sm_summary sm_summarise(const sm_facts *facts)
 {
+    const sm_graph *graph = facts->graph;
     sm_summary summary = {0};
     bool cut_by_depth = false;
     for (sm_node_id id = 0, count = sm_graph_node_count(graph); id < count; id++) {
@@ -45,5 +46,8 @@ sm_summary sm_summarise(const sm_graph *graph)
         cut_by_depth |= node->skip == SM_SKIP_DEPTH;
     }
     add_caveats(&summary, sm_graph_stats(graph)->ending, cut_by_depth);
+    if (facts->older_pages && facts->newer_pages)
+        add_caveat(&summary, "Part of this crawl was stored by version 0.1, so the content and "
+                             "link regions of those pages were not looked at.");
     return summary;
 }

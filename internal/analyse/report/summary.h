@@ -2,9 +2,9 @@
 #ifndef SM_REPORT_SUMMARY_H
 #define SM_REPORT_SUMMARY_H
 
-#include "analyse/graph/graph.h"
+#include "analyse/facts/facts.h"
 
-#define SM_MAX_CAVEATS  3
+#define SM_MAX_CAVEATS  4
 #define SM_CAVEAT_BYTES 192
 
 typedef struct sm_summary {
@@ -21,6 +21,6 @@ typedef struct sm_summary {
     size_t caveat_count;
 } sm_summary;
 
-sm_summary sm_summarise(const sm_graph *graph);
+sm_summary sm_summarise(const sm_facts *facts);
 
 #endif

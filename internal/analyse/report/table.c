@@ -6,10 +6,10 @@ enum {
     SPARE_ROWS = 256 /* gathered beyond twice the limit before the worst are dropped */
 };
 
-void sm_query_init(sm_query *query, const sm_graph *graph, sm_node_id subject)
+void sm_query_init(sm_query *query, const sm_facts *facts, sm_node_id subject)
 {
-    size_t count = sm_graph_node_count(graph);
-    *query = (sm_query){.graph = graph, .subject = subject};
+    size_t count = sm_graph_node_count(facts->graph);
+    *query = (sm_query){.facts = facts, .graph = facts->graph, .subject = subject};
     query->marks = sm_query_calloc(query, count, sizeof *query->marks);
     query->members = sm_query_calloc(query, count, sizeof *query->members);
 }
@@ -41,7 +41,8 @@ static int compare_rows(const void *left, const void *right)
     const sm_row *b = right;
     if (a->weight != b->weight)
         return a->weight > b->weight ? -1 : 1;
-    return sm_str_compare(a->label, b->label);
+    int order = sm_str_compare(a->label, b->label);
+    return order ? order : (a->count > b->count) - (a->count < b->count);
 }
 
 static void keep_best(sm_query *query)
@@ -72,17 +73,32 @@ void sm_query_add_node(sm_query *query, sm_node_id id, double weight)
                  (sm_row){.weight = weight, .label = sm_graph_url(query->graph, id), .key = id});
 }
 
-void sm_query_start(sm_query *query, size_t limit)
+const char *sm_report_table_lacks(const sm_report_table *table, const sm_facts *facts)
+{
+    const struct {
+        bool is_met;
+        const char *words;
+    } needs[SM_NEED_COUNT] = {
+        [SM_NEEDS_NOTHING] = {true, NULL},
+        [SM_NEEDS_CONTENT] = {facts->newer_pages || !facts->older_pages, "a new crawl"},
+        [SM_NEEDS_SITEMAP] = {facts->has_sitemap, facts->is_audit ? "a sitemap" : "--sitemap"},
+        [SM_NEEDS_AUDIT] = {facts->is_audit, "--audit"},
+        [SM_NEEDS_ASSETS] = {facts->has_assets, "--audit"},
+        [SM_NEEDS_EXTERNAL] = {facts->has_external,
+                               facts->has_assets ? "requests to other sites" : "--audit"},
+    };
+    return needs[table->needs].is_met ? NULL : needs[table->needs].words;
+}
+
+void sm_query_run(sm_query *query, const sm_report_table *table, size_t limit)
 {
     sm_buf_reset(&query->rows);
+    query->table = table;
     query->limit = limit;
     query->total = 0;
     query->full = false;
-}
-
-void sm_query_collect(sm_query *query, const sm_table *table)
-{
-    table->collect(query);
+    if (!sm_report_table_lacks(table, query->facts))
+        table->collect(query);
     keep_best(query);
     query->failed |= query->rows.failed;
 }

@@ -5,10 +5,10 @@
 #ifndef SM_REPORT_TABLE_H
 #define SM_REPORT_TABLE_H
 
-#include "analyse/graph/graph.h"
-#include "base/buf.h"
+#include "analyse/facts/facts.h"
+#include "sitemapper/report.h"
 
-#define SM_MAX_COLUMNS 7
+#define SM_MAX_COLUMNS 7 /* on a row's own line, in text */
 
 /* Rows come out by falling weight, and then by label. */
 typedef struct sm_row {
@@ -20,7 +20,9 @@ typedef struct sm_row {
 
 /* The table being worked on, and the scratch space that all tables share. */
 typedef struct sm_query {
+    const sm_facts *facts;
     const sm_graph *graph;
+    const struct sm_report_table *table;
     sm_node_id subject; /* the URL that was asked about, if any */
 
     sm_buf rows;    /* sm_row */
@@ -36,17 +38,17 @@ typedef struct sm_query {
     bool failed;         /* memory ran out */
 } sm_query;
 
-typedef enum sm_cell_kind {
+typedef enum sm_cell_type {
     SM_CELL_NULL,
     SM_CELL_COUNT,
     SM_CELL_FRACTION,
     SM_CELL_TEXT,
     SM_CELL_URLS,
-} sm_cell_kind;
+} sm_cell_type;
 
 /* Valid until the next cell is asked for. */
 typedef struct sm_cell {
-    sm_cell_kind kind;
+    sm_cell_type kind;
     union {
         uint64_t count;
         double fraction;
@@ -55,34 +57,70 @@ typedef struct sm_cell {
     };
 } sm_cell;
 
+typedef sm_cell sm_cell_getter(sm_query *query, const sm_row *row);
+typedef void sm_row_collector(sm_query *query);
+typedef bool sm_node_test(const sm_query *query, sm_node_id id);
+
 typedef struct sm_column {
     const char *name;
-    sm_cell (*get)(sm_query *query, const sm_row *row);
-    const char *below; /* in text, it goes on lines of its own after these words */
+    sm_cell_getter *get;
+    /* In place of `get`, in the columns after a last one of URLs: a text for each of those. */
+    sm_cell (*get_for_url)(const sm_query *query, sm_node_id id);
+    const char *below; /* in text, it goes under the row, after these words */
+    bool not_in_text;
 } sm_column;
 
+/* A list of columns ends with one that has no name. */
+#define SM_COLUMNS(...) ((const sm_column[]){__VA_ARGS__, {0}})
+
 typedef enum sm_table_kind {
+    SM_TABLE_OVERVIEW,
     SM_TABLE_DISTRIBUTION, /* a row's `count` is drawn as a bar */
-    SM_TABLE_PROBLEMS,
+    SM_TABLE_PROBLEMS,     /* a rule of the audit */
     SM_TABLE_FACTS,
     SM_TABLE_RANKING,
 } sm_table_kind;
 
-typedef struct sm_table {
+/* What a crawl must have gathered for a table to say anything. */
+typedef enum sm_need {
+    SM_NEEDS_NOTHING,
+    SM_NEEDS_CONTENT,
+    SM_NEEDS_SITEMAP,
+    SM_NEEDS_AUDIT,
+    SM_NEEDS_ASSETS,
+    SM_NEEDS_EXTERNAL,
+    SM_NEED_COUNT
+} sm_need;
+
+typedef struct sm_report_table {
     const char *name;
     const char *title;
     sm_table_kind kind;
-    bool needs_sitemap;
-    void (*collect)(sm_query *query);
-    sm_column columns[SM_MAX_COLUMNS + 1]; /* up to one without a name */
-} sm_table;
+    sm_need needs;
+    sm_row_collector *collect;
+    const sm_column *columns;
 
-void sm_query_init(sm_query *query, const sm_graph *graph, sm_node_id subject);
+    /* For the collectors that several tables share. */
+    sm_node_test *test;
+    sm_note_kind notes;
+    sm_part part;
+    sm_measure measure;
+    int limit;
+
+    /* For rules. */
+    sm_severity severity;
+    const char *meaning;
+    const char *remedy;
+} sm_report_table;
+
+void sm_query_init(sm_query *query, const sm_facts *facts, sm_node_id subject);
 void sm_query_deinit(sm_query *query);
 
-/* Drops all rows. Collecting then leaves the first `limit` rows of a table, in order. */
-void sm_query_start(sm_query *query, size_t limit);
-void sm_query_collect(sm_query *query, const sm_table *table);
+/* Leaves the first `limit` rows of a table, in order: none if the crawl lacks what it needs. */
+void sm_query_run(sm_query *query, const sm_report_table *table, size_t limit);
+
+/* NULL if the crawl has what the table needs; or else what it lacks, to follow "without". */
+const char *sm_report_table_lacks(const sm_report_table *table, const sm_facts *facts);
 
 /* Whether memory ran out. */
 bool sm_query_failed(const sm_query *query);

@@ -4,37 +4,46 @@
 
 #include "analyse/report/table.h"
 
+/* overview.c */
+extern const sm_report_table sm_overview_table;
+
+/* rules.c */
+extern const sm_report_table sm_rules[];
+extern const size_t sm_rule_count;
+
 /* counts.c */
-extern const sm_table sm_statuses_table;
-extern const sm_table sm_clicks_table;
-extern const sm_table sm_depths_table;
-extern const sm_table sm_skip_reasons_table;
-extern const sm_table sm_skipped_table;
-extern const sm_table sm_external_hosts_table;
+extern const sm_report_table sm_statuses_table;
+extern const sm_report_table sm_clicks_table;
+extern const sm_report_table sm_depths_table;
+extern const sm_report_table sm_skip_reasons_table;
+extern const sm_report_table sm_skipped_table;
+extern const sm_report_table sm_external_hosts_table;
 
 /* links.c */
-extern const sm_table sm_broken_table;
-extern const sm_table sm_redirects_table;
-extern const sm_table sm_chains_table;
-extern const sm_table sm_loops_table;
-extern const sm_table sm_subject_table;
-extern const sm_table sm_path_table;
-extern const sm_table sm_referrers_table;
+extern const sm_report_table sm_subject_table;
+extern const sm_report_table sm_path_table;
+extern const sm_report_table sm_referrers_table;
+
+/* redirects.c */
+extern const sm_report_table sm_redirects_table;
 
 /* indexing.c */
-extern const sm_table sm_orphans_table;
-extern const sm_table sm_unlisted_table;
-extern const sm_table sm_bad_entries_table;
-extern const sm_table sm_missing_titles_table;
-extern const sm_table sm_duplicate_titles_table;
-extern const sm_table sm_conflicts_table;
-extern const sm_table sm_noindex_table;
+extern const sm_report_table sm_noindex_table;
 
 /* rankings.c */
-extern const sm_table sm_pagerank_table;
-extern const sm_table sm_in_links_table;
-extern const sm_table sm_deepest_table;
-extern const sm_table sm_slowest_table;
-extern const sm_table sm_largest_table;
+extern const sm_report_table sm_pagerank_table;
+extern const sm_report_table sm_in_links_table;
+extern const sm_report_table sm_deepest_table;
+extern const sm_report_table sm_slowest_table;
+extern const sm_report_table sm_largest_table;
+
+/* The tables in the order of a report: those about the site, then those about one URL. */
+const sm_report_table *sm_report_table_at(size_t index); /* NULL past the last */
+size_t sm_site_table_count(void);
+
+#define SM_SUBJECT_TABLE_COUNT 3
+
+/* NULL if there is none. */
+const sm_report_table *sm_report_table_named(const char *name);
 
 #endif

@@ -20,6 +20,7 @@ typedef struct target {
 } target;
 
 typedef struct writing {
+    const sm_facts *facts;
     const sm_graph *graph;
     const sm_dots *dots;
     sm_buf json;
@@ -175,11 +176,11 @@ static void add_dot(writing *state, uint32_t index)
 static sm_status write_all(writing *state, sm_output *output, sm_error *error)
 {
     sm_report_plan plan = sm_report_whole_plan(SM_REPORT_JSON);
-    plan.rows = FINDING_ROWS;
+    plan.rows = plan.notice_rows = FINDING_ROWS;
     plan.ranking_rows = RANKING_ROWS;
     plan.cell_urls = CELL_URLS;
     sm_buf_add_text(&state->json, "{\"report\":");
-    sm_status status = sm_report_render(state->graph, &plan, &state->json, NULL, error);
+    sm_status status = sm_report_render(state->facts, &plan, &state->json, NULL, error);
     sm_buf_add_text(&state->json, ",\"dots\":[");
     for (uint32_t i = 0; i < state->dots->count && status == SM_OK; i++) {
         add_dot(state, i);
@@ -189,11 +190,12 @@ static sm_status write_all(writing *state, sm_output *output, sm_error *error)
     return status == SM_OK ? flush_json(&state->json, output, error) : status;
 }
 
-sm_status sm_view_write_data(const sm_graph *graph, const sm_dots *dots, sm_output *output,
+sm_status sm_view_write_data(const sm_facts *facts, const sm_dots *dots, sm_output *output,
                              sm_error *error)
 {
     writing state = {
-        .graph = graph,
+        .facts = facts,
+        .graph = facts->graph,
         .dots = dots,
         .targets = calloc((size_t)dots->count + 1, sizeof *state.targets),
         .place = calloc((size_t)dots->count + 1, sizeof *state.place),

@@ -33,26 +33,27 @@ static void add_page(sm_dots *dots, const sm_graph *graph, sm_node_id id)
         add_dot(dots, id, sm_graph_url(graph, id));
 }
 
-static void add_first_rows(sm_dots *dots, sm_query *query, const sm_table *table, size_t count)
+static void add_first_rows(sm_dots *dots, sm_query *query, const sm_report_table *table,
+                           size_t count)
 {
-    sm_query_start(query, count + 1);
-    sm_query_collect(query, table);
+    sm_query_run(query, table, count + 1);
     for (size_t i = 0; i < sm_query_row_count(query); i++)
         add_page(dots, query->graph, sm_query_row(query, i)->key);
 }
 
-static bool add_notable_pages(sm_dots *dots, const sm_graph *graph, uint64_t limit)
+static bool add_notable_pages(sm_dots *dots, const sm_facts *facts, uint64_t limit)
 {
+    const sm_graph *graph = facts->graph;
     sm_node_list starts = sm_graph_starts(graph);
     if (starts.count) {
         add_page(dots, graph, starts.ids[0]);
         add_page(dots, graph, sm_graph_destination(graph, starts.ids[0]));
     }
     sm_query query;
-    sm_query_init(&query, graph, SM_NO_NODE);
+    sm_query_init(&query, facts, SM_NO_NODE);
     if (!sm_query_failed(&query)) {
         add_first_rows(dots, &query, &sm_pagerank_table, limit / RANKED_DIVISOR);
-        add_first_rows(dots, &query, &sm_broken_table, limit / BROKEN_DIVISOR);
+        add_first_rows(dots, &query, sm_report_table_named("broken"), limit / BROKEN_DIVISOR);
     }
     bool failed = sm_query_failed(&query);
     sm_query_deinit(&query);
@@ -125,8 +126,9 @@ static void sort_dots(sm_dots *dots)
     }
 }
 
-sm_status sm_dots_init(sm_dots *dots, const sm_graph *graph, uint64_t group_above, sm_error *error)
+sm_status sm_dots_init(sm_dots *dots, const sm_facts *facts, uint64_t group_above, sm_error *error)
 {
+    const sm_graph *graph = facts->graph;
     size_t node_count = sm_graph_node_count(graph);
     *dots = (sm_dots){
         .items = calloc(node_count + 1, sizeof *dots->items),
@@ -137,10 +139,10 @@ sm_status sm_dots_init(sm_dots *dots, const sm_graph *graph, uint64_t group_abov
         return sm_fail_memory(error);
     memset(dots->dot_of, 0xFF, node_count * sizeof *dots->dot_of);
 
-    if (sm_summarise(graph).crawled <= group_above) {
+    if (sm_summarise(facts).crawled <= group_above) {
         for (sm_node_id id = 0; id < node_count; id++)
             add_page(dots, graph, id);
-    } else if (!add_notable_pages(dots, graph, group_above) ||
+    } else if (!add_notable_pages(dots, facts, group_above) ||
                !add_folders(dots, graph, group_above)) {
         return sm_fail_memory(error);
     }

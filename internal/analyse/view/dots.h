@@ -5,7 +5,7 @@
 #ifndef SM_VIEW_DOTS_H
 #define SM_VIEW_DOTS_H
 
-#include "analyse/graph/graph.h"
+#include "analyse/facts/facts.h"
 
 #define SM_NO_DOT UINT32_MAX
 
@@ -23,7 +23,7 @@ typedef struct sm_dots {
 } sm_dots;
 
 /* The graph must have its ranks. Deinitialise `dots` also after a failure. */
-sm_status sm_dots_init(sm_dots *dots, const sm_graph *graph, uint64_t group_above, sm_error *error);
+sm_status sm_dots_init(sm_dots *dots, const sm_facts *facts, uint64_t group_above, sm_error *error);
 void sm_dots_deinit(sm_dots *dots);
 
 #endif

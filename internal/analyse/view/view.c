@@ -30,11 +30,11 @@ static void add_opening(sm_buf *buf)
     sm_buf_add_text(buf, "<script id=\"data\" type=\"application/json\">");
 }
 
-static sm_status write_page(const sm_graph *graph, const sm_dots *dots, sm_output *output,
+static sm_status write_page(const sm_facts *facts, const sm_dots *dots, sm_output *output,
                             sm_error *error)
 {
     add_opening(&output->buf);
-    sm_status status = sm_view_write_data(graph, dots, output, error);
+    sm_status status = sm_view_write_data(facts, dots, output, error);
     if (status != SM_OK)
         return status;
     sm_buf_printf(&output->buf, "</script>\n<script>%s</script>\n</html>\n", sm_view_script);
@@ -44,22 +44,20 @@ static sm_status write_page(const sm_graph *graph, const sm_dots *dots, sm_outpu
 sm_status sm_view(sm_list crawls, const sm_view_config *config, sm_error *error)
 {
     int64_t group_above = config->group_above ? config->group_above : SM_DEFAULT_GROUP_ABOVE;
-    sm_graph *graph = NULL;
+    sm_facts facts = {0};
     sm_dots dots = {0};
     sm_output output = {0};
     sm_status status = sm_output_guard(config->output, crawls, error);
     if (status == SM_OK)
-        status = sm_graph_load(crawls, &graph, error);
+        status = sm_facts_load(&facts, crawls, error);
     if (status == SM_OK)
-        status = sm_graph_compute_ranks(graph, error);
-    if (status == SM_OK)
-        status = sm_dots_init(&dots, graph, (uint64_t)group_above, error);
+        status = sm_dots_init(&dots, &facts, (uint64_t)group_above, error);
     if (status == SM_OK)
         status = sm_output_open(&output, config->output, crawls, error);
     if (status == SM_OK)
-        status = write_page(graph, &dots, &output, error);
+        status = write_page(&facts, &dots, &output, error);
     sm_output_deinit(&output);
     sm_dots_deinit(&dots);
-    sm_graph_free(graph);
+    sm_facts_deinit(&facts);
     return status;
 }

@@ -77,6 +77,12 @@ bool sm_link_read_directly(sm_str *rest, sm_link *out)
     return true;
 }
 
+bool sm_page_url_read_directly(sm_str line, sm_str *out)
+{
+    return sm_str_ends_with(line, SM_STR("}\n")) && skip(&line, SM_STR("{\"id\":")) &&
+           read_string(&line, out) && skip(&line, SM_STR(",\"url\":")) && read_string(&line, out);
+}
+
 /*
  * In valid JSON these bytes are in no string. That matters, as yajl reads a string again for each
  * piece that ends inside it.

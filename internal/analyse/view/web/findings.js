@@ -1,6 +1,7 @@
 // The report's lists, in the panel. They describe themselves, so a new one needs no code here.
 
 const URLS_IN_A_CELL = 20; // CELL_URLS in data.c
+const HEADING_COLUMNS = ["url", "title", "host", "description", "h1", "href", "kind"];
 
 /** @param {string} name In camel case. */
 function inWords(name) {
@@ -37,21 +38,33 @@ function barChart({rows}) {
 }
 
 /**
+ * The text and region of a row's link on its page number `index`, if it has them.
+ * @param {Object<string, Cell>} row
+ * @param {number} index
+ */
+function linkNote({text, region}, index) {
+  const words = Array.isArray(text) && text[index] ? `\u201c${text[index]}\u201d` : "";
+  const place = Array.isArray(region) && region[index] ? `in the ${region[index]}` : "";
+  return words || place ? [element("p", "note", `${words} ${place}`)] : [];
+}
+
+/**
  * @param {Panel} panel
  * @param {Object<string, Cell>} row
  */
 function findingRow(panel, row) {
-  const heading = ["url", "title", "host"].find((column) => column in row) || "";
+  const heading = HEADING_COLUMNS.find((column) => column in row);
   const facts = [];
   const below = [];
   for (const [column, value] of Object.entries(row)) {
     const urls = Array.isArray(value) ? value : [String(value)].filter(isWebUrl);
-    if (column === heading || value === null) {
+    if (column === heading || column === "text" || column === "region" || value === null) {
       continue;
     } else if (urls.length) {
       const cut = urls.length === URLS_IN_A_CELL ? ` (up to ${URLS_IN_A_CELL})` : "";
       below.push(element("p", "note", inWords(column) + cut));
-      below.push(longList(urls, (url) => panel.urlLine(url), 3));
+      below.push(longList([...urls.entries()], ([index, url]) => element("div", "",
+        panel.urlLine(url), ...(column === "linkedFrom" ? linkNote(row, index) : [])), 3));
     } else if (typeof value === "number") {
       const number = column === "pagerank" ? asPercentage(value) : withCommas(value);
       facts.push(`${inWords(column)} ${number}`);
@@ -59,9 +72,10 @@ function findingRow(panel, row) {
       facts.push(value);
     }
   }
-  const text = String(row[heading]);
-  const head = heading === "url" ? panel.urlLine(text) : element("div", "line", clipped(text));
-  return element("div", "row", head, element("p", "note", facts.join(" \u00b7 ")), ...below);
+  const head = heading ? [String(row[heading])] : [];
+  const lines = head.map((text) => (
+    heading === "url" ? panel.urlLine(text) : element("div", "line", clipped(text))));
+  return element("div", "row", ...lines, element("p", "note", facts.join(" \u00b7 ")), ...below);
 }
 
 /**
@@ -70,14 +84,17 @@ function findingRow(panel, row) {
  * @param {List} list
  */
 function findingList(panel, name, list) {
-  const {title, kind, total, rows} = list;
+  const {title, kind, total, rows, severity, meaning, remedy} = list;
   if (!total) {
     const verdict = element("span", "count clear", "none");
     return element("div", "line leaf quiet", clipped(title), verdict);
   }
-  const count = element("span", `count ${name === "broken" ? name : kind}`, withCommas(total));
+  const count = element("span", `count ${severity || kind}`, withCommas(total));
   const made = disclosure(kind === "ranking" ? [clipped(title)] : [clipped(title), count], () => {
     const content = [longList(rows, (row) => findingRow(panel, row))];
+    if (meaning) {
+      content.unshift(element("p", "note", `${meaning} ${remedy}`));
+    }
     if (rows.length < total) {
       content.push(element("div", "note", `The first ${rows.length} of ${withCommas(total)}. `,
         `For all: sitemapper report --list ${name}`));
@@ -88,6 +105,26 @@ function findingList(panel, name, list) {
   return made;
 }
 
+/** @param {List[]} lists */
+function unappliedRules(lists) {
+  const needs = new Set(lists.flatMap((list) => list.needs || []));
+  return [...needs].map((need) => {
+    const titles = lists.filter((list) => list.needs === need).map((list) => list.title);
+    return element("p", "note leaf", `Not looked at without ${need}: ${titles.join("; ")}.`);
+  });
+}
+
+/**
+ * @param {Panel} panel
+ * @param {[string, List][]} lists
+ */
+function passedRules(panel, lists) {
+  const passed = lists.filter(([, list]) => list.severity && list.total === 0);
+  return disclosure([clipped("Rules that found nothing"),
+    element("span", "count clear", withCommas(passed.length))],
+  () => passed.map(([name, list]) => findingList(panel, name, list)));
+}
+
 /**
  * @param {Panel} panel
  * @param {Findings} report
@@ -95,18 +132,16 @@ function findingList(panel, name, list) {
 function findingsOf(panel, report) {
   const lists = Object.entries(report.lists);
   const ofKind = (/** @type {string} */ kind) => lists
-    .filter(([, list]) => list.kind === kind)
-    .filter(([, list]) => list.total || (list.total === 0 && kind === "problems"))
-    .sort(([, a], [, b]) => Number(!a.total) - Number(!b.total));
+    .filter(([, list]) => list.kind === kind && list.total);
   const section = (/** @type {string} */ title, /** @type {string[]} */ ...kinds) => [
     element("h3", "", title),
     ...kinds.flatMap(ofKind).map(([name, list]) => findingList(panel, name, list)),
   ];
   const charts = ofKind("distribution").filter(([name]) => name !== "depths");
   return [
-    ...section("Problems", "problems"),
-    ...(report.counts.sitemapEntries ? [] : [
-      element("p", "note leaf", "Crawl with --sitemap to find orphans too.")]),
+    ...section("What to fix first", "problems"),
+    ...unappliedRules(lists.map(([, list]) => list)),
+    passedRules(panel, lists),
     ...charts.flatMap(([, list]) => [element("h3", "", list.title), barChart(list)]),
     ...section("Lists", "ranking", "facts"),
   ];

@@ -3,7 +3,16 @@
 
 /**
  * @typedef {string | number | null | string[]} Cell
- * @typedef {{title: string, kind: string, total: ?number, rows: Object<string, Cell>[]}} List
+ *
+ * @typedef {Object} List
+ * @property {string} title
+ * @property {string} kind
+ * @property {?number} total null if the crawl lacks what `needs` names
+ * @property {Object<string, Cell>[]} rows
+ * @property {string} [needs]
+ * @property {string} [severity] This and the next two belong to a rule of the audit.
+ * @property {string} [meaning]
+ * @property {string} [remedy]
  *
  * @typedef {Object} Findings What `sitemapper report --json` gives.
  * @property {string[]} startUrls

@@ -1,0 +1,106 @@
+#include "analyse/facts/facts.h"
+
+#include <stdlib.h>
+
+#include "base/error.h"
+#include "store/replay.h"
+
+void sm_facts_deinit(sm_facts *facts)
+{
+    sm_graph_free(facts->graph);
+    sm_replayer_free(facts->replayer);
+    sm_interner_deinit(&facts->texts);
+    sm_buf_deinit(&facts->pages);
+    sm_buf_deinit(&facts->sketches);
+    for (size_t kind = 0; kind < SM_NOTE_KIND_COUNT; kind++)
+        sm_buf_deinit(&facts->notes[kind]);
+    free(facts->seen_hashes);
+    free(facts->wanted);
+    pcre2_code_free(facts->not_found);
+    pcre2_match_data_free(facts->match);
+    *facts = (sm_facts){0};
+}
+
+void sm_facts_add_note(sm_facts *facts, sm_note_kind kind, sm_node_id page, sm_str subject,
+                       sm_str detail)
+{
+    if (!subject.ptr)
+        return;
+    sm_note note = {.subject = sm_interner_add(&facts->texts, subject), .page = page};
+    note.detail = sm_interner_add(&facts->texts, detail);
+    sm_buf_append(&facts->notes[kind], &note, sizeof note);
+}
+
+static int compare_notes(const void *left, const void *right)
+{
+    const sm_note *a = left;
+    const sm_note *b = right;
+    if (a->subject != b->subject)
+        return a->subject < b->subject ? -1 : 1;
+    return a->page == SM_NO_NODE ? 0 : (a->page > b->page) - (a->page < b->page);
+}
+
+const sm_note *sm_facts_find_note(const sm_facts *facts, sm_note_kind kind, uint32_t subject,
+                                  sm_node_id page)
+{
+    size_t count = sm_facts_note_count(facts, kind);
+    sm_note key = {.subject = subject, .page = page};
+    return count ? bsearch(&key, facts->notes[kind].data, count, sizeof key, compare_notes) : NULL;
+}
+
+bool sm_facts_names(const sm_facts *facts, sm_note_kind kind, sm_node_id page, sm_node_id subject)
+{
+    uint32_t url = sm_interner_find(&facts->texts, sm_graph_url(facts->graph, subject));
+    return sm_facts_find_note(facts, kind, url, page) != NULL;
+}
+
+static void find_coverage(sm_facts *facts)
+{
+    bool has_links = false;
+    for (sm_node_id id = 0; id < sm_graph_node_count(facts->graph); id++) {
+        const sm_node *node = sm_graph_node(facts->graph, id);
+        facts->has_sitemap |= node->listed;
+        if (node->kind == SM_NODE_EXTERNAL && sm_graph_in(facts->graph, id).count) {
+            has_links = true;
+            facts->has_external |= node->recorded;
+        }
+    }
+    facts->has_external = facts->has_assets && (facts->has_external || !has_links);
+}
+
+sm_status sm_facts_finish(sm_facts *facts, sm_error *error)
+{
+    find_coverage(facts);
+    bool failed = facts->texts.failed || facts->pages.failed || facts->sketches.failed;
+    for (sm_note_kind kind = 0; kind < SM_NOTE_KIND_COUNT; kind++) {
+        sm_buf *notes = &facts->notes[kind];
+        failed |= notes->failed;
+        if (notes->len)
+            qsort(notes->data, sm_facts_note_count(facts, kind), sizeof(sm_note), compare_notes);
+    }
+    return failed ? sm_fail_memory(error) : sm_graph_compute_ranks(facts->graph, error);
+}
+
+static bool is_wanted(void *self, sm_str url)
+{
+    const sm_facts *facts = self;
+    sm_node_id id = sm_graph_find(facts->graph, url);
+    return id != SM_NO_NODE && facts->wanted[id];
+}
+
+sm_status sm_facts_load(sm_facts *facts, sm_list crawls, sm_error *error)
+{
+    static const sm_writer_ops second_pass = {.page = sm_facts_read_again};
+    bool wants_any = false;
+    sm_status status = sm_facts_init(facts, error);
+    if (status == SM_OK)
+        status = sm_replayer_new(crawls, &facts->replayer, error);
+    if (status == SM_OK)
+        status = sm_replayer_play(facts->replayer, sm_facts_writer(facts), error);
+    if (status == SM_OK)
+        status = sm_facts_choose_pages(facts, &wants_any, error);
+    if (status == SM_OK && wants_any)
+        status =
+            sm_replayer_pick(facts->replayer, is_wanted, (sm_writer){&second_pass, facts}, error);
+    return status == SM_OK ? sm_facts_finish(facts, error) : status;
+}

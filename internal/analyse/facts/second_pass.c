@@ -1,0 +1,138 @@
+/* Reads again the pages that lead to a fault, for the text of their links and for their assets. */
+#include <stdlib.h>
+
+#include "analyse/facts/facts.h"
+#include "base/error.h"
+#include "parse/url/url.h"
+#include "sitemapper/config.h"
+
+bool sm_graph_is_broken(const sm_graph *graph, sm_node_id id)
+{
+    const sm_node *node = sm_graph_node(graph, id);
+    if (!sm_node_failed(node) || node->kind != SM_NODE_EXTERNAL)
+        return sm_node_failed(node);
+    return node->status == 404 || node->status == 410 ||
+           sm_str_equal(sm_graph_text(graph, node->error_kind), SM_STR("dns"));
+}
+
+static bool is_blocked_code(const sm_graph *graph, sm_node_id id)
+{
+    sm_url url;
+    const sm_node *node = sm_graph_node(graph, id);
+    if (node->skip != SM_SKIP_ROBOTS || !sm_url_split(sm_graph_url(graph, id), &url))
+        return false;
+    sm_str extension = sm_str_extension(sm_url_path(&url));
+    return sm_str_equal_nocase(extension, SM_STR(".css")) ||
+           sm_str_equal_nocase(extension, SM_STR(".js")) ||
+           sm_str_equal_nocase(extension, SM_STR(".mjs"));
+}
+
+/* Where the redirects from a node end or first fail. */
+static sm_node_id follow(const sm_graph *graph, sm_node_id id)
+{
+    for (int hops = 0; hops <= SM_MAX_REDIRECT_HOPS; hops++) {
+        const sm_node *node = sm_graph_node(graph, id);
+        if (node->redirect == SM_NO_NODE || sm_node_failed(node))
+            break;
+        id = node->redirect;
+    }
+    return id;
+}
+
+static bool needs_link_text(const sm_graph *graph, sm_node_id id)
+{
+    const sm_node *node = sm_graph_node(graph, id);
+    return sm_graph_is_broken(graph, follow(graph, id)) ||
+           (node->kind == SM_NODE_CRAWLED && sm_node_moved(node));
+}
+
+sm_status sm_facts_choose_pages(sm_facts *facts, bool *wants_any, sm_error *error)
+{
+    const sm_graph *graph = facts->graph;
+    uint32_t count = sm_graph_node_count(graph);
+    facts->wanted = calloc((size_t)count + 1, sizeof *facts->wanted);
+    if (!facts->wanted)
+        return sm_fail_memory(error);
+    *wants_any = false;
+    for (sm_node_id id = 0; id < count; id++) {
+        /* The graph has no edges to assets, so any page may use this URL as one. */
+        if (facts->has_assets && (sm_graph_is_broken(graph, id) || is_blocked_code(graph, id))) {
+            memset(facts->wanted, true, count);
+            *wants_any = true;
+            break;
+        }
+        sm_node_list sources =
+            needs_link_text(graph, id) ? sm_graph_in(graph, id) : (sm_node_list){0};
+        for (size_t i = 0; i < sources.count; i++)
+            *wants_any = facts->wanted[sources.ids[i]] = true;
+    }
+    return SM_OK;
+}
+
+static int compare_subjects(const void *a, const void *b)
+{
+    return memcmp(&((const sm_note *)a)->subject, &((const sm_note *)b)->subject, sizeof(uint32_t));
+}
+
+/* A link in the content is mended page by page, so it takes the place of one in the template. */
+static void prefer_content(sm_facts *facts, const sm_page *page, sm_note *notes, size_t count)
+{
+    qsort(notes, count, sizeof *notes, compare_subjects);
+    for (size_t i = 0; i < page->more_link_count; i++) {
+        const sm_link *link = &page->more_links[i];
+        sm_note key = {.subject = sm_graph_find(facts->graph, link->url)};
+        sm_note *note = bsearch(&key, notes, count, sizeof key, compare_subjects);
+        if (note && note->region != SM_REGION_CONTENT && link->region == SM_REGION_CONTENT) {
+            note->region = link->region;
+            note->detail = sm_interner_add(&facts->texts, link->text);
+        }
+    }
+}
+
+static void note_links(sm_facts *facts, sm_node_id id, const sm_page *page)
+{
+    sm_buf *notes = &facts->notes[SM_NOTE_LINK];
+    size_t first = sm_facts_note_count(facts, SM_NOTE_LINK);
+    for (size_t i = 0; i < page->link_count; i++) {
+        const sm_link *link = &page->links[i];
+        sm_node_id target = sm_graph_find(facts->graph, link->url);
+        if (target == SM_NO_NODE || !needs_link_text(facts->graph, target))
+            continue;
+        sm_note note = {target, id, sm_interner_add(&facts->texts, link->text), link->region};
+        sm_buf_append(notes, &note, sizeof note);
+    }
+    size_t count = sm_facts_note_count(facts, SM_NOTE_LINK) - first;
+    if (count)
+        prefer_content(facts, page, (sm_note *)notes->data + first, count);
+}
+
+static void note_assets(sm_facts *facts, sm_node_id id, const sm_page *page)
+{
+    const sm_graph *graph = facts->graph;
+    for (size_t i = 0; i < page->asset_count; i++) {
+        sm_node_id asset = sm_graph_find(graph, page->assets[i]);
+        if (asset == SM_NO_NODE)
+            continue;
+        asset = follow(graph, asset);
+        if (sm_graph_is_broken(graph, asset))
+            sm_facts_add_note(facts, SM_NOTE_BROKEN_ASSET, id, sm_graph_url(graph, asset),
+                              SM_ABSENT);
+        else if (page->indexable && is_blocked_code(graph, asset))
+            sm_facts_add_note(facts, SM_NOTE_BLOCKED_ASSET, id, sm_graph_url(graph, asset),
+                              SM_ABSENT);
+    }
+}
+
+sm_status sm_facts_read_again(void *self, void *unused, const sm_page *page, sm_error *error)
+{
+    (void)unused, (void)error;
+    sm_facts *facts = self;
+    sm_node_id id = sm_graph_find(facts->graph, page->url);
+    if (id == SM_NO_NODE || !facts->wanted[id])
+        return SM_OK;
+    facts->wanted[id] = false; /* of several records of a URL, the first counts */
+    note_links(facts, id, page);
+    if (facts->has_assets)
+        note_assets(facts, id, page);
+    return SM_OK;
+}

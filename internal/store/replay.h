@@ -1,0 +1,24 @@
+/* sm_replay in steps, for a reader that comes back for some pages. A pipe is read only once. */
+#ifndef SM_STORE_REPLAY_H
+#define SM_STORE_REPLAY_H
+
+#include "sitemapper/store.h"
+#include "store/journal.h"
+
+typedef struct sm_replayer sm_replayer;
+
+/* Opens the crawls. Free `*out` also after a failure. */
+sm_status sm_replayer_new(sm_list crawls, sm_replayer **out, sm_error *error);
+void sm_replayer_free(sm_replayer *self);
+
+/* At most once. */
+sm_status sm_replayer_play(sm_replayer *self, sm_writer writer, sm_error *error);
+
+/*
+ * Gives the writer's `page` every record whose URL `wants` accepts, and perhaps others, as they are
+ * stored. The context of `wants` is the writer's.
+ */
+sm_status sm_replayer_pick(sm_replayer *self, sm_url_filter *wants, sm_writer writer,
+                           sm_error *error);
+
+#endif
