@@ -60,6 +60,7 @@ const cli_command cli_crawl_command = {
                 "sitemapper --resume --dir docs\n",
     .groups = {{&sm_output_options, 0},
                CLI_ENGINE_GROUPS,
+               {&sm_audit_options, CLI_CONFIG},
                {&sm_content_options, CLI_CONFIG},
                {&sm_sharing_options, CLI_CONFIG}},
     .args_size = sizeof(sm_format_options),

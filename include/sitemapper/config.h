@@ -51,8 +51,11 @@ typedef struct sm_config {
     bool ignore_query;
     bool keep_session_ids;
 
+    /* Audit */
+    bool audit;   /* also request sitemaps, assets and other sites, and record SM_EXTRA_AUDIT */
+    bool offline; /* an audit leaves other sites alone */
+
     /* Content */
-    bool audit; /* verify assets and other sites' links too, and record the SM_EXTRA_AUDIT keys */
     sm_list keywords;        /* phrases, in any letter case */
     sm_list keyword_regexes; /* PCRE2 */
     bool keywords_in_source; /* search the HTML as written, not the text */

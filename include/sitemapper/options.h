@@ -72,6 +72,7 @@ SM_API const sm_option_group sm_folder_options;
 SM_API const sm_option_group sm_scope_options;
 SM_API const sm_option_group sm_identity_options;
 SM_API const sm_option_group sm_content_options;
+SM_API const sm_option_group sm_audit_options;
 SM_API const sm_option_group sm_pace_options;
 SM_API const sm_option_group sm_access_options;
 SM_API const sm_option_group sm_sharing_options;

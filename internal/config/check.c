@@ -22,6 +22,16 @@ static sm_status check_option(const sm_option *option, const sm_config *config, 
     return status;
 }
 
+/* RFC 9309 allows no digits, yet crawlers have such names. */
+static bool is_product_token(const char *text)
+{
+    for (const char *c = text; *c; c++) {
+        if (!sm_is_alnum(*c) && *c != '-' && *c != '_')
+            return false;
+    }
+    return *text;
+}
+
 static const char *contradiction(const sm_config *config)
 {
     if (config->resume && config->overwrite)
@@ -36,6 +46,10 @@ static const char *contradiction(const sm_config *config)
         return "--save needs a crawl folder; name one with --dir";
     if ((config->key || config->key_password) && !config->cert)
         return "--key and --key-password need --cert";
+    if (config->offline && !config->audit)
+        return "--offline needs --audit; any other crawl leaves other sites alone as it is";
+    if (config->robots_agent && !is_product_token(config->robots_agent))
+        return "--robots-agent takes a crawler's name alone, such as googlebot";
     if (config->redis_name && !config->redis)
         return "--redis-name needs --redis";
     if (config->redis && config->retry_failed)
@@ -85,4 +99,17 @@ sm_status sm_settings_check(const sm_config *config, sm_error *error)
     for (size_t i = 0; status == SM_OK && i < config->resolve.count; i++)
         status = check_resolve(config->resolve.items[i], error);
     return status == SM_OK ? check_inputs(config, error) : status;
+}
+
+sm_config sm_settings_with_implied(const sm_config *config)
+{
+    static const char *const own_sitemaps[] = {""};
+    sm_config full = *config;
+    if (!config->audit)
+        return full;
+    full.request_assets = true;
+    full.request_external = !config->offline;
+    if (!config->sitemaps.count)
+        full.sitemaps = (sm_list){own_sitemaps, 1};
+    return full;
 }

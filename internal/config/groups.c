@@ -67,6 +67,9 @@ static const sm_option scope_rows[] = {
     {.name = "ignore-robots", .kind = SM_OPTION_FLAG, .offset = FIELD(ignore_robots),
      .flags = SM_OPTION_SCOPE,
      .help = "Do not obey robots.txt"},
+    {.name = "robots-agent", .arg = "TOKEN", .kind = SM_OPTION_TEXT, .offset = FIELD(robots_agent),
+     .flags = SM_OPTION_SCOPE,
+     .help = "Read robots.txt and robots tags as this crawler, such as bingbot"},
     {.name = "obey-nofollow", .kind = SM_OPTION_FLAG, .offset = FIELD(obey_nofollow),
      .flags = SM_OPTION_SCOPE,
      .help = "Leave out links and pages marked nofollow"},
@@ -91,6 +94,14 @@ static const sm_option identity_rows[] = {
     {.name = "keep-session-ids", .kind = SM_OPTION_FLAG, .offset = FIELD(keep_session_ids),
      .flags = SM_OPTION_SCOPE,
      .help = "Leave well-known session ids in URLs"},
+};
+
+static const sm_option audit_rows[] = {
+    {.name = "audit", .kind = SM_OPTION_FLAG, .offset = FIELD(audit),
+     .flags = SM_OPTION_COMMON | SM_OPTION_SCOPE,
+     .help = "Gather all for the report: sitemaps, assets, links to other sites"},
+    {.name = "offline", .kind = SM_OPTION_FLAG, .offset = FIELD(offline), .flags = SM_OPTION_SCOPE,
+     .help = "In an audit, request nothing from other sites"},
 };
 
 static const sm_option content_rows[] = {
@@ -227,6 +238,7 @@ const sm_option_group sm_start_options = SM_OPTION_GROUP("Start URLs", start_row
 const sm_option_group sm_folder_options = SM_OPTION_GROUP("Crawl folder", folder_rows);
 const sm_option_group sm_scope_options = SM_OPTION_GROUP("Scope", scope_rows);
 const sm_option_group sm_identity_options = SM_OPTION_GROUP("URL identity", identity_rows);
+const sm_option_group sm_audit_options = SM_OPTION_GROUP("Audit", audit_rows);
 const sm_option_group sm_content_options = SM_OPTION_GROUP("Keywords and selectors", content_rows);
 const sm_option_group sm_pace_options = SM_OPTION_GROUP("Pace and limits", pace_rows);
 const sm_option_group sm_access_options = SM_OPTION_GROUP("Access", access_rows);
@@ -234,9 +246,9 @@ const sm_option_group sm_sharing_options = SM_OPTION_GROUP("Several machines", s
 static const sm_option_group checking_options = SM_OPTION_GROUP("Checking", checking_rows);
 
 static const sm_option_group *const groups[] = {
-    &sm_start_options,    &sm_folder_options,  &sm_scope_options,
-    &sm_identity_options, &sm_content_options, &sm_pace_options,
-    &sm_access_options,   &sm_sharing_options, &checking_options,
+    &sm_start_options,   &sm_folder_options, &sm_scope_options, &sm_identity_options,
+    &sm_content_options, &sm_audit_options,  &sm_pace_options,  &sm_access_options,
+    &sm_sharing_options, &checking_options,
 };
 _Static_assert(SM_COUNT(groups) <= SM_MAX_CONFIG_GROUPS, "raise SM_MAX_CONFIG_GROUPS");
 

@@ -26,4 +26,7 @@ sm_status sm_settings_merge(sm_config *config, sm_list start_urls, yajl_val stor
 /* After a merge, for a crawl that its stored page limit ended: going on means going past it. */
 void sm_settings_lift_page_limit(sm_config *config);
 
+/* A copy, which borrows from `config`, with the settings that --audit stands for. */
+sm_config sm_settings_with_implied(const sm_config *config);
+
 #endif

@@ -4,6 +4,14 @@
 #include "crawl/core/peers.h"
 #include "page/directives.h"
 
+/* A page of another site is not read, so what it tells search engines is unknown. */
+static bool is_only_verified(const sm_worker *worker, const sm_page *page)
+{
+    sm_url url;
+    return !page->content_hash.ptr && sm_url_split(page->url, &url) &&
+           !sm_scope_is_internal(worker->scope, &url);
+}
+
 sm_status sm_lines_write_page(sm_worker *worker, sm_page *page, sm_error *error)
 {
     if (worker->arena.failed)
@@ -18,7 +26,8 @@ sm_status sm_lines_write_page(sm_worker *worker, sm_page *page, sm_error *error)
         page->extracted = crawl->blank_fields;
         page->extracted_count = crawl->info.extract_names.count;
     }
-    page->indexable = sm_page_is_indexable(page, crawl->config->robots_agent);
+    page->indexable =
+        sm_page_is_indexable(page, crawl->config->robots_agent) && !is_only_verified(worker, page);
     sm_crawl_count_page(crawl, page);
     return sm_outlet_page(&worker->outlet, page, error);
 }

@@ -35,6 +35,7 @@ typedef struct sm_counters {
 
 struct sm_crawl {
     const sm_config *config;
+    sm_config audit_config; /* `config` in an audit, which implies other settings */
     sm_arena arena;
     sm_start *starts;
     size_t start_count;

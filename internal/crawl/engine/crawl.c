@@ -24,6 +24,7 @@ static sm_status prepare(sm_crawl *crawl, sm_error *error)
     crawl->info.dir = config->dir;
     crawl->info.extras = config->record_references ? SM_EXTRA_REFERENCES : 0;
     crawl->info.extras |= config->save ? SM_EXTRA_SAVED : 0;
+    crawl->info.extras |= config->audit ? SM_EXTRA_AUDIT : 0;
 
     if (status == SM_OK)
         status = sm_content_plan(config, &crawl->arena, &crawl->info, &crawl->blank_fields, error);
@@ -47,7 +48,8 @@ sm_status sm_crawl_new(const sm_config *config, sm_crawl **out, sm_error *error)
     sm_crawl *crawl = calloc(1, sizeof *crawl);
     if (!crawl)
         return sm_fail_memory(error);
-    crawl->config = config;
+    crawl->audit_config = sm_settings_with_implied(config);
+    crawl->config = config->audit ? &crawl->audit_config : config;
     status = prepare(crawl, error);
     if (status == SM_OK)
         *out = crawl;

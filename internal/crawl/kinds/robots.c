@@ -44,9 +44,10 @@ static sm_status obey_crawl_delay(sm_job *job, const sm_robots *robots, sm_error
 
 static sm_status accept_reply(sm_job *job, const sm_response *response, sm_error *error)
 {
+    const char *agent = job->worker->crawl->config->robots_agent;
     /* Any other answer than the file means that there is none (RFC 9309, 2.3.1.3). */
-    sm_robots *robots =
-        sm_robots_parse(response->body.ptr ? response->body : SM_STR(""), SM_ROBOTS_TOKEN);
+    sm_robots *robots = sm_robots_parse(response->body.ptr ? response->body : SM_STR(""),
+                                        agent ? agent : SM_ROBOTS_TOKEN);
     if (!robots)
         return sm_fail_memory(error);
     sm_crawl_say(job->worker->crawl, SM_LEVEL_DETAIL, "%.*s/robots.txt: status %d",
