@@ -1,5 +1,4 @@
 #include <fcntl.h>
-#include <signal.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -9,10 +8,7 @@
 
 static void prepare_process(void)
 {
-    /* A closed pipe and a file size limit become errors of the write that meets them. */
-    signal(SIGPIPE, SIG_IGN);
-    signal(SIGXFSZ, SIG_IGN);
-    cli_release_signals();
+    cli_init_signals();
 
     /* Were standard error closed, the first file opened would take its place and its messages. */
     for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++) {

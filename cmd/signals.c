@@ -42,6 +42,19 @@ static void handle_with(void (*handler)(int))
     sigaction(SIGTERM, &action, NULL);
 }
 
+void cli_init_signals(void)
+{
+    /* A closed pipe and a file size limit become errors of the write that meets them. */
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+
+    /* A shell makes its background jobs ignore Ctrl-C. */
+    bool is_background = signal(SIGINT, SIG_IGN) == SIG_IGN;
+    handle_with(end_process);
+    if (is_background)
+        signal(SIGINT, SIG_IGN);
+}
+
 void cli_catch_signals(void (*stop)(void *context), void *context)
 {
     stop_function = stop;

@@ -13,6 +13,7 @@ $SITEMAPPER names the command under test.
 
 import json
 import os
+import signal
 import subprocess
 import tempfile
 import time
@@ -33,6 +34,11 @@ PATIENCE_SECONDS = 120
 def json_lines(content):
     # Not splitlines(), which also splits at characters that JSON strings may hold.
     return [json.loads(line) for line in content.split("\n") if line]
+
+
+def obey_ctrl_c():
+    """For a child of tests that run as a background job."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
 class SystemTest(unittest.TestCase):
@@ -85,13 +91,13 @@ class SystemTest(unittest.TestCase):
             options["stdin"] = subprocess.PIPE
         return self.finish(self.spawn(*args, **options), status, input, timeout)
 
-    def signal_at_call(self, call, number, signal, *args):
-        """Runs the command, which gets `signal` as a thread makes its `number`th system `call`."""
+    def signal_at_call(self, call, number, sent, *args):
+        """The command gets the signal `sent` as a thread makes its `number`th system `call`."""
         tracer = ["strace", "-f", "-o", "/dev/null", "-e", f"trace={call}",
-                  "-e", f"inject={call}:signal={signal.name}:when={number}"]
+                  "-e", f"inject={call}:signal={sent.name}:when={number}"]
         # LeakSanitizer cannot work in a traced process.
         return self.sitemapper(*args, under=tracer, env={"LSAN_OPTIONS": "detect_leaks=0"},
-                               status=None)
+                               status=None, preexec_fn=obey_ctrl_c)
 
     def wait_until(self, condition, timeout=PATIENCE_SECONDS):
         deadline = time.monotonic() + timeout

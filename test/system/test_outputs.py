@@ -104,7 +104,7 @@ class Matrix(OutputTest):
             lines = self.read(name).splitlines(keepends=True)
             self.write(name, b"".join([*lines[:-1], b"garbage\n", lines[-1]]))
         self.each(STORED, "data", self.fails)
-        self.each([[*c, "--resume", "--dir"] for c in LIVE if c[0] == "crawl"], "halted", self.fails)
+        self.each([[*c, "--resume", "--dir"] for c in FORMATS], "halted", self.fails)
 
     def test_a_full_disk(self):
         def run(*args):
