@@ -30,8 +30,8 @@ void sm_line_groups_deinit(sm_line_groups *groups)
 
 static sm_status spill(sm_line_groups *groups, sm_line_group *group, sm_error *error)
 {
-    sm_status status =
-        groups->fd > 0 ? SM_OK : sm_file_open_scratch(sm_file_temp_dir(), &groups->fd, error);
+    const char *dir = groups->dir ? groups->dir : sm_file_temp_dir();
+    sm_status status = groups->fd > 0 ? SM_OK : sm_file_open_scratch(dir, &groups->fd, error);
     if (status == SM_OK)
         status = sm_file_write(groups->fd, sm_buf_str(&group->tail), FILE_NAME, error);
     if (status != SM_OK)

@@ -15,7 +15,8 @@ typedef struct sm_line_group {
 typedef struct sm_line_groups {
     sm_interner keys; /* numbers the groups */
     sm_buf groups;
-    int fd; /* 0 until a group outgrows its buffer */
+    const char *dir; /* for the file; NULL for the temporary folder */
+    int fd;          /* 0 until a group outgrows its buffer */
     uint64_t file_bytes;
 } sm_line_groups;
 

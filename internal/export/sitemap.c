@@ -70,7 +70,9 @@ static sm_status sitemap_start(void *context, const sm_crawl_info *info, sm_erro
     }
     if (self->start_sites.failed)
         return sm_fail_memory(error);
-    return sm_sitemap_files_open(&self->files, &self->options, error);
+    sm_status status = sm_sitemap_files_open(&self->files, &self->options, error);
+    self->entries.dir = self->files.folder[0] ? self->files.folder : NULL;
+    return status;
 }
 
 static void *sitemap_local_new(void *context)

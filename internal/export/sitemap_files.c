@@ -206,7 +206,10 @@ sm_status sm_sitemap_files_open(sm_sitemap_files *files, const sm_format_options
                                 sm_error *error)
 {
     *files = (sm_sitemap_files){.options = options};
-    return add_output(files, options->output, error);
+    sm_status status = add_output(files, options->output, error);
+    if (status == SM_OK && may_add_files(files))
+        sm_path_folder(output_at(files, 0)->path, files->folder);
+    return status;
 }
 
 void sm_sitemap_files_deinit(sm_sitemap_files *files)

@@ -2,13 +2,16 @@
 #ifndef SM_EXPORT_SITEMAP_FILES_H
 #define SM_EXPORT_SITEMAP_FILES_H
 
+#include <limits.h>
+
 #include "export/line_groups.h"
 #include "sitemapper/format.h"
 
 /* A zeroed one is harmless to deinit. */
 typedef struct sm_sitemap_files {
     const sm_format_options *options;
-    sm_buf outputs; /* sm_output; the first is the one that the options name */
+    sm_buf outputs;        /* sm_output; the first is the one that the options name */
+    char folder[PATH_MAX]; /* where that one is written; empty for a device or pipe */
 } sm_sitemap_files;
 
 /* Opens the first output. */

@@ -352,7 +352,7 @@ class Sitemap(ExportTest):
         self.assertEqual(len(locations(self.export("sitemap"))), 50_000)
 
         self.store(pages)
-        self.export("sitemap", "-o", "my map.xml")
+        self.sitemapper("export", "data", "-o", "my map.xml", env={"TMPDIR": "/nonexistent"})
         self.assertIn("<sitemapindex", self.read("my map.xml"))
         self.assertEqual(locations(self.read("my map.xml")),
                          [f"{SITE}/my%20map-1.xml", f"{SITE}/my%20map-2.xml"])
