@@ -8,23 +8,28 @@ def sent(site, header):
 
 
 class Headers(SystemTest):
-    def test_pages_ask_for_html_and_files_for_anything(self):
+    def test_accept_fits_what_is_asked_for(self):
         other = self.serve_other({"*": "A page"})
-        site = self.serve({"/": links("/a", "/b.pdf", other.url("/c"), other.url("/d.zip"))
-                           + "<img src=/e.png>", "/a": "A page", "*": text("A file")})
+        site = self.serve({
+            "/": links("/a", "/b.pdf", other.url("/c"), other.url("/d.zip"), "/about/lib.js")
+            + "<img src=/e.png><link rel=stylesheet href=/f.css><audio src=/g.mp3></audio>",
+            "/about/lib.js": lambda r: "A page" if "html" in r.headers["accept"] else None,
+            "/a": "A page", "*": text("A file")})
         self.sitemapper("check", site.url())
         accepts = {**sent(site, "accept"), **sent(other, "accept")}
-        self.assertEqual({target for target in accepts if accepts[target] != "*/*"},
-                         {"/", "/a", "/c"})
-        self.assertEqual(accepts["/a"], "text/html,*/*;q=0.8")
+        self.assertEqual({target: accept.split(",")[0] for target, accept in accepts.items()}, {
+            **dict.fromkeys(["/", "/a", "/c", "/about/lib.js"], "text/html"),
+            **dict.fromkeys(["/robots.txt", "/b.pdf", "/d.zip", "/g.mp3"], "*/*"),
+            "/e.png": "image/*", "/f.css": "text/css"})
 
     def test_the_referer_stays_within_the_site(self):
         other = self.serve_other({"/moved": redirect("/there"), "*": "A page"})
         site = self.serve({"/": links("/a?q=1#top"), "*": text("A file"),
                            "/a?q=1": links(other.url("/moved")) + "<img src=/b.png>"})
         self.sitemapper("check", site.url().replace("//", "//ann:pw@"), "--no-fragments")
-        self.assertEqual(sent(site, "referer"), {"/robots.txt": None, "/": None,
-                                                 "/a?q=1": site.url(), "/b.png": site.url("/a?q=1")})
+        self.assertEqual(sent(site, "referer"),
+                         {"/robots.txt": None, "/": None, "/a?q=1": site.url(),
+                          "/b.png": site.url("/a?q=1")})
         self.assertEqual(sent(other, "referer"),
                          {"/robots.txt": None, "/moved": None, "/there": None})
 

@@ -73,13 +73,19 @@ static bool is_experiment(const sm_entry *entry)
     return entry->kind == SM_ENTRY_PROBE || entry->kind == SM_ENTRY_GATE || entry->tries.is_retest;
 }
 
-static bool expects_page(const sm_job *job)
+static sm_accept accept_of(const sm_job *job)
 {
-    sm_entry_kind kind = job->entry->kind;
-    if (kind == SM_ENTRY_FOREIGN)
-        return !sm_url_names_file(&job->url);
-    return kind == SM_ENTRY_PAGE || kind == SM_ENTRY_PROBE || kind == SM_ENTRY_COOKIES ||
-           kind == SM_ENTRY_GATE;
+    const sm_entry *entry = job->entry;
+    if (entry->expects == SM_RESOURCE_STYLE)
+        return SM_ACCEPT_STYLE;
+    if (entry->expects != SM_RESOURCE_ANY)
+        return entry->expects == SM_RESOURCE_IMAGE ? SM_ACCEPT_IMAGE : SM_ACCEPT_ANY;
+    /* A link that is spelt like a file may be to a page, such as one about that file. */
+    bool may_be_page = entry->kind == SM_ENTRY_PAGE || entry->kind == SM_ENTRY_PROBE ||
+                       entry->kind == SM_ENTRY_COOKIES || entry->kind == SM_ENTRY_GATE ||
+                       (entry->flags & SM_ENTRY_CONFIRM) ||
+                       (entry->kind == SM_ENTRY_FOREIGN && !sm_url_names_file(&job->url));
+    return may_be_page ? SM_ACCEPT_HTML : SM_ACCEPT_ANY;
 }
 
 /* A download knows no linking page. The site's root will do for hotlink protection. */
@@ -102,7 +108,7 @@ sm_status sm_job_send(sm_job *job, sm_request request, sm_error *error)
     request.login = origin->login;
     request.public_only = sm_guard_demands_public(worker->crawl, origin);
     request.is_foreign = !origin->identify && sm_job_is_on_other_site(job);
-    request.accept = expects_page(job) ? SM_ACCEPT_HTML : SM_ACCEPT_ANY;
+    request.accept = accept_of(job);
     request.referrer = referrer_of(job);
     request.owner = job;
     /* What a cache has kept says nothing about the site. */

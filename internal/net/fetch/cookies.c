@@ -136,7 +136,7 @@ static bool is_expiry(sm_str text)
                              (!text.ptr || sm_str_to_u64(text, &digits)));
 }
 
-static bool load_cookie(sm_cookie_jar *jar, sm_str fields[FIELD_COUNT])
+static bool load_cookie(sm_cookie_jar *jar, sm_str fields[FIELD_COUNT], bool is_http_only)
 {
     for (int i = 0; i < FIELD_COUNT; i++)
         fields[i] = sm_str_trim(fields[i]);
@@ -144,6 +144,8 @@ static bool load_cookie(sm_cookie_jar *jar, sm_str fields[FIELD_COUNT])
     if (fields[EXPIRY].len == 0 || fields[EXPIRY].ptr[0] == '-')
         fields[EXPIRY] = SM_STR("0");
     sm_buf line = {0};
+    if (is_http_only)
+        sm_buf_add(&line, HTTP_ONLY);
     add_line(&line, fields);
     bool stored = *sm_buf_text(&line) &&
                   curl_easy_setopt(jar->easy, CURLOPT_COOKIELIST, line.data) == CURLE_OK;
@@ -168,7 +170,7 @@ static sm_status load_lines(sm_cookie_jar *jar, sm_str text, const char *path, s
             return sm_fail(error, SM_ERR_USAGE,
                            "%s, line %zu: the fifth field must be seconds since 1970, or 0", path,
                            number);
-        if (!load_cookie(jar, fields))
+        if (!load_cookie(jar, fields, sm_str_starts_with(line, HTTP_ONLY)))
             return sm_fail_memory(error);
     }
     return SM_OK;

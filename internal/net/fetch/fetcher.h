@@ -16,9 +16,12 @@ typedef enum sm_method {
     SM_METHOD_POST,
 } sm_method;
 
+/* The type that a request prefers. Any other is accepted too. */
 typedef enum sm_accept {
     SM_ACCEPT_ANY,
-    SM_ACCEPT_HTML, /* preferred, with any other type allowed */
+    SM_ACCEPT_HTML,
+    SM_ACCEPT_STYLE,
+    SM_ACCEPT_IMAGE,
 } sm_accept;
 
 typedef enum sm_keep {

@@ -26,6 +26,7 @@ static bool needs_own_target(const sm_url *url)
 }
 
 /* The form of the target depends on whether a proxy is used, which shows only once connected. */
+// NOLINTNEXTLINE(readability-non-const-parameter): the type is libcurl's
 static int set_own_target(void *self, char *address, char *local_address, int port, int local_port)
 {
     (void)address;
@@ -95,6 +96,11 @@ bool sm_request_may_send_referrer(const sm_request *request)
 
 static void set_headers(sm_transfer *transfer)
 {
+    static const char *const accepts[] = {
+        [SM_ACCEPT_HTML] = "Accept: text/html,*/*;q=0.8",
+        [SM_ACCEPT_STYLE] = "Accept: text/css,*/*;q=0.1",
+        [SM_ACCEPT_IMAGE] = "Accept: image/*,*/*;q=0.8",
+    };
     static const sm_user_headers none;
     const sm_request *request = &transfer->request;
     const sm_user_headers *user =
@@ -107,8 +113,8 @@ static void set_headers(sm_transfer *transfer)
         sm_slist_prepend(&list, "Accept-Encoding: identity", arena);
     else if (!user->has_accept_encoding)
         sm_slist_prepend(&list, "Accept-Encoding: " SM_ACCEPT_ENCODING, arena);
-    if (request->accept == SM_ACCEPT_HTML && !user->has_accept)
-        sm_slist_prepend(&list, "Accept: text/html,*/*;q=0.8", arena);
+    if (request->accept != SM_ACCEPT_ANY && !user->has_accept)
+        sm_slist_prepend(&list, accepts[request->accept], arena);
     if (request->range.validator)
         sm_slist_prepend(
             &list, join(arena, SM_STR("If-Range: "), sm_str_of(request->range.validator)), arena);
