@@ -75,7 +75,7 @@ static int run_check(cli_call *call, sm_check *check)
     if (!result)
         return exit_status;
 
-    /* The verdict stands when the reader has seen enough. */
+    /* A closed pipe does not change the exit status. */
     sm_error error;
     sm_status status = sm_check_write(check, &error);
     if (status != SM_OK && status != SM_ERR_CLOSED) {

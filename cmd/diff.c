@@ -56,7 +56,7 @@ static int run(cli_call *call)
                            "pages that it did not reach show as removed");
     sm_diff_free(diff);
 
-    /* The verdict stands when the reader has seen enough. */
+    /* A closed pipe does not change the exit status. */
     if (status != SM_OK && status != SM_ERR_CLOSED)
         return cli_fail(&error);
     return changed ? CLI_EXIT_FOUND : CLI_EXIT_DONE;

@@ -24,7 +24,7 @@ static const char closing_sections[] =
     ".TP\n.B NO_COLOR\nTurns colours off.\n"
     ".TP\n.B TMPDIR\nWhere a crawl without a folder keeps its temporary files.\n";
 
-/* Lines of plain text, none of which may read as a request. */
+/* Escapes each line, so that roff takes none for a command. */
 static void print_text(sm_str text)
 {
     for (size_t i = 0; i < text.len; i++) {

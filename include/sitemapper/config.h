@@ -72,7 +72,7 @@ typedef struct sm_config {
     double connect_timeout_s;
     int64_t retries;
     double max_wait_s;    /* the cap on Retry-After and Crawl-delay */
-    double outage_wait_s; /* how long a site may stay away */
+    double outage_wait_s; /* how long a site may be unreachable */
     int64_t max_body_bytes;
 
     /* Access */

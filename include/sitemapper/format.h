@@ -42,7 +42,7 @@ typedef struct sm_format_options {
     bool empty_database;
     const char *cacert; /* certificate authorities to trust besides the system's */
 
-    /* Hears of pages left out, and of further files. May be NULL; calls never overlap. */
+    /* Is told of pages left out, and of further files. May be NULL; calls never overlap. */
     void (*warn)(void *context, const char *message);
     void *warn_context;
 } sm_format_options;

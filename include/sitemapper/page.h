@@ -186,7 +186,7 @@ typedef enum sm_seed_kind {
     SM_SEED_KIND_COUNT
 } sm_seed_kind;
 
-/* A way into the site other than a link. */
+/* A source of URLs other than a link, or a fact that resuming needs. */
 typedef struct sm_seed {
     sm_seed_kind kind;
     sm_str url;

@@ -1,4 +1,4 @@
-/* Answers from stored crawls: the report, and the offline map. */
+/* Analysing stored crawls: the report, and the offline map. */
 #ifndef SITEMAPPER_REPORT_H
 #define SITEMAPPER_REPORT_H
 

@@ -3,7 +3,7 @@
 
 #include "sitemapper/stats.h"
 
-const sm_name sm_link_type_names[SM_LINK_TYPE_COUNT] = {
+const sm_enum_name sm_link_type_names[SM_LINK_TYPE_COUNT] = {
     [SM_LINK_INTERNAL] = SM_NAME("internal"), [SM_LINK_INTERNAL_FILE] = SM_NAME("internal_file"),
     [SM_LINK_EXTERNAL] = SM_NAME("external"), [SM_LINK_EXTERNAL_FILE] = SM_NAME("external_file"),
     [SM_LINK_MAILTO] = SM_NAME("mailto"),     [SM_LINK_TEL] = SM_NAME("tel"),
@@ -15,7 +15,7 @@ const char *sm_link_type_name(sm_link_type type)
     return sm_link_type_names[type].text;
 }
 
-const sm_name sm_region_names[SM_REGION_COUNT] = {
+const sm_enum_name sm_region_names[SM_REGION_COUNT] = {
     [SM_REGION_UNKNOWN] = SM_NAME("unknown"), [SM_REGION_CONTENT] = SM_NAME("content"),
     [SM_REGION_NAV] = SM_NAME("nav"),         [SM_REGION_HEADER] = SM_NAME("header"),
     [SM_REGION_FOOTER] = SM_NAME("footer"),   [SM_REGION_ASIDE] = SM_NAME("aside"),
@@ -26,7 +26,7 @@ const char *sm_region_name(sm_region region)
     return sm_region_names[region].text;
 }
 
-const sm_name sm_resource_names[SM_RESOURCE_COUNT] = {
+const sm_enum_name sm_resource_names[SM_RESOURCE_COUNT] = {
     [SM_RESOURCE_ANY] = SM_NAME("any"),           [SM_RESOURCE_STYLE] = SM_NAME("style"),
     [SM_RESOURCE_SCRIPT] = SM_NAME("script"),     [SM_RESOURCE_IMAGE] = SM_NAME("image"),
     [SM_RESOURCE_MEDIA] = SM_NAME("media"),       [SM_RESOURCE_FEED] = SM_NAME("feed"),
@@ -38,7 +38,7 @@ const char *sm_resource_name(sm_resource resource)
     return sm_resource_names[resource].text;
 }
 
-const sm_name sm_skip_reason_names[SM_SKIP_REASON_COUNT] = {
+const sm_enum_name sm_skip_reason_names[SM_SKIP_REASON_COUNT] = {
     [SM_SKIP_NONE] = SM_NAME("none"),   [SM_SKIP_ROBOTS] = SM_NAME("robots"),
     [SM_SKIP_DEPTH] = SM_NAME("depth"), [SM_SKIP_FILTER] = SM_NAME("filter"),
     [SM_SKIP_TRAP] = SM_NAME("trap"),   [SM_SKIP_ACTION] = SM_NAME("action"),
@@ -50,7 +50,7 @@ const char *sm_skip_reason_name(sm_skip_reason reason)
     return sm_skip_reason_names[reason].text;
 }
 
-const sm_name sm_seed_kind_names[SM_SEED_KIND_COUNT] = {
+const sm_enum_name sm_seed_kind_names[SM_SEED_KIND_COUNT] = {
     [SM_SEED_START] = SM_NAME("start"),
     [SM_SEED_HOST] = SM_NAME("host"),
     [SM_SEED_ENTRY] = SM_NAME("entry"),

@@ -3,8 +3,8 @@
 
 #include "base/error.h"
 #include "base/file.h"
+#include "config/spreadsheet.h"
 #include "config/storage.h"
-#include "config/table.h"
 #include "parse/html/targets.h"
 
 #define NO_COLUMN SIZE_MAX
@@ -22,7 +22,7 @@ typedef enum role {
 
 typedef struct reading {
     sm_config *config;
-    sm_table table;
+    sm_spreadsheet table;
     size_t heading_line; /* 0 if there is none */
     size_t old_column;
     size_t new_column;
@@ -56,26 +56,26 @@ static role role_of(sm_str heading)
 /* Counts the URLs of each column, and takes their roles from the headings. */
 static void count_urls(reading *self, size_t *counts, role *roles)
 {
-    sm_table *table = &self->table;
-    for (size_t url_rows = 0; sm_table_next(table);) {
+    sm_spreadsheet *table = &self->table;
+    for (size_t url_rows = 0; sm_spreadsheet_next(table);) {
         size_t width = SM_MIN(table->count, MAX_COLUMNS);
         bool has_url = false;
         unsigned named = 0;
         for (size_t i = 0; i < width; i++) {
-            has_url |= sm_cell_kind_of(table->cells[i]) != SM_CELL_OTHER;
+            has_url |= sm_url_form_of(table->cells[i]) != SM_FORM_NONE;
             named |= url_rows == 1 ? role_of(table->cells[i]) : UNNAMED;
         }
         /* A title may hold a URL, so headings may still come after one row that has any. */
         bool is_heading = !has_url && (!url_rows || (url_rows == 1 && named == (OLD | NEW)));
         for (size_t i = 0; i < (is_heading ? MAX_COLUMNS : width); i++) {
-            sm_str cell = sm_table_cell(table, i);
-            counts[i] = is_heading ? 0 : counts[i] + (sm_cell_kind_of(cell) != SM_CELL_OTHER);
+            sm_str cell = sm_spreadsheet_cell(table, i);
+            counts[i] = is_heading ? 0 : counts[i] + (sm_url_form_of(cell) != SM_FORM_NONE);
             roles[i] = is_heading ? role_of(cell) : roles[i];
         }
         url_rows = is_heading ? 0 : url_rows + has_url;
         self->heading_line = is_heading ? table->line : self->heading_line;
     }
-    sm_table_rewind(table);
+    sm_spreadsheet_rewind(table);
 }
 
 /* The first column with `wanted` as its role, and at least `least` URLs. */
@@ -129,18 +129,18 @@ static sm_status choose_columns(reading *self, sm_error *error)
 static sm_status read_url(reading *self, sm_str cell, const sm_url *site, sm_resolved *out,
                           sm_error *error)
 {
-    sm_cell_kind kind = sm_cell_kind_of(cell);
+    sm_url_form kind = sm_url_form_of(cell);
     sm_str text = sm_arena_copy(&self->arena, cell);
     if (!text.ptr)
         return sm_fail_memory(error);
-    if (kind == SM_CELL_URL || kind == SM_CELL_HOST)
+    if (kind == SM_FORM_URL || kind == SM_FORM_HOST)
         return sm_url_from_user(text.ptr, &self->arena, out, error);
-    if (kind == SM_CELL_PATH && !site->text.ptr)
+    if (kind == SM_FORM_PATH && !site->text.ptr)
         return sm_fail(
             error, SM_ERR_USAGE,
             "'%.80s' is a path; name its site, as in: check example.com --redirects FILE",
             text.ptr);
-    if (kind == SM_CELL_PATH && sm_url_resolve(text, site, NULL, &self->arena, out) == SM_URL_HTTP)
+    if (kind == SM_FORM_PATH && sm_url_resolve(text, site, NULL, &self->arena, out) == SM_URL_HTTP)
         return SM_OK;
     return self->arena.failed
                ? sm_fail_memory(error)
@@ -176,12 +176,12 @@ static sm_status add_row(reading *self, sm_str old_cell, sm_str new_cell, sm_err
 
 static sm_status add_rows(reading *self, sm_error *error)
 {
-    sm_table *table = &self->table;
-    while (sm_table_next(table)) {
-        sm_str old_cell = sm_table_cell(table, self->old_column);
-        sm_str new_cell = sm_table_cell(table, self->new_column);
+    sm_spreadsheet *table = &self->table;
+    while (sm_spreadsheet_next(table)) {
+        sm_str old_cell = sm_spreadsheet_cell(table, self->old_column);
+        sm_str new_cell = sm_spreadsheet_cell(table, self->new_column);
         /* Such as a new page with no old URL, a subheading or a total. */
-        bool is_other = !sm_cell_kind_of(old_cell) && !sm_cell_kind_of(new_cell) &&
+        bool is_other = !sm_url_form_of(old_cell) && !sm_url_form_of(new_cell) &&
                         !sm_str_contains(old_cell, SM_STR("/"));
         if (table->line <= self->heading_line || !old_cell.len || is_other)
             continue;
@@ -209,14 +209,14 @@ sm_status sm_redirect_table_read(sm_config *config, const char *path, sm_error *
         status = sm_url_from_user(config->start_urls.items[0], &arena, &site, error);
     self.site = site.url;
     if (status == SM_OK)
-        status = sm_table_init(&self.table, path, sm_buf_str(&text), error);
+        status = sm_spreadsheet_init(&self.table, path, sm_buf_str(&text), error);
     if (status == SM_OK)
         status = choose_columns(&self, error);
     if (status == SM_OK)
         status = add_rows(&self, error);
-    if (sm_table_failed(&self.table))
+    if (sm_spreadsheet_failed(&self.table))
         status = sm_fail_memory(error);
-    sm_table_deinit(&self.table);
+    sm_spreadsheet_deinit(&self.table);
     sm_arena_deinit(&self.arena);
     sm_arena_deinit(&arena);
     sm_buf_deinit(&self.item);

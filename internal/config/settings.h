@@ -23,7 +23,7 @@ void sm_settings_add_scope_json(const sm_config *config, sm_buf *out);
 sm_status sm_settings_merge(sm_config *config, sm_list start_urls, yajl_val stored,
                             sm_error *error);
 
-/* After a merge, for a crawl that its stored page limit ended: going on means going past it. */
+/* After a merge, for a crawl that its stored page limit ended: resuming removes that limit. */
 void sm_settings_lift_page_limit(sm_config *config);
 
 /* A copy, which borrows from `config`, with the settings that --audit stands for. */

@@ -1,4 +1,4 @@
-/* The makers behind the table of formats. Each copies the options, which are already checked. */
+/* The constructors in the table of formats. Each copies the options, which are already checked. */
 #ifndef SM_EXPORT_FORMATS_H
 #define SM_EXPORT_FORMATS_H
 

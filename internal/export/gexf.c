@@ -10,7 +10,7 @@ static void add_head(sm_buf *buf)
                     "<graph mode=\"static\" defaultedgetype=\"directed\">\n"
                     "<attributes class=\"node\">\n");
     for (size_t i = SM_ATTRIBUTE_LABEL + 1; i < SM_ATTRIBUTE_COUNT; i++) {
-        const sm_attribute *attribute = &sm_attributes[i];
+        const sm_node_attribute *attribute = &sm_attributes[i];
         sm_buf_printf(buf, "<attribute id=\"%s\" title=\"%s\" type=\"%s\"/>\n", attribute->name,
                       attribute->name, attribute->type);
     }

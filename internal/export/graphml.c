@@ -2,7 +2,7 @@
 #include "export/notation.h"
 #include "store/output/escape.h"
 
-static void add_key(sm_buf *buf, const char *domain, const char *id, sm_attribute attribute)
+static void add_key(sm_buf *buf, const char *domain, const char *id, sm_node_attribute attribute)
 {
     sm_buf_printf(buf, "<key id=\"%s\" for=\"%s\" attr.name=\"%s\" attr.type=\"%s\"/>\n", id,
                   domain, attribute.name, attribute.type);
@@ -14,8 +14,8 @@ static void add_head(sm_buf *buf)
                     "<graphml xmlns=\"http://graphml.graphdrawing.org/xmlns\">\n");
     for (size_t i = 0; i < SM_ATTRIBUTE_COUNT; i++)
         add_key(buf, "node", sm_attributes[i].name, sm_attributes[i]);
-    add_key(buf, "edge", "w", (sm_attribute){"weight", "double"});
-    add_key(buf, "edge", "k", (sm_attribute){"kind", "string"});
+    add_key(buf, "edge", "w", (sm_node_attribute){"weight", "double"});
+    add_key(buf, "edge", "k", (sm_node_attribute){"kind", "string"});
     sm_buf_add_text(buf, "<graph edgedefault=\"directed\">\n");
 }
 

@@ -7,7 +7,7 @@
 #include "parse/url/url.h"
 #include "store/output/output.h"
 
-const sm_attribute sm_attributes[SM_ATTRIBUTE_COUNT] = {
+const sm_node_attribute sm_attributes[SM_ATTRIBUTE_COUNT] = {
     [SM_ATTRIBUTE_LABEL] = {"label", "string"},
     [SM_ATTRIBUTE_URL] = {"url", "string"},
     [SM_ATTRIBUTE_TITLE] = {"title", "string"},
@@ -41,7 +41,7 @@ typedef struct node_values {
 
 static void set_number(node_values *values, sm_attribute_index index, double number)
 {
-    int precision = index == SM_ATTRIBUTE_PAGERANK ? 7 : 10; /* a rank is known no better */
+    int precision = index == SM_ATTRIBUTE_PAGERANK ? 7 : 10; /* ranks are only this exact */
     snprintf(values->digits[index], sizeof values->digits[index], "%.*g", precision, number);
     values->texts[index] = sm_str_of(values->digits[index]);
 }

@@ -19,12 +19,12 @@ typedef enum sm_attribute_index {
     SM_ATTRIBUTE_COUNT
 } sm_attribute_index;
 
-typedef struct sm_attribute {
+typedef struct sm_node_attribute {
     const char *name;
     const char *type; /* as GraphML and GEXF both spell it */
-} sm_attribute;
+} sm_node_attribute;
 
-extern const sm_attribute sm_attributes[SM_ATTRIBUTE_COUNT];
+extern const sm_node_attribute sm_attributes[SM_ATTRIBUTE_COUNT];
 
 /* The file is head, nodes, middle, edges and tail. A table leaves out the nodes or the edges. */
 typedef struct sm_notation {

@@ -12,7 +12,7 @@ enum {
     NAVIGATION_MIN_PAGES = 5
 };
 
-/* A node on its way into the vertex that `key` names. */
+/* A node, and the key of the vertex that it belongs to. */
 typedef struct member {
     sm_str key;
     sm_node_id node;
@@ -45,8 +45,9 @@ static bool is_shown(const sm_shape *shape, sm_node_id id)
     return node->recorded || sm_graph_in(shape->graph, id).count > 0;
 }
 
-/* The node that takes this one's place. A loop, or a redirect out of the picture, stays. */
-static sm_node_id stand_in(const sm_shape *shape, sm_node_id id)
+/* The node that takes this one's place. A loop stays, as does a redirect to a node that is not
+ * shown. */
+static sm_node_id representative(const sm_shape *shape, sm_node_id id)
 {
     sm_node_id end =
         shape->options->collapse_redirects ? sm_graph_destination(shape->graph, id) : id;
@@ -75,7 +76,7 @@ static void list_members(sm_shape *shape)
     for (sm_node_id id = 0; id < sm_graph_node_count(shape->graph); id++) {
         if (is_shown(shape, id))
             shape->members[shape->member_count++] =
-                (member){key_of(shape, stand_in(shape, id)), id};
+                (member){key_of(shape, representative(shape, id)), id};
     }
     qsort(shape->members, shape->member_count, sizeof *shape->members, compare_members);
 }
@@ -97,7 +98,7 @@ static void join(const sm_shape *shape, vertex *into, sm_node_id id)
 {
     into->shown.urls++;
     /* A collapsed redirect has already passed its rank on. */
-    if (stand_in(shape, id) != id)
+    if (representative(shape, id) != id)
         return;
     sm_node_kind kind = sm_graph_node(shape->graph, id)->kind;
     bool grouped = shape->options->group_folders > 0;

@@ -62,7 +62,7 @@ typedef struct database {
     sm_buf scratch;
 } database;
 
-/* SQL or text that is cut short for want of memory counts as a failure too. */
+/* SQL or text that is cut short for lack of memory counts as a failure too. */
 static void note(database *self, int result)
 {
     if (self->result == SQLITE_OK && result != SQLITE_DONE)

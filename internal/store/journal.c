@@ -73,7 +73,7 @@ static sm_status take_line(void *context, sm_str line, sm_error *error)
 static sm_status read_journal(journal self, sm_source source, sm_record_kind kind,
                               sm_journal_end *end, sm_error *error)
 {
-    sm_error cause = {0}; /* a forgiven fault must not reach the caller's */
+    sm_error cause = {0}; /* the error of a torn tail must not reach the caller */
     sm_status status =
         sm_record_decoder_new(kind, source.path, take_record, &self, &self.decoder, &cause);
     if (status == SM_OK)

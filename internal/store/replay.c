@@ -115,7 +115,8 @@ static sm_status flush(sm_replayer *self, sm_error *error)
 }
 
 /* Comes before each record. */
-static sm_status admit(sm_replayer *self, sm_str url, unsigned role, bool *is_new, sm_error *error)
+static sm_status begin_record(sm_replayer *self, sm_str url, unsigned role, bool *is_new,
+                              sm_error *error)
 {
     sm_status status = check_new(self, url, role, is_new, error);
     if (++self->records % RECORDS_PER_FLUSH == 0 && status == SM_OK)
@@ -127,7 +128,8 @@ static sm_status play_seed(void *context, sm_record *record, sm_error *error)
 {
     sm_replayer *self = context;
     bool is_new;
-    sm_status status = admit(self, record->seed.url, AS_SEED + record->seed.kind, &is_new, error);
+    sm_status status =
+        begin_record(self, record->seed.url, AS_SEED + record->seed.kind, &is_new, error);
     if (status != SM_OK || !is_new || !self->writer.ops->seed)
         return status;
     return self->writer.ops->seed(self->writer.self, self->local, &record->seed, error);
@@ -138,7 +140,7 @@ static sm_status play_page(void *context, sm_record *record, sm_error *error)
     sm_replayer *self = context;
     sm_page *page = &record->page;
     bool is_new;
-    sm_status status = admit(self, page->url, AS_URL, &is_new, error);
+    sm_status status = begin_record(self, page->url, AS_URL, &is_new, error);
     if (status != SM_OK || !is_new)
         return status;
     self->stats.crawled++;
@@ -153,7 +155,7 @@ static sm_status play_skip(void *context, sm_record *record, sm_error *error)
 {
     sm_replayer *self = context;
     bool is_new;
-    sm_status status = admit(self, record->skip.url, AS_URL, &is_new, error);
+    sm_status status = begin_record(self, record->skip.url, AS_URL, &is_new, error);
     if (status != SM_OK || !is_new)
         return status;
     self->stats.skipped[record->skip.reason]++;
@@ -175,7 +177,7 @@ static sm_status play_all(sm_replayer *self, sm_record_kind kind, sm_record_hand
             return status;
         self->stats.bytes_stored += end.file.file_bytes;
 
-        /* A crawl that has lost pages since it ended is as good as killed. */
+        /* A crawl that has lost pages since it ended is treated like a killed one. */
         sm_stats *claimed = &input->stored.manifest.stats;
         if (kind == SM_RECORD_PAGE && self->records - before < claimed->crawled)
             claimed->ending = SM_END_RUNNING;
@@ -183,8 +185,9 @@ static sm_status play_all(sm_replayer *self, sm_record_kind kind, sm_record_hand
     return flush(self, error);
 }
 
-/* Processes that share a crawl may leave early or die: the one that saw the end speaks for all. */
-static const sm_stats *last_word(const sm_replayer *self, const sm_manifest *manifest)
+/* Processes that share a crawl may leave early or die: the ending of one that saw the end counts.
+ */
+static const sm_stats *final_stats(const sm_replayer *self, const sm_manifest *manifest)
 {
     const sm_stats *last = &manifest->stats;
     for (size_t i = 0; i < self->input_count; i++) {
@@ -215,7 +218,7 @@ static void complete_stats(sm_replayer *self)
         all->elapsed_ms = SM_MAX(all->elapsed_ms, own->elapsed_ms);
         all->shared_pages = SM_MAX(all->shared_pages, own->shared_pages);
         sm_buf_append(&self->families, own->families, own->family_count * sizeof(sm_family));
-        const sm_stats *last = last_word(self, manifest);
+        const sm_stats *last = final_stats(self, manifest);
         if (last->ending != SM_END_COMPLETE) {
             if (last->ending != SM_END_UNKNOWN || all->ending == SM_END_COMPLETE)
                 all->ending = last->ending;

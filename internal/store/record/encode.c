@@ -11,7 +11,7 @@
 #define ALWAYS_INLINE __attribute__((always_inline)) static inline
 
 enum {
-    SHORT_MEMBER_BYTES = 2 * sizeof(sm_name) + 2 /* a key, and a name in quotes */
+    SHORT_MEMBER_BYTES = 2 * sizeof(sm_enum_name) + 2 /* a key, and a name in quotes */
 };
 
 static void add_container(sm_buf *buf, const sm_field *field, const void *owner);
@@ -35,7 +35,7 @@ ALWAYS_INLINE char *put_word(char *at, const sm_field *field, const void *owner)
         return *(const bool *)value ? put(at, SM_STR("true")) : put(at, SM_STR("false"));
     if (field->type != SM_VALUE_NAME)
         return NULL;
-    const sm_name *name = &field->names[*(const unsigned *)value];
+    const sm_enum_name *name = &field->names[*(const unsigned *)value];
     memcpy(put(at, SM_STR("\"")), name, sizeof *name);
     return put(at + 1 + name->len, SM_STR("\""));
 }

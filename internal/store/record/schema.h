@@ -24,8 +24,8 @@ typedef enum sm_value_type {
 } sm_value_type;
 
 typedef struct sm_field {
-    sm_str key;     /* for an item of an array, what messages call it */
-    sm_name prefix; /* the key as it is written: ,"key": */
+    sm_str key;          /* for an item of an array, what messages call it */
+    sm_enum_name prefix; /* the key as it is written: ,"key": */
     sm_value_type type;
     uint16_t offset;    /* of the value in its struct */
     uint16_t null_with; /* if not 0, the offset of a string whose absence makes the value null */
@@ -35,7 +35,7 @@ typedef struct sm_field {
     bool required;      /* only among the first 32 members */
     bool omit_zero;     /* the key is not written for false, or for the first of the names */
 
-    const sm_name *names;
+    const sm_enum_name *names;
     uint8_t name_count;
     uint8_t unknown_name; /* what other names read as; `name_count` passes over the record */
 

@@ -1,4 +1,4 @@
-#include "config/table.h"
+#include "config/spreadsheet.h"
 
 #include "base/error.h"
 
@@ -45,31 +45,31 @@ static bool is_host(sm_str host)
            sm_str_equal_nocase(host, SM_STR("localhost"));
 }
 
-sm_cell_kind sm_cell_kind_of(sm_str cell)
+sm_url_form sm_url_form_of(sm_str cell)
 {
     size_t word = 0;
     while (word < cell.len && sm_is_alpha(cell.ptr[word]))
         word++;
     sm_str rest = sm_str_drop(cell, word);
     if (sm_str_starts_with(rest, SM_STR(":/")) || sm_str_starts_with(rest, SM_STR("//")))
-        return SM_CELL_URL;
+        return SM_FORM_URL;
     if (sm_str_starts_with(cell, SM_STR("/")))
-        return SM_CELL_PATH;
+        return SM_FORM_PATH;
 
     size_t end = 0;
     while (end < cell.len && !strchr("/?#", cell.ptr[end]))
         end++;
     sm_str authority = sm_str_take(cell, end);
     if (sm_str_starts_with(authority, SM_STR("[")))
-        return has_any(authority, ":") ? SM_CELL_HOST : SM_CELL_OTHER;
+        return has_any(authority, ":") ? SM_FORM_HOST : SM_FORM_NONE;
     sm_str host = sm_str_cut(&authority, ':');
     uint64_t port;
     bool has_port = word && !has_any(host, " ") && sm_str_to_u64(authority, &port);
-    return has_port || has_any(authority, "@") || is_host(host) ? SM_CELL_HOST : SM_CELL_OTHER;
+    return has_port || has_any(authority, "@") || is_host(host) ? SM_FORM_HOST : SM_FORM_NONE;
 }
 
 /* Takes a quoted string from the front of `line`, and further lines if it spans them. */
-static bool take_quoted(sm_table *table, sm_str *line, sm_buf *cell)
+static bool take_quoted(sm_spreadsheet *table, sm_str *line, sm_buf *cell)
 {
     *line = sm_str_drop(*line, 1);
     for (;;) {
@@ -88,7 +88,7 @@ static bool take_quoted(sm_table *table, sm_str *line, sm_buf *cell)
 }
 
 /* A quote that is never closed is text. `line` is absent after the last cell. */
-static sm_str take_cell(sm_table *table, sm_str *line)
+static sm_str take_cell(sm_spreadsheet *table, sm_str *line)
 {
     while (sm_str_starts_with(*line, SM_STR(" ")))
         *line = sm_str_drop(*line, 1);
@@ -109,10 +109,10 @@ static sm_str take_cell(sm_table *table, sm_str *line)
     return sm_str_trim(sm_str_cut(line, table->separator));
 }
 
-bool sm_table_next(sm_table *table)
+bool sm_spreadsheet_next(sm_spreadsheet *table)
 {
     bool has_text = false;
-    while (!has_text && table->rest.len && !sm_table_failed(table)) {
+    while (!has_text && table->rest.len && !sm_spreadsheet_failed(table)) {
         sm_str line = sm_str_cut_line(&table->rest);
         table->line = ++table->lines_read;
         /* "#" alone may head a column of row numbers. */
@@ -130,28 +130,28 @@ bool sm_table_next(sm_table *table)
     }
     table->cells = (const sm_str *)table->row.data;
     table->count = table->row.len / sizeof *table->cells;
-    return has_text && !sm_table_failed(table);
+    return has_text && !sm_spreadsheet_failed(table);
 }
 
-void sm_table_rewind(sm_table *table)
+void sm_spreadsheet_rewind(sm_spreadsheet *table)
 {
     table->rest = table->text;
     table->lines_read = 0;
 }
 
 /* Only such a cell is a copy. */
-static bool was_quoted(const sm_table *table, sm_str cell)
+static bool was_quoted(const sm_spreadsheet *table, sm_str cell)
 {
     return (uintptr_t)cell.ptr - (uintptr_t)table->text.ptr > table->text.len;
 }
 
-static void count_split_row(const sm_table *table, fit *out)
+static void count_split_row(const sm_spreadsheet *table, fit *out)
 {
-    bool evident = !sm_cell_kind_of(table->cells[0]) || !table->cells[table->count - 1].len;
+    bool evident = !sm_url_form_of(table->cells[0]) || !table->cells[table->count - 1].len;
     bool spaced = false;
     for (size_t i = 0; i < table->count && !evident; i++) {
         sm_str cell = table->cells[i];
-        evident = was_quoted(table, cell) || (i && sm_cell_kind_of(cell) == SM_CELL_URL);
+        evident = was_quoted(table, cell) || (i && sm_url_form_of(cell) == SM_FORM_URL);
         spaced |= !evident && i && (has_any(cell, " ") || cell.ptr[-1] == ' ');
     }
     out->split++;
@@ -162,13 +162,13 @@ static void count_split_row(const sm_table *table, fit *out)
         out->doubtful_line = table->line;
 }
 
-static fit try_separator(sm_table *table, char separator)
+static fit try_separator(sm_spreadsheet *table, char separator)
 {
     fit out = {0};
     table->separator = separator;
-    for (sm_table_rewind(table); sm_table_next(table);) {
+    for (sm_spreadsheet_rewind(table); sm_spreadsheet_next(table);) {
         size_t url = 0;
-        while (url < table->count && !sm_cell_kind_of(table->cells[url]))
+        while (url < table->count && !sm_url_form_of(table->cells[url]))
             url++;
         if (url == table->count) {
             out.heading_cells = out.rows ? out.heading_cells : table->count;
@@ -200,7 +200,7 @@ static bool separates(char separator, const fit *found, bool is_csv)
     return all_split && (found->evident || (found->spaced == found->rows && found->rows > 1));
 }
 
-static sm_status find_separator(sm_table *table, sm_error *error)
+static sm_status find_separator(sm_spreadsheet *table, sm_error *error)
 {
     bool is_csv = sm_str_equal_nocase(sm_str_extension(sm_str_of(table->name)), SM_STR(".csv"));
     char best = 0;
@@ -218,7 +218,7 @@ static sm_status find_separator(sm_table *table, sm_error *error)
         }
     }
     table->separator = best;
-    if (sm_table_failed(table))
+    if (sm_spreadsheet_failed(table))
         return sm_fail_memory(error);
     if (best || !doubtful_line)
         return SM_OK;
@@ -228,18 +228,18 @@ static sm_status find_separator(sm_table *table, sm_error *error)
                    table->name, doubtful_line);
 }
 
-sm_status sm_table_init(sm_table *table, const char *name, sm_str text, sm_error *error)
+sm_status sm_spreadsheet_init(sm_spreadsheet *table, const char *name, sm_str text, sm_error *error)
 {
-    *table = (sm_table){.name = name, .text = text.ptr ? text : SM_STR("")};
+    *table = (sm_spreadsheet){.name = name, .text = text.ptr ? text : SM_STR("")};
     if (memchr(table->text.ptr, '\0', table->text.len))
         return sm_fail(error, SM_ERR_USAGE, "%s is not plain text; save a spreadsheet as CSV",
                        name);
     sm_status status = find_separator(table, error);
-    sm_table_rewind(table);
+    sm_spreadsheet_rewind(table);
     return status;
 }
 
-void sm_table_deinit(sm_table *table)
+void sm_spreadsheet_deinit(sm_spreadsheet *table)
 {
     sm_buf_deinit(&table->row);
     sm_arena_deinit(&table->unquoted);
