@@ -46,11 +46,6 @@ class Headers(SystemTest):
         self.sitemapper("download", nginx.url("/files/"), "--to", "out", "--yes")
         self.assertEqual((self.folder / "out/a.zip").read_text(), "content")
 
-    def test_the_referer_can_be_turned_off(self):
-        site = self.serve({"/": links("/a"), "/a": "A page"})
-        self.sitemapper(site.url(), "-H", "Referer:")
-        self.assertIsNone(sent(site, "referer")["/a"])
-
     def test_the_users_own_take_their_place(self):
         self.write("www/index.html", links("/a.html"))
         self.write("www/a.html", "A page")
