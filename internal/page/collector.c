@@ -6,7 +6,7 @@
 
 enum {
     KEPT_BYTES = 1 << 20,
-    /* Dot segments and dropped parameters can shorten a URL, but not without end. */
+    /* Dot segments and dropped parameters can shorten a URL, so the input may be longer. */
     LONGEST_INPUT = 4 * SM_MAX_URL_BYTES,
 };
 
@@ -44,14 +44,14 @@ static bool has_scheme(sm_str url, const char *scheme)
     return sm_str_starts_with_nocase(url, sm_str_of(scheme));
 }
 
-static bool is_hopelessly_long(sm_str input)
+static bool is_too_long(sm_str input)
 {
     return input.len > LONGEST_INPUT && !memchr(input.ptr, '#', LONGEST_INPUT);
 }
 
 static sm_url_kind parse(sm_collector *collector, sm_str input, sm_resolved *out)
 {
-    if (is_hopelessly_long(input))
+    if (is_too_long(input))
         return SM_URL_INVALID;
     const sm_url *base = collector->has_base ? &collector->base : NULL;
     return sm_url_resolve(input, base, collector->encoder, &collector->arena, out);
@@ -80,7 +80,7 @@ static inline sm_url_kind resolve(sm_collector *collector, sm_str input, sm_reso
 {
     sm_url_kind kind = parse(collector, input, out);
     if (kind == SM_URL_HTTP) {
-        /* The base was worked through even if little of it is left. */
+        /* Resolving reads the whole base, even when the result is short. */
         collector->url_bytes += SM_MAX(out->url.text.len, collector->base.text.len);
         sm_scope_rewrite(collector->scope, out, &collector->arena);
     } else if (kind == SM_URL_OTHER_SCHEME) {
@@ -93,7 +93,7 @@ static inline sm_url_kind resolve(sm_collector *collector, sm_str input, sm_reso
 }
 
 /* Counts one more URL. False if it is one too many. */
-static bool admit(sm_collector *collector)
+static bool count_url(sm_collector *collector)
 {
     collector->overflowed = ++collector->url_count > SM_MAX_LINKS_PER_PAGE ||
                             collector->url_bytes > SM_MAX_URL_BYTES_PER_PAGE;
@@ -136,7 +136,7 @@ static sm_link_type link_type(sm_collector *collector, sm_url_kind kind, const s
  * Documents name the same few targets again and again, often with other fragments. Returns where
  * the last link like `input` is remembered, and cuts `input` to what decides its target.
  */
-static sm_recent_link *recall(sm_collector *collector, sm_str *input)
+static sm_recent_link *find_recent(sm_collector *collector, sm_str *input)
 {
     /* With the '#', since "a #" is not "a ". */
     const char *sign = memchr(input->ptr, '#', input->len);
@@ -165,7 +165,7 @@ static sm_link *find_link(sm_collector *collector, sm_str input, const sm_target
         return resolve_link(collector, input, target);
 
     sm_str key = input;
-    sm_recent_link *recent = recall(collector, &key);
+    sm_recent_link *recent = find_recent(collector, &key);
     if (recent->epoch == collector->epoch && sm_str_equal(recent->input, key))
         return (sm_link *)collector->links.links.data + recent->number;
     sm_link *link = resolve_link(collector, input, target);
@@ -179,7 +179,7 @@ static sm_link *find_link(sm_collector *collector, sm_str input, const sm_target
 static const sm_link *add_link(sm_collector *collector, sm_str input, const sm_target *target,
                                bool may_follow)
 {
-    sm_link *link = input.ptr && admit(collector) ? find_link(collector, input, target) : NULL;
+    sm_link *link = input.ptr && count_url(collector) ? find_link(collector, input, target) : NULL;
     if (!link)
         return NULL;
     bool is_refused = collector->config->obey_nofollow && sm_rel_is_nofollow(target->rel);
@@ -208,7 +208,7 @@ static void add_asset(sm_collector *collector, sm_str input, const sm_target *ta
 {
     /* None of these makes a browser fetch anything. */
     input = sm_str_trim(input);
-    if (!input.len || input.ptr[0] == '#' || has_scheme(input, "data:") || !admit(collector))
+    if (!input.len || input.ptr[0] == '#' || has_scheme(input, "data:") || !count_url(collector))
         return;
     sm_resolved resolved;
     sm_url_kind kind = resolve(collector, input, &resolved);
@@ -253,7 +253,7 @@ static bool is_url_pattern(sm_str value)
 /* The URL of a page that a link element names; absent unless it is http(s). */
 static sm_str add_related(sm_collector *collector, const sm_target *target, sm_str label)
 {
-    if (!admit(collector))
+    if (!count_url(collector))
         return SM_ABSENT;
     sm_resolved resolved;
     sm_url_kind kind = resolve(collector, target->value, &resolved);

@@ -65,7 +65,7 @@ static sm_status search(sm_content *content, const sm_document *document, sm_pag
         sm_keywords_search(content->keywords, document, sm_buf_str(&content->html), &found, error);
     page->keywords = found.keywords;
     page->keyword_count = found.count;
-    content->search_failure = found.trouble;
+    content->search_failure = found.failure;
     return status;
 }
 

@@ -1,4 +1,4 @@
-/* What a crawl asks of a page's whole content: keywords and selectors. */
+/* Applies a crawl's keywords and selectors to a page. */
 #ifndef SM_PAGE_CONTENT_H
 #define SM_PAGE_CONTENT_H
 
@@ -7,7 +7,7 @@
 #include "page/select/selection.h"
 #include "sitemapper/writer.h"
 
-/* A zeroed one asks nothing. */
+/* A zeroed one has neither. */
 typedef struct sm_content {
     sm_keywords *keywords;
     sm_selection *selection;

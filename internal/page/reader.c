@@ -185,7 +185,7 @@ static void add_warnings(sm_page_reader *reader, sm_page *page)
         warn(reader, page, "decode", reader->charset_message);
     }
     warn(reader, page, "search", reader->content.search_failure);
-    warn(reader, page, "parse", reader->content.selected.trouble);
+    warn(reader, page, "parse", reader->content.selected.failure);
 }
 
 /* False if memory ran out. */
@@ -223,7 +223,7 @@ sm_status sm_page_read(sm_page_reader *reader, const sm_page_source *source, sm_
     sm_scan_request request = {.body = source->body,
                                .charset = source->charset,
                                .is_xhtml = source->is_xhtml,
-                               .wants_places = config->record_references,
+                               .wants_references = config->record_references,
                                .wants_extras = config->record_references || config->audit,
                                .wants_audit = config->audit,
                                .agents = {reader->agents, config->robots_agent ? 3 : 2},

@@ -27,7 +27,7 @@ static inline sm_css_tree parse_with(sm_outline *outline, sm_str html, bool is_x
 /* Prunes nothing. The tree lasts until the next call. */
 static inline sm_css_tree parse_page(sm_str html, sm_arena *arena)
 {
-    static sm_outline outline = {.sieve.needs_all = true};
+    static sm_outline outline = {.filter.needs_all = true};
     sm_outline_deinit(&outline);
     sm_outline_init(&outline);
     return parse_with(&outline, html, false, arena);

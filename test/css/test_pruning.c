@@ -24,7 +24,7 @@ static void set_up(void)
 {
     sm_outline_init(&whole);
     sm_outline_init(&pruned);
-    whole.sieve.needs_all = true;
+    whole.filter.needs_all = true;
 }
 
 static void clean_up(void)
@@ -44,9 +44,9 @@ static const sm_css_selector *prune_for(const char *text)
 {
     const sm_css_selector *selector = sm_css_parse(sm_str_of(text), &arena).selector;
     cr_assert_not_null(selector, "%s", text);
-    sm_css_sieve_deinit(&pruned.sieve);
-    pruned.sieve.needs_all = false;
-    sm_css_sieve_add(&pruned.sieve, selector);
+    sm_css_filter_deinit(&pruned.filter);
+    pruned.filter.needs_all = false;
+    sm_css_filter_add(&pruned.filter, selector);
     return selector;
 }
 

@@ -15,8 +15,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     const sm_css_selector *selector = sm_css_parse(sm_str_cut(&page, '\n'), &arena).selector;
     static sm_outline outline;
     sm_outline_init(&outline);
-    sm_css_sieve_add(&outline.sieve,
-                     selector ? selector : sm_css_parse(SM_STR("a"), &arena).selector);
+    sm_css_filter_add(&outline.filter,
+                      selector ? selector : sm_css_parse(SM_STR("a"), &arena).selector);
     if (!sm_outline_make(&outline, page.ptr ? page : SM_STR(""), size % 2))
         abort();
     sm_outline_deinit(&outline);

@@ -29,7 +29,7 @@ static void compare_ways(sm_scan_request request)
     if (!scanner)
         scanner = sm_scanner_new();
     request.max_targets = SIZE_MAX;
-    request.wants_places = request.body.len % 2;
+    request.wants_references = request.body.len % 2;
     describe_in_full(sm_scan(scanner, &request), &skimmed);
     request.reads_every_tag = true;
     const sm_document *document = sm_scan(scanner, &request);

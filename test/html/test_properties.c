@@ -114,7 +114,7 @@ Test(skim, finds_what_reading_every_tag_finds)
         for (long count = nrand48(seed) % (round % 100 ? 50 : 2000); count > 0; count--)
             add_random_piece(&html, seed);
         sm_buf_printf(&html, "%*s", 100, ""); /* the end of a source is never skimmed */
-        sm_scan_request request = {.body = sm_buf_str(&html), .wants_places = round % 5 == 0};
+        sm_scan_request request = {.body = sm_buf_str(&html), .wants_references = round % 5 == 0};
         sm_scanner_use_isa(scanner, (sm_isa)(round % (sm_best_isa() + 1)));
         describe_fully(scanner, request, &skimmed);
         request.reads_every_tag = true;

@@ -36,7 +36,7 @@ static int search(const char *keyword, unsigned how, sm_str html)
                  SM_OK);
     sm_scanner_free(scanner);
     sm_keywords_free(keywords);
-    return found.trouble ? -1 : (int)found.count;
+    return found.failure ? -1 : (int)found.count;
 }
 
 static void expect_rows(const row *rows, size_t count, unsigned how)

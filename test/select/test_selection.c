@@ -130,17 +130,17 @@ Test(selection, survives_tag_soup)
         for (int count = rand_r(&seed) % 24; count > 0; count--)
             sm_buf_add_text(&scratch, pieces[rand_r(&seed) % SM_COUNT(pieces)]);
         sm_selected selected = apply(sm_buf_str(&scratch));
-        if (selected.trouble || !selected.fields[0].value_count)
-            cr_assert(selected.trouble && strstr(selected.trouble, "markup"), "%s: %s",
-                      sm_buf_text(&scratch), selected.trouble);
+        if (selected.failure || !selected.fields[0].value_count)
+            cr_assert(selected.failure && strstr(selected.failure, "markup"), "%s: %s",
+                      sm_buf_text(&scratch), selected.failure);
     }
 }
 
-static void expect_trouble(const char *want)
+static void expect_failure(const char *want)
 {
     sm_selected selected = apply(sm_buf_str(&scratch));
-    cr_assert_not_null(selected.trouble, "%s", want);
-    cr_expect_not_null(strstr(selected.trouble, want), "%s", selected.trouble);
+    cr_assert_not_null(selected.failure, "%s", want);
+    cr_expect_not_null(strstr(selected.failure, want), "%s", selected.failure);
     cr_expect_eq(selected.fields[0].value_count, 0);
 
     selected = apply(SM_STR("<div>fine</div>"));
@@ -161,16 +161,16 @@ Test(selection, goes_on_after_each_limit)
     cr_assert_eq(start(), SM_OK);
 
     repeat("<div>", 100000);
-    expect_trouble("took too long");
+    expect_failure("took too long");
 
     /* Each paragraph gets a copy of the open tag. */
     for (const char *tag = "ab"; *tag; tag++) {
         sm_buf_printf(&scratch, "<p><%c title='%100000s'>", *tag, "");
         repeat("<p>x", 20000);
-        expect_trouble("too much memory");
+        expect_failure("too much memory");
     }
 
     repeat("<div>", 1000);
     repeat("word ", 20000);
-    expect_trouble("over 64 MB");
+    expect_failure("over 64 MB");
 }

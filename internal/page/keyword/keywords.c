@@ -9,7 +9,7 @@
 #include "base/error.h"
 #include "base/regex.h"
 #include "base/utf8.h"
-#include "page/keyword/prose.h"
+#include "page/keyword/search_text.h"
 
 enum {
     /* PCRE2 limits the work at each starting place, but not their sum. The clock does that. */
@@ -34,8 +34,8 @@ struct sm_keywords {
     pcre2_match_data *match;
     pcre2_match_context *context;
     pcre2_jit_stack *stack;
-    sm_prose prose;
-    char trouble[256];
+    sm_search_text search_text;
+    char failure[256];
 };
 
 /* What a character of a phrase stands for, if not just for itself. */
@@ -68,7 +68,7 @@ static sm_status compile_phrase(keyword *phrase, sm_error *error)
         return sm_fail(error, SM_ERR_USAGE, "--keyword '%s' is not UTF-8", phrase->text.ptr);
     sm_buf plain = {0};
     sm_buf pattern = {0};
-    sm_prose_add(&plain, phrase->text);
+    sm_search_text_add(&plain, phrase->text);
     add_phrase_pattern(sm_str_trim(sm_buf_str(&plain)), &pattern);
 
     sm_status status;
@@ -142,7 +142,7 @@ void sm_keywords_free(sm_keywords *keywords)
     pcre2_match_data_free(keywords->match);
     pcre2_match_context_free(keywords->context);
     pcre2_jit_stack_free(keywords->stack);
-    sm_prose_deinit(&keywords->prose);
+    sm_search_text_deinit(&keywords->search_text);
     sm_arena_deinit(&keywords->arena);
     free(keywords);
 }
@@ -169,7 +169,7 @@ static int match_regex(sm_keywords *self, const pcre2_code *code, sm_str text)
                                  self->match, self->context);
         if (result != PCRE2_ERROR_NOMATCH || end == text.len)
             return result;
-        /* The first clock is the cheaper, and never behind the second. */
+        /* The wall clock is cheaper to read, and never behind the CPU clock. */
         if (sm_now_us() - started_us > allowed_us && thread_cpu_us() - started_cpu_us > allowed_us)
             return PCRE2_ERROR_MATCHLIMIT;
         start = end;
@@ -196,7 +196,7 @@ static bool is_listed(const sm_keywords_found *found, sm_str text)
 sm_status sm_keywords_search(sm_keywords *keywords, const sm_document *document, sm_str html,
                              sm_keywords_found *out, sm_error *error)
 {
-    sm_str text = keywords->in_source ? html : sm_prose_of(&keywords->prose, document);
+    sm_str text = keywords->in_source ? html : sm_search_text_of(&keywords->search_text, document);
     if (!text.ptr)
         return sm_fail_memory(error);
     *out = (sm_keywords_found){.keywords = keywords->found};
@@ -205,9 +205,9 @@ sm_status sm_keywords_search(sm_keywords *keywords, const sm_document *document,
         if (result >= 0 && !is_listed(out, each->text)) {
             keywords->found[out->count++] = each->text;
         } else if (result < 0 && result != PCRE2_ERROR_NOMATCH) {
-            snprintf(keywords->trouble, sizeof keywords->trouble,
+            snprintf(keywords->failure, sizeof keywords->failure,
                      "searching this page for '%.150s' took too long", each->text.ptr);
-            out->trouble = keywords->trouble;
+            out->failure = keywords->failure;
         }
     }
     return SM_OK;

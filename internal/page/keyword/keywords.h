@@ -10,7 +10,7 @@ typedef struct sm_keywords sm_keywords;
 typedef struct sm_keywords_found {
     const sm_str *keywords; /* as they were given: the phrases, then the patterns */
     size_t count;
-    const char *trouble; /* why some may be missing, or NULL */
+    const char *failure; /* why some may be missing, or NULL */
 } sm_keywords_found;
 
 static inline bool sm_has_keywords(const sm_config *config)

@@ -18,7 +18,7 @@ typedef struct sm_answer {
 /* Applies the rules, and appends what they find. False if that is too much. */
 bool sm_answer_pack(const sm_rules *rules, const sm_css_tree *tree, sm_buf *out);
 
-/* The answer borrows from `packed`, which is empty for no findings. False if memory ran out. */
+/* The answer borrows from `packed`, which is empty for no matches. False if memory ran out. */
 bool sm_answer_unpack(sm_answer *answer, const sm_rules *rules, sm_str packed);
 
 void sm_answer_deinit(sm_answer *answer);

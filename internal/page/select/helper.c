@@ -50,7 +50,7 @@ static sigjmp_buf escape;
 static volatile sig_atomic_t reason;
 static volatile sig_atomic_t is_parsing;
 
-static _Noreturn void give_up(sm_parse_result why)
+static _Noreturn void abandon_parse(sm_parse_result why)
 {
     is_parsing = false;
     reason = why;
@@ -60,7 +60,7 @@ static _Noreturn void give_up(sm_parse_result why)
 static void on_signal(int number)
 {
     if (is_parsing)
-        give_up(number == SIGPROF ? SM_PARSE_TOO_SLOW : SM_PARSE_ABORTED);
+        abandon_parse(number == SIGPROF ? SM_PARSE_TOO_SLOW : SM_PARSE_ABORTED);
 }
 
 static void *allocate(void *context, size_t size)
@@ -68,7 +68,7 @@ static void *allocate(void *context, size_t size)
     arena *memory = context;
     size_t rounded = (size + sizeof(void *) - 1) & -sizeof(void *);
     if (rounded > memory->allowed - memory->used)
-        give_up(SM_PARSE_NO_MEMORY);
+        abandon_parse(SM_PARSE_NO_MEMORY);
     memory->used += rounded;
     return memory->start + memory->used - rounded;
 }
@@ -161,9 +161,9 @@ void sm_helper_main(const sm_rules *rules, int socket, pid_t parent)
         _exit(1);
     sm_outline_init(self.outline);
     for (size_t i = 0; i < rules->link_count; i++)
-        sm_css_sieve_add(&self.outline->sieve, rules->links[i].selector);
+        sm_css_filter_add(&self.outline->filter, rules->links[i].selector);
     for (size_t i = 0; i < rules->field_names.count; i++)
-        sm_css_sieve_add(&self.outline->sieve, rules->fields[i].selector);
+        sm_css_filter_add(&self.outline->filter, rules->fields[i].selector);
     reserve(&self.memory);
     catch_signals();
 

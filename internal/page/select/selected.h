@@ -16,7 +16,7 @@ typedef struct sm_selected {
     size_t link_count;
     const sm_extracted *fields; /* one for each rule */
     size_t field_count;
-    const char *trouble; /* why this page gave nothing, or NULL */
+    const char *failure; /* why this page gave nothing, or NULL */
 } sm_selected;
 
 #endif

@@ -14,9 +14,9 @@
 #include "page/select/helper.h"
 
 enum {
-    /* A helper keeps to its own time limit. This is for one that someone has stopped. */
-    PATIENCE_S = 120,
-    /* A helper may have been killed while idle, which is no fault of the page's. */
+    /* A helper enforces its own time limit. This one is for a helper suspended by a signal. */
+    TIMEOUT_S = 120,
+    /* A helper may have been killed while idle, so a page gets a second one. */
     ATTEMPTS = 2,
 };
 
@@ -29,7 +29,7 @@ struct sm_selection {
     sm_answer answer;
 };
 
-static const char *const troubles[] = {
+static const char *const failures[] = {
     [SM_PARSE_DONE] = NULL,
     [SM_PARSE_ABORTED] = "the HTML parser for selectors failed on this page's markup",
     [SM_PARSE_TOO_SLOW] = "parsing this page for selectors took too long",
@@ -67,9 +67,9 @@ static sm_status start_helper(sm_selection *self, sm_error *error)
     }
     self->helper = child;
     self->socket = ends[0];
-    struct timeval patience = {.tv_sec = PATIENCE_S};
-    setsockopt(self->socket, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience);
-    setsockopt(self->socket, SOL_SOCKET, SO_SNDTIMEO, &patience, sizeof patience);
+    struct timeval timeout = {.tv_sec = TIMEOUT_S};
+    setsockopt(self->socket, SOL_SOCKET, SO_RCVTIMEO, &timeout, sizeof timeout);
+    setsockopt(self->socket, SOL_SOCKET, SO_SNDTIMEO, &timeout, sizeof timeout);
     return SM_OK;
 }
 
@@ -146,6 +146,6 @@ sm_status sm_selection_apply(sm_selection *selection, sm_str html, bool is_xhtml
                          .link_count = answer->links.len / sizeof(sm_selected_link),
                          .fields = (const sm_extracted *)answer->fields.data,
                          .field_count = selection->rules.field_names.count,
-                         .trouble = troubles[result]};
+                         .failure = failures[result]};
     return SM_OK;
 }

@@ -1,7 +1,7 @@
 /*
- * What gumbo gets in place of a page. Its time goes by the byte, so that is bare tags and a mark
- * for each run of text, and its tree leads back to the page for the rest. Attributes and text thus
- * also read exactly as they do to the link scanner.
+ * The input that gumbo gets in place of a page. gumbo's time grows with the bytes it reads, so this
+ * has only bare tags, and one character, a mark, for each run of text. Attributes and text are
+ * looked up in the page afterwards, and so read exactly as they do to the scanner.
  */
 #ifndef SM_CSS_MARKUP_H
 #define SM_CSS_MARKUP_H

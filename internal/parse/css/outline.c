@@ -1,6 +1,6 @@
 /*
- * While a page is tidy, start tags are held back, and written only when something inside their
- * element has to be. That spares gumbo three things:
+ * While a page is well nested, start tags are held back, and written only when something inside
+ * their element has to be. That spares gumbo three things:
  *
  * - Pruned elements, which no selector can match. They join the text around them under one mark.
  * - Text, unless it lies in an element that is needed whole.
@@ -36,7 +36,7 @@ static void release(sm_outline *outline, size_t keep)
 void sm_outline_deinit(sm_outline *outline)
 {
     release(outline, 0);
-    sm_css_sieve_deinit(&outline->sieve);
+    sm_css_filter_deinit(&outline->filter);
 }
 
 static const char *end_of(sm_str str)
@@ -61,7 +61,7 @@ static void add_gap(sm_outline *outline, const char *end, bool has_pruned)
 }
 
 /* Writes all that precedes `token`, at which `depth` elements are open. The caller writes that. */
-static void catch_up(sm_outline *outline, const sm_token *token, unsigned depth)
+static void write_held(sm_outline *outline, const sm_token *token, unsigned depth)
 {
     for (unsigned count = 1; count <= outline->held_count; count++) {
         const sm_held_tag *held = &outline->held[count - 1];
@@ -88,7 +88,7 @@ static unsigned prune(sm_outline *outline, unsigned depth)
     return depth - count;
 }
 
-/* For a plain start tag. One that is needed whole is held in the hope of writing it alone. */
+/* For a plain start tag. An inline match is held too, so that its ancestors may be left out. */
 static bool can_hold(const sm_outline *outline, const sm_markup_tag *start, sm_css_need need)
 {
     if (start->self_closing && outline->parser.is_xhtml)
@@ -131,7 +131,7 @@ static void add_alone(sm_outline *outline, const sm_token *token)
 
 static bool needs_whole(const sm_outline *outline, sm_str name, sm_str attributes)
 {
-    return sm_css_sieve_need(&outline->sieve, name, attributes) == SM_CSS_NEEDED_WHOLE;
+    return sm_css_filter_need(&outline->filter, name, attributes) == SM_CSS_NEEDED_WHOLE;
 }
 
 static bool is_in_formatting(const sm_tree *open)
@@ -161,7 +161,7 @@ static void note_need(sm_outline *outline, sm_tag tag, sm_css_need need, unsigne
 /* Follows a written tag, before it opens anything. */
 static void note_closings(sm_outline *outline)
 {
-    if (outline->tidy.is_over)
+    if (outline->nesting.is_over)
         outline->whole_from = 0;
     else if (outline->parser.tree.depth < outline->whole_from)
         outline->whole_from = NOWHERE;
@@ -190,8 +190,8 @@ static void merge_attributes(sm_outline *outline, const sm_markup_tag *start, bo
 
 static void count_targets(sm_outline *outline, const sm_element *element)
 {
-    bool is_sought = sm_tag_names[element->tag].traits & (SM_IS_SOUGHT | SM_IS_RAW);
-    if ((!is_sought && element->space == SM_NS_HTML) ||
+    bool is_significant = sm_tag_names[element->tag].traits & (SM_IS_SIGNIFICANT | SM_IS_RAW);
+    if ((!is_significant && element->space == SM_NS_HTML) ||
         (sm_tree_state(&outline->parser.tree) & SM_IN_TEMPLATE))
         return;
     for (const sm_target_rule *rule = NULL; (rule = sm_target_next_rule(element, rule));)
@@ -217,29 +217,29 @@ static void on_start_tag(void *context, sm_token *token)
     sm_outline *outline = context;
     sm_tag tag = token->element.tag;
     unsigned depth = outline->parser.tree.depth;
-    bool was_in_body = outline->tidy.is_in_body;
+    bool was_in_body = outline->nesting.is_in_body;
     bool counts;
-    sm_tidy_verdict verdict =
-        sm_tidy_prepare(&outline->tidy, &outline->parser.tree, token, &counts);
+    sm_nesting_effect effect =
+        sm_nesting_prepare(&outline->nesting, &outline->parser.tree, token, &counts);
     count_targets(outline, &token->element);
     sm_str attributes = sm_str_between(end_of(token->name), outline->parser.tokenizer.at);
     sm_region region = sm_state_region(sm_tree_state(&outline->parser.tree));
     sm_markup_tag start = {token->name, attributes, outline->targets,
                            tag,         region,     token->self_closing};
 
-    sm_css_need need = SM_CSS_NOT_NEEDED; /* of no account once everything is written */
-    if (verdict != SM_TIDY_DOUBTED) {
+    sm_css_need need = SM_CSS_NOT_NEEDED; /* unused once everything is written */
+    if (effect != SM_NESTING_UNCERTAIN) {
         depth = prune(outline, depth);
-        need = sm_css_sieve_need(&outline->sieve, token->name, attributes);
+        need = sm_css_filter_need(&outline->filter, token->name, attributes);
     }
     unsigned parent = outline->parser.tree.depth;
     bool closes_written = depth > parent;
-    if (verdict == SM_TIDY_PLAIN && !closes_written && can_hold(outline, &start, need)) {
+    if (effect == SM_NESTING_PLAIN && !closes_written && can_hold(outline, &start, need)) {
         hold(outline, token, &start, need == SM_CSS_NEEDED_WHOLE);
         return;
     }
 
-    catch_up(outline, token, depth);
+    write_held(outline, token, depth);
     sm_markup_add_start_tag(&outline->markup, &start);
     note_closings(outline);
     if (counts)
@@ -247,7 +247,7 @@ static void on_start_tag(void *context, sm_token *token)
     note_need(outline, tag, need, parent);
     if (tag == SM_TAG_HTML || tag == SM_TAG_BODY)
         merge_attributes(outline, &start, was_in_body);
-    if (outline->tidy.is_in_body && !was_in_body)
+    if (outline->nesting.is_in_body && !was_in_body)
         enter_body(outline);
 }
 
@@ -272,7 +272,7 @@ static void on_end_tag(void *context, const sm_token *token)
 {
     sm_outline *outline = context;
     unsigned depth = outline->parser.tree.depth;
-    if (sm_tidy_close(&outline->tidy, &outline->parser.tree, token) == SM_TIDY_PLAIN) {
+    if (sm_nesting_close(&outline->nesting, &outline->parser.tree, token) == SM_NESTING_PLAIN) {
         depth = prune(outline, depth);
         if (depth == outline->parser.tree.depth)
             return;
@@ -281,7 +281,7 @@ static void on_end_tag(void *context, const sm_token *token)
             return;
         }
     }
-    catch_up(outline, token, depth);
+    write_held(outline, token, depth);
     if (is_unknown_to_gumbo(token))
         add_each_end_tag(outline, depth);
     else
@@ -294,7 +294,7 @@ static void on_other_token(void *context, const sm_token *token)
     sm_outline *outline = context;
     if (outline->whole_from == NOWHERE && !outline->held_match)
         return;
-    catch_up(outline, token, outline->parser.tree.depth);
+    write_held(outline, token, outline->parser.tree.depth);
     sm_str source = sm_str_between(end_of(token->text_before), outline->written);
     if (token->kind == SM_TOKEN_CDATA)
         add_text(outline, token->cdata, SM_TEXT_RAW);
@@ -313,7 +313,7 @@ static void read_page(sm_outline *outline, bool is_xhtml, bool may_prune)
     outline->preformatted_from = NOWHERE;
     outline->targets = 0;
     outline->held_count = 0;
-    outline->tidy = (sm_tidy){.is_over = !may_prune};
+    outline->nesting = (sm_nesting){.is_over = !may_prune};
     sm_parser_start(&outline->parser, outline->page, is_xhtml);
     sm_parser_run(&outline->parser, &handlers, outline);
 }
@@ -327,7 +327,7 @@ bool sm_outline_make(sm_outline *outline, sm_str page, bool is_xhtml)
 {
     outline->page = page;
     outline->has_controls = has_controls(page);
-    read_page(outline, is_xhtml, !outline->sieve.needs_all);
+    read_page(outline, is_xhtml, !outline->filter.needs_all);
     if (outline->must_start_over)
         read_page(outline, is_xhtml, false);
     return !sm_markup_has_failed(&outline->markup) && !outline->html_attributes.failed &&

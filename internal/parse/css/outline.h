@@ -2,9 +2,9 @@
 #ifndef SM_CSS_OUTLINE_H
 #define SM_CSS_OUTLINE_H
 
+#include "parse/css/filter.h"
 #include "parse/css/markup.h"
-#include "parse/css/sieve.h"
-#include "parse/css/tidy.h"
+#include "parse/css/nesting.h"
 #include "parse/html/parser.h"
 
 /* An open element whose start tag is not written yet, and may never be. */
@@ -15,7 +15,7 @@ typedef struct sm_held_tag {
 
 /* Zeroed, it is ready for sm_outline_init. It serves one page after another. */
 typedef struct sm_outline {
-    sm_css_sieve sieve; /* the caller adds every selector that the tree is to serve */
+    sm_css_filter filter; /* the caller adds every selector that the tree is to serve */
 
     sm_str page;
     bool has_controls; /* that unescaping replaces */
@@ -31,9 +31,9 @@ typedef struct sm_outline {
     unsigned preformatted_from; /* likewise, of the outermost pre */
     size_t targets;             /* that the link scanner finds so far */
     unsigned held_count;
-    unsigned held_match;                 /* the count up to one that may match, or 0 */
-    sm_held_tag held[SM_TIDY_MAX_DEPTH]; /* the innermost open elements */
-    sm_tidy tidy;
+    unsigned held_match;                    /* the count up to one that may match, or 0 */
+    sm_held_tag held[SM_NESTING_MAX_DEPTH]; /* the innermost open elements */
+    sm_nesting nesting;
     sm_parser parser;
 } sm_outline;
 

@@ -54,19 +54,19 @@ typedef enum sm_namespace {
 
 /* Traits of HTML elements. */
 enum {
-    SM_IS_BLOCK = 1 << 0,      /* its start tag closes a paragraph */
-    SM_IS_SPECIAL = 1 << 1,    /* in the standard's special category for no other trait's sake */
-    SM_IS_HEADING = 1 << 2,    /* h1 to h6 */
-    SM_IS_SCOPE = 1 << 3,      /* end tags inside it cannot reach what is outside */
-    SM_IS_TABLE_PART = 1 << 4, /* means nothing outside a table */
-    SM_IS_EMPTY = 1 << 5,      /* void, or with an end tag that closes nothing else */
-    SM_IS_FORMATTING = 1 << 6, /* subject to the adoption agency algorithm */
-    SM_IS_RAW = 1 << 7,        /* holds text and no tags */
-    SM_IS_BREAKOUT = 1 << 8,   /* its start tag ends SVG and MathML */
-    SM_IS_SOUGHT = 1 << 9,     /* can name a target, state a fact or start a region */
-    SM_IS_APART = 1 << 10,     /* no block, yet its tags separate words */
-    SM_IS_METADATA = 1 << 11,  /* its start tag does not end the head */
-    SM_IS_SHAPE = 1 << 12,     /* in SVG, it only draws or groups */
+    SM_IS_BLOCK = 1 << 0,       /* its start tag closes a paragraph */
+    SM_IS_SPECIAL = 1 << 1,     /* in the standard's special category for no other trait's sake */
+    SM_IS_HEADING = 1 << 2,     /* h1 to h6 */
+    SM_IS_SCOPE = 1 << 3,       /* end tags inside it cannot reach what is outside */
+    SM_IS_TABLE_PART = 1 << 4,  /* means nothing outside a table */
+    SM_IS_EMPTY = 1 << 5,       /* void, or with an end tag that closes nothing else */
+    SM_IS_FORMATTING = 1 << 6,  /* subject to the adoption agency algorithm */
+    SM_IS_RAW = 1 << 7,         /* holds text and no tags */
+    SM_IS_BREAKOUT = 1 << 8,    /* its start tag ends SVG and MathML */
+    SM_IS_SIGNIFICANT = 1 << 9, /* can name a target, state a fact or start a region */
+    SM_IS_APART = 1 << 10,      /* no block, yet its tags separate words */
+    SM_IS_METADATA = 1 << 11,   /* its start tag does not end the head */
+    SM_IS_SHAPE = 1 << 12,      /* in SVG, it only draws or groups */
 };
 
 typedef struct sm_name {

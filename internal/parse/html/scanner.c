@@ -7,7 +7,7 @@
 
 #include <stdlib.h>
 
-#include "parse/html/findings.h"
+#include "parse/html/builder.h"
 #include "parse/html/layout.h"
 #include "parse/html/skimmed_links.h"
 #include "parse/html/sniff.h"
@@ -25,7 +25,7 @@ typedef struct capture {
 } capture;
 
 struct sm_scanner {
-    sm_findings findings;
+    sm_builder builder;
     const sm_encoding *encoding; /* NULL while undeclared */
     bool encoding_is_certain;
     bool must_decode_again;
@@ -58,7 +58,7 @@ void sm_scanner_free(sm_scanner *scanner)
 {
     if (!scanner)
         return;
-    sm_findings_deinit(&scanner->findings);
+    sm_builder_deinit(&scanner->builder);
     sm_buf_deinit(&scanner->text);
     sm_buf_deinit(&scanner->utf8_text);
     sm_buf_deinit(&scanner->spans);
@@ -89,12 +89,12 @@ static sm_str end_capture(sm_scanner *scanner, capture *ended, const char *end,
 {
     ended->depth = 0;
     sm_str raw = sm_str_between(ended->text, end);
-    return sm_text_collapse_visible(&scanner->findings.decoder, raw, max_characters);
+    return sm_text_collapse_visible(&scanner->builder.decoder, raw, max_characters);
 }
 
 static sm_target *current_link(sm_scanner *scanner)
 {
-    return sm_findings_target(&scanner->findings, scanner->link_index);
+    return sm_builder_target(&scanner->builder, scanner->link_index);
 }
 
 static void end_link_at(sm_scanner *scanner, const char *end)
@@ -114,7 +114,7 @@ static void after_closing(sm_scanner *scanner, sm_tag tag)
 {
     sm_tree *tree = &scanner->parser.tree;
     if (scanner->heading.depth > tree->depth)
-        scanner->findings.document.h1 =
+        scanner->builder.document.h1 =
             end_capture(scanner, &scanner->heading, scanner->skimmer.text_end, SM_MAX_FIELD_TEXT);
     if (scanner->link.depth > tree->depth) {
         bool was_html = !(tree->states[scanner->link.depth] & SM_STATE_SPACE);
@@ -172,11 +172,11 @@ static void add_span(sm_scanner *scanner)
 /* The head ends at the first text, or the first tag, that cannot stand in it. */
 static void watch_for_body(sm_scanner *scanner, const sm_token *token)
 {
-    if (scanner->findings.in_body || is_in(scanner, SM_IN_TEMPLATE | SM_IN_NOSCRIPT))
+    if (scanner->builder.in_body || is_in(scanner, SM_IN_TEMPLATE | SM_IN_NOSCRIPT))
         return;
-    scanner->findings.in_body = sm_str_trim(token->text_before).len ||
-                                (token->kind == SM_TOKEN_START_TAG &&
-                                 !(sm_tag_names[token->element.tag].traits & SM_IS_METADATA));
+    scanner->builder.in_body = sm_str_trim(token->text_before).len ||
+                               (token->kind == SM_TOKEN_START_TAG &&
+                                !(sm_tag_names[token->element.tag].traits & SM_IS_METADATA));
 }
 
 static void add_text_before(sm_scanner *scanner, const sm_token *token)
@@ -191,7 +191,7 @@ static void read_charset(sm_scanner *scanner, const sm_element *meta)
     const sm_encoding *encoding = sm_sniff_meta(meta);
     if (!encoding)
         return;
-    sm_text_decoder *decoder = &scanner->findings.decoder;
+    sm_text_decoder *decoder = &scanner->builder.decoder;
     scanner->encoding = encoding;
     scanner->encoding_is_certain = true;
     if (encoding == decoder->encoding)
@@ -205,23 +205,23 @@ static void read_charset(sm_scanner *scanner, const sm_element *meta)
 /* Returns the capture that the element's text is for, if any. */
 static capture *record_element(sm_scanner *scanner, const sm_element *element)
 {
-    sm_findings *findings = &scanner->findings;
-    size_t index = findings->document.target_count;
-    sm_findings_add(findings, element, sm_tree_state(&scanner->parser.tree));
+    sm_builder *builder = &scanner->builder;
+    size_t index = builder->document.target_count;
+    sm_builder_add(builder, element, sm_tree_state(&scanner->parser.tree));
     bool has_target =
-        findings->document.target_count > index && !sm_findings_target(findings, index)->is_extra;
+        builder->document.target_count > index && !sm_builder_target(builder, index)->is_extra;
 
     if (element->tag == SM_TAG_A && has_target) {
         scanner->link_index = index;
         return &scanner->link;
     }
-    if (element->tag == SM_TAG_H1 && !findings->document.h1.ptr) {
-        findings->document.h1 = SM_STR("");
+    if (element->tag == SM_TAG_H1 && !builder->document.h1.ptr) {
+        builder->document.h1 = SM_STR("");
         return &scanner->heading;
     }
     if (element->tag == SM_TAG_IMG && scanner->link.depth && !current_link(scanner)->alt.len)
         current_link(scanner)->alt =
-            sm_findings_text(findings, element, SM_ATTR_ALT, SM_MAX_LINK_TEXT);
+            sm_builder_text(builder, element, SM_ATTR_ALT, SM_MAX_LINK_TEXT);
     return NULL;
 }
 
@@ -234,7 +234,7 @@ static void open_element(sm_scanner *scanner, const sm_token *token, capture *wa
         start_capture(scanner, wanted);
     if (token->element.space == SM_NS_HTML && (sm_tag_names[tag].traits & SM_IS_RAW) &&
         !is_in(scanner, SM_IN_TEMPLATE)) {
-        sm_findings_add_raw(&scanner->findings, &token->element, raw);
+        sm_builder_add_raw(&scanner->builder, &token->element, raw);
         if (tag != SM_TAG_TITLE && !sm_tag_hides_text(tag))
             add_text(scanner, raw, sm_raw_text_kind(tag));
     }
@@ -307,21 +307,21 @@ static void skim(sm_scanner *scanner)
         end_link_at(scanner, skimmer->link_tags[first].text);
     if (first == skimmer->link_tag_count)
         return;
-    const char *text = sm_add_skimmed_links(&scanner->findings, skimmer, first);
+    const char *text = sm_add_skimmed_links(&scanner->builder, skimmer, first);
     if (text) {
         scanner->link = (capture){sm_tree_find_html(&scanner->parser.tree, SM_TAG_A), text};
-        scanner->link_index = scanner->findings.document.target_count - 1;
+        scanner->link_index = scanner->builder.document.target_count - 1;
     }
 }
 
 static bool before_token(void *context)
 {
     sm_scanner *scanner = context;
-    if (scanner->must_decode_again || scanner->findings.document.has_more_targets)
+    if (scanner->must_decode_again || scanner->builder.document.has_more_targets)
         return false;
     if ((sm_tree_state(&scanner->parser.tree) & SM_STATE_SETTING) != scanner->setting)
         add_span(scanner);
-    if (scanner->may_skim && scanner->findings.in_body && !scanner->link_reopens &&
+    if (scanner->may_skim && scanner->builder.in_body && !scanner->link_reopens &&
         !is_in(scanner, HIDES_TEXT))
         skim(scanner);
     return true;
@@ -332,9 +332,9 @@ static bool run_pass(sm_scanner *scanner, const sm_scan_request *request)
 {
     static const sm_parser_handlers handlers = {on_start_tag, on_end_tag, on_other_token,
                                                 before_token};
-    sm_findings *findings = &scanner->findings;
-    sm_findings_start(findings, request, scanner->encoding);
-    sm_str source = findings->decoder.source;
+    sm_builder *builder = &scanner->builder;
+    sm_builder_start(builder, request, scanner->encoding);
+    sm_str source = builder->decoder.source;
     scanner->must_decode_again = false;
 
     /* All at once, so that slices stay valid. At worst every byte is a raw '&', which takes two. */
@@ -343,7 +343,7 @@ static bool run_pass(sm_scanner *scanner, const sm_scan_request *request)
     if (!text)
         return false;
     sm_parser_start(&scanner->parser, source, request->is_xhtml);
-    sm_skimmer_start(&scanner->skimmer, text, request->wants_places || request->wants_extras);
+    sm_skimmer_start(&scanner->skimmer, text, request->wants_references || request->wants_extras);
     scanner->may_skim = !request->is_xhtml && !request->reads_every_tag;
     sm_buf_release(&scanner->spans, KEPT_BYTES);
     add_span(scanner);
@@ -353,7 +353,7 @@ static bool run_pass(sm_scanner *scanner, const sm_scan_request *request)
     after_closing(scanner, SM_TAG_OTHER);
     scanner->link_reopens = false;
     memset(scanner->skimmer.text_end, 0, SM_VISIBLE_PADDING);
-    findings->document.text = sm_str_between(text, scanner->skimmer.text_end);
+    builder->document.text = sm_str_between(text, scanner->skimmer.text_end);
     return !scanner->spans.failed;
 }
 
@@ -363,14 +363,14 @@ static bool convert_text(sm_scanner *scanner, sm_text_span *spans, size_t count)
     sm_buf *out = &scanner->utf8_text;
     for (size_t i = 0; i < count; i++) {
         size_t before = out->len;
-        sm_converter_decode(&scanner->findings.decoder.converter, spans[i].text, out);
+        sm_converter_decode(&scanner->builder.decoder.converter, spans[i].text, out);
         spans[i].text.len = out->len - before;
     }
     char *padding = sm_buf_reserve(out, SM_VISIBLE_PADDING);
     if (out->failed)
         return false;
     memset(padding, 0, SM_VISIBLE_PADDING);
-    scanner->findings.document.text = sm_buf_str(out);
+    scanner->builder.document.text = sm_buf_str(out);
     for (size_t i = 0, start = 0; i < count; start += spans[i++].text.len)
         spans[i].text.ptr = out->data + start;
     return true;
@@ -379,7 +379,7 @@ static bool convert_text(sm_scanner *scanner, sm_text_span *spans, size_t count)
 /* Ends the spans, and makes the text UTF-8. False if memory ran out. */
 static bool finish_text(sm_scanner *scanner)
 {
-    sm_document *document = &scanner->findings.document;
+    sm_document *document = &scanner->builder.document;
     sm_text_span *spans = (sm_text_span *)scanner->spans.data;
     document->spans = spans;
     document->span_count = scanner->spans.len / sizeof *spans;
@@ -388,7 +388,7 @@ static bool finish_text(sm_scanner *scanner)
         spans[i].text = sm_str_between(spans[i].text.ptr, end);
 
     sm_buf_release(&scanner->utf8_text, KEPT_BYTES);
-    return !sm_text_needs_conversion(&scanner->findings.decoder, document->text) ||
+    return !sm_text_needs_conversion(&scanner->builder.decoder, document->text) ||
            convert_text(scanner, spans, document->span_count);
 }
 
@@ -415,26 +415,26 @@ const sm_document *sm_scan(sm_scanner *scanner, const sm_scan_request *request)
         if (!run_pass(scanner, &without_bom))
             return NULL;
     } while (scanner->must_decode_again);
-    return finish_text(scanner) ? sm_findings_finish(&scanner->findings) : NULL;
+    return finish_text(scanner) ? sm_builder_finish(&scanner->builder) : NULL;
 }
 
 const sm_encoding *sm_scanner_encoding(sm_scanner *scanner)
 {
-    sm_text_converter(&scanner->findings.decoder);
-    return scanner->findings.decoder.encoding;
+    sm_text_converter(&scanner->builder.decoder);
+    return scanner->builder.decoder.encoding;
 }
 
 void sm_scanner_add_utf8(sm_scanner *scanner, sm_buf *out)
 {
-    sm_text_add_source(&scanner->findings.decoder, out);
+    sm_text_add_source(&scanner->builder.decoder, out);
 }
 
 void sm_scanner_encode_query(sm_scanner *scanner, sm_str utf8, sm_buf *out)
 {
-    sm_converter *converter = sm_text_converter(&scanner->findings.decoder);
+    sm_converter *converter = sm_text_converter(&scanner->builder.decoder);
     if (converter)
         sm_converter_encode_query(converter, utf8, out);
     else
         sm_buf_add(out, utf8);
-    out->failed |= scanner->findings.decoder.failed;
+    out->failed |= scanner->builder.decoder.failed;
 }

@@ -20,10 +20,10 @@ typedef struct sm_scan_request {
     sm_str body;
     sm_str charset; /* the Content-Type's parameter, if any */
     bool is_xhtml;
-    bool wants_places; /* anchors and lines, and the alt text of every image */
-    bool wants_extras; /* the targets that are `is_extra` */
-    bool wants_audit;  /* `json_ld` and `lacks_alt` */
-    sm_list agents;    /* the crawlers whose own meta robots are kept */
+    bool wants_references; /* anchors and lines, and the alt text of every image */
+    bool wants_extras;     /* the targets that are `is_extra` */
+    bool wants_audit;      /* `json_ld` and `lacks_alt` */
+    sm_list agents;        /* the crawlers whose own meta robots are kept */
     size_t max_targets;
     bool reads_every_tag; /* gives the same result more slowly, for tests to compare */
 } sm_scan_request;

@@ -21,7 +21,7 @@ void sm_skimmer_init(sm_skimmer *skimmer, sm_parser *parser)
             sm_skim_rule *rule = &skimmer->rules[tag][is_end];
             bool applies = sm_tree_find_shortcut(&parser->tree, tag, is_end, &rule->shortcut) &&
                            name->text.len < KEY_BYTES &&
-                           (is_end || tag == SM_TAG_A || !(name->traits & SM_IS_SOUGHT));
+                           (is_end || tag == SM_TAG_A || !(name->traits & SM_IS_SIGNIFICANT));
             rule->key = parser->tokenizer.tags.keys[tag];
             rule->name_length = applies ? (uint8_t)name->text.len : UINT8_MAX;
             rule->is_link = tag == SM_TAG_A;

@@ -4,7 +4,7 @@
 #include "parse/html/visible.h"
 
 typedef struct link_reader {
-    sm_findings *findings;
+    sm_builder *builder;
     const sm_skimmer *skimmer;
     size_t first;
     const char *open_text;
@@ -98,7 +98,7 @@ SM_ALWAYS_INLINE sm_str text_of(sm_isa isa, sm_text_decoder *decoder, sm_str raw
 }
 
 /* NULL if the tag has no href, or there is no room. */
-SM_ALWAYS_INLINE sm_target *add_link(sm_isa isa, sm_findings *findings, sm_str attributes,
+SM_ALWAYS_INLINE sm_target *add_link(sm_isa isa, sm_builder *builder, sm_str attributes,
                                      uint32_t state)
 {
     sm_str href = SM_ABSENT;
@@ -109,7 +109,7 @@ SM_ALWAYS_INLINE sm_target *add_link(sm_isa isa, sm_findings *findings, sm_str a
         else if (is_named(name, SM_STR("rel")) && !rel.ptr)
             rel = value;
     }
-    sm_target *target = href.ptr ? sm_findings_push(findings) : NULL;
+    sm_target *target = href.ptr ? sm_builder_push(builder) : NULL;
     if (!target)
         return NULL;
     *target = (sm_target){.text = SM_STR(""),
@@ -117,10 +117,9 @@ SM_ALWAYS_INLINE sm_target *add_link(sm_isa isa, sm_findings *findings, sm_str a
                           .kind = SM_TARGET_LINK,
                           .region = sm_state_region(state),
                           .in_noscript = state & SM_IN_NOSCRIPT};
-    target->value = url_of(isa, &findings->decoder, href);
+    target->value = url_of(isa, &builder->decoder, href);
     if (rel.ptr)
-        target->rel =
-            sm_text_collapse(&findings->decoder, rel, SM_TEXT_ATTRIBUTE, SM_MAX_LINK_TEXT);
+        target->rel = sm_text_collapse(&builder->decoder, rel, SM_TEXT_ATTRIBUTE, SM_MAX_LINK_TEXT);
     return target;
 }
 
@@ -132,20 +131,20 @@ SM_ALWAYS_INLINE void add_links(sm_isa isa, link_reader *reader)
     const sm_link_tag *end = skimmer->link_tags + skimmer->link_tag_count;
     for (const sm_link_tag *tag = skimmer->link_tags + reader->first; tag < end; tag += 2) {
         sm_target *target =
-            add_link(isa, reader->findings, sm_link_tag_attributes(skimmer, tag), state);
+            add_link(isa, reader->builder, sm_link_tag_attributes(skimmer, tag), state);
         if (target && tag + 1 == end)
             reader->open_text = tag->text;
         else if (target)
             target->text =
-                text_of(isa, &reader->findings->decoder, sm_str_between(tag[0].text, tag[1].text));
+                text_of(isa, &reader->builder->decoder, sm_str_between(tag[0].text, tag[1].text));
     }
 }
 
 SM_FOR_EACH_ISA(read_links, add_links, link_reader)
 
-const char *sm_add_skimmed_links(sm_findings *findings, const sm_skimmer *skimmer, size_t first)
+const char *sm_add_skimmed_links(sm_builder *builder, const sm_skimmer *skimmer, size_t first)
 {
-    link_reader reader = {findings, skimmer, first, NULL};
+    link_reader reader = {builder, skimmer, first, NULL};
     read_links(skimmer->parser->tokenizer.isa, &reader);
     return reader.open_text;
 }

@@ -149,7 +149,7 @@ static bool lacks_href(const sm_element *element)
 #define SVG_RULES(kind, expects) \
     RULES(ALWAYS(HREF, kind, expects), WHEN(XLINK_HREF, kind, expects, lacks_href))
 
-/* An HTML element here also needs the trait SM_IS_SOUGHT or SM_IS_RAW. */
+/* An HTML element here also needs the trait SM_IS_SIGNIFICANT or SM_IS_RAW. */
 static const sm_target_rule *const usual_rules[SM_NS_MATHML + 1][SM_TAG_COUNT] = {
     [SM_NS_HTML] = {
         [SM_TAG_A]      = RULES(ALWAYS(HREF, LINK, ANY)),

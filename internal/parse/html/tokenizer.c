@@ -82,7 +82,7 @@ bool sm_tokenizer_attribute(sm_str *rest, sm_str *name, sm_str *value)
 /* Whether any attribute means something only on this element. */
 static bool has_own_attributes(sm_tag tag)
 {
-    return (sm_tag_names[tag].traits & (SM_IS_SOUGHT | SM_IS_RAW)) || tag == SM_TAG_USE ||
+    return (sm_tag_names[tag].traits & (SM_IS_SIGNIFICANT | SM_IS_RAW)) || tag == SM_TAG_USE ||
            tag == SM_TAG_FONT || tag == SM_TAG_ANNOTATION_XML;
 }
 

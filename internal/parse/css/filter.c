@@ -1,4 +1,4 @@
-#include "parse/css/sieve.h"
+#include "parse/css/filter.h"
 
 #include "parse/css/value.h"
 
@@ -7,12 +7,12 @@ typedef struct needed_step {
     sm_css_need need;
 } needed_step;
 
-void sm_css_sieve_deinit(sm_css_sieve *sieve)
+void sm_css_filter_deinit(sm_css_filter *filter)
 {
-    sm_buf_deinit(&sieve->steps);
+    sm_buf_deinit(&filter->steps);
 }
 
-static void add_step(sm_css_sieve *sieve, const sm_css_step *step)
+static void add_step(sm_css_filter *filter, const sm_css_step *step)
 {
     bool is_only_ancestor = step->next && step->next->combinator == SM_CSS_DESCENDANT;
     bool is_left_to_arguments = false;
@@ -22,20 +22,20 @@ static void add_step(sm_css_sieve *sieve, const sm_css_step *step)
         is_only_ancestor &= test->kind == SM_CSS_TYPE || test->kind == SM_CSS_ATTRIBUTE;
         is_left_to_arguments |= test->kind == SM_CSS_IS;
         sees_siblings |= test->kind == SM_CSS_POSITION;
-        sm_css_sieve_add(sieve, test->arguments);
+        sm_css_filter_add(filter, test->arguments);
     }
     needed_step needed = {step->tests,
                           is_only_ancestor ? SM_CSS_NEEDED_AS_ANCESTOR : SM_CSS_NEEDED_WHOLE};
     if (!is_left_to_arguments)
-        sm_buf_append(&sieve->steps, &needed, sizeof needed);
-    sieve->needs_all |= sees_siblings || sieve->steps.failed;
+        sm_buf_append(&filter->steps, &needed, sizeof needed);
+    filter->needs_all |= sees_siblings || filter->steps.failed;
 }
 
-void sm_css_sieve_add(sm_css_sieve *sieve, const sm_css_selector *list)
+void sm_css_filter_add(sm_css_filter *filter, const sm_css_selector *list)
 {
     for (; list; list = list->next) {
         for (const sm_css_step *step = list->steps; step; step = step->next)
-            add_step(sieve, step);
+            add_step(filter, step);
     }
 }
 
@@ -66,11 +66,11 @@ static bool may_match(const sm_css_test *test, sm_str name, sm_str attributes)
     return true;
 }
 
-sm_css_need sm_css_sieve_need(const sm_css_sieve *sieve, sm_str name, sm_str attributes)
+sm_css_need sm_css_filter_need(const sm_css_filter *filter, sm_str name, sm_str attributes)
 {
-    const needed_step *steps = (const needed_step *)sieve->steps.data;
+    const needed_step *steps = (const needed_step *)filter->steps.data;
     sm_css_need need = SM_CSS_NOT_NEEDED;
-    for (size_t i = 0; i < sieve->steps.len / sizeof *steps; i++) {
+    for (size_t i = 0; i < filter->steps.len / sizeof *steps; i++) {
         if (steps[i].need > need && may_match(steps[i].tests, name, attributes))
             need = steps[i].need;
     }

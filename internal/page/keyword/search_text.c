@@ -1,4 +1,4 @@
-#include "page/keyword/prose.h"
+#include "page/keyword/search_text.h"
 
 #include "base/utf8.h"
 #include "parse/html/unescape.h"
@@ -9,10 +9,10 @@ enum {
     KEPT_BYTES = 1 << 20
 };
 
-void sm_prose_deinit(sm_prose *prose)
+void sm_search_text_deinit(sm_search_text *search_text)
 {
-    sm_buf_deinit(&prose->text);
-    sm_buf_deinit(&prose->unescaped);
+    sm_buf_deinit(&search_text->text);
+    sm_buf_deinit(&search_text->unescaped);
 }
 
 /* Each copy_ function moves the start of `rest` to `out`, and returns the new end of that. */
@@ -43,7 +43,7 @@ static char *copy_wide(sm_str *rest, char *out, bool after_space)
     return class == SM_CHARACTER_INVISIBLE ? out : mempcpy(out, start, (size_t)(rest->ptr - start));
 }
 
-void sm_prose_add(sm_buf *out, sm_str text)
+void sm_search_text_add(sm_buf *out, sm_str text)
 {
     char *end = sm_buf_reserve(out, text.len);
     if (!end)
@@ -64,14 +64,16 @@ static void end_line(sm_buf *text)
     sm_buf_add_char(text, '\n');
 }
 
-sm_str sm_prose_of(sm_prose *prose, const sm_document *document)
+sm_str sm_search_text_of(sm_search_text *search_text, const sm_document *document)
 {
-    sm_buf_release(&prose->text, KEPT_BYTES);
-    sm_buf_release(&prose->unescaped, KEPT_BYTES);
-    sm_prose_add(&prose->text, document->title);
-    end_line(&prose->text);
-    sm_html_unescape(document->text, SM_TEXT_DATA, &prose->unescaped);
-    for (sm_str rest = sm_buf_str(&prose->unescaped); rest.ptr; end_line(&prose->text))
-        sm_prose_add(&prose->text, sm_str_cut(&rest, SM_WORD_BREAK));
-    return prose->text.failed || prose->unescaped.failed ? SM_ABSENT : sm_buf_str(&prose->text);
+    sm_buf_release(&search_text->text, KEPT_BYTES);
+    sm_buf_release(&search_text->unescaped, KEPT_BYTES);
+    sm_search_text_add(&search_text->text, document->title);
+    end_line(&search_text->text);
+    sm_html_unescape(document->text, SM_TEXT_DATA, &search_text->unescaped);
+    for (sm_str rest = sm_buf_str(&search_text->unescaped); rest.ptr; end_line(&search_text->text))
+        sm_search_text_add(&search_text->text, sm_str_cut(&rest, SM_WORD_BREAK));
+    return search_text->text.failed || search_text->unescaped.failed
+               ? SM_ABSENT
+               : sm_buf_str(&search_text->text);
 }
