@@ -226,14 +226,6 @@ static bool is_followed_redirect(const sm_url_result *result)
            result->redirect != SM_NO_URL;
 }
 
-/* Cloudflare hides an e-mail address behind this path. A script restores it, and GET gives 404. */
-static bool is_hidden_email(const sm_verifier *self, uint32_t number)
-{
-    sm_url url;
-    return sm_url_split(sm_url_table_url(&self->results.urls, number), &url) &&
-           sm_str_equal(sm_url_path(&url), SM_STR("/cdn-cgi/l/email-protection"));
-}
-
 sm_link_result sm_verify_link(sm_verifier *self, const sm_pending_link *link)
 {
     uint32_t target = link->target;
@@ -255,7 +247,7 @@ sm_link_result sm_verify_link(sm_verifier *self, const sm_pending_link *link)
     /* As in a browser, a redirect keeps the link's fragment unless it has one of its own. */
     sm_str fragment = link->fragment.ptr && last_fragment.ptr ? last_fragment : link->fragment;
     sm_link_result outcome;
-    if (is_hidden_email(self, target))
+    if (sm_url_hides_email(sm_url_table_url(&self->results.urls, target)))
         outcome = verdict_of(SM_IS_FINE, NULL);
     else if (hops > SM_MAX_REDIRECT_HOPS)
         outcome = verdict_of(SM_IS_BROKEN, "too many redirects in a row");

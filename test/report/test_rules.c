@@ -64,12 +64,14 @@ Test(rules, make_one_finding_of_a_footer_link)
 Test(rules, tell_assets_from_links)
 {
     const sketch_row site[] = {
-        {"/", .links = "/a /full.jpg",
-         ASSETS(AT("/moved.png"), AT("/big.jpg"), AT("/s.css"), AT("/p.png"))},
+        {"/", .links = "/a /full.jpg /cdn-cgi/l/email-protection",
+         ASSETS(AT("/moved.png"), AT("/big.jpg"), AT("/s.css"), AT("/p.png"), AT("/app.js"))},
         {"/a", ASSETS(AT("/gone.png"), AT("/moved.png"), SM_STR_INIT("http://cdn.test/x.js"))},
         {"/login", .robots = "noindex", ASSETS(AT("/s.css"))},
         {"/moved.png", .redirect = "/gone.png"},
         {"/gone.png", .status = 404},
+        {"/app.js", .title = "Shop"},
+        {"/cdn-cgi/l/email-protection", .status = 404},
         {"/big.jpg", .type = "image/jpeg", .bytes = 300001},
         {"/full.jpg", .type = "image/jpeg", .bytes = 900000},
         {"/s.css", .skip = SM_SKIP_ROBOTS},
@@ -77,7 +79,7 @@ Test(rules, tell_assets_from_links)
     };
     static const expectation rows[] = {
         {"broken", ""},
-        {"broken-assets", "2,404,/gone.png,/\n2,404,/gone.png,/a\n"},
+        {"broken-assets", "2,404,/gone.png,/\n2,404,/gone.png,/a\n1,200,/app.js,/\n"},
         {"blocked-assets", "1,/s.css,/\n"},
         {"mixed-content", "1,http://cdn.test/x.js,/a\n"},
         {"large-images", "300001,/big.jpg,\n"},

@@ -9,9 +9,9 @@
 bool sm_graph_is_broken(const sm_graph *graph, sm_node_id id)
 {
     const sm_node *node = sm_graph_node(graph, id);
-    if (!sm_node_failed(node) || node->kind != SM_NODE_EXTERNAL)
-        return sm_node_failed(node);
-    return node->status == 404 || node->status == 410 ||
+    if (!sm_node_failed(node) || sm_url_hides_email(sm_graph_url(graph, id)))
+        return false;
+    return node->kind != SM_NODE_EXTERNAL || node->status == 404 || node->status == 410 ||
            sm_str_equal(sm_graph_text(graph, node->error_kind), SM_STR("dns"));
 }
 
@@ -39,6 +39,16 @@ static sm_node_id follow(const sm_graph *graph, sm_node_id id)
     return id;
 }
 
+/* A server that answers every URL with a page does so for a missing script or image too. */
+static bool gives_page_for_file(const sm_graph *graph, sm_node_id id)
+{
+    const sm_node *end = sm_graph_node(graph, follow(graph, id));
+    sm_url url;
+    return end->kind == SM_NODE_CRAWLED && end->status / 100 == 2 && end->html &&
+           end->title != SM_NO_TEXT && sm_url_split(sm_graph_url(graph, id), &url) &&
+           sm_url_names_file(&url);
+}
+
 static bool needs_link_text(const sm_graph *graph, sm_node_id id)
 {
     const sm_node *node = sm_graph_node(graph, id);
@@ -56,7 +66,8 @@ sm_status sm_facts_choose_pages(sm_facts *facts, bool *wants_any, sm_error *erro
     *wants_any = false;
     for (sm_node_id id = 0; id < count; id++) {
         /* The graph has no edges to assets, so any page may use this URL as one. */
-        if (facts->has_assets && (sm_graph_is_broken(graph, id) || is_blocked_code(graph, id))) {
+        if (facts->has_assets && (sm_graph_is_broken(graph, id) || is_blocked_code(graph, id) ||
+                                  gives_page_for_file(graph, id))) {
             memset(facts->wanted, true, count);
             *wants_any = true;
             break;
@@ -113,12 +124,13 @@ static void note_assets(sm_facts *facts, sm_node_id id, const sm_page *page)
         sm_node_id asset = sm_graph_find(graph, page->assets[i]);
         if (asset == SM_NO_NODE)
             continue;
-        asset = follow(graph, asset);
-        if (sm_graph_is_broken(graph, asset))
-            sm_facts_add_note(facts, SM_NOTE_BROKEN_ASSET, id, sm_graph_url(graph, asset),
-                              SM_ABSENT);
-        else if (page->indexable && is_blocked_code(graph, asset))
-            sm_facts_add_note(facts, SM_NOTE_BLOCKED_ASSET, id, sm_graph_url(graph, asset),
+        sm_node_id end = follow(graph, asset);
+        if (sm_graph_is_broken(graph, end))
+            sm_facts_add_note(facts, SM_NOTE_BROKEN_ASSET, id, sm_graph_url(graph, end), SM_ABSENT);
+        else if (gives_page_for_file(graph, asset))
+            sm_facts_add_note(facts, SM_NOTE_BROKEN_ASSET, id, page->assets[i], SM_ABSENT);
+        else if (page->indexable && is_blocked_code(graph, end))
+            sm_facts_add_note(facts, SM_NOTE_BLOCKED_ASSET, id, sm_graph_url(graph, end),
                               SM_ABSENT);
     }
 }

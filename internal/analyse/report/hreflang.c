@@ -24,11 +24,9 @@ static const char regions[] =
 
 static bool is_among(const char *codes, sm_str code)
 {
-    for (; *codes; codes += 3) {
-        if (sm_str_equal_nocase(code, (sm_str){codes, 2}))
-            return true;
-    }
-    return false;
+    return code.len == 2 &&
+           strstr(codes, (char[]){sm_to_lower(code.ptr[0]), sm_to_lower(code.ptr[1]), ' ', '\0'}) &&
+           sm_is_alpha(code.ptr[0]) && sm_is_alpha(code.ptr[1]);
 }
 
 /* A language, then perhaps a script such as Hant, then perhaps a region. */

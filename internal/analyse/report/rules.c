@@ -38,7 +38,7 @@ const sm_report_table sm_rules[] = {
      .remedy = "Restore the page, redirect its URL, or change the links.",
      .collect = sm_collect_broken, .columns = sm_broken_columns},
     {RULE(ERROR, "broken-assets", "Broken images, scripts and style sheets"),
-     .meaning = "A file that pages load gives an error, or no reply.",
+     .meaning = "A file that pages load gives an error, no reply, or a web page.",
      .remedy = "Restore the file, or change the pages that name it.",
      .needs = SM_NEEDS_ASSETS, NOTES(BROKEN_ASSET),
      .columns = SM_COLUMNS({"pages", .get = sm_cell_weight}, {"status", .get = sm_cell_noted_status},

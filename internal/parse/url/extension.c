@@ -53,3 +53,10 @@ bool sm_url_names_file(const sm_url *url)
     return bsearch(extension, file_extensions, SM_COUNT(file_extensions), sizeof *file_extensions,
                    compare_extensions);
 }
+
+bool sm_url_hides_email(sm_str text)
+{
+    sm_url url;
+    return sm_url_split(text, &url) &&
+           sm_str_equal(sm_url_path(&url), SM_STR("/cdn-cgi/l/email-protection"));
+}

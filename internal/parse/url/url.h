@@ -49,6 +49,9 @@ bool sm_url_split(sm_str text, sm_url *out);
 /* Whether the extension names something other than a page. */
 bool sm_url_names_file(const sm_url *url);
 
+/* Cloudflare puts this URL in place of an e-mail address. A script restores it; GET gives 404. */
+bool sm_url_hides_email(sm_str text);
+
 void sm_url_percent_decode(sm_str text, sm_buf *out);
 
 static inline bool sm_url_is_https(const sm_url *url)
