@@ -162,11 +162,12 @@ static int use_manifest(const cli_call *call, sm_download *download)
                 cli_plural(count));
         return CLI_EXIT_DONE;
     }
-    if (!args->yes && !cli_is_interactive()) {
-        if (!call->quiet)
-            cli_preview_download(download, args->options.to);
+    bool can_ask = cli_is_interactive();
+    bool previews = !args->yes && (can_ask ? count > 0 : !call->quiet);
+    if (previews && cli_preview_download(download, args->options.to, &error) != SM_OK)
+        return cli_fail(&error);
+    if (!args->yes && !can_ask)
         return cli_fail_usage(call, "nothing was transferred: with no terminal to ask, give --yes");
-    }
     if (!count)
         cli_say(call, SM_LEVEL_WARNING, "found no files to download");
     else if (args->yes || cli_confirm_download(download, args->options.to))

@@ -25,13 +25,13 @@ typedef struct branch {
     size_t prefix_bytes;
 } branch;
 
-static void print_totals(branch all)
+static void print_totals(branch all, const char *ending)
 {
     uint64_t bytes = 0;
     for (size_t i = 0; i < all.count; i++)
         bytes += all.files[i].size;
-    fprintf(stderr, "%s file%s, %s\n", cli_count(all.count).text, cli_plural(all.count),
-            cli_size(bytes).text);
+    fprintf(stderr, "%s file%s, %s%s", cli_count(all.count).text, cli_plural(all.count),
+            cli_size(bytes).text, ending);
 }
 
 /* Removes the first file or subfolder from `rest`. */
@@ -60,13 +60,13 @@ static void print_branch(branch rest, int depth, bool in_full)
             fprintf(stderr, "%s\n", cli_size(child.files->size).text);
             continue;
         }
-        print_totals(child);
+        print_totals(child, "\n");
         if (in_full || depth == 1)
             print_branch(child, depth + 1, in_full);
     }
     if (rest.count) {
         fprintf(stderr, "%*s... and ", 2 * depth, "");
-        print_totals(rest);
+        print_totals(rest, "\n");
     }
 }
 
@@ -75,21 +75,31 @@ static int compare_paths(const void *a, const void *b)
     return strcmp(((const sm_download_file *)a)->path, ((const sm_download_file *)b)->path);
 }
 
-void cli_preview_download(const sm_download *download, const char *to)
+sm_status cli_preview_download(sm_download *download, const char *to, sm_error *error)
 {
-    branch all = {0};
-    all.files = sm_download_files(download, &all.count);
+    sm_status status = sm_download_compare(download, error);
+    if (status != SM_OK)
+        return status;
+    size_t count;
+    const sm_download_file *files = sm_download_files(download, &count);
+    sm_download_file *changed = malloc((count + 1) * sizeof *changed);
+    if (!changed)
+        return sm_fail_memory(error);
+    branch all = {.files = changed};
+    for (size_t i = 0; i < count; i++) {
+        if (!files[i].unchanged)
+            changed[all.count++] = files[i];
+    }
+    qsort(changed, all.count, sizeof *changed, compare_paths);
+
     fprintf(stderr, "%s%s%s  ", cli_style_code(stderr, CLI_BOLD), to,
             cli_style_code(stderr, CLI_PLAIN));
-    print_totals(all);
-
-    sm_download_file *sorted = all.count ? malloc(all.count * sizeof *sorted) : NULL;
-    if (!sorted)
-        return;
-    all.files = memcpy(sorted, all.files, all.count * sizeof *sorted);
-    qsort(sorted, all.count, sizeof *sorted, compare_paths);
+    print_totals(all, all.count == count ? "\n" : "; ");
+    if (all.count < count)
+        fprintf(stderr, "%s more unchanged\n", cli_count(count - all.count).text);
     print_branch(all, 1, all.count <= FILES_SHOWN_IN_FULL);
-    free(sorted);
+    free(changed);
+    return SM_OK;
 }
 
 /* Through the shell, as the variables may hold arguments. */
@@ -107,19 +117,28 @@ static sm_status run_editor(char *path, sm_error *error)
     return SM_OK;
 }
 
+/* Removes the manifest, which may not exist, and its folder. */
+static void remove_manifest(char path[PATH_MAX])
+{
+    unlink(path);
+    *strrchr(path, '/') = '\0';
+    rmdir(path);
+    *path = '\0';
+}
+
 /* The first edit makes the file and sets `path`, so a later one can mend a mistake. */
 static sm_status edit(sm_download *download, char path[PATH_MAX], sm_error *error)
 {
     sm_status status = SM_OK;
     if (!*path) {
-        snprintf(path, PATH_MAX, "%s/sitemapper-manifest-XXXXXX", sm_file_temp_dir());
-        int fd = mkstemp(path);
-        status = fd >= 0 && close(fd) == 0 ? sm_download_write_manifest(download, path, error)
-                                           : sm_fail_errno(error, "write", path);
-        if (status != SM_OK) {
-            unlink(path);
-            *path = '\0';
-        }
+        char folder[PATH_MAX - sizeof "/manifest"];
+        snprintf(folder, sizeof folder, "%s/sitemapper-XXXXXX", sm_file_temp_dir());
+        if (!mkdtemp(folder))
+            return sm_fail_errno(error, "make the folder", folder);
+        snprintf(path, PATH_MAX, "%s/manifest", folder);
+        status = sm_download_write_manifest(download, path, error);
+        if (status != SM_OK)
+            remove_manifest(path);
     }
     if (status == SM_OK)
         status = run_editor(path, error);
@@ -137,7 +156,6 @@ bool cli_confirm_download(sm_download *download, const char *to)
     sm_buf answer = {0};
     bool may_start = true;
     bool confirmed = false;
-    cli_preview_download(download, to);
     while (!confirmed &&
            cli_ask(may_start ? "[s]tart, [e]dit or [c]ancel? " : "[e]dit or [c]ancel? ", &answer)) {
         sm_str typed = sm_str_trim(sm_buf_str(&answer));
@@ -148,14 +166,14 @@ bool cli_confirm_download(sm_download *download, const char *to)
             continue;
         sm_error error;
         sm_status status = edit(download, path, &error);
-        may_start = status == SM_OK || (may_start && status != SM_ERR_USAGE);
         if (status == SM_OK)
-            cli_preview_download(download, to);
-        else
+            status = cli_preview_download(download, to, &error);
+        may_start = status == SM_OK || (may_start && status != SM_ERR_USAGE);
+        if (status != SM_OK)
             cli_fail(&error);
     }
     if (*path)
-        unlink(path);
+        remove_manifest(path);
     sm_buf_deinit(&answer);
     return confirmed;
 }

@@ -4,10 +4,10 @@
 
 #include "command.h"
 
-/* The count, the total size and the tree, on standard error. */
-void cli_preview_download(const sm_download *download, const char *to);
+/* The count, the total size and the tree of what would change, on standard error. */
+sm_status cli_preview_download(sm_download *download, const char *to, sm_error *error);
 
-/* Previews, and asks until the user starts (true) or cancels. */
+/* After a preview: asks until the user starts (true) or cancels. */
 bool cli_confirm_download(sm_download *download, const char *to);
 
 #endif

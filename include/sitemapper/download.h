@@ -28,6 +28,8 @@ typedef struct sm_download_file {
     const char *url;
     const char *path; /* under `to`; free of control characters */
     uint64_t size;    /* 0 also where it is not known */
+    bool provisional; /* its URL gives no name, and the server is yet to be asked for one */
+    bool unchanged;   /* see sm_download_compare */
 } sm_download_file;
 
 typedef struct sm_download_failure {
@@ -70,8 +72,14 @@ SM_API sm_status sm_download_read_manifest(sm_download *download, const char *pa
 SM_API sm_status sm_download_write_manifest(const sm_download *download, const char *path,
                                             sm_error *error);
 
-/* Valid until the manifest changes. */
+/* Valid until the manifest changes, which a comparison or a transfer may do. */
 SM_API const sm_download_file *sm_download_files(const sm_download *download, size_t *count);
+
+/*
+ * For a preview. Asks the servers what it must to settle provisional paths and to set `unchanged`
+ * for the files that `to` already has. Writes nothing.
+ */
+SM_API sm_status sm_download_compare(sm_download *download, sm_error *error);
 
 /*
  * Transfers the manifest, once. Files that fail and sm_download_stop are not errors. Credentials

@@ -9,9 +9,12 @@
 
 #include "base/error.h"
 #include "base/file.h"
-#include "download/manifest.h"
+#include "download/mirror/existing.h"
 #include "download/mirror/queue.h"
-#include "download/spider.h"
+#include "download/plan/manifest.h"
+#include "download/plan/naming.h"
+#include "download/plan/paths.h"
+#include "download/search/choose.h"
 #include "store/output/output.h"
 
 #define MAX_MANIFEST_BYTES ((size_t)2 << 30)
@@ -20,9 +23,12 @@ struct sm_download {
     sm_config config; /* the caller's, adapted */
     sm_download_options options;
     sm_download_observer observer;
-    const char *first_site;
+    char *first_site; /* stands in for a start URL */
     sm_plan plan;
     sm_failures failures;
+    sm_heads heads;
+    bool is_searching;
+    bool has_transferred;
     sm_queue *queue; /* while transfers run */
     _Atomic(sm_crawl *) crawl;
     atomic_bool stopped;
@@ -58,6 +64,7 @@ sm_status sm_download_new(const sm_config *config, const sm_download_options *op
     if (!download)
         return sm_fail_memory(error);
     *download = (sm_download){.config = *config, .options = *options, .observer = observer};
+    sm_heads_init(&download->heads);
     adapt(&download->config, options);
     /* Each holds a descriptor, and most of those are for connections. */
     download->options.files = SM_MIN(options->files, SM_MAX(sysconf(_SC_OPEN_MAX) / 8, 1));
@@ -74,6 +81,8 @@ void sm_download_free(sm_download *download)
     sm_crawl_free(download->crawl);
     sm_plan_deinit(&download->plan);
     sm_failures_deinit(&download->failures);
+    sm_heads_deinit(&download->heads);
+    free(download->first_site);
     free(download);
 }
 
@@ -99,7 +108,7 @@ static void on_progress(void *self, const sm_stats *stats)
     /* A stop that came between the phases. */
     if (download->stopped)
         sm_crawl_stop(download->crawl);
-    if (!download->queue && observer->spidering) {
+    if (download->is_searching && observer->spidering) {
         observer->spidering(observer->context, stats);
     } else if (download->queue && observer->transferring) {
         sm_download_stats transfers;
@@ -118,36 +127,122 @@ static sm_status make_crawl(sm_download *download, sm_error *error)
     return status;
 }
 
-static void say_left_out(sm_download *download, sm_level level, uint64_t count, const char *why)
+static sm_str site_of(const sm_download_file *file)
 {
-    char text[200];
-    snprintf(text, sizeof text, "left out %" PRIu64 " URL%s %s", count, count == 1 ? "" : "s", why);
-    if (count)
-        on_message(download, level, text);
+    sm_url url;
+    sm_url_split(sm_str_of(file->url), &url);
+    return sm_url_site(&url);
 }
 
-static void say_omissions(sm_download *download, const sm_spider *spider, const sm_stats *stats)
+/* A site may have written the manifest, so being in it does not earn a second site any secret. */
+static sm_status name_site(sm_download *download, sm_error *error)
 {
-    say_left_out(download, SM_LEVEL_WARNING, stats->skipped[SM_SKIP_ROBOTS],
-                 "because of robots.txt (see --ignore-robots)");
-    say_left_out(download, SM_LEVEL_WARNING, stats->skipped[SM_SKIP_TRAP],
-                 "in what looks like an endless space (see --no-trap-guard)");
-    say_left_out(download, SM_LEVEL_WARNING, stats->skipped[SM_SKIP_ACTION],
-                 "that may be actions, such as logging out (see --follow-actions)");
-    say_left_out(download, SM_LEVEL_NOTICE, stats->skipped[SM_SKIP_LIMIT], "past --max-pages");
-    say_left_out(download, SM_LEVEL_NOTICE, spider->outside,
-                 "of files outside the start folder (see --linked-files)");
+    size_t count;
+    const sm_download_file *files = sm_download_files(download, &count);
+    sm_config *config = &download->config;
+    bool has_secrets = config->user || config->headers.count || config->cert || config->cookie_file;
+    for (size_t i = 1; has_secrets && i < count; i++) {
+        if (!sm_str_equal(site_of(&files[i]), site_of(files)))
+            return sm_fail(error, SM_ERR_USAGE,
+                           "the manifest has several sites: add the URL of each that is to get "
+                           "your login, headers and cookies");
+    }
+    download->first_site = sm_str_dup(sm_str_of(files[0].url));
+    if (!download->first_site)
+        return sm_fail_memory(error);
+    config->start_urls = (sm_list){(const char *const *)&download->first_site, 1};
+    return SM_OK;
 }
 
-static sm_status harvest(sm_download *download, sm_spider *spider, sm_error *error)
+/* A manifest that was read has had no search. It must not be empty. */
+static sm_status ensure_crawl(sm_download *download, sm_error *error)
 {
+    sm_status status = download->config.start_urls.count ? SM_OK : name_site(download, error);
+    return status == SM_OK && !download->crawl ? make_crawl(download, error) : status;
+}
+
+/* That of our copy of the file, or 0. */
+static uint64_t local_mark(const sm_target *target, const sm_download_file *file)
+{
+    sm_existing existing;
+    return target->had_files && sm_existing_inspect(target, file, &existing, NULL)
+               ? existing.entry.mark
+               : 0;
+}
+
+/* Asks about the files with provisional paths, or else about those that `copies` has. */
+static sm_status fetch_heads(sm_download *download, const sm_target *copies, sm_error *error)
+{
+    size_t count;
+    const sm_download_file *files = sm_download_files(download, &count);
+    sm_buf urls = {0};
+    for (const sm_download_file *file = files; count--; file++) {
+        if (!sm_heads_find(&download->heads, file->url) &&
+            (copies ? local_mark(copies, file) : file->provisional))
+            sm_buf_append(&urls, &file->url, sizeof file->url);
+    }
+    sm_list list = {(const char *const *)(const void *)urls.data, urls.len / sizeof(char *)};
+    bool asks = list.count && !download->stopped;
+    sm_status status = urls.failed ? sm_fail_memory(error) : SM_OK;
+    if (status == SM_OK && asks)
+        status = ensure_crawl(download, error);
+    if (status == SM_OK && asks)
+        status = sm_heads_fetch(&download->heads, download->crawl, list,
+                                (size_t)download->options.files, error);
+    sm_buf_deinit(&urls);
+    return status;
+}
+
+static sm_status name_files(sm_download *download, sm_error *error)
+{
+    size_t count;
+    const sm_download_file *files = sm_download_files(download, &count);
+    while (count && !files[count - 1].provisional)
+        count--;
+    if (!count)
+        return SM_OK;
+    sm_target target;
+    sm_status status = sm_target_open_to_read(&target, download->options.to, error);
+    if (status == SM_OK)
+        status = fetch_heads(download, NULL, error);
+    if (status == SM_OK && !download->stopped)
+        status = sm_plan_name_files(&download->plan, &download->heads, &target, error);
+    sm_target_close(&target);
+    return status;
+}
+
+sm_status sm_download_compare(sm_download *download, sm_error *error)
+{
+    sm_target target;
+    sm_status status = sm_target_open_to_read(&target, download->options.to, error);
+    if (status == SM_OK)
+        status = name_files(download, error);
+    if (status == SM_OK)
+        status = fetch_heads(download, &target, error);
+    size_t count;
+    sm_download_file *files = sm_plan_files(&download->plan, &count);
+    for (size_t i = 0; i < count && status == SM_OK; i++) {
+        const sm_head *head = sm_heads_find(&download->heads, files[i].url);
+        files[i].unchanged = head && head->mark && head->mark == local_mark(&target, &files[i]);
+        files[i].size = head && head->size ? head->size : files[i].size;
+    }
+    sm_target_close(&target);
+    return status;
+}
+
+static sm_status choose_files(sm_download *download, sm_search *search, sm_error *error)
+{
+    sm_omissions omissions = {0};
     const sm_download_file *renamed;
-    sm_status status = sm_spider_harvest(spider, &download->plan, &download->failures, error);
+    sm_status status =
+        sm_search_choose(search, &download->plan, &download->failures, &omissions, error);
     sm_failures_sort(&download->failures);
     if (status != SM_OK)
         return status;
+    sm_omissions_tell(&omissions, &download->observer);
     sm_plan_sort(&download->plan);
-    return sm_plan_settle_clashes(&download->plan, &renamed, error);
+    status = sm_plan_settle_clashes(&download->plan, &renamed, error);
+    return status == SM_OK ? name_files(download, error) : status;
 }
 
 sm_status sm_download_spider(sm_download *download, sm_stats *stats, sm_error *error)
@@ -155,24 +250,24 @@ sm_status sm_download_spider(sm_download *download, sm_stats *stats, sm_error *e
     *stats = (sm_stats){0};
     if (download->crawl)
         return sm_fail(error, SM_ERR_USAGE, "a download spiders only once, and first");
-    sm_spider spider;
-    sm_spider_init(&spider, &download->options);
+    sm_search search;
+    sm_search_init(&search, &download->config, &download->options, &download->heads);
     sm_status status = make_crawl(download, error);
     if (status == SM_OK)
-        status = sm_crawl_add_writer(download->crawl, sm_spider_writer(&spider), error);
+        status = sm_crawl_add_writer(download->crawl, sm_search_writer(&search), error);
     if (status == SM_OK) {
-        sm_crawl_set_link_filter(download->crawl, sm_spider_link_filter(&spider));
+        sm_crawl_set_link_filter(download->crawl, sm_search_filter(&search));
+        download->is_searching = true;
         status = sm_crawl_run(download->crawl, stats, error);
+        download->is_searching = false;
         sm_crawl_set_link_filter(download->crawl, (sm_link_filter){0});
     }
     /* The site is there, so these are failures like any other file's. */
-    if (stats->ending == SM_END_NO_START_PAGE && sm_spider_was_refused_files(&spider))
+    if (stats->ending == SM_END_NO_START_PAGE && sm_search_was_refused_files(&search))
         status = SM_OK;
-    if (status == SM_OK && stats->ending != SM_END_INTERRUPTED) {
-        say_omissions(download, &spider, stats);
-        status = harvest(download, &spider, error);
-    }
-    sm_spider_deinit(&spider);
+    if (status == SM_OK && stats->ending != SM_END_INTERRUPTED)
+        status = choose_files(download, &search, error);
+    sm_search_deinit(&search);
     return status;
 }
 
@@ -201,6 +296,19 @@ sm_status sm_download_read_manifest(sm_download *download, const char *path, sm_
     return status;
 }
 
+/* The manifest may then lack any number of files, and must not replace a better one. */
+static bool lacks_a_folder(const sm_download *download)
+{
+    size_t count;
+    const sm_download_failure *failures = sm_download_failures(download, &count);
+    for (size_t i = 0; i < count; i++) {
+        sm_url url;
+        if (sm_url_split(sm_str_of(failures[i].url), &url) && !sm_url_gives_name(&url))
+            return true;
+    }
+    return false;
+}
+
 sm_status sm_download_write_manifest(const sm_download *download, const char *path, sm_error *error)
 {
     size_t count;
@@ -212,7 +320,7 @@ sm_status sm_download_write_manifest(const sm_download *download, const char *pa
         status = sm_output_drain(&output, error);
     }
     if (status == SM_OK)
-        status = sm_output_close(&output, error);
+        status = sm_output_finish(&output, 1, !lacks_a_folder(download), error);
     sm_output_deinit(&output);
     return status;
 }
@@ -228,29 +336,6 @@ const sm_download_failure *sm_download_failures(const sm_download *download, siz
     return (const sm_download_failure *)(const void *)download->failures.items.data;
 }
 
-static sm_str site_of(const sm_download_file *file)
-{
-    sm_url url;
-    sm_url_split(sm_str_of(file->url), &url);
-    return sm_url_site(&url);
-}
-
-/* A site may have written the manifest, so being in it does not earn a second site any secret. */
-static sm_status name_site(sm_download *download, const sm_queue_setup *setup, sm_error *error)
-{
-    sm_config *config = &download->config;
-    bool has_secrets = config->user || config->headers.count || config->cert || config->cookie_file;
-    for (size_t i = 1; has_secrets && i < setup->file_count; i++) {
-        if (!sm_str_equal(site_of(&setup->files[i]), site_of(setup->files)))
-            return sm_fail(error, SM_ERR_USAGE,
-                           "the manifest has several sites: add the URL of each that is to get "
-                           "your login, headers and cookies");
-    }
-    download->first_site = setup->files[0].url;
-    config->start_urls = (sm_list){&download->first_site, 1};
-    return SM_OK;
-}
-
 static void say_what_was_kept(sm_download *download, const sm_target *target)
 {
     char text[PATH_MAX];
@@ -264,18 +349,21 @@ static void say_what_was_kept(sm_download *download, const sm_target *target)
 
 sm_status sm_download_transfer(sm_download *download, sm_download_stats *stats, sm_error *error)
 {
+    *stats = (sm_download_stats){0};
+    if (download->has_transferred)
+        return sm_fail(error, SM_ERR_USAGE, "a download transfers only once");
+    download->has_transferred = true;
+    sm_status status = name_files(download, error);
     sm_queue_setup setup = {.options = &download->options,
+                            .heads = &download->heads,
                             .may_split = !download->config.bandwidth,
                             .failures = &download->failures};
     setup.files = sm_download_files(download, &setup.file_count);
-    *stats = (sm_download_stats){.files = setup.file_count};
-    if (!setup.file_count || download->stopped)
-        return SM_OK;
+    stats->files = setup.file_count;
+    if (status != SM_OK || !setup.file_count || download->stopped)
+        return status;
 
-    sm_status status =
-        download->config.start_urls.count ? SM_OK : name_site(download, &setup, error);
-    if (status == SM_OK && !download->crawl)
-        status = make_crawl(download, error);
+    status = ensure_crawl(download, error);
     if (status == SM_OK)
         status = sm_queue_new(&setup, &download->queue, error);
     if (status != SM_OK)

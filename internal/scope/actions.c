@@ -45,6 +45,11 @@ static const char *const scripts[] = {"php",    "asp", "aspx", "ashx", "jsp", "d
 static const char *const sources[] = {"sh",  "bash", "bat", "cmd",  "ps1", "c",   "h",     "cc",
                                       "cpp", "rs",   "go",  "java", "sql", "log", "patch", NULL};
 
+bool sm_is_script(sm_str extension)
+{
+    return sm_word_in(extension, scripts);
+}
+
 /* Whether `letters` consists of objects and, unless `verbs` is NULL, of one of those. */
 static bool spells(sm_str letters, const char *const *verbs)
 {

@@ -7,6 +7,9 @@
 
 bool sm_actions_logged_in(const sm_config *config);
 
+/* Whether a server would run a file with this extension, which has no dot. */
+bool sm_is_script(sm_str extension);
+
 bool sm_actions_named_by(const sm_url *url);
 
 /*

@@ -7,7 +7,6 @@
 #include "scope/exclude.h"
 #include "scope/families.h"
 #include "scope/growth.h"
-#include "scope/listing.h"
 #include "scope/recurrence.h"
 #include "scope/words.h"
 
@@ -118,7 +117,7 @@ static bool note(sm_traps *traps, sm_trap_kind kind, const sm_step *step)
 static bool recurs(sm_traps *traps, const sm_step *step)
 {
     bool looks_endless = sm_recurrence_ahead(&traps->catch_alls, step);
-    if (!traps->expects_trees && !sm_is_listing(step->page))
+    if (!traps->expects_trees && !sm_str_starts_with(step->page->title, SM_STR("Index of /")))
         return looks_endless;
     size_t excess = sm_recurrence_excess(&step->to);
     if (!looks_endless && excess == 0)

@@ -2,8 +2,8 @@
 #ifndef TEST_DOWNLOAD_ROUND_TRIP_H
 #define TEST_DOWNLOAD_ROUND_TRIP_H
 
-#include "download/manifest.h"
-#include "download/paths.h"
+#include "download/plan/manifest.h"
+#include "download/plan/paths.h"
 
 /* Writes `text` anew, as read. False if it is refused, or has a path that is not safe. */
 static inline bool rewrite(sm_str text, sm_buf *out, sm_error *error)

@@ -1,7 +1,7 @@
 #include <criterion/criterion.h>
 
-#include "download/paths.h"
-#include "scope/listing.h"
+#include "download/plan/paths.h"
+#include "download/search/listing.h"
 
 Test(paths, stay_close_to_the_url_and_safe)
 {

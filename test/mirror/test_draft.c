@@ -61,7 +61,7 @@ static bool copy_is(const sm_file_version *version)
     begin_run();
     cr_assert(sm_existing_inspect(&target, &file, &copy, NULL));
     end_run();
-    return copy.entry.mark == sm_version_mark(version, file.url);
+    return copy.entry.mark == sm_version_mark(version, sm_str_of(file.url));
 }
 
 TestSuite(draft, .init = scratch_enter, .fini = scratch_leave);

@@ -39,6 +39,14 @@ class File:
                      headers, then="close" if is_cut else "keep")
 
 
+def attachment(name, body=b"x"):
+    def answer(request):
+        reply = File(body)(request)
+        reply.headers["Content-Disposition"] = f'attachment; filename="{name}"'
+        return reply
+    return answer
+
+
 def tree(root):
     """The files under `root` but for a download's own state."""
     files = {str(path.relative_to(root)): path for path in root.rglob("*") if path.is_file()}

@@ -14,7 +14,7 @@ from shelf import MODIFIED_SECONDS, DownloadTest, File, gets, listing
 APACHE_CONFIG = """
 AddEncoding x-gzip .gz
 IndexOptions FancyIndexing HTMLTable
-Options Indexes
+Options Indexes FollowSymLinks
 """
 
 TREE = {"a b#1%.txt": b"one", "README": b"plain", "empty.bin": b"", "-rf": b"dash",
@@ -69,27 +69,41 @@ class RealIndexes(DownloadTest):
         self.assertNotIn("warning", self.download(server.url("/tree/")).stderr)
         self.assert_files(files)
 
-    def test_a_loop_of_symbolic_links_ends(self):
+    def make_loops(self):
         self.write("site/loop/f.txt", b"f")
+        self.write("site/loop/s/g.txt", b"g")
         (self.root / "loop/self").symlink_to(".")
-        server = self.nginx(f"root {self.root}; autoindex on;")
-        self.assertIn("--no-trap-guard", self.download(server.url("/loop/")).stderr)
-        self.assert_files({"self/" * copies + "f.txt": b"f" for copies in range(4)})
-        self.download(server.url("/loop/" + "self/" * 4), to="inside")
-        self.assertIn("f.txt", self.files("inside"))
+        (self.root / "loop/s/up").symlink_to("..")
+        rounds = ["".join(way) for count in range(4)
+                  for way in itertools.product(["self/", "s/up/"], repeat=count)]
+        return {way + name: name[-5:-4].encode() for way in rounds for name in ("f.txt", "s/g.txt")}
 
-        for name in ("same", "again"):
-            (self.root / "loop" / name).symlink_to(".")
-        result = self.sitemapper("download", server.url("/loop/"), "--manifest", "-")
-        self.assertIn("--no-trap-guard", result.stderr)
-        self.assertEqual(result.stdout.count("out="), 1 + 3 + 9 + 27)
+    def test_a_loop_of_symbolic_links_ends(self):
+        files = self.make_loops()
+        nginx = self.nginx(f"root {self.root}; autoindex on;")
+        for to, server in (("nginx", nginx), ("python", self.enterContext(Python(self.root)))):
+            stderr = self.download(server.url("/loop/"), to=to).stderr
+            self.assertIn("2 loops of symbolic links", stderr)
+            self.assert_files(files, to)
+        self.download(nginx.url("/loop/" + "self/" * 12), to="inside")
+        self.assert_files(files, "inside")
+        self.assertNotIn("warning", self.download(nginx.url("/loop/"), "--depth", 7).stderr)
 
-    def test_a_real_tree_that_is_cut_like_a_loop_gives_the_files_that_were_found(self):
-        self.write("site/deep/" + "a/" * 8 + "f.txt", b"f")
-        (self.root / "deep" / ("a/" * 30)).mkdir(parents=True)
+    def test_a_loop_that_ends_like_a_tree_is_a_failure(self):
+        files = self.make_loops()
+        start = self.enterContext(Apache(self.root)).url("/loop/")
+        self.assertIn("looks like a loop", self.download(start, status=1).stderr)
+        self.assert_files(files)
+        self.download(start, "--exclude", "/(self|up)/")
+
+    def test_a_deep_tree_is_not_cut(self):
+        files = {"a/" * depth + "f.txt": b"%d" % depth for depth in range(80)}
+        files["b/" * 40 + "end.txt"] = b"end"
+        for name, content in files.items():
+            self.write("site/deep/" + name, content)
         server = self.nginx(f"root {self.root}; autoindex on;")
-        self.assertIn("--no-trap-guard", self.download(server.url("/deep/")).stderr)
-        self.assert_files({"a/" * 8 + "f.txt": b"f"})
+        self.assertNotIn("warning", self.download(server.url("/deep/")).stderr)
+        self.assert_files(files)
 
     def test_aria2c_takes_the_manifest(self):
         server = self.nginx(f"root {self.root}; autoindex on;")

@@ -7,8 +7,8 @@ import resource
 import shutil
 import signal
 
-from harness import Certificate, Reply, redirect, text, trickle
-from shelf import DownloadTest, File, gets, listing
+from harness import ROOT, Certificate, Reply, redirect, text, trickle
+from shelf import MODIFIED_SECONDS, DownloadTest, File, attachment, gets, listing
 
 LARGE = random.Random(1).randbytes(9 << 20)
 CHANGED = LARGE[::-1]
@@ -127,6 +127,19 @@ class SecondRun(DownloadTest):
             self.download(self.site.url(), status=status)
             self.assert_files({"f.zip": SMALL})
 
+    def test_a_notice_in_place_of_every_file_is_waited_out(self):
+        files = {f"{n}.zip": b"%d" % n for n in range(30)}
+        site = self.serve({})
+
+        def answer(request):
+            if 10 <= len(site.requests) < 25:
+                return "<!DOCTYPE html><p>Down for maintenance"
+            return listing(*files) if request.target == "/" else File(files[request.target[1:]])(request)
+
+        site.rows["*"] = answer
+        self.download(site.url())
+        self.assert_files(files)
+
     def test_a_file_that_appears_meanwhile_is_kept(self):
         def intrude(request):
             self.write("out/f.bin", "mine")
@@ -226,6 +239,39 @@ class OtherSources(DownloadTest):
         self.assert_files({"f": b"edited", "d/f": b"x", "d/mine": b"mine"})
 
 
+class ReleasedFolder(DownloadTest):
+    """Release 0.1 downloaded the fixture through a proxy on loopback, with part.bin cut off."""
+
+    def setUp(self):
+        super().setUp()
+        shutil.copytree(ROOT / "test/fixtures/download-1", self.folder / "out")
+        for name in self.files():
+            os.utime(self.folder / "out" / name, (0, MODIFIED_SECONDS))
+        self.rows = {"": listing("a.zip", "b.zip", "get?id=7", "part.bin", "x"), "a.zip": File(b"a"),
+                     "b.zip": File(b"b"), "get?id=7": attachment("plan.pdf", b"7"),
+                     "part.bin": File(b"0123456789"), "x": File(b"x")}
+
+    def run_in(self, folder, status=0):
+        start = "http://site.example" + folder
+        self.proxy = self.serve({start + name: row for name, row in self.rows.items()})
+        return self.download(start, "--proxy", self.proxy.origin, status=status).stderr
+
+    def test_it_goes_on_with_its_names_and_its_partial_file(self):
+        self.assertIn("1 file transferred to out, 4 unchanged", self.run_in("/p/"))
+        self.assertEqual(ranges(self.proxy, "http://site.example/p/part.bin"), ["bytes=4-9"])
+        self.assert_files({"a.zip": b"a", "b.zip": b"b", "get@id=7": b"7", "x": b"x",
+                           "part.bin": b"0123456789"})
+        self.rows["a.zip"] = File(b"A")
+        self.assertIn("another URL", self.run_in("/q/", status=1))
+
+    def test_a_changed_file_is_replaced_and_the_old_one_kept(self):
+        self.rows.update({"": listing("b.zip", "get?id=7", "x/y"), "b.zip": File(b"new"),
+                          "get?id=7": attachment("plan.pdf", b"8"), "x/y": File(b"y")})
+        self.assertIn("kept 3 replaced files", self.run_in("/p/"))
+        self.assert_files({"a.zip": b"a", "b.zip": b"new", "get@id=7": b"8", "x/y": b"y"})
+        self.assert_files({"b.zip": b"b", "get@id=7": b"7", "x": b"x"}, "out/.sitemapper/replaced-1")
+
+
 class SmallFiles(DownloadTest):
     """These are installed in batches."""
 
@@ -293,9 +339,9 @@ class Manners(DownloadTest):
 
     def test_waits_as_retry_after_asks(self):
         busy = Reply(status=429, headers={"Retry-After": 1})
-        site = self.serve({"/f": lambda r: File(b"x")(r) if r.earlier else busy})
-        self.run_list(site, ["/f"])
-        first, second = gets(site, "/f")
+        site = self.serve({"/f.bin": lambda r: File(b"x")(r) if r.earlier else busy})
+        self.run_list(site, ["/f.bin"])
+        first, second = gets(site, "/f.bin")
         self.assertGreater(second.time - first.time, 0.95)
 
     def test_limits_files_and_connections(self):

@@ -58,10 +58,11 @@ static void apply_mounts(const sm_crawl *crawl, sm_entry *entry)
     }
 }
 
-void sm_admit_steer(const sm_crawl *crawl, const sm_page *from, sm_entry *entry)
+bool sm_admit_steer(const sm_crawl *crawl, const sm_page *from, sm_entry *entry)
 {
     if (crawl->link_filter.steer)
         crawl->link_filter.steer(crawl->link_filter.self, from, entry);
+    return entry->kind != SM_ENTRY_FOREIGN || crawl->config->request_external;
 }
 
 void sm_admit(sm_worker *worker, const sm_entry *entry)
@@ -76,14 +77,14 @@ void sm_admit(sm_worker *worker, const sm_entry *entry)
         worker->admitted.failed = true;
 }
 
-static bool kind_for(const sm_config *config, sm_link_type type, uint8_t *kind)
+static bool kind_for(const sm_crawl *crawl, sm_link_type type, uint8_t *kind)
 {
     bool external = type == SM_LINK_EXTERNAL || type == SM_LINK_EXTERNAL_FILE;
     if (type == SM_LINK_INTERNAL)
         *kind = SM_ENTRY_PAGE;
     else if (type == SM_LINK_INTERNAL_FILE)
         *kind = SM_ENTRY_FILE;
-    else if (external && config->request_external)
+    else if (external && (crawl->config->request_external || crawl->link_filter.steer))
         *kind = SM_ENTRY_FOREIGN;
     else
         return false;
@@ -111,7 +112,7 @@ static void admit_link(sm_worker *worker, const sm_page *page, const sm_link *li
 {
     const sm_config *config = worker->crawl->config;
     sm_entry entry = {.url = link->url, .found_on = page->url, .depth = page->depth + 1};
-    if (!kind_for(config, link->type, &entry.kind))
+    if (!kind_for(worker->crawl, link->type, &entry.kind))
         return;
     bool too_deep = config->depth != SM_UNLIMITED && entry.depth > config->depth;
     if (!link->follow)
@@ -120,8 +121,8 @@ static void admit_link(sm_worker *worker, const sm_page *page, const sm_link *li
         entry.skip = SM_SKIP_DEPTH;
     else if (leads_into_trap(worker->crawl, page, &entry))
         entry.skip = SM_SKIP_TRAP;
-    sm_admit_steer(worker->crawl, page, &entry);
-    admit_unmet(worker, &entry, hash);
+    if (sm_admit_steer(worker->crawl, page, &entry))
+        admit_unmet(worker, &entry, hash);
 }
 
 static void admit_asset(sm_worker *worker, const sm_page *page, sm_str asset, sm_resource expects)
@@ -133,7 +134,8 @@ static void admit_asset(sm_worker *worker, const sm_page *page, sm_str asset, sm
     bool internal = sm_scope_is_internal(worker->scope, &url);
     sm_entry entry = {
         .url = asset, .found_on = page->url, .depth = page->depth + 1, .expects = expects};
-    if (kind_for(worker->crawl->config, internal ? SM_LINK_INTERNAL_FILE : SM_LINK_EXTERNAL_FILE,
+    if ((internal || worker->crawl->config->request_external) &&
+        kind_for(worker->crawl, internal ? SM_LINK_INTERNAL_FILE : SM_LINK_EXTERNAL_FILE,
                  &entry.kind))
         admit_unmet(worker, &entry, hash);
 }
@@ -176,11 +178,27 @@ void sm_admit_links(sm_worker *worker, const sm_page *page, const uint64_t *hash
         admit_assets(worker, page);
 }
 
+sm_status sm_admit_visit(sm_worker *worker, const sm_page_visit *visit, sm_error *error)
+{
+    const sm_link_filter *filter = &worker->crawl->link_filter;
+    if (!filter->visit)
+        return SM_OK;
+    sm_buf follow = {0};
+    sm_status status = filter->visit(filter->self, visit, &follow, error);
+    if (status == SM_OK && follow.failed)
+        status = sm_fail_memory(error);
+    const sm_page *pages = (const sm_page *)(const void *)follow.data;
+    for (size_t i = 0; status == SM_OK && i < follow.len / sizeof *pages; i++)
+        sm_admit_links(worker, &pages[i], NULL);
+    sm_buf_deinit(&follow);
+    return status;
+}
+
 bool sm_admit_listed(sm_worker *worker, const sm_url *url, sm_str sitemap)
 {
     sm_entry entry = {.url = url->text, .found_on = sitemap, .flags = SM_ENTRY_SHORTCUT};
     sm_link_type type = sm_scope_link_type(worker->scope, url);
-    if (!kind_for(worker->crawl->config, type, &entry.kind) || entry.kind == SM_ENTRY_FOREIGN)
+    if (!kind_for(worker->crawl, type, &entry.kind) || entry.kind == SM_ENTRY_FOREIGN)
         return false;
     sm_admit_steer(worker->crawl, NULL, &entry);
     sm_admit(worker, &entry);
@@ -200,12 +218,11 @@ bool sm_admit_plan_redirect(sm_worker *worker, const sm_page *page, bool from_st
         .flags = SM_ENTRY_SHORTCUT | (from_start ? SM_ENTRY_START : 0),
     };
     if (!from_start &&
-        !kind_for(worker->crawl->config, sm_scope_link_type(worker->scope, &url), &entry->kind))
+        !kind_for(worker->crawl, sm_scope_link_type(worker->scope, &url), &entry->kind))
         return false;
     if (!from_start && leads_into_trap(worker->crawl, page, entry))
         entry->skip = SM_SKIP_TRAP;
-    sm_admit_steer(worker->crawl, NULL, entry);
-    return true;
+    return sm_admit_steer(worker->crawl, NULL, entry);
 }
 
 sm_status sm_admit_send(sm_worker *worker, sm_error *error)

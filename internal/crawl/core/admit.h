@@ -17,14 +17,20 @@ _Atomic uint64_t *sm_admit_recent_new(void);
 /* A sitemap has another identity than a page at the same URL. False when memory ran out. */
 bool sm_admit_identify(sm_worker *worker, sm_str url, sm_entry_kind kind, sm_id *id);
 
-/* Applies the crawl's link filter, if it has one. `from` is the page that links there, or NULL. */
-void sm_admit_steer(const sm_crawl *crawl, const sm_page *from, sm_entry *entry);
+/*
+ * Applies the crawl's link filter, if it has one. `from` is the page that links there, or NULL.
+ * False for a URL on another site that is not to be requested.
+ */
+bool sm_admit_steer(const sm_crawl *crawl, const sm_page *from, sm_entry *entry);
 
 /* Takes any entry that lacks only its id. */
 void sm_admit(sm_worker *worker, const sm_entry *entry);
 
 /* What `page` says to follow. `hashes` are those of its links, or NULL. */
 void sm_admit_links(sm_worker *worker, const sm_page *page, const uint64_t *hashes);
+
+/* Tells the link filter, if there is one, and admits the links of the pages that it picks. */
+sm_status sm_admit_visit(sm_worker *worker, const sm_page_visit *visit, sm_error *error);
 
 /* A page that a sitemap lists. False if it is not internal. */
 bool sm_admit_listed(sm_worker *worker, const sm_url *url, sm_str sitemap);

@@ -14,7 +14,9 @@ typedef struct sm_file_request {
     /* The downloader's to set, in `begin`. */
     sm_method method;
     sm_range range;
-    bool advanced; /* in `receive`: a retry will not ask for these bytes again, so it is free */
+    bool advanced;    /* in `receive`: a retry will not ask for these bytes again, so it is free */
+    bool is_stand_in; /* in `receive`: a web page came in the file's place, so the site may be away
+                       */
 
     /* The engine's. */
     unsigned redirects;
@@ -40,8 +42,8 @@ typedef struct sm_downloader {
 
 /*
  * Not for a shared crawl. Runs until the downloader has nothing left, or sm_crawl_stop. It may
- * follow an sm_crawl_run that ended well; without one, the requests' sites count as typed by the
- * user for the address guard.
+ * follow any run that ended well; without an sm_crawl_run, the requests' sites count as typed by
+ * the user for the address guard.
  */
 sm_status sm_crawl_download(sm_crawl *crawl, sm_downloader downloader, sm_error *error);
 

@@ -3,13 +3,30 @@
 #define SM_CORE_LINK_FILTER_H
 
 #include "crawl/frontier/frontier.h"
+#include "net/fetch/response.h"
 #include "sitemapper/crawl.h"
+
+/* What came of a URL. */
+typedef struct sm_page_visit {
+    const sm_page *page;         /* only its `url`, if that was skipped */
+    const sm_response *response; /* NULL then, for a redirect, and on resuming */
+    bool is_start;               /* a start URL, or where one redirects to */
+} sm_page_visit;
 
 typedef struct sm_link_filter {
     void *self;
-    /* The page that a start URL led to, before its links are admitted; also on resuming. */
-    sm_status (*land)(void *self, const sm_page *page, sm_error *error);
-    /* May change the entry's `kind` and `skip`. `from` is NULL unless a link names it. */
+    /* May give the page of an SM_ENTRY_XML_LISTING links, all of `type`, and an error. */
+    sm_status (*read_xml)(sm_str body, sm_link_type type, sm_page *page, sm_arena *arena,
+                          sm_error *error);
+    /*
+     * Appends to `follow` the sm_page of each whose links are to be admitted now. It may hold back
+     * a copy of this one until another visit.
+     */
+    sm_status (*visit)(void *self, const sm_page_visit *visit, sm_buf *follow, sm_error *error);
+    /*
+     * May change the entry, and so have an SM_ENTRY_FOREIGN crawled. `from` is NULL unless a link
+     * names it.
+     */
     void (*steer)(void *self, const sm_page *from, sm_entry *entry);
     /* An SM_ENTRY_LISTED that the filters and robots.txt allow. */
     sm_status (*take)(void *self, sm_str url, sm_error *error);

@@ -152,10 +152,11 @@ static sm_status on_page(void *context, void *local, const sm_page *page, sm_err
     sm_crawl *crawl = worker->crawl;
     sm_crawl_count_page(crawl, page);
     crawl->counters.resumed++;
-    bool lands = crawl->link_filter.land && is_start(self, page);
-    sm_status status =
-        lands ? crawl->link_filter.land(crawl->link_filter.self, page, error) : SM_OK;
-    sm_admit_links(worker, page, NULL);
+    sm_status status = SM_OK;
+    if (crawl->link_filter.visit)
+        status = sm_admit_visit(worker, &(sm_page_visit){page, NULL, is_start(self, page)}, error);
+    else
+        sm_admit_links(worker, page, NULL);
 
     if (status == SM_OK)
         status = crawl->frontier.ops->restore(crawl->frontier.self, &page->id, true, error);

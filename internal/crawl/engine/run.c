@@ -247,7 +247,7 @@ sm_status sm_crawl_run(sm_crawl *crawl, sm_stats *stats, sm_error *error)
 static sm_status set_up_downloads(sm_crawl *crawl, sm_error *error)
 {
     sm_outputs_deinit(&crawl->outputs);
-    if (crawl->has_crawled)
+    if (crawl->started_us)
         return make_workers(crawl, error);
     crawl->started_us = sm_now_us();
     sm_status status = set_up(crawl, error);
@@ -256,8 +256,8 @@ static sm_status set_up_downloads(sm_crawl *crawl, sm_error *error)
 
 sm_status sm_crawl_download(sm_crawl *crawl, sm_downloader downloader, sm_error *error)
 {
-    if (crawl->downloader.self || (crawl->started_us && !crawl->finished))
-        return sm_fail(error, SM_ERR_USAGE, "transfers run once, and not after a broken crawl");
+    if (crawl->started_us && !crawl->finished)
+        return sm_fail(error, SM_ERR_USAGE, "transfers cannot follow a run that was cut short");
     crawl->downloader = downloader;
     crawl->finished = crawl->stopping = false;
     sm_status status = set_up_downloads(crawl, error);

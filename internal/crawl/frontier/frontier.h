@@ -12,12 +12,13 @@
 
 /* crawl/kinds has a table of operations for each. The first four cross the wire to Redis. */
 typedef enum sm_entry_kind {
-    SM_ENTRY_PAGE,    /* GET, and read if it is HTML */
-    SM_ENTRY_FILE,    /* HEAD first; a page if it turns out to be HTML */
-    SM_ENTRY_FOREIGN, /* on another site: verified, two at a time, and never crawled */
-    SM_ENTRY_SITEMAP, /* no record, and outside the page budget */
-    SM_ENTRY_MOUNTED, /* answered by a local folder, at any pace */
-    SM_ENTRY_LISTED,  /* a file that a download knows enough of without a request */
+    SM_ENTRY_PAGE,        /* GET, and read if it is HTML */
+    SM_ENTRY_FILE,        /* HEAD first; a page if it turns out to be HTML */
+    SM_ENTRY_FOREIGN,     /* on another site: verified, two at a time, and never crawled */
+    SM_ENTRY_SITEMAP,     /* no record, and outside the page budget */
+    SM_ENTRY_MOUNTED,     /* answered by a local folder, at any pace */
+    SM_ENTRY_LISTED,      /* a file that a download knows enough of without a request */
+    SM_ENTRY_XML_LISTING, /* a page whose XML the link filter reads */
     SM_ENTRY_DOWNLOAD,
     SM_ENTRY_ROBOTS,
     SM_ENTRY_PROBE,   /* of whether the site is answering */

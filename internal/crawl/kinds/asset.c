@@ -21,7 +21,9 @@ bool sm_reply_has_page(const sm_job *job, const sm_response *response)
 {
     if (!response->body.ptr || response->is_challenge)
         return false;
-    return sm_response_says_html(response) || !sm_asset_format(job, response->content_type) ||
+    bool is_other =
+        job->entry->kind == SM_ENTRY_XML_LISTING || sm_asset_format(job, response->content_type);
+    return sm_response_says_html(response) || !is_other ||
            (!response->content_type.ptr && sm_page_sniffs_as_html(response->body));
 }
 

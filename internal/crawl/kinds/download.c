@@ -1,9 +1,51 @@
-/* The files of a download: those that a listing names, and the requests that fetch them. */
+/* The files of a download: listings in XML, what listings name, and the requests that fetch it. */
 #include "crawl/kinds/download.h"
 
 #include "base/error.h"
 #include "crawl/core/guard.h"
 #include "crawl/kinds/page.h"
+
+enum {
+    STAND_IN_SIGNATURE = 1,
+    /* A bucket lists 1,000 keys of 1 KB at most. Other XML may be of any size. */
+    MAX_XML_LISTING_BYTES = 8 << 20,
+};
+
+bool sm_xml_listing_plan_request(sm_job *job, const sm_response *response)
+{
+    sm_entry *entry = job->entry;
+    if (!job->worker->crawl->link_filter.read_xml || !sm_response_is_success(response) ||
+        !sm_str_ends_with(response->content_type, SM_STR("/xml")) || sm_url_names_file(&job->url))
+        return false;
+    bool may_be_folder = (entry->flags & SM_ENTRY_START) || entry->chain.len;
+    if (entry->kind != SM_ENTRY_PAGE && (entry->kind != SM_ENTRY_FILE || !may_be_folder))
+        return false;
+    entry->kind = SM_ENTRY_XML_LISTING;
+    return true;
+}
+
+static sm_status request_xml_listing(sm_job *job, sm_error *error)
+{
+    sm_body_sink sink = {.keep = SM_KEEP_ALL, .enough = MAX_XML_LISTING_BYTES};
+    return sm_job_send(job, (sm_request){.url = job->url, .sink = sink, .as_stored = true}, error);
+}
+
+sm_status sm_xml_listing_read(sm_job *job, const sm_response *response, sm_error *error)
+{
+    sm_worker *worker = job->worker;
+    sm_link_type type = sm_job_is_on_other_site(job) ? SM_LINK_EXTERNAL : SM_LINK_INTERNAL;
+    return worker->crawl->link_filter.read_xml(response->body, type, &worker->page, &worker->arena,
+                                               error);
+}
+
+const sm_job_ops sm_xml_listing_ops = {
+    .screen = sm_page_screen,
+    .robots_use = sm_page_robots_use,
+    .skip = sm_page_skip,
+    .start = request_xml_listing,
+    .examine = sm_page_examine,
+    .finish = sm_page_finish,
+};
 
 static sm_status take_listed(sm_job *job, sm_error *error)
 {
@@ -93,7 +135,7 @@ static sm_status start(sm_job *job, sm_error *error)
     sm_file_request *file = job->entry->context;
     file->paced = crawl->config->rate > 0 || crawl->config->delay_s > 0 ||
                   (robots && sm_robots_crawl_delay_s(robots) > 0);
-    file->advanced = false;
+    file->advanced = file->is_stand_in = false;
     if (!crawl->downloader.begin(file))
         return end(job, NULL, SM_ABSENT, error);
     sm_request request = {
@@ -114,6 +156,10 @@ static sm_status examine(sm_job *job, const sm_response *response, sm_error *err
     bool is_expected = file->method == SM_METHOD_HEAD || response->status == 416;
     if (is_expected && !job->evidence.will_retry)
         job->evidence.type = SM_TYPE_NONE;
+    if (file->is_stand_in) {
+        job->evidence.type = SM_TYPE_FAILURE;
+        job->evidence.signature = STAND_IN_SIGNATURE;
+    }
     return SM_OK;
 }
 

@@ -4,12 +4,13 @@
 
 #include "crawl/core/job.h"
 
-extern const sm_job_ops sm_page_ops;     /* page.c */
-extern const sm_job_ops sm_file_ops;     /* file.c */
-extern const sm_job_ops sm_foreign_ops;  /* foreign.c */
-extern const sm_job_ops sm_mounted_ops;  /* mounted.c */
-extern const sm_job_ops sm_sitemap_ops;  /* sitemap.c */
-extern const sm_job_ops sm_listed_ops;   /* download.c */
+extern const sm_job_ops sm_page_ops;    /* page.c */
+extern const sm_job_ops sm_file_ops;    /* file.c */
+extern const sm_job_ops sm_foreign_ops; /* foreign.c */
+extern const sm_job_ops sm_mounted_ops; /* mounted.c */
+extern const sm_job_ops sm_sitemap_ops; /* sitemap.c */
+extern const sm_job_ops sm_listed_ops;  /* download.c */
+extern const sm_job_ops sm_xml_listing_ops;
 extern const sm_job_ops sm_download_ops; /* download.c */
 extern const sm_job_ops sm_robots_ops;   /* robots.c */
 extern const sm_job_ops sm_probe_ops;    /* probe.c */

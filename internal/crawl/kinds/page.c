@@ -7,6 +7,7 @@
 #include "crawl/core/lines.h"
 #include "crawl/kinds/asset.h"
 #include "crawl/kinds/cookies.h"
+#include "crawl/kinds/download.h"
 #include "crawl/kinds/redirect.h"
 #include "crawl/kinds/sitemap.h"
 #include "crawl/kinds/start.h"
@@ -39,6 +40,9 @@ sm_status sm_page_skip(sm_job *job, sm_skip_reason reason, sm_error *error)
     }
     if (status == SM_OK)
         status = sm_redirect_end_chain(job, error);
+    if (status == SM_OK)
+        status = sm_admit_visit(job->worker,
+                                &(sm_page_visit){.page = &(sm_page){.url = entry->url}}, error);
     if (status == SM_OK)
         status = sm_lines_write_skip(job->worker, entry, reason, error);
     return status == SM_OK ? sm_job_complete(job, error) : status;
@@ -113,7 +117,8 @@ sm_status sm_page_read_reply(sm_job *job, const sm_response *response, sm_error 
     job->has_read = true;
     read_head(job, response, page);
     if (response->body.ptr && !page->body.ptr && !page->error_kind.ptr)
-        return sm_asset_read(job, response, error);
+        return job->entry->kind == SM_ENTRY_XML_LISTING ? sm_xml_listing_read(job, response, error)
+                                                        : sm_asset_read(job, response, error);
     /* A Refresh header is a link whatever the body is. */
     bool refreshes = response->refresh.ptr && sm_response_is_success(response) &&
                      !page->error_kind.ptr && sm_page_is_crawled(job);
@@ -160,22 +165,17 @@ static sm_status finish_start_page(sm_job *job, const sm_response *response, con
                                    sm_error *error)
 {
     sm_crawl *crawl = job->worker->crawl;
-    const sm_link_filter *filter = &crawl->link_filter;
     if (page->error_kind.ptr)
         sm_crawl_note_start_trouble(crawl, page->url, page->error_message);
     warn_if_nothing_is_selected(job, page);
-    sm_status status =
-        response->sets_cookie ? sm_cookies_note_source(job, &job->url, error) : SM_OK;
-    if (status == SM_OK && filter->land && page->body.ptr)
-        status = filter->land(filter->self, page, error);
-    return status;
+    return response->sets_cookie ? sm_cookies_note_source(job, &job->url, error) : SM_OK;
 }
 
 sm_status sm_page_finish(sm_job *job, const sm_response *response, sm_error *error)
 {
     sm_worker *worker = job->worker;
     sm_page *page = &worker->page;
-    if (sm_asset_plan_second_request(job, response))
+    if (sm_asset_plan_second_request(job, response) || sm_xml_listing_plan_request(job, response))
         return sm_job_requeue(job, 0, error);
     job->outcome.recorded = true;
     bool redirects =
@@ -194,8 +194,11 @@ sm_status sm_page_finish(sm_job *job, const sm_response *response, sm_error *err
     if (redirects)
         return sm_redirect_follow(job, response, page, error);
 
-    sm_admit_links(worker, page, sm_page_link_hashes(worker->reader));
-    if (worker->crawl->config->save && page->body.ptr && sm_page_is_crawled(job))
+    if (worker->crawl->link_filter.visit)
+        status = sm_admit_visit(worker, &(sm_page_visit){page, response, is_start}, error);
+    else
+        sm_admit_links(worker, page, sm_page_link_hashes(worker->reader));
+    if (status == SM_OK && worker->crawl->config->save && page->body.ptr && sm_page_is_crawled(job))
         status = sm_folder_save(worker->crawl->folder, page, &worker->arena, error);
     if (status == SM_OK)
         status = sm_redirect_end_chain(job, error);

@@ -176,6 +176,9 @@ sm_status sm_redirect_follow(sm_job *job, const sm_response *response, sm_page *
         page->extras |= SM_EXTRA_REFERENCES;
     }
 
+    sm_status status = sm_admit_visit(job->worker, &(sm_page_visit){.page = page}, error);
+    if (status != SM_OK)
+        return status;
     sm_loop loop = sm_redirects_note(&crawl->redirects, page, hop.set_cookie);
     chain_facts facts = study_chain(job->entry->chain, &hop, page->redirect);
     bool too_long = job->entry->hops >= SM_MAX_REDIRECT_HOPS;

@@ -235,7 +235,7 @@ static bool stamp(sm_draft *draft)
     if (fstat(draft->fd, &file) != 0)
         return false;
     draft->entry.file = sm_ledger_identify(sm_str_of(draft->file->path), &file);
-    draft->entry.mark = sm_version_mark(version, draft->file->url);
+    draft->entry.mark = sm_version_mark(version, sm_str_of(draft->file->url));
     draft->entry.source = sm_ledger_source(draft->file->url, SM_ABSENT, SM_ABSENT);
     return true;
 }

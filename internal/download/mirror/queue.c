@@ -108,6 +108,8 @@ static open_task *open_next_file(sm_queue *queue)
         return NULL;
     sm_task_init(&item->task, &queue->target, &queue->setup.files[queue->next_file],
                  min_piece_bytes(queue), &queue->bytes);
+    const sm_head *head = sm_heads_find(queue->setup.heads, item->task.draft.file->url);
+    item->task.known_mark = head ? head->mark : 0;
     item->queue = queue;
     DL_APPEND(queue->tasks, item);
     queue->next_file++;

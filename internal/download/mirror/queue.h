@@ -4,6 +4,7 @@
 
 #include "crawl/core/downloader.h"
 #include "download/mirror/failures.h"
+#include "download/mirror/heads.h"
 #include "download/mirror/target.h"
 
 typedef struct sm_queue sm_queue;
@@ -12,6 +13,7 @@ typedef struct sm_queue_setup {
     const sm_download_options *options;
     const sm_download_file *files;
     size_t file_count;
+    const sm_heads *heads;
     bool may_split;
     sm_failures *failures; /* the queue's alone until it is freed */
 } sm_queue_setup;

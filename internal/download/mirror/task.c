@@ -61,7 +61,9 @@ static void inspect(sm_task *task)
         task->failed = true;
         return;
     }
-    task->must_verify = task->existing.entry.mark;
+    uint64_t mark = task->existing.entry.mark;
+    task->must_verify = mark && !task->known_mark;
+    task->unchanged = mark && mark == task->known_mark;
     sm_draft_recover(draft);
     if (!draft->resumable)
         return;
@@ -97,7 +99,7 @@ bool sm_leg_begin(sm_file_request *request)
     leg->judged = leg->accepted = false;
     request->method = task->must_verify ? SM_METHOD_HEAD : SM_METHOD_GET;
     request->range = (sm_range){0};
-    if (is_called_off(task))
+    if (is_called_off(task) || task->unchanged)
         return false;
     if (task->must_verify || !task->draft.resumable || (task->no_ranges && is_alone(leg)) ||
         aim_at_gap(leg))
@@ -120,7 +122,7 @@ static bool is_stand_in(const sm_leg *leg, const sm_response *response, sm_str f
 static bool is_our_copy(const sm_task *task, const sm_file_version *version)
 {
     uint64_t mark = task->existing.entry.mark;
-    return mark && mark == sm_version_mark(version, task->draft.file->url);
+    return mark && mark == sm_version_mark(version, sm_str_of(task->draft.file->url));
 }
 
 /* A size that differs spares the transfer that would show it. */
@@ -182,8 +184,7 @@ static sm_status judge(sm_leg *leg, const sm_response *response, sm_str first_by
     } else if (!whole || (response->status > 203 && response->status != 206)) {
         fail(task, SM_STR("the server's reply is not the file"));
     } else if (is_stand_in(leg, response, first_bytes)) {
-        fail(task, leg->request.redirects ? SM_STR("it redirects to a web page")
-                                          : SM_STR("the server sent a web page in its place"));
+        leg->request.is_stand_in = true;
     } else if (!is_alone(leg)) {
         task->spoiled = true;
     } else if (is_our_copy(task, &version)) {
@@ -234,6 +235,7 @@ sm_status sm_leg_end(sm_leg *leg, const sm_response *response, sm_str failure, s
     sm_task *task = leg->task;
     sm_file_version version;
     int64_t offset;
+    sm_status status = SM_OK;
     if (leg->request.method == SM_METHOD_HEAD && task->must_verify) {
         /* Where HEAD fails, the GET that follows has the last word. */
         task->verified = true;
@@ -247,9 +249,12 @@ sm_status sm_leg_end(sm_leg *leg, const sm_response *response, sm_str failure, s
             task->range_refused = response->status / 100 == 4 || response->status == 501;
         fail(task, failure);
     } else if (response && !leg->judged) {
-        return judge(leg, response, SM_STR(""), error);
+        status = judge(leg, response, SM_STR(""), error);
     }
-    return SM_OK;
+    if (leg->request.is_stand_in)
+        fail(task, leg->request.redirects ? SM_STR("it redirects to a web page")
+                                          : SM_STR("the server sent a web page in its place"));
+    return status;
 }
 
 static sm_task_result another_round(sm_task *task)

@@ -36,6 +36,7 @@ typedef struct sm_task {
     int64_t expected; /* its share of the totals, as is the next */
     _Atomic int64_t done;
     int64_t min_piece_bytes;
+    uint64_t known_mark; /* of the version that the server has already told of, or 0 */
 
     bool inspected;
     bool must_verify;

@@ -1,9 +1,9 @@
-#include "download/manifest.h"
+#include "download/plan/manifest.h"
 
 #include <inttypes.h>
 
 #include "base/error.h"
-#include "download/paths.h"
+#include "download/plan/paths.h"
 
 /* A comment, as aria2c has no option for it. It would take an indented one for an option. */
 #define SIZE_COMMENT "# bytes="
@@ -43,8 +43,8 @@ static sm_status read_url(parser *self, sm_str line, sm_error *error)
     sm_path_for(&self->path, &resolved.url, sm_url_folder_bytes(&resolved.url), self->options);
     if (self->path.failed)
         return sm_fail_memory(error);
-    sm_status status =
-        sm_plan_add(self->plan, resolved.url.text, sm_buf_str(&self->path), 0, error);
+    sm_status status = sm_plan_add(self->plan, resolved.url.text, sm_buf_str(&self->path), 0,
+                                   !sm_url_gives_name(&resolved.url), error);
     size_t count;
     sm_download_file *files = sm_plan_files(self->plan, &count);
     self->file = status == SM_OK ? &files[count - 1] : NULL;
@@ -66,6 +66,7 @@ static sm_status read_option(parser *self, sm_str name, sm_str value, sm_error *
     if (fault)
         return sm_fail(error, SM_ERR_USAGE, "%s", fault);
     self->has_out = true;
+    self->file->provisional = false;
     self->file->path = sm_arena_copy(&self->plan->arena, value).ptr;
     return self->file->path ? SM_OK : sm_fail_memory(error);
 }

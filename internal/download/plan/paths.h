@@ -1,6 +1,6 @@
 /* From URLs to local paths: as close to the server's names as is safe. */
-#ifndef SM_DOWNLOAD_PATHS_H
-#define SM_DOWNLOAD_PATHS_H
+#ifndef SM_PLAN_PATHS_H
+#define SM_PLAN_PATHS_H
 
 #include "parse/url/url.h"
 #include "sitemapper/download.h"
@@ -14,6 +14,14 @@ void sm_path_for(sm_buf *out, const sm_url *url, size_t folder_bytes,
 
 /* The length of the URL's path up to and with its last slash. */
 size_t sm_url_folder_bytes(const sm_url *url);
+
+bool sm_url_looks_like_page(const sm_url *url);
+
+/* Whether it ends in a file's name, rather than a script's, a number or a query. */
+bool sm_url_gives_name(const sm_url *url);
+
+/* Replaces the last name of the path by `name`, made safe. That must not be empty. */
+void sm_path_rename(sm_buf *path, sm_str name);
 
 /* Changes the last name of the path by a mark that follows from `hash`, within the name limit. */
 void sm_path_add_mark(sm_buf *path, uint64_t hash);

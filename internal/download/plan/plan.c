@@ -1,11 +1,11 @@
-#include "download/plan.h"
+#include "download/plan/plan.h"
 
 #include <stdlib.h>
 
 #include "base/error.h"
 #include "base/hash.h"
 #include "base/url_table.h"
-#include "download/paths.h"
+#include "download/plan/paths.h"
 
 void sm_plan_deinit(sm_plan *plan)
 {
@@ -13,10 +13,12 @@ void sm_plan_deinit(sm_plan *plan)
     sm_arena_deinit(&plan->arena);
 }
 
-sm_status sm_plan_add(sm_plan *plan, sm_str url, sm_str path, uint64_t size, sm_error *error)
+sm_status sm_plan_add(sm_plan *plan, sm_str url, sm_str path, uint64_t size, bool provisional,
+                      sm_error *error)
 {
     sm_download_file file = {sm_arena_copy(&plan->arena, url).ptr,
-                             sm_arena_copy(&plan->arena, path).ptr, size};
+                             sm_arena_copy(&plan->arena, path).ptr, size,
+                             .provisional = provisional};
     sm_buf_append(&plan->files, &file, sizeof file);
     return plan->arena.failed || plan->files.failed ? sm_fail_memory(error) : SM_OK;
 }
@@ -103,8 +105,11 @@ sm_status sm_plan_settle_clashes(sm_plan *plan, const sm_download_file **renamed
             claim(&owners, sm_str_between(path, slash), NULL);
     }
     /* Unmarked names go first, so that no marked one takes the place of any. */
-    for (size_t i = 0; i < count; i++)
-        claim(&owners, sm_str_of(files[i].path), files[i].url);
+    for (size_t i = 0; i < 2 * count; i++) {
+        const sm_download_file *file = &files[i % count];
+        if (file->provisional == (i >= count))
+            claim(&owners, sm_str_of(file->path), file->url);
+    }
 
     *renamed = NULL;
     size_t kept = 0;

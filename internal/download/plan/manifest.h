@@ -1,8 +1,8 @@
 /* A plan as text, in aria2c's input format: a URL, then its options on indented lines. */
-#ifndef SM_DOWNLOAD_MANIFEST_H
-#define SM_DOWNLOAD_MANIFEST_H
+#ifndef SM_PLAN_MANIFEST_H
+#define SM_PLAN_MANIFEST_H
 
-#include "download/plan.h"
+#include "download/plan/plan.h"
 
 void sm_plan_add_entry_text(sm_buf *out, const sm_download_file *file);
 

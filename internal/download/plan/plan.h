@@ -1,6 +1,6 @@
 /* The files of a manifest. A zeroed plan is empty. */
-#ifndef SM_DOWNLOAD_PLAN_H
-#define SM_DOWNLOAD_PLAN_H
+#ifndef SM_PLAN_PLAN_H
+#define SM_PLAN_PLAN_H
 
 #include "base/arena.h"
 #include "base/buf.h"
@@ -19,13 +19,15 @@ static inline sm_download_file *sm_plan_files(const sm_plan *plan, size_t *count
     return (sm_download_file *)(void *)plan->files.data;
 }
 
-sm_status sm_plan_add(sm_plan *plan, sm_str url, sm_str path, uint64_t size, sm_error *error);
+sm_status sm_plan_add(sm_plan *plan, sm_str url, sm_str path, uint64_t size, bool provisional,
+                      sm_error *error);
 
 /* By path, then by URL. */
 void sm_plan_sort(sm_plan *plan);
 
 /*
  * Drops repeats, and gives a marked name to each file whose path a folder or an earlier file has.
+ * Provisional paths count as the latest.
  * `renamed` is the first of those, or NULL.
  */
 sm_status sm_plan_settle_clashes(sm_plan *plan, const sm_download_file **renamed, sm_error *error);

@@ -1,4 +1,4 @@
-#include "download/paths.h"
+#include "download/plan/paths.h"
 
 #include <limits.h>
 #include <stdio.h>
@@ -7,6 +7,7 @@
 #include "base/utf8.h"
 #include "download/mirror/target.h"
 #include "parse/url/percent.h"
+#include "scope/actions.h"
 
 enum {
     MAX_EXTENSION_BYTES = 12
@@ -16,6 +17,20 @@ size_t sm_url_folder_bytes(const sm_url *url)
 {
     sm_str path = sm_url_path(url);
     return (size_t)((const char *)memrchr(path.ptr, '/', path.len) - path.ptr) + 1;
+}
+
+bool sm_url_looks_like_page(const sm_url *url)
+{
+    sm_str path = sm_url_path(url);
+    return sm_str_ends_with(path, SM_STR("/")) || sm_str_ends_with(path, SM_STR(".html")) ||
+           sm_str_ends_with(path, SM_STR(".htm"));
+}
+
+bool sm_url_gives_name(const sm_url *url)
+{
+    sm_str extension = sm_str_drop(sm_str_extension(sm_url_path(url)), 1);
+    return sm_url_names_file(url) || (!sm_url_query(url).len && extension.len &&
+                                      sm_is_alpha(extension.ptr[0]) && !sm_is_script(extension));
 }
 
 static sm_str last_name(const sm_buf *path)
@@ -74,11 +89,8 @@ static bool needs_escape(sm_str name, const char *at)
            sm_str_starts_with(rest, SM_STR("${HOME}"));
 }
 
-static void add_name(sm_buf *out, sm_str encoded)
+static void add_plain_name(sm_buf *out, sm_str name)
 {
-    sm_buf decoded = {0};
-    sm_url_percent_decode(encoded, &decoded);
-    sm_str name = sm_buf_str(&decoded);
     for (sm_str rest = name; rest.len;) {
         const char *at = rest.ptr;
         if (take_printable(&rest) && !needs_escape(name, at))
@@ -87,6 +99,13 @@ static void add_name(sm_buf *out, sm_str encoded)
             for (; at < rest.ptr; at++)
                 sm_percent_add_escape(out, *at);
     }
+}
+
+static void add_name(sm_buf *out, sm_str encoded)
+{
+    sm_buf decoded = {0};
+    sm_url_percent_decode(encoded, &decoded);
+    add_plain_name(out, sm_buf_str(&decoded));
     out->failed |= decoded.failed;
     sm_buf_deinit(&decoded);
 }
@@ -95,6 +114,17 @@ static void fit_last_name(sm_buf *path)
 {
     if (last_name(path).len > NAME_MAX)
         sm_path_add_mark(path, sm_hash(last_name(path)));
+}
+
+void sm_path_rename(sm_buf *path, sm_str name)
+{
+    path->len -= last_name(path).len;
+    /* The user has not seen this name, so it must not hide, as a shell's start-up file would. */
+    bool hides = sm_str_starts_with(name, SM_STR("."));
+    if (hides)
+        sm_percent_add_escape(path, '.');
+    add_plain_name(path, sm_str_drop(name, hides));
+    fit_last_name(path);
 }
 
 static void add_folders(sm_buf *out, sm_str encoded)

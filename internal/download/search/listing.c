@@ -1,0 +1,91 @@
+#include "download/search/listing.h"
+
+#include "download/plan/paths.h"
+#include "download/search/bucket.h"
+
+/* As with IIS and Caddy. */
+static bool is_titled_by_its_path(const sm_page *page)
+{
+    sm_url url;
+    if (!sm_str_contains(page->title, SM_STR("/")) || !sm_url_split(page->url, &url))
+        return false;
+    sm_buf path = {0};
+    sm_url_percent_decode(sm_url_path(&url), &path);
+    bool ends_alike = !path.failed && sm_str_ends_with(page->title, sm_buf_str(&path));
+    sm_buf_deinit(&path);
+    return ends_alike;
+}
+
+/* As with Go's server. A few links tell, and this is asked for each of them. */
+static bool spells_out_its_links(const sm_page *page)
+{
+    bool all_spelled = !page->title.ptr && page->link_count;
+    for (size_t i = 0; all_spelled && i < SM_MIN(page->link_count, 3U); i++) {
+        sm_buf name = {0};
+        sm_url_percent_decode(sm_name_below(page->url, page->links[i].url), &name);
+        all_spelled = name.len && sm_str_equal(sm_buf_str(&name), page->links[i].text);
+        sm_buf_deinit(&name);
+    }
+    return all_spelled;
+}
+
+/* Behind a proxy, the path in the title may be another. */
+bool sm_is_listing(const sm_page *page)
+{
+    return sm_str_starts_with(page->title, SM_STR("Index of /")) ||
+           sm_str_starts_with(page->title, SM_STR("Directory listing for /")) ||
+           sm_str_starts_with(page->title, SM_STR("listing directory /")) ||
+           sm_bucket_folder(page).ptr || is_titled_by_its_path(page) || spells_out_its_links(page);
+}
+
+bool sm_listing_has_entry(const sm_page *page, const sm_url *link)
+{
+    if (sm_bucket_folder(page).ptr)
+        return true;
+    sm_str folder = page->url;
+    sm_str name = sm_name_below(sm_str_cut(&folder, '?'), link->text);
+    return !sm_url_query(link).len && sm_str_cut(&name, '/').len && !name.len;
+}
+
+/* Some servers list "/pub/" at "/pub", with no redirect. */
+sm_str sm_listing_folder(const sm_page *page, const sm_url *url)
+{
+    sm_str bucket_folder = sm_bucket_folder(page);
+    if (bucket_folder.ptr)
+        return sm_without_slash(bucket_folder);
+    for (size_t i = 0; i < page->link_count; i++) {
+        if (sm_name_below(page->url, page->links[i].url).ptr && sm_is_listing(page))
+            return sm_without_slash(page->url);
+    }
+    return sm_str_take(url->text, url->path_start + sm_url_folder_bytes(url) - 1);
+}
+
+static bool is_sort_term(sm_str term)
+{
+    /* Apache's, old and new, which nginx's fancyindex shares; then Caddy's and others'. */
+    static const char *const names[] = {"sort", "order", "layout", "sortby", "sort_by", "ND", "NA",
+                                        "MD",   "MA",    "SD",     "SA",     "DD",      "DA"};
+    sm_str name = sm_str_cut(&term, '=');
+    if (name.len == 1 && term.len == 1)
+        return strchr("COFVNMSD", name.ptr[0]) != NULL;
+    for (size_t i = 0; i < SM_COUNT(names); i++) {
+        if (sm_str_equal(name, sm_str_of(names[i])))
+            return true;
+    }
+    return false;
+}
+
+bool sm_is_sort_link(const sm_url *link, sm_str from)
+{
+    sm_str terms = sm_str_drop(sm_url_query(link), 1);
+    if (!terms.len ||
+        !sm_str_equal(sm_str_take(link->text, link->query_start), sm_str_cut(&from, '?')))
+        return false;
+    while (terms.len) {
+        for (sm_str group = sm_str_cut(&terms, '&'); group.len;) {
+            if (!is_sort_term(sm_str_cut(&group, ';')))
+                return false;
+        }
+    }
+    return true;
+}
