@@ -15,10 +15,7 @@ static void require(bool condition)
 
 static void require_utf8(sm_str text)
 {
-    while (text.len) {
-        bool is_spelt = sm_str_starts_with(text, SM_STR("\uFFFD"));
-        require(sm_utf8_next(&text) != SM_REPLACEMENT_CHARACTER || is_spelt);
-    }
+    require(sm_utf8_is_valid(text));
 }
 
 static void compare_ways(sm_scan_request request)
@@ -30,6 +27,8 @@ static void compare_ways(sm_scan_request request)
         scanner = sm_scanner_new();
     request.max_targets = SIZE_MAX;
     request.wants_references = request.body.len % 2;
+    request.wants_extras = request.wants_references;
+    sm_scanner_use_isa(scanner, (sm_isa)(request.body.len / 2 % (sm_best_isa() + 1)));
     describe_in_full(sm_scan(scanner, &request), &skimmed);
     request.reads_every_tag = true;
     const sm_document *document = sm_scan(scanner, &request);
@@ -41,7 +40,8 @@ static void compare_ways(sm_scan_request request)
 
 static void read_page(sm_scan_request request)
 {
-    static const sm_config config = {.record_references = true, .obey_nofollow = true};
+    static const sm_config config = {
+        .record_references = true, .obey_nofollow = true, .audit = true};
     static sm_scope *scope;
     static sm_scope_view *view;
     static sm_page_reader *reader;
@@ -57,12 +57,17 @@ static void read_page(sm_scan_request request)
         .body = request.body,
         .charset = request.charset,
         .refresh = sm_str_take(request.body, 40),
+        .link = request.body,
         .is_xhtml = request.is_xhtml,
     };
     sm_page page = {.x_robots_tag = source.refresh};
     require(sm_page_read(reader, &source, &page, NULL) == SM_OK);
-    for (size_t i = 0; i < page.link_count; i++) {
-        const sm_link *link = &page.links[i];
+    require(page.words <= request.body.len);
+    for (size_t i = 0; i < page.link_count + page.more_link_count; i++) {
+        const sm_link *link =
+            i < page.link_count ? &page.links[i] : &page.more_links[i - page.link_count];
+        require(link->region != SM_REGION_UNKNOWN);
+        require_utf8(link->text);
         require(link->url.ptr && link->text.ptr && link->rel.ptr);
         require(link->url.len <= SM_MAX_URL_BYTES);
         require_utf8(link->url);

@@ -147,3 +147,23 @@ Test(tree, links_are_found_at_any_depth)
     sm_buf_deinit(&out);
     sm_scanner_free(scanner);
 }
+
+Test(tree, searches_of_a_deep_stack_are_limited_in_number)
+{
+    sm_scanner *scanner = sm_scanner_new();
+    sm_buf html = {0};
+    sm_buf out = {0};
+    for (int strays = 1000; strays <= 1000000; strays *= 1000) {
+        sm_buf_reset(&html);
+        sm_buf_add_text(&html, "<h1>");
+        for (int i = 0; i < 100 + strays; i++)
+            sm_buf_add_text(&html, i < 100 ? "<span>" : "</b>");
+        sm_buf_add_text(&html, "a</h1>b");
+        const char *got =
+            scan_and_describe(scanner, (sm_scan_request){.body = sm_buf_str(&html)}, &out);
+        cr_expect_str_eq(got, strays == 1000 ? "h1=a" : "h1=ab");
+    }
+    sm_buf_deinit(&html);
+    sm_buf_deinit(&out);
+    sm_scanner_free(scanner);
+}

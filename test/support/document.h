@@ -29,6 +29,7 @@ static inline const char *describe_document(const sm_document *document, sm_buf 
         [SM_TARGET_LAZY] = "lazy=",
         [SM_TARGET_LAZY_SRCSET] = "lazyset=",
         [SM_TARGET_CSS] = "css=",
+        [SM_TARGET_IF_LOCAL] = "if_local=",
     };
     sm_buf_reset(out);
     describe_field(out, "title=", document->title);

@@ -207,7 +207,7 @@ sm_nesting_effect sm_nesting_prepare(sm_nesting *nesting, sm_tree *tree, sm_toke
 sm_nesting_effect sm_nesting_close(sm_nesting *nesting, sm_tree *tree, const sm_token *token)
 {
     unsigned depth = tree->depth;
-    bool was_in_select = sm_tree_is_in_html(tree, SM_TAG_SELECT);
+    bool was_in_select = !nesting->is_over && sm_tree_is_in_html(tree, SM_TAG_SELECT);
     unsigned closed = sm_tree_close(tree, token);
     if (nesting->is_over)
         return SM_NESTING_UNCERTAIN;

@@ -29,7 +29,7 @@ static inline void sm_parser_start(sm_parser *parser, sm_str source, bool is_xht
 {
     sm_tokenizer_start(&parser->tokenizer, source);
     parser->is_xhtml = is_xhtml;
-    parser->tree.depth = 0;
+    sm_tree_start(&parser->tree);
 }
 
 /* Inline, so that constant handlers are called directly. */

@@ -2,6 +2,11 @@
  * The one pass over a page. It finds the targets and facts, and copies out the visible text, of
  * which the text of a link or heading is a slice. Only a meta element that changes the encoding of
  * text already decoded makes it start again, and only once.
+ *
+ * What needs only the text and its regions, as the content hash and keywords do, reads the
+ * document's spans. What needs the structure too, as Markdown would, can take each element from
+ * on_start_tag and on_end_tag with `may_skim` off, or be told of its tags as links are by the
+ * skimmer.
  */
 #include "parse/html/scanner.h"
 
@@ -11,11 +16,11 @@
 #include "parse/html/layout.h"
 #include "parse/html/skimmed_links.h"
 #include "parse/html/sniff.h"
+#include "parse/html/spans.h"
 #include "parse/html/visible.h"
 
 enum {
-    KEPT_BYTES = 4 << 20,
-    HIDES_TEXT = SM_IN_TEMPLATE | SM_IN_CODE,
+    HIDES_TEXT = SM_IN_TEMPLATE | SM_IN_CODE
 };
 
 /* An element whose text is wanted. */
@@ -36,10 +41,7 @@ struct sm_scanner {
     size_t link_index; /* among the targets */
     bool link_reopens; /* it was closed, still empty, by another element's tag */
 
-    sm_buf text;      /* room for the visible text, which ends at the skimmer's `text_end` */
-    sm_buf utf8_text; /* the same, if it had to be converted */
-    sm_buf spans;     /* of sm_text_span */
-    uint32_t setting; /* of the last span */
+    sm_spans spans; /* their text ends at the skimmer's `text_end` */
     sm_parser parser;
     sm_skimmer skimmer;
 };
@@ -59,9 +61,7 @@ void sm_scanner_free(sm_scanner *scanner)
     if (!scanner)
         return;
     sm_builder_deinit(&scanner->builder);
-    sm_buf_deinit(&scanner->text);
-    sm_buf_deinit(&scanner->utf8_text);
-    sm_buf_deinit(&scanner->spans);
+    sm_spans_deinit(&scanner->spans);
     free(scanner);
 }
 
@@ -156,17 +156,6 @@ static void add_separator(sm_scanner *scanner, sm_tag tag)
 {
     bool separates = sm_tag_separates_words(tag) && !is_in(scanner, HIDES_TEXT);
     *scanner->skimmer.text_end++ = separates ? SM_WORD_BREAK : SM_WORD_JOIN;
-}
-
-/* Starts a span at the end of the text. The one before it ends there. */
-static void add_span(sm_scanner *scanner)
-{
-    scanner->setting = sm_tree_state(&scanner->parser.tree) & SM_STATE_SETTING;
-    sm_text_span span = {.text.ptr = scanner->skimmer.text_end,
-                         .region = sm_state_region(scanner->setting),
-                         .in_noscript = scanner->setting & SM_IN_NOSCRIPT,
-                         .is_tooltip = scanner->setting & SM_IN_TOOLTIP};
-    sm_buf_append(&scanner->spans, &span, sizeof span);
 }
 
 /* The head ends at the first text, or the first tag, that cannot stand in it. */
@@ -300,11 +289,10 @@ static void skim(sm_scanner *scanner)
 {
     sm_skimmer *skimmer = &scanner->skimmer;
     sm_skim(skimmer);
+    const sm_link_tag *tags = skimmer->link_tags;
     size_t first = 0;
-    for (;
-         first < skimmer->link_tag_count && sm_link_tag_is_end(skimmer, &skimmer->link_tags[first]);
-         first++)
-        end_link_at(scanner, skimmer->link_tags[first].text);
+    while (first < skimmer->link_tag_count && sm_link_tag_is_end(skimmer, &tags[first]))
+        end_link_at(scanner, tags[first++].text);
     if (first == skimmer->link_tag_count)
         return;
     const char *text = sm_add_skimmed_links(&scanner->builder, skimmer, first);
@@ -319,8 +307,9 @@ static bool before_token(void *context)
     sm_scanner *scanner = context;
     if (scanner->must_decode_again || scanner->builder.document.has_more_targets)
         return false;
-    if ((sm_tree_state(&scanner->parser.tree) & SM_STATE_SETTING) != scanner->setting)
-        add_span(scanner);
+    uint32_t setting = sm_tree_state(&scanner->parser.tree) & SM_STATE_SETTING;
+    if (setting != scanner->spans.setting)
+        sm_spans_add(&scanner->spans, scanner->skimmer.text_end, setting);
     if (scanner->may_skim && scanner->builder.in_body && !scanner->link_reopens &&
         !is_in(scanner, HIDES_TEXT))
         skim(scanner);
@@ -337,59 +326,18 @@ static bool run_pass(sm_scanner *scanner, const sm_scan_request *request)
     sm_str source = builder->decoder.source;
     scanner->must_decode_again = false;
 
-    /* All at once, so that slices stay valid. At worst every byte is a raw '&', which takes two. */
-    sm_buf_release(&scanner->text, KEPT_BYTES);
-    char *text = sm_buf_reserve(&scanner->text, 2 * source.len + 1 + SM_VISIBLE_PADDING);
+    char *text = sm_spans_start(&scanner->spans, source.len);
     if (!text)
         return false;
     sm_parser_start(&scanner->parser, source, request->is_xhtml);
     sm_skimmer_start(&scanner->skimmer, text, request->wants_references || request->wants_extras);
     scanner->may_skim = !request->is_xhtml && !request->reads_every_tag;
-    sm_buf_release(&scanner->spans, KEPT_BYTES);
-    add_span(scanner);
     sm_parser_run(&scanner->parser, &handlers, scanner);
 
     scanner->parser.tree.depth = 0;
     after_closing(scanner, SM_TAG_OTHER);
     scanner->link_reopens = false;
-    memset(scanner->skimmer.text_end, 0, SM_VISIBLE_PADDING);
-    builder->document.text = sm_str_between(text, scanner->skimmer.text_end);
-    return !scanner->spans.failed;
-}
-
-/* False if memory ran out. */
-static bool convert_text(sm_scanner *scanner, sm_text_span *spans, size_t count)
-{
-    sm_buf *out = &scanner->utf8_text;
-    for (size_t i = 0; i < count; i++) {
-        size_t before = out->len;
-        sm_converter_decode(&scanner->builder.decoder.converter, spans[i].text, out);
-        spans[i].text.len = out->len - before;
-    }
-    char *padding = sm_buf_reserve(out, SM_VISIBLE_PADDING);
-    if (out->failed)
-        return false;
-    memset(padding, 0, SM_VISIBLE_PADDING);
-    scanner->builder.document.text = sm_buf_str(out);
-    for (size_t i = 0, start = 0; i < count; start += spans[i++].text.len)
-        spans[i].text.ptr = out->data + start;
     return true;
-}
-
-/* Ends the spans, and makes the text UTF-8. False if memory ran out. */
-static bool finish_text(sm_scanner *scanner)
-{
-    sm_document *document = &scanner->builder.document;
-    sm_text_span *spans = (sm_text_span *)scanner->spans.data;
-    document->spans = spans;
-    document->span_count = scanner->spans.len / sizeof *spans;
-    const char *end = scanner->skimmer.text_end;
-    for (size_t i = document->span_count; i--; end = spans[i].text.ptr)
-        spans[i].text = sm_str_between(spans[i].text.ptr, end);
-
-    sm_buf_release(&scanner->utf8_text, KEPT_BYTES);
-    return !sm_text_needs_conversion(&scanner->builder.decoder, document->text) ||
-           convert_text(scanner, spans, document->span_count);
 }
 
 static void choose_encoding(sm_scanner *scanner, sm_scan_request *request)
@@ -415,7 +363,11 @@ const sm_document *sm_scan(sm_scanner *scanner, const sm_scan_request *request)
         if (!run_pass(scanner, &without_bom))
             return NULL;
     } while (scanner->must_decode_again);
-    return finish_text(scanner) ? sm_builder_finish(&scanner->builder) : NULL;
+    sm_builder *builder = &scanner->builder;
+    if (!sm_spans_finish(&scanner->spans, scanner->skimmer.text_end, &builder->decoder,
+                         &builder->document))
+        return NULL;
+    return sm_builder_finish(builder);
 }
 
 const sm_encoding *sm_scanner_encoding(sm_scanner *scanner)

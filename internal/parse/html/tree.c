@@ -32,6 +32,11 @@ enum {
     SPECIAL_TRAITS = SM_IS_BLOCK | SM_IS_SPECIAL | SM_IS_SCOPE | SM_IS_TABLE_PART,
 };
 
+enum {
+    SHALLOW_DEPTH = 32,
+    MAX_DEEP_SEARCHES = 200000,
+};
+
 static bool is_item(sm_tag tag)
 {
     return tag == SM_TAG_LI || tag == SM_TAG_DD || tag == SM_TAG_DT;
@@ -57,16 +62,30 @@ static sm_tree_effect effect_of(sm_tag tag, unsigned traits)
 
 void sm_tree_init(sm_tree *tree)
 {
-    tree->depth = 0;
+    sm_tree_start(tree);
     tree->states[0] = SM_REGION_CONTENT << SM_STATE_REGION_SHIFT;
     for (sm_tag tag = 0; tag < SM_TAG_COUNT; tag++)
         tree->effects[tag] = effect_of(tag, sm_tag_names[tag].traits);
 }
 
-/* The innermost element with `(state & mask) == want` and no `barrier` inside it; else 0. */
-static unsigned find_state(const sm_tree *tree, uint32_t mask, uint32_t want, uint32_t barrier)
+/*
+ * The depth at which a search of the stack gives up. Millions of stray end tags deep in a page
+ * would take seconds, so after many deep searches only the innermost elements are looked at.
+ */
+static unsigned search_limit(sm_tree *tree)
 {
-    for (unsigned depth = tree->depth; depth; depth--) {
+    if (tree->depth <= SHALLOW_DEPTH)
+        return 0;
+    if (tree->deep_searches == MAX_DEEP_SEARCHES)
+        return tree->depth - SHALLOW_DEPTH;
+    tree->deep_searches++;
+    return 0;
+}
+
+/* The innermost element with `(state & mask) == want` and no `barrier` inside it; else 0. */
+static unsigned find_state(sm_tree *tree, uint32_t mask, uint32_t want, uint32_t barrier)
+{
+    for (unsigned depth = tree->depth, limit = search_limit(tree); depth > limit; depth--) {
         if ((tree->states[depth] & mask) == want)
             return depth;
         if (tree->states[depth] & barrier)
@@ -75,19 +94,22 @@ static unsigned find_state(const sm_tree *tree, uint32_t mask, uint32_t want, ui
     return 0;
 }
 
-static unsigned find(const sm_tree *tree, sm_tag tag, uint32_t barrier)
+static unsigned find(sm_tree *tree, sm_tag tag, uint32_t barrier)
 {
     return find_state(tree, HTML_TAG, tag, barrier);
-}
-
-unsigned sm_tree_find_html(const sm_tree *tree, sm_tag tag)
-{
-    return find(tree, tag, 0);
 }
 
 static bool is_at(const sm_tree *tree, unsigned depth, sm_tag tag)
 {
     return (tree->states[depth] & HTML_TAG) == tag;
+}
+
+unsigned sm_tree_find_html(const sm_tree *tree, sm_tag tag)
+{
+    unsigned depth = tree->depth;
+    while (depth && !is_at(tree, depth, tag))
+        depth--;
+    return depth;
 }
 
 /* Closes the element at `depth`, unless that is 0, with all inside it. Returns `depth`. */
@@ -327,11 +349,11 @@ void sm_tree_open(sm_tree *tree, sm_str name, const sm_element *element)
 }
 
 /* The innermost element of the token's name: a foreign one, or an HTML one in no special one. */
-static unsigned find_named(const sm_tree *tree, const sm_token *token, bool foreign)
+static unsigned find_named(sm_tree *tree, const sm_token *token, bool foreign)
 {
     sm_tag tag = token->element.tag;
     uint64_t hash = hash_name(tag, token->name);
-    for (unsigned depth = tree->depth; depth; depth--) {
+    for (unsigned depth = tree->depth, limit = search_limit(tree); depth > limit; depth--) {
         uint32_t state = tree->states[depth];
         bool is_foreign = state & SM_STATE_SPACE;
         if (is_foreign == foreign && (state & SM_STATE_TAG) == tag &&

@@ -55,6 +55,7 @@ typedef struct sm_tree_shortcut {
 /* Elements are named by their depth, from 1. Depth 0 is the root, and stands for none. */
 typedef struct sm_tree {
     unsigned depth;
+    unsigned deep_searches; /* of the stack, so far */
     uint32_t states[SM_TREE_MAX_DEPTH + 1];
     uint64_t name_hashes[SM_TREE_MAX_DEPTH + 1]; /* of elements with SM_TAG_OTHER */
     sm_str names[SM_TREE_MAX_DEPTH + 1];         /* of those that sm_tree_open opened */
@@ -62,6 +63,12 @@ typedef struct sm_tree {
 } sm_tree;
 
 void sm_tree_init(sm_tree *tree);
+
+static inline void sm_tree_start(sm_tree *tree)
+{
+    tree->depth = 0;
+    tree->deep_searches = 0;
+}
 
 /*
  * The first step for a start tag: closes what it closes, and sets its namespace. False if the tag
