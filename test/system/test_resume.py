@@ -154,6 +154,13 @@ class Stopping(ResumeTest):
         self.resume("--depth", 4)
         self.assert_like_unbroken("--depth", 4)
 
+    def test_pages_that_no_link_names_are_followed(self):
+        self.site.rows["/"] = ("<link rel=canonical href=/c><link rel=next href=/n>"
+                               "<link rel=prev href=/v><link rel=alternate hreflang=de href=/de>")
+        self.sitemapper(self.site.url(), *FAST, "--max-pages", 1)
+        self.resume()
+        self.assertEqual(self.stored_targets(), {"/", "/c", "/n", "/v", "/de"})
+
     def test_a_complete_crawl_asks_for_nothing(self):
         self.sitemapper(self.site.url(), *FAST, "--sitemap")
         before, pages = self.outcome("data"), self.snapshot()["pages.jsonl"]

@@ -4,6 +4,7 @@
 #include <sys/mman.h>
 
 #include "base/error.h"
+#include "page/related.h"
 
 /*
  * Most links lead to URLs met a moment ago. A direct-mapped table of their hashes, shared by all
@@ -174,6 +175,9 @@ void sm_admit_links(sm_worker *worker, const sm_page *page, const uint64_t *hash
         if (!was_met(crawl, hash))
             admit_link(worker, page, &page->links[i], hash);
     }
+    sm_link link;
+    for (size_t i = 0; sm_page_next_related(page, crawl->config, worker->scope, &i, &link);)
+        admit_link(worker, page, &link, sm_hash(link.url));
     if (crawl->config->request_assets)
         admit_assets(worker, page);
 }
