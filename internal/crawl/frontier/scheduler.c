@@ -233,10 +233,8 @@ sm_status sm_scheduler_settle(sm_scheduler *scheduler, sm_entry *entry, const sm
         lease->has_slot = false;
         scheduler->foreign_in_flight -= lease->host->foreign;
         sm_pace_settle(&lease->host->pace, lease->ticket, outcome->feedback, now_us);
-    } else if (outcome->feedback.reply == SM_REPLY_REFUSED) {
-        sm_pace_note_refusal(&lease->host->pace, lease->ticket);
-    } else if (outcome->feedback.pause_ms) {
-        sm_pace_pause(&lease->host->pace, now_us + outcome->feedback.pause_ms * SM_US_PER_MS);
+    } else {
+        sm_pace_amend(&lease->host->pace, lease->ticket, outcome->feedback, now_us);
     }
     sm_hosts_make_ready(&scheduler->hosts, lease->host);
     if (outcome->is_interim)

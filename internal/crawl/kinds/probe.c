@@ -89,7 +89,7 @@ static sm_status finish(sm_job *job, const sm_response *response, sm_error *erro
         return status;
 
     sm_origin_lock(origin);
-    sm_probe_result result = sm_health_note_probe(origin->health, &job->evidence);
+    sm_probe_result result = sm_health_note_probe(origin->health, &job->evidence, &job->outcome.feedback);
     sm_outage outage = sm_health_outage(origin->health);
     /* A resumed crawl may have taken a ban or a notice for the lack of a robots.txt. */
     if (outage.until_us == job->evidence.sent_us)

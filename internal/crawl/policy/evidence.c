@@ -44,7 +44,7 @@ sm_evidence sm_evidence_of(const sm_response *response, sm_str url, int64_t now_
     int status = response->status;
     sm_evidence evidence = {
         .type = type_of(response),
-        .has_status = !response->fault,
+        .broke_off = response->fault && status,
         .is_testable = response->elapsed_us < QUICK_US && response->fault != SM_FAULT_TIMEOUT &&
                        !response->retry_after.len,
         .sent_us = now_us - response->elapsed_us,
@@ -71,6 +71,7 @@ void sm_evidence_add_page(sm_evidence *evidence, const sm_page *page)
 {
     evidence->type = SM_TYPE_PAGE;
     evidence->words = page->words;
+    evidence->has_title = page->title.len;
     /* A clock or a request's id changes the text of a notice, but not its title or its length. */
     uint64_t traits = page->link_count << 32 | page->words;
     if (!page->title.len && page->link_count)

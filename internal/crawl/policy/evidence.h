@@ -19,7 +19,8 @@ typedef struct sm_evidence {
     uint32_t signature; /* the same for replies that are alike; 0 if it is not known */
     uint32_t shape;     /* the same for pages of about as many words, links, assets and bytes */
     uint32_t words;
-    bool has_status;
+    bool has_title;
+    bool broke_off; /* within its body */
     bool may_be_gate; /* a temporary redirect with no cookie, perhaps to where one is set */
     bool is_testable; /* it came quickly and named no wait, so asking again alone is cheap */
     int64_t sent_us;
@@ -27,12 +28,14 @@ typedef struct sm_evidence {
 
     /* Of its URL. */
     uint32_t earlier_signature; /* of the reply that it was requested again for, or 0 */
+    unsigned failures;
     unsigned refusals;
     bool is_retest;
     bool will_retry; /* if this reply is accepted as a failure */
 
     /* Set by sm_health. */
     bool is_counted;  /* among the held replies of its group */
+    bool may_be_true; /* though refused: others like it have passed a test */
     bool wants_pause; /* before its retest, since a rate limit may need time to recover */
 } sm_evidence;
 

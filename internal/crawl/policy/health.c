@@ -25,10 +25,11 @@ enum {
     RETESTS_TO_CLEAR = 3,
     REFUSALS_BEFORE_RETEST = 3,
     /* A page that brings the server down each time must not be requested without end. */
-    MOST_REFUSALS = 10,
+    MOST_REFUSALS = 12,
 
-    /* A gate shows early. Later, two redirects to one place are not worth a visit. */
-    EARLY_GATE_VISITS = 4,
+    /* A gate or a limit shows early. After so many tries, small groups are not worth a test. */
+    EARLY_TESTS = 4,
+    SMALL_BATCH = 2,
 
     BATCH_WAIT_US = 2000000,
     LOST_RETEST_US = 1000000,
@@ -45,6 +46,7 @@ typedef struct group {
     uint32_t held;
     uint32_t batch;
     unsigned load_signs; /* while above 0, its replies are refusals */
+    bool was_load;
     int64_t tested_us;   /* its replies until then are true; 0 before its first test */
     int64_t gate_visited_us;
     bool is_no_gate; /* its URLs redirect there whatever the cookies */
@@ -79,6 +81,7 @@ struct sm_health {
     int64_t probed_us;    /* and that request was a probe */
     int64_t gate_passed_us;
     unsigned gate_visits;
+    unsigned passed_tests;
     uint32_t doubts;       /* since the last good reply */
     uint32_t good_replies; /* since the last probe */
     sm_outage outage;
@@ -236,7 +239,7 @@ static sm_verdict hold_for_probe(sm_health *health, const sm_evidence *evidence,
 {
     if (begin(health, PROBE_WANTED, ends_test ? evidence->signature : 0, now_us)) {
         bool may_be_limit = !is_trusted(find_group(health, evidence->signature));
-        bool is_refusal = evidence->type == SM_TYPE_FAILURE && evidence->has_status;
+        bool is_refusal = evidence->type == SM_TYPE_FAILURE && !evidence->broke_off;
         health->probe_is_alone = may_be_limit;
         health->probes_needed = may_be_limit && is_refusal && evidence->is_retest ? 2 : 1;
         health->probes_passed = 0;
@@ -257,13 +260,16 @@ static sm_verdict test(sm_health *health, const sm_evidence *evidence, int64_t n
                                                                  : SM_VERDICT_HOLD;
 }
 
-static bool is_test_due(const group *alike, const sm_evidence *evidence, bool is_idle)
+static bool is_test_due(const sm_health *health, const group *alike, const sm_evidence *evidence, bool is_last_call)
 {
     if (evidence->type == SM_TYPE_FAILURE && evidence->is_testable && !alike->tested_us)
         return true;
     /* Dead links are common, and seldom anything else. */
     uint32_t held = evidence->type == SM_TYPE_ABSENCE ? alike->held / 2 : alike->held;
-    return held >= alike->batch || (is_idle && held >= FIRST_BATCH);
+    bool may_be_notice = evidence->type == SM_TYPE_REDIRECT ||
+                         (evidence->has_title && evidence->words <= LONGEST_NOTICE_WORDS);
+    bool is_early = may_be_notice && !alike->tested_us && health->passed_tests < EARLY_TESTS;
+    return held >= alike->batch || (is_last_call && held >= (is_early ? SMALL_BATCH : FIRST_BATCH));
 }
 
 /* For a reply that nothing has confirmed, when nothing else will. */
@@ -298,17 +304,23 @@ static sm_verdict judge_in_group(sm_health *health, const group *alike, const sm
     if (evidence->will_retry && (alike->tested_us || !evidence->is_testable))
         return SM_VERDICT_ACCEPT;
 
-    bool is_due = is_test_due(alike, evidence, is_idle);
+    bool is_last_call = is_idle || now_us - evidence->received_us >= BATCH_WAIT_US;
+    bool is_due = is_test_due(health, alike, evidence, is_last_call && (is_idle || !alike->tested_us));
     if (evidence->may_be_gate && !alike->is_no_gate && alike->gate_visited_us <= alike->tested_us &&
-        (is_due || (!alike->gate_visited_us && health->gate_visits < EARLY_GATE_VISITS)))
+        (is_due || (!alike->gate_visited_us && health->gate_visits < EARLY_TESTS)))
         return begin(health, VISITING_GATE, alike->signature, now_us) ? SM_VERDICT_VISIT_GATE
                                                                       : SM_VERDICT_HOLD;
     if (is_due)
         return test(health, evidence, now_us);
     bool is_being_tested = health->activity != IDLE && health->tested_signature == alike->signature;
-    if (is_being_tested || (!is_idle && now_us - evidence->received_us < BATCH_WAIT_US))
+    if (is_being_tested || !is_last_call)
         return SM_VERDICT_HOLD;
     return await_confirmation(health, evidence, is_idle, now_us);
+}
+
+static bool was_away(const sm_health *health, const sm_evidence *evidence)
+{
+    return evidence->received_us > health->outage.from_us && evidence->sent_us < health->outage.until_us;
 }
 
 static sm_verdict judge(sm_health *health, const sm_evidence *evidence, bool is_idle,
@@ -316,8 +328,7 @@ static sm_verdict judge(sm_health *health, const sm_evidence *evidence, bool is_
 {
     if (!sm_health_has_good_page(health) || evidence->refusals >= MOST_REFUSALS)
         return SM_VERDICT_ACCEPT;
-    if (evidence->received_us > health->outage.from_us &&
-        evidence->sent_us < health->outage.until_us)
+    if (was_away(health, evidence))
         return SM_VERDICT_REFUSED;
     const group *alike = find_group(health, evidence->signature);
     if (evidence->may_be_gate && evidence->sent_us < health->gate_passed_us &&
@@ -342,6 +353,7 @@ sm_verdict sm_health_review(sm_health *health, sm_evidence *evidence, sm_str url
         return verdict;
 
     group *alike = find_group(health, evidence->signature);
+    evidence->may_be_true = alike && alike->tested_us && !was_away(health, evidence);
     evidence->wants_pause = evidence->type == SM_TYPE_FAILURE && alike && !alike->tested_us;
     if (evidence->is_counted && alike && alike->held)
         alike->held--;
@@ -367,6 +379,7 @@ static void compare_with_earlier(sm_health *health, const sm_evidence *evidence)
         earlier->load_signs -= evidence->is_retest && earlier->load_signs;
     else if (evidence->type != SM_TYPE_FAILURE)
         earlier->load_signs = RETESTS_TO_CLEAR;
+    earlier->was_load |= earlier->load_signs;
 }
 
 sm_verdict sm_health_observe(sm_health *health, sm_evidence *evidence, sm_str url)
@@ -390,6 +403,7 @@ sm_verdict sm_health_observe(sm_health *health, sm_evidence *evidence, sm_str ur
     if (alike || is_repeat || evidence->type == SM_TYPE_FAILURE) {
         alike = open_group(health, evidence->signature, now_us);
         alike->held++;
+        evidence->will_retry |= alike->was_load && evidence->failures < 2 && !evidence->is_retest;
         alike->is_no_gate |= evidence->refusals && !evidence->earlier_signature;
         evidence->is_counted = true;
     }
@@ -409,8 +423,8 @@ void sm_health_correct(sm_health *health, const sm_evidence *evidence, sm_feedba
     if (evidence->type != SM_TYPE_FAILURE || !evidence->is_testable ||
         !sm_health_has_good_page(health))
         return;
-    bool is_true = is_trusted(find_group(health, evidence->signature));
-    feedback->reply = is_true ? SM_REPLY_ANSWERED : SM_REPLY_FAILED;
+    const group *alike = find_group(health, evidence->signature);
+    feedback->reply = is_trusted(alike) && !alike->was_load ? SM_REPLY_ANSWERED : SM_REPLY_FAILED;
 }
 
 void sm_health_note_gate(sm_health *health, bool was_visit, bool set_cookie, int64_t now_us)
@@ -468,7 +482,7 @@ static sm_probe_result fail_probe(sm_health *health, int64_t now_us)
     return SM_PROBE_AWAY;
 }
 
-sm_probe_result sm_health_note_probe(sm_health *health, const sm_evidence *evidence)
+sm_probe_result sm_health_note_probe(sm_health *health, const sm_evidence *evidence, sm_feedback *feedback)
 {
     if (has_turned(health, evidence))
         return fail_probe(health, evidence->received_us);
@@ -477,6 +491,9 @@ sm_probe_result sm_health_note_probe(sm_health *health, const sm_evidence *evide
 
     group *alike = find_group(health, health->tested_signature);
     if (alike) {
+        if (alike->was_load && !alike->tested_us)
+            feedback->reply = SM_REPLY_CLEARED;
+        health->passed_tests++;
         alike->tested_us = evidence->sent_us;
         alike->batch = SM_MIN(4 * alike->batch, LARGEST_BATCH);
     }

@@ -12,7 +12,6 @@ enum {
     LATENCY_NOISE_US = 25000,
     FIRST_BACKOFF_GAP_US = 4000,
     MAX_BACKOFF_GAP_US = 5000000,
-    ANSWERS_PER_GAP_STEP = 16,
     VAIN_REDUCTIONS = 6,
     VAIN_FACTOR = 3,
     MOST_CREDIT = 8,
@@ -71,6 +70,7 @@ sm_pace_ticket sm_pace_start(sm_pace *pace, sm_room room, int64_t now_us)
     sm_pace_ticket ticket = {
         .epoch = pace->epoch,
         .window = pace->window,
+        .backoff_gap_us = pace->backoff_gap_us,
         .room = room,
         .start_us = barely_late ? due_us : now_us,
         .previous_start_us = pace->last_start_us,
@@ -85,13 +85,14 @@ sm_pace_ticket sm_pace_start(sm_pace *pace, sm_room room, int64_t now_us)
 /* Comes before each reduction, other than those for the same burst of refusals. */
 static void note_trouble(sm_pace *pace)
 {
-    pace->caution =
-        pace->has_risen && pace->troubled_window ? 2 * pace->caution : pace->caution / 2;
-    pace->caution = SM_MIN(SM_MAX(pace->caution, LEAST_CAUTION), MOST_CAUTION);
+    if (pace->has_risen && pace->troubled_window)
+        pace->caution = SM_MIN(2 * pace->caution, MOST_CAUTION);
+    else if (pace->answers >= LEAST_CAUTION)
+        pace->caution = SM_MAX(pace->caution / 2, LEAST_CAUTION);
     pace->troubled_window = pace->window;
-    pace->troubled_gap_us = pace->backoff_gap_us;
     pace->has_risen = false;
     pace->answers = 0;
+    pace->changed_us = pace->last_start_us;
     pace->round = (sm_pace_round){0};
     pace->epoch++;
 }
@@ -103,10 +104,13 @@ static void shrink(sm_pace *pace, uint32_t window)
 }
 
 /* A limit that lets most requests through is met after a small reduction. */
-static bool is_declining_in_vain(sm_pace *pace)
+static bool is_declining_in_vain(sm_pace *pace, sm_pace_ticket ticket)
 {
     sm_pace_decline *decline = &pace->decline;
-    if (pace->answers < 2)
+    /* Replies that came after a pause say nothing about the pace. */
+    int64_t spacing_us = SM_MAX(pace->backoff_gap_us, pace->latency_us / pace->window);
+    int64_t due_us = pace->changed_us + 2 * pace->latency_us + 2 * (pace->answers + 1) * spacing_us;
+    if (pace->answers < 3 || ticket.start_us > due_us)
         return false;
     if (decline->count++ == 0)
         *decline = (sm_pace_decline){.window = pace->window, .factor = 1, .count = 1};
@@ -116,16 +120,21 @@ static bool is_declining_in_vain(sm_pace *pace)
     return decline->count >= VAIN_REDUCTIONS && decline->factor >= VAIN_FACTOR;
 }
 
-static void tolerate_refusals(sm_pace *pace)
+static void start_afresh(sm_pace *pace)
 {
-    const sm_pace_decline *decline = &pace->decline;
-    pace->tolerance += 3.0 * decline->count / decline->answers;
-    pace->credit = MOST_CREDIT;
-    pace->window = decline->window;
     pace->backoff_gap_us = 0;
     pace->troubled_window = 0;
     pace->decline = (sm_pace_decline){0};
     pace->epoch++;
+}
+
+static void tolerate_refusals(sm_pace *pace)
+{
+    const sm_pace_decline *decline = &pace->decline;
+    pace->tolerance = SM_MIN(3.0 * decline->count / decline->answers, 1.0 / 3);
+    pace->credit = MOST_CREDIT;
+    pace->window = decline->window;
+    start_afresh(pace);
 }
 
 static void widen_gap(sm_pace *pace, bool is_far_off)
@@ -136,29 +145,26 @@ static void widen_gap(sm_pace *pace, bool is_far_off)
     pace->backoff_gap_us = SM_MIN(gap_us, MAX_BACKOFF_GAP_US);
 }
 
-static void back_off(sm_pace *pace, sm_pace_ticket ticket, bool told_how_long)
+static void back_off(sm_pace *pace, sm_pace_ticket ticket, sm_feedback feedback)
 {
+    bool told_how_long = feedback.pause_ms > 0;
     if (pace->credit >= 1 && !told_how_long) {
         pace->credit--;
         return;
     }
+    bool is_far_off = pace->answers == 0 && !pace->has_risen;
     if (ticket.epoch == pace->epoch) {
-        if (is_declining_in_vain(pace) && !told_how_long) {
+        if (is_declining_in_vain(pace, ticket) && !told_how_long) {
             tolerate_refusals(pace);
             return;
         }
-        bool is_far_off = pace->answers == 0 && !pace->has_risen;
+        pace->tolerance -= pace->tolerance / 4;
         note_trouble(pace);
-        if (ticket.window == 1 && !told_how_long)
-            widen_gap(pace, is_far_off);
     }
+    if (ticket.window == 1 && ticket.backoff_gap_us == pace->backoff_gap_us && !told_how_long && feedback.reply == SM_REPLY_REFUSED)
+        widen_gap(pace, is_far_off);
     pace->troubled_window = SM_MIN(pace->window, ticket.window);
     pace->window = SM_MAX(pace->troubled_window - 1, 1);
-}
-
-void sm_pace_note_refusal(sm_pace *pace, sm_pace_ticket ticket)
-{
-    back_off(pace, ticket, false);
 }
 
 static int64_t narrower_gap_us(const sm_pace *pace)
@@ -171,8 +177,7 @@ static uint32_t answers_needed(const sm_pace *pace)
     if (pace->backoff_gap_us) {
         bool hurt = pace->backoff_gap_us > pace->troubled_gap_us &&
                     narrower_gap_us(pace) <= pace->troubled_gap_us;
-        int64_t per_second = SM_US_PER_S / pace->backoff_gap_us;
-        return hurt ? pace->caution : (uint32_t)SM_MIN(per_second + 1, ANSWERS_PER_GAP_STEP);
+        return hurt ? pace->caution : pace->caution / 4;
     }
     if (pace->troubled_window == 0)
         return 1;
@@ -188,15 +193,20 @@ static void speed_up(sm_pace *pace)
         return;
     if (pace->backoff_gap_us) {
         int64_t gap_us = narrower_gap_us(pace);
+        pace->decline.factor *= 7.0 / 8;
         pace->backoff_gap_us = gap_us > SM_MAX(pace->latency_us, TIMER_SLACK_US) / 2 ? gap_us : 0;
     } else if (pace->window < pace->max_window) {
+        pace->decline.factor *= pace->window / (pace->window + 1.0);
         pace->window++;
     } else {
         return;
     }
+    pace->decline.answers += pace->answers;
+    if (pace->decline.factor < 1.001)
+        pace->decline.count = 0;
     pace->answers = 0;
+    pace->changed_us = pace->last_start_us;
     pace->has_risen = true;
-    pace->decline.count = 0;
 }
 
 /* Latency well above the best seen, on most requests, means that they queue at the server. */
@@ -249,18 +259,23 @@ void sm_pace_settle(sm_pace *pace, sm_pace_ticket ticket, sm_feedback feedback, 
     if (ticket.room == SM_ROOM_ALL ||
         (ticket.room == SM_ROOM_ALL_AT_FIRST && pace->reserved_until_us != INT64_MAX))
         pace->reserved_until_us = 0;
-    int64_t pause_us = feedback.pause_ms * SM_US_PER_MS;
-    if (feedback.reply != SM_REPLY_UNSENT)
-        pause_us = SM_MAX(pause_us, pace->delay_us);
-    else if (pace->last_start_us == ticket.start_us)
+    if (feedback.reply != SM_REPLY_UNSENT && pace->delay_us)
+        sm_pace_pause(pace, now_us + pace->delay_us);
+    if (feedback.reply == SM_REPLY_UNSENT && pace->last_start_us == ticket.start_us)
         pace->last_start_us = ticket.previous_start_us;
-    if (pause_us)
-        sm_pace_pause(pace, now_us + pause_us);
+    sm_pace_amend(pace, ticket, feedback, now_us);
+}
 
+void sm_pace_amend(sm_pace *pace, sm_pace_ticket ticket, sm_feedback feedback, int64_t now_us)
+{
+    if (feedback.pause_ms)
+        sm_pace_pause(pace, now_us + feedback.pause_ms * SM_US_PER_MS);
     if (feedback.reply == SM_REPLY_ANSWERED)
         note_answer(pace, ticket, feedback.latency_us);
-    else if (feedback.reply == SM_REPLY_REFUSED)
-        back_off(pace, ticket, feedback.pause_ms > 0);
+    else if (feedback.reply == SM_REPLY_REFUSED || feedback.reply == SM_REPLY_REFUSED_OR_BROKEN)
+        back_off(pace, ticket, feedback);
+    else if (feedback.reply == SM_REPLY_CLEARED)
+        start_afresh(pace);
     else if (feedback.reply == SM_REPLY_TIMED_OUT && pace->adaptive && ticket.epoch == pace->epoch)
         shrink(pace, pace->window / 2);
 }

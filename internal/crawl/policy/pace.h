@@ -16,6 +16,8 @@ typedef enum sm_reply {
     SM_REPLY_UNSENT,
     SM_REPLY_ANSWERED,
     SM_REPLY_REFUSED, /* for the load */
+    SM_REPLY_REFUSED_OR_BROKEN, /* some URLs fail like this at any pace */
+    SM_REPLY_CLEARED, /* a probe has shown that, so the reductions so far may have been needless */
     SM_REPLY_TIMED_OUT,
     SM_REPLY_FAILED, /* for a cause that is not known */
 } sm_reply;
@@ -42,7 +44,7 @@ typedef struct sm_pace_round {
     uint32_t slow_count;
 } sm_pace_round;
 
-/* Reductions since the pace last rose that came with good replies in between. */
+/* Reductions that came with good replies in between, and that rises have not undone. */
 typedef struct sm_pace_decline {
     uint32_t window; /* before the first */
     double factor;   /* of all together */
@@ -68,6 +70,7 @@ typedef struct sm_pace {
     uint32_t troubled_window; /* the level that last hurt; 0 before any did */
     int64_t troubled_gap_us;
     uint32_t caution; /* the answers needed before going back to that level */
+    int64_t changed_us; /* about when the pace last changed */
     bool has_risen;   /* since the last reduction */
     sm_pace_decline decline;
     double tolerance; /* refusals overlooked for each answer */
@@ -87,6 +90,7 @@ typedef struct sm_pace {
 typedef struct sm_pace_ticket {
     uint32_t epoch;
     uint32_t window; /* which may have grown by the time the reply tells of its effect */
+    int64_t backoff_gap_us;
     sm_room room;
     int64_t start_us;
     int64_t previous_start_us;
@@ -109,8 +113,8 @@ int64_t sm_pace_next_start_us(const sm_pace *pace, sm_room room);
 sm_pace_ticket sm_pace_start(sm_pace *pace, sm_room room, int64_t now_us);
 void sm_pace_settle(sm_pace *pace, sm_pace_ticket ticket, sm_feedback feedback, int64_t now_us);
 
-/* For a request that has settled, and has since turned out to be a refusal. */
-void sm_pace_note_refusal(sm_pace *pace, sm_pace_ticket ticket);
+/* For a request that has settled, when more has been learnt about its reply. */
+void sm_pace_amend(sm_pace *pace, sm_pace_ticket ticket, sm_feedback feedback, int64_t now_us);
 
 /* Never shortens a pause. */
 void sm_pace_pause(sm_pace *pace, int64_t until_us);

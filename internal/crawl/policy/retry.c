@@ -49,6 +49,7 @@ uint32_t sm_retry_wait_ms(unsigned failures, int64_t now_us)
 void sm_retry_note_reply(sm_tries *tries, bool may_help, int64_t retries, sm_evidence *evidence)
 {
     evidence->earlier_signature = tries->signature;
+    evidence->failures = tries->failures;
     evidence->refusals = tries->refusals;
     evidence->is_retest = tries->is_retest;
     evidence->will_retry = may_help && tries->failures < SM_MIN(retries, UINT8_MAX);
@@ -71,7 +72,9 @@ bool sm_retry_decide(sm_tries *tries, sm_verdict verdict, const sm_evidence *evi
         tries->failures += evidence->will_retry;
         feedback->pause_ms = evidence->wants_pause ? RETEST_PAUSE_MS : 0;
     } else if (verdict == SM_VERDICT_REFUSED) {
-        feedback->reply = SM_REPLY_REFUSED;
+        /* A page that is simply broken must not lower the pace each time. */
+        if (tries->refusals == 1 || !evidence->may_be_true)
+            feedback->reply = evidence->may_be_true ? SM_REPLY_REFUSED_OR_BROKEN : SM_REPLY_REFUSED;
         if (tries->refusals > 1)
             *wait_ms = sm_retry_wait_ms(tries->refusals - 1U, evidence->received_us);
     }
