@@ -71,7 +71,6 @@ static void serve(world *w, job *it)
         w->away_until_us = w->now_us + site->away_us;
     it->sent_us = w->now_us;
     it->due_us = w->now_us + REFUSAL_US;
-    if (getenv("TR") && site->seed == (uint64_t)atoi(getenv("TR"))) { sm_pace *p = &w->scheduler.hosts.table->pace; fprintf(stderr, "T %.3f ref %u k%d win %u gap %ld caut %u tol %.2f\n", w->now_us / 1e6, w->result.refused, it->entry->kind, p->window, p->backoff_gap_us, p->caution, p->tolerance); } //TR
     if (w->now_us < w->away_until_us) {
         it->reply = site->away_reply;
         w->result.while_away++;
@@ -178,8 +177,7 @@ static void end_probe(world *w, job *it)
     w->result.outages += sm_health_outage(w->health).noticed_us != noticed_us;
     int64_t away_us = w->now_us - sm_health_outage(w->health).noticed_us;
     if (step == SM_PROBE_AWAY) {
-        it->outcome.feedback =
-            (sm_feedback){SM_REPLY_REFUSED, .pause_ms = sm_retry_outage_pause_ms(away_us)};
+        it->outcome.feedback.pause_ms = sm_retry_outage_pause_ms(away_us);
         w->result.gave_up = away_us >= OUTAGE_WAIT_S * SM_US_PER_S;
     }
     it->entry->flags |= SM_ENTRY_ALONE;

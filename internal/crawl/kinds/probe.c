@@ -25,7 +25,6 @@ sm_status sm_probe_wait_for_site(sm_job *job, int64_t away_us, sm_str seen, cons
     *gave_up = (double)away_us >= wait_s * SM_US_PER_S;
     if (!*gave_up) {
         sm_feedback *feedback = &job->outcome.feedback;
-        feedback->reply = SM_REPLY_REFUSED;
         feedback->pause_ms = SM_MAX(feedback->pause_ms, sm_retry_outage_pause_ms(away_us));
         return SM_OK;
     }

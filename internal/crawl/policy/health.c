@@ -23,6 +23,7 @@ enum {
 
     /* A group that load explained once is believed after so many retests say otherwise. */
     RETESTS_TO_CLEAR = 3,
+    RECOVERIES_TO_FORGET = 32, /* that it ever passed a test */
     REFUSALS_BEFORE_RETEST = 3,
     /* A page that brings the server down each time must not be requested without end. */
     MOST_REFUSALS = 12,
@@ -47,6 +48,7 @@ typedef struct group {
     uint32_t batch;
     unsigned load_signs; /* while above 0, its replies are refusals */
     bool was_load;
+    unsigned recoveries; /* URLs that answered otherwise, since a retest last did not */
     int64_t tested_us;   /* its replies until then are true; 0 before its first test */
     int64_t gate_visited_us;
     bool is_no_gate; /* its URLs redirect there whatever the cookies */
@@ -375,10 +377,14 @@ static void compare_with_earlier(sm_health *health, const sm_evidence *evidence)
     if (!evidence->earlier_signature)
         return;
     group *earlier = open_group(health, evidence->earlier_signature, evidence->received_us);
-    if (evidence->signature == earlier->signature)
+    if (evidence->signature == earlier->signature) {
         earlier->load_signs -= evidence->is_retest && earlier->load_signs;
-    else if (evidence->type != SM_TYPE_FAILURE)
+        earlier->recoveries *= !evidence->is_retest;
+    } else if (evidence->type != SM_TYPE_FAILURE) {
         earlier->load_signs = RETESTS_TO_CLEAR;
+        if (++earlier->recoveries == RECOVERIES_TO_FORGET)
+            earlier->tested_us = 0;
+    }
     earlier->was_load |= earlier->load_signs;
 }
 
@@ -424,7 +430,12 @@ void sm_health_correct(sm_health *health, const sm_evidence *evidence, sm_feedba
         !sm_health_has_good_page(health))
         return;
     const group *alike = find_group(health, evidence->signature);
-    feedback->reply = is_trusted(alike) && !alike->was_load ? SM_REPLY_ANSWERED : SM_REPLY_FAILED;
+    if (!is_trusted(alike))
+        feedback->reply = SM_REPLY_FAILED;
+    else if (!alike->was_load)
+        feedback->reply = SM_REPLY_ANSWERED;
+    else
+        feedback->reply = evidence->earlier_signature ? SM_REPLY_FAILED : SM_REPLY_REFUSED_OR_BROKEN;
 }
 
 void sm_health_note_gate(sm_health *health, bool was_visit, bool set_cookie, int64_t now_us)
@@ -484,6 +495,8 @@ static sm_probe_result fail_probe(sm_health *health, int64_t now_us)
 
 sm_probe_result sm_health_note_probe(sm_health *health, const sm_evidence *evidence, sm_feedback *feedback)
 {
+    /* The replies that it is about tell the pace, once they are judged. */
+    feedback->reply = SM_REPLY_FAILED;
     if (has_turned(health, evidence))
         return fail_probe(health, evidence->received_us);
     if (++health->probes_passed < health->probes_needed)
@@ -491,7 +504,7 @@ sm_probe_result sm_health_note_probe(sm_health *health, const sm_evidence *evide
 
     group *alike = find_group(health, health->tested_signature);
     if (alike) {
-        if (alike->was_load && !alike->tested_us)
+        if (alike->was_load)
             feedback->reply = SM_REPLY_CLEARED;
         health->passed_tests++;
         alike->tested_us = evidence->sent_us;

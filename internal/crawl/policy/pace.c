@@ -120,21 +120,16 @@ static bool is_declining_in_vain(sm_pace *pace, sm_pace_ticket ticket)
     return decline->count >= VAIN_REDUCTIONS && decline->factor >= VAIN_FACTOR;
 }
 
-static void start_afresh(sm_pace *pace)
-{
-    pace->backoff_gap_us = 0;
-    pace->troubled_window = 0;
-    pace->decline = (sm_pace_decline){0};
-    pace->epoch++;
-}
-
 static void tolerate_refusals(sm_pace *pace)
 {
     const sm_pace_decline *decline = &pace->decline;
     pace->tolerance = SM_MIN(3.0 * decline->count / decline->answers, 1.0 / 3);
     pace->credit = MOST_CREDIT;
     pace->window = decline->window;
-    start_afresh(pace);
+    pace->backoff_gap_us = 0;
+    pace->troubled_window = 0;
+    pace->decline = (sm_pace_decline){0};
+    pace->epoch++;
 }
 
 static void widen_gap(sm_pace *pace, bool is_far_off)
@@ -275,7 +270,7 @@ void sm_pace_amend(sm_pace *pace, sm_pace_ticket ticket, sm_feedback feedback, i
     else if (feedback.reply == SM_REPLY_REFUSED || feedback.reply == SM_REPLY_REFUSED_OR_BROKEN)
         back_off(pace, ticket, feedback);
     else if (feedback.reply == SM_REPLY_CLEARED)
-        start_afresh(pace);
+        pace->backoff_gap_us = 0;
     else if (feedback.reply == SM_REPLY_TIMED_OUT && pace->adaptive && ticket.epoch == pace->epoch)
         shrink(pace, pace->window / 2);
 }

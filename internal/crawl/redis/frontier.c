@@ -138,7 +138,7 @@ static sm_status shared_settle(void *self, sm_entry *entry, const sm_outcome *ou
     int64_t now_us = sm_now_us();
     sm_url url;
     pthread_mutex_lock(&member->lock);
-    if (outcome->feedback.reply == SM_REPLY_REFUSED && outcome->feedback.pause_ms &&
+    if (outcome->feedback.pause_ms &&
         sm_url_split(entry->url, &url)) {
         sm_pack_str(&member->pauses, sm_url_site(&url));
         sm_pack_number(&member->pauses,

@@ -1,0 +1,252 @@
+"""Sites that limit the crawl, turn it away or only seem to. test/policy has many more, made up."""
+
+import hashlib
+import itertools
+import json
+import os
+import shutil
+import unittest
+
+from harness import Reply, Server, SystemTest, links, redirect, reset, text
+from servers import Apache
+from sharing import SharedTest
+
+PAGES = 600
+MOST_REFUSED = PAGES // 20
+
+
+def children(number, count=PAGES):
+    return range(10 * number + 1, min(10 * number + 11, count))
+
+
+def page(number, count=PAGES, form="/p/{}"):
+    words = " ".join(hashlib.md5(f"{number} {n}".encode()).hexdigest()[:6] for n in range(30))
+    return f"<title>Page {number}</title>{words}" + links(*map(form.format, children(number, count)))
+
+
+def tree(request):
+    return page(int(request.target[3:] or 0))
+
+
+class Turning:
+    """Answers like `usual` for `count` requests, and then with `other` until `is_back` is set."""
+
+    def __init__(self, other, count=100, usual=tree):
+        self.usual, self.other, self.count = usual, other, count
+        self.requests, self.is_back = itertools.count(1), False
+
+    def __call__(self, request):
+        if next(self.requests) <= self.count or self.is_back:
+            return self.usual(request)
+        return self.other(request) if callable(self.other) else self.other
+
+
+class HealthTest(SystemTest):
+    def ending(self):
+        return json.loads((self.folder / "data/crawl.json").read_text())["ending"]
+
+    def assert_true_site(self, count=PAGES):
+        records = self.records()
+        self.assertEqual([record["url"] for record in records if record["error"]], [])
+        self.assertEqual((len(records), len({record["title"] for record in records}), self.ending()),
+                         (count, count, "complete"))
+
+
+class PhpFpm(Server):
+    """Two workers."""
+
+    program = shutil.which("php-fpm8.2", path="/usr/sbin")
+
+    def command(self):
+        (self.folder / "fpm.conf").write_text(
+            f"[global]\nerror_log={self.folder}/fpm.log\n[www]\nlisten=127.0.0.1:{self.port}\n"
+            "pm=static\npm.max_children=2\n")
+        as_root = ["-R"] if os.geteuid() == 0 else []
+        return [self.program, "-F", "-n", "-y", "fpm.conf", "-p", self.folder, *as_root]
+
+
+class RealLimits(HealthTest):
+    def setUp(self):
+        super().setUp()
+        self.folder.chmod(0o755)
+
+    def write_site(self, count=PAGES):
+        self.write("www/index.html", page(0, count, "/{}.html"))
+        for number in range(1, count):
+            self.write(f"www/{number}.html", page(number, count, "/{}.html"))
+        return self.folder / "www"
+
+    def crawl_behind(self, limit, zone, upstream, count=PAGES):
+        log = self.folder / "access.log"
+        log.unlink(missing_ok=True)
+        nginx = self.nginx(f"access_log {log} status; location / {{ {limit} {upstream} }}",
+                           f"log_format status $status; {zone}")
+        self.sitemapper(nginx.url(), "--overwrite", "--ignore-robots")
+        self.assert_true_site(count)
+        statuses = log.read_text().split()
+        self.assertLess(len(statuses) - statuses.count("200"), len(statuses) / 20)
+
+    def test_limit_conn(self):
+        site = self.serve({"*": lambda request: Reply(tree(request), delay=0.02)})
+        for status in 403, 444, 508:
+            with self.subTest(status=status):
+                self.crawl_behind(f"limit_conn all 12; limit_conn_status {status};",
+                                  "limit_conn_zone $server_port zone=all:1m;",
+                                  f"proxy_pass {site.origin};")
+
+    def test_limit_req(self):
+        root = self.write_site(1000)
+        for status, burst in (429, ""), (403, "burst=10 nodelay"):
+            with self.subTest(status=status):
+                self.crawl_behind(f"limit_req zone=all {burst}; limit_req_status {status};",
+                                  "limit_req_zone $server_port zone=all:1m rate=250r/s;",
+                                  f"root {root};", 1000)
+
+    @unittest.skipUnless(PhpFpm.program, "PHP-FPM is not installed")
+    def test_two_php_workers(self):
+        script = self.write("page.php", "<?php usleep(5000); $name = $_SERVER['NAME'];"
+                            f"readfile('{self.write_site()}' . ($name == '/' ? '/index.html' : $name));")
+        fpm = self.enterContext(PhpFpm())
+        self.crawl_behind("", "", f"fastcgi_param SCRIPT_FILENAME {script}; fastcgi_param NAME $uri;"
+                          "fastcgi_param REQUEST_METHOD $request_method;"
+                          f"fastcgi_pass 127.0.0.1:{fpm.port};")
+
+    def test_five_apache_workers(self):
+        workers = "StartServers 5\nServerLimit 5\nMaxRequestWorkers 5\nKeepAlive On"
+        apache = self.enterContext(Apache(self.write_site(), "mpm_prefork", workers))
+        self.sitemapper(apache.url())
+        self.assert_true_site()
+
+
+TURNS = {
+    "banned the crawl": Reply("Forbidden", 403),
+    "proof of a browser": Reply("<script src=/c.js></script>", 202,
+                                headers={"x-amzn-waf-action": "challenge"}),
+    'the title "Back soon"': lambda request: f"<title>Back soon</title>Request {request.time}",
+    "redirect to /login": lambda request: ("<title>Log in</title>" if "login" in request.target
+                                           else redirect(f"/login?next={request.target}")),
+    "HTTP status 404": Reply("Not found", 404),
+    "when it is back": reset(),
+}
+
+
+class Away(HealthTest):
+    def test_the_crawl_stops_says_why_and_resumes_to_the_true_site(self):
+        for message, reply in TURNS.items():
+            with self.subTest(message):
+                turning = Turning(reply)
+                site = self.serve({"*": turning})
+                result = self.sitemapper(site.url(), "--outage-wait", 0, "--overwrite", status=3)
+                self.assertIn(message, result.stderr)
+                self.assertEqual(self.ending(), "site_away")
+                self.assertLess(len(site.requests), 100 + 300)
+                self.sitemapper("--resume", "--outage-wait", 0, status=3)
+                turning.is_back = True
+                self.sitemapper("--resume")
+                self.assert_true_site()
+
+    def test_the_crawl_goes_on_when_the_site_is_back(self):
+        turning = Turning(TURNS['the title "Back soon"'])
+        site = self.serve({"*": turning})
+        crawl = self.spawn(site.url(), "--threads", 3)
+        self.wait_until(lambda: sum(request.is_health_check for request in site.requests) > 4)
+        turning.is_back = True
+        self.finish(crawl)
+        self.assert_true_site()
+
+    def test_a_cached_start_page_and_a_short_queue_hide_nothing(self):
+        turning = Turning(Reply("Bad gateway", 502), 5, lambda request: page(
+            int(request.target[3:]), 0) + links(f"/p/{min(int(request.target[3:]) + 1, 9)}"))
+        site = self.serve({"/": links("/p/1"), "*": turning})
+        self.sitemapper(site.url(), "--outage-wait", 0, status=3)
+        self.assertEqual({record["status"] for record in self.records()}, {200})
+
+    def test_a_ban_does_not_pass_for_the_lack_of_robots_txt(self):
+        turning = Turning(Reply("Forbidden", 403))
+        rules = text("User-agent: *\nDisallow: /p/599")
+        site = self.serve({"*": turning, "/robots.txt": rules})
+        self.sitemapper(site.url(), "--outage-wait", 0, status=3)
+        site.rows["/robots.txt"] = lambda _: rules if turning.is_back else turning.other
+        site.forget()
+        crawl = self.spawn("--resume")
+        self.wait_until(lambda: sum(request.is_health_check for request in site.requests) > 4)
+        turning.is_back = True
+        self.finish(crawl)
+        self.assert_true_site(PAGES - 1)
+
+    def test_check_does_not_pass(self):
+        for message, reply in TURNS.items():
+            with self.subTest(message):
+                site = self.serve({"*": Turning(reply)})
+                result = self.sitemapper("check", site.url(), "--outage-wait", 0, status=3)
+                self.assertNotIn("0 broken", result.stdout + result.stderr)
+
+    def test_download_keeps_no_notice(self):
+        for message, reply in TURNS.items():
+            with self.subTest(message):
+                turning = Turning(reply, 20, lambda request: text(request.target))
+                index = "<title>Index of /</title>" + links(*(f"{n}.zip" for n in range(200)))
+                site = self.serve({"/": index, "*": turning})
+                command = "download", site.url(), "--yes", "--to", site.port, "--outage-wait", 0
+                self.sitemapper(*command, status=3)
+                turning.is_back = True
+                self.sitemapper(*command)
+                files = (self.folder / str(site.port)).glob("*.zip")
+                self.assertEqual({file.name: file.read_text() for file in files},
+                                 {f"{n}.zip": f"/{n}.zip" for n in range(200)})
+
+    def test_a_site_behind_a_challenge_is_not_complete(self):
+        site = self.serve({"/": page(0), "*": TURNS["proof of a browser"]})
+        self.assertIn("challenge", self.sitemapper(site.url(), status=3).stderr)
+        self.assertNotEqual(self.ending(), "complete")
+
+
+class AwayWhenShared(SharedTest):
+    def test_every_process_stops_and_none_records_the_ban(self):
+        self.start_redis()
+        turning = Turning(Reply("Forbidden", 403))
+        site = self.serve({"/": Reply(page(0)), "*": turning})
+        self.hold_start(site, 2)
+        self.finish_all(self.join_all("ab", site, "--outage-wait", 0), 3)
+        turning.is_back = True
+        self.finish_all(self.join_all("ab", site, "--resume"))
+        statuses = [line["status"] for folder in "ab"
+                    for line in self.records(f"{folder}/pages.jsonl")]
+        self.assertEqual(statuses, [200] * PAGES)
+
+
+class NoAlarm(HealthTest):
+    def test_true_failures_are_recorded_with_few_more_requests(self):
+        for reply in (Reply("Members only", 403), Reply("Gone", 404), redirect("/", 301),
+                      redirect("/", 302, {"Vary": "Cookie"}), Reply("<title>Not found</title>")):
+            with self.subTest(status=reply.status):
+                home = Reply(links(*(f"/m/{n}" for n in range(1000)), "/p/1"),
+                             headers={"Set-Cookie": "visit=1"})
+                site = self.serve({"/": home, "/p/1": page(1, 0), "*": reply})
+                self.assertNotIn("not answering", self.sitemapper(site.url(), "--overwrite").stderr)
+                statuses = [record["status"] for record in self.records() if "/m/" in record["url"]]
+                self.assertEqual((statuses, self.ending()), ([reply.status] * 1000, "complete"))
+                self.assertLess(len(site.requests), 1100)
+
+    def test_broken_pages_are_no_outage(self):
+        site = self.serve({"*": lambda request: Reply(status=503) if request.target.endswith("99")
+                           else tree(request)})
+        self.sitemapper(site.url(), "--retries", 1, "--outage-wait", 0)
+        self.assertEqual(sum(record["status"] == 503 for record in self.records()), 6)
+
+
+class CookieGates(HealthTest):
+    def test_pages_that_met_the_gate_are_asked_for_again(self):
+        def gated(request):
+            has_cookie = "ok=1" in request.headers.get("cookie", "")
+            return page(int(request.target[3:]), 0) if has_cookie else redirect("/gate")
+
+        cookie = {"Set-Cookie": "ok=1; Path=/"}
+        for count, gate in ((1, redirect("/", headers=cookie)), (60, redirect("/", headers=cookie)),
+                            (60, Reply("<title>Welcome</title>", headers=cookie))):
+            with self.subTest(count=count, gate=gate.status):
+                targets = [f"/p/{n}" for n in range(count)]
+                site = self.serve({"/": links(*targets), "/gate": gate, "*": gated})
+                self.sitemapper(site.url(), "-c", 30, "--threads", 3, "--overwrite")
+                pages = self.pages(site)
+                self.assertEqual({pages[target]["status"] for target in targets}, {200})
