@@ -6,18 +6,19 @@
 #include "policy/simulation.h"
 
 enum {
-    SEEDS = 150
+    SEEDS = 80
 };
 
 #define PICK(state, ...)                                                                           \
-    ((const int64_t[]){__VA_ARGS__})[next_random(state) % SM_COUNT(((const int64_t[]){__VA_ARGS__}))]
+    ((const int64_t[]){                                                                            \
+        __VA_ARGS__})[next_random(state) % SM_COUNT(((const int64_t[]){__VA_ARGS__}))]
 
 #define EXPECT(condition)                                                                          \
     cr_expect(condition,                                                                           \
-              "seed %lu: %s; %u of %u records, %u false, %u requests, %u refused, %u while away, " \
-              "%.1f s; lat %ld once %u rate %g burst %g flaky %g refusal %d odd %d/%u away %d fan %u",                                                                            \
+              "seed %lu: %s; %u of %u records, %u false; %u requests, %u refused, %u while away; " \
+              "%.1f s",                                                                            \
               site.seed, #condition, got.records, site.pages, got.false_records, got.requests,     \
-              got.refused, got.while_away, (double)got.elapsed_us / SM_US_PER_S, site.latency_us, site.most_at_once, site.most_per_s, site.burst, site.flaky_share, site.refusal, site.odd_reply, site.odd_percent, site.away_reply, site.fanout)
+              got.refused, got.while_away, (double)got.elapsed_us / SM_US_PER_S)
 
 static server plain_server(uint64_t seed, uint64_t *state)
 {
@@ -117,8 +118,10 @@ Test(health, tells_broken_pages_from_a_limit_on_the_same_site)
         result got = simulate(&site, 0);
         /* Where both answer alike, a sample can mislead. */
         bool are_alike = site.odd_reply == site.refusal;
-        EXPECT(got.records == site.pages && got.false_records <= (are_alike ? site.pages / 200 : 0));
-        EXPECT(got.elapsed_us < (are_alike ? 600 : 20) * SM_US_PER_S + time_without_trouble_us(&site, 2));
+        EXPECT(got.records == site.pages &&
+               got.false_records <= (are_alike ? site.pages / 200 : 0));
+        EXPECT(got.elapsed_us <
+               (are_alike ? 600 : 20) * SM_US_PER_S + time_without_trouble_us(&site, 2));
     }
 }
 

@@ -12,7 +12,6 @@ from servers import Apache
 from sharing import SharedTest
 
 PAGES = 600
-MOST_REFUSED = PAGES // 20
 
 
 def children(number, count=PAGES):
@@ -168,7 +167,7 @@ class Away(HealthTest):
         self.sitemapper(site.url(), "--outage-wait", 0, status=3)
         site.rows["/robots.txt"] = lambda _: rules if turning.is_back else turning.other
         site.forget()
-        crawl = self.spawn("--resume")
+        crawl = self.spawn("--resume", "--outage-wait", 60)
         self.wait_until(lambda: sum(request.is_health_check for request in site.requests) > 4)
         turning.is_back = True
         self.finish(crawl)

@@ -20,7 +20,7 @@ typedef struct sm_evidence {
     uint32_t shape;     /* the same for pages of about as many words, links, assets and bytes */
     uint32_t words;
     bool has_title;
-    bool broke_off; /* within its body */
+    bool broke_off;   /* within its body */
     bool may_be_gate; /* a temporary redirect with no cookie, perhaps to where one is set */
     bool is_testable; /* it came quickly and named no wait, so asking again alone is cheap */
     int64_t sent_us;

@@ -2,15 +2,10 @@
 
 #include <stdlib.h>
 
-#include "base/buf.h"
-#include "base/clock.h"
+#include "crawl/policy/known_pages.h"
 
 enum {
-    GOOD_PAGES = 4,
     GROUPS = 32,
-    RECENT_SLOTS = 256,
-    SHAPE_BITS = 4096,
-    LONGEST_NOTICE_WORDS = 400,
 
     /* So many held replies of a group call for a retest. Each test that they pass raises it. */
     FIRST_BATCH = 16,
@@ -23,7 +18,6 @@ enum {
 
     /* A group that load explained once is believed after so many retests say otherwise. */
     RETESTS_TO_CLEAR = 3,
-    RECOVERIES_TO_FORGET = 32, /* that it ever passed a test */
     REFUSALS_BEFORE_RETEST = 3,
     /* A page that brings the server down each time must not be requested without end. */
     MOST_REFUSALS = 12,
@@ -36,20 +30,13 @@ enum {
     LOST_RETEST_US = 1000000,
 };
 
-typedef struct good_page {
-    sm_buf url;
-    uint32_t signature;
-    uint32_t words;
-} good_page;
-
 typedef struct group {
     uint32_t signature;
     uint32_t held;
     uint32_t batch;
     unsigned load_signs; /* while above 0, its replies are refusals */
     bool was_load;
-    unsigned recoveries; /* URLs that answered otherwise, since a retest last did not */
-    int64_t tested_us;   /* its replies until then are true; 0 before its first test */
+    int64_t tested_us; /* its replies until then are true; 0 before its first test */
     int64_t gate_visited_us;
     bool is_no_gate; /* its URLs redirect there whatever the cookies */
     int64_t used_us;
@@ -66,18 +53,9 @@ typedef enum activity {
 
 struct sm_health {
     bool has_given_up;
-    uint32_t recent[RECENT_SLOTS];    /* signatures */
-    uint64_t shapes[SHAPE_BITS / 64]; /* of accepted pages */
+    sm_known_pages known;
     group groups[GROUPS];
     uint32_t held_pages;
-
-    /* The first is the start page: the likeliest to come from a cache, so the last resort. */
-    good_page good[GOOD_PAGES];
-    unsigned good_count;
-    unsigned latest_good;
-    bool has_ordinary_good; /* besides the first */
-    good_page candidate;    /* it becomes a good page once a later reply confirms it */
-    int64_t candidate_us;   /* 0 if there is none */
 
     int64_t confirmed_us; /* the site answered a request sent then */
     int64_t probed_us;    /* and that request was a probe */
@@ -107,25 +85,8 @@ void sm_health_free(sm_health *health)
 {
     if (!health)
         return;
-    for (size_t i = 0; i < GOOD_PAGES; i++)
-        sm_buf_deinit(&health->good[i].url);
-    sm_buf_deinit(&health->candidate.url);
+    sm_known_pages_deinit(&health->known);
     free(health);
-}
-
-static uint32_t *recent_slot(sm_health *health, uint32_t signature)
-{
-    return &health->recent[(signature >> 1) % RECENT_SLOTS];
-}
-
-static bool knows_shape(const sm_health *health, uint32_t shape)
-{
-    return health->shapes[shape % SHAPE_BITS / 64] >> shape % 64 & 1;
-}
-
-static void learn_shape(sm_health *health, uint32_t shape)
-{
-    health->shapes[shape % SHAPE_BITS / 64] |= UINT64_C(1) << shape % 64;
 }
 
 static group *find_group(sm_health *health, uint32_t signature)
@@ -151,74 +112,22 @@ static group *open_group(sm_health *health, uint32_t signature, int64_t now_us)
     return found;
 }
 
-static bool set_good_page(good_page *page, const sm_evidence *evidence, sm_str url)
-{
-    sm_buf_reset(&page->url);
-    sm_buf_add(&page->url, url);
-    page->signature = evidence->signature;
-    page->words = evidence->words;
-    return !page->url.failed;
-}
-
-static void promote_candidate(sm_health *health)
-{
-    health->latest_good = health->good_count ? health->latest_good % (GOOD_PAGES - 1) + 1 : 0;
-    health->good_count = SM_MAX(health->good_count, health->latest_good + 1);
-    good_page replaced = health->good[health->latest_good];
-    health->good[health->latest_good] = health->candidate;
-    health->candidate = replaced;
-    health->candidate_us = 0;
-}
-
 void sm_health_recall(sm_health *health, const sm_evidence *evidence, sm_str url)
 {
-    learn_shape(health, evidence->shape);
     health->good_replies++;
-    if (set_good_page(&health->candidate, evidence, url))
-        promote_candidate(health);
+    sm_known_pages_accept(&health->known, evidence, url, true);
+    sm_known_pages_promote(&health->known);
 }
 
 bool sm_health_has_good_page(const sm_health *health)
 {
-    return health->good_count && !health->has_given_up;
+    return health->known.good_count && !health->has_given_up;
 }
 
 static void confirm(sm_health *health, int64_t sent_us)
 {
     health->confirmed_us = SM_MAX(health->confirmed_us, sent_us);
     health->doubts = 0;
-}
-
-/* A page that is like others may be a login form or a soft 404, so it serves for want of better. */
-static void offer_good_page(sm_health *health, const sm_evidence *evidence, sm_str url,
-                            bool is_ordinary)
-{
-    if (!is_ordinary && health->has_ordinary_good)
-        return;
-    if (health->candidate_us && health->candidate_us <= evidence->sent_us) {
-        health->has_ordinary_good |= !find_group(health, health->candidate.signature);
-        promote_candidate(health);
-    }
-    if (health->candidate_us || !set_good_page(&health->candidate, evidence, url))
-        return;
-    health->candidate_us = evidence->received_us;
-    if (!health->good_count)
-        promote_candidate(health);
-}
-
-static bool is_success(const sm_evidence *evidence)
-{
-    return evidence->type == SM_TYPE_PAGE || evidence->type == SM_TYPE_FILE;
-}
-
-static bool is_ordinary(const sm_health *health, const sm_evidence *evidence, bool is_repeat)
-{
-    if (evidence->type != SM_TYPE_PAGE || !health->good_count)
-        return is_success(evidence);
-    /* An application may send one page for every URL. */
-    if (is_repeat)
-        return !health->has_ordinary_good && evidence->signature == health->good[0].signature;
-    return evidence->words > LONGEST_NOTICE_WORDS || knows_shape(health, evidence->shape);
 }
 
 static bool begin(sm_health *health, activity next, uint32_t signature, int64_t now_us)
@@ -246,10 +155,9 @@ static sm_verdict hold_for_probe(sm_health *health, const sm_evidence *evidence,
         health->probes_needed = may_be_limit && is_refusal && evidence->is_retest ? 2 : 1;
         health->probes_passed = 0;
         health->probe_has_failed = false;
-        if (health->candidate_us && !find_group(health, health->candidate.signature) &&
-            health->candidate.signature != evidence->signature)
-            promote_candidate(health);
-        health->probe_page = health->latest_good;
+        if (health->known.candidate_is_unique)
+            sm_known_pages_promote(&health->known);
+        health->probe_page = health->known.latest_good;
     }
     return SM_VERDICT_HOLD;
 }
@@ -262,14 +170,15 @@ static sm_verdict test(sm_health *health, const sm_evidence *evidence, int64_t n
                                                                  : SM_VERDICT_HOLD;
 }
 
-static bool is_test_due(const sm_health *health, const group *alike, const sm_evidence *evidence, bool is_last_call)
+static bool is_test_due(const sm_health *health, const group *alike, const sm_evidence *evidence,
+                        bool is_last_call)
 {
     if (evidence->type == SM_TYPE_FAILURE && evidence->is_testable && !alike->tested_us)
         return true;
     /* Dead links are common, and seldom anything else. */
     uint32_t held = evidence->type == SM_TYPE_ABSENCE ? alike->held / 2 : alike->held;
     bool may_be_notice = evidence->type == SM_TYPE_REDIRECT ||
-                         (evidence->has_title && evidence->words <= LONGEST_NOTICE_WORDS);
+                         (evidence->has_title && evidence->words <= SM_LONGEST_NOTICE_WORDS);
     bool is_early = may_be_notice && !alike->tested_us && health->passed_tests < EARLY_TESTS;
     return held >= alike->batch || (is_last_call && held >= (is_early ? SMALL_BATCH : FIRST_BATCH));
 }
@@ -279,7 +188,7 @@ static bool is_worth_probe(const sm_health *health, const sm_evidence *evidence)
 {
     if (evidence->type == SM_TYPE_FAILURE)
         return true;
-    bool is_terse = evidence->words < (health->good[health->latest_good].words + 1) / 2;
+    bool is_terse = evidence->words < (health->known.good[health->known.latest_good].words + 1) / 2;
     return health->good_replies >= GOOD_REPLIES_PER_PROBE &&
            (evidence->type != SM_TYPE_PAGE || is_terse);
 }
@@ -307,7 +216,8 @@ static sm_verdict judge_in_group(sm_health *health, const group *alike, const sm
         return SM_VERDICT_ACCEPT;
 
     bool is_last_call = is_idle || now_us - evidence->received_us >= BATCH_WAIT_US;
-    bool is_due = is_test_due(health, alike, evidence, is_last_call && (is_idle || !alike->tested_us));
+    bool is_due =
+        is_test_due(health, alike, evidence, is_last_call && (is_idle || !alike->tested_us));
     if (evidence->may_be_gate && !alike->is_no_gate && alike->gate_visited_us <= alike->tested_us &&
         (is_due || (!alike->gate_visited_us && health->gate_visits < EARLY_TESTS)))
         return begin(health, VISITING_GATE, alike->signature, now_us) ? SM_VERDICT_VISIT_GATE
@@ -322,7 +232,8 @@ static sm_verdict judge_in_group(sm_health *health, const group *alike, const sm
 
 static bool was_away(const sm_health *health, const sm_evidence *evidence)
 {
-    return evidence->received_us > health->outage.from_us && evidence->sent_us < health->outage.until_us;
+    return evidence->received_us > health->outage.from_us &&
+           evidence->sent_us < health->outage.until_us;
 }
 
 static sm_verdict judge(sm_health *health, const sm_evidence *evidence, bool is_idle,
@@ -361,10 +272,8 @@ sm_verdict sm_health_review(sm_health *health, sm_evidence *evidence, sm_str url
         alike->held--;
     health->held_pages -= evidence->type == SM_TYPE_PAGE;
     if (verdict == SM_VERDICT_ACCEPT && evidence->type == SM_TYPE_PAGE) {
-        if (!alike)
-            learn_shape(health, evidence->shape);
         health->good_replies += !alike;
-        offer_good_page(health, evidence, url, !alike);
+        sm_known_pages_accept(&health->known, evidence, url, !alike);
     }
     return verdict;
 }
@@ -377,14 +286,10 @@ static void compare_with_earlier(sm_health *health, const sm_evidence *evidence)
     if (!evidence->earlier_signature)
         return;
     group *earlier = open_group(health, evidence->earlier_signature, evidence->received_us);
-    if (evidence->signature == earlier->signature) {
+    if (evidence->signature == earlier->signature)
         earlier->load_signs -= evidence->is_retest && earlier->load_signs;
-        earlier->recoveries *= !evidence->is_retest;
-    } else if (evidence->type != SM_TYPE_FAILURE) {
+    else if (evidence->type != SM_TYPE_FAILURE)
         earlier->load_signs = RETESTS_TO_CLEAR;
-        if (++earlier->recoveries == RECOVERIES_TO_FORGET)
-            earlier->tested_us = 0;
-    }
     earlier->was_load |= earlier->load_signs;
 }
 
@@ -394,15 +299,12 @@ sm_verdict sm_health_observe(sm_health *health, sm_evidence *evidence, sm_str ur
     compare_with_earlier(health, evidence);
     if (evidence->type == SM_TYPE_NONE)
         return SM_VERDICT_ACCEPT;
-    uint32_t *slot = recent_slot(health, evidence->signature);
-    bool is_repeat = evidence->signature && *slot == evidence->signature;
-    *slot = evidence->signature;
-
-    if (is_ordinary(health, evidence, is_repeat)) {
+    bool is_repeat = sm_known_pages_note(&health->known, evidence);
+    if (sm_known_pages_is_ordinary(&health->known, evidence, is_repeat)) {
         confirm(health, evidence->sent_us);
         health->good_replies++;
         if (!is_repeat)
-            offer_good_page(health, evidence, url, true);
+            sm_known_pages_accept(&health->known, evidence, url, true);
         return SM_VERDICT_ACCEPT;
     }
     group *alike = find_group(health, evidence->signature);
@@ -435,7 +337,8 @@ void sm_health_correct(sm_health *health, const sm_evidence *evidence, sm_feedba
     else if (!alike->was_load)
         feedback->reply = SM_REPLY_ANSWERED;
     else
-        feedback->reply = evidence->earlier_signature ? SM_REPLY_FAILED : SM_REPLY_REFUSED_OR_BROKEN;
+        feedback->reply =
+            evidence->earlier_signature ? SM_REPLY_FAILED : SM_REPLY_REFUSED_OR_BROKEN;
 }
 
 void sm_health_note_gate(sm_health *health, bool was_visit, bool set_cookie, int64_t now_us)
@@ -462,7 +365,7 @@ sm_str sm_health_plan_probe(sm_health *health, bool *needs_body)
 {
     /* HEAD is cheaper, but shows no notice, and some servers fail on it. */
     *needs_body = health->held_pages || health->probe_has_failed;
-    return sm_buf_str(&health->good[health->probe_page].url);
+    return sm_buf_str(&health->known.good[health->probe_page].url);
 }
 
 /* A good page may change, but not into what other URLs have just given. */
@@ -470,17 +373,17 @@ static bool has_turned(sm_health *health, const sm_evidence *evidence)
 {
     if (evidence->type != SM_TYPE_PAGE)
         return evidence->type != SM_TYPE_FILE && evidence->type != SM_TYPE_NONE;
-    uint32_t before = health->good[health->probe_page].signature;
+    uint32_t before = health->known.good[health->probe_page].signature;
     return before && evidence->signature != before &&
-           (*recent_slot(health, evidence->signature) == evidence->signature ||
+           (sm_known_pages_saw(&health->known, evidence->signature) ||
             find_group(health, evidence->signature));
 }
 
 static sm_probe_result fail_probe(sm_health *health, int64_t now_us)
 {
     /* The page may have been deleted, so the next probe takes another. */
-    if (health->good_count > 1)
-        health->probe_page = health->probe_page % (health->good_count - 1) + 1;
+    if (health->known.good_count > 1)
+        health->probe_page = health->probe_page % (health->known.good_count - 1) + 1;
     health->probes_passed = 0;
     if (!health->probe_has_failed) {
         health->probe_has_failed = true;
@@ -493,7 +396,8 @@ static sm_probe_result fail_probe(sm_health *health, int64_t now_us)
     return SM_PROBE_AWAY;
 }
 
-sm_probe_result sm_health_note_probe(sm_health *health, const sm_evidence *evidence, sm_feedback *feedback)
+sm_probe_result sm_health_note_probe(sm_health *health, const sm_evidence *evidence,
+                                     sm_feedback *feedback)
 {
     /* The replies that it is about tell the pace, once they are judged. */
     feedback->reply = SM_REPLY_FAILED;
@@ -504,7 +408,7 @@ sm_probe_result sm_health_note_probe(sm_health *health, const sm_evidence *evide
 
     group *alike = find_group(health, health->tested_signature);
     if (alike) {
-        if (alike->was_load)
+        if (alike->was_load && !alike->tested_us)
             feedback->reply = SM_REPLY_CLEARED;
         health->passed_tests++;
         alike->tested_us = evidence->sent_us;

@@ -65,7 +65,8 @@ typedef enum sm_probe_result {
     SM_PROBE_AWAY,  /* probe again after a pause */
 } sm_probe_result;
 
-sm_probe_result sm_health_note_probe(sm_health *health, const sm_evidence *evidence, sm_feedback *feedback);
+sm_probe_result sm_health_note_probe(sm_health *health, const sm_evidence *evidence,
+                                     sm_feedback *feedback);
 
 /* Of the latest outage. The site was last known to answer at `from_us`. */
 typedef struct sm_outage {

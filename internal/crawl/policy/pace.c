@@ -52,7 +52,9 @@ void sm_pace_init(sm_pace *pace, const sm_config *config, bool foreign)
 
 int64_t sm_pace_next_start_us(const sm_pace *pace, sm_room room)
 {
-    unsigned factor = room == SM_ROOM_USUAL ? 1 : 2;
+    /* Probes come closer together than the retest before them, so a rate limit cannot pass them by
+     * chance. */
+    unsigned factor = room == SM_ROOM_DOUBLE || room == SM_ROOM_ALL_AT_FIRST ? 2 : 1;
     if (pace->in_flight >= (room == SM_ROOM_DOUBLE ? (pace->window + 1) / 2 : pace->window))
         return INT64_MAX;
     int64_t gap_us = SM_MAX(pace->rule_gap_us, factor * pace->backoff_gap_us);
@@ -156,7 +158,8 @@ static void back_off(sm_pace *pace, sm_pace_ticket ticket, sm_feedback feedback)
         pace->tolerance -= pace->tolerance / 4;
         note_trouble(pace);
     }
-    if (ticket.window == 1 && ticket.backoff_gap_us == pace->backoff_gap_us && !told_how_long && feedback.reply == SM_REPLY_REFUSED)
+    if (ticket.window == 1 && ticket.backoff_gap_us == pace->backoff_gap_us && !told_how_long &&
+        feedback.reply == SM_REPLY_REFUSED)
         widen_gap(pace, is_far_off);
     pace->troubled_window = SM_MIN(pace->window, ticket.window);
     pace->window = SM_MAX(pace->troubled_window - 1, 1);

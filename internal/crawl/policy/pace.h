@@ -15,9 +15,9 @@
 typedef enum sm_reply {
     SM_REPLY_UNSENT,
     SM_REPLY_ANSWERED,
-    SM_REPLY_REFUSED, /* for the load */
+    SM_REPLY_REFUSED,           /* for the load */
     SM_REPLY_REFUSED_OR_BROKEN, /* some URLs fail like this at any pace */
-    SM_REPLY_CLEARED, /* a probe has shown that, so the gap may be needless */
+    SM_REPLY_CLEARED,           /* a probe has shown that, so the gap may be needless */
     SM_REPLY_TIMED_OUT,
     SM_REPLY_FAILED, /* for a cause that is not known */
 } sm_reply;
@@ -69,9 +69,9 @@ typedef struct sm_pace {
     uint32_t answers;         /* since the pace last changed */
     uint32_t troubled_window; /* the level that last hurt; 0 before any did */
     int64_t troubled_gap_us;
-    uint32_t caution; /* the answers needed before going back to that level */
+    uint32_t caution;   /* the answers needed before going back to that level */
     int64_t changed_us; /* about when the pace last changed */
-    bool has_risen;   /* since the last reduction */
+    bool has_risen;     /* since the last reduction */
     sm_pace_decline decline;
     double tolerance; /* refusals overlooked for each answer */
     double credit;    /* refusals that may be overlooked now */

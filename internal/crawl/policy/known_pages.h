@@ -1,0 +1,54 @@
+/* What a site's replies have been like, and a few of its good pages to ask for again. */
+#ifndef SM_POLICY_KNOWN_PAGES_H
+#define SM_POLICY_KNOWN_PAGES_H
+
+#include "base/buf.h"
+#include "crawl/policy/evidence.h"
+
+enum {
+    SM_GOOD_PAGES = 4,
+    SM_RECENT_SIGNATURES = 256,
+    SM_PAGE_SHAPES = 4096,
+    SM_LONGEST_NOTICE_WORDS = 400,
+};
+
+typedef struct sm_good_page {
+    sm_buf url;
+    uint32_t signature;
+    uint32_t words;
+} sm_good_page;
+
+/* A zeroed one knows nothing. */
+typedef struct sm_known_pages {
+    uint32_t recent[SM_RECENT_SIGNATURES];
+    uint64_t shapes[SM_PAGE_SHAPES / 64]; /* of accepted pages, a bit each */
+
+    /* The first is the start page: the likeliest to come from a cache, so the last resort. */
+    sm_good_page good[SM_GOOD_PAGES];
+    unsigned good_count;
+    unsigned latest_good;
+    bool has_unique_good;   /* besides the first */
+    sm_good_page candidate; /* it becomes a good page once a later reply confirms it */
+    int64_t candidate_us;   /* 0 if there is none */
+    bool candidate_is_unique;
+} sm_known_pages;
+
+void sm_known_pages_deinit(sm_known_pages *known);
+
+bool sm_known_pages_saw(const sm_known_pages *known, uint32_t signature);
+
+/* Remembers the reply's signature, and says whether a recent reply had it too. */
+bool sm_known_pages_note(sm_known_pages *known, const sm_evidence *evidence);
+
+/* Whether the reply is a success of the sort that needs no confirming. */
+bool sm_known_pages_is_ordinary(const sm_known_pages *known, const sm_evidence *evidence,
+                                bool is_repeat);
+
+/* For a success that has been accepted. One that is like others serves only for want of better. */
+void sm_known_pages_accept(sm_known_pages *known, const sm_evidence *evidence, sm_str url,
+                           bool is_unique);
+
+/* Makes the candidate, if there is one, the latest good page. */
+void sm_known_pages_promote(sm_known_pages *known);
+
+#endif
