@@ -254,6 +254,20 @@ class Cookies(AccessTest):
         self.sitemapper(site.url(), "--cookies", jar, "--no-trap-guard")
         self.assertEqual(site.requests_for("/90")[0].headers.get("cookie"), "login=S")
 
+    def test_that_do_not_fit_in_a_request_get_one_warning(self):
+        for count, size, fits in (2, 3000, True), (3, 3000, False), (150, 1, True), (151, 1, False):
+            with self.subTest(count=count, size=size):
+                site = self.serve_pages()
+                jar = self.write("jar", "".join(
+                    f"{host}\tFALSE\t/\tFALSE\t0\tc{n}\t{'x' * size}\n"
+                    for n in range(count) for host in ("127.0.0.1", "elsewhere.test")))
+                stderr = self.assert_maps(site.url(), "--cookies", jar, "--threads=2").stderr
+                self.assertEqual(site.requests[-1].headers["cookie"].count("=") == count, fits)
+                self.assertEqual(stderr.count("more cookies than"), 0 if fits else 1)
+        site.rows["/"] = Reply(links(*PAGES),
+                               headers={"Set-Cookie": [f"{n}={'x' * 3000}" for n in "abc"]})
+        self.assertIn("more cookies than", self.assert_maps(site.url()).stderr)
+
     def test_stay_with_their_host(self):
         other = self.serve_other({"*": "A page"})
         site = self.serve({"/": redirect(other.url(), headers={"Set-Cookie": "session=1"})})

@@ -8,6 +8,11 @@
 #include "crawl/kinds/sitemap.h"
 #include "page/content.h"
 
+static void warn(void *crawl, const char *message)
+{
+    sm_crawl_say(crawl, SM_LEVEL_WARNING, "%s", message);
+}
+
 static sm_status prepare(sm_crawl *crawl, sm_error *error)
 {
     const sm_config *config = crawl->config;
@@ -16,6 +21,8 @@ static sm_status prepare(sm_crawl *crawl, sm_error *error)
     sm_origins_init(&crawl->origins);
     bool allocated = sm_redirects_init(&crawl->redirects);
     sm_status status = sm_network_init(&crawl->network, config, error);
+    crawl->network.warn = warn;
+    crawl->network.warn_context = crawl;
 
     crawl->recent = sm_admit_recent_new();
     crawl->traps = config->no_trap_guard ? NULL : sm_traps_new();
