@@ -129,15 +129,16 @@ class SecondRun(DownloadTest):
 
     def test_a_notice_in_place_of_every_file_is_waited_out(self):
         files = {f"{n}.zip": b"%d" % n for n in range(30)}
-        site = self.serve({})
 
         def answer(request):
-            if 10 <= len(site.requests) < 25:
+            experiments = sum("cache-control" in each.headers for each in site.requests)
+            if len(site.requests) > 10 and experiments < 4:
                 return "<!DOCTYPE html><p>Down for maintenance"
-            return listing(*files) if request.target == "/" else File(files[request.target[1:]])(request)
+            return File(files[request.target[1:]])(request)
 
-        site.rows["*"] = answer
-        self.download(site.url())
+        site = self.serve({"*": answer})
+        self.write("list", "".join(site.url(f"/{name}\n") for name in files))
+        self.download("-i", "list", "--connections", 1)
         self.assert_files(files)
 
     def test_a_file_that_appears_meanwhile_is_kept(self):

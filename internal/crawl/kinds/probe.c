@@ -50,6 +50,8 @@ static sm_str describe(sm_job *job, const sm_response *response)
     } else if (job->evidence.type == SM_TYPE_REDIRECT) {
         sm_buf_printf(&text, "redirect to %.*s",
                       SM_STR_ARG(sm_str_take(response->location, MOST_QUOTED_BYTES)));
+    } else if (sm_response_is_success(response) && !response->fault && !response->is_challenge) {
+        sm_buf_add_text(&text, "give a web page in place of the file");
     } else {
         sm_buf_printf(&text, "fail: %.*s", SM_STR_ARG(sm_job_describe(job, response)));
     }
@@ -78,6 +80,15 @@ static sm_status start(sm_job *job, sm_error *error)
                                                       : sm_fail_memory(error);
 }
 
+/* The type alone may be a careless server's default, which the GET that follows a HEAD will show.
+ */
+static bool is_page_in_place_of_file(const sm_job *job, const sm_response *response)
+{
+    return job->worker->crawl->downloader.self && sm_response_says_html(response) &&
+           sm_url_names_file(&job->request.url) &&
+           (job->request.method == SM_METHOD_HEAD || sm_page_sniffs_as_html(response->body));
+}
+
 static sm_status finish(sm_job *job, const sm_response *response, sm_error *error)
 {
     sm_origin *origin = job->origin;
@@ -86,9 +97,12 @@ static sm_status finish(sm_job *job, const sm_response *response, sm_error *erro
     sm_status status = sm_page_examine(job, response, error);
     if (status != SM_OK)
         return status;
+    if (is_page_in_place_of_file(job, response))
+        job->evidence.type = SM_TYPE_FAILURE;
 
     sm_origin_lock(origin);
-    sm_probe_result result = sm_health_note_probe(origin->health, &job->evidence, &job->outcome.feedback);
+    sm_probe_result result =
+        sm_health_note_probe(origin->health, &job->evidence, &job->outcome.feedback);
     sm_outage outage = sm_health_outage(origin->health);
     /* A resumed crawl may have taken a ban or a notice for the lack of a robots.txt. */
     if (outage.until_us == job->evidence.sent_us)
