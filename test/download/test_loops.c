@@ -23,6 +23,7 @@ static sm_page answer(tree *list, sm_str url, sm_arena *arena)
         entries = url.ptr[url.len - 1] == 'f' ? "" : NULL;
     if (!entries)
         return (sm_page){.url = url, .status = 403, .error_kind = SM_STR("http")};
+    page.title = sm_str_ends_with(url, SM_STR("/")) ? SM_STR("Index of /") : SM_ABSENT;
     sm_link *links = sm_arena_alloc(arena, strlen(entries), sizeof *links);
     for (; *entries; entries += 2) {
         sm_buf link = {0};
@@ -76,6 +77,14 @@ static outcome search(tree *list, uint64_t seed)
     return result;
 }
 
+static size_t links_in(const char *path)
+{
+    size_t count = 0;
+    for (; *path; path++)
+        count += *path == 'a' || *path == 'u';
+    return count;
+}
+
 #define TREE(name, entries)                                                                        \
     static const char *name(const char *path, size_t depth)                                        \
     {                                                                                              \
@@ -93,6 +102,13 @@ TREE(endless, "a/b/f ")
 TREE(nginx, depth < 40 ? "a/b/c/f " : "a b c f ")
 TREE(nginx_through_two_links, depth < 20 ? "a/f " : "a f ")
 TREE(nginx_by_a_subfolder, depth % 2 ? (depth < 80 ? "u/" : "u ") : "s/f ")
+TREE(nginx_by_two_ways, depth &&path[2 * depth - 2] == 's'
+                            ? (links_in(path) < 40 ? "u/" : "u ")
+                            : (links_in(path) < 40 ? "a/s/f " : "a s/f "))
+TREE(apache_by_two_ways, depth &&path[2 * depth - 2] == 's'
+                             ? (links_in(path) < 40 ? "u/" : "")
+                             : (links_in(path) < 40 ? "a/s/f " : "s/f "))
+TREE(empty_at_35, depth < 35 ? "a/" : "")
 TREE(refused_at_40, depth < 40 ? "a/b/f " : NULL)
 TREE(apache, depth < 40 ? "a/b/f " : "f ")
 TREE(doubling, depth < 50 ? "a/b/f " : "f ")
@@ -115,6 +131,9 @@ Test(loops, only_a_loop_is_cut)
         {nginx, 40, SM_LOOP_CERTAIN, 300},
         {nginx_through_two_links, 4, SM_LOOP_CERTAIN, 30},
         {nginx_by_a_subfolder, 4, SM_LOOP_CERTAIN, 100},
+        {nginx_by_two_ways, 15, SM_LOOP_CERTAIN, 250},
+        {apache_by_two_ways, 15, SM_LOOP_DOUBTFUL, 250},
+        {empty_at_35, 0, SM_LOOP_ABSENT, 36},
         {refused_at_40, 15, SM_LOOP_CERTAIN, 150},
         {apache, 15, SM_LOOP_DOUBTFUL, 150},
         {doubling, 0, SM_LOOP_DOUBTFUL, 3000},

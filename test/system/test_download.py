@@ -91,7 +91,8 @@ class RealIndexes(DownloadTest):
 
     def test_a_loop_that_ends_like_a_tree_is_a_failure(self):
         files = self.make_loops()
-        start = self.enterContext(Apache(self.root)).url("/loop/")
+        apache = self.enterContext(Apache(self.root, "mpm_event autoindex", APACHE_CONFIG))
+        start = apache.url("/loop/")
         self.assertIn("looks like a loop", self.download(start, status=1).stderr)
         self.assert_files(files)
         self.download(start, "--exclude", "/(self|up)/")

@@ -50,7 +50,7 @@ typedef struct branch {
 
     const held *last; /* folder on the branch */
     place reached;    /* by the last that was the same as a period earlier */
-    bool has_changed; /* since then */
+    bool became_file; /* the last listing has the next name with no slash */
     bool has_jumped;
 } branch;
 
@@ -239,53 +239,77 @@ static void step(const visit *self, uint32_t branch_id)
         release(self, on);
 }
 
-/* Whether `page` has some of the names of `earlier`, and no others. */
+/* Whether `page` has only names of `earlier`, be they of files or folders. */
 static bool only_lacks_names(sm_loops *loops, const sm_page *page, const sm_page *earlier)
 {
     sm_interner names = {0};
     for (size_t i = 0; i < earlier->link_count; i++)
-        sm_interner_add(&names, name_of(earlier, i));
+        sm_interner_add(&names, sm_without_slash(name_of(earlier, i)));
     uint32_t count = names.count;
     for (size_t i = 0; i < page->link_count; i++)
-        sm_interner_add(&names, name_of(page, i));
+        sm_interner_add(&names, sm_without_slash(name_of(page, i)));
     bool has_no_other = names.count == count;
     loops->arena.failed |= names.failed;
     sm_interner_deinit(&names);
     return has_no_other;
 }
 
+/* If the folders hold nothing but the branch, following a loop costs nothing. */
+static bool holds_more_than_branch(const branch *on)
+{
+    for (const held *folder_on = on->waiting; folder_on; folder_on = folder_on->next) {
+        size_t count = 0;
+        for (size_t i = 0; i < folder_on->page.link_count; i++)
+            count += name_of(&folder_on->page, i).ptr != NULL;
+        if (count > 1)
+            return true;
+    }
+    return false;
+}
+
+static void end_without_next_name(const visit *self, branch *on)
+{
+    if (on->reached.levels + 1 >= FEWEST_LINKS_ALLOWED &&
+        on->reached.rounds <= LINKS_ALLOWED_ON_LINUX && holds_more_than_branch(on))
+        on->verdict = SM_LOOP_DOUBTFUL;
+    else
+        release(self, on);
+}
+
 /* The branch has come to something that lists nothing. */
 static void end_branch(const visit *self, branch *on)
 {
     int status = self->page->status;
-    bool is_at_limit = on->has_changed || on->reached.levels >= FEWEST_LINKS_ALLOWED;
-    if (is_at_limit && (status == 403 || status == 404 || status == 414)) {
+    bool is_at_limit = on->became_file || on->reached.levels >= FEWEST_LINKS_ALLOWED;
+    if (is_at_limit && (status == 403 || status == 404 || status == 414))
         on->verdict = SM_LOOP_CERTAIN;
-    } else if (is_at_limit && self->page->error_kind.ptr) {
+    else if (is_at_limit && self->page->error_kind.ptr)
         on->verdict = SM_LOOP_DOUBTFUL;
-    } else {
-        follow(self, self->page);
+    else if (status == 200 && sm_is_listing(self->page))
+        end_without_next_name(self, on);
+    else
         release(self, on);
-    }
+    if (on->verdict == SM_LOOP_ABSENT)
+        follow(self, self->page);
 }
 
-/* The branch has come to other names than a period earlier. nginx lists a refused link as a file.
+/*
+ * The branch has come to other names than a period earlier. Where the kernel refuses links, nginx
+ * lists them as files and Apache leaves them out, but no new name appears.
  */
-static void meet_change(const visit *self, uint32_t branch_id, const folder *earlier)
+static void meet_change(const visit *self, uint32_t branch_id, const held *earlier)
 {
     branch *on = branch_at(self->loops, branch_id);
     const sm_link *link = find_next_link(on);
-    bool is_first = !on->has_changed;
-    on->has_changed = true;
-    if (is_first && link && !sm_str_ends_with(link->url, SM_STR("/")) &&
-        on->reached.rounds >= ROUNDS_WITH_CHAINED_LINKS)
-        step(self, branch_id);
-    else if (is_first && !link && on->reached.levels + 1 >= FEWEST_LINKS_ALLOWED &&
-             on->reached.rounds <= LINKS_ALLOWED_ON_LINUX && earlier && earlier->held &&
-             only_lacks_names(self->loops, self->page, &earlier->held->page))
-        on->verdict = SM_LOOP_DOUBTFUL;
-    else
+    if (on->reached.rounds < ROUNDS_WITH_CHAINED_LINKS || !earlier ||
+        !only_lacks_names(self->loops, self->page, &earlier->page)) {
         release(self, on);
+    } else if (link) {
+        on->became_file = !sm_str_ends_with(link->url, SM_STR("/"));
+        step(self, branch_id);
+    } else {
+        end_without_next_name(self, on);
+    }
 }
 
 static void visit_probe(const visit *self, uint32_t branch_id)
@@ -308,8 +332,9 @@ static void visit_probe(const visit *self, uint32_t branch_id)
     if (!on->last)
         return;
     const folder *earlier = find_folder(self->loops, sm_str_take(url, url.len - on->period.len));
-    if (on->has_changed || (earlier && earlier->names && earlier->names != here.names)) {
-        meet_change(self, branch_id, earlier);
+    on->became_file = false;
+    if (earlier && earlier->names && earlier->names != here.names) {
+        meet_change(self, branch_id, earlier->held);
     } else if (url.len > PATH_MAX) {
         on->verdict = SM_LOOP_CERTAIN;
     } else {
