@@ -135,7 +135,7 @@ static sm_str site_of(const sm_download_file *file)
 }
 
 /* A site may have written the manifest, so being in it does not earn a second site any secret. */
-static sm_status name_site(sm_download *download, sm_error *error)
+static sm_status adopt_first_site(sm_download *download, sm_error *error)
 {
     size_t count;
     const sm_download_file *files = sm_download_files(download, &count);
@@ -157,28 +157,29 @@ static sm_status name_site(sm_download *download, sm_error *error)
 /* A manifest that was read has had no search. It must not be empty. */
 static sm_status ensure_crawl(sm_download *download, sm_error *error)
 {
-    sm_status status = download->config.start_urls.count ? SM_OK : name_site(download, error);
+    sm_status status =
+        download->config.start_urls.count ? SM_OK : adopt_first_site(download, error);
     return status == SM_OK && !download->crawl ? make_crawl(download, error) : status;
 }
 
 /* That of our copy of the file, or 0. */
-static uint64_t local_mark(const sm_target *target, const sm_download_file *file)
+static uint64_t local_version(const sm_destination *dest, const sm_download_file *file)
 {
     sm_existing existing;
-    return target->had_files && sm_existing_inspect(target, file, &existing, NULL)
-               ? existing.entry.mark
+    return dest->had_files && sm_existing_inspect(dest, file, &existing, NULL)
+               ? existing.entry.version_hash
                : 0;
 }
 
 /* Asks about the files with provisional paths, or else about those that `copies` has. */
-static sm_status fetch_heads(sm_download *download, const sm_target *copies, sm_error *error)
+static sm_status fetch_heads(sm_download *download, const sm_destination *copies, sm_error *error)
 {
     size_t count;
     const sm_download_file *files = sm_download_files(download, &count);
     sm_buf urls = {0};
     for (const sm_download_file *file = files; count--; file++) {
         if (!sm_heads_find(&download->heads, file->url) &&
-            (copies ? local_mark(copies, file) : file->provisional))
+            (copies ? local_version(copies, file) : file->provisional))
             sm_buf_append(&urls, &file->url, sizeof file->url);
     }
     sm_list list = {(const char *const *)(const void *)urls.data, urls.len / sizeof(char *)};
@@ -201,32 +202,33 @@ static sm_status name_files(sm_download *download, sm_error *error)
         count--;
     if (!count)
         return SM_OK;
-    sm_target target;
-    sm_status status = sm_target_open_to_read(&target, download->options.to, error);
+    sm_destination dest;
+    sm_status status = sm_destination_open_to_read(&dest, download->options.to, error);
     if (status == SM_OK)
         status = fetch_heads(download, NULL, error);
     if (status == SM_OK && !download->stopped)
-        status = sm_plan_name_files(&download->plan, &download->heads, &target, error);
-    sm_target_close(&target);
+        status = sm_plan_name_files(&download->plan, &download->heads, &dest, error);
+    sm_destination_close(&dest);
     return status;
 }
 
 sm_status sm_download_compare(sm_download *download, sm_error *error)
 {
-    sm_target target;
-    sm_status status = sm_target_open_to_read(&target, download->options.to, error);
+    sm_destination dest;
+    sm_status status = sm_destination_open_to_read(&dest, download->options.to, error);
     if (status == SM_OK)
         status = name_files(download, error);
     if (status == SM_OK)
-        status = fetch_heads(download, &target, error);
+        status = fetch_heads(download, &dest, error);
     size_t count;
     sm_download_file *files = sm_plan_files(&download->plan, &count);
     for (size_t i = 0; i < count && status == SM_OK; i++) {
         const sm_head *head = sm_heads_find(&download->heads, files[i].url);
-        files[i].unchanged = head && head->mark && head->mark == local_mark(&target, &files[i]);
+        files[i].unchanged =
+            head && head->version_hash && head->version_hash == local_version(&dest, &files[i]);
         files[i].size = head && head->size ? head->size : files[i].size;
     }
-    sm_target_close(&target);
+    sm_destination_close(&dest);
     return status;
 }
 
@@ -336,14 +338,14 @@ const sm_download_failure *sm_download_failures(const sm_download *download, siz
     return (const sm_download_failure *)(const void *)download->failures.items.data;
 }
 
-static void say_what_was_kept(sm_download *download, const sm_target *target)
+static void say_what_was_kept(sm_download *download, const sm_destination *dest)
 {
     char text[PATH_MAX];
     snprintf(text, sizeof text,
              "kept %" PRIu64 " replaced file%s in %s/" SM_STATE_FOLDER "/%s, which you may delete",
-             target->kept_count, target->kept_count == 1 ? " or folder" : "s or folders",
-             target->dir, target->kept_folder);
-    if (target->kept_count)
+             dest->kept_count, dest->kept_count == 1 ? " or folder" : "s or folders", dest->dir,
+             dest->kept_folder);
+    if (dest->kept_count)
         on_message(download, SM_LEVEL_NOTICE, text);
 }
 
@@ -370,7 +372,7 @@ sm_status sm_download_transfer(sm_download *download, sm_download_stats *stats, 
         return status;
     status = sm_crawl_download(download->crawl, sm_queue_downloader(download->queue), error);
     sm_queue_read_stats(download->queue, stats);
-    say_what_was_kept(download, sm_queue_target(download->queue));
+    say_what_was_kept(download, sm_queue_destination(download->queue));
     sm_queue_free(download->queue);
     download->queue = NULL;
     sm_failures_sort(&download->failures);

@@ -15,7 +15,7 @@ typedef struct sm_file_request {
     sm_method method;
     sm_range range;
     bool advanced;    /* in `receive`: a retry will not ask for these bytes again, so it is free */
-    bool is_stand_in; /* in `receive`: a web page came in the file's place, so the site may be away
+    bool is_web_page; /* in `receive`: a web page came in the file's place, so the site may be away
                        */
 
     /* The engine's. */
@@ -36,7 +36,7 @@ typedef struct sm_downloader {
     /* Once, unless the run stops. `response` may be NULL, and `failure` is absent after a 2xx. */
     sm_status (*end)(void *self, sm_file_request *request, const sm_response *response,
                      sm_str failure, sm_error *error);
-    /* Soon after an `end`, and last of all: for work that it put off. */
+    /* Soon after an `end`, and last of all: for work that it put off. May be NULL. */
     sm_status (*flush)(void *self, sm_error *error);
 } sm_downloader;
 

@@ -6,7 +6,7 @@
 #include "crawl/kinds/page.h"
 
 enum {
-    STAND_IN_SIGNATURE = 1,
+    WEB_PAGE_SIGNATURE = 1,
     /* A bucket lists 1,000 keys of 1 KB at most. Other XML may be of any size. */
     MAX_XML_LISTING_BYTES = 8 << 20,
 };
@@ -135,7 +135,7 @@ static sm_status start(sm_job *job, sm_error *error)
     sm_file_request *file = job->entry->context;
     file->paced = crawl->config->rate > 0 || crawl->config->delay_s > 0 ||
                   (robots && sm_robots_crawl_delay_s(robots) > 0);
-    file->advanced = file->is_stand_in = false;
+    file->advanced = file->is_web_page = false;
     if (!crawl->downloader.begin(file))
         return end(job, NULL, SM_ABSENT, error);
     sm_request request = {
@@ -156,9 +156,9 @@ static sm_status examine(sm_job *job, const sm_response *response, sm_error *err
     bool is_expected = file->method == SM_METHOD_HEAD || response->status == 416;
     if (is_expected && !job->evidence.will_retry)
         job->evidence.type = SM_TYPE_NONE;
-    if (file->is_stand_in) {
+    if (file->is_web_page) {
         job->evidence.type = SM_TYPE_FAILURE;
-        job->evidence.signature = STAND_IN_SIGNATURE;
+        job->evidence.signature = WEB_PAGE_SIGNATURE;
     }
     return SM_OK;
 }

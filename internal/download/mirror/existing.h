@@ -2,7 +2,7 @@
 #ifndef SM_MIRROR_EXISTING_H
 #define SM_MIRROR_EXISTING_H
 
-#include "download/mirror/target.h"
+#include "download/mirror/destination.h"
 #include "sitemapper/download.h"
 
 #define SM_FROM_ANOTHER_URL "%s exists, and came from another URL (see --replace and --full-path)"
@@ -23,14 +23,14 @@ typedef struct sm_existing {
 } sm_existing;
 
 /* False if the file may not be written. `why` may be NULL. */
-bool sm_existing_inspect(const sm_target *target, const sm_download_file *file, sm_existing *out,
+bool sm_existing_inspect(const sm_destination *dest, const sm_download_file *file, sm_existing *out,
                          sm_error *why);
 
 /*
- * Moves the draft `name`, which `fd` has open, to the file's path in one step. Whatever it
+ * Moves the partial file `name`, which `fd` has open, to the file's path in one step. Whatever it
  * displaces that may not be an older copy of it is kept in the state folder.
  */
-bool sm_existing_replace(sm_target *target, const sm_download_file *file, const char *name, int fd,
-                         sm_error *why);
+bool sm_existing_replace(sm_destination *dest, const sm_download_file *file, const char *name,
+                         int fd, sm_error *why);
 
 #endif

@@ -32,7 +32,7 @@ sm_status sm_heads_add(sm_heads *heads, sm_str url, const sm_response *response,
     uint32_t id = sm_url_table_add(&heads->table, url);
     if (id != SM_NO_URL)
         *(sm_head *)sm_url_table_row(&heads->table, id) =
-            (sm_head){sm_version_mark(&version, url), (uint64_t)SM_MAX(version.size, 0),
+            (sm_head){sm_version_hash(&version, url), (uint64_t)SM_MAX(version.size, 0),
                       sm_disposition_name(disposition, &heads->arena)};
     bool failed = id == SM_NO_URL || heads->arena.failed;
     pthread_mutex_unlock(&heads->lock);
@@ -52,7 +52,7 @@ typedef enum slot_state {
 } slot_state;
 
 typedef struct slot {
-    sm_file_request request; /* first, so that it leads back here */
+    sm_file_request request; /* first, so that a pointer to it is one to this */
     slot_state state;
 } slot;
 
@@ -113,12 +113,6 @@ static sm_status end(void *context, sm_file_request *request, const sm_response 
     return status;
 }
 
-static sm_status flush(void *context, sm_error *error)
-{
-    (void)context, (void)error;
-    return SM_OK;
-}
-
 sm_status sm_heads_fetch(sm_heads *heads, sm_crawl *crawl, sm_list urls, size_t at_once,
                          sm_error *error)
 {
@@ -126,7 +120,7 @@ sm_status sm_heads_fetch(sm_heads *heads, sm_crawl *crawl, sm_list urls, size_t 
     if (!self.slots)
         return sm_fail_memory(error);
     sm_status status =
-        sm_crawl_download(crawl, (sm_downloader){&self, next, begin, receive, end, flush}, error);
+        sm_crawl_download(crawl, (sm_downloader){&self, next, begin, receive, end, NULL}, error);
     free(self.slots);
     return status;
 }

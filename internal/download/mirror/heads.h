@@ -9,9 +9,9 @@
 #include "sitemapper/crawl.h"
 
 typedef struct sm_head {
-    uint64_t mark; /* see sm_version_mark */
-    uint64_t size; /* 0 also where it is not known */
-    sm_str name;   /* from Content-Disposition */
+    uint64_t version_hash; /* see sm_version_hash */
+    uint64_t size;         /* 0 also where it is not known */
+    sm_str name;           /* from Content-Disposition */
 } sm_head;
 
 typedef struct sm_heads {

@@ -49,9 +49,10 @@ static const uint64_t *find_value(const sm_ledger *ledger, uint64_t key)
 
 sm_ledger_entry sm_ledger_find(const sm_ledger *ledger, uint64_t file)
 {
-    const uint64_t *mark = find_value(ledger, file);
+    const uint64_t *version_hash = find_value(ledger, file);
     const uint64_t *source = find_value(ledger, ~file);
-    return mark ? (sm_ledger_entry){file, *mark, source ? *source : 0} : (sm_ledger_entry){0};
+    return version_hash ? (sm_ledger_entry){file, *version_hash, source ? *source : 0}
+                        : (sm_ledger_entry){0};
 }
 
 /* A pair that a full disk cut short is dropped, or it would shift all that follow. */
@@ -98,7 +99,7 @@ sm_status sm_ledger_add(const sm_ledger *ledger, const sm_ledger_entry *entries,
 {
     pair pairs[2 * SM_MAX_ENTRIES_AT_ONCE];
     for (size_t i = 0; i < count; i++) {
-        pairs[2 * i] = (pair){entries[i].file, entries[i].mark};
+        pairs[2 * i] = (pair){entries[i].file, entries[i].version_hash};
         pairs[2 * i + 1] = (pair){~entries[i].file, entries[i].source};
     }
     sm_str bytes = {(const char *)pairs, 2 * count * sizeof *pairs};

@@ -6,7 +6,7 @@
  * what is there is known, be it the old copy or the new.
  *
  * On disk it is pairs of 64-bit numbers, a key and a value, and the last value of a key counts. An
- * entry is the pairs (file, mark) and (~file, source). Release 0.1 wrote only the first.
+ * entry is the pairs (file, version_hash) and (~file, source). Release 0.1 wrote only the first.
  */
 #ifndef SM_MIRROR_LEDGER_H
 #define SM_MIRROR_LEDGER_H
@@ -21,9 +21,9 @@ enum {
 };
 
 typedef struct sm_ledger_entry {
-    uint64_t file;   /* see sm_ledger_identify */
-    uint64_t mark;   /* see sm_version_mark */
-    uint64_t source; /* see sm_ledger_source; 0 if it is not known */
+    uint64_t file;         /* see sm_ledger_identify */
+    uint64_t version_hash; /* see sm_version_hash */
+    uint64_t source;       /* see sm_ledger_source; 0 if it is not known */
 } sm_ledger_entry;
 
 typedef struct sm_ledger {

@@ -12,20 +12,15 @@ enum {
     /* So that the bodies of a batch are still in the cache when they are written. */
     BATCH_BYTES = 256 << 10,
     MIN_PIECE_BYTES = 2 << 20,
-    /* While other files keep the connections busy, pieces only keep one from ending up alone. */
+    /* While other files use the connections, only a file that would outlast them is split. */
     MIN_PIECE_BYTES_WHEN_BUSY = 64 << 20,
 };
 
-typedef struct open_leg {
-    sm_leg leg; /* first, so that a request leads back here */
-    struct open_leg *prev, *next;
-} open_leg;
-
 typedef struct open_task {
-    sm_task task; /* first, so that a leg or a draft leads back here */
+    sm_task task; /* first, so that a pointer to it or its partial file is one to this */
     sm_queue *queue;
-    open_leg *legs;
-    int64_t leg_count;
+    sm_part *parts;
+    int64_t part_count;
     bool in_review;
     atomic_bool is_long;
     struct open_task *prev, *next;
@@ -33,21 +28,21 @@ typedef struct open_task {
 } open_task;
 
 typedef struct batch {
-    sm_draft *drafts[SM_MAX_ENTRIES_AT_ONCE];
+    sm_partial *partials[SM_MAX_ENTRIES_AT_ONCE];
     size_t count;
     int64_t bytes;
 } batch;
 
 struct sm_queue {
     sm_queue_setup setup;
-    sm_target target;
+    sm_destination dest;
     sm_byte_counts bytes;
     int64_t started_us;
 
-    pthread_mutex_t lock; /* guards the rest, and the lists of legs */
+    pthread_mutex_t lock; /* guards the rest, and the tasks' requests */
     open_task *tasks;
-    open_task *long_tasks; /* those that need more than one leg, which few do */
-    int64_t task_count;    /* not counting the next */
+    open_task *long_tasks; /* those that need more than one request, which few do */
+    int64_t task_count;    /* not counting complete ones */
     batch complete;        /* of tasks, until they are installed together */
     int64_t uninstalled;   /* in that batch, and in those that threads have taken */
     size_t next_file;
@@ -64,7 +59,7 @@ sm_status sm_queue_new(const sm_queue_setup *setup, sm_queue **out, sm_error *er
     for (size_t i = 0; i < setup->file_count; i++)
         queue->bytes.expected += (int64_t)setup->files[i].size;
     const sm_download_options *options = setup->options;
-    sm_status status = sm_target_open(&queue->target, options->to, options->replace, error);
+    sm_status status = sm_destination_open(&queue->dest, options->to, options->replace, error);
     if (status == SM_OK)
         *out = queue;
     else
@@ -79,14 +74,14 @@ void sm_queue_free(sm_queue *queue)
     open_task *item;
     open_task *next_item;
     DL_FOREACH_SAFE (queue->tasks, item, next_item) {
-        open_leg *leg;
-        open_leg *next_leg;
-        DL_FOREACH_SAFE (item->legs, leg, next_leg)
-            free(leg);
-        sm_draft_set_aside(&item->task.draft);
+        sm_part *part;
+        sm_part *next_part;
+        DL_FOREACH_SAFE (item->parts, part, next_part)
+            free(part);
+        sm_partial_set_aside(&item->task.partial);
         free(item);
     }
-    sm_target_close(&queue->target);
+    sm_destination_close(&queue->dest);
     pthread_mutex_destroy(&queue->lock);
     free(queue);
 }
@@ -106,10 +101,10 @@ static open_task *open_next_file(sm_queue *queue)
     open_task *item = calloc(1, sizeof *item);
     if (!item)
         return NULL;
-    sm_task_init(&item->task, &queue->target, &queue->setup.files[queue->next_file],
+    sm_task_init(&item->task, &queue->dest, &queue->setup.files[queue->next_file],
                  min_piece_bytes(queue), &queue->bytes);
-    const sm_head *head = sm_heads_find(queue->setup.heads, item->task.draft.file->url);
-    item->task.known_mark = head ? head->mark : 0;
+    const sm_head *head = sm_heads_find(queue->setup.heads, item->task.partial.file->url);
+    item->task.known_version = head ? head->version_hash : 0;
     item->queue = queue;
     DL_APPEND(queue->tasks, item);
     queue->next_file++;
@@ -117,34 +112,35 @@ static open_task *open_next_file(sm_queue *queue)
     return item;
 }
 
-static sm_status add_leg(open_task *item, const sm_leg *leg, sm_file_request **out, sm_error *error)
+static sm_status add_part(open_task *item, const sm_part *part, sm_file_request **out,
+                          sm_error *error)
 {
-    open_leg *added = malloc(sizeof *added);
+    sm_part *added = malloc(sizeof *added);
     if (!added)
         return sm_fail_memory(error);
-    added->leg = *leg;
-    DL_APPEND(item->legs, added);
-    item->leg_count++;
-    *out = &added->leg.request;
+    *added = *part;
+    DL_APPEND(item->parts, added);
+    item->part_count++;
+    *out = &added->request;
     return SM_OK;
 }
 
-static sm_status find_leg(sm_queue *queue, sm_file_request **out, sm_error *error)
+static sm_status find_part(sm_queue *queue, sm_file_request **out, sm_error *error)
 {
     const sm_download_options *options = queue->setup.options;
-    sm_leg leg;
+    sm_part part;
     open_task *item;
     DL_FOREACH2 (queue->long_tasks, item, next_long) {
-        if (!item->in_review && item->leg_count < options->split &&
-            sm_task_next_leg(&item->task, &leg))
-            return add_leg(item, &leg, out, error);
+        if (!item->in_review && item->part_count < options->split &&
+            sm_task_next_part(&item->task, &part))
+            return add_part(item, &part, out, error);
     }
     if (queue->task_count == options->files || queue->next_file == queue->setup.file_count)
         return SM_OK;
     item = open_next_file(queue);
-    if (!item || !sm_task_next_leg(&item->task, &leg))
+    if (!item || !sm_task_next_part(&item->task, &part))
         return sm_fail_memory(error);
-    return add_leg(item, &leg, out, error);
+    return add_part(item, &part, out, error);
 }
 
 static sm_status next(void *self, sm_file_request **out, sm_error *error)
@@ -152,7 +148,7 @@ static sm_status next(void *self, sm_file_request **out, sm_error *error)
     sm_queue *queue = self;
     *out = NULL;
     pthread_mutex_lock(&queue->lock);
-    sm_status status = find_leg(queue, out, error);
+    sm_status status = find_part(queue, out, error);
     pthread_mutex_unlock(&queue->lock);
     return status;
 }
@@ -166,8 +162,8 @@ static void note_long(sm_queue *queue, open_task *item)
 static sm_status receive(sm_file_request *request, const sm_response *response, sm_str bytes,
                          bool *wanted, sm_error *error)
 {
-    open_task *item = (open_task *)((sm_leg *)request)->task;
-    sm_status status = sm_leg_receive(request, response, bytes, wanted, error);
+    open_task *item = (open_task *)((sm_part *)request)->task;
+    sm_status status = sm_part_receive(request, response, bytes, wanted, error);
     if (item->task.next_piece && !item->is_long) {
         pthread_mutex_lock(&item->queue->lock);
         note_long(item->queue, item);
@@ -181,7 +177,7 @@ static sm_status close_task(sm_queue *queue, open_task *item, sm_task_result res
 {
     sm_status status = SM_OK;
     if (result == SM_TASK_FAILED)
-        status = sm_failures_add(queue->setup.failures, sm_str_of(item->task.draft.file->url),
+        status = sm_failures_add(queue->setup.failures, sm_str_of(item->task.partial.file->url),
                                  sm_str_of(item->task.failure.message), error);
     queue->results[result]++;
     DL_DELETE(queue->tasks, item);
@@ -196,12 +192,12 @@ static batch take_complete(sm_queue *queue)
     return taken;
 }
 
-/* Outside the lock, as is the next: they may wait for the disk. */
+/* Called without the lock, as it may wait for the disk. */
 static sm_status install(sm_queue *queue, const batch *due, sm_error *error)
 {
-    sm_status status = sm_drafts_seal(due->drafts, due->count, error);
+    sm_status status = sm_partials_seal(due->partials, due->count, error);
     for (size_t i = 0; i < due->count && status == SM_OK; i++) {
-        open_task *item = (open_task *)due->drafts[i];
+        open_task *item = (open_task *)due->partials[i];
         sm_task_result result = sm_task_install(&item->task);
         pthread_mutex_lock(&queue->lock);
         queue->uninstalled--;
@@ -212,13 +208,13 @@ static sm_status install(sm_queue *queue, const batch *due, sm_error *error)
 }
 
 /* Says whether the batch is due. Sealing takes a descriptor for each, which --files limits. */
-static bool add_complete(sm_queue *queue, sm_draft *draft)
+static bool add_complete(sm_queue *queue, sm_partial *partial)
 {
     batch *complete = &queue->complete;
-    complete->drafts[complete->count++] = draft;
-    complete->bytes += draft->state.version.size;
+    complete->partials[complete->count++] = partial;
+    complete->bytes += partial->state.version.size;
     queue->uninstalled++;
-    return !draft->is_held || complete->bytes >= BATCH_BYTES ||
+    return !partial->is_held || complete->bytes >= BATCH_BYTES ||
            complete->count == SM_MAX_ENTRIES_AT_ONCE ||
            queue->uninstalled >= queue->setup.options->files;
 }
@@ -241,7 +237,7 @@ static sm_status review(sm_queue *queue, open_task *item, sm_error *error)
         note_long(queue, item);
     } else if (result == SM_TASK_COMPLETE) {
         retire(queue, item);
-        if (add_complete(queue, &item->task.draft))
+        if (add_complete(queue, &item->task.partial))
             due = take_complete(queue);
     } else {
         retire(queue, item);
@@ -264,13 +260,13 @@ static sm_status end(void *self, sm_file_request *request, const sm_response *re
                      sm_str failure, sm_error *error)
 {
     sm_queue *queue = self;
-    open_leg *ended = (open_leg *)request;
-    open_task *item = (open_task *)ended->leg.task;
-    sm_status status = sm_leg_end(&ended->leg, response, failure, error);
+    sm_part *ended = (sm_part *)request;
+    open_task *item = (open_task *)ended->task;
+    sm_status status = sm_part_end(ended, response, failure, error);
 
     pthread_mutex_lock(&queue->lock);
-    DL_DELETE(item->legs, ended);
-    bool is_last = --item->leg_count == 0;
+    DL_DELETE(item->parts, ended);
+    bool is_last = --item->part_count == 0;
     item->in_review = is_last;
     pthread_mutex_unlock(&queue->lock);
     free(ended);
@@ -279,12 +275,12 @@ static sm_status end(void *self, sm_file_request *request, const sm_response *re
 
 sm_downloader sm_queue_downloader(sm_queue *queue)
 {
-    return (sm_downloader){queue, next, sm_leg_begin, receive, end, flush};
+    return (sm_downloader){queue, next, sm_part_begin, receive, end, flush};
 }
 
-const sm_target *sm_queue_target(const sm_queue *queue)
+const sm_destination *sm_queue_destination(const sm_queue *queue)
 {
-    return &queue->target;
+    return &queue->dest;
 }
 
 void sm_queue_read_stats(sm_queue *queue, sm_download_stats *stats)

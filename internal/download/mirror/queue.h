@@ -3,9 +3,9 @@
 #define SM_MIRROR_QUEUE_H
 
 #include "crawl/core/downloader.h"
+#include "download/mirror/destination.h"
 #include "download/mirror/failures.h"
 #include "download/mirror/heads.h"
-#include "download/mirror/target.h"
 
 typedef struct sm_queue sm_queue;
 
@@ -18,7 +18,7 @@ typedef struct sm_queue_setup {
     sm_failures *failures; /* the queue's alone until it is freed */
 } sm_queue_setup;
 
-/* Makes and locks the target folder. */
+/* Makes and locks the destination. */
 sm_status sm_queue_new(const sm_queue_setup *setup, sm_queue **out, sm_error *error);
 
 /* Sets aside what is unfinished, for the next run. */
@@ -26,7 +26,7 @@ void sm_queue_free(sm_queue *queue);
 
 sm_downloader sm_queue_downloader(sm_queue *queue);
 
-const sm_target *sm_queue_target(const sm_queue *queue);
+const sm_destination *sm_queue_destination(const sm_queue *queue);
 
 /* From any thread. */
 void sm_queue_read_stats(sm_queue *queue, sm_download_stats *stats);

@@ -59,7 +59,7 @@ bool sm_version_continues(const sm_file_version *whole, const sm_file_version *p
     return have_dates ? strcmp(whole->modified, piece->modified) == 0 : have_etags;
 }
 
-uint64_t sm_version_mark(const sm_file_version *version, sm_str url)
+uint64_t sm_version_hash(const sm_file_version *version, sm_str url)
 {
     if (!*version->etag && !*version->modified)
         return 0;

@@ -21,6 +21,6 @@ const char *sm_version_validator(const sm_file_version *version);
 bool sm_version_continues(const sm_file_version *whole, const sm_file_version *piece);
 
 /* Equal for the same version of the same URL. 0 if there is no way to tell. */
-uint64_t sm_version_mark(const sm_file_version *version, sm_str url);
+uint64_t sm_version_hash(const sm_file_version *version, sm_str url);
 
 #endif

@@ -11,13 +11,12 @@ typedef enum occupant {
     ANOTHER_FILE,
 } occupant;
 
-static occupant occupant_of(const sm_target *target, const char *url, const char *path)
+static occupant occupant_of(const sm_destination *dest, const char *url, const char *path)
 {
     sm_existing existing;
-    if (!target->had_files)
+    if (!dest->had_files)
         return NOBODY;
-    if (!sm_existing_inspect(target, &(sm_download_file){.url = url, .path = path}, &existing,
-                             NULL))
+    if (!sm_existing_inspect(dest, &(sm_download_file){.url = url, .path = path}, &existing, NULL))
         return ANOTHER_FILE;
     if (existing.kind == SM_EXISTING_NOTHING)
         return NOBODY;
@@ -25,17 +24,17 @@ static occupant occupant_of(const sm_target *target, const char *url, const char
 }
 
 /* Release 0.1 named every file after its URL. Such a file keeps its name, also if it was edited. */
-static bool has_earlier_name(const sm_target *target, const sm_download_file *file)
+static bool has_earlier_name(const sm_destination *dest, const sm_download_file *file)
 {
     sm_existing existing;
-    if (!target->had_files)
+    if (!dest->had_files)
         return false;
-    sm_existing_inspect(target, file, &existing, NULL);
+    sm_existing_inspect(dest, file, &existing, NULL);
     return existing.kind == SM_EXISTING_COPY || existing.kind == SM_EXISTING_UNKNOWN_SOURCE;
 }
 
 /* A server's choice of name never costs another file its place. NULL when memory ran out. */
-static const char *suggested_path(sm_plan *plan, const sm_target *target,
+static const char *suggested_path(sm_plan *plan, const sm_destination *dest,
                                   const sm_download_file *file, sm_str name)
 {
     sm_buf path = {0};
@@ -46,12 +45,12 @@ static const char *suggested_path(sm_plan *plan, const sm_target *target,
     const char *marked = sm_arena_adopt(&plan->arena, &path).ptr;
     if (!plain || !marked)
         return NULL;
-    bool needs_mark = occupant_of(target, file->url, marked) == OWN_COPY ||
-                      occupant_of(target, file->url, plain) == ANOTHER_FILE;
+    bool needs_mark = occupant_of(dest, file->url, marked) == OWN_COPY ||
+                      occupant_of(dest, file->url, plain) == ANOTHER_FILE;
     return needs_mark ? marked : plain;
 }
 
-sm_status sm_plan_name_files(sm_plan *plan, const sm_heads *heads, const sm_target *target,
+sm_status sm_plan_name_files(sm_plan *plan, const sm_heads *heads, const sm_destination *dest,
                              sm_error *error)
 {
     size_t count;
@@ -59,10 +58,10 @@ sm_status sm_plan_name_files(sm_plan *plan, const sm_heads *heads, const sm_targ
     bool any_renamed = false;
     for (size_t i = 0; i < count; i++) {
         const sm_head *head = files[i].provisional ? sm_heads_find(heads, files[i].url) : NULL;
-        files[i].provisional = head && head->name.ptr && !has_earlier_name(target, &files[i]);
+        files[i].provisional = head && head->name.ptr && !has_earlier_name(dest, &files[i]);
         if (!files[i].provisional)
             continue;
-        const char *path = suggested_path(plan, target, &files[i], head->name);
+        const char *path = suggested_path(plan, dest, &files[i], head->name);
         if (!path)
             return sm_fail_memory(error);
         files[i].path = path;

@@ -5,7 +5,7 @@
 
 #include "base/hash.h"
 #include "base/utf8.h"
-#include "download/mirror/target.h"
+#include "download/mirror/destination.h"
 #include "parse/url/percent.h"
 #include "scope/actions.h"
 

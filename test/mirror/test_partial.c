@@ -3,8 +3,8 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "download/mirror/draft.h"
 #include "download/mirror/existing.h"
+#include "download/mirror/partial.h"
 #include "support/scratch.h"
 
 #define DATE "Tue, 14 Nov 2023 22:13:20 GMT"
@@ -13,8 +13,8 @@ static const sm_download_file file = {.url = "http://a.test/f", .path = "f"};
 static const sm_file_version first = {.etag = "\"1\"", .modified = DATE, .size = 8};
 static const sm_file_version second = {.etag = "\"2\"", .modified = DATE, .size = 8};
 
-static sm_target target;
-static sm_draft draft;
+static sm_destination dest;
+static sm_partial partial;
 static size_t writes_until_kill = SIZE_MAX;
 
 /* Takes the place of the C library's. */
@@ -29,29 +29,29 @@ ssize_t pwrite(int fd, const void *bytes, size_t size, off_t offset)
 
 static void begin_run(void)
 {
-    cr_assert_eq(sm_target_open(&target, "out", false, NULL), SM_OK);
-    sm_draft_init(&draft, &target, &file);
+    cr_assert_eq(sm_destination_open(&dest, "out", false, NULL), SM_OK);
+    sm_partial_init(&partial, &dest, &file);
 }
 
 static void end_run(void)
 {
-    sm_draft_discard(&draft);
-    sm_target_close(&target);
+    sm_partial_discard(&partial);
+    sm_destination_close(&dest);
 }
 
 static void receive(const sm_file_version *version, sm_str bytes)
 {
-    cr_assert_eq(sm_draft_start(&draft, version, true, 1, NULL), SM_OK);
-    cr_assert_eq(sm_draft_append(&draft, 0, bytes, NULL), SM_OK);
+    cr_assert_eq(sm_partial_start(&partial, version, true, 1, NULL), SM_OK);
+    cr_assert_eq(sm_partial_append(&partial, 0, bytes, NULL), SM_OK);
 }
 
 static void run_until_sealed(const sm_file_version *version, bool installs)
 {
     begin_run();
     receive(version, SM_STR("12345678"));
-    cr_assert_eq(sm_drafts_seal((sm_draft *[]){&draft}, 1, NULL), SM_OK);
+    cr_assert_eq(sm_partials_seal((sm_partial *[]){&partial}, 1, NULL), SM_OK);
     if (installs)
-        cr_assert(sm_draft_install(&draft, NULL));
+        cr_assert(sm_partial_install(&partial, NULL));
     end_run();
 }
 
@@ -59,30 +59,30 @@ static bool copy_is(const sm_file_version *version)
 {
     sm_existing copy;
     begin_run();
-    cr_assert(sm_existing_inspect(&target, &file, &copy, NULL));
+    cr_assert(sm_existing_inspect(&dest, &file, &copy, NULL));
     end_run();
-    return copy.entry.mark == sm_version_mark(version, sm_str_of(file.url));
+    return copy.entry.version_hash == sm_version_hash(version, sm_str_of(file.url));
 }
 
-TestSuite(draft, .init = scratch_enter, .fini = scratch_leave);
+TestSuite(partial, .init = scratch_enter, .fini = scratch_leave);
 
-Test(draft, never_tells_of_bytes_that_it_lacks)
+Test(partial, never_tells_of_bytes_that_it_lacks)
 {
     size_t resumed = 0;
     for (size_t writes = 0; writes < 5; writes++) {
         begin_run();
         receive(&first, SM_STR("1234"));
         writes_until_kill = writes;
-        sm_draft_set_aside(&draft);
+        sm_partial_set_aside(&partial);
         writes_until_kill = SIZE_MAX;
         end_run();
 
         begin_run();
-        sm_draft_recover(&draft);
-        if (draft.resumable) {
+        sm_partial_recover(&partial);
+        if (partial.resumable) {
             char kept[5] = "";
-            cr_assert_eq(sm_draft_position(&draft, 0), 4);
-            cr_assert_eq(pread(draft.fd, kept, 4, 0), 4);
+            cr_assert_eq(sm_partial_position(&partial, 0), 4);
+            cr_assert_eq(pread(partial.fd, kept, 4, 0), 4);
             cr_expect_str_eq(kept, "1234", "killed after %zu writes", writes);
             resumed++;
         }
@@ -91,7 +91,7 @@ Test(draft, never_tells_of_bytes_that_it_lacks)
     cr_expect_gt(resumed, 0);
 }
 
-Test(draft, does_not_pass_the_old_copy_off_as_one_of_the_same_size_and_time)
+Test(partial, does_not_pass_the_old_copy_off_as_one_of_the_same_size_and_time)
 {
     run_until_sealed(&first, true);
     run_until_sealed(&second, false);

@@ -1,0 +1,173 @@
+#include "download/mirror/destination.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "base/beneath.h"
+#include "base/error.h"
+#include "base/file.h"
+#include "base/hash.h"
+
+#define PARTIALS "partial"
+#define TRIAL    "trial"
+
+static uint64_t identify_boot(void)
+{
+    sm_buf id = {0};
+    sm_file_read("/proc/sys/kernel/random/boot_id", 4096, &id, NULL);
+    uint64_t boot = sm_hash(sm_buf_str(&id));
+    sm_buf_deinit(&id);
+    return boot;
+}
+
+/* True also if that cannot be told. */
+static bool has_content(int folder)
+{
+    DIR *names = sm_list_subfolder(folder, ".");
+    bool has_name = !names || sm_next_name(names);
+    if (names)
+        closedir(names);
+    return has_name;
+}
+
+bool sm_destination_name_partial(const sm_destination *dest, int fd, const char *name)
+{
+    unlinkat(dest->partials_fd, name, 0);
+    return sm_give_name(fd, dest->partials_fd, name);
+}
+
+/* Not every file system has such files, or hard links. */
+static bool try_linking_unnamed(const sm_destination *dest)
+{
+    int fd = sm_open_unnamed(dest->partials_fd);
+    if (fd < 0)
+        return false;
+    bool linked = sm_destination_name_partial(dest, fd, TRIAL);
+    close(fd);
+    return linked && unlinkat(dest->partials_fd, TRIAL, 0) == 0;
+}
+
+static sm_status open_state(sm_destination *dest, sm_error *error)
+{
+    char state[PATH_MAX];
+    snprintf(state, sizeof state, "%s/" SM_STATE_FOLDER, dest->dir);
+    dest->state_fd = sm_open_subfolder(dest->dir_fd, SM_STATE_FOLDER, true);
+    if (dest->state_fd < 0)
+        return sm_fail_errno(error, "make the folder", state);
+    if (!sm_file_lock(dest->state_fd))
+        return errno == EWOULDBLOCK
+                   ? sm_fail(error, SM_ERR_USAGE, "%s is in use by another download", dest->dir)
+                   : sm_fail_errno(error, "lock the folder", state);
+
+    dest->partials_fd = sm_open_subfolder(dest->state_fd, PARTIALS, true);
+    if (dest->partials_fd < 0)
+        return sm_fail_errno(error, "write in", state);
+    dest->links_unnamed = try_linking_unnamed(dest);
+    dest->had_partials = has_content(dest->partials_fd);
+    return sm_ledger_open(&dest->ledger, dest->state_fd, state, true, error);
+}
+
+static void init(sm_destination *dest, const char *dir, bool replace)
+{
+    *dest = (sm_destination){.dir = dir, .replace = replace, .lock = PTHREAD_MUTEX_INITIALIZER};
+    dest->dir_fd = dest->state_fd = dest->partials_fd = dest->recent_fd = -1;
+    dest->ledger.fd = -1;
+}
+
+sm_status sm_destination_open_to_read(sm_destination *dest, const char *dir, sm_error *error)
+{
+    init(dest, dir, false);
+    dest->dir_fd = open(dir, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    dest->had_files = dest->dir_fd >= 0;
+    if (!dest->had_files)
+        return SM_OK;
+    dest->state_fd = sm_open_subfolder(dest->dir_fd, SM_STATE_FOLDER, false);
+    return sm_ledger_open(&dest->ledger, dest->state_fd, SM_STATE_FOLDER, false, error);
+}
+
+sm_status sm_destination_open(sm_destination *dest, const char *dir, bool replace, sm_error *error)
+{
+    init(dest, dir, replace);
+    dest->boot = identify_boot();
+    sm_status status = sm_file_make_dirs(dir, error);
+    if (status != SM_OK)
+        return status;
+    dest->dir_fd = open(dir, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (dest->dir_fd < 0)
+        return sm_fail_errno(error, "open the folder", dir);
+    dest->had_files = has_content(dest->dir_fd);
+    return open_state(dest, error);
+}
+
+void sm_destination_close(sm_destination *dest)
+{
+    int fds[] = {dest->recent_fd, dest->partials_fd, dest->state_fd, dest->dir_fd};
+    for (size_t i = 0; i < SM_COUNT(fds); i++) {
+        if (fds[i] >= 0)
+            close(fds[i]);
+    }
+    sm_ledger_close(&dest->ledger);
+    sm_buf_deinit(&dest->recent_path);
+    pthread_mutex_destroy(&dest->lock);
+}
+
+/* `folders` is the start of `path`, up to its last name. */
+static bool make_recent(sm_destination *dest, sm_str folders, const char *path)
+{
+    if (dest->recent_fd >= 0 && !dest->recent_path.failed &&
+        sm_str_equal(folders, sm_buf_str(&dest->recent_path)))
+        return true;
+    sm_dir_entry place;
+    if (!sm_dir_entry_open(&place, dest->dir_fd, sm_str_of(path), true))
+        return false;
+    if (dest->recent_fd >= 0)
+        close(dest->recent_fd);
+    dest->recent_fd = place.folder;
+    sm_buf_reset(&dest->recent_path);
+    sm_buf_add(&dest->recent_path, folders);
+    return true;
+}
+
+bool sm_destination_link(sm_destination *dest, int fd, const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    const char *name = slash ? slash + 1 : path;
+    pthread_mutex_lock(&dest->lock);
+    bool linked = make_recent(dest, sm_str_between(path, name), path) &&
+                  sm_give_name(fd, dest->recent_fd, name);
+    pthread_mutex_unlock(&dest->lock);
+    return linked;
+}
+
+/* Each run numbers a folder of its own, so nothing that is kept is ever overwritten. */
+static bool make_kept_folder(sm_destination *dest)
+{
+    for (unsigned number = 1;; number++) {
+        snprintf(dest->kept_folder, sizeof dest->kept_folder, "replaced-%u", number);
+        if (mkdirat(dest->state_fd, dest->kept_folder, 0777) == 0)
+            return true;
+        if (errno != EEXIST)
+            return false;
+    }
+}
+
+bool sm_destination_keep(sm_destination *dest, sm_str path)
+{
+    if (!dest->kept_count && !make_kept_folder(dest))
+        return false;
+    int kept_fd = sm_open_subfolder(dest->state_fd, dest->kept_folder, false);
+    if (kept_fd < 0)
+        return false;
+    sm_dir_entry from;
+    sm_dir_entry to = {.folder = -1};
+    bool moved = sm_dir_entry_open(&from, dest->dir_fd, path, false) &&
+                 sm_dir_entry_open(&to, kept_fd, path, true) &&
+                 renameat(from.folder, from.name, to.folder, to.name) == 0;
+    sm_dir_entry_close(&from);
+    sm_dir_entry_close(&to);
+    close(kept_fd);
+    dest->kept_count += moved;
+    return moved;
+}
