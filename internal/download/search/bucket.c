@@ -10,6 +10,10 @@
 #define FOLDER_REL "bucket"
 #define NEXT_REL   "next"
 
+/* What needs no escape. S3 reads a '+' as a space, even in a path. */
+#define PLAIN_IN_NAME  "-._~=:@,()"
+#define PLAIN_IN_VALUE "-._~/"
+
 enum {
     MAX_DEPTH = 16
 };
@@ -90,12 +94,11 @@ static sm_str decode(const listing *self, sm_str text)
     return sm_arena_adopt(self->arena, &plain);
 }
 
-/* S3 reads a '+' as a space, even in a path. */
-static void add_escaped(sm_buf *out, sm_str text, bool keeps_slashes)
+static void add_escaped(sm_buf *out, sm_str text, const char *plain)
 {
     for (size_t i = 0; i < text.len; i++) {
         char c = text.ptr[i];
-        if (sm_is_alnum(c) || (c && strchr("-._~", c)) || (c == '/' && keeps_slashes))
+        if (sm_is_alnum(c) || (c && strchr(plain, c)))
             sm_buf_add_char(out, c);
         else
             sm_percent_add_escape(out, c);
@@ -127,7 +130,7 @@ static sm_str object_url(const listing *self, const sm_url *url, sm_str key)
     sm_buf text = bucket_url(url);
     while (key.ptr) {
         sm_str name = sm_str_cut(&key, '/');
-        add_escaped(&text, name, false);
+        add_escaped(&text, name, PLAIN_IN_NAME);
         if (key.ptr)
             sm_buf_add_text(&text, is_dots(name) || is_dots(key) ? "%2F" : "/");
     }
@@ -148,7 +151,7 @@ static sm_str listing_url(const listing *self, const sm_url *url, const char *na
             sm_buf_printf(&text, "%.*s&", SM_STR_ARG(term));
     }
     sm_buf_printf(&text, "%s=", name);
-    add_escaped(&text, value, true);
+    add_escaped(&text, value, PLAIN_IN_VALUE);
     return sm_arena_adopt(self->arena, &text);
 }
 
