@@ -53,7 +53,7 @@ typedef struct sm_config {
 
     /* Audit */
     bool audit;   /* also request sitemaps, assets and other sites, and record SM_EXTRA_AUDIT */
-    bool offline; /* an audit leaves other sites alone */
+    bool offline; /* an audit, and the pages in the browser, leave other sites alone */
 
     /* Content */
     sm_list keywords;        /* phrases, in any letter case */
@@ -61,6 +61,10 @@ typedef struct sm_config {
     bool keywords_in_source; /* search the HTML as written, not the text */
     sm_list selects;         /* "CSS" or "CSS @ATTRIBUTE"; the "@ATTRIBUTE" may be the next item */
     sm_list extracts;        /* "NAME=CSS" or "NAME=CSS @ATTRIBUTE" */
+
+    /* Scripts */
+    const char *render;  /* "auto" runs those of pages that are empty without; "always"; "never" */
+    const char *browser; /* a Chromium; NULL looks for one on PATH */
 
     /* Pace */
     int64_t concurrency; /* 0 starts gently and rises to SM_DEFAULT_CONCURRENCY */

@@ -46,8 +46,6 @@ static const char *contradiction(const sm_config *config)
         return "--save needs a crawl folder; name one with --dir";
     if ((config->key || config->key_password) && !config->cert)
         return "--key and --key-password need --cert";
-    if (config->offline && !config->audit)
-        return "--offline needs --audit; any other crawl leaves other sites alone as it is";
     if (config->robots_agent && !is_product_token(config->robots_agent))
         return "--robots-agent takes a crawler's name alone, such as googlebot";
     if (config->redis_name && !config->redis)
@@ -74,8 +72,9 @@ static sm_status check_resolve(const char *rule, sm_error *error)
 
 static sm_status check_inputs(const sm_config *config, sm_error *error)
 {
-    const char *paths[] = {config->netrc_file, config->cookie_file, config->cert, config->key,
-                           config->cacert};
+    const char *browser = config->browser && strchr(config->browser, '/') ? config->browser : NULL;
+    const char *paths[] = {browser,      config->netrc_file, config->cookie_file,
+                           config->cert, config->key,        config->cacert};
     for (size_t i = 0; i < SM_COUNT(paths); i++) {
         if (paths[i] && access(paths[i], R_OK) != 0) {
             sm_error cause;

@@ -4,6 +4,12 @@
 
 #define FIELD(name) offsetof(sm_config, name)
 
+static const char *render_mode(size_t index)
+{
+    static const char *const modes[] = {"auto", "always", "never"};
+    return index < SM_COUNT(modes) ? modes[index] : NULL;
+}
+
 // clang-format off
 static const sm_option start_rows[] = {
     {.name = "url", .arg = "URL", .kind = SM_OPTION_LIST, .offset = FIELD(start_urls),
@@ -79,6 +85,11 @@ static const sm_option scope_rows[] = {
     {.name = "follow-actions", .kind = SM_OPTION_FLAG, .offset = FIELD(follow_actions),
      .flags = SM_OPTION_SCOPE,
      .help = "When logged in, follow links such as log out and delete"},
+    {.name = "render", .arg = "WHEN", .kind = SM_OPTION_TEXT, .offset = FIELD(render),
+     .choice = render_mode, .help = "Run pages' JavaScript in a browser"},
+    {.name = "browser", .arg = "PATH", .kind = SM_OPTION_TEXT, .offset = FIELD(browser),
+     .flags = SM_OPTION_PER_RUN,
+     .help = "Render with this Chromium (default: one on PATH)"},
 };
 
 static const sm_option identity_rows[] = {
@@ -101,7 +112,7 @@ static const sm_option audit_rows[] = {
      .flags = SM_OPTION_COMMON | SM_OPTION_SCOPE,
      .help = "Gather all for the report: sitemaps, assets, links to other sites"},
     {.name = "offline", .kind = SM_OPTION_FLAG, .offset = FIELD(offline), .flags = SM_OPTION_SCOPE,
-     .help = "In an audit, request nothing from other sites"},
+     .help = "Request nothing from other sites, for an audit or for a page's scripts"},
 };
 
 static const sm_option content_rows[] = {

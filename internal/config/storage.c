@@ -9,6 +9,7 @@ void sm_config_init(sm_config *config)
     *config = (sm_config){
         .depth = SM_UNLIMITED,
         .max_pages = SM_UNLIMITED,
+        .render = "auto",
         .timeout_s = 30,
         .connect_timeout_s = 10,
         .retries = 2,

@@ -3,6 +3,7 @@
 #include "base/hash.h"
 #include "page/as_written.h"
 #include "parse/css/urls.h"
+#include "parse/url/route.h"
 
 enum {
     KEPT_BYTES = 1 << 20,
@@ -150,18 +151,23 @@ static sm_link *resolve_link(sm_collector *collector, sm_str input, const sm_tar
 {
     sm_resolved resolved;
     sm_url_kind kind = resolve(collector, input, &resolved);
+    sm_url document = resolved.url;
+    if (collector->has_routes && kind == SM_URL_HTTP &&
+        sm_scope_is_internal(collector->scope, &document))
+        sm_url_adopt_route(&resolved, &collector->arena);
     add_reference(collector, target, kind, &resolved);
 
     sm_link *link = sm_link_list_find(&collector->links, resolved.url.text);
     if (link && !link->text.ptr)
-        link->type = link_type(collector, kind, &resolved.url);
+        link->type = link_type(collector, kind, &document);
     return link;
 }
 
 static sm_link *find_link(sm_collector *collector, sm_str input, const sm_target *target)
 {
-    /* Both of these need the fragment. */
-    if (collector->config->record_references || collector->config->rewrites.count)
+    /* All of these need the fragment. */
+    if (collector->config->record_references || collector->config->rewrites.count ||
+        collector->has_routes)
         return resolve_link(collector, input, target);
 
     sm_str key = input;

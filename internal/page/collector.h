@@ -33,6 +33,7 @@ typedef struct sm_collector {
     const sm_query_encoder *encoder;
     sm_url base;
     bool has_base; /* false under a base of another scheme */
+    bool has_routes;
     size_t url_count;
     size_t url_bytes;
     bool overflowed; /* targets past a limit were left out */

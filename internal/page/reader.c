@@ -139,6 +139,7 @@ static void collect(sm_page_reader *reader, const sm_page_source *source,
 {
     sm_collector *collector = &reader->collector;
     sm_collector_start(collector, source->url, document->target_count);
+    collector->has_routes = source->has_routes;
 
     sm_target refresh = {.value = header_as_utf8(source->refresh, &reader->refresh),
                          .text = SM_STR(""),
@@ -307,15 +308,19 @@ sm_page_substance sm_page_substance_of(sm_page_reader *reader, size_t enough_wor
         return substance;
     for (size_t i = 0; i < document->target_count; i++) {
         const sm_target *target = &document->targets[i];
-        substance.links += !target->in_noscript && target->kind == SM_TARGET_LINK;
+        substance.links += !target->in_noscript &&
+                           (target->kind == SM_TARGET_LINK || target->kind == SM_TARGET_FRAME);
         substance.refreshes |= !target->in_noscript && target->kind == SM_TARGET_REFRESH;
     }
     sm_buf *scratch = &reader->main_text.characters;
     for (size_t i = 0; i < document->span_count && substance.words < enough_words; i++) {
         const sm_text_span *span = &document->spans[i];
         sm_buf_reset(scratch);
-        if (!span->in_noscript && !span->is_tooltip)
-            substance.words += sm_words_add(sm_best_isa(), span->text, scratch);
+        if (span->in_noscript || span->is_tooltip)
+            continue;
+        size_t words = sm_words_add(sm_best_isa(), span->text, scratch);
+        substance.words += words;
+        substance.content_words += span->region == SM_REGION_CONTENT ? words : 0;
     }
     return substance;
 }

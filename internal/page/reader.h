@@ -13,6 +13,7 @@ typedef struct sm_page_source {
     sm_str refresh; /* the Refresh header, if any */
     sm_str link;    /* the Link headers, joined by commas */
     bool is_xhtml;
+    bool has_routes;   /* links to hash routes of the crawl's sites are to pages of their own */
     bool anchors_only; /* what it points to is left out */
 } sm_page_source;
 
@@ -46,7 +47,8 @@ sm_str sm_page_refresh_target(const sm_page_reader *reader);
 typedef struct sm_page_substance {
     size_t scripts; /* that a browser would run. With none, the rest is not counted. */
     size_t words;   /* in every region */
-    size_t links;   /* repeats included */
+    size_t content_words;
+    size_t links; /* frames and repeats included */
     bool refreshes;
 } sm_page_substance;
 

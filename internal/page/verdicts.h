@@ -2,6 +2,7 @@
 #ifndef SM_PAGE_VERDICTS_H
 #define SM_PAGE_VERDICTS_H
 
+#include "base/str.h"
 #include "parse/html/media_type.h"
 #include "sitemapper/page.h"
 
@@ -39,6 +40,18 @@ static inline bool sm_page_is_html(const sm_page *page)
 static inline bool sm_page_is_readable(const sm_page *page)
 {
     return sm_page_works(page) && sm_page_is_html(page) && !page->redirect.ptr;
+}
+
+#define SM_WARNING_UNRENDERED "unrendered"
+
+/* Whether it needs a browser, and was not seen in one. */
+static inline bool sm_page_is_unrendered(const sm_page *page)
+{
+    for (size_t i = 0; i < page->warning_count; i++) {
+        if (sm_str_equal(page->warnings[i].kind, SM_STR(SM_WARNING_UNRENDERED)))
+            return true;
+    }
+    return false;
 }
 
 #endif

@@ -49,7 +49,7 @@ static void answer_requests(scripted_tab *self, sm_str headers)
         self->host.requests = request->next;
         entry->status = reply.status;
         entry->expires_us = sm_reply_lifetime_s(&reply) * SM_US_PER_S;
-        sm_reply_encode(&reply, entry->is_code, &entry->outcome);
+        sm_reply_encode(&reply, entry->request.is_code, &entry->outcome);
         sm_tab_deliver(&self->tab, entry);
         sm_resource_cache_settle(&self->host.cache, entry);
     }

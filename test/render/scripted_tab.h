@@ -8,14 +8,8 @@
 typedef struct scripted_tab {
     sm_tab_host host;
     sm_tab tab;
-    sm_render_inbox inbox;
     sm_rendering page;
 } scripted_tab;
-
-static inline void scripted_wake(void *context)
-{
-    (void)context;
-}
 
 static inline void scripted_receive(void *self, yajl_val message)
 {
@@ -47,8 +41,7 @@ static inline void scripted_init(scripted_tab *self)
                  .cache.max_bytes = 10000,
                  .now_us = 1},
         .tab.host = &self->host,
-        .inbox.wake = scripted_wake,
-        .page = {.url = SM_STR("http://a/"), .reply.status = 200, .inbox = &self->inbox},
+        .page = {.url = SM_STR("http://a/"), .reply.status = 200},
     };
     sm_tab_open(&self->tab);
     while (self->tab.state != SM_TAB_IDLE)

@@ -6,10 +6,12 @@
 #include "base/error.h"
 #include "crawl/core/admit.h"
 #include "crawl/core/guard.h"
+#include "parse/url/route.h"
 
 enum {
     MOST_WAITING_JOBS = 1024,
     MOST_WAITING_BYTES = 16 << 20,
+    MOST_RENDERING_JOBS = 16, /* enough to keep the tabs busy; a shared crawl has other takers */
 };
 
 sm_status sm_job_new(sm_worker *worker, sm_entry *entry, const sm_job_ops *ops, sm_job **out,
@@ -30,9 +32,9 @@ sm_status sm_job_new(sm_worker *worker, sm_entry *entry, const sm_job_ops *ops, 
     job->entry = entry;
     job->outcome = (sm_outcome){0};
     job->redirects = 0;
-    job->has_read = false;
+    job->has_read = job->is_app_route = false;
     *out = job;
-    if (!sm_url_split(entry->url, &job->url))
+    if (!sm_url_split(sm_url_without_route(entry->url), &job->url))
         return sm_fail(error, SM_ERR_FORMAT, "the queue holds something that is not a URL");
     job->request = (sm_request){.url = job->url};
     job->origin = sm_worker_origin(worker, &job->url);
@@ -43,7 +45,12 @@ static void clear(sm_job *job)
 {
     if (job->state)
         job->ops->free_state(job->state);
+    if (job->rendering) {
+        sm_rendering_deinit(job->rendering);
+        job->worker->rendering_count--;
+    }
     job->state = NULL;
+    job->rendering = NULL;
     job->resume = NULL;
     sm_arena_deinit(&job->arena);
 }
@@ -170,7 +177,8 @@ sm_status sm_job_wait(sm_job *job, const sm_response *response, sm_job_step *res
 bool sm_jobs_are_backed_up(const sm_worker *worker)
 {
     return worker->waiting_count >= MOST_WAITING_JOBS ||
-           worker->waiting_bytes >= MOST_WAITING_BYTES;
+           worker->waiting_bytes >= MOST_WAITING_BYTES ||
+           worker->rendering_count >= MOST_RENDERING_JOBS;
 }
 
 bool sm_job_lacked_memory(const sm_job *job)

@@ -50,11 +50,13 @@ struct sm_job {
     sm_origin *asked_origin;
     unsigned redirects; /* that it has followed on the spot */
     sm_evidence evidence;
-    bool has_read; /* `worker->page` is its document, for the rest of this step */
+    bool has_read;     /* `worker->page` is its document, for the rest of this step */
+    bool is_app_route; /* of a folder, in which no file is named like it */
 
     /* While it waits. */
     sm_job_step *resume;
     sm_response response;
+    sm_rendering *rendering; /* NULL unless it is a page for the browser */
 
     sm_job *prev, *next;
     sm_job *next_made;

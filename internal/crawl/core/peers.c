@@ -7,6 +7,7 @@ enum {
     FOUND_BUDGET_CUT = 1 << 1,
     FOUND_PRIVATE_HOME = 1 << 2,
     FOUND_PUBLIC_HOME = 1 << 3,
+    FOUND_UNRENDERED = 1 << 4,
 };
 
 sm_status sm_peers_tell(sm_crawl *crawl, sm_news news, sm_str url, sm_error *error)
@@ -61,6 +62,8 @@ unsigned sm_peers_pool_findings(void *self, unsigned theirs)
         crawl->reached_site = true;
     if (theirs & FOUND_BUDGET_CUT)
         crawl->budget_cut = true;
+    if (theirs & FOUND_UNRENDERED)
+        crawl->left_unrendered = true;
     if (theirs & FOUND_PUBLIC_HOME)
         crawl->home_peer = SM_PEER_PUBLIC;
     else if (theirs & FOUND_PRIVATE_HOME)
@@ -68,6 +71,7 @@ unsigned sm_peers_pool_findings(void *self, unsigned theirs)
 
     unsigned all = crawl->reached_site ? FOUND_SITE : 0;
     all |= crawl->budget_cut ? FOUND_BUDGET_CUT : 0;
+    all |= crawl->left_unrendered ? FOUND_UNRENDERED : 0;
     all |= crawl->home_peer == SM_PEER_PRIVATE ? FOUND_PRIVATE_HOME : 0;
     all |= crawl->home_peer == SM_PEER_PUBLIC ? FOUND_PUBLIC_HOME : 0;
     return all;

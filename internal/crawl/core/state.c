@@ -4,6 +4,7 @@
 
 #include "base/clock.h"
 #include "base/utf8.h"
+#include "page/verdicts.h"
 
 void sm_crawl_say(sm_crawl *crawl, sm_level level, const char *format, ...)
 {
@@ -78,6 +79,8 @@ void sm_crawl_count_page(sm_crawl *crawl, const sm_page *page)
     crawl->counters.crawled++;
     if (page->error_kind.ptr)
         crawl->counters.errors++;
+    if (sm_page_is_unrendered(page))
+        crawl->left_unrendered = true;
     bool usable = page->status / 100 == 2 && (!page->error_kind.ptr || page->link_count);
     if (usable && !crawl->reached_site)
         crawl->reached_site = true;

@@ -12,6 +12,7 @@
 #include "crawl/frontier/frontier.h"
 #include "net/fetch/network.h"
 #include "net/mount/mount.h"
+#include "net/render/render.h"
 #include "scope/scope.h"
 #include "scope/traps.h"
 #include "sitemapper/crawl.h"
@@ -50,6 +51,7 @@ struct sm_crawl {
     sm_origins origins;
     sm_redirects redirects;
     sm_network network;
+    sm_renderer *renderer;    /* while the workers crawl, unless nothing is to be rendered */
     atomic_int presumed_peer; /* sm_peer: see guard.h */
     atomic_int home_peer;     /* sm_peer: the most public that a site the user named has proved */
 
@@ -70,6 +72,9 @@ struct sm_crawl {
     _Atomic int64_t starved_since_us; /* since when no worker has had a descriptor, or 0 */
     atomic_bool reached_site;         /* a start URL or a sitemap entry gave a page */
     atomic_bool budget_cut;
+    atomic_bool has_rendered;
+    atomic_bool left_unrendered;
+    atomic_bool has_told_unrendered;
     atomic_bool finished;
     atomic_bool stopping;
     sem_t attention; /* wakes the thread in sm_crawl_run */

@@ -32,6 +32,7 @@ typedef struct sm_worker {
     struct sm_job *waiting_jobs;
     size_t waiting_count;
     size_t waiting_bytes; /* of their bodies */
+    size_t rendering_count;
     int64_t resume_due_us;
     size_t busy_count; /* jobs that are neither idle nor waiting */
     size_t max_busy;   /* falls when descriptors run out */

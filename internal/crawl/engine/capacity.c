@@ -62,6 +62,7 @@ sm_capacity sm_capacity_for(const sm_config *config)
     size_t extra_jobs =
         config->request_external && !config->concurrency ? SM_FOREIGN_CONCURRENCY : 0;
     size_t threads = config->threads ? (size_t)config->threads : usable_cores();
+    size_t cores = threads;
     size_t descriptors = free_descriptors();
     bool has_helpers = config->selects.count || config->extracts.count;
     size_t per_thread = DESCRIPTORS_PER_THREAD + has_helpers;
@@ -70,7 +71,7 @@ sm_capacity sm_capacity_for(const sm_config *config)
     threads = SM_MAX(SM_MIN(threads, jobs), 1);
     descriptors -= SM_MIN(descriptors, threads * per_thread);
     size_t affordable = SM_MAX(descriptors / DESCRIPTORS_PER_JOB, 1);
-    return (sm_capacity){threads, SM_MIN(jobs + extra_jobs, affordable), affordable < jobs};
+    return (sm_capacity){threads, SM_MIN(jobs + extra_jobs, affordable), affordable < jobs, cores};
 }
 
 /* A name lookup or a TLS handshake fails for want of descriptors without saying so. */

@@ -8,6 +8,7 @@ typedef struct sm_capacity {
     size_t threads;
     size_t jobs;
     bool short_of_descriptors;
+    size_t cores; /* that it may use, whether or not there are threads for them */
 } sm_capacity;
 
 sm_capacity sm_capacity_for(const sm_config *config);

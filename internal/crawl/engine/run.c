@@ -11,6 +11,7 @@
 #include "crawl/engine/resume.h"
 #include "crawl/engine/seeding.h"
 #include "crawl/kinds/download.h"
+#include "crawl/kinds/render.h"
 #include "sitemapper/shared.h"
 
 enum {
@@ -57,7 +58,7 @@ static sm_status make_workers(sm_crawl *crawl, sm_error *error)
         return sm_fail_memory(error);
 
     /* A fixed share each is what keeps the connections of all threads within the limit. */
-    sm_status status = SM_OK;
+    sm_status status = sm_render_prepare(crawl, capacity.cores, error);
     for (size_t i = 0; status == SM_OK && i < capacity.threads; i++) {
         size_t share = capacity.jobs / capacity.threads + (i < capacity.jobs % capacity.threads);
         crawl->worker_count++;
@@ -68,6 +69,9 @@ static sm_status make_workers(sm_crawl *crawl, sm_error *error)
 
 static void free_workers(sm_crawl *crawl)
 {
+    /* First, as it reads pages that jobs own. */
+    sm_renderer_free(crawl->renderer);
+    crawl->renderer = NULL;
     for (size_t i = 0; i < crawl->worker_count; i++)
         sm_worker_deinit(&crawl->workers[i]);
     free(crawl->workers);
@@ -191,7 +195,7 @@ static sm_ending decide_ending(sm_crawl *crawl)
         return SM_END_MAX_PAGES;
     /* That every old URL of a table fails is a result. */
     if (crawl->reached_site || crawl->config->redirect_rows.count)
-        return SM_END_COMPLETE;
+        return crawl->left_unrendered ? SM_END_NEEDS_JAVASCRIPT : SM_END_COMPLETE;
     crawl->failure = crawl->start_trouble;
     if (crawl->failure.status == SM_OK)
         sm_fail(&crawl->failure, SM_ERR_NO_SITE, "no start URL gave a page");

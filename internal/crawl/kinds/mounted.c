@@ -1,10 +1,21 @@
 /* A URL that a local folder answers for. */
 #include "crawl/kinds/asset.h"
 #include "crawl/kinds/page.h"
+#include "parse/url/route.h"
+
+/* An application's pages have no files: a hash route or a rewrite rule leads to its shell. */
+static bool is_app_route(sm_job *job, const sm_mount *mount)
+{
+    return sm_url_has_route(job->entry->url) ||
+           (job->worker->crawl->has_rendered && !job->entry->expects &&
+            !sm_mount_has_file(mount, &job->url, &job->worker->served));
+}
 
 static sm_status start(sm_job *job, sm_error *error)
 {
     sm_crawl *crawl = job->worker->crawl;
+    const sm_mount *mount = sm_mounts_find(&crawl->mounts, &job->url);
+    job->is_app_route = is_app_route(job, mount);
     sm_mount_request request = {
         .url = &job->url,
         .wants_html = sm_page_is_crawled(job) || crawl->config->fragments || job->entry->expects,
@@ -13,8 +24,7 @@ static sm_status start(sm_job *job, sm_error *error)
         .room = &job->worker->served,
     };
     sm_response response;
-    sm_status status =
-        sm_mount_serve(sm_mounts_find(&crawl->mounts, &job->url), &request, &response, error);
+    sm_status status = sm_mount_serve(mount, &request, &response, error);
     return status == SM_OK ? sm_page_finish(job, &response, error) : status;
 }
 

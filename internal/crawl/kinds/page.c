@@ -9,15 +9,19 @@
 #include "crawl/kinds/cookies.h"
 #include "crawl/kinds/download.h"
 #include "crawl/kinds/redirect.h"
+#include "crawl/kinds/render.h"
 #include "crawl/kinds/sitemap.h"
 #include "crawl/kinds/start.h"
 
 sm_skip_reason sm_page_screen(const sm_job *job)
 {
     const sm_entry *entry = job->entry;
+    sm_url with_route = job->url;
+    if (entry->url.len > job->url.text.len)
+        sm_url_split(entry->url, &with_route);
     sm_skip_reason reason = entry->flags & SM_ENTRY_START
                                 ? SM_SKIP_NONE
-                                : sm_scope_judge(job->worker->scope, &job->url);
+                                : sm_scope_judge(job->worker->scope, &with_route);
     bool is_harmless = (entry->flags & SM_ENTRY_HARMLESS) || entry->skip == SM_SKIP_FILTER;
     return reason == SM_SKIP_ACTION && is_harmless ? SM_SKIP_NONE : reason;
 }
@@ -132,6 +136,11 @@ sm_status sm_page_read_reply(sm_job *job, const sm_response *response, sm_error 
         .is_xhtml = sm_type_is_xhtml(response->content_type),
         .anchors_only = !sm_page_is_crawled(job),
     };
+    if (job->rendering && job->rendering->html.ptr) {
+        source.body = page->body = job->rendering->html;
+        source.charset = SM_STR("utf-8");
+        source.has_routes = true;
+    }
     return sm_page_read(job->worker->reader, &source, page, error);
 }
 
@@ -171,6 +180,18 @@ static sm_status finish_start_page(sm_job *job, const sm_response *response, con
     return response->sets_cookie ? sm_cookies_note_source(job, &job->url, error) : SM_OK;
 }
 
+static sm_status follow_script(sm_job *job, const sm_response *response, sm_str location,
+                               sm_error *error)
+{
+    sm_page *page = &job->worker->page;
+    sm_response redirect = *response;
+    redirect.location = location;
+    read_head(job, response, page);
+    page->body = SM_ABSENT;
+    sm_render_annotate(job);
+    return sm_redirect_follow(job, &redirect, page, error);
+}
+
 sm_status sm_page_finish(sm_job *job, const sm_response *response, sm_error *error)
 {
     sm_worker *worker = job->worker;
@@ -178,6 +199,9 @@ sm_status sm_page_finish(sm_job *job, const sm_response *response, sm_error *err
     if (sm_asset_plan_second_request(job, response) || sm_xml_listing_plan_request(job, response))
         return sm_job_requeue(job, 0, error);
     job->outcome.recorded = true;
+    sm_str new_location = sm_render_redirect(job);
+    if (new_location.ptr)
+        return follow_script(job, response, new_location, error);
     bool redirects =
         sm_response_is_redirect(response) && !response->fault && !response->is_challenge;
     bool is_start = (job->entry->flags & SM_ENTRY_START) && !redirects;
@@ -187,6 +211,10 @@ sm_status sm_page_finish(sm_job *job, const sm_response *response, sm_error *err
     sm_status status = is_start && response->status ? sm_start_land(job, error) : SM_OK;
     if (status == SM_OK)
         status = sm_page_read_reply(job, response, error);
+    if (status == SM_OK && job->rendering)
+        sm_render_annotate(job);
+    else if (status == SM_OK && sm_render_is_needed(job, response))
+        return sm_render_start(job, response, error);
     if (status == SM_OK && is_start)
         status = finish_start_page(job, response, page, error);
     if (status != SM_OK || sm_job_lacked_memory(job))

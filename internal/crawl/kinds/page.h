@@ -26,7 +26,8 @@ static inline bool sm_page_is_crawled(const sm_job *job)
     const sm_entry *entry = job->entry;
     /* Each page of a folder is a start, so a link there leads at most to another name for one. */
     if (entry->kind == SM_ENTRY_MOUNTED)
-        return !entry->found_on.ptr || job->worker->crawl->config->redirect_rows.count;
+        return !entry->found_on.ptr || job->is_app_route ||
+               job->worker->crawl->config->redirect_rows.count;
     /* The relative links of a page in place of "js/app.js" would lead on without end. */
     return entry->kind != SM_ENTRY_FOREIGN && !(entry->expects && sm_url_names_file(&job->url));
 }

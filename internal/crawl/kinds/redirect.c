@@ -5,6 +5,7 @@
 #include "crawl/core/chain.h"
 #include "crawl/core/lines.h"
 #include "crawl/kinds/cookies.h"
+#include "parse/url/route.h"
 #include "store/record/encode.h"
 
 /* The chain so far, the present hop included, as it bears on one target. */
@@ -141,6 +142,8 @@ static sm_str choose_target(sm_job *job, const sm_hop *hop, sm_resolved target)
 {
     sm_str as_sent = target.url.text;
     sm_scope_rewrite(job->worker->scope, &target, &job->worker->arena);
+    if (job->rendering && sm_scope_is_internal(job->worker->scope, &target.url))
+        sm_url_adopt_route(&target, &job->worker->arena);
     chain_facts facts = study_chain(job->entry->chain, hop, target.url.text);
     sm_redirects *recent = &job->worker->crawl->redirects;
     bool loops = facts.comes_back ? !deserves_second_try(&facts)
@@ -169,7 +172,7 @@ sm_status sm_redirect_follow(sm_job *job, const sm_response *response, sm_page *
     };
     page->redirect = kind == SM_URL_HTTP ? choose_target(job, &hop, target) : target.url.text;
     sm_reference *location = sm_arena_alloc(&job->worker->arena, 1, sizeof *location);
-    if (location && target.fragment.ptr && crawl->config->record_references) {
+    if (location && target.fragment.ptr && !job->rendering && crawl->config->record_references) {
         *location = (sm_reference){page->redirect, target.fragment, .text = SM_STR("")};
         page->references = location;
         page->reference_count = 1;

@@ -305,6 +305,21 @@ static bool is_for_host(const cookie *item, sm_str host)
     return sm_str_ends_with(host, item->domain) || sm_str_equal(host, sm_str_drop(item->domain, 1));
 }
 
+void sm_cookie_pool_add_headers(sm_cookie_pool *pool, sm_str host, sm_buf *out)
+{
+    pthread_mutex_lock(&pool->lock);
+    for (const cookie *item = pool->cookies; item; item = item->hh.next) {
+        sm_str line = sm_str_of(item->line);
+        sm_str fields[FIELD_COUNT];
+        split_line(line, fields);
+        if (item->sent_bytes && is_for_host(item, host) && !sm_str_starts_with(line, HTTP_ONLY))
+            sm_buf_printf(out, "Set-Cookie: %.*s=%.*s; Path=%.*s%s\n", SM_STR_ARG(fields[NAME]),
+                          SM_STR_ARG(fields[VALUE]), SM_STR_ARG(fields[PATH]),
+                          sm_str_equal(fields[SECURE], SM_STR("TRUE")) ? "; Secure" : "");
+    }
+    pthread_mutex_unlock(&pool->lock);
+}
+
 bool sm_cookie_jar_exceeds_limit(sm_cookie_jar *jar, sm_str host, size_t extra_bytes)
 {
     uint64_t check = jar->known ? sm_hash(host) + jar->version : 0;

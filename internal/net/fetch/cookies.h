@@ -9,7 +9,7 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
-#include "sitemapper/core.h"
+#include "base/buf.h"
 
 /* libcurl leaves out of a request the cookies that exceed these. */
 enum {
@@ -36,6 +36,9 @@ typedef struct sm_cookie_jar {
 void sm_cookie_pool_init(sm_cookie_pool *pool);
 void sm_cookie_pool_deinit(sm_cookie_pool *pool);
 sm_status sm_cookie_pool_load(sm_cookie_pool *pool, const char *path, sm_error *error);
+
+/* Appends a Set-Cookie line for each cookie of `host` that scripts may read. */
+void sm_cookie_pool_add_headers(sm_cookie_pool *pool, sm_str host, sm_buf *out);
 
 /* sm_cookie_jar_deinit must follow, also after a failure, once no other handle uses the share. */
 sm_status sm_cookie_jar_init(sm_cookie_jar *jar, sm_cookie_pool *pool, sm_error *error);

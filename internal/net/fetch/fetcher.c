@@ -167,8 +167,11 @@ static void sweep_overdue(sm_fetcher *fetcher)
     sm_transfer *transfer;
     sm_transfer *next;
     DL_FOREACH_SAFE (fetcher->active, transfer, next) {
-        if (transfer->deadline_us > fetcher->clock_us || !may_continue(fetcher))
+        bool is_cancelled = transfer->request.is_cancelled && *transfer->request.is_cancelled;
+        if ((transfer->deadline_us > fetcher->clock_us && !is_cancelled) || !may_continue(fetcher))
             continue;
+        if (is_cancelled)
+            sm_transfer_fault(transfer, SM_FAULT_DEFERRED, "it was cancelled");
         sm_transfer_fault(transfer, SM_FAULT_TIMEOUT, "%s after %g s",
                           transfer->response.status ? "the reply was not whole" : "no reply",
                           timeout_s);

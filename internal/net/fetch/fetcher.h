@@ -65,6 +65,7 @@ typedef struct sm_request {
     bool is_foreign;   /* use the cookie jar for other sites */
     bool as_stored;    /* ask for no content coding */
     sm_range range;
+    const atomic_bool *is_cancelled; /* ends it soon, as SM_FAULT_DEFERRED; may be NULL */
     void *owner;
 } sm_request;
 

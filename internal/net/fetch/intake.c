@@ -36,6 +36,10 @@ static sm_intake choose_intake(const sm_transfer *transfer)
         return SM_INTAKE_DROP;
     if (sink->stream)
         return SM_INTAKE_STREAM;
+    /* It has no end. */
+    if (sink->keep == SM_KEEP_ALL &&
+        sm_str_equal(response->content_type, SM_STR("text/event-stream")))
+        return SM_INTAKE_DROP;
     if (sink->keep == SM_KEEP_ALL ||
         (sink->keep == SM_KEEP_HTML && sm_response_says_html(response)))
         return SM_INTAKE_KEEP;

@@ -10,7 +10,8 @@ static size_t size_of(const sm_resource_entry *entry)
 
 static void destroy(sm_resource_cache *cache, sm_resource_entry *entry)
 {
-    sm_resource_cache_hide(cache, entry);
+    if (entry->key.ptr && cache->by_key)
+        HASH_DEL(cache->by_key, entry);
     sm_arena_deinit(&entry->arena);
     sm_buf_deinit(&entry->outcome);
     free(entry);
@@ -64,13 +65,6 @@ sm_resource_entry *sm_resource_cache_add(sm_resource_cache *cache, sm_str key)
     entry->is_pending = true;
     DL_APPEND(cache->pending, entry);
     return entry;
-}
-
-void sm_resource_cache_hide(sm_resource_cache *cache, sm_resource_entry *entry)
-{
-    if (entry->key.ptr && cache->by_key)
-        HASH_DEL(cache->by_key, entry);
-    entry->key = SM_ABSENT;
 }
 
 void sm_resource_cache_settle(sm_resource_cache *cache, sm_resource_entry *entry)

@@ -7,10 +7,8 @@
 
 typedef struct sm_resource_entry {
     sm_subrequest request; /* first, so that a worker's pointer leads back here */
-    sm_render_inbox *inbox;
     sm_arena arena;
-    sm_str key;   /* absent if the reply is for one request alone */
-    bool is_code; /* a script or style sheet, which is kept whatever its headers say */
+    sm_str key; /* absent if the reply is for one request alone */
 
     /* The worker's to set, before it hands the request back. */
     int status;         /* 0 when there is no reply */
@@ -39,9 +37,6 @@ sm_resource_entry *sm_resource_cache_find(sm_resource_cache *cache, sm_str key, 
 
 /* A new pending entry, or NULL when memory ran out. */
 sm_resource_entry *sm_resource_cache_add(sm_resource_cache *cache, sm_str key);
-
-/* Keeps a pending entry from being found, so that the next page to want it asks anew. */
-void sm_resource_cache_hide(sm_resource_cache *cache, sm_resource_entry *entry);
 
 /* Keeps or frees an entry that is no longer pending. */
 void sm_resource_cache_settle(sm_resource_cache *cache, sm_resource_entry *entry);

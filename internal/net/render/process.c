@@ -24,6 +24,7 @@
 #include "base/arena.h"
 #include "base/error.h"
 #include "base/file.h"
+#include "net/render/render.h"
 
 #define PROFILE_PREFIX "sitemapper-browser-"
 #define MAX_DATA_BYTES ((rlim_t)2 << 30) /* of each of the browser's processes */
@@ -120,7 +121,8 @@ static sm_status find_program(const char *wanted, char path[PATH_MAX], sm_error 
         if (locate(programs[i], path))
             return SM_OK;
     }
-    return sm_fail(error, SM_ERR_IO, "no browser is installed");
+    return sm_fail(error, SM_ERR_IO,
+                   "no browser is installed: install " SM_BROWSER_PACKAGES ", or give --browser");
 }
 
 /* Chromium's sandbox does not work for root. */

@@ -2,8 +2,8 @@
  * Runs pages' scripts in a browser that has no network of its own.
  *
  * One thread drives the browser, and starts with the first page. A worker submits a page that it
- * has fetched, and goes on with other work. Into its inbox then come the requests that the page
- * makes, which it answers, and at last the page itself. No function here waits for the browser.
+ * has fetched, and goes on with other work. Until the page is done, it takes the requests that
+ * pages make, and some worker answers each. No function here waits for the browser.
  */
 #ifndef SM_RENDER_RENDER_H
 #define SM_RENDER_RENDER_H
@@ -12,6 +12,8 @@
 
 #include "base/arena.h"
 #include "sitemapper/page.h"
+
+#define SM_BROWSER_PACKAGES "chromium-headless-shell and chromium-sandbox"
 
 typedef struct sm_renderer sm_renderer;
 
@@ -30,28 +32,19 @@ typedef struct sm_render_reply {
     sm_str body;
 } sm_render_reply;
 
-typedef struct sm_render_inbox {
-    void (*wake)(void *context); /* called from the renderer's thread */
-    void *context;
-    atomic_bool has_news;
-    struct sm_rendering *pages; /* both lists are under the renderer's lock */
-    struct sm_subrequest *requests;
-} sm_render_inbox;
-
-/* A page on its way through the browser. It is the renderer's from submitting until taken back. */
+/* A page on its way through the browser. It is the renderer's from submitting until it is done. */
 typedef struct sm_rendering {
     sm_str url; /* may end in a hash route */
     sm_render_reply reply;
-    void *owner;
+    atomic_bool is_done;
 
-    sm_str failure;   /* why there is no result; else absent */
-    sm_str html;      /* in UTF-8; absent if a script left for another document */
-    sm_str location;  /* where the page's scripts have taken it, with any fragment */
-    bool lacks_reply; /* a script or data that it asked for did not come */
-    sm_buf warnings;  /* of sm_warning */
-    sm_arena arena;   /* holds the results */
+    sm_str failure;       /* why there is no result; else absent */
+    sm_str html;          /* in UTF-8; absent if a script left for another document */
+    sm_str location;      /* where the page's scripts have taken it, with any fragment */
+    sm_str missing_reply; /* the first script or data that did not come, and why; else absent */
+    sm_buf warnings;      /* of sm_warning */
+    sm_arena arena;       /* holds the results */
 
-    sm_render_inbox *inbox;
     bool saw_crash; /* the browser died while showing it */
     struct sm_rendering *prev, *next;
 } sm_rendering;
@@ -62,6 +55,7 @@ typedef struct sm_subrequest {
     const char *method; /* GET, HEAD or POST */
     sm_list headers;    /* "Name: value" */
     sm_str body;
+    bool is_code;            /* a script or style sheet, which is kept whatever its headers say */
     _Atomic int64_t sent_us; /* for the worker to set, once the request has had its turn */
     atomic_bool is_unwanted; /* no page waits any more, so the worker should refuse it */
     struct sm_subrequest *prev, *next;
@@ -70,16 +64,15 @@ typedef struct sm_subrequest {
 /* The strings of `setup` must outlive the renderer. */
 sm_status sm_renderer_new(const sm_renderer_setup *setup, sm_renderer **out, sm_error *error);
 
-/* Ends the browser, and drops all subrequests. Pages and inboxes are not touched afterwards. */
+/* Ends the browser, and drops all subrequests. Pages are not touched afterwards. */
 void sm_renderer_free(sm_renderer *renderer);
 
-/* The caller has zeroed `page` and set its first three fields, which must last until it returns. */
-sm_status sm_renderer_submit(sm_renderer *renderer, sm_rendering *page, sm_render_inbox *inbox,
-                             sm_error *error);
+/* The caller has zeroed `page` and set its URL and reply, which must last until it is done. */
+sm_status sm_renderer_submit(sm_renderer *renderer, sm_rendering *page, sm_error *error);
 
-/* Empties the inbox into two lists, linked by `next`. Fails if the renderer ran out of memory. */
-sm_status sm_renderer_take(sm_renderer *renderer, sm_render_inbox *inbox, sm_rendering **pages,
-                           sm_subrequest **requests, sm_error *error);
+/* Gives the new requests, linked by `next`. Fails if the renderer has run out of memory. */
+sm_status sm_renderer_take_requests(sm_renderer *renderer, sm_subrequest **requests,
+                                    sm_error *error);
 
 /* The reply is copied. */
 void sm_renderer_answer(sm_renderer *renderer, sm_subrequest *request,

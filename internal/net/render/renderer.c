@@ -22,12 +22,14 @@ enum {
 };
 
 struct sm_renderer {
-    pthread_mutex_t lock; /* of the next five, and of the inboxes */
+    pthread_mutex_t lock; /* of the next five */
     sm_rendering *submitted;
+    sm_subrequest *requests;
     sm_subrequest *answered;
     bool is_started;
     bool is_stopping;
-    bool lacked_memory;
+    atomic_bool has_requests;
+    atomic_bool lacked_memory;
     int wake_fd;
     pthread_t thread;
 
@@ -81,7 +83,7 @@ static void stop_browser(sm_renderer *self)
             give_up(self, page, "it crashed the browser");
         } else if (page) {
             page->saw_crash = true;
-            page->lacks_reply = false;
+            page->missing_reply = SM_ABSENT;
             sm_buf_reset(&page->warnings);
             DL_PREPEND(self->queue, page);
         }
@@ -157,30 +159,22 @@ static void deliver(sm_renderer *self, sm_resource_entry *entry)
     sm_resource_cache_settle(&self->host.cache, entry);
 }
 
-static void notify(sm_render_inbox *inbox)
-{
-    inbox->has_news = true;
-    inbox->wake(inbox->context);
-}
-
 static void send_to_workers(sm_renderer *self)
 {
     sm_tab_host *host = &self->host;
-    pthread_mutex_lock(&self->lock);
-    self->lacked_memory |= host->lacked_memory;
-    for (sm_subrequest *request; (request = host->requests);) {
-        sm_render_inbox *inbox = ((sm_resource_entry *)request)->inbox;
-        DL_DELETE(host->requests, request);
-        DL_APPEND(inbox->requests, request);
-        notify(inbox);
+    if (host->requests) {
+        pthread_mutex_lock(&self->lock);
+        DL_CONCAT(self->requests, host->requests);
+        self->has_requests = true;
+        pthread_mutex_unlock(&self->lock);
+        host->requests = NULL;
     }
+    if (host->lacked_memory)
+        self->lacked_memory = true;
     for (sm_rendering *page; (page = host->finished);) {
-        self->lacked_memory |= page->arena.failed || page->warnings.failed;
         DL_DELETE(host->finished, page);
-        DL_APPEND(page->inbox->pages, page);
-        notify(page->inbox);
+        page->is_done = true;
     }
-    pthread_mutex_unlock(&self->lock);
 }
 
 /* False when it is time to stop. */
@@ -312,10 +306,8 @@ static sm_status start_thread(sm_renderer *self, sm_error *error)
     return status;
 }
 
-sm_status sm_renderer_submit(sm_renderer *renderer, sm_rendering *page, sm_render_inbox *inbox,
-                             sm_error *error)
+sm_status sm_renderer_submit(sm_renderer *renderer, sm_rendering *page, sm_error *error)
 {
-    page->inbox = inbox;
     pthread_mutex_lock(&renderer->lock);
     sm_status status = renderer->is_started ? SM_OK : start_thread(renderer, error);
     if (status == SM_OK) {
@@ -326,18 +318,18 @@ sm_status sm_renderer_submit(sm_renderer *renderer, sm_rendering *page, sm_rende
     return status;
 }
 
-sm_status sm_renderer_take(sm_renderer *renderer, sm_render_inbox *inbox, sm_rendering **pages,
-                           sm_subrequest **requests, sm_error *error)
+sm_status sm_renderer_take_requests(sm_renderer *renderer, sm_subrequest **requests,
+                                    sm_error *error)
 {
-    inbox->has_news = false;
-    pthread_mutex_lock(&renderer->lock);
-    *pages = inbox->pages;
-    *requests = inbox->requests;
-    inbox->pages = NULL;
-    inbox->requests = NULL;
-    bool lacked_memory = renderer->lacked_memory;
-    pthread_mutex_unlock(&renderer->lock);
-    return lacked_memory ? sm_fail_memory(error) : SM_OK;
+    *requests = NULL;
+    if (renderer->has_requests) {
+        pthread_mutex_lock(&renderer->lock);
+        *requests = renderer->requests;
+        renderer->requests = NULL;
+        renderer->has_requests = false;
+        pthread_mutex_unlock(&renderer->lock);
+    }
+    return renderer->lacked_memory ? sm_fail_memory(error) : SM_OK;
 }
 
 static void hand_back(sm_renderer *self, sm_subrequest *request)
@@ -351,8 +343,7 @@ static void hand_back(sm_renderer *self, sm_subrequest *request)
 void sm_renderer_answer(sm_renderer *renderer, sm_subrequest *request, const sm_render_reply *reply)
 {
     sm_resource_entry *entry = (sm_resource_entry *)request;
-    bool may_recover = reply->status >= 500 || reply->status == 429 || reply->status == 408;
-    bool is_lasting = entry->is_code && !may_recover;
+    bool is_lasting = entry->request.is_code && !sm_status_may_pass(reply->status);
     int64_t lifetime_s = reply->status == 200 ? sm_reply_lifetime_s(reply) : 0;
     if (is_lasting)
         entry->expires_us = INT64_MAX;

@@ -70,10 +70,17 @@ static void fail(sm_tab *tab, const sm_devtools_id *id)
     sm_devtools_end(&tab->host->devtools);
 }
 
-static void warn(sm_tab *tab, const char *method, sm_str url, sm_str reason)
+static void warn(sm_tab *tab, const char *method, sm_str url, sm_str reason, bool is_missed)
 {
-    sm_rendering_warn(tab->page, "subrequest", "%s %.*s: %.*s", method,
-                      SM_STR_ARG(sm_str_take(url, SHOWN_URL_BYTES)), SM_STR_ARG(reason));
+    sm_rendering *page = tab->page;
+    sm_buf text = {0};
+    sm_buf_printf(&text, "%s %.*s: %.*s", method, SM_STR_ARG(sm_str_take(url, SHOWN_URL_BYTES)),
+                  SM_STR_ARG(reason));
+    sm_rendering_warn(page, "subrequest", "%s", sm_buf_text(&text));
+    if (is_missed && !page->missing_reply.ptr)
+        page->missing_reply = sm_arena_adopt(&page->arena, &text);
+    else
+        sm_buf_deinit(&text);
 }
 
 static void answer(sm_tab *tab, const sm_devtools_id *id, const sm_resource_entry *entry,
@@ -81,17 +88,16 @@ static void answer(sm_tab *tab, const sm_devtools_id *id, const sm_resource_entr
 {
     if (!entry->status) {
         fail(tab, id);
-        warn(tab, method, url, sm_buf_str(&entry->outcome));
-    } else {
-        sm_buf_add(begin_answer(tab, "Fetch.fulfillRequest", id), sm_buf_str(&entry->outcome));
-        sm_devtools_end(&tab->host->devtools);
+        warn(tab, method, url, sm_buf_str(&entry->outcome), true);
+        return;
     }
+    sm_buf_add(begin_answer(tab, "Fetch.fulfillRequest", id), sm_buf_str(&entry->outcome));
+    sm_devtools_end(&tab->host->devtools);
     if (entry->status >= 400) {
         char reason[32];
-        snprintf(reason, sizeof reason, "HTTP %d", entry->status);
-        warn(tab, method, url, sm_str_of(reason));
+        snprintf(reason, sizeof reason, "HTTP status %d", entry->status);
+        warn(tab, method, url, sm_str_of(reason), sm_status_may_pass(entry->status));
     }
-    tab->page->lacks_reply |= !entry->status || entry->status >= 400;
 }
 
 void sm_tab_deliver(sm_tab *tab, const sm_resource_entry *entry)
@@ -148,8 +154,7 @@ static sm_resource_entry *pass_on(sm_tab *tab, yajl_val request, sm_str key, boo
     if (!entry)
         return NULL;
     sm_arena *arena = &entry->arena;
-    entry->is_code = is_code;
-    entry->inbox = tab->page->inbox;
+    entry->request.is_code = is_code;
     entry->request.url = sm_arena_copy(arena, sm_devtools_text(request, "url"));
     entry->request.method = sm_arena_copy(arena, sm_devtools_text(request, "method")).ptr;
     entry->request.headers =
@@ -208,7 +213,7 @@ static const char *serve(sm_tab *tab, yajl_val params, yajl_val request, bool is
         add_key(request, &key);
         paused.entry = sm_resource_cache_find(&host->cache, sm_buf_str(&key), host->now_us);
     }
-    if (paused.entry && paused.entry->is_pending && !(is_code && paused.entry->is_code)) {
+    if (paused.entry && paused.entry->is_pending && !(is_code && paused.entry->request.is_code)) {
         paused.entry = NULL;
         is_shared = false;
     }
@@ -298,7 +303,7 @@ void sm_tab_on_request(sm_tab *tab, yajl_val params)
         refusal = serve(tab, params, request, is_any(type, "Script Stylesheet Other"));
     if (refusal) {
         fail(tab, &id);
-        warn(tab, method.ptr, url, sm_str_of(refusal));
+        warn(tab, method.ptr, url, sm_str_of(refusal), !is_any(type, "Ping"));
     }
 }
 
@@ -322,7 +327,8 @@ void sm_tab_on_network_event(sm_tab *tab, sm_str method, yajl_val params)
          */
         stop_awaiting(tab, &id);
     } else if (is_any(method, "Network.webSocketCreated")) {
-        warn(tab, "GET", sm_devtools_text(params, "url"), SM_STR("WebSockets are not opened"));
+        warn(tab, "GET", sm_devtools_text(params, "url"), SM_STR("WebSockets are not opened"),
+             true);
     }
 }
 
@@ -341,7 +347,7 @@ void sm_tab_pass_over_slow_requests(sm_tab *tab)
     for (size_t i = 0; i < paused_count(tab); i++) {
         paused_request *paused = &paused_begin(tab)[i];
         int64_t sent_us = paused->entry->request.sent_us;
-        if (paused->is_slow || paused->entry->is_code || !sent_us ||
+        if (paused->is_slow || paused->entry->request.is_code || !sent_us ||
             host->now_us - sent_us < host->setup.timeout_us / 4)
             continue;
         paused->is_slow = true;
@@ -373,14 +379,11 @@ void sm_tab_drop_requests(sm_tab *tab)
         const paused_request *paused = &paused_begin(tab)[i];
         sm_resource_entry *entry = paused->entry;
         fail(tab, &paused->id);
-        warn(tab, entry->request.method, entry->request.url, SM_STR("no reply came in time"));
-        tab->page->lacks_reply = true;
-        if (entry->is_code)
+        warn(tab, entry->request.method, entry->request.url, SM_STR("no reply came in time"), true);
+        if (entry->request.is_code)
             continue;
         entry->is_held_open = paused->is_slow && !tab->needs_replies;
         entry->request.is_unwanted = true;
-        entry->inbox->has_news = true;
-        entry->inbox->wake(entry->inbox->context);
     }
     tab->host->lacked_memory |= tab->paused.failed || tab->loading.failed || tab->asked.failed;
     sm_buf_deinit(&tab->paused);

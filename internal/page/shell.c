@@ -1,0 +1,76 @@
+#include "page/shell.h"
+
+#include "page/verdicts.h"
+#include "parse/html/tokenizer.h"
+
+enum {
+    MAX_CONTENT_WORDS = 12, /* "Loading, please wait" and the like */
+    /* Around an empty container there may be a menu and a footer. */
+    MAX_CONTENT_LINKS = 2,
+    MAX_WORDS = 50,
+    MAX_LINKS = 10,
+};
+
+static bool may_hold_app(const sm_token *start)
+{
+    sm_tag tag = start->element.tag;
+    if (tag == SM_TAG_DIV || tag == SM_TAG_SECTION || tag == SM_TAG_UL || tag == SM_TAG_TBODY)
+        return sm_element_has(&start->element, SM_ATTR_ID);
+    return tag == SM_TAG_MAIN || (tag == SM_TAG_OTHER && sm_str_contains(start->name, SM_STR("-")));
+}
+
+typedef struct markup {
+    bool has_empty_container; /* a main or custom element, or a block with an id */
+    bool has_listing;         /* preformatted text, which is content however short */
+    bool has_form;
+} markup;
+
+/* A second pass, which only pages with next to no text get. */
+static markup survey(sm_str html)
+{
+    sm_tokenizer tokenizer;
+    sm_tokenizer_init(&tokenizer);
+    sm_tokenizer_start(&tokenizer, html);
+    markup found = {0};
+    bool is_in_container = false;
+    for (sm_token token; sm_tokenizer_next(&tokenizer, &token), token.kind != SM_TOKEN_END;) {
+        found.has_empty_container |= token.kind == SM_TOKEN_END_TAG && is_in_container;
+        if (token.kind != SM_TOKEN_START_TAG)
+            continue;
+        sm_tag tag = token.element.tag;
+        is_in_container = may_hold_app(&token);
+        found.has_listing |= tag == SM_TAG_PRE;
+        found.has_form |= tag == SM_TAG_FORM;
+        if (sm_tag_names[tag].traits & SM_IS_RAW)
+            sm_tokenizer_raw_text(&tokenizer, tag, token.name);
+    }
+    return found;
+}
+
+static size_t count_content_links(const sm_page *page)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < page->link_count; i++)
+        count += sm_link_is_in_content(&page->links[i]) && sm_link_is_internal(&page->links[i]);
+    return count;
+}
+
+bool sm_page_is_shell(sm_page_reader *reader, const sm_page *page)
+{
+    /* These include what noscript elements hold. Most pages end here. */
+    if (page->link_count > 4 * MAX_LINKS)
+        return false;
+    sm_page_substance own = sm_page_substance_of(reader, MAX_WORDS + 1);
+    if (!own.scripts || own.refreshes || own.words > MAX_WORDS || own.links > MAX_LINKS ||
+        own.content_words > MAX_CONTENT_WORDS || count_content_links(page) > MAX_CONTENT_LINKS)
+        return false;
+    markup found = survey(page->body);
+    bool is_bare = !own.links && !found.has_form && (!page->h1.len || !own.words);
+    return !found.has_listing && (is_bare || found.has_empty_container);
+}
+
+bool sm_page_is_blank(sm_page_reader *reader, const sm_page *page)
+{
+    return page->words <= MAX_CONTENT_WORDS && !count_content_links(page) &&
+           (!page->h1.len || sm_page_is_shell(reader, page));
+}
