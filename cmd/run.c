@@ -6,6 +6,7 @@
 #include "outputs.h"
 #include "progress.h"
 #include "signals.h"
+#include "summary.h"
 #include "terminal.h"
 
 #define PASSWORD_VARIABLE "SITEMAPPER_PASSWORD"
@@ -174,7 +175,11 @@ int cli_run_crawl(cli_call *call, sm_writer writer, sm_stats *stats)
         status = sm_crawl_add_writer(crawl, (sm_writer){&page_log, call}, &error);
     if (status == SM_OK)
         status = run_watched(call, crawl, stats, &error);
+    if (status == SM_OK)
+        cli_print_families(call, stats);
     sm_crawl_free(crawl);
+    stats->families = NULL;
+    stats->family_count = 0;
 
     call->quiet = call->quiet || status == SM_ERR_CLOSED;
     int exit_status = status == SM_OK ? CLI_EXIT_DONE : cli_fail(&error);

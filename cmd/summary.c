@@ -3,6 +3,12 @@
 #include "terminal.h"
 #include "units.h"
 
+enum {
+    SHOWN_FAMILIES = 5,
+    SHOWN_CUTS = 5,
+    SMALL_CRAWL_PAGES = 100,
+};
+
 static void say_counts(const cli_call *call, const sm_stats *stats)
 {
     sm_buf line = {0};
@@ -86,4 +92,39 @@ void cli_print_summary(const cli_call *call, const sm_stats *stats)
     /* The page limit of a shared crawl is final. */
     if (!call->config.redis || stats->ending != SM_END_MAX_PAGES)
         say_how_to_go_on(call);
+}
+
+static void say_cut(const cli_call *call, const sm_family *family)
+{
+    sm_buf pattern = {0};
+    add_shell_word(&pattern, family->pattern);
+    cli_say(call, SM_LEVEL_NOTICE, "Skipped %s URL%s as a trap%s%s. To undo: --crawl-family %s",
+            cli_count(family->skipped).text, cli_plural(family->skipped),
+            family->evidence ? ": " : "", family->evidence ? family->evidence : "",
+            sm_buf_text(&pattern));
+    sm_buf_deinit(&pattern);
+}
+
+void cli_print_families(const cli_call *call, const sm_stats *stats)
+{
+    bool is_worth_showing = stats->crawled > SMALL_CRAWL_PAGES && stats->family_count > 1;
+    if (is_worth_showing)
+        cli_say(call, SM_LEVEL_NOTICE, "%9s %9s %9s %9s  %s", "requests", "new", "led to",
+                "skipped", "largest families");
+    for (size_t i = 0; is_worth_showing && i < SM_MIN(stats->family_count, SHOWN_FAMILIES); i++) {
+        const sm_family *family = &stats->families[i];
+        cli_say(call, SM_LEVEL_NOTICE, "%9s %9s %9s %9s  %s", cli_count(family->requests).text,
+                cli_count(family->new_pages).text, cli_count(family->led_to).text,
+                cli_count(family->skipped).text, family->pattern);
+    }
+    size_t cuts = 0;
+    for (size_t i = 0; i < stats->family_count; i++) {
+        if (stats->families[i].skipped && cuts++ < SHOWN_CUTS)
+            say_cut(call, &stats->families[i]);
+    }
+    if (cuts)
+        cli_say(
+            call, SM_LEVEL_NOTICE,
+            "%s cut%s in all; 'report --list families' shows each, and --no-trap-guard makes none.",
+            cli_count(cuts).text, cli_plural(cuts));
 }

@@ -7,4 +7,7 @@
 /* The counters and, if the crawl is incomplete, why and how to go on. */
 void cli_print_summary(const cli_call *call, const sm_stats *stats);
 
+/* The largest families of URLs, and the largest cuts with the option that undoes each. */
+void cli_print_families(const cli_call *call, const sm_stats *stats);
+
 #endif

@@ -51,18 +51,18 @@ bool sm_is_script(sm_str extension)
 }
 
 /* Whether `letters` consists of objects and, unless `verbs` is NULL, of one of those. */
-static bool spells(sm_str letters, const char *const *verbs)
+static bool consists_of(sm_str letters, const char *const *verbs)
 {
     if (letters.len == 0)
         return !verbs;
     for (const char *const *verb = verbs; verb && *verb; verb++) {
         if (**verb == letters.ptr[0] && sm_str_starts_with(letters, sm_str_of(*verb)) &&
-            spells(sm_str_drop(letters, strlen(*verb)), NULL))
+            consists_of(sm_str_drop(letters, strlen(*verb)), NULL))
             return true;
     }
     for (const char *const *object = objects; *object; object++) {
         if (**object == letters.ptr[0] && sm_str_starts_with(letters, sm_str_of(*object)) &&
-            spells(sm_str_drop(letters, strlen(*object)), verbs))
+            consists_of(sm_str_drop(letters, strlen(*object)), verbs))
             return true;
     }
     return false;
@@ -80,7 +80,7 @@ static bool is_phrase_of(sm_str text, const char *const *verbs)
         for (size_t i = 0; i < word.len; i++)
             letters[len++] = sm_to_lower(word.ptr[i]);
     }
-    return len && spells((sm_str){letters, len}, verbs);
+    return len && consists_of((sm_str){letters, len}, verbs);
 }
 
 static bool is_action(sm_str text)
@@ -141,14 +141,6 @@ static bool parameter_is_action(sm_str value)
     return sm_word_in(name, selectors) && (is_action(value) || is_verb_and_object(value));
 }
 
-static sm_str last_segment(const sm_url *url)
-{
-    sm_str segment = SM_ABSENT;
-    for (sm_str rest = sm_segments_of(url); rest.ptr;)
-        segment = sm_str_cut(&rest, '/');
-    return segment;
-}
-
 static bool has_extension_in(const sm_url *url, const char *const *extensions)
 {
     return sm_word_in(sm_str_drop(sm_str_extension(sm_url_path(url)), 1), extensions);
@@ -178,7 +170,7 @@ bool sm_actions_named_by(const sm_url *url)
 bool sm_actions_possible_in_listing(const sm_url *url)
 {
     return is_in_cgi_bin(url) || has_extension_in(url, scripts) ||
-           is_phrase_of(last_segment(url), leaving_verbs);
+           is_phrase_of(sm_last_segment(url), leaving_verbs);
 }
 
 static bool is_credential_header(sm_str header)

@@ -2,50 +2,10 @@
 
 #include "scope/words.h"
 
-enum {
-    MIN_TOKEN_BYTES = 8,
-    MIN_LONG_TOKEN_BYTES = 16,
-    MD5_DIGITS = 32,
-    UUID_HYPHENS = 4,
-};
-
-/* Long, with digits, and not a mere serial number. */
-static bool is_token(sm_str value, size_t min_len)
-{
-    size_t digits = 0;
-    for (size_t i = 0; i < value.len; i++)
-        digits += sm_is_digit(value.ptr[i]);
-    return digits && value.len >= (digits == value.len ? MIN_LONG_TOKEN_BYTES : min_len);
-}
-
-static bool is_one_word(sm_str value)
-{
-    for (size_t i = 0; i < value.len; i++) {
-        if (!sm_is_alnum(value.ptr[i]))
-            return false;
-    }
-    return true;
-}
-
-/* The likelier a name is to stand for content, the more its value must look like a session's. */
-static bool is_session_id(sm_str name, sm_str value)
-{
-    static const char *const certain[] = {"phpsessid", "jsessionid", "oscsid",    "zenid",
-                                          "cfid",      "cftoken",    "cgisessid", NULL};
-    static const char *const likely[] = {"sessionid", "session_id", "session-id",
-                                         "sessid",    "sess_id",    NULL};
-    static const char *const possible[] = {"sid", "session", "sess", NULL};
-
-    if (sm_word_in(name, certain) || sm_str_starts_with_nocase(name, SM_STR("aspsessionid")))
-        return true;
-    if (sm_word_in(name, likely))
-        return is_token(value, MIN_TOKEN_BYTES) &&
-               (is_one_word(value) || sm_count_char(value, '-') == UUID_HYPHENS);
-    if (sm_word_in(name, possible))
-        return is_token(value, MIN_LONG_TOKEN_BYTES) && is_one_word(value);
-    return sm_str_equal(name, SM_STR("s")) && value.len == MD5_DIGITS && is_one_word(value) &&
-           is_token(value, MD5_DIGITS);
-}
+typedef struct rules {
+    const sm_config *config;
+    const sm_sessions *sessions;
+} rules;
 
 static bool is_listed(sm_list patterns, sm_str name)
 {
@@ -70,15 +30,16 @@ static bool is_listed_once_decoded(sm_list patterns, sm_str name)
     return listed;
 }
 
-static bool is_dropped(const sm_config *config, sm_str parameter)
+static bool is_dropped(const rules *by, sm_str parameter)
 {
+    const sm_config *config = by->config;
     sm_str name = sm_str_cut(&parameter, '=');
-    return (!config->keep_session_ids && is_session_id(name, parameter)) ||
+    return (!config->keep_session_ids && sm_sessions_is_id(by->sessions, name, parameter)) ||
            is_listed(config->drop_params, name) ||
            is_listed_once_decoded(config->drop_params, name);
 }
 
-static char *copy_path(const sm_config *config, sm_str rest, char *end)
+static char *copy_path(const rules *by, sm_str rest, char *end)
 {
     sm_str plain = sm_str_cut(&rest, ';');
     end = mempcpy(end, plain.ptr, plain.len);
@@ -86,7 +47,7 @@ static char *copy_path(const sm_config *config, sm_str rest, char *end)
         sm_str piece = sm_str_cut(&rest, ';');
         sm_str later_segments = piece;
         sm_str parameter = sm_str_cut(&later_segments, '/');
-        if (parameter.len && is_dropped(config, parameter))
+        if (parameter.len && is_dropped(by, parameter))
             piece = sm_str_drop(piece, parameter.len);
         else
             *end++ = ';';
@@ -95,12 +56,12 @@ static char *copy_path(const sm_config *config, sm_str rest, char *end)
     return end;
 }
 
-static char *copy_query(const sm_config *config, sm_str rest, char *end)
+static char *copy_query(const rules *by, sm_str rest, char *end)
 {
     char separator = '?';
     while (rest.ptr) {
         sm_str parameter = sm_str_cut(&rest, '&');
-        if (is_dropped(config, parameter))
+        if (is_dropped(by, parameter))
             continue;
         *end++ = separator;
         end = mempcpy(end, parameter.ptr, parameter.len);
@@ -109,14 +70,16 @@ static char *copy_query(const sm_config *config, sm_str rest, char *end)
     return end;
 }
 
-void sm_params_drop(const sm_config *config, sm_url *url, sm_arena *arena)
+void sm_params_drop(const sm_config *config, const sm_sessions *sessions, sm_url *url,
+                    sm_arena *arena)
 {
+    rules by = {config, sessions};
     char *start = sm_arena_reserve(arena, url->text.len);
     if (!start)
         return;
     char *path = mempcpy(start, url->text.ptr, url->path_start);
-    char *query = copy_path(config, sm_url_path(url), path);
-    char *end = config->ignore_query ? query : copy_query(config, sm_parameters_of(url), query);
+    char *query = copy_path(&by, sm_url_path(url), path);
+    char *end = config->ignore_query ? query : copy_query(&by, sm_parameters_of(url), query);
     if ((size_t)(end - start) == url->text.len)
         return;
 

@@ -33,21 +33,22 @@ struct sm_scope {
     sm_rewrites rewrites;
     bool skips_actions;
     sm_sites sites;
+    sm_sessions sessions;
 };
 
-/* A site never stops being internal, so only the other verdict can go out of date. */
-typedef struct verdict {
+/* A site never stops being internal, so only a cached "external" can go out of date. */
+typedef struct cached_site {
     unsigned version;
     bool internal;
     unsigned char len;
     char site[CACHED_SITE_BYTES];
-} verdict;
+} cached_site;
 
 struct sm_scope_view {
     sm_scope *scope;
     pcre2_match_data *match;
-    verdict last_internal;
-    verdict recent[CACHED_SITES];
+    cached_site last_internal;
+    cached_site recent[CACHED_SITES];
 };
 
 /* "docs", "/docs/" and "https://example.com/docs" all mean "/docs". */
@@ -142,6 +143,11 @@ sm_status sm_scope_add_site(sm_scope *scope, const sm_url *url, bool named, bool
     return SM_OK;
 }
 
+sm_sessions *sm_scope_sessions(sm_scope *scope)
+{
+    return &scope->sessions;
+}
+
 sm_scope_view *sm_scope_view_new(sm_scope *scope)
 {
     sm_scope_view *view = calloc(1, sizeof *view);
@@ -169,15 +175,15 @@ void sm_scope_rewrite(sm_scope_view *view, sm_resolved *resolved, sm_arena *aren
     if (scope->rewrites.count)
         sm_rewrites_apply(&scope->rewrites, resolved, view->match, arena);
 
-    /* What a parameter means on another site is not ours to say. */
+    /* Other sites' URLs keep all their parameters. */
     sm_url *url = &resolved->url;
     sm_str path = sm_url_path(url);
     bool has_parameters = sm_url_query(url).len || memchr(path.ptr, ';', path.len);
     if (has_parameters && sm_scope_is_internal(view, url))
-        sm_params_drop(&scope->config, url, arena);
+        sm_params_drop(&scope->config, &scope->sessions, url, arena);
 }
 
-static bool is_about(const verdict *cached, sm_str site)
+static bool is_for_site(const cached_site *cached, sm_str site)
 {
     return sm_str_equal((sm_str){cached->site, cached->len}, site);
 }
@@ -197,9 +203,9 @@ static bool is_another_internal_site(sm_scope_view *view, const sm_url *url)
         return look_up_site(view, url);
 
     unsigned version = view->scope->sites.version;
-    verdict *cached = &view->recent[sm_hash(site) % CACHED_SITES];
-    if (!is_about(cached, site) || (!cached->internal && cached->version != version)) {
-        *cached = (verdict){version, look_up_site(view, url), (unsigned char)site.len, {0}};
+    cached_site *cached = &view->recent[sm_hash(site) % CACHED_SITES];
+    if (!is_for_site(cached, site) || (!cached->internal && cached->version != version)) {
+        *cached = (cached_site){version, look_up_site(view, url), (unsigned char)site.len, {0}};
         memcpy(cached->site, site.ptr, site.len);
     }
     if (cached->internal)
@@ -209,7 +215,8 @@ static bool is_another_internal_site(sm_scope_view *view, const sm_url *url)
 
 bool sm_scope_is_internal(sm_scope_view *view, const sm_url *url)
 {
-    return is_about(&view->last_internal, sm_url_site(url)) || is_another_internal_site(view, url);
+    return is_for_site(&view->last_internal, sm_url_site(url)) ||
+           is_another_internal_site(view, url);
 }
 
 sm_link_type sm_scope_link_type(sm_scope_view *view, const sm_url *url)

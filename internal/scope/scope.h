@@ -3,13 +3,14 @@
 #define SM_SCOPE_SCOPE_H
 
 #include "parse/url/url.h"
+#include "scope/sessions.h"
 #include "sitemapper/config.h"
 #include "sitemapper/page.h"
 
 /* Shared by all threads. */
 typedef struct sm_scope sm_scope;
 
-/* One thread's way to ask, with its match data and caches. */
+/* A thread's own match data and caches for a scope. */
 typedef struct sm_scope_view sm_scope_view;
 
 /* Compiles the config's rules. No site is internal yet. */
@@ -22,6 +23,9 @@ void sm_scope_free(sm_scope *scope);
  */
 sm_status sm_scope_add_site(sm_scope *scope, const sm_url *url, bool named, bool *added,
                             sm_error *error);
+
+/* What sm_scope_rewrite goes by. The crawl shows it cookies and pages. */
+sm_sessions *sm_scope_sessions(sm_scope *scope);
 
 /* NULL when memory ran out. */
 sm_scope_view *sm_scope_view_new(sm_scope *scope);

@@ -44,7 +44,7 @@ static bool has_role(const sm_sites *sites, sm_str name, unsigned role)
     return found && found->roles & role;
 }
 
-static bool grant(sm_sites *sites, sm_str name, unsigned roles)
+static bool add_roles(sm_sites *sites, sm_str name, unsigned roles)
 {
     site *entry = find(sites, name);
     if (!entry) {
@@ -66,8 +66,8 @@ bool sm_sites_add(sm_sites *sites, const sm_url *url, bool named, bool *added)
 
     pthread_mutex_lock(&sites->lock);
     *added = !has_role(sites, sm_url_site(url), INTERNAL);
-    bool stored = grant(sites, sm_url_site(url), INTERNAL) &&
-                  grant(sites, sm_url_site_without_www(url), roles);
+    bool stored = add_roles(sites, sm_url_site(url), INTERNAL) &&
+                  add_roles(sites, sm_url_site_without_www(url), roles);
     sites->version += *added;
     pthread_mutex_unlock(&sites->lock);
     return stored;

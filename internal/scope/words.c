@@ -42,25 +42,8 @@ int64_t sm_word_value(sm_str word)
 
 size_t sm_count_char(sm_str text, char c)
 {
-    const uint64_t ones = UINT64_MAX / 0xFF;
     size_t count = 0;
-    size_t i = 0;
-    /* Eight bytes at a time: those equal to `c` become 1, the others 0, and a product sums them. */
-    for (uint64_t bytes; i + sizeof bytes <= text.len; i += sizeof bytes) {
-        memcpy(&bytes, text.ptr + i, sizeof bytes);
-        bytes ^= ones * (unsigned char)c;
-        uint64_t different = ((bytes & ones * 0x7F) + ones * 0x7F) | bytes;
-        count += (~different >> 7 & ones) * ones >> 56;
-    }
-    for (; i < text.len; i++)
+    for (size_t i = 0; i < text.len; i++)
         count += text.ptr[i] == c;
     return count;
-}
-
-size_t sm_common_prefix_length(sm_str a, sm_str b)
-{
-    size_t len = 0;
-    while (len < a.len && len < b.len && a.ptr[len] == b.ptr[len])
-        len++;
-    return len;
 }

@@ -17,8 +17,6 @@ int64_t sm_word_value(sm_str word);
 
 size_t sm_count_char(sm_str text, char c);
 
-size_t sm_common_prefix_length(sm_str a, sm_str b);
-
 /* For sm_str_cut at '/': the path without its first and final slash; absent for the root. */
 static inline sm_str sm_segments_of(const sm_url *url)
 {
@@ -28,31 +26,19 @@ static inline sm_str sm_segments_of(const sm_url *url)
     return sm_str_take(path, path.len - (path.ptr[path.len - 1] == '/'));
 }
 
+static inline sm_str sm_last_segment(const sm_url *url)
+{
+    sm_str segment = SM_ABSENT;
+    for (sm_str rest = sm_segments_of(url); rest.ptr;)
+        segment = sm_str_cut(&rest, '/');
+    return segment;
+}
+
 /* For sm_str_cut at '&': the query without its '?'; absent if there is none. */
 static inline sm_str sm_parameters_of(const sm_url *url)
 {
     sm_str query = sm_url_query(url);
     return query.len ? sm_str_drop(query, 1) : SM_ABSENT;
-}
-
-static inline sm_str sm_without_query(const sm_url *url)
-{
-    return sm_str_take(url->text, url->query_start);
-}
-
-/* What follows `folder`, a URL without its final slash, and that slash in `link`; or absent. */
-static inline sm_str sm_path_below(sm_str folder, sm_str link)
-{
-    bool inside =
-        link.len > folder.len && link.ptr[folder.len] == '/' && sm_str_starts_with(link, folder);
-    return inside ? sm_str_drop(link, folder.len + 1) : SM_ABSENT;
-}
-
-/* The origin and the first segment. */
-static inline sm_str sm_section_of(const sm_url *url)
-{
-    sm_str segments = sm_segments_of(url);
-    return sm_str_take(url->text, url->path_start + 1 + sm_str_cut(&segments, '/').len);
 }
 
 #endif

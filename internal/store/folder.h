@@ -24,6 +24,9 @@ void sm_folder_free(sm_folder *folder);
  */
 sm_status sm_folder_recover(sm_folder *folder, sm_writer writer, sm_error *error);
 
+/* Whether the crawl that is being resumed had come to its end. */
+bool sm_folder_was_complete(const sm_folder *folder);
+
 /* Plays and fails as sm_folder_recover would, and changes nothing. */
 sm_status sm_folder_preview_recovery(sm_folder *folder, sm_writer writer, sm_error *error);
 

@@ -210,6 +210,11 @@ static void recovery_deinit(recovery *self)
     sm_buf_deinit(&self->dropped);
 }
 
+bool sm_folder_was_complete(const sm_folder *folder)
+{
+    return folder->stored.manifest.stats.ending == SM_END_COMPLETE;
+}
+
 sm_status sm_folder_preview_recovery(sm_folder *folder, sm_writer writer, sm_error *error)
 {
     recovery self = {.folder = folder, .writer = writer};

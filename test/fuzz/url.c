@@ -1,15 +1,10 @@
 /* The input is a base, a NUL and a reference. Their URLs also go through scope and trap rules. */
 #include <assert.h>
 
-#include "base/regex.h"
+#include "crawl/traps/traps.h"
 #include "scope/actions.h"
 #include "scope/address.h"
-#include "scope/calendar.h"
-#include "scope/exclude.h"
-#include "scope/families.h"
-#include "scope/growth.h"
 #include "scope/params.h"
-#include "scope/recurrence.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
@@ -55,46 +50,42 @@ static sm_url_kind resolve_both_ways(sm_str input, const sm_url *base, sm_arena 
     return kind;
 }
 
-static void check_rule(sm_trap_kind kind, const sm_step *step)
+static void add_text(const void *url, sm_buf *out)
 {
-    if (kind == SM_TRAP_NONE || step->to.text.len > SM_MAX_URL_BYTES)
-        return;
-    sm_buf rule = {0};
-    sm_exclude_add_rule(&rule, kind, step);
-    assert(!sm_str_contains(sm_buf_str(&rule), SM_STR("'")));
-    pcre2_code *code;
-    sm_status status = sm_regex_compile(sm_buf_str(&rule), 0, "", &code, NULL);
-    assert(status == SM_OK);
-    pcre2_match_data *match = pcre2_match_data_create(1, NULL);
-    assert(sm_regex_matches(code, step->to.text, match));
-    assert(!sm_regex_matches(code, sm_str_take(step->to.text, step->to.path_start + 1), match));
-    pcre2_match_data_free(match);
-    pcre2_code_free(code);
-    sm_buf_deinit(&rule);
+    sm_url_percent_decode(((const sm_url *)url)->text, out);
 }
 
+/* `to` also serves as the page's title, text, link and image. */
 static void check_traps(const sm_url *from, const sm_url *to)
 {
-    static sm_tally memo;
-    static sm_calendars calendars;
-    static sm_families families;
-    if (!memo.slots &&
-        !(sm_calendars_init(&calendars) && sm_families_init(&families) && sm_tally_init(&memo, 8)))
-        abort();
-
-    const sm_link links[] = {{.url = to->text}, {.url = to->text}, {.url = to->text}};
+    sm_config config = {0};
+    sm_traps *traps = sm_traps_new(&config);
     sm_page page = {
-        .url = from->text,
-        .found_on = sm_str_take(from->text, from->text.len - 1),
+        .url = to->text,
+        .status = 200,
+        .found_on = from->text,
         .title = to->text,
-        .links = links,
-        .link_count = SM_COUNT(links),
+        .content_hash = from->text,
+        .links = &(sm_link){.url = from->text},
+        .link_count = 1,
+        .assets = &from->text,
+        .asset_count = 1,
     };
-    sm_step step = {&page, *from, *to};
-    check_rule(sm_recurrence_ahead(&memo, &step) ? SM_TRAP_RECURRING : SM_TRAP_NONE, &step);
-    check_rule(sm_growth_ahead(&step), &step);
-    check_rule(sm_calendars_ahead(&calendars, &step) ? SM_TRAP_CALENDAR : SM_TRAP_NONE, &step);
-    check_rule(sm_families_count(&families, to), &step);
+    sm_buf news = {0};
+    sm_observation observation = {&page, .text = {add_text, to}};
+    sm_traps_observe(traps, &observation, &news);
+    page.content_hash = to->text;
+    sm_traps_observe(traps, &observation, &news);
+    sm_traps_learn(traps, sm_buf_str(&news));
+    assert(sm_traps_allow(traps, &(sm_candidate){*to, from->text, .is_doubtful = true}));
+
+    const sm_family *families;
+    size_t count;
+    assert(sm_traps_list_families(traps, &families, &count) && count == 1);
+    assert(families->requests == 2 && !strchr(families->pattern + to->path_start, '\''));
+    sm_sessions_note_page(&(sm_sessions){0}, &page);
+    sm_buf_deinit(&news);
+    sm_traps_free(traps);
 }
 
 static void check_scope(sm_url url, sm_arena *arena)
@@ -103,7 +94,8 @@ static void check_scope(sm_url url, sm_arena *arena)
     sm_address_host_is_private(&url);
     sm_actions_named_by(&url);
     const char *const dropped[] = {"a", "b[*"};
-    sm_params_drop(&(sm_config){.drop_params = {dropped, SM_COUNT(dropped)}}, &url, arena);
+    sm_params_drop(&(sm_config){.drop_params = {dropped, SM_COUNT(dropped)}}, &(sm_sessions){0},
+                   &url, arena);
     check_serialised(&url, arena);
 }
 

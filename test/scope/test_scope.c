@@ -162,7 +162,7 @@ Test(scope, rewrites_in_order_and_parses_the_result)
                                      "//m\\.(a)(x)? //$1$2", ".*/broken ftp://x", "-draft")});
     expect_rewritten("/app/#!/users/index.html", "/app/users/");
     expect_rewritten("/old/x/old/", "/b%20c/x/b%20c/");
-    expect_rewritten("//m.a.test/x?sid=0123456789abcdef0123", "/x");
+    expect_rewritten("//m.a.test/x?PHPSESSID=1", "/x");
     expect_rewritten("/broken", "/broken");
     expect_rewritten("/a-draft#top", "/a");
 }
@@ -176,9 +176,8 @@ Test(scope, drops_session_ids_but_not_content_ids)
         {"/a;v=1;JSESSIONID=1/b;", "/a;v=1/b;"},
         {"/a/..;jsessionid=1/b", "/b"},
         {"/a?CFID=7&CFTOKEN=8&ASPSESSIONIDQQ=x", "/a"},
-        {"/a?t=5&sid=0123456789abcdef0123456789abcdef", "/a?t=5"},
-        {"/a?s=0123456789abcdef0123456789abcdef", "/a"},
-        {"/a?sessionId=9f8e7d6c5b", "/a"},
+        {"/a?t=5&sid=0123456789abcdef0123456789abcdef"},
+        {"/a?s=0123456789abcdef0123456789abcdef"},
         {"/a?"},
         {"/a?sid=1234567&s=shoes&session=2024-spring-term-lectures"},
         {"/a?session_id=412&sessionid=opening-keynote-2024"},
@@ -187,6 +186,37 @@ Test(scope, drops_session_ids_but_not_content_ids)
     open_scope((sm_config){0});
     for (size_t i = 0; i < SM_COUNT(rows); i++)
         expect_rewritten(rows[i][0], rows[i][1] ? rows[i][1] : rows[i][0]);
+}
+
+Test(scope, drops_an_id_that_the_site_also_sets_as_a_cookie)
+{
+    open_scope((sm_config){0});
+    sm_sessions_note_cookie(sm_scope_sessions(scope), SM_STR("bb_hash=0123456789abcdef; Path=/"));
+    expect_rewritten("/a?s=0123456789abcdef&t=5", "/a?t=5");
+    expect_rewritten("/a?s=fedcba9876543210", "/a?s=fedcba9876543210");
+    expect_rewritten("/a?item=0123456789abcdef", "/a?item=0123456789abcdef");
+}
+
+static void show_page(const char *url, const char *content)
+{
+    sm_page page = {.url = resolve(url)->url.text, .content_hash = sm_str_of(content)};
+    sm_sessions_note_page(sm_scope_sessions(scope), &page);
+}
+
+Test(scope, drops_an_id_that_made_no_difference_to_three_pages)
+{
+    static const char *const urls[] = {
+        "/a?sid=11111111&s=11111111", "/a?sid=22222222&s=11111111", "/a?sid=33333333&s=11111111",
+        "/b?x=1&sid=11111111&y",      "/b?x=1&sid=22222222&y",      "/c?sid=11111111",
+    };
+    open_scope((sm_config){0});
+    for (size_t i = 0; i < SM_COUNT(urls); i++)
+        show_page(urls[i], "same");
+    expect_rewritten("/z?sid=44444444", "/z?sid=44444444");
+    show_page("/c?sid=22222222", "same");
+    expect_rewritten("/z?sid=44444444&s=44444444", "/z?s=44444444");
+    show_page("/c?sid=33333333", "other");
+    expect_rewritten("/z?sid=44444444", "/z?sid=44444444");
 }
 
 Test(scope, drops_the_parameters_it_is_told_to)

@@ -53,14 +53,14 @@ class Scope(SystemTest):
                          {"/": 0, "/a": 0, "/b": 1})
 
     def test_every_url_is_crawled_or_skipped_for_its_reason(self):
-        targets = ["/no/robots", "/filtered", "/logout", "/x/x/x/x", "/a", "/b", "/no/late", "/c"]
+        targets = ["/no/robots", "/filtered", "/logout", "/a", "/b", "/no/late", "/c"]
         site = self.serve({"/": links(*targets), "*": "ok",
                            "/robots.txt": text("User-agent: *\nDisallow: /no/")})
         self.sitemapper(site.url(), "--exclude", "filtered", "--user", "a:b", "--max-pages", 3)
         self.assertEqual(site.asked(), ["/", "/a", "/b"])
         self.assertEqual(self.skipped(site), {
             "/no/robots": "robots", "/no/late": "robots", "/filtered": "filter",
-            "/logout": "action", "/x/x/x/x": "trap", "/c": "limit"})
+            "/logout": "action", "/c": "limit"})
 
     def test_nofollow_on_one_page_does_not_bind_another(self):
         site = self.serve({"/": '<a rel=nofollow href="/x"></a><a rel=nofollow href="/y"></a>'

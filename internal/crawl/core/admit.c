@@ -4,7 +4,9 @@
 #include <sys/mman.h>
 
 #include "base/error.h"
+#include "crawl/core/peers.h"
 #include "page/related.h"
+#include "parse/html/targets.h"
 
 /*
  * Most links lead to URLs met a moment ago. A direct-mapped table of their hashes, shared by all
@@ -92,13 +94,6 @@ static bool kind_for(const sm_crawl *crawl, sm_link_type type, uint8_t *kind)
     return true;
 }
 
-static bool leads_into_trap(const sm_crawl *crawl, const sm_page *page, const sm_entry *entry)
-{
-    sm_url url;
-    return crawl->traps && entry->kind != SM_ENTRY_FOREIGN && sm_url_split(entry->url, &url) &&
-           !sm_mounts_find(&crawl->mounts, &url) && sm_traps_ahead(crawl->traps, page, &url);
-}
-
 /* A URL that is passed over counts as met apart, since another page may still lead there. */
 static void admit_unmet(sm_worker *worker, const sm_entry *entry, uint64_t hash)
 {
@@ -109,7 +104,8 @@ static void admit_unmet(sm_worker *worker, const sm_entry *entry, uint64_t hash)
     sm_admit(worker, entry);
 }
 
-static void admit_link(sm_worker *worker, const sm_page *page, const sm_link *link, uint64_t hash)
+static void admit_link(sm_worker *worker, const sm_page *page, const sm_link *link, uint64_t hash,
+                       bool is_doubtful)
 {
     const sm_config *config = worker->crawl->config;
     sm_entry entry = {.url = link->url, .found_on = page->url, .depth = page->depth + 1};
@@ -120,8 +116,9 @@ static void admit_link(sm_worker *worker, const sm_page *page, const sm_link *li
         entry.skip = SM_SKIP_FILTER;
     else if (too_deep && entry.kind != SM_ENTRY_FOREIGN)
         entry.skip = SM_SKIP_DEPTH;
-    else if (leads_into_trap(worker->crawl, page, &entry))
-        entry.skip = SM_SKIP_TRAP;
+    entry.flags |= is_doubtful ? SM_ENTRY_DOUBTFUL : 0;
+    if (link->rel.len && sm_words_contain(link->rel, SM_STR("nofollow")))
+        entry.flags |= SM_ENTRY_NOFOLLOW;
     if (sm_admit_steer(worker->crawl, page, &entry))
         admit_unmet(worker, &entry, hash);
 }
@@ -161,7 +158,8 @@ static void admit_refresh(sm_worker *worker, const sm_page *page)
         admit_asset(worker, page, page->refresh, SM_RESOURCE_ANY);
 }
 
-void sm_admit_links(sm_worker *worker, const sm_page *page, const uint64_t *hashes)
+void sm_admit_links(sm_worker *worker, const sm_page *page, const uint64_t *hashes,
+                    bool is_doubtful)
 {
     const sm_crawl *crawl = worker->crawl;
     if (crawl->config->redirect_rows.count) {
@@ -173,16 +171,17 @@ void sm_admit_links(sm_worker *worker, const sm_page *page, const uint64_t *hash
     for (size_t i = 0; i < page->link_count; i++) {
         uint64_t hash = hashes ? hashes[i] : sm_hash(page->links[i].url);
         if (!was_met(crawl, hash))
-            admit_link(worker, page, &page->links[i], hash);
+            admit_link(worker, page, &page->links[i], hash, is_doubtful);
     }
     sm_link link;
     for (size_t i = 0; sm_page_next_related(page, crawl->config, worker->scope, &i, &link);)
-        admit_link(worker, page, &link, sm_hash(link.url));
+        admit_link(worker, page, &link, sm_hash(link.url), is_doubtful);
     if (crawl->config->request_assets)
         admit_assets(worker, page);
 }
 
-sm_status sm_admit_visit(sm_worker *worker, const sm_page_visit *visit, sm_error *error)
+sm_status sm_admit_visit(sm_worker *worker, const sm_page_visit *visit, bool is_doubtful,
+                         sm_error *error)
 {
     const sm_link_filter *filter = &worker->crawl->link_filter;
     if (!filter->visit)
@@ -193,7 +192,7 @@ sm_status sm_admit_visit(sm_worker *worker, const sm_page_visit *visit, sm_error
         status = sm_fail_memory(error);
     const sm_page *pages = (const sm_page *)(const void *)follow.data;
     for (size_t i = 0; status == SM_OK && i < follow.len / sizeof *pages; i++)
-        sm_admit_links(worker, &pages[i], NULL);
+        sm_admit_links(worker, &pages[i], NULL, is_doubtful);
     sm_buf_deinit(&follow);
     return status;
 }
@@ -206,6 +205,8 @@ bool sm_admit_listed(sm_worker *worker, const sm_url *url, sm_str sitemap)
         return false;
     sm_admit_steer(worker->crawl, NULL, &entry);
     sm_admit(worker, &entry);
+    if (worker->crawl->traps)
+        sm_traps_note_listed(worker->crawl->traps, url, sm_worker_trap_news(worker));
     return true;
 }
 
@@ -224,8 +225,6 @@ bool sm_admit_plan_redirect(sm_worker *worker, const sm_page *page, bool from_st
     if (!from_start &&
         !kind_for(worker->crawl, sm_scope_link_type(worker->scope, &url), &entry->kind))
         return false;
-    if (!from_start && leads_into_trap(worker->crawl, page, entry))
-        entry->skip = SM_SKIP_TRAP;
     return sm_admit_steer(worker->crawl, NULL, entry);
 }
 
@@ -234,8 +233,12 @@ sm_status sm_admit_send(sm_worker *worker, sm_error *error)
     sm_frontier frontier = worker->crawl->frontier;
     const sm_entry *entries = (const sm_entry *)(const void *)worker->admitted.data;
     size_t count = worker->admitted.len / sizeof *entries;
-    if (worker->admitted.failed)
+    if (worker->admitted.failed || worker->trap_news.failed)
         return sm_fail_memory(error);
+    sm_str news = sm_buf_str(&worker->trap_news);
+    sm_status status = news.len ? sm_peers_tell(worker->crawl, SM_NEWS_YIELD, news, error) : SM_OK;
+    sm_buf_reset(&worker->trap_news);
     sm_buf_reset(&worker->admitted);
-    return count ? frontier.ops->add(frontier.self, entries, count, error) : SM_OK;
+    return count && status == SM_OK ? frontier.ops->add(frontier.self, entries, count, error)
+                                    : status;
 }

@@ -2,7 +2,7 @@
  * The one way into the frontier, for start URLs, links, redirects, sitemaps and resuming alike.
  * Entries gather in the worker until sm_admit_send, and their slices must last that long.
  *
- * What depends on the page that names a URL (depth, nofollow, a step into a trap) is decided here.
+ * What depends on the page that names a URL (depth, nofollow) is decided here.
  * What depends on the URL alone (filters, robots.txt) waits until it is leased, and so is worked
  * out once for each URL rather than once for each link to it.
  */
@@ -27,10 +27,12 @@ bool sm_admit_steer(const sm_crawl *crawl, const sm_page *from, sm_entry *entry)
 void sm_admit(sm_worker *worker, const sm_entry *entry);
 
 /* What `page` says to follow. `hashes` are those of its links, or NULL. */
-void sm_admit_links(sm_worker *worker, const sm_page *page, const uint64_t *hashes);
+void sm_admit_links(sm_worker *worker, const sm_page *page, const uint64_t *hashes,
+                    bool is_doubtful);
 
 /* Tells the link filter, if there is one, and admits the links of the pages that it picks. */
-sm_status sm_admit_visit(sm_worker *worker, const sm_page_visit *visit, sm_error *error);
+sm_status sm_admit_visit(sm_worker *worker, const sm_page_visit *visit, bool is_doubtful,
+                         sm_error *error);
 
 /* A page that a sitemap lists. False if it is not internal. */
 bool sm_admit_listed(sm_worker *worker, const sm_url *url, sm_str sitemap);

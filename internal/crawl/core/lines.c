@@ -42,6 +42,8 @@ sm_status sm_lines_write_skip(sm_worker *worker, const sm_entry *entry, sm_skip_
     if (status != SM_OK || !is_new)
         return status;
     worker->crawl->counters.skipped[reason]++;
+    if (reason == SM_SKIP_TRAP && worker->crawl->traps)
+        sm_traps_note_skipped(worker->crawl->traps, entry->url);
     sm_skip skip = {entry->url, entry->found_on, reason};
     return sm_outlet_skip(&worker->outlet, &skip, error);
 }

@@ -37,6 +37,10 @@ sm_status sm_peers_claim_line(sm_crawl *crawl, sm_id id, sm_line_kind kind, bool
 sm_status sm_peers_learn(void *self, sm_str message, sm_error *error)
 {
     sm_crawl *crawl = self;
+    if (message.len && message.ptr[0] == SM_NEWS_YIELD && crawl->traps) {
+        sm_traps_learn(crawl->traps, sm_str_drop(message, 1));
+        return SM_OK;
+    }
     sm_url url;
     if (!sm_url_split(sm_str_drop(message, 1), &url))
         return sm_fail(error, SM_ERR_FORMAT, "another process names a site that is not a URL");

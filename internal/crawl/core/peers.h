@@ -9,6 +9,7 @@ typedef enum sm_news {
     SM_NEWS_HOME = 'h',         /* a start URL leads there */
     SM_NEWS_WORKING_HOME = 'w', /* the same, and this URL gave a page */
     SM_NEWS_COOKIE_WALL = 'c',  /* asking for this URL earns a cookie that pages need */
+    SM_NEWS_YIELD = 'y',        /* has no URL, but text for sm_traps_learn */
 } sm_news;
 
 /* Does nothing in a crawl of one process. */

@@ -10,11 +10,11 @@
 #include "crawl/core/origin.h"
 #include "crawl/core/outputs.h"
 #include "crawl/frontier/frontier.h"
+#include "crawl/traps/traps.h"
 #include "net/fetch/network.h"
 #include "net/mount/mount.h"
 #include "net/render/render.h"
 #include "scope/scope.h"
-#include "scope/traps.h"
 #include "sitemapper/crawl.h"
 #include "store/folder.h"
 

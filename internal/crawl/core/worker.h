@@ -21,10 +21,11 @@ typedef struct sm_worker {
     struct sm_record_decoder *hop_decoder; /* NULL until it is needed */
     sm_outlet outlet;
     sm_origin *last_origin;
-    sm_arena arena;  /* for one step of one job */
-    sm_buf served;   /* what a mounted folder last answered */
-    sm_buf admitted; /* of sm_entry, until sm_admit_send */
-    sm_buf written;  /* of sm_entry *, until their lines are flushed */
+    sm_arena arena;   /* for one step of one job */
+    sm_buf served;    /* what a mounted folder last answered */
+    sm_buf admitted;  /* of sm_entry, until sm_admit_send */
+    sm_buf trap_news; /* for other processes, until the same */
+    sm_buf written;   /* of sm_entry *, until their lines are flushed */
     int64_t flush_due_us;
 
     struct sm_job *made_jobs;
@@ -44,5 +45,11 @@ sm_status sm_worker_commit(sm_worker *worker, sm_error *error);
 
 /* NULL when memory ran out. */
 sm_origin *sm_worker_origin(sm_worker *worker, const sm_url *url);
+
+/* Where the trap guard puts its news. NULL unless the crawl is shared. */
+static inline sm_buf *sm_worker_trap_news(sm_worker *worker)
+{
+    return sm_crawl_is_shared(worker->crawl) ? &worker->trap_news : NULL;
+}
 
 #endif

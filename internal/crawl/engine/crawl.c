@@ -25,7 +25,7 @@ static sm_status prepare(sm_crawl *crawl, sm_error *error)
     crawl->network.warn_context = crawl;
 
     crawl->recent = sm_admit_recent_new();
-    crawl->traps = config->no_trap_guard ? NULL : sm_traps_new();
+    crawl->traps = config->no_trap_guard ? NULL : sm_traps_new(config);
     if (!allocated || !crawl->recent || (!crawl->traps && !config->no_trap_guard))
         return sm_fail_memory(error);
     crawl->info.dir = config->dir;
@@ -106,6 +106,4 @@ void sm_crawl_observe(sm_crawl *crawl, sm_observer observer)
 void sm_crawl_set_link_filter(sm_crawl *crawl, sm_link_filter link_filter)
 {
     crawl->link_filter = link_filter;
-    if (crawl->traps)
-        sm_traps_expect_trees(crawl->traps);
 }

@@ -50,6 +50,7 @@ void sm_worker_deinit(sm_worker *worker)
     sm_arena_deinit(&worker->arena);
     sm_buf_deinit(&worker->served);
     sm_buf_deinit(&worker->admitted);
+    sm_buf_deinit(&worker->trap_news);
     sm_buf_deinit(&worker->written);
 }
 

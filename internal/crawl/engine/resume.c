@@ -4,6 +4,7 @@
 #include "crawl/core/admit.h"
 #include "crawl/core/guard.h"
 #include "crawl/core/peers.h"
+#include "crawl/core/yield.h"
 #include "crawl/kinds/sitemap.h"
 #include "page/verdicts.h"
 
@@ -93,8 +94,10 @@ static sm_status on_seed(void *context, void *local, const sm_seed *seed, sm_err
         sm_admit_listed(worker, &url, seed->found_on);
     else if (seed->kind == SM_SEED_SITEMAP_DONE)
         status = restore_sitemap(worker, seed->url, error);
-    else
+    else if (seed->kind != SM_SEED_OLD_TEXT)
         sm_sitemaps_restore(worker, seed);
+    else if (worker->crawl->traps)
+        sm_traps_restore_old_text(worker->crawl->traps, seed->url);
     if (status == SM_OK)
         status = sm_outlet_seed(&worker->outlet, seed, error);
     return status == SM_OK ? pass_on(worker, error) : status;
@@ -132,8 +135,6 @@ static sm_status relearn(resumption *self, const sm_page *page, sm_error *error)
     if (!sm_url_split(page->url, &url) || !sm_scope_is_internal(self->worker->scope, &url) ||
         sm_mounts_find(&crawl->mounts, &url))
         return SM_OK;
-    if (crawl->traps && page->depth > 0)
-        sm_traps_exhausted(crawl->traps, &url);
     sm_origin *origin = sm_worker_origin(self->worker, &url);
     if (!origin)
         return sm_fail_memory(error);
@@ -152,11 +153,13 @@ static sm_status on_page(void *context, void *local, const sm_page *page, sm_err
     sm_crawl *crawl = worker->crawl;
     sm_crawl_count_page(crawl, page);
     crawl->counters.resumed++;
+    bool is_doubtful = sm_yield_observe_stored(worker, page);
     sm_status status = SM_OK;
     if (crawl->link_filter.visit)
-        status = sm_admit_visit(worker, &(sm_page_visit){page, NULL, is_start(self, page)}, error);
+        status = sm_admit_visit(worker, &(sm_page_visit){page, NULL, is_start(self, page)},
+                                is_doubtful, error);
     else
-        sm_admit_links(worker, page, NULL);
+        sm_admit_links(worker, page, NULL, is_doubtful);
 
     if (status == SM_OK)
         status = crawl->frontier.ops->restore(crawl->frontier.self, &page->id, true, error);
@@ -178,6 +181,8 @@ static sm_status on_skip(void *context, void *local, const sm_skip *skip, sm_err
     (void)local;
     sm_worker *worker = ((resumption *)context)->worker;
     worker->crawl->counters.skipped[skip->reason]++;
+    if (skip->reason == SM_SKIP_TRAP && worker->crawl->traps)
+        sm_traps_note_skipped(worker->crawl->traps, skip->url);
     sm_id id;
     if (!sm_admit_identify(worker, skip->url, SM_ENTRY_PAGE, &id))
         return sm_fail_memory(error);
@@ -206,12 +211,15 @@ sm_status sm_resume(sm_worker *worker, sm_error *error)
     static const sm_writer_ops ops = {.seed = on_seed, .page = on_page, .skip = on_skip};
     sm_crawl *crawl = worker->crawl;
     resumption self = {.worker = worker};
+    bool was_complete = sm_folder_was_complete(crawl->folder);
     sm_status status = SM_OK;
     for (size_t i = 0; status == SM_OK && i < crawl->start_count; i++)
         status = add_start(&self, crawl->starts[i].url.text, error);
     if (status == SM_OK)
         status = sm_folder_recover(crawl->folder, (sm_writer){&ops, &self}, error);
     sm_guard_trust_stored(crawl);
+    if (was_complete && crawl->traps)
+        sm_traps_restore_cuts(crawl->traps);
     HASH_CLEAR(hh, self.starts);
     sm_arena_deinit(&self.arena);
     return status == SM_OK ? sm_worker_commit(worker, error) : status;

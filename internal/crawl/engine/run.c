@@ -181,8 +181,6 @@ static void run_workers(sm_crawl *crawl)
     sm_workers_wake(crawl);
     for (size_t i = 0; i < started; i++)
         pthread_join(crawl->workers[i].thread, NULL);
-    if (crawl->traps && !crawl->downloader.self)
-        sm_traps_advise(crawl->traps, notify, crawl);
 }
 
 static sm_ending decide_ending(sm_crawl *crawl)
@@ -219,6 +217,9 @@ static void run(sm_crawl *crawl, sm_stats *stats)
     free_workers(crawl);
 
     sm_crawl_read_stats(crawl, stats);
+    if (crawl->traps &&
+        !sm_traps_list_families(crawl->traps, &stats->families, &stats->family_count))
+        sm_crawl_fail(crawl, sm_fail_memory(&error), &error);
     stats->ending = decide_ending(crawl);
     status = sm_outputs_finish(&crawl->outputs, stats, &error);
     if (status != SM_OK)

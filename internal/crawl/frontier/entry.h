@@ -34,7 +34,7 @@ static inline bool sm_entry_is_wanted(const sm_entry *entry, const sm_visit *vis
     bool may_be_sooner = visit->before == SM_MARK_WAITING && visit->mark == SM_MARK_WAITING &&
                          (entry->flags & SM_ENTRY_SHORTCUT);
     return visit->before < visit->mark || may_be_sooner || entry->chain.len ||
-           (entry->flags & SM_ENTRY_AGAIN);
+           (entry->flags & (SM_ENTRY_AGAIN | SM_ENTRY_DEFERRED));
 }
 
 static inline bool sm_entry_takes_request(const sm_entry *entry)

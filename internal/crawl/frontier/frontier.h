@@ -33,7 +33,7 @@ enum {
     SM_ENTRY_AGAIN = 1 << 1,    /* already claimed and paid for: queue it regardless */
     SM_ENTRY_REPEAT = 1 << 2,   /* set by the frontier: see `chain` */
     SM_ENTRY_GUESSED = 1 << 3,  /* a sitemap that may well not exist */
-    SM_ENTRY_COUNTED = 1 << 4,  /* the trap guard has counted it */
+    SM_ENTRY_ALLOWED = 1 << 4,  /* by the trap guard, which is not asked again */
     SM_ENTRY_CONFIRM = 1 << 5,  /* HEAD did not settle it: use GET */
     SM_ENTRY_SHORTCUT = 1 << 6, /* not from a link, so perhaps nearer than a link found before */
     SM_ENTRY_ALONE = 1 << 7,    /* goes first, with nothing else in flight to its host */
@@ -42,6 +42,13 @@ enum {
     SM_ENTRY_OTHER_SITE =
         1 << 10, /* not one of the crawl's sites, so it gets none of their cookies */
     SM_ENTRY_FOR_LINK = 1 << 11, /* a robots.txt for the sake of an SM_ENTRY_FOREIGN */
+    SM_ENTRY_DOUBTFUL = 1 << 13, /* found on a page with nothing new */
+    SM_ENTRY_NOFOLLOW = 1 << 14, /* by a link marked so */
+    /*
+     * Added with this, a claimed entry is leased again when all else is done, in a round with the
+     * others. After a round that recorded no page, it is leased with SM_SKIP_TRAP.
+     */
+    SM_ENTRY_DEFERRED = 1 << 15,
 };
 
 typedef struct sm_entry {

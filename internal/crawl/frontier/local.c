@@ -30,6 +30,8 @@ typedef struct local {
     uint32_t level;
     uint32_t next_level; /* the lowest among the waiting */
     sm_spool waiting;
+    sm_spool deferred;
+    bool has_recorded; /* since the deferred entries were last released */
     sm_spool passed_over;
     uint64_t queue_peak;
 } local;
@@ -75,6 +77,8 @@ static sm_status place(local *frontier, const sm_entry *entry, const sm_visit *v
                        sm_error *error)
 {
     sm_scheduler *scheduler = &frontier->scheduler;
+    if (entry->flags & SM_ENTRY_DEFERRED)
+        return sm_spool_push(&frontier->deferred, &scheduler->spill, entry, SM_ABSENT, error);
     if (visit->mark == SM_MARK_PASSED_OVER)
         return sm_spool_push(&frontier->passed_over, &scheduler->spill, entry, SM_ABSENT, error);
     if (visit->mark == SM_MARK_WAITING)
@@ -88,7 +92,7 @@ static sm_status place(local *frontier, const sm_entry *entry, const sm_visit *v
 
 static uint64_t count_queued(const local *frontier)
 {
-    return frontier->scheduler.queued + frontier->waiting.count;
+    return frontier->scheduler.queued + frontier->waiting.count + frontier->deferred.count;
 }
 
 static void note_queue_peak(local *frontier)
@@ -149,6 +153,10 @@ static sm_status release_one(local *frontier, sm_spool *spool, sm_error *error)
     sm_entry entry;
     sm_entry_unpack(&from, &entry);
 
+    if (spool == &frontier->deferred) {
+        entry.skip = frontier->has_recorded ? SM_SKIP_NONE : SM_SKIP_TRAP;
+        return sm_scheduler_push(&frontier->scheduler, &entry, SM_ABSENT, error);
+    }
     bool due = entry.skip != SM_SKIP_NONE || is_due(frontier, &entry);
     sm_visit visit = {.id = entry.id, .mark = due ? SM_MARK_CLAIMED : SM_MARK_WAITING};
     status = raise_marks(frontier, &visit, 1, error);
@@ -166,7 +174,7 @@ static sm_status release(local *frontier, sm_spool *spool, uint64_t count, sm_er
     return status;
 }
 
-/* When a level is done, begins the next; after the last, reports what was passed over. */
+/* When a level is done, begins the next; after the last, what was deferred or passed over. */
 static sm_status advance(local *frontier, sm_error *error)
 {
     sm_status status = SM_OK;
@@ -176,6 +184,10 @@ static sm_status advance(local *frontier, sm_error *error)
         frontier->next_level = NO_LEVEL;
         status = release(frontier, &frontier->waiting, frontier->waiting.count, error);
         note_queue_peak(frontier);
+    }
+    if (status == SM_OK && sm_scheduler_is_idle(&frontier->scheduler) && frontier->deferred.count) {
+        status = release(frontier, &frontier->deferred, frontier->deferred.count, error);
+        frontier->has_recorded = false;
     }
     sm_spool *last = &frontier->passed_over;
     while (status == SM_OK && sm_scheduler_is_idle(&frontier->scheduler) && last->count)
@@ -187,6 +199,7 @@ static sm_status local_open(void *self, sm_error *error)
 {
     local *frontier = self;
     frontier->is_open = true;
+    frontier->has_recorded = true;
     return advance(frontier, error);
 }
 
@@ -210,6 +223,7 @@ static sm_status local_settle(void *self, sm_entry *entry, const sm_outcome *out
     local *frontier = self;
     int64_t now_us = sm_now_us();
     pthread_mutex_lock(&frontier->lock);
+    frontier->has_recorded |= outcome->recorded;
     sm_status status = sm_scheduler_settle(&frontier->scheduler, entry, outcome, now_us, error);
     pthread_mutex_unlock(&frontier->lock);
     return status;
@@ -261,6 +275,7 @@ static void local_destroy(void *self)
 {
     local *frontier = self;
     sm_spool_deinit(&frontier->waiting);
+    sm_spool_deinit(&frontier->deferred);
     sm_spool_deinit(&frontier->passed_over);
     if (frontier->started)
         sm_scheduler_deinit(&frontier->scheduler);

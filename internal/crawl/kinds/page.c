@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "crawl/core/admit.h"
 #include "crawl/core/lines.h"
+#include "crawl/core/yield.h"
 #include "crawl/kinds/asset.h"
 #include "crawl/kinds/cookies.h"
 #include "crawl/kinds/download.h"
@@ -45,8 +46,8 @@ sm_status sm_page_skip(sm_job *job, sm_skip_reason reason, sm_error *error)
     if (status == SM_OK)
         status = sm_redirect_end_chain(job, error);
     if (status == SM_OK)
-        status = sm_admit_visit(job->worker,
-                                &(sm_page_visit){.page = &(sm_page){.url = entry->url}}, error);
+        status = sm_admit_visit(
+            job->worker, &(sm_page_visit){.page = &(sm_page){.url = entry->url}}, false, error);
     if (status == SM_OK)
         status = sm_lines_write_skip(job->worker, entry, reason, error);
     return status == SM_OK ? sm_job_complete(job, error) : status;
@@ -60,19 +61,19 @@ sm_status sm_page_pass_repeat(sm_job *job, sm_error *error)
     return status == SM_OK ? sm_job_complete(job, error) : status;
 }
 
-static bool is_exhausted(sm_job *job)
+static sm_status defer(sm_job *job, sm_error *error)
 {
-    sm_entry *entry = job->entry;
-    sm_traps *traps = job->worker->crawl->traps;
-    bool exempt = entry->depth == 0 || (entry->flags & (SM_ENTRY_COUNTED | SM_ENTRY_AGAIN));
-    entry->flags |= SM_ENTRY_COUNTED;
-    return traps && !exempt && sm_traps_exhausted(traps, &job->url);
+    sm_entry deferred = *job->entry;
+    deferred.flags |= SM_ENTRY_DEFERRED;
+    deferred.chain = SM_ABSENT;
+    sm_admit(job->worker, &deferred);
+    sm_status status = sm_redirect_end_chain(job, error);
+    return status == SM_OK ? sm_job_complete(job, error) : status;
 }
 
 sm_status sm_page_request(sm_job *job, sm_request request, sm_error *error)
 {
-    return is_exhausted(job) ? sm_page_skip(job, SM_SKIP_TRAP, error)
-                             : sm_job_send(job, request, error);
+    return sm_yield_allows(job) ? sm_job_send(job, request, error) : defer(job, error);
 }
 
 static sm_status start(sm_job *job, sm_error *error)
@@ -120,6 +121,7 @@ sm_status sm_page_read_reply(sm_job *job, const sm_response *response, sm_error 
         return SM_OK;
     job->has_read = true;
     read_head(job, response, page);
+    sm_yield_note_cookies(job->worker->crawl, response);
     if (response->body.ptr && !page->body.ptr && !page->error_kind.ptr)
         return job->entry->kind == SM_ENTRY_XML_LISTING ? sm_xml_listing_read(job, response, error)
                                                         : sm_asset_read(job, response, error);
@@ -217,15 +219,19 @@ sm_status sm_page_finish(sm_job *job, const sm_response *response, sm_error *err
         return sm_render_start(job, response, error);
     if (status == SM_OK && is_start)
         status = finish_start_page(job, response, page, error);
+    bool is_doubtful = false;
+    if (status == SM_OK)
+        status = sm_yield_observe(job, page, &is_doubtful, error);
     if (status != SM_OK || sm_job_lacked_memory(job))
         return status != SM_OK ? status : sm_fail_memory(error);
     if (redirects)
         return sm_redirect_follow(job, response, page, error);
 
     if (worker->crawl->link_filter.visit)
-        status = sm_admit_visit(worker, &(sm_page_visit){page, response, is_start}, error);
+        status =
+            sm_admit_visit(worker, &(sm_page_visit){page, response, is_start}, is_doubtful, error);
     else
-        sm_admit_links(worker, page, sm_page_link_hashes(worker->reader));
+        sm_admit_links(worker, page, sm_page_link_hashes(worker->reader), is_doubtful);
     if (status == SM_OK && worker->crawl->config->save && page->body.ptr && sm_page_is_crawled(job))
         status = sm_folder_save(worker->crawl->folder, page, &worker->arena, error);
     if (status == SM_OK)

@@ -8,7 +8,7 @@ sm_skip_reason sm_page_screen(const sm_job *job);
 sm_robots_use sm_page_robots_use(const sm_job *job);
 sm_status sm_page_skip(sm_job *job, sm_skip_reason reason, sm_error *error);
 
-/* Sends a request for the job's URL, unless the trap guard cuts it. */
+/* Sends a request for the job's URL, unless the trap guard defers it. */
 sm_status sm_page_request(sm_job *job, sm_request request, sm_error *error);
 
 /* Makes `worker->page` the job's record, unless it is that already. */

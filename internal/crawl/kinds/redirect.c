@@ -126,10 +126,11 @@ static sm_status try_again(sm_job *job, const sm_hop *last, const sm_page *page,
 
 static sm_status go_on(sm_job *job, const sm_hop *hop, sm_page *page, sm_error *error)
 {
-    sm_entry entry;
+    sm_entry entry = {0};
     bool from_start = job->entry->flags & SM_ENTRY_START;
     bool followed = sm_admit_plan_redirect(job->worker, page, from_start, &entry);
     entry.expects = job->entry->expects;
+    entry.flags |= job->entry->flags & SM_ENTRY_DOUBTFUL;
     if (followed && entry.skip == SM_SKIP_NONE)
         return extend_chain(job, *hop, page, entry, error);
     if (followed)
@@ -179,7 +180,7 @@ sm_status sm_redirect_follow(sm_job *job, const sm_response *response, sm_page *
         page->extras |= SM_EXTRA_REFERENCES;
     }
 
-    sm_status status = sm_admit_visit(job->worker, &(sm_page_visit){.page = page}, error);
+    sm_status status = sm_admit_visit(job->worker, &(sm_page_visit){.page = page}, false, error);
     if (status != SM_OK)
         return status;
     sm_loop loop = sm_redirects_note(&crawl->redirects, page, hop.set_cookie);

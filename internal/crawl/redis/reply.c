@@ -98,7 +98,8 @@ static sm_status schedule(sm_member *member, sm_entry *entry, sm_receipt *receip
     if (status != SM_OK)
         return status;
 
-    if (is_done)
+    /* Deferring an entry finished its earlier lease, but not its URL. */
+    if (is_done && (receipt->was_recorded || !(entry->flags & SM_ENTRY_DEFERRED)))
         entry->flags = (entry->flags | SM_ENTRY_REPEAT) & ~SM_ENTRY_START;
     else if (is_cut && is_fresh && entry->skip == SM_SKIP_NONE)
         entry->skip = SM_SKIP_LIMIT;
@@ -123,6 +124,8 @@ static sm_status read_entries(sm_member *member, const redisReply *entries, bool
         memcpy(receipt.stream_id, stream_id.ptr, stream_id.len);
         if (sm_str_equal(sm_redis_text(entries, i + 2), SM_STR("repeat")))
             entry.flags |= SM_ENTRY_REPEAT;
+        if (sm_str_equal(sm_redis_text(entries, i + 2), SM_STR("refused")))
+            entry.skip = SM_SKIP_TRAP;
         status = schedule(member, &entry, &receipt, is_cut, error);
     }
     member->may_get_more = entries->elements && member->backlog;

@@ -11,10 +11,13 @@ typedef enum route {
     ROUTE_CHAIN,
     ROUTE_AGAIN,
     ROUTE_PASSED,
+    ROUTE_DEFERRED,
 } route;
 
 static route route_of(const sm_entry *entry)
 {
+    if (entry->flags & SM_ENTRY_DEFERRED)
+        return ROUTE_DEFERRED;
     if (entry->skip != SM_SKIP_NONE)
         return ROUTE_PASSED;
     if (entry->flags & SM_ENTRY_AGAIN)

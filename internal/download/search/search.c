@@ -170,7 +170,7 @@ static void steer(void *self, const sm_page *from, sm_entry *entry)
         entry->flags |= SM_ENTRY_HARMLESS;
     /* What a listing names is there, however much it looks like a trap. */
     if (is_listed && sm_name_below(from->url, entry->url).ptr && !sm_url_query(&url).len)
-        entry->flags |= SM_ENTRY_COUNTED;
+        entry->flags |= SM_ENTRY_ALLOWED;
 }
 
 static sm_status take(void *self, sm_str url, sm_error *error)

@@ -2,7 +2,8 @@
 --
 -- An entry is opaque here, but for the id at its start. In a stream its field is 'first', or
 -- 'repeat' if its URL was claimed before. One for a later level waits in that level's list, and one
--- that is passed over in a list that comes after all levels.
+-- that is passed over in a list that comes after all levels. Between those come the rounds of the
+-- deferred entries, whose field in the last round is 'refused'.
 
 local RELEASE_BATCH = 1000
 local QUEUE, AHEAD = key('queue'), key('ahead')
@@ -28,6 +29,8 @@ local function add(route, level, entry)
         local is_repeat = raise_mark(id_of(entry), CLAIMED) == CLAIMED and route == 'chain'
         redis.call('XADD', AHEAD, '*', is_repeat and 'repeat' or 'first', entry)
         return true
+    elseif route == 'deferred' then
+        hold('deferred', entry)
     elseif route == 'passed' then
         if raise_mark(id_of(entry), PASSED_OVER) == UNSEEN then
             hold('passed', entry)
@@ -78,10 +81,15 @@ end
 
 -- Queues some of what waited for the present level. Returns false when nothing is left of it.
 local function release()
-    local level = state.phase == 'reporting' and 'passed' or state.level
+    local in_round = state.round == 'first' or state.round == 'refused'
+    local level = state.phase == 'reporting' and 'passed' or in_round and 'round' or state.level
     local entries = state.waiting > 0 and redis.call('LPOP', key('level:' .. level), RELEASE_BATCH)
     for _, entry in ipairs(entries or {}) do
-        claim(entry)
+        if level == 'round' then
+            redis.call('XADD', QUEUE, '*', state.round, entry)
+        else
+            claim(entry)
+        end
         state.waiting = state.waiting - 1
     end
     return entries
@@ -95,6 +103,11 @@ local function advance(may_get_more)
             state.ended_us = now_us
         elseif next_level then
             state.level = tonumber(next_level)
+            state.round = 'none'
+        elseif redis.call('EXISTS', key('level:deferred')) == 1 then
+            redis.call('RENAME', key('level:deferred'), key('level:round'))
+            state.round = state.pages == state.pages_before_round and 'refused' or 'first'
+            state.pages_before_round = state.pages
         else
             state.phase = 'reporting'
         end

@@ -6,7 +6,7 @@
 
 -- Leases run on a clock that nearly stops while Redis is down or no process calls.
 local LONGEST_TICK_US = 250000
-local ROUTES = {[0] = 'link', 'shortcut', 'chain', 'again', 'passed'}
+local ROUTES = {[0] = 'link', 'shortcut', 'chain', 'again', 'passed', 'deferred'}
 
 local member = next_text()
 local number = next_number()

@@ -1,0 +1,64 @@
+#include "crawl/core/yield.h"
+
+void sm_yield_note_cookies(sm_crawl *crawl, const sm_response *response)
+{
+    sm_str head = response->sets_cookie ? response->head : SM_ABSENT;
+    for (sm_str cookie; head.len && (cookie = sm_head_next(&head, SM_STR("set-cookie"))).ptr;)
+        sm_sessions_note_cookie(sm_scope_sessions(crawl->scope), cookie);
+}
+
+bool sm_yield_allows(sm_job *job)
+{
+    sm_entry *entry = job->entry;
+    sm_traps *traps = job->worker->crawl->traps;
+    if (!traps || entry->depth == 0 || (entry->flags & (SM_ENTRY_ALLOWED | SM_ENTRY_AGAIN)))
+        return true;
+    sm_candidate candidate = {
+        .url = job->url,
+        .found_on = entry->found_on,
+        .is_doubtful = entry->flags & SM_ENTRY_DOUBTFUL,
+        .was_deferred = entry->flags & SM_ENTRY_DEFERRED,
+    };
+    bool allowed = sm_traps_allow(traps, &candidate);
+    entry->flags |= allowed ? SM_ENTRY_ALLOWED : 0;
+    return allowed;
+}
+
+static void add_main_text(const void *reader, sm_buf *out)
+{
+    sm_page_add_main_text(reader, out);
+}
+
+static sm_finding observe(sm_crawl *crawl, const sm_observation *observation, sm_buf *news)
+{
+    sm_sessions_note_page(sm_scope_sessions(crawl->scope), observation->page);
+    return crawl->traps ? sm_traps_observe(crawl->traps, observation, news)
+                        : (sm_finding){.is_new = true};
+}
+
+sm_status sm_yield_observe(sm_job *job, const sm_page *page, bool *is_doubtful, sm_error *error)
+{
+    sm_worker *worker = job->worker;
+    *is_doubtful = false;
+    if (job->entry->kind == SM_ENTRY_FOREIGN || job->entry->kind == SM_ENTRY_MOUNTED)
+        return SM_OK;
+    sm_observation observation = {
+        .page = page,
+        .text = {page->body.ptr ? add_main_text : NULL, worker->reader},
+        .is_nofollow = job->entry->flags & SM_ENTRY_NOFOLLOW,
+    };
+    sm_finding finding = observe(worker->crawl, &observation, sm_worker_trap_news(worker));
+    *is_doubtful = !finding.is_new;
+    if (!finding.has_old_text)
+        return SM_OK;
+    sm_seed seed = {.kind = SM_SEED_OLD_TEXT, .url = page->url};
+    return sm_outlet_seed(&worker->outlet, &seed, error);
+}
+
+bool sm_yield_observe_stored(sm_worker *worker, const sm_page *page)
+{
+    sm_url url;
+    return sm_url_split(page->url, &url) && sm_scope_is_internal(worker->scope, &url) &&
+           !sm_mounts_find(&worker->crawl->mounts, &url) &&
+           !observe(worker->crawl, &(sm_observation){page, .is_stored = true}, NULL).is_new;
+}

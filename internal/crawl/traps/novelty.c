@@ -1,0 +1,280 @@
+/*
+ * Text is compared line by line and without its digits. So a counter or a clock is nothing new, and
+ * neither is another selection or order of known items.
+ */
+#include "crawl/traps/novelty.h"
+
+#include "crawl/traps/families.h"
+#include "page/verdicts.h"
+#include "scope/words.h"
+
+/* The kinds of thing that are remembered, as contexts for their hashes. */
+enum {
+    OF_PAGE = 1,
+    OF_NEW_URL,
+    OF_OLD_TEXT_URL,
+    OF_TITLE,
+    OF_TEXT,
+    OF_ASSET,
+    OF_FILE,
+};
+
+enum {
+    SHORT_LINE_WORDS = 8,
+    SHALLOW_SEGMENTS = 4,
+    MAX_COPIES = 16,
+    MAX_ID_DIGITS = 9,
+};
+
+static bool is_letter(char c)
+{
+    return sm_is_alpha(c) || (unsigned char)c >= 0x80;
+}
+
+/*
+ * FNV-1a of the letters in the next word. Zero at the end of a line, and for a number, which also
+ * ends one: "Monday 5 May" has no more variants than its two words.
+ */
+static uint64_t next_word(sm_str *text)
+{
+    uint64_t hash = 0;
+    bool has_digit = false;
+    bool in_reference = false; /* the digits of "&#20013;" are a letter */
+    size_t i = 0;
+    for (; i < text->len && text->ptr[i] != '\n'; i++) {
+        char c = text->ptr[i];
+        if (is_letter(c) || (in_reference && sm_is_digit(c)))
+            hash = ((hash ? hash : 0xCBF29CE484222325) ^ (unsigned char)c) * 0x100000001B3;
+        else if (sm_is_digit(c))
+            has_digit = true;
+        else if (hash || has_digit)
+            break;
+        else
+            in_reference = c == '#' && i && text->ptr[i - 1] == '&';
+    }
+    *text = sm_str_drop(*text, i + !(hash || has_digit));
+    return hash;
+}
+
+/* A line of up to `few_words` is new only by a new word. */
+static bool take_line(sm_seen *seen, uint64_t kind, sm_str *text, size_t few_words)
+{
+    sm_str line = *text;
+    uint64_t whole = kind;
+    size_t count = 0;
+    for (uint64_t word; (word = next_word(text)); count++)
+        whole = sm_hash_pair(whole, word);
+    if (count > few_words)
+        return sm_seen_add(seen, whole);
+    bool is_new = false;
+    while (count--)
+        is_new |= sm_seen_add(seen, sm_hash_pair(kind, next_word(&line)));
+    return is_new;
+}
+
+/*
+ * Where a URL combines terms, a line may do no more than name them: "Red wool socks, size L". There
+ * are endless such lines, but few words in them.
+ */
+static bool has_new_line(sm_seen *seen, uint64_t kind, sm_str text, const sm_url *url)
+{
+    size_t terms = sm_url_count_terms(url);
+    bool is_deep = sm_count_char(sm_segments_of(url), '/') >= SHALLOW_SEGMENTS;
+    size_t few_words = terms > 2 || is_deep ? SIZE_MAX : terms == 2 ? SHORT_LINE_WORDS : 0;
+    bool is_new = false;
+    while (text.len)
+        is_new |= take_line(seen, kind, &text, few_words);
+    return is_new;
+}
+
+bool sm_novelty_has_new_text(sm_seen *seen, sm_text_source source, const sm_url *url)
+{
+    sm_buf text = {0};
+    source.add(source.context, &text);
+    bool is_new = text.failed || has_new_line(seen, OF_TEXT, sm_buf_str(&text), url);
+    sm_buf_deinit(&text);
+    return is_new;
+}
+
+static sm_str next_number(sm_str *rest)
+{
+    sm_str word = sm_word_next(rest);
+    while (word.len && !sm_is_digit(word.ptr[0]))
+        word = sm_word_next(rest);
+    return word;
+}
+
+/* A day, month, week or minute; a year; or a year with its month, and perhaps its day. */
+static bool could_be_date(sm_str number)
+{
+    int64_t year = sm_word_value(sm_str_take(number, 4));
+    int64_t month = sm_word_value(sm_str_take(sm_str_drop(number, 4), 2));
+    return sm_word_value(number) <= 60 ||
+           (number.len % 2 == 0 && year >= 1800 && year <= 2200 && month <= 12);
+}
+
+/* Whether a number in `text` differs from `value` by at most `margin`. */
+static bool has_number(sm_str text, int64_t value, int64_t margin)
+{
+    for (sm_str number; (number = next_number(&text)).len;) {
+        int64_t other = sm_word_value(number);
+        if (other >= value - margin && other <= value + margin)
+            return true;
+    }
+    return false;
+}
+
+static uint64_t hash_without_digits(sm_str text)
+{
+    uint64_t hash = 0;
+    while (text.len)
+        hash = sm_hash_pair(hash, next_word(&text));
+    return hash;
+}
+
+/* Whether `value` is a small step from the linking page's, in a series of pages like this one. */
+static bool is_counter(const sm_page *page, const sm_url *url, int64_t value)
+{
+    sm_url from;
+    if (!sm_url_split(page->found_on, &from) || !has_number(sm_url_target(&from), value, value / 8))
+        return false;
+    if (sm_str_equal(sm_url_path(&from), sm_url_path(url)))
+        return true;
+    uint64_t shape = hash_without_digits(sm_url_target(url));
+    for (size_t i = 0; i < page->link_count; i++) {
+        sm_str link = page->links[i].url;
+        if (!sm_str_equal(link, page->url) &&
+            hash_without_digits(sm_str_drop(link, url->path_start)) == shape)
+            return true;
+    }
+    return false;
+}
+
+/*
+ * Pages such as "Item 4711" differ in digits alone. Their number is new to the family, stands in
+ * the URL and is neither a date nor a counter. With a query the title must show it too, since it
+ * might be a token.
+ */
+static bool has_new_id(sm_seen *seen, const sm_page *page, const sm_url *url, uint64_t family,
+                       bool is_duplicate)
+{
+    bool needs_title = sm_url_query(url).len || (is_duplicate && page->title.len);
+    sm_str rest = sm_url_target(url);
+    for (sm_str number; (number = next_number(&rest)).len;) {
+        int64_t value = sm_word_value(number);
+        if (number.len > MAX_ID_DIGITS || could_be_date(number) ||
+            (needs_title && (is_duplicate || !has_number(page->title, value, 0))))
+            continue;
+        if (sm_seen_add(seen, sm_hash_pair(family, (uint64_t)value)) &&
+            !is_counter(page, url, value))
+            return true;
+    }
+    return false;
+}
+
+/*
+ * Leaves out what changes while the asset stays the same: folders without digits, which a relative
+ * URL takes from its page, and the query. Only a value that the page's own URL ends with is kept,
+ * as in photo.php?id=7 with image.php?id=7.
+ */
+static uint64_t hash_asset(const sm_url *asset, const sm_url *page)
+{
+    uint64_t hash = OF_ASSET;
+    size_t kept = 0;
+    for (sm_str rest = sm_segments_of(asset); rest.ptr;) {
+        sm_str segment = sm_str_cut(&rest, '/');
+        bool has_digit = next_number(&(sm_str){segment.ptr, segment.len}).len;
+        if (!rest.ptr || (has_digit && kept++ < SHALLOW_SEGMENTS))
+            hash = sm_hash_in(hash, segment);
+    }
+    if (sm_url_names_file(asset) || !sm_str_equal(sm_url_site(asset), sm_url_site(page)))
+        return hash;
+    for (sm_str rest = sm_parameters_of(asset); rest.ptr;) {
+        sm_str value = sm_str_cut(&rest, '&');
+        sm_str_cut(&value, '=');
+        if (value.len && sm_str_ends_with(page->text, value))
+            hash = sm_hash_in(hash, value);
+    }
+    return hash;
+}
+
+static bool has_new_asset(sm_seen *seen, const sm_page *page, const sm_url *url)
+{
+    bool is_new = false;
+    for (size_t i = 0; i < page->asset_count; i++) {
+        sm_url asset;
+        if (sm_url_split(page->assets[i], &asset))
+            is_new |= sm_seen_add(seen, hash_asset(&asset, url));
+    }
+    return is_new;
+}
+
+/* A file is known by its name and size. Calendars, feeds and APIs repeat pages in another form. */
+static bool is_new_file(sm_seen *seen, const sm_page *page, const sm_url *url)
+{
+    sm_str type = page->content_type;
+    bool is_data = sm_str_ends_with(type, SM_STR("xml")) || sm_str_ends_with(type, SM_STR("json"));
+    if (sm_str_equal(type, SM_STR("text/calendar")) || (is_data && sm_url_query(url).len))
+        return false;
+    return sm_seen_add(seen, sm_hash_pair(sm_hash_in(OF_FILE, sm_last_segment(url)), page->bytes));
+}
+
+static bool is_early_copy(sm_seen *seen, uint64_t page_hash)
+{
+    if (!sm_seen_has(seen, sm_hash_pair(page_hash, 0)))
+        return false;
+    for (uint64_t copy = 1; copy <= MAX_COPIES; copy++) {
+        if (sm_seen_add(seen, sm_hash_pair(page_hash, copy)))
+            return true;
+    }
+    return false;
+}
+
+/* The cheap tests come first, and most pages pass one of them. */
+static sm_novelty judge_html(sm_seen *seen, const sm_page *page, const sm_url *url, uint64_t family,
+                             sm_text_source text)
+{
+    /* A record from before content hashes has only its size to tell it from others. */
+    uint64_t content = page->content_hash.ptr ? sm_hash(page->content_hash) : page->bytes;
+    uint64_t hash = sm_hash_pair(sm_hash_in(OF_PAGE, page->title), content);
+    bool is_duplicate = !sm_seen_add(seen, hash);
+    bool is_new = has_new_id(seen, page, url, family, is_duplicate) ||
+                  has_new_line(seen, OF_TITLE, page->title, url) || has_new_asset(seen, page, url);
+    if (!is_new && is_duplicate)
+        return !sm_url_query(url).len && is_early_copy(seen, hash) ? SM_NOVELTY_COPY
+                                                                   : SM_NOVELTY_NONE;
+    if (!is_new && (text.add ? !sm_novelty_has_new_text(seen, text, url)
+                             : sm_seen_has(seen, sm_hash_in(OF_OLD_TEXT_URL, page->url))))
+        return SM_NOVELTY_OLD_TEXT;
+    sm_seen_add(seen, sm_hash_pair(hash, 0));
+    return SM_NOVELTY_NEW;
+}
+
+sm_novelty sm_novelty_of(sm_seen *seen, const sm_page *page, const sm_url *url, uint64_t family,
+                         sm_text_source text)
+{
+    sm_novelty novelty = sm_page_is_html(page)          ? judge_html(seen, page, url, family, text)
+                         : is_new_file(seen, page, url) ? SM_NOVELTY_NEW
+                                                        : SM_NOVELTY_NONE;
+    if (novelty == SM_NOVELTY_NEW)
+        sm_seen_add(seen, sm_hash_in(OF_NEW_URL, page->url));
+    return novelty;
+}
+
+void sm_novelty_restore_old_text(sm_seen *seen, sm_str url)
+{
+    sm_seen_add(seen, sm_hash_in(OF_OLD_TEXT_URL, url));
+}
+
+size_t sm_novelty_count_listed(sm_seen *seen, const sm_page *page, uint64_t family)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < page->link_count; i++) {
+        const sm_link *link = &page->links[i];
+        if (link->region != SM_REGION_CONTENT && link->region != SM_REGION_UNKNOWN)
+            continue;
+        uint64_t target = sm_hash_in(OF_NEW_URL, link->url);
+        count += sm_seen_has(seen, target) && sm_seen_add(seen, sm_hash_pair(family, target));
+    }
+    return count;
+}

@@ -1,0 +1,36 @@
+/* Whether a page brings anything that the crawl has not seen. Each function remembers the page. */
+#ifndef SM_TRAPS_NOVELTY_H
+#define SM_TRAPS_NOVELTY_H
+
+#include "crawl/traps/seen.h"
+#include "parse/url/url.h"
+#include "sitemapper/page.h"
+
+/* A page's main text, with a line end for each tag. Few pages need it, so it is made on demand. */
+typedef struct sm_text_source {
+    void (*add)(const void *context, sm_buf *out); /* NULL if the text is not at hand */
+    const void *context;
+} sm_text_source;
+
+typedef enum sm_novelty {
+    SM_NOVELTY_NONE,
+    SM_NOVELTY_OLD_TEXT, /* none either, but that shows only in the text, which no record holds */
+    SM_NOVELTY_COPY, /* one of the first few copies of a new page, as versions and locales are */
+    SM_NOVELTY_NEW,
+} sm_novelty;
+
+/*
+ * For a page or file that arrived well. `family` is the key of its family. Without `text`,
+ * a new content hash counts as new text, unless sm_novelty_restore_old_text named the page.
+ */
+sm_novelty sm_novelty_of(sm_seen *seen, const sm_page *page, const sm_url *url, uint64_t family,
+                         sm_text_source text);
+
+bool sm_novelty_has_new_text(sm_seen *seen, sm_text_source source, const sm_url *url);
+
+void sm_novelty_restore_old_text(sm_seen *seen, sm_str url);
+
+/* How many of its content's links lead to new pages that no page of `family` has linked to. */
+size_t sm_novelty_count_listed(sm_seen *seen, const sm_page *page, uint64_t family);
+
+#endif

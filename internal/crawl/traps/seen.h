@@ -1,0 +1,24 @@
+/*
+ * A set of hashes in bounded memory. It doubles up to its limit, and then forgets old members to
+ * make room. It keeps 32 bits of each, so it may also take a rare new hash for a known one.
+ */
+#ifndef SM_TRAPS_SEEN_H
+#define SM_TRAPS_SEEN_H
+
+#include "base/hash.h"
+
+/* A zeroed one is ready for use. Running out of memory only makes it forget sooner. */
+typedef struct sm_seen {
+    struct sm_seen_bucket *buckets;
+    size_t bucket_count;
+    size_t limit_bytes; /* the owner may raise it at any time */
+} sm_seen;
+
+void sm_seen_deinit(sm_seen *seen);
+
+bool sm_seen_has(const sm_seen *seen, uint64_t hash);
+
+/* Returns whether `hash` was new. */
+bool sm_seen_add(sm_seen *seen, uint64_t hash);
+
+#endif

@@ -1,0 +1,72 @@
+/*
+ * The trap guard: it sees every page of a crawl, and says which URLs are not worth a request.
+ * docs/scope.md states its rules. It does no I/O, its memory is bounded, and any thread may call
+ * it.
+ */
+#ifndef SM_TRAPS_TRAPS_H
+#define SM_TRAPS_TRAPS_H
+
+#include "crawl/traps/novelty.h"
+#include "sitemapper/config.h"
+#include "sitemapper/stats.h"
+
+typedef struct sm_traps sm_traps;
+
+/* `config` must outlive it. NULL when memory ran out. */
+sm_traps *sm_traps_new(const sm_config *config);
+void sm_traps_free(sm_traps *traps);
+
+/* A URL that is about to be requested. */
+typedef struct sm_candidate {
+    sm_url url;
+    sm_str found_on;
+    bool is_doubtful;  /* the page that linked to it brought nothing new */
+    bool was_deferred; /* it was refused before */
+} sm_candidate;
+
+/*
+ * A refusal is not final. The caller defers the URL and asks again when all else is done, for as
+ * long as that leads to any request.
+ */
+bool sm_traps_allow(sm_traps *traps, const sm_candidate *candidate);
+
+/* A page that was requested, whatever came of it. */
+typedef struct sm_observation {
+    const sm_page *page;
+    sm_text_source text;
+    bool is_nofollow; /* the link that led here said so */
+    bool is_stored;   /* by an earlier run, and so without text */
+} sm_observation;
+
+typedef struct sm_finding {
+    bool is_new;       /* if not, its links are doubtful */
+    bool has_old_text; /* a resumed crawl must be told: see sm_traps_restore_old_text */
+} sm_finding;
+
+/* `news`, here and below, is NULL unless the crawl is shared. It may get text for sm_traps_learn.
+ */
+sm_finding sm_traps_observe(sm_traps *traps, const sm_observation *observation, sm_buf *news);
+
+/* A sitemap lists `url`. A link may have queued it before, so its family gets room for it. */
+void sm_traps_note_listed(sm_traps *traps, const sm_url *url, sm_buf *news);
+
+/* A refusal has become final. */
+void sm_traps_note_skipped(sm_traps *traps, sm_str url);
+
+/* On resuming, before the stored pages: this one had nothing new, which its record does not show.
+ */
+void sm_traps_restore_old_text(sm_traps *traps, sm_str url);
+
+/* After the stored pages of a crawl that was complete: its cuts have had their samples. */
+void sm_traps_restore_cuts(sm_traps *traps);
+
+/* Takes the news of any process. Passes over lines that it cannot read. */
+void sm_traps_learn(sm_traps *traps, sm_str news);
+
+/*
+ * The largest families and all that were cut, largest first. They last as long as `traps`. False
+ * when memory ran out.
+ */
+bool sm_traps_list_families(sm_traps *traps, const sm_family **out, size_t *count);
+
+#endif
