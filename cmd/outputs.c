@@ -48,7 +48,7 @@ static void watch(const char *path)
     snprintf(output->message, sizeof output->message, "%s %s; what this run wrote is in %s", path,
              draft.replaces ? "is unchanged" : "was not made", draft.path);
     size_t len = strlen(output->message);
-    sm_utf8_defuse(output->message, len);
+    sm_utf8_mask_controls(output->message, len);
     output->message[len] = '\n';
     watched_count++;
 }

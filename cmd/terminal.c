@@ -57,7 +57,7 @@ __attribute__((format(printf, 3, 0))) static void print_line(cli_style style, co
 {
     sm_buf text = {0};
     sm_buf_vprintf(&text, format, args);
-    sm_utf8_defuse(text.data, text.len);
+    sm_utf8_mask_controls(text.data, text.len);
 
     flockfile(stderr);
     cli_clear_progress();
@@ -153,7 +153,7 @@ void cli_show_progress(const cli_call *call, const char *format, ...)
     else
         sm_buf_vprintf(&text, format, args);
     va_end(args);
-    sm_utf8_defuse(text.data, text.len);
+    sm_utf8_mask_controls(text.data, text.len);
     sm_str line = fit_to_terminal(sm_buf_str(&text));
 
     flockfile(stderr);

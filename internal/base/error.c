@@ -36,7 +36,7 @@ sm_status sm_fail(sm_error *error, sm_status status, const char *format, ...)
     va_end(args);
     /* Messages repeat what was typed, and a URL may be given to the wrong option. */
     sm_credentials_hide(fresh.message);
-    sm_utf8_defuse(fresh.message, strlen(fresh.message));
+    sm_utf8_mask_controls(fresh.message, strlen(fresh.message));
     *error = fresh;
     return status;
 }

@@ -60,7 +60,7 @@ void sm_utf8_add(sm_buf *buf, uint32_t code_point)
     sm_buf_append(buf, bytes, sm_utf8_encode(code_point, bytes));
 }
 
-bool sm_steers_terminal(uint32_t code_point)
+bool sm_is_terminal_control(uint32_t code_point)
 {
     bool control = code_point < 0x20 || (code_point >= 0x7F && code_point <= 0x9F);
     bool reorders = (code_point >= 0x202A && code_point <= 0x202E) ||
@@ -68,7 +68,7 @@ bool sm_steers_terminal(uint32_t code_point)
     return control || reorders;
 }
 
-void sm_utf8_defuse(char *text, size_t len)
+void sm_utf8_mask_controls(char *text, size_t len)
 {
     sm_str rest = {text, len};
     while (rest.len) {
@@ -77,15 +77,15 @@ void sm_utf8_defuse(char *text, size_t len)
         sm_str bytes = sm_str_between(start, rest.ptr);
         bool invalid =
             code_point == SM_REPLACEMENT_CHARACTER && !sm_str_equal(bytes, SM_STR("\uFFFD"));
-        if (invalid || sm_steers_terminal(code_point))
+        if (invalid || sm_is_terminal_control(code_point))
             memset(start, '?', bytes.len);
     }
 }
 
-void sm_utf8_add_defused(sm_buf *buf, sm_str text)
+void sm_utf8_add_masked(sm_buf *buf, sm_str text)
 {
     size_t start = buf->len;
     sm_buf_add(buf, text);
     if (buf->len > start)
-        sm_utf8_defuse(buf->data + start, buf->len - start);
+        sm_utf8_mask_controls(buf->data + start, buf->len - start);
 }

@@ -23,12 +23,12 @@ size_t sm_utf8_encode(uint32_t code_point, char *out);
 void sm_utf8_add(sm_buf *buf, uint32_t code_point);
 
 /* A control character or a bidi override. */
-bool sm_steers_terminal(uint32_t code_point);
+bool sm_is_terminal_control(uint32_t code_point);
 
-/* Overwrites with '?' whatever could steer a terminal: controls, bidi overrides, invalid bytes. */
-void sm_utf8_defuse(char *text, size_t len);
+/* Overwrites control characters, bidi overrides and invalid bytes with '?'. */
+void sm_utf8_mask_controls(char *text, size_t len);
 
-/* Appends `text`, defused. */
-void sm_utf8_add_defused(sm_buf *buf, sm_str text);
+/* Appends `text`, masked in the same way. */
+void sm_utf8_add_masked(sm_buf *buf, sm_str text);
 
 #endif

@@ -54,7 +54,7 @@ static void add_normalised(const sm_baseline *baseline, sm_str text, const sm_ur
             sm_buf_printf(out, "#%.*s", SM_STR_ARG(resolved.fragment));
     } else {
         sm_buf_add_text(out, INVALID_MARK);
-        sm_utf8_add_defused(out, text);
+        sm_utf8_add_masked(out, text);
     }
     out->failed |= arena.failed;
     sm_arena_deinit(&arena);

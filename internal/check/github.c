@@ -2,7 +2,7 @@
 #include "base/utf8.h"
 #include "check/formats.h"
 
-/* `text` is defused, so it has no line break that could begin another command. */
+/* `text` is masked, so it has no line break that could begin another command. */
 static void add_escaped(sm_buf *buf, sm_str text, const char *special)
 {
     for (size_t i = 0; i < text.len; i++) {
@@ -20,7 +20,7 @@ static void add_annotation(sm_buf *buf, const sm_problem *problem, const sm_plac
                                                             : "::warning title=Unverified link");
     if (place && place->file) {
         words->len = 0;
-        sm_utf8_add_defused(words, sm_str_of(place->file));
+        sm_utf8_add_masked(words, sm_str_of(place->file));
         sm_buf_add_text(buf, ",file=");
         add_escaped(buf, sm_buf_str(words), "%:,");
         sm_buf_printf(buf, ",line=%u", (unsigned)SM_MAX(place->line, 1));

@@ -10,16 +10,16 @@ sm_str sm_check_shown_url(sm_str url)
 
 void sm_check_describe_reason(const sm_problem *problem, sm_buf *out)
 {
-    sm_utf8_add_defused(out, problem->reason);
+    sm_utf8_add_masked(out, problem->reason);
     if (!problem->redirect.ptr)
         return;
     sm_buf_add_text(out, ", after a redirect to ");
-    sm_utf8_add_defused(out, sm_check_shown_url(problem->redirect));
+    sm_utf8_add_masked(out, sm_check_shown_url(problem->redirect));
 }
 
 void sm_check_describe_problem(const sm_problem *problem, sm_buf *out)
 {
-    sm_utf8_add_defused(out, sm_check_shown_url(problem->url));
+    sm_utf8_add_masked(out, sm_check_shown_url(problem->url));
     sm_buf_add_text(out, "  (");
     sm_check_describe_reason(problem, out);
     sm_buf_add_char(out, ')');
@@ -27,13 +27,13 @@ void sm_check_describe_problem(const sm_problem *problem, sm_buf *out)
 
 void sm_check_describe_place(const sm_place *place, sm_buf *out)
 {
-    sm_utf8_add_defused(out, sm_str_of(place->file ? place->file : place->page));
+    sm_utf8_add_masked(out, sm_str_of(place->file ? place->file : place->page));
     if (place->line)
         sm_buf_printf(out, "%s%u", place->file ? ":" : " line ", (unsigned)place->line);
     if (!*place->text)
         return;
     sm_buf_add_text(out, "  \"");
-    sm_utf8_add_defused(out, sm_str_of(place->text));
+    sm_utf8_add_masked(out, sm_str_of(place->text));
     sm_buf_add_char(out, '"');
 }
 

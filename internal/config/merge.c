@@ -180,7 +180,7 @@ static sm_status ask_for_secret(sm_slot slot, sm_str label, sm_error *error)
     sm_config *config = slot.owner;
     sm_buf text = {0};
     sm_secret_describe(slot.option, label, &text);
-    sm_utf8_defuse(text.data, text.len);
+    sm_utf8_mask_controls(text.data, text.len);
     const char *question = sm_buf_text(&text);
     const char *secret =
         config->ask_secret ? config->ask_secret(config->ask_context, question) : NULL;

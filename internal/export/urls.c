@@ -6,7 +6,7 @@
 
 static void add_line(sm_buf *buf, const sm_page *page)
 {
-    sm_utf8_add_defused(buf, page->url);
+    sm_utf8_add_masked(buf, page->url);
     sm_buf_add_char(buf, '\n');
 }
 

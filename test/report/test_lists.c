@@ -184,7 +184,7 @@ Test(lists, cut_short_begin_as_in_full)
     free(full);
 }
 
-Test(lists, as_text_are_tidy_and_defused)
+Test(lists, as_text_are_tidy_and_masked)
 {
     static const sketch_row site[] = {
         {"/", .links = "/a /b", .title = "\033[2Jsame\n"},

@@ -22,7 +22,7 @@ static void add_outcome(sm_buf *buf, const sm_page_state *state)
         sm_buf_add_u64(buf, (uint64_t)state->status);
     if (state->error_kind.ptr && !sm_str_equal(state->error_kind, SM_STR("http"))) {
         sm_buf_add_text(buf, state->status ? " " : "");
-        sm_utf8_add_defused(buf, state->error_kind);
+        sm_utf8_add_masked(buf, state->error_kind);
     }
 }
 
@@ -31,7 +31,7 @@ static void add_value(sm_buf *buf, sm_str value)
     if (!value.ptr)
         sm_buf_add_text(buf, "(none)");
     while (value.len) {
-        sm_utf8_add_defused(buf, sm_str_cut(&value, '\0'));
+        sm_utf8_add_masked(buf, sm_str_cut(&value, '\0'));
         sm_buf_add_text(buf, value.len ? " | " : "");
     }
 }
@@ -60,7 +60,7 @@ static void add_verdict(sm_buf *buf, sm_change_kind kind, const sm_change *chang
     } else if (!sm_change_kinds[kind].value) {
         add_outcome(buf, &change->states[sm_change_side(kind)]);
     } else if (change->name.ptr) {
-        sm_utf8_add_defused(buf, change->name);
+        sm_utf8_add_masked(buf, change->name);
     }
 }
 
@@ -74,7 +74,7 @@ static void add_change(sm_buf *buf, const sm_diff *diff, sm_change_kind kind, si
         sm_buf_printf(buf, "%u -> %u words", change.states[SM_DIFF_OLD].words,
                       change.states[SM_DIFF_NEW].words);
     sm_buf_add_text(buf, buf->len > start ? "  " : "");
-    sm_utf8_add_defused(buf, change.url);
+    sm_utf8_add_masked(buf, change.url);
     if (shows_values(kind)) {
         add_detail(buf, "was", change.values[SM_DIFF_OLD]);
         add_detail(buf, "now", change.values[SM_DIFF_NEW]);

@@ -1,4 +1,4 @@
-/* The report for a terminal. Whatever a site wrote is defused, and comes last on its line. */
+/* The report for a terminal. Whatever a site wrote is masked, and comes last on its line. */
 #include "analyse/report/cells.h"
 #include "analyse/report/render.h"
 #include "analyse/report/tables.h"
@@ -52,7 +52,7 @@ static void add_paragraph(sm_buf *buf, const char *indent, sm_str text)
 static void add_site_text(sm_rendering *rendering, sm_str text)
 {
     bool cut = text.len > LONGEST_TEXT && rendering->plan->rows != SIZE_MAX;
-    sm_utf8_add_defused(rendering->buf, cut ? sm_utf8_take(text, LONGEST_TEXT) : text);
+    sm_utf8_add_masked(rendering->buf, cut ? sm_utf8_take(text, LONGEST_TEXT) : text);
     sm_buf_add_text(rendering->buf, cut ? "..." : "");
 }
 

@@ -15,7 +15,7 @@ void sm_crawl_say(sm_crawl *crawl, sm_level level, const char *format, ...)
     va_start(args, format);
     vsnprintf(text, sizeof text, format, args);
     va_end(args);
-    sm_utf8_defuse(text, strlen(text));
+    sm_utf8_mask_controls(text, strlen(text));
 
     pthread_mutex_lock(&crawl->lock);
     crawl->observer.message(crawl->observer.context, level, text);

@@ -76,7 +76,7 @@ static bool take_printable(sm_str *rest)
     bool is_genuine = sm_str_starts_with(*rest, SM_STR("\uFFFD"));
     uint32_t code_point = sm_utf8_next(rest);
     return is_genuine ||
-           (code_point != SM_REPLACEMENT_CHARACTER && !sm_steers_terminal(code_point));
+           (code_point != SM_REPLACEMENT_CHARACTER && !sm_is_terminal_control(code_point));
 }
 
 /* A manifest would lose a space at either end, and aria2c expands "${HOME}". */

@@ -30,7 +30,7 @@ static bool is_plain(sm_str name)
 static bool is_readable(uint32_t code_point, bool at_edge)
 {
     if (code_point >= 0x80)
-        return code_point != SM_REPLACEMENT_CHARACTER && !sm_steers_terminal(code_point);
+        return code_point != SM_REPLACEMENT_CHARACTER && !sm_is_terminal_control(code_point);
     char c = sm_to_lower((char)code_point);
     return c == '.' ? !at_edge : is_plain_char(c) || c == '=';
 }
