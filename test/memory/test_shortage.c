@@ -274,7 +274,7 @@ static sm_status diff(const char *form)
 Test(shortage, in_answers_from_stored_crawls)
 {
     store("max-pages: 3", "old");
-    store("sitemap: true", "new");
+    store("audit: true\noffline: true", "new");
     sweep(report, "text");
     sweep(report, "json");
     sweep(report, "/new");

@@ -103,16 +103,9 @@ static bool continues_series(const sm_query *query, const sm_page_facts *page,
     return before != SM_NO_NODE && before != page->node && group_of[before] == group_of[page->node];
 }
 
-void sm_collect_duplicates(sm_query *query)
+static void fill_groups(sm_query *query, sm_part part, const uint32_t *group_of, group *groups)
 {
-    sm_part part = query->table->part;
-    size_t count = sm_facts_page_count(query->facts);
-    uint32_t *group_of =
-        sm_query_calloc(query, sm_graph_node_count(query->graph), sizeof *group_of);
-    group *groups = sm_query_calloc(query, count, sizeof *groups);
-    if (group_of && groups)
-        number_groups(query, part, group_of);
-    for (size_t i = 0; !query->failed && i < count; i++) {
+    for (size_t i = 0; i < sm_facts_page_count(query->facts); i++) {
         const sm_page_facts *page = sm_facts_page(query->facts, i);
         if (!page || !group_of[page->node])
             continue;
@@ -123,8 +116,19 @@ void sm_collect_duplicates(sm_query *query)
         if (part == SM_PART_CONTENT || !continues_series(query, page, group_of))
             join(query, own, page->node);
     }
-    if (!query->failed)
+}
+
+void sm_collect_duplicates(sm_query *query)
+{
+    size_t count = sm_facts_page_count(query->facts);
+    uint32_t *group_of =
+        sm_query_calloc(query, sm_graph_node_count(query->graph), sizeof *group_of);
+    group *groups = sm_query_calloc(query, count, sizeof *groups);
+    if (group_of && groups) {
+        number_groups(query, query->table->part, group_of);
+        fill_groups(query, query->table->part, group_of, groups);
         add_groups(query, groups, count);
+    }
     free(group_of);
     free(groups);
 }
