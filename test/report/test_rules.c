@@ -5,12 +5,8 @@
 #include "analyse/report/tables.h"
 #include "kit.h"
 
-#define AT(path) SM_STR_INIT(SKETCH_SITE path)
-#define WITH(...)                                                                                  \
-    .rest = &(sm_page)                                                                             \
-    {                                                                                              \
-        __VA_ARGS__                                                                                \
-    }
+#define AT(path)  SM_STR_INIT(SKETCH_SITE path)
+#define WITH(...) .rest = (&(sm_page){__VA_ARGS__})
 #define LIST(type, member, count, ...)                                                             \
     .member = (type[]){__VA_ARGS__}, .count = SM_COUNT(((type[]){__VA_ARGS__}))
 #define ASSETS(...)     WITH(LIST(sm_str, assets, asset_count, __VA_ARGS__))
