@@ -49,15 +49,15 @@ extern const uint64_t sm_mask_places[256];
 
 /* Defines `void name(sm_isa, type *)`, which runs the version of `body` for that sm_isa. */
 #define SM_FOR_EACH_ISA(name, body, type)                                                          \
-    SM_AVX512 __attribute__((flatten)) static void name##_avx512(type *argument)                   \
+    SM_AVX512 __attribute__((flatten)) static void name##_avx512(__typeof__(type) *argument)       \
     {                                                                                              \
         body(SM_ISA_AVX512, argument);                                                             \
     }                                                                                              \
-    SM_AVX2 __attribute__((flatten)) static void name##_avx2(type *argument)                       \
+    SM_AVX2 __attribute__((flatten)) static void name##_avx2(__typeof__(type) *argument)           \
     {                                                                                              \
         body(SM_ISA_AVX2, argument);                                                               \
     }                                                                                              \
-    static void name(sm_isa isa, type *argument)                                                   \
+    static void name(sm_isa isa, __typeof__(type) *argument)                                       \
     {                                                                                              \
         if (isa == SM_ISA_AVX512)                                                                  \
             name##_avx512(argument);                                                               \
@@ -121,7 +121,7 @@ SM_AVX512 static inline void sm_mask_offsets_avx512(uint16_t *out, uint64_t mask
 #else
 
 #define SM_FOR_EACH_ISA(name, body, type)                                                          \
-    static void name(sm_isa isa, type *argument)                                                   \
+    static void name(sm_isa isa, __typeof__(type) *argument)                                       \
     {                                                                                              \
         body(isa, argument);                                                                       \
     }

@@ -157,6 +157,7 @@ class Stopping(ResumeTest):
     def test_pages_that_no_link_names_are_followed(self):
         self.site.rows["/"] = ("<link rel=canonical href=/c><link rel=next href=/n>"
                                "<link rel=prev href=/v><link rel=alternate hreflang=de href=/de>")
+        self.site.rows.update(dict.fromkeys(["/c", "/n", "/v", "/de"], "A page"))
         self.sitemapper(self.site.url(), *FAST, "--max-pages", 1)
         self.resume()
         self.assertEqual(self.stored_targets(), {"/", "/c", "/n", "/v", "/de"})

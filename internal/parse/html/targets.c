@@ -140,7 +140,7 @@ static bool lacks_href(const sm_element *element)
 }
 
 /* clang-format off */
-#define RULES(...) (const sm_target_rule[]){__VA_ARGS__, {SM_ATTR_OTHER}}
+#define RULES(...) (const sm_target_rule[]){__VA_ARGS__, {.attribute = SM_ATTR_OTHER}}
 #define WHEN(attribute, kind, expects, test) \
     {SM_ATTR_##attribute, SM_TARGET_##kind, SM_RESOURCE_##expects, test}
 #define ALWAYS(attribute, kind, expects) WHEN(attribute, kind, expects, NULL)
