@@ -14,6 +14,36 @@ static void expect_rows(const row *rows, size_t count)
 }
 
 // clang-format off
+#define RELATED \
+    "<link rel=canonical href=/c><link rel=next href=/n><link rel=prev href={other}/p>" \
+    "<link rel=alternate hreflang=de href=/de/><link rel=alternate hreflang=en href=/>"
+
+Test(links, lead_where_they_lead_a_search_engine)
+{
+    expect_crawl(ROUTES({"/", .body = RELATED}, OTHERS_EXIST), "/ /c /n /de/");
+    expect_crawl(ROUTES({"/", .body = LINK("/r.pdf"),
+                         .headers = "Content-Type: text/html\r\nLink: </2>; rel=next\r\n"
+                                    "Link: </s.css>; rel=preload, </fr>; rel=alternate; hreflang=fr\r\n"},
+                        {"/r.pdf", .headers = "Content-Type: application/pdf\r\n"
+                                              "Link: </report>; rel=\"canonical\"\r\n"},
+                        OTHERS_EXIST),
+                 "/ /2 /fr /r.pdf /report");
+}
+
+Test(links, related_pages_obey_nofollow_and_selectors)
+{
+    static const char *const selects[] = {"a"};
+    for (int selecting = 0; selecting <= 1; selecting++) {
+        trial *t = trial_new(ROUTES({"/", .body = "<meta name=robots content=nofollow>" RELATED},
+                                    OTHERS_EXIST), NULL);
+        t->config.obey_nofollow = !selecting;
+        t->config.selects = (sm_list){selects, (size_t)selecting};
+        trial_run(t, "/");
+        expect_asked(t, "/");
+        trial_free(t);
+    }
+}
+
 Test(links, resolve_as_in_a_browser)
 {
     static const row rows[] = {

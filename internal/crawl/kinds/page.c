@@ -125,16 +125,18 @@ sm_status sm_page_read_reply(sm_job *job, const sm_response *response, sm_error 
     if (response->body.ptr && !page->body.ptr && !page->error_kind.ptr)
         return job->entry->kind == SM_ENTRY_XML_LISTING ? sm_xml_listing_read(job, response, error)
                                                         : sm_asset_read(job, response, error);
-    /* A Refresh header is a link whatever the body is. */
-    bool refreshes = response->refresh.ptr && sm_response_is_success(response) &&
-                     !page->error_kind.ptr && sm_page_is_crawled(job);
-    if (!page->body.ptr && !refreshes)
+    /* These headers name URLs whatever the body is. */
+    bool names_urls = (response->refresh.ptr || response->link.ptr) &&
+                      sm_response_is_success(response) && !page->error_kind.ptr &&
+                      sm_page_is_crawled(job);
+    if (!page->body.ptr && !names_urls)
         return SM_OK;
     sm_page_source source = {
         .url = &job->request.url,
         .body = page->body,
         .charset = response->charset,
         .refresh = response->refresh,
+        .link = response->link,
         .is_xhtml = sm_type_is_xhtml(response->content_type),
         .anchors_only = !sm_page_is_crawled(job),
     };

@@ -84,7 +84,8 @@ SM_ALWAYS_INLINE uint16_t *list_brackets(sm_isa isa, sm_str window, bool stops_a
 {
     carries carry = {0};
     for (size_t i = 0; i < window.len; i += SM_MASK_BYTES)
-        out = sm_mask_offsets(isa, out, find_brackets(isa, window.ptr + i, stops_at_values, &carry), (uint16_t)i);
+        out = sm_mask_offsets(isa, out, find_brackets(isa, window.ptr + i, stops_at_values, &carry),
+                              (uint16_t)i);
     return out;
 }
 
