@@ -9,6 +9,7 @@ from pathlib import Path
 
 from harness import ROOT, Certificate, Reply, Server, SystemTest, links
 from servers import free_port
+from sharing import SharedTest, tree
 from stored import SITE, md5, page, store
 
 PREFIX = ROOT / Path(os.environ.get("COUCHDB_PREFIX", "build/couchdb"))
@@ -71,7 +72,7 @@ class CouchDB(Server):
 
 @unittest.skipUnless((PREFIX / "bin/couchdb").exists() or os.environ.get("CI") == "true",
                      "no CouchDB server to test against; `make couchdb` installs one")
-class RealServer(SystemTest):
+class RealServer(SharedTest):
     @classmethod
     def setUpClass(cls):
         cls.couch = cls.enterClassContext(CouchDB())
@@ -199,6 +200,19 @@ class RealServer(SystemTest):
         site = self.serve({"/": "Home"})
         self.sitemapper(site.url(), "--format=couchdb", "-o", self.output, "--cacert", own.file)
         self.assertCountEqual(self.documents(), [SITE + "/", site.url()])
+
+    def test_a_killed_process_of_a_shared_crawl_loses_no_document(self):
+        self.start_redis()
+        site = self.serve(tree(300, delay=0.01))
+        options = ["--format=couchdb", "-o", self.output, "--redis-lease", 1]
+        may_end = self.hold_end(site)
+        killed = self.join("a", site, "-c", 2, *options)
+        self.wait_until(lambda: self.progress()["crawled"] > 5)
+        killed.kill()
+        killed.wait()
+        may_end.set()
+        self.finish(self.join("b", site, *options))
+        self.assertCountEqual(self.documents(), map(site.url, site.rows))
 
     def test_a_crawl_outlasts_a_restart(self):
         count = 1500

@@ -22,7 +22,8 @@ enum {
 static sm_status make_durable(void *self, sm_error *error)
 {
     sm_crawl *crawl = self;
-    return crawl->folder ? sm_folder_sync(crawl->folder, error) : SM_OK;
+    sm_status status = crawl->folder ? sm_folder_sync(crawl->folder, error) : SM_OK;
+    return status == SM_OK ? sm_outputs_sync(&crawl->outputs, error) : status;
 }
 
 static void notify(void *crawl, const char *message)
