@@ -90,3 +90,40 @@ class Sitemaps(SystemTest):
                                                         headers={"Set-Cookie": "ok=1"})})
         self.assertIn("circle", messages[0])
         self.assertEqual(self.site.counts["/sitemap.xml"], 2)
+
+
+class RefreshingStartPage(SystemTest):
+    def setUp(self):
+        super().setUp()
+        self.other = self.serve_other({"/": links("/a"), "/a": "A page"})
+
+    def refresh(self, seconds=0):
+        return f'<meta http-equiv=refresh content="{seconds}; url={self.other.url()}">'
+
+    def test_is_a_redirect(self):
+        for page in (self.refresh(), self.refresh(5) + links(self.other.url(), "#top"),
+                     Reply(headers={"Refresh": f"0; url={self.other.url()}"})):
+            with self.subTest(page=page):
+                site = self.serve({"/": page})
+                self.other.forget()
+                self.sitemapper(site.url(), "--overwrite", "--user=ann:pw")
+                pages = self.pages(site)
+                self.assertEqual((pages["/"]["status"], pages["/"]["redirect"]),
+                                 (200, self.other.url()))
+                self.assertEqual(pages[self.other.url()]["depth"], 0)
+                self.assertEqual(sent(self.other, "authorization"),
+                                 {"/robots.txt": None, "/": None, "/a": None})
+
+    def test_is_followed_on_resuming(self):
+        site = self.serve({"/": self.refresh()})
+        self.sitemapper(site.url(), "--max-pages=1")
+        self.sitemapper("--resume", "--max-pages=none")
+        self.assertCountEqual(self.pages(site), ["/", self.other.url(), self.other.url("/a")])
+
+    def test_other_refreshes_stay_links(self):
+        for rows in ({"/": self.refresh() + links("/b"), "/b": "A page"},
+                     {"/": links("/b"), "/b": self.refresh()},
+                     {"/": "<meta http-equiv=refresh content=60>" + links(self.other.url())}):
+            with self.subTest(rows=rows):
+                self.sitemapper(self.serve(rows).url(), "--overwrite")
+                self.assertEqual(self.other.requests, [])

@@ -10,6 +10,7 @@
 #include "crawl/kinds/cookies.h"
 #include "crawl/kinds/download.h"
 #include "crawl/kinds/redirect.h"
+#include "crawl/kinds/refresh.h"
 #include "crawl/kinds/render.h"
 #include "crawl/kinds/sitemap.h"
 #include "crawl/kinds/start.h"
@@ -184,15 +185,17 @@ static sm_status finish_start_page(sm_job *job, const sm_response *response, con
     return response->sets_cookie ? sm_cookies_note_source(job, &job->url, error) : SM_OK;
 }
 
-static sm_status follow_script(sm_job *job, const sm_response *response, sm_str location,
-                               sm_error *error)
+/* For a page that redirects by a script or a refresh. */
+static sm_status redirect_to(sm_job *job, const sm_response *response, sm_str location,
+                             sm_error *error)
 {
     sm_page *page = &job->worker->page;
     sm_response redirect = *response;
     redirect.location = location;
     read_head(job, response, page);
     page->body = SM_ABSENT;
-    sm_render_annotate(job);
+    if (job->rendering)
+        sm_render_annotate(job);
     return sm_redirect_follow(job, &redirect, page, error);
 }
 
@@ -204,15 +207,20 @@ sm_status sm_page_finish(sm_job *job, const sm_response *response, sm_error *err
         return sm_job_requeue(job, 0, error);
     job->outcome.recorded = true;
     sm_str new_location = sm_render_redirect(job);
-    if (new_location.ptr)
-        return follow_script(job, response, new_location, error);
+    sm_status status = SM_OK;
+    if (!new_location.ptr && (job->entry->flags & SM_ENTRY_START)) {
+        status = sm_page_read_reply(job, response, error);
+        new_location = status == SM_OK ? sm_refresh_leaves_site(job, page) : SM_ABSENT;
+    }
+    if (status != SM_OK || new_location.ptr)
+        return status == SM_OK ? redirect_to(job, response, new_location, error) : status;
     bool redirects =
         sm_response_is_redirect(response) && !response->fault && !response->is_challenge;
     bool is_start = (job->entry->flags & SM_ENTRY_START) && !redirects;
 
     /* Which links are internal depends on where the start URLs land, so those are read anew. */
     job->has_read &= !is_start;
-    sm_status status = is_start && response->status ? sm_start_land(job, error) : SM_OK;
+    status = is_start && response->status ? sm_start_land(job, error) : SM_OK;
     if (status == SM_OK)
         status = sm_page_read_reply(job, response, error);
     if (status == SM_OK && job->rendering)
