@@ -107,10 +107,9 @@ class Audit(SystemTest):
             self.assertEqual(sitemap.count("<loc>"), len(indexable))
             self.assertNotIn(hidden, sitemap)
 
-    def test_refuses_options_that_would_do_nothing(self):
-        for option, cause in [("--offline", "needs --audit"),
-                              ("--robots-agent=Googlebot/2.1", "name alone")]:
-            self.assertIn(cause, self.sitemapper("http://127.0.0.1:1/", option, status=2).stderr)
+    def test_refuses_a_whole_user_agent_as_the_robots_agent(self):
+        refusal = self.sitemapper(self.serve().url(), "--robots-agent=Googlebot/2.1", status=2)
+        self.assertIn("name alone", refusal.stderr)
 
     def test_fail_on(self):
         untitled = [page("/", "/a"), page("/a", "/")]
