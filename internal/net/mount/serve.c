@@ -40,27 +40,31 @@ static bool is_inside(const sm_mount *mount, sm_str real_path)
            sm_str_equal(real_path, sm_str_take(mount->root, mount->root.len - 1));
 }
 
-/* One system call, where realpath makes one for each folder. If false, realpath must decide. */
-static bool is_its_own_real_path(const char *path)
+/*
+ * Like realpath and stat, but with one walk where the path has no symbolic link: realpath makes a
+ * system call for each folder. Sets errno.
+ */
+static bool resolve_path(const char *path, char *real_path, struct stat *facts)
 {
     struct open_how how = {.flags = O_PATH | O_CLOEXEC, .resolve = RESOLVE_NO_SYMLINKS};
-    if (strstr(path, "/.."))
-        return false;
-    int fd = (int)syscall(SYS_openat2, AT_FDCWD, path, &how, sizeof how);
-    return fd >= 0 && close(fd) == 0;
+    bool is_plain = !strstr(path, "/..");
+    int fd = is_plain ? (int)syscall(SYS_openat2, AT_FDCWD, path, &how, sizeof how) : -1;
+    if (fd < 0)
+        return !(is_plain && errno == ENOENT) && realpath(path, real_path) &&
+               stat(real_path, facts) == 0;
+    snprintf(real_path, PATH_MAX, "%s", path);
+    bool found = fstat(fd, facts) == 0;
+    close(fd);
+    return found;
 }
 
 static lookup try_path(const sm_mount *mount, const char *path, file *found)
 {
     struct stat facts;
-    if (is_its_own_real_path(path))
-        snprintf(found->real_path, sizeof found->real_path, "%s", path);
-    else if (!realpath(path, found->real_path))
+    if (!resolve_path(path, found->real_path, &facts))
         return errno == EACCES ? UNREADABLE : MISSING;
     if (!is_inside(mount, sm_str_of(found->real_path)))
         return IS_OUTSIDE;
-    if (stat(found->real_path, &facts) != 0)
-        return MISSING;
     if (!S_ISREG(facts.st_mode))
         return S_ISDIR(facts.st_mode) ? IS_FOLDER : NOT_A_FILE;
     found->size = (uint64_t)facts.st_size;
