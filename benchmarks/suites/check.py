@@ -36,10 +36,14 @@ def run_ours(bench: Bench, root: Path) -> tuple[Cost, set[Link]]:
 
 def run_lychee(bench: Bench, lychee: str, root: Path) -> tuple[Cost, set[Link]]:
     command: Command = [lychee, "--offline", "--include-fragments", "--no-progress",
-                        "--format=json", f"--root-dir={root}", f"{root}/**/*.html"]
+                        "--format=json", f"--root-dir={root}", f"{root}/**/*.html",
+                        f"{root}/**/*.css"]
     cost, report = run_tool(bench, "lychee", command, runs=3, status=2)
     links = set()
     for page, errors in json.loads(report)["error_map"].items():
+        # sitemapper reports a link out of the folder, and does not read the file behind it.
+        if not Path(page).resolve().is_relative_to(root):
+            continue
         for error in errors:
             # lychee lists a missing file once for each fragment.
             file = as_path(urldefrag(error["url"]).url)
