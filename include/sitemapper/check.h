@@ -54,8 +54,8 @@ typedef struct sm_place {
 /* Of several that apply to a row, the first counts. */
 typedef enum sm_redirect_verdict {
     SM_REDIRECT_BROKEN, /* it ends in an error or a loop */
-    SM_REDIRECT_UNVERIFIED,
     SM_REDIRECT_WRONG_TARGET,
+    SM_REDIRECT_UNVERIFIED,
     SM_REDIRECT_TEMPORARY,
     SM_REDIRECT_CHAIN,
     SM_REDIRECT_NOT_INDEXABLE,

@@ -65,6 +65,8 @@ static sm_status choose_base(setup *self, sm_str *base, sm_error *error)
     if (is_path && typed[0] != '/')
         sm_buf_add_char(&self->text, '/');
     sm_buf_add_text(&self->text, typed);
+    if (self->text.failed)
+        return sm_fail_memory(error);
     return read_prefix(self, sm_buf_str(&self->text), "--base-url", base, error);
 }
 

@@ -15,9 +15,9 @@ enum {
 };
 
 typedef enum role {
-    UNNAMED,
-    OLD,
-    NEW,
+    UNNAMED = 0,
+    OLD = 1 << 0,
+    NEW = 1 << 1,
 } role;
 
 typedef struct reading {
@@ -29,6 +29,7 @@ typedef struct reading {
     sm_url site; /* for paths; its text may be absent */
     sm_arena arena;
     sm_buf item;
+    sm_interner new_hosts;
 } reading;
 
 /* Whether `heading` has one of `words`, as in "Old URL", "newUrl" or "redirect_to". */
@@ -57,23 +58,28 @@ static role role_of(sm_str heading)
 static void count_urls(reading *self, size_t *counts, role *roles)
 {
     sm_spreadsheet *table = &self->table;
+    bool has_headings = false;
     for (size_t url_rows = 0; sm_spreadsheet_next(table);) {
         size_t width = SM_MIN(table->count, MAX_COLUMNS);
+        /* A title may hold a URL, so headings may still come after one row that has any. */
+        bool is_early = !has_headings && url_rows < 2;
         bool has_url = false;
         unsigned named = 0;
         for (size_t i = 0; i < width; i++) {
-            has_url |= sm_url_form_of(table->cells[i]) != SM_FORM_NONE;
-            named |= url_rows == 1 ? role_of(table->cells[i]) : UNNAMED;
+            bool is_url = sm_url_form_of(table->cells[i]) != SM_FORM_NONE;
+            has_url |= is_url;
+            counts[i] += is_url;
+            named |= is_early ? role_of(table->cells[i]) : UNNAMED;
         }
-        /* A title may hold a URL, so headings may still come after one row that has any. */
-        bool is_heading = !has_url && (!url_rows || (url_rows == 1 && named == (OLD | NEW)));
-        for (size_t i = 0; i < (is_heading ? MAX_COLUMNS : width); i++) {
-            sm_str cell = sm_spreadsheet_cell(table, i);
-            counts[i] = is_heading ? 0 : counts[i] + (sm_url_form_of(cell) != SM_FORM_NONE);
-            roles[i] = is_heading ? role_of(cell) : roles[i];
+        url_rows += has_url;
+        if (!is_early || has_url || (url_rows && named != (OLD | NEW)))
+            continue;
+        for (size_t i = 0; i < MAX_COLUMNS; i++) {
+            counts[i] = 0;
+            roles[i] = role_of(sm_spreadsheet_cell(table, i));
         }
-        url_rows = is_heading ? 0 : url_rows + has_url;
-        self->heading_line = is_heading ? table->line : self->heading_line;
+        has_headings = named == (OLD | NEW) && width > 1;
+        self->heading_line = table->line;
     }
     sm_spreadsheet_rewind(table);
 }
@@ -148,6 +154,19 @@ static sm_status read_url(reading *self, sm_str cell, const sm_url *site, sm_res
                          "'%.80s' is neither a URL nor a path that begins with /", text.ptr);
 }
 
+/* The hosts of new URLs are no other sites, which --offline would leave alone. */
+static sm_status add_host(reading *self, const sm_url *url, sm_error *error)
+{
+    uint32_t count = self->new_hosts.count;
+    if (sm_interner_add(&self->new_hosts, sm_url_site(url)) < count)
+        return SM_OK;
+    sm_buf_reset(&self->item);
+    sm_buf_printf(&self->item, "\\Q%.*s\\E", SM_STR_ARG(sm_url_site(url)));
+    if (self->item.failed || self->new_hosts.failed)
+        return sm_fail_memory(error);
+    return sm_storage_append(self->config, &self->config->hosts, sm_buf_str(&self->item), error);
+}
+
 static sm_status add_row(reading *self, sm_str old_cell, sm_str new_cell, sm_error *error)
 {
     sm_resolved old_url = {0};
@@ -158,6 +177,8 @@ static sm_status add_row(reading *self, sm_str old_cell, sm_str new_cell, sm_err
     if (status == SM_OK && new_cell.len && !is_retired)
         status = read_url(self, new_cell, self->site.text.ptr ? &self->site : &old_url.url,
                           &new_url, error);
+    if (status == SM_OK && new_url.url.host_end)
+        status = add_host(self, &new_url.url, error);
     if (status != SM_OK)
         return status;
 
@@ -220,6 +241,7 @@ sm_status sm_redirect_table_read(sm_config *config, const char *path, sm_error *
     sm_arena_deinit(&self.arena);
     sm_arena_deinit(&arena);
     sm_buf_deinit(&self.item);
+    sm_interner_deinit(&self.new_hosts);
     sm_buf_deinit(&text);
     return status;
 }

@@ -26,9 +26,8 @@ static bool are_equivalent(sm_verifier *verifier, sm_str a, sm_str b)
 /* To a search engine, a refresh with no delay is one more permanent redirect. */
 static sm_link_result follow(sm_verifier *verifier, uint32_t url)
 {
-    sm_link_result outcome = {0};
     for (int hops = 0, temporary = 0;; hops++) {
-        outcome = sm_verify_link(verifier, &(sm_pending_link){.target = url});
+        sm_link_result outcome = sm_verify_link(verifier, &(sm_pending_link){.target = url});
         hops = outcome.hops += hops;
         temporary = outcome.temporary_status = temporary ? temporary : outcome.temporary_status;
         const sm_url_result *end = sm_url_results_get(&verifier->results, outcome.end);
@@ -43,7 +42,7 @@ static sm_link_result follow(sm_verifier *verifier, uint32_t url)
     }
 }
 
-/* For redirects that end at a URL that works. */
+/* For redirects that end in no error. An end that is unverified can only be the wrong one. */
 static sm_redirect_verdict find_fault(sm_verifier *verifier, const sm_link_result *outcome,
                                       const sm_redirect_row *row, sm_buf *reason)
 {
@@ -57,6 +56,8 @@ static sm_redirect_verdict find_fault(sm_verifier *verifier, const sm_link_resul
                       row->hops ? "" : ", but there is no redirect");
         return SM_REDIRECT_WRONG_TARGET;
     }
+    if (outcome->verdict != SM_IS_FINE)
+        return SM_REDIRECT_UNVERIFIED;
     if (outcome->temporary_status) {
         sm_buf_printf(reason, "temporary: HTTP status %d", outcome->temporary_status);
         return SM_REDIRECT_TEMPORARY;
@@ -85,7 +86,7 @@ sm_link_result sm_verify_redirect_row(sm_verifier *verifier, const char *item, s
     sm_buf_add(&text, expected.url.text);
     if (expected.fragment.ptr)
         sm_buf_printf(&text, "#%.*s", SM_STR_ARG(expected.fragment));
-    row->expected = text.len ? sm_arena_adopt(arena, &text) : SM_ABSENT;
+    row->expected = rest.len ? sm_arena_adopt(arena, &text) : SM_ABSENT;
 
     uint32_t url = sm_url_table_find(&verifier->results.urls, row->url);
     if (url == SM_NO_URL)
@@ -102,10 +103,10 @@ sm_link_result sm_verify_redirect_row(sm_verifier *verifier, const char *item, s
         row->verdict = SM_REDIRECT_OK;
     } else if (outcome.verdict == SM_IS_BROKEN) {
         row->verdict = SM_REDIRECT_BROKEN;
-    } else if (outcome.verdict == SM_IS_FINE) {
+    } else if (outcome.verdict == SM_IS_FINE || outcome.hops) {
         sm_buf reason = {0};
         row->verdict = find_fault(verifier, &outcome, row, &reason);
-        if (row->verdict != SM_REDIRECT_OK) {
+        if (row->verdict != SM_REDIRECT_OK && row->verdict != SM_REDIRECT_UNVERIFIED) {
             outcome.verdict = SM_IS_BROKEN;
             outcome.reason = sm_arena_adopt(arena, &reason);
         }

@@ -176,7 +176,7 @@ static sm_link_result verify_fragment(sm_verifier *self, uint32_t number, sm_str
 {
     sm_url_results *results = &self->results;
     const sm_url_result *page = sm_url_results_get(results, number);
-    if (!page->is_html || !is_success(page) ||
+    if (!fragment.ptr || !page->is_html || !is_success(page) ||
         sm_url_results_has_fragment(results, page, SM_ABSENT, fragment))
         return verdict_of(SM_IS_FINE, NULL);
     /* GitHub and others prefix the anchors in users' text; a script adds that to the fragment. */

@@ -43,19 +43,19 @@ typedef struct sm_verifier {
 } sm_verifier;
 
 /* sm_verifier_deinit must follow, also after a failure. */
-sm_status sm_verifier_init(sm_verifier *verifier, const sm_config *config, sm_list accept,
+sm_status sm_verifier_init(sm_verifier *self, const sm_config *config, sm_list accept,
                            sm_error *error);
-void sm_verifier_deinit(sm_verifier *verifier);
+void sm_verifier_deinit(sm_verifier *self);
 
 /* True if the link is fine whatever the rest of the crawl brings. */
-bool sm_verifier_knows_fine(sm_verifier *verifier, const sm_pending_link *link);
+bool sm_verifier_knows_fine(sm_verifier *self, const sm_pending_link *link);
 
 /* After the crawl. */
-sm_link_result sm_verify_link(sm_verifier *verifier, const sm_pending_link *link);
+sm_link_result sm_verify_link(sm_verifier *self, const sm_pending_link *link);
 
-bool sm_verifier_is_external(sm_verifier *verifier, uint32_t url);
+bool sm_verifier_is_external(sm_verifier *self, uint32_t url);
 
 /* Applies --ignore to what the engine never sees: fragments and invalid URLs. */
-bool sm_verifier_ignores(sm_verifier *verifier, sm_str url);
+bool sm_verifier_ignores(sm_verifier *self, sm_str url);
 
 #endif

@@ -283,13 +283,18 @@ Test(shortage, in_answers_from_stored_crawls)
     sweep(diff, "json diff");
 }
 
-static sm_status check(const char *format)
+static sm_status check(const char *variant)
 {
-    sm_check_options options = {.offline = true, .output = OUT_FILE, .format = format};
+    static const char *const folders[] = {"public"};
+    sm_check_options options = {.offline = true, .output = OUT_FILE, .format = "json"};
     sm_check *links = NULL;
     configure();
     config.dir = NULL;
     config.fragments = true;
+    if (strcmp(variant, "site") != 0)
+        config.start_urls = (sm_list){folders, 1};
+    if (strcmp(variant, "table") == 0)
+        options.redirects = "public/moves.csv";
     sm_status status = sm_check_configure(&config, &options, &error);
     if (status == SM_OK)
         status = sm_check_new(&config, &options, &links, &error);
@@ -303,7 +308,26 @@ static sm_status check(const char *format)
 
 Test(shortage, in_a_check)
 {
-    sweep(check, "json");
+    sweep(check, "site");
+}
+
+Test(shortage, in_a_check_of_a_folder)
+{
+    static const char *const files[][2] = {
+        {"public/index.html", "<link rel=manifest href=m.json>" LINK("/old") LINK("/app/a")
+                                  LINK("/v/a.css") LINK("/v/m.json")},
+        {"public/a.css", "/* \u00E9 */ a{b:url(\\61.png)}"},
+        {"public/m.json", "{\"start_url\":\"/\"}"},
+        {"public/_redirects", "/old /\n/app/* /index.html 200\n"},
+        {"public/moves.csv", "old,new\n/old,/\n/app/a,/#a\n"},
+    };
+    cr_assert_eq(mkdir("public", 0777), 0);
+    for (size_t i = 0; i < SM_COUNT(files); i++) {
+        FILE *file = fopen(files[i][0], "w");
+        cr_assert(file && fputs(files[i][1], file) >= 0 && fclose(file) == 0);
+    }
+    sweep(check, "folder");
+    sweep(check, "table");
 }
 
 static sm_status download(const char *to)

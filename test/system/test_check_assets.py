@@ -15,6 +15,19 @@ def css(body, **headers):
 
 
 class Assets(CheckTest):
+    def test_every_kind_of_target(self):
+        head = """<link rel=canonical href=/canonical><link rel=alternate hreflang=es href=/es>
+            <link rel=alternate type=application/rss+xml href=/feed><link rel=license href=/license>
+            <link rel=next href=/next><meta property=og:image content=/og.png>
+            <meta name=twitter:image content=/tw.png><style>@import "/i.css";</style>
+            <link rel=preconnect href=/never><link rel=pingback href=/never>"""
+        body = """<p style="background:url(/p.png)"><img data-src=/lazy.png><q cite=/cited>q</q>
+            <q cite="A. Name">q</q><form action=/never></form>"""
+        site = self.serve({"/": head + body})
+        self.assertEqual(self.verdicts(site.origin, site.url()), broken(
+            "/canonical", "/es", "/feed", "/license", "/next", "/og.png", "/tw.png", "/i.css",
+            "/p.png", "/lazy.png", "/cited"))
+
     def test_style_sheets_are_read_once_wherever_they_lie(self):
         other = self.serve_other({"/cdn.css": css("a{b:url(/never)}")})
         site = self.serve({
@@ -82,3 +95,11 @@ class Assets(CheckTest):
                           "/old.js": "a page in place of a script",
                           "/login.png": "a page in place of an image",
                           other.url("/parked.png"): "a page in place of an image"})
+
+    def test_an_audit_reads_style_sheets_too(self):
+        site = self.serve({"/": "<link rel=stylesheet href=/a.css>",
+                           "/a.css": css("a{b:url(gone.png)}")})
+        self.sitemapper(site.url(), "--audit", "--offline")
+        pages = self.pages(site)
+        self.assertEqual(pages["/a.css"]["assets"], [site.url("/gone.png")])
+        self.assertEqual(pages["/gone.png"]["status"], 404)

@@ -39,7 +39,7 @@ class Table(CheckTest):
             (moved(new.url("/copy")), new.url("/copy"), "/copy", 1, "not_indexable"),
             (moved(new.url("/gone")), new.url("/gone"), "/gone", 1, "broken"),
             (None, a, None, 0, "broken"),
-            (moved(new.url("/busy")), a, "/busy", 1, "unverified"),
+            (moved(new.url("/busy")), new.url("/busy"), "/busy", 1, "unverified"),
         ]
         old = self.serve({f"/{i}": case[0] for i, case in enumerate(cases)})
         self.write("map.csv", "old,new\n" + "".join(f"{old.url(f'/{i}')},{case[1]}\n"
@@ -95,7 +95,17 @@ class Table(CheckTest):
                          ["ok", "not_indexable", "broken"])
         site = self.serve({"/a": moved("https://127.0.0.3:1/b"), "/b": ""})
         self.write("map.csv", "https://127.0.0.3:1/a,https://127.0.0.3:1/b")
-        self.rows("--redirects=map.csv", f"--map=https://127.0.0.3:1={site.origin}", status=0)
+        self.rows("--redirects=map.csv", f"--map=https://127.0.0.3:1={site.origin}", "--offline",
+                  status=0)
+
+    def test_offline_reaches_only_the_hosts_of_the_table(self):
+        new, third = self.serve_other({"/": ""}), self.serve(host="127.0.0.3")
+        old = self.serve({"/a": moved(new.url()), "*": moved(third.url())})
+        self.write("map.csv", f"{old.url('/a')},{new.url()}\n{old.url('/b')},{new.url()}\n"
+                              f"{old.url('/c')},\n")
+        self.assertEqual([row["verdict"] for row in self.rows("--redirects=map.csv", "--offline")],
+                         ["ok", "wrong_target", "unverified"])
+        self.assertEqual(third.requests, [])
 
     def test_resuming(self):
         site = self.serve({"*": moved("/"), "/": ""})
@@ -109,6 +119,7 @@ class Table(CheckTest):
         for content, message in [("old,new\n", "holds no old URL"),
                                  ("old,new\n/a,/b\n", "map.csv:2: '/a' is a path; name its site"),
                                  ("old,new\nhttp://127.0.0.1:1/,soon\n", "map.csv:2: 'soon' is neither"),
+                                 ("old,new\na/b,c/d\n/a,/b\n", "map.csv:2: 'a/b' is neither"),
                                  ("a,b,c\n/a,/b,/c\n", "URLs in 3 columns"),
                                  (b"PK\3\4\0", "save a spreadsheet as CSV")]:
             self.write("map.csv", content)

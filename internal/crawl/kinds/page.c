@@ -22,7 +22,7 @@ sm_skip_reason sm_page_screen(const sm_job *job)
     if (entry->url.len > job->url.text.len)
         sm_url_split(entry->url, &with_route);
     sm_skip_reason reason = entry->flags & SM_ENTRY_START
-                                ? SM_SKIP_NONE
+                                ? sm_start_screen(job)
                                 : sm_scope_judge(job->worker->scope, &with_route);
     bool is_harmless = (entry->flags & SM_ENTRY_HARMLESS) || entry->skip == SM_SKIP_FILTER;
     return reason == SM_SKIP_ACTION && is_harmless ? SM_SKIP_NONE : reason;

@@ -24,9 +24,20 @@ static sm_status share_home(const sm_job *job, sm_error *error)
     return sm_peers_tell(job->worker->crawl, news, job->url.text, error);
 }
 
+sm_skip_reason sm_start_screen(const sm_job *job)
+{
+    const sm_config *config = job->worker->crawl->config;
+    sm_url from;
+    bool leaves = config->redirect_rows.count && !config->request_external &&
+                  sm_url_split(job->entry->found_on, &from) &&
+                  !sm_str_equal(sm_url_site(&from), sm_url_site(&job->url)) &&
+                  !sm_scope_is_internal(job->worker->scope, &job->url);
+    return leaves ? SM_SKIP_FILTER : SM_SKIP_NONE;
+}
+
 sm_status sm_start_land(sm_job *job, sm_error *error)
 {
-    if (!(job->entry->flags & SM_ENTRY_START))
+    if (!(job->entry->flags & SM_ENTRY_START) || sm_start_screen(job) != SM_SKIP_NONE)
         return SM_OK;
     sm_status status = adopt_site(job, error);
     job->origin->is_home = true;

@@ -26,7 +26,7 @@ static bool capture(captures *found, sm_str name, sm_str value)
 static sm_str placeholder_name(sm_str text)
 {
     size_t end = 1;
-    if (text.len < 2 || text.ptr[0] != ':' || sm_is_digit(text.ptr[1]))
+    if (!text.ptr || text.len < 2 || text.ptr[0] != ':' || sm_is_digit(text.ptr[1]))
         return SM_ABSENT;
     while (end < text.len && (sm_is_alnum(text.ptr[end]) || text.ptr[end] == '_'))
         end++;
@@ -120,7 +120,7 @@ static const sm_redirect_rule *find_literal(const sm_redirect_rules *rules, cons
 static void add_filled(sm_str text, const captures *found, sm_buf *out)
 {
     /* A longer result is no valid URL anyway. */
-    for (size_t limit = out->len + SM_MAX_URL_BYTES; text.len && out->len <= limit;) {
+    for (size_t limit = out->len + SM_MAX_URL_BYTES; text.ptr && text.len && out->len <= limit;) {
         sm_str name = placeholder_name(text);
         size_t i = 0;
         while (i < found->count && !sm_str_equal(found->names[i], name))
