@@ -83,7 +83,7 @@ static void stop_browser(sm_renderer *self)
             give_up(self, page, "it crashed the browser");
         } else if (page) {
             page->saw_crash = true;
-            page->missing_reply = SM_ABSENT;
+            page->hindrance = SM_ABSENT;
             sm_buf_reset(&page->warnings);
             DL_PREPEND(self->queue, page);
         }

@@ -77,8 +77,8 @@ static void warn(sm_tab *tab, const char *method, sm_str url, sm_str reason, boo
     sm_buf_printf(&text, "%s %.*s: %.*s", method, SM_STR_ARG(sm_str_take(url, SHOWN_URL_BYTES)),
                   SM_STR_ARG(reason));
     sm_rendering_warn(page, "subrequest", "%s", sm_buf_text(&text));
-    if (is_missed && !page->missing_reply.ptr)
-        page->missing_reply = sm_arena_adopt(&page->arena, &text);
+    if (is_missed && !page->hindrance.ptr)
+        page->hindrance = sm_arena_adopt(&page->arena, &text);
     else
         sm_buf_deinit(&text);
 }

@@ -10,6 +10,7 @@
 #include "base/clock.h"
 #include "base/embed.h"
 #include "base/json.h"
+#include "base/utf8.h"
 
 #define PAGE_FILE(name) SM_EMBED_FILE("internal/net/render/page/" name)
 
@@ -21,7 +22,8 @@ SM_EMBED(sm_render_script, PAGE_FILE("clock.js") PAGE_FILE("activity.js") PAGE_F
 #define OVERTIME_US (3 * SM_US_PER_S)
 
 enum {
-    PAGES_PER_TAB = 250 /* a new process then takes over, which keeps memory flat */
+    MAX_WARNING_BYTES = 400,
+    PAGES_PER_TAB = 250, /* a new process then takes over, which keeps memory flat */
 };
 
 static int64_t call(sm_tab *tab, const char *method, const char *members)
@@ -163,18 +165,26 @@ static void step_unless_waiting(sm_tab *tab, const char *action)
         step(tab, SM_TAB_SETTLING, action);
 }
 
+static void warn(sm_rendering *page, const char *message)
+{
+    sm_str shown = sm_utf8_take(sm_str_of(message), MAX_WARNING_BYTES);
+    sm_rendering_warn(page, "render", "%.*s", SM_STR_ARG(shown));
+    if (!page->hindrance.ptr)
+        page->hindrance = sm_arena_copy(&page->arena, shown);
+}
+
 static void finish(sm_tab *tab, yajl_val result)
 {
     sm_rendering *page = tab->page;
     page->location = sm_arena_copy(&page->arena, sm_devtools_text(result, "location"));
     page->html = sm_arena_copy(&page->arena, sm_devtools_text(result, "html"));
     yajl_val warnings = sm_devtools_get(result, "warnings", yajl_t_array);
-    for (size_t i = 0; warnings && i < warnings->u.array.len; i++) {
+    for (size_t i = 0; warnings && i < SM_MIN(warnings->u.array.len, 8); i++) {
         if (YAJL_IS_STRING(warnings->u.array.values[i]))
-            sm_rendering_warn(page, "render", "%.400s", warnings->u.array.values[i]->u.string);
+            warn(page, warnings->u.array.values[i]->u.string);
     }
     if (tab->state == SM_TAB_OVERTIME)
-        sm_rendering_warn(page, "render", "the page had not settled when its time was up");
+        warn(page, "the page had not settled when its time was up");
 
     /* The page's script clears the storage that can be cleared at once, as each page starts. */
     bool is_worn = tab->state == SM_TAB_OVERTIME || tab->pages_shown >= PAGES_PER_TAB ||

@@ -1,0 +1,285 @@
+"""Pages that need JavaScript, in the real browser. Each crawl starts it, so each does much."""
+
+import contextlib
+import json
+import os
+import signal
+import threading
+import unittest
+from pathlib import Path
+
+from harness import Reply, SystemTest, links, text
+from sharing import SharedTest
+from shells import LATE, LATE_PARTS, script, shell
+
+PROSE = "<p>" + "Some words of its own. " * 30
+
+
+def targets(page, site):
+    return [link["url"].removeprefix(site.origin) for link in page["links"]]
+
+
+def warnings(page):
+    return "\n".join(warning["message"] for warning in page["warnings"])
+
+
+def descendants(pid):
+    found = []
+    with contextlib.suppress(OSError):
+        for task in Path(f"/proc/{pid}/task").iterdir():
+            for child in (task / "children").read_text().split():
+                found += [int(child), *descendants(child)]
+    return found
+
+
+def proc(pid, name):
+    try:
+        return Path(f"/proc/{pid}/{name}").read_text()
+    except OSError:
+        return ""
+
+
+class RenderTest(SystemTest):
+    def ending(self):
+        return json.loads((self.folder / "data/crawl.json").read_text())["ending"]
+
+
+class Settling(RenderTest):
+    def test_finds_late_content_whatever_the_tab_showed_before(self):
+        site = self.serve({"/": links(*LATE), **LATE, **LATE_PARTS})
+        self.sitemapper(site.url())
+        pages = self.pages(site)
+        self.assertEqual({path: targets(pages[path], site) for path in LATE},
+                         dict.fromkeys(LATE, ["/ok"]))
+        self.assertEqual(pages.keys(), {"/", "/ok", *LATE})
+        self.assertEqual((pages["/"]["rendered"], pages["/timer"]["rendered"]), (False, True))
+        self.assertEqual((site.counts["/no"], site.counts["/ws"], site.counts["/data?poll"]),
+                         (0, 0, 3))
+        self.assertEqual(self.ending(), "complete")
+
+    def test_the_document_feeds_routes_redirects_selectors_and_saving(self):
+        router = shell("document.title = location.hash; if (location.hash == '#/old')"
+                       "location.hash = '#/b'; else ['#/', '#/a', '#!b', '#/old', '#top'].map(show)")
+        site = self.serve({
+            "/": shell("location.replace('/menu')"),
+            "/menu": shell("['/app', '/pushed', '/query', '/latin'].map(show)"),
+            "/app": router,
+            "/pushed": shell("history.replaceState(null, '', '/menu'); show('/x')"),
+            "/query": shell("history.replaceState(null, '', '?' + Math.random()); show('/menu')"),
+            "/latin": Reply(shell("app.innerHTML = '<h1>café \\u4e16</h1>'",
+                                  head="<meta charset=latin1>").encode("latin-1"), type="text/html"),
+        })
+        self.sitemapper(site.url(), "--save", "--extract", "heading=#app h1")
+        pages = self.pages(site)
+        self.assertEqual({path: page["redirect"] for path, page in pages.items()}, {
+            "/": site.url("/menu"), "/pushed": site.url("/menu"), "/app#/old": site.url("/app#/b"),
+            **dict.fromkeys(["/menu", "/app", "/app#/a", "/app#/b", "/app#!b", "/query", "/latin"])})
+        self.assertEqual(pages["/app#!b"]["title"], "#!b")
+        self.assertFalse(pages["/"]["indexable"])
+        self.assertEqual(pages["/latin"]["extracted"], {"heading": ["café 世"]})
+        saved = (self.folder / "data" / pages["/latin"]["saved"]).read_text()
+        self.assertRegex(saved, 'charset="utf-8".*<h1>café 世</h1>')
+        self.assertEqual(len({pages[path]["saved"] for path in ("/app", "/app#/a", "/app#/b")}), 3)
+
+
+class Requests(RenderTest):
+    def test_every_request_follows_the_rules_of_the_crawl(self):
+        cors = {"Access-Control-Allow-Origin": "*"}
+        other = self.serve_other({"/lib.js": script("var lib = 1"),
+                                  "/data": Reply("/ok", headers=cors)})
+        app = f"""
+            navigator.sendBeacon('/beacon');
+            fetch('{other.origin}/post', {{method: 'POST', mode: 'no-cors'}});
+            fetch('/item', {{method: 'DELETE'}});
+            fetch('/private/data');
+            fetch('/logout');
+            fetch('file:///etc/passwd').then(() => show('/no'));
+            fetch('{other.origin}/data', {{headers: {{'X-App': lib}}}}).then(r => r.text()).then(show);
+            fetch('/flaky').then(r => r.text()).then(show);
+            document.title = document.cookie;"""
+        page = shell("", f"<img src=/i.png><iframe src=/frame.pdf></iframe><link rel=stylesheet "
+                     f"href=/s.css><script src={other.url('/lib.js')}></script>"
+                     "<script defer src=/app.js></script>")
+        site = self.serve({
+            "/": Reply(links(*"abcdef"), headers={"Set-Cookie": ["seen=1", "id=2; HttpOnly"]}),
+            **{f"/{name}": page for name in "abcdef"},
+            "/ok": "", "/app.js": script(app, **{"Cache-Control": "no-store"}),
+            "/s.css": Reply("body { background: url(/bg.png) }", type="text/css"),
+            "/flaky": lambda request: text("/ok", 200 if request.earlier else 502),
+            "/robots.txt": text("User-agent: *\nDisallow: /private/"),
+        })
+        self.sitemapper(site.url(), "-H", "X-Token: secret", "-c", 1)
+        self.assertEqual({(r.method, r.target) for r in site.requests if len(r.target) > 2},
+                         {("HEAD", "/frame.pdf"), ("GET", "/frame.pdf"), *(("GET", t) for t in (
+                             "/robots.txt", "/ok", "/app.js", "/s.css", "/flaky"))})
+        self.assertEqual((site.counts["/app.js"], site.counts["/s.css"], site.peak_in_flight),
+                         (1, 1, 1))
+        self.assertEqual(other.asked(), ["/data"] * 6 + ["/lib.js"])
+        self.assertFalse(any({"x-token", "cookie"} & r.headers.keys() for r in other.requests))
+        self.assertEqual(other.requests_for("/data")[0].headers["x-app"], "1")
+        headers = site.requests_for("/flaky")[0].headers
+        self.assertEqual((headers["x-token"], "id=2" in headers["cookie"]), ("secret", True))
+
+        pages = self.pages(site)
+        self.assertEqual(len(pages), 9)
+        for name in "abcdef":
+            record = pages[f"/{name}"]
+            self.assertEqual((record["title"], set(targets(record, site))),
+                             ("seen=1", {"/ok", "/frame.pdf"}))
+            self.assertIn(site.url("/i.png"), record["assets"])
+            for refused in ("/beacon", "/post", "/item", "/private/data", "/logout"):
+                self.assertIn(refused, warnings(record))
+
+    def test_a_request_held_open_neither_stalls_the_crawl_nor_is_sent_again(self):
+        release = threading.Event()
+        self.addCleanup(release.set)
+        site = self.serve({"/": shell("fetch('/poll'); show('/a')"),
+                           "/a": shell("fetch('/poll'); show('/')"),
+                           "/poll": lambda _: release.wait() and ""})
+        self.sitemapper(site.url(), "--timeout", 12, "-c", 1)
+        self.assertEqual(site.asked(), ["/", "/a", "/poll"])
+        self.assertEqual([(page["rendered"], "/poll" in warnings(page)) for page in self.records()],
+                         [(True, True)] * 2)
+        self.assertEqual(self.ending(), "complete")
+
+
+class Trouble(RenderTest):
+    def test_a_page_that_spins_or_eats_memory_costs_only_its_own_rendering(self):
+        site = self.serve({"/": links("/spin", "/eat", "/a"), "/spin": shell("for (;;);"),
+                           "/eat": shell("for (const a = [];;) a.push(new Array(1e6).fill(0.5))"),
+                           "/a": shell("show('/b')"), "/b": shell("show('/')")})
+        self.sitemapper(site.url(), "--timeout", 5)
+        pages = self.pages(site)
+        self.assertEqual({path for path, page in pages.items() if page["rendered"]}, {"/a", "/b"})
+        self.assertEqual([pages[path]["warnings"][-1]["kind"] for path in ("/spin", "/eat")],
+                         ["unrendered"] * 2)
+        self.assertEqual(self.ending(), "needs_javascript")
+
+    def test_the_browser_is_confined_replaced_when_it_dies_and_gone_after_kill_9(self):
+        release = threading.Event()
+        self.addCleanup(release.set)
+
+        def data(request):
+            if request.earlier in (0, 2):
+                release.wait()
+            return ""
+
+        site = self.serve({"/": shell("fetch('/data').then(() => show('/a'))"),
+                           "/a": shell("fetch('/data').then(() => show('/'))"), "/data": data})
+        process = self.spawn(site.url(), "-c", 4)
+
+        def browser():
+            return {pid: proc(pid, "cmdline") for pid in descendants(process.pid)}
+
+        self.wait_until(lambda: site.counts["/data"] == 1)
+        first = browser()
+        renderers = [pid for pid, line in first.items() if "--type=renderer" in line]
+        self.assertTrue(renderers)
+        for pid in renderers:
+            self.assertIn("Seccomp:\t2", proc(pid, "status"))
+        self.assertFalse(any("\nUid:\t0\t0" in proc(pid, "status") for pid in first))
+        os.killpg(os.getpgid(renderers[0]), signal.SIGKILL)
+
+        self.wait_until(lambda: site.counts["/data"] == 3)
+        second = browser()
+        profiles = {Path(word.removeprefix("--user-data-dir=")) for line in [*first.values(), *second.values()]
+                    for word in line.replace("\0", " ").split() if word.startswith("--user-data-dir=")}
+        self.assertEqual(len(profiles), 2)
+        process.kill()
+        self.wait_until(lambda: not any(proc(pid, "cmdline") for pid in [*first, *second]))
+        self.assertFalse(any(profile.exists() for profile in profiles))
+
+        self.sitemapper("crawl", "--resume")
+        self.assertEqual({path: page["rendered"] for path, page in self.pages(site).items()},
+                         {"/": True, "/a": True})
+
+
+class WithoutRendering(RenderTest):
+    def test_says_what_is_missing_now_and_later(self):
+        site = self.serve({"/": shell("show('/a')"), "/a": ""})
+        result = self.sitemapper(site.url(), env={"PATH": "/nonexistent"})
+        self.assertRegex(result.stderr, "needs JavaScript.*chromium-headless-shell")
+        self.assertEqual(self.ending(), "needs_javascript")
+        for command in (["report", "data"], ["export", "data", "-o", "pages.csv"],
+                        ["diff", "data", "data"], ["crawl", "--resume"]):
+            result = self.sitemapper(*command, status=None)
+            self.assertIn("JavaScript", result.stdout + result.stderr, command)
+        self.assertEqual(self.ending(), "needs_javascript")
+        self.sitemapper("check", site.url(), "--render", "never", status=3)
+        self.sitemapper("download", site.url(), "--yes", "--render", "never", status=1)
+
+        self.sitemapper("crawl", "--resume", "--retry-failed")
+        self.assertEqual((self.ending(), self.pages(site).keys()), ("complete", {"/", "/a"}))
+
+    def test_names_a_browser_that_does_not_start(self):
+        site = self.serve({"/": shell("")})
+        self.sitemapper(site.url(), "--browser", "/nonexistent/chromium", status=2)
+        result = self.sitemapper(site.url(), "--browser", "/bin/false")
+        self.assertIn("the browser did not start", result.stderr)
+
+    def test_ordinary_pages_with_scripts_need_no_browser(self):
+        tag = "<script src=/s.js></script>"
+        rows = {
+            "/prose": f"<div id=menu></div>{PROSE}{tag}",
+            "/index": f"<div id=menu></div>{links(*'abcdefghijkl')}{tag}",
+            "/thanks": f"<h1>Thank you</h1><p>We will write to you soon.</p>{tag}",
+            "/stub": "<script>location.replace('/prose')</script><noscript><meta http-equiv=refresh"
+                     " content='0;/prose'></noscript><p><a href=/prose>prose</a>",
+            "/refresh": f"<meta http-equiv=refresh content='0;/prose'>{tag}",
+            "/data": "<div id=app></div><script type=application/ld+json>{}</script>",
+            "/empty": "<div id=app></div>",
+            "/missing": Reply(shell(""), 404),
+        }
+        site = self.serve({"/": links(*rows), **rows})
+        self.sitemapper(site.url(), "--render", "never")
+        self.assertEqual([page["url"] for page in self.records() if page["warnings"]], [])
+        self.assertEqual(self.ending(), "complete")
+
+
+class OtherCommands(RenderTest):
+    def test_check_follows_rendered_links_in_a_folder_and_knows_when_it_saw_nothing(self):
+        other = self.serve_other({"/lib.js": script("")})
+        self.write("site/index.html", "<div id=app></div><script type=module src=app.js></script>")
+        self.write("site/routes.json", '{"": "#/a", "#/a": "gone.html"}')
+        self.write("site/app.js", "fetch('routes.json').then(r => r.json()).then(to =>"
+                   "app.innerHTML = `<a href='${to[location.hash]}'>on</a>`)")
+        result = self.sitemapper("check", "site", "--offline", "--fragments", "--json", status=1)
+        self.assertEqual([Path(broken["url"]).name for broken in json.loads(result.stdout)["problems"]],
+                         ["gone.html"])
+
+        site = self.serve({"/": f"<div id=app></div><script src={other.url('/lib.js')}></script>"})
+        result = self.sitemapper("check", site.url(), "--offline", status=3)
+        self.assertIn("JavaScript", result.stderr)
+        self.assertEqual(other.requests, [])
+
+    def test_download_finds_the_files_of_a_rendered_listing(self):
+        site = self.serve({"/files/": shell("show('a.zip')"), "/files/a.zip": text("zip")})
+        self.sitemapper("download", site.url("/files/"), "--yes", "--to", "out")
+        self.assertEqual([path.read_text() for path in self.folder.glob("out/**/a.zip")], ["zip"])
+
+    def test_always_renders_pages_that_have_text_too(self):
+        site = self.serve({"/": shell("show('/a')", PROSE), "/a": PROSE})
+        self.sitemapper(site.url(), "--render", "always")
+        self.assertEqual([page["rendered"] for page in self.records()], [True, True])
+
+
+class Shared(SharedTest):
+    def test_processes_share_routes_and_know_what_another_left_unrendered(self):
+        self.start_redis()
+        site = self.serve({"/": shell("for (let n = 0; n < 8; n++) show('#/' + n)")})
+        self.hold_start(site, 2)
+        self.finish_all(self.join_all("ab", site))
+        records = self.records("a/pages.jsonl") + self.records("b/pages.jsonl")
+        self.assertEqual(sorted(page["url"] for page in records if page["rendered"]),
+                         [site.url(), *(site.url(f"/#/{n}") for n in range(8))])
+
+        self.start_redis()
+        site = self.serve({"/": shell("")})
+        self.hold_start(site, 2)
+        self.finish_all(self.join_all("cd", site, "--render", "never"))
+        self.assertEqual([json.loads((self.folder / name / "crawl.json").read_text())["ending"]
+                          for name in "cd"], ["needs_javascript"] * 2)
+
+
+if __name__ == "__main__":
+    unittest.main()
