@@ -55,7 +55,7 @@ static void add_shell_word(sm_buf *out, const char *word)
     sm_buf_add_text(out, quote);
 }
 
-static void say_how_to_go_on(const cli_call *call)
+static void say_how_to_go_on(const cli_call *call, const char *options)
 {
     if (!call->config.dir) {
         cli_say(call, SM_LEVEL_NOTICE, "Only a crawl with --dir can be resumed.");
@@ -63,8 +63,8 @@ static void say_how_to_go_on(const cli_call *call)
     }
     sm_buf dir = {0};
     add_shell_word(&dir, call->config.dir);
-    cli_say(call, SM_LEVEL_NOTICE, "To go on: sitemapper %s --resume --dir %s", call->command->name,
-            sm_buf_text(&dir));
+    cli_say(call, SM_LEVEL_NOTICE, "To go on: sitemapper %s %s --dir %s", call->command->name,
+            options, sm_buf_text(&dir));
     sm_buf_deinit(&dir);
 }
 
@@ -89,9 +89,10 @@ void cli_print_summary(const cli_call *call, const sm_stats *stats)
         return;
     cli_say(call, SM_LEVEL_NOTICE, "The crawl is incomplete: %s.",
             sm_why_incomplete(stats->ending));
-    /* The page limit of a shared crawl is final. */
-    if (!call->config.redis || stats->ending != SM_END_MAX_PAGES)
-        say_how_to_go_on(call);
+    /* In a shared crawl, the page limit and every record are final. */
+    bool needs_retry = stats->ending == SM_END_NEEDS_JAVASCRIPT;
+    if (!call->config.redis || (stats->ending != SM_END_MAX_PAGES && !needs_retry))
+        say_how_to_go_on(call, needs_retry ? "--retry-failed --render auto" : "--resume");
 }
 
 static void say_cut(const cli_call *call, const sm_family *family)

@@ -11,6 +11,7 @@
 #include "export/sitemap_files.h"
 #include "page/directives.h"
 #include "page/verdicts.h"
+#include "parse/url/route.h"
 #include "parse/url/url.h"
 #include "store/output/escape.h"
 
@@ -118,7 +119,9 @@ static sm_status sitemap_page(void *context, void *state, const sm_page *page, s
     sitemap *self = context;
     worker *local = state;
     sm_url url;
-    if (!sm_url_split(page->url, &url) || is_foreign(self, page, &url))
+    /* Search engines take a hash route for the document that it belongs to. */
+    if (!sm_url_split(page->url, &url) || is_foreign(self, page, &url) ||
+        sm_url_has_route(page->url))
         return SM_OK;
     bool passes;
     sm_status status = sm_page_filter_test(&self->filter, page->url, &passes, error);

@@ -20,8 +20,10 @@ static bool may_hold_app(const sm_token *start)
 }
 
 typedef struct markup {
-    bool has_empty_container; /* a main or custom element, or a block with an id */
-    bool has_listing;         /* preformatted text, which is content however short */
+    bool has_container; /* a main or custom element, or a block with an id */
+    bool has_empty_container;
+    bool has_image;
+    bool has_listing; /* preformatted text, which is content however short */
     bool has_form;
 } markup;
 
@@ -39,6 +41,8 @@ static markup survey(sm_str html)
             continue;
         sm_tag tag = token.element.tag;
         is_in_container = may_hold_app(&token);
+        found.has_container |= is_in_container;
+        found.has_image |= tag == SM_TAG_IMG;
         found.has_listing |= tag == SM_TAG_PRE;
         found.has_form |= tag == SM_TAG_FORM;
         if (sm_tag_names[tag].traits & SM_IS_RAW)
@@ -65,7 +69,9 @@ bool sm_page_is_shell(sm_page_reader *reader, const sm_page *page)
         own.content_words > MAX_CONTENT_WORDS || count_content_links(page) > MAX_CONTENT_LINKS)
         return false;
     markup found = survey(page->body);
-    bool is_bare = !own.links && !found.has_form && (!page->h1.len || !own.words);
+    /* An image is the content, unless it may be a spinner in the application's place. */
+    bool is_bare = !own.links && !found.has_form && (!page->h1.len || !own.words) &&
+                   (!found.has_image || found.has_container);
     return !found.has_listing && (is_bare || found.has_empty_container);
 }
 

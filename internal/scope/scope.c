@@ -262,14 +262,19 @@ static bool is_wanted(sm_scope_view *view, const sm_url *url)
     return !scope->include.count || matches(view, &scope->include, url);
 }
 
-sm_skip_reason sm_scope_judge(sm_scope_view *view, const sm_url *url)
+sm_skip_reason sm_scope_forbids(sm_scope_view *view, const sm_url *url)
 {
-    const sm_scope *scope = view->scope;
-    bool internal = sm_scope_is_internal(view, url);
-    if (matches(view, &scope->exclude, url) || (internal && !is_wanted(view, url)))
+    if (matches(view, &view->scope->exclude, url))
         return SM_SKIP_FILTER;
-    if (scope->skips_actions && sm_actions_named_by(url) &&
-        (internal || sm_scope_may_authenticate(view, url)))
+    if (view->scope->skips_actions && sm_actions_named_by(url) &&
+        (sm_scope_is_internal(view, url) || sm_scope_may_authenticate(view, url)))
         return SM_SKIP_ACTION;
     return SM_SKIP_NONE;
+}
+
+sm_skip_reason sm_scope_judge(sm_scope_view *view, const sm_url *url)
+{
+    if (sm_scope_is_internal(view, url) && !is_wanted(view, url))
+        return SM_SKIP_FILTER;
+    return sm_scope_forbids(view, url);
 }

@@ -55,4 +55,7 @@ bool sm_scope_may_authenticate(sm_scope_view *view, const sm_url *url);
  */
 sm_skip_reason sm_scope_judge(sm_scope_view *view, const sm_url *url);
 
+/* The same by the exclude and action rules alone, which hold for more than pages. */
+sm_skip_reason sm_scope_forbids(sm_scope_view *view, const sm_url *url);
+
 #endif

@@ -2,6 +2,7 @@
  * Resuming. Everything is read before anything is changed, and each change leaves a folder that
  * can be resumed: a file is either cut short, or replaced in one step by a finished copy.
  */
+#include "page/verdicts.h"
 #include "store/state.h"
 
 #include <errno.h>
@@ -35,7 +36,7 @@ static sm_status play_seed(void *context, sm_record *record, sm_error *error)
 /* A hop that closed a loop or a chain, asked for alone, would be recorded as a sound redirect. */
 static bool is_worth_retrying(const sm_page *page)
 {
-    return page->error_kind.ptr && !page->redirect.ptr &&
+    return (page->error_kind.ptr || sm_page_is_unrendered(page)) && !page->redirect.ptr &&
            !sm_str_equal(page->error_kind, SM_STR("redirect_loop"));
 }
 
@@ -212,7 +213,8 @@ static void recovery_deinit(recovery *self)
 
 bool sm_folder_was_complete(const sm_folder *folder)
 {
-    return folder->stored.manifest.stats.ending == SM_END_COMPLETE;
+    sm_ending ending = folder->stored.manifest.stats.ending;
+    return ending == SM_END_COMPLETE || ending == SM_END_NEEDS_JAVASCRIPT;
 }
 
 sm_status sm_folder_preview_recovery(sm_folder *folder, sm_writer writer, sm_error *error)

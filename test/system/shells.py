@@ -31,7 +31,8 @@ STORES = """
     litter();
     onpagehide = litter;
     history.replaceState({a: 1}, '');
-    (location.search ? read() : Promise.resolve(true)).then(ok => show(ok && isClean ? '/ok' : '/no'))
+    (location.search ? read() : Promise.resolve(true))
+        .then(ok => show(ok && isClean ? '/ok' : '/no'))
 """
 
 # Each of these ends up with one link, to /ok.
@@ -70,7 +71,7 @@ LATE = {
     "/resized": shell("new ResizeObserver((_, observer) => { observer.disconnect(); show('/ok') })"
                       ".observe(app)", "<p>Text"),
     "/shadow": shell("const root = app.attachShadow({mode: 'open'}); root.innerHTML = '<p></p>';"
-                     "root.firstChild.attachShadow({mode: 'open'}).innerHTML = '<a href=/ok>a</a>'"),
+                     "root.firstChild.attachShadow({mode: 'open'}).innerHTML = '<a href=/ok>'"),
     "/dialogs": shell("alert(1); if (!confirm(2) && !prompt(3)) show('/ok'); open('/no'); print()"),
     "/streams": shell("new EventSource('/events'); new WebSocket('ws://' + location.host + '/ws');"
                       "fetch('/events'); show('/ok')"),

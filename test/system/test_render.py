@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import re
 import signal
 import threading
 import unittest
@@ -59,7 +60,8 @@ class Settling(RenderTest):
 
     def test_the_document_feeds_routes_redirects_selectors_and_saving(self):
         router = shell("document.title = location.hash; if (location.hash == '#/old')"
-                       "location.hash = '#/b'; else ['#/', '#/a', '#!b', '#/old', '#top'].map(show)")
+                       "location.hash = '#/b';"
+                       "else ['#/', '#/a', '#!b', '#/old', '#top'].map(show)")
         site = self.serve({
             "/": shell("location.replace('/menu')"),
             "/menu": shell("['/app', '/pushed', '/query', '/latin'].map(show)"),
@@ -67,15 +69,17 @@ class Settling(RenderTest):
             "/pushed": shell("history.replaceState(null, '', '/menu'); show('/x')"),
             "/query": shell("history.replaceState(null, '', '?' + Math.random()); show('/menu')"),
             "/latin": Reply(shell("app.innerHTML = '<h1>café \\u4e16</h1>'",
-                                  head="<meta charset=latin1>").encode("latin-1"), type="text/html"),
+                                  head="<meta charset=latin1>").encode("latin-1"),
+                            type="text/html"),
         })
         self.sitemapper(site.url(), "--save", "--extract", "heading=#app h1")
         pages = self.pages(site)
         self.assertEqual({path: page["redirect"] for path, page in pages.items()}, {
             "/": site.url("/menu"), "/pushed": site.url("/menu"), "/app#/old": site.url("/app#/b"),
-            **dict.fromkeys(["/menu", "/app", "/app#/a", "/app#/b", "/app#!b", "/query", "/latin"])})
+            **dict.fromkeys("/menu /app /app#/a /app#/b /app#!b /query /latin".split())})
         self.assertEqual(pages["/app#!b"]["title"], "#!b")
         self.assertFalse(pages["/"]["indexable"])
+        self.assertNotIn("/a<", self.sitemapper("export", "data", "--format", "sitemap").stdout)
         self.assertEqual(pages["/latin"]["extracted"], {"heading": ["café 世"]})
         saved = (self.folder / "data" / pages["/latin"]["saved"]).read_text()
         self.assertRegex(saved, 'charset="utf-8".*<h1>café 世</h1>')
@@ -94,7 +98,8 @@ class Requests(RenderTest):
             fetch('/private/data');
             fetch('/logout');
             fetch('file:///etc/passwd').then(() => show('/no'));
-            fetch('{other.origin}/data', {{headers: {{'X-App': lib}}}}).then(r => r.text()).then(show);
+            fetch('{other.origin}/data', {{headers: {{'X-App': lib}}}})
+                .then(r => r.text()).then(show);
             fetch('/flaky').then(r => r.text()).then(show);
             document.title = document.cookie;"""
         page = shell("", f"<img src=/i.png><iframe src=/frame.pdf></iframe><link rel=stylesheet "
@@ -108,7 +113,7 @@ class Requests(RenderTest):
             "/flaky": lambda request: text("/ok", 200 if request.earlier else 502),
             "/robots.txt": text("User-agent: *\nDisallow: /private/"),
         })
-        self.sitemapper(site.url(), "-H", "X-Token: secret", "-c", 1)
+        self.sitemapper(site.url(), "-H", "X-Token: secret", "-c", 1, "--not-under", "/flaky")
         self.assertEqual({(r.method, r.target) for r in site.requests if len(r.target) > 2},
                          {("HEAD", "/frame.pdf"), ("GET", "/frame.pdf"), *(("GET", t) for t in (
                              "/robots.txt", "/ok", "/app.js", "/s.css", "/flaky"))})
@@ -182,8 +187,8 @@ class Trouble(RenderTest):
 
         self.wait_until(lambda: site.counts["/data"] == 3)
         second = browser()
-        profiles = {Path(word.removeprefix("--user-data-dir=")) for line in [*first.values(), *second.values()]
-                    for word in line.replace("\0", " ").split() if word.startswith("--user-data-dir=")}
+        lines = " ".join([*first.values(), *second.values()])
+        profiles = set(map(Path, re.findall(r"--user-data-dir=([^ \0]+)", lines)))
         self.assertEqual(len(profiles), 2)
         process.kill()
         self.wait_until(lambda: not any(proc(pid, "cmdline") for pid in [*first, *second]))
@@ -208,7 +213,7 @@ class WithoutRendering(RenderTest):
         self.sitemapper("check", site.url(), "--render", "never", status=3)
         self.sitemapper("download", site.url(), "--yes", "--render", "never", status=1)
 
-        self.sitemapper("crawl", "--resume", "--retry-failed")
+        self.sitemapper("crawl", "--retry-failed")
         self.assertEqual((self.ending(), self.pages(site).keys()), ("complete", {"/", "/a"}))
 
     def test_names_a_browser_that_does_not_start(self):
@@ -227,6 +232,10 @@ class WithoutRendering(RenderTest):
                      " content='0;/prose'></noscript><p><a href=/prose>prose</a>",
             "/refresh": f"<meta http-equiv=refresh content='0;/prose'>{tag}",
             "/data": "<div id=app></div><script type=application/ld+json>{}</script>",
+            "/photo": f"<img src=/a.png>{tag}",
+            "/login": f"<form>Name <input></form>{tag}",
+            "/source": f"<pre>mod a;</pre><section id=search></section>{links('/')}{tag}",
+            "/frames": f"{tag}<frameset><frame src=/prose></frameset>",
             "/empty": "<div id=app></div>",
             "/missing": Reply(shell(""), 404),
         }
@@ -234,6 +243,21 @@ class WithoutRendering(RenderTest):
         self.sitemapper(site.url(), "--render", "never")
         self.assertEqual([page["url"] for page in self.records() if page["warnings"]], [])
         self.assertEqual(self.ending(), "complete")
+
+    def test_shells_are_known_whatever_surrounds_them(self):
+        tag = "<script type=module src=/s.js></script>"
+        rows = {
+            "/bare": tag,
+            "/noscript": f"<noscript><h1>Sorry</h1>{PROSE}{links('/')}</noscript>{tag}",
+            "/loading": f"<app-root>Loading, please wait</app-root>{tag}",
+            "/spinner": f"<div id=root><img src=/wait.gif></div>{tag}",
+            "/heading": f"<h1>Shop</h1><div id=app></div>{tag}",
+            "/menu": f"<nav>{links(*'abcde')}</nav><main></main><footer>Our shop</footer>{tag}",
+        }
+        site = self.serve({"/": links(*rows), **rows})
+        self.sitemapper(site.url(), "--render", "never")
+        self.assertEqual({path for path, page in self.pages(site).items() if page["warnings"]},
+                         rows.keys())
 
 
 class OtherCommands(RenderTest):
@@ -244,8 +268,12 @@ class OtherCommands(RenderTest):
         self.write("site/app.js", "fetch('routes.json').then(r => r.json()).then(to =>"
                    "app.innerHTML = `<a href='${to[location.hash]}'>on</a>`)")
         result = self.sitemapper("check", "site", "--offline", "--fragments", "--json", status=1)
-        self.assertEqual([Path(broken["url"]).name for broken in json.loads(result.stdout)["problems"]],
-                         ["gone.html"])
+        problems = json.loads(result.stdout)["problems"]
+        self.assertEqual([Path(problem["url"]).name for problem in problems], ["gone.html"])
+
+        self.write("app/_redirects", "/* /index.html 200")
+        self.write("app/index.html", shell("show(location.pathname == '/' ? '/a' : 'http://[')"))
+        self.assertIn("http://[", self.sitemapper("check", "app", "--offline", status=1).stdout)
 
         site = self.serve({"/": f"<div id=app></div><script src={other.url('/lib.js')}></script>"})
         result = self.sitemapper("check", site.url(), "--offline", status=3)

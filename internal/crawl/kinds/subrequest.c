@@ -61,8 +61,8 @@ static const char *objection_to(sm_worker *worker, const sm_subrequest *request,
         return "--offline leaves other sites alone";
     if (!is_own && method_of(request) == SM_METHOD_POST)
         return "only the crawled site may get a POST";
-    sm_skip_reason reason = sm_scope_judge(worker->scope, url);
-    if (reason == SM_SKIP_FILTER && !is_own)
+    sm_skip_reason reason = sm_scope_forbids(worker->scope, url);
+    if (reason == SM_SKIP_FILTER)
         return "it is excluded";
     /* A bundler may well call a script "logout". */
     return reason == SM_SKIP_ACTION && !request->is_code ? "it looks like an action" : NULL;

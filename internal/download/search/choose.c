@@ -6,6 +6,7 @@
 #include "download/plan/paths.h"
 #include "download/search/listing.h"
 #include "parse/robots/robots.h"
+#include "parse/url/route.h"
 #include "scope/scope.h"
 
 typedef struct chooser {
@@ -162,7 +163,7 @@ static bool is_wanted(const chooser *self, item of)
 {
     /* Meant as a file, whatever its type. If its transfer brings a page, that is a failure. */
     bool is_offered = of.found->is_listed || (of.found->is_start && !of.found->has_links);
-    if (of.found->is_listing)
+    if (of.found->is_listing || sm_url_has_route(of.url.text))
         return false;
     return (is_offered && names_file(of)) || !of.found->is_html || self->search->options->html;
 }
@@ -303,6 +304,9 @@ sm_status sm_search_choose(sm_search *search, sm_plan *plan, sm_failures *failur
             note_skipped(&self, one);
         else if (!one.found->is_start)
             status = choose_answered(&self, one, error);
+        if (status == SM_OK && one.found->is_unrendered)
+            status =
+                fail(&self, one.url.text, "it needs JavaScript, so files may be missing", error);
     }
     if (status == SM_OK)
         status = report_cuts(&self, error);

@@ -4,6 +4,7 @@
 #include "download/plan/paths.h"
 #include "download/search/bucket.h"
 #include "download/search/listing.h"
+#include "page/verdicts.h"
 #include "scope/actions.h"
 
 void sm_search_init(sm_search *search, const sm_config *config, const sm_download_options *options,
@@ -205,6 +206,7 @@ static sm_status note_page(void *self, void *local, const sm_page *page, sm_erro
     found->answered = true;
     found->is_html = page->body.ptr || sm_type_is_html(page->content_type);
     found->has_links = page->link_count;
+    found->is_unrendered = sm_page_is_unrendered(page);
     return unlock(search, error);
 }
 

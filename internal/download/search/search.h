@@ -23,6 +23,7 @@ typedef struct sm_found {
     bool answered; /* or is known from a listing */
     bool is_html;
     bool has_links;
+    bool is_unrendered;
     bool is_listing;
     bool is_listed;     /* it, or a URL that redirects to it, was found on a listing */
     bool may_be_root;   /* a listed folder redirects to it */
