@@ -272,6 +272,8 @@ static void add_first(sm_collector *collector, const sm_target *target, sm_str l
 {
     if (!url->ptr)
         *url = add_related(collector, target, label);
+    else if (collector->config->record_references) /* a check verifies the others too */
+        add_asset(collector, target->value, &(sm_target){.text = label, .line = target->line});
 }
 
 static void add_alternate(sm_collector *collector, const sm_target *target)

@@ -20,13 +20,13 @@ class Assets(CheckTest):
             <link rel=alternate type=application/rss+xml href=/feed><link rel=license href=/license>
             <link rel=next href=/next><meta property=og:image content=/og.png>
             <meta name=twitter:image content=/tw.png><style>@import "/i.css";</style>
-            <link rel=preconnect href=/never><link rel=pingback href=/never>"""
+            <link rel=canonical href=/second><link rel=preconnect href=/never><link rel=pingback href=/never>"""
         body = """<p style="background:url(/p.png)"><img data-src=/lazy.png><q cite=/cited>q</q>
             <q cite="A. Name">q</q><form action=/never></form>"""
         site = self.serve({"/": head + body})
         self.assertEqual(self.verdicts(site.origin, site.url()), broken(
             "/canonical", "/es", "/feed", "/license", "/next", "/og.png", "/tw.png", "/i.css",
-            "/p.png", "/lazy.png", "/cited"))
+            "/p.png", "/lazy.png", "/cited", "/second"))
 
     def test_style_sheets_are_read_once_wherever_they_lie(self):
         other = self.serve_other({"/cdn.css": css("a{b:url(/never)}")})

@@ -113,6 +113,14 @@ class Folder(CheckTest):
                          broken(*dead) | unverified("/lambda"))
         self.assertIn("_redirects: line 16 is passed over", self.result.stderr)
 
+    def test_an_error_page_that_a_script_fills_needs_no_browser(self):
+        shell = "<title>404</title><div id=app></div><script src=/app.js></script>"
+        self.build({"index.html": "Home", "404.html": shell, "app.js": ""})
+        self.check("public", "--render=never", status=0)
+        self.build({"app.html": shell})
+        self.check("public", "--render=never", status=3)
+        self.assertNotIn("0 broken", self.result.stderr)
+
     def test_two_folders(self):
         self.build({"index.html": links("/b/two.html")})
         self.write("second/two.html", links("/b/two.html"))

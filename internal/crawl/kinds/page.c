@@ -199,6 +199,14 @@ static sm_status redirect_to(sm_job *job, const sm_response *response, sm_str lo
     return sm_redirect_follow(job, &redirect, page, error);
 }
 
+/* A host sends it with status 404, so it is not rendered. Generators leave it to a script to fill.
+ */
+static bool is_error_page_of_folder(const sm_job *job)
+{
+    return job->entry->kind == SM_ENTRY_MOUNTED &&
+           sm_str_ends_with(job->url.text, SM_STR("/404.html"));
+}
+
 sm_status sm_page_finish(sm_job *job, const sm_response *response, sm_error *error)
 {
     sm_worker *worker = job->worker;
@@ -225,7 +233,7 @@ sm_status sm_page_finish(sm_job *job, const sm_response *response, sm_error *err
         status = sm_page_read_reply(job, response, error);
     if (status == SM_OK && job->rendering)
         sm_render_annotate(job);
-    else if (status == SM_OK && sm_render_is_needed(job, response))
+    else if (status == SM_OK && !is_error_page_of_folder(job) && sm_render_is_needed(job, response))
         return sm_render_start(job, response, error);
     if (status == SM_OK && is_start)
         status = finish_start_page(job, response, page, error);
