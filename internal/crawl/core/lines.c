@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "crawl/core/peers.h"
 #include "page/directives.h"
+#include "page/verdicts.h"
 
 /* A page of another site is not read, so what it tells search engines is unknown. */
 static bool is_only_verified(const sm_worker *worker, const sm_page *page)
@@ -10,6 +11,21 @@ static bool is_only_verified(const sm_worker *worker, const sm_page *page)
     sm_url url;
     return !page->content_hash.ptr && sm_url_split(page->url, &url) &&
            !sm_scope_is_internal(worker->scope, &url);
+}
+
+void sm_lines_count_page(sm_worker *worker, const sm_page *page)
+{
+    sm_crawl *crawl = worker->crawl;
+    crawl->counters.crawled++;
+    if (page->error_kind.ptr)
+        crawl->counters.errors++;
+    if (sm_str_equal(page->error_kind, SM_STR("challenge")) && !is_only_verified(worker, page))
+        crawl->counters.challenges++;
+    if (sm_page_is_unrendered(page))
+        crawl->left_unrendered = true;
+    bool usable = page->status / 100 == 2 && (!page->error_kind.ptr || page->link_count);
+    if (usable && !crawl->reached_site)
+        crawl->reached_site = true;
 }
 
 sm_status sm_lines_write_page(sm_worker *worker, sm_page *page, sm_error *error)
@@ -28,8 +44,9 @@ sm_status sm_lines_write_page(sm_worker *worker, sm_page *page, sm_error *error)
     }
     page->indexable =
         sm_page_is_indexable(page, crawl->config->robots_agent) && !is_only_verified(worker, page);
-    sm_crawl_count_page(crawl, page);
-    return sm_outlet_page(&worker->outlet, page, error);
+    sm_lines_count_page(worker, page);
+    status = sm_peers_offer_good_page(crawl, page, error);
+    return status == SM_OK ? sm_outlet_page(&worker->outlet, page, error) : status;
 }
 
 sm_status sm_lines_write_skip(sm_worker *worker, const sm_entry *entry, sm_skip_reason reason,

@@ -4,6 +4,9 @@
 
 #include "crawl/core/worker.h"
 
+/* For a page that an earlier run wrote. */
+void sm_lines_count_page(sm_worker *worker, const sm_page *page);
+
 /* Adds what the crawl's options give every record, and writes it. */
 sm_status sm_lines_write_page(sm_worker *worker, sm_page *page, sm_error *error);
 

@@ -87,15 +87,12 @@ bool sm_origin_has_good_page(sm_origin *origin)
     return has_one;
 }
 
-bool sm_origin_recall_good_page(sm_origin *origin, sm_str url, const sm_page *page)
+bool sm_origin_recall_good_page(sm_origin *origin, sm_str url, const sm_evidence *evidence)
 {
-    sm_evidence evidence = {0};
-    if (page)
-        sm_evidence_add_page(&evidence, page);
     sm_health *health = sm_origin_lock_health(origin);
     if (!health)
         return false;
-    sm_health_recall(health, &evidence, url);
+    sm_health_recall(health, evidence, url);
     sm_origin_unlock(origin);
     return true;
 }

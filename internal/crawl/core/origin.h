@@ -75,8 +75,8 @@ sm_health *sm_origin_lock_health(sm_origin *origin);
 
 bool sm_origin_has_good_page(sm_origin *origin);
 
-/* As sm_health_recall. `page` may be NULL. False when memory ran out. */
-bool sm_origin_recall_good_page(sm_origin *origin, sm_str url, const sm_page *page);
+/* As sm_health_recall. False when memory ran out. */
+bool sm_origin_recall_good_page(sm_origin *origin, sm_str url, const sm_evidence *evidence);
 
 /* NULL if robots.txt has not been read. */
 const sm_robots *sm_origin_robots(sm_origin *origin);

@@ -1,6 +1,11 @@
 #include "crawl/core/peers.h"
 
 #include "base/error.h"
+#include "page/verdicts.h"
+
+enum {
+    GOOD_PAGES_SHARED = 3
+};
 
 enum {
     FOUND_SITE = 1 << 0,
@@ -24,6 +29,23 @@ sm_status sm_peers_tell(sm_crawl *crawl, sm_news news, sm_str url, sm_error *err
     return status;
 }
 
+sm_status sm_peers_offer_good_page(sm_crawl *crawl, const sm_page *page, sm_error *error)
+{
+    if (!sm_crawl_is_shared(crawl) || crawl->good_pages_shared >= GOOD_PAGES_SHARED ||
+        !sm_page_is_readable(page))
+        return SM_OK;
+    crawl->good_pages_shared++;
+    sm_evidence evidence = {0};
+    sm_evidence_add_page(&evidence, page);
+    sm_buf text = {0};
+    sm_buf_printf(&text, "%u %.*s", evidence.signature, SM_STR_ARG(page->url));
+    sm_status status = text.failed
+                           ? sm_fail_memory(error)
+                           : sm_peers_tell(crawl, SM_NEWS_GOOD_PAGE, sm_buf_str(&text), error);
+    sm_buf_deinit(&text);
+    return status;
+}
+
 sm_status sm_peers_claim_line(sm_crawl *crawl, sm_id id, sm_line_kind kind, bool *is_new,
                               sm_error *error)
 {
@@ -41,8 +63,12 @@ sm_status sm_peers_learn(void *self, sm_str message, sm_error *error)
         sm_traps_learn(crawl->traps, sm_str_drop(message, 1));
         return SM_OK;
     }
+    sm_str rest = sm_str_drop(message, 1);
+    uint64_t signature = 0;
+    if (rest.len && message.ptr[0] == SM_NEWS_GOOD_PAGE)
+        sm_str_to_u64(sm_str_cut(&rest, ' '), &signature);
     sm_url url;
-    if (!sm_url_split(sm_str_drop(message, 1), &url))
+    if (!sm_url_split(rest, &url))
         return sm_fail(error, SM_ERR_FORMAT, "another process names a site that is not a URL");
     sm_scope_view *view = sm_scope_view_new(crawl->scope);
     sm_origin *origin = view ? sm_crawl_origin(crawl, view, &url) : NULL;
@@ -52,10 +78,12 @@ sm_status sm_peers_learn(void *self, sm_str message, sm_error *error)
 
     if (message.ptr[0] == SM_NEWS_COOKIE_WALL)
         return sm_origin_recall_cookie_source(origin, url.text) ? SM_OK : sm_fail_memory(error);
+    if (message.ptr[0] == SM_NEWS_GOOD_PAGE) {
+        sm_evidence evidence = {.signature = (uint32_t)signature};
+        return sm_origin_recall_good_page(origin, url.text, &evidence) ? SM_OK
+                                                                       : sm_fail_memory(error);
+    }
     origin->is_home = true;
-    if (message.ptr[0] == SM_NEWS_WORKING_HOME && !sm_origin_has_good_page(origin) &&
-        !sm_origin_recall_good_page(origin, url.text, NULL))
-        return sm_fail_memory(error);
     return sm_scope_add_site(crawl->scope, &url, false, NULL, error);
 }
 

@@ -8,12 +8,16 @@
 typedef enum sm_news {
     SM_NEWS_HOME = 'h',         /* a start URL leads there */
     SM_NEWS_WORKING_HOME = 'w', /* the same, and this URL gave a page */
+    SM_NEWS_GOOD_PAGE = 'g',    /* a signature and a space, then a URL that gave a page */
     SM_NEWS_COOKIE_WALL = 'c',  /* asking for this URL earns a cookie that pages need */
     SM_NEWS_YIELD = 'y',        /* has no URL, but text for sm_traps_learn */
 } sm_news;
 
 /* Does nothing in a crawl of one process. */
 sm_status sm_peers_tell(sm_crawl *crawl, sm_news news, sm_str url, sm_error *error);
+
+/* Tells of the first few good pages, so that a process that has had none can probe the site. */
+sm_status sm_peers_offer_good_page(sm_crawl *crawl, const sm_page *page, sm_error *error);
 
 typedef enum sm_line_kind {
     SM_LINE_SKIP = SM_MARK_PASSED_OVER,

@@ -74,18 +74,6 @@ sm_origin *sm_crawl_origin(sm_crawl *crawl, sm_scope_view *scope, const sm_url *
     return sm_origins_add(&crawl->origins, url, identify, identify ? login_for(crawl, url) : NULL);
 }
 
-void sm_crawl_count_page(sm_crawl *crawl, const sm_page *page)
-{
-    crawl->counters.crawled++;
-    if (page->error_kind.ptr)
-        crawl->counters.errors++;
-    if (sm_page_is_unrendered(page))
-        crawl->left_unrendered = true;
-    bool usable = page->status / 100 == 2 && (!page->error_kind.ptr || page->link_count);
-    if (usable && !crawl->reached_site)
-        crawl->reached_site = true;
-}
-
 void sm_crawl_read_stats(sm_crawl *crawl, sm_stats *stats)
 {
     const sm_counters *counters = &crawl->counters;

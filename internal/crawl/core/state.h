@@ -27,6 +27,7 @@ typedef struct sm_start {
 typedef struct sm_counters {
     _Atomic uint64_t crawled;
     _Atomic uint64_t errors;
+    _Atomic uint64_t challenges; /* the errors that are bot challenges on the crawl's own sites */
     _Atomic uint64_t skipped[SM_SKIP_REASON_COUNT];
     _Atomic uint64_t in_flight;
     _Atomic uint64_t in_flight_peak;
@@ -71,6 +72,7 @@ struct sm_crawl {
     sm_counters counters;
     _Atomic int64_t starved_since_us; /* since when no worker has had a descriptor, or 0 */
     atomic_bool reached_site;         /* a start URL or a sitemap entry gave a page */
+    atomic_uint good_pages_shared;
     atomic_bool budget_cut;
     atomic_bool has_rendered;
     atomic_bool left_unrendered;
@@ -101,9 +103,6 @@ void sm_crawl_note_start_trouble(sm_crawl *crawl, sm_str url, sm_str trouble);
 
 /* NULL when memory ran out. */
 sm_origin *sm_crawl_origin(sm_crawl *crawl, sm_scope_view *scope, const sm_url *url);
-
-/* For a page written or replayed. */
-void sm_crawl_count_page(sm_crawl *crawl, const sm_page *page);
 
 void sm_crawl_read_stats(sm_crawl *crawl, sm_stats *stats);
 

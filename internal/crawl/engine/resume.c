@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "crawl/core/admit.h"
 #include "crawl/core/guard.h"
+#include "crawl/core/lines.h"
 #include "crawl/core/peers.h"
 #include "crawl/core/yield.h"
 #include "crawl/kinds/sitemap.h"
@@ -138,7 +139,9 @@ static sm_status relearn(resumption *self, const sm_page *page, sm_error *error)
     sm_origin *origin = sm_worker_origin(self->worker, &url);
     if (!origin)
         return sm_fail_memory(error);
-    if (sm_page_is_readable(page) && !sm_origin_recall_good_page(origin, page->url, page))
+    sm_evidence evidence = {0};
+    sm_evidence_add_page(&evidence, page);
+    if (sm_page_is_readable(page) && !sm_origin_recall_good_page(origin, page->url, &evidence))
         return sm_fail_memory(error);
     if (!page->redirect.ptr && is_start(self, page))
         origin->is_home = origin->has_landed = true;
@@ -151,7 +154,7 @@ static sm_status on_page(void *context, void *local, const sm_page *page, sm_err
     resumption *self = context;
     sm_worker *worker = self->worker;
     sm_crawl *crawl = worker->crawl;
-    sm_crawl_count_page(crawl, page);
+    sm_lines_count_page(worker, page);
     crawl->counters.resumed++;
     bool is_doubtful = sm_yield_observe_stored(worker, page);
     sm_status status = SM_OK;

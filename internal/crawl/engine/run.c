@@ -184,8 +184,20 @@ static void run_workers(sm_crawl *crawl)
         pthread_join(crawl->workers[i].thread, NULL);
 }
 
+/* A site may let its start page through, or a cache answer for it, and challenge all the rest. */
+static void fail_if_challenged(sm_crawl *crawl)
+{
+    const sm_counters *counters = &crawl->counters;
+    if (crawl->finished && crawl->reached_site && crawl->failure.status == SM_OK &&
+        counters->challenges > counters->crawled - counters->errors)
+        sm_fail(&crawl->failure, SM_ERR_NO_SITE,
+                "most pages gave a bot challenge: ask the site's owner to allow the crawl, then "
+                "use --resume --retry-failed");
+}
+
 static sm_ending decide_ending(sm_crawl *crawl)
 {
+    fail_if_challenged(crawl);
     if (crawl->failure.status != SM_OK)
         return crawl->failure.status == SM_ERR_NO_SITE ? SM_END_SITE_AWAY : SM_END_FAILED;
     if (!crawl->finished)
