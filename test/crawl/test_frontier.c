@@ -1,4 +1,5 @@
 /* A crawl with a frontier of the caller's choice, on a visited set of the caller's own. */
+#include "crawl/frontier/frontier.h"
 #include "crawl/trial.h"
 
 /* Keeps its marks in the library's set, and counts the URLs that it lets a crawl claim. */
@@ -51,4 +52,43 @@ Test(own_frontier, the_last_one_set_does_the_work_and_each_is_destroyed_once)
     trial_free(t);
     cr_expect_eq(replaced.destroys, 1);
     cr_expect_eq(used.destroys, 1);
+}
+
+static const sm_frontier_ops *local_ops;
+
+/* A shared frontier leases again whatever a process did not confirm in time. */
+static sm_status add_twice(void *self, const sm_entry *entries, size_t count, sm_error *error)
+{
+    sm_status status = local_ops->add(self, entries, count, error);
+    for (size_t i = 0; status == SM_OK && i < count; i++) {
+        sm_entry again = entries[i];
+        again.flags |= SM_ENTRY_AGAIN;
+        status = again.depth ? local_ops->add(self, &again, 1, error) : SM_OK;
+    }
+    return status;
+}
+
+static sm_status share_with_nobody(void *self, sm_str news, sm_error *error)
+{
+    (void)self, (void)news, (void)error;
+    return SM_OK;
+}
+
+Test(own_frontier, a_shared_one_gives_each_url_one_line)
+{
+    static const route routes[] = {{"/", .body = LINK("/a")}, {"/a", .body = "A"}, {0}};
+    trial *t = trial_new(routes, NULL);
+    counter set = {0};
+    sm_frontier frontier = frontier_on(&set);
+    local_ops = frontier.ops;
+    sm_frontier_ops shared = *local_ops;
+    shared.add = add_twice;
+    shared.share = share_with_nobody;
+    trial_prepare(t, "/");
+    sm_crawl_set_frontier(t->crawl, (sm_frontier){&shared, frontier.self});
+    trial_finish(t);
+
+    expect_asked(t, "/ /a /a");
+    cr_expect_eq(t->stats.crawled, 2);
+    trial_free(t);
 }

@@ -99,6 +99,15 @@ Test(sitemaps, are_looked_for_under_the_usual_names_until_one_is_found)
     }
 }
 
+Test(sitemaps, in_a_redirect_loop_are_reported)
+{
+    trial *t = crawl_with_sitemaps(ROUTES(
+        {"/", .body = "Home"}, {"/robots.txt", .body = "Sitemap: {site}/a.xml"},
+        {"/a.xml", MOVED(302, "/b.xml")}, {"/b.xml", MOVED(302, "/a.xml")}));
+    expect_message(t, "circle");
+    trial_free(t);
+}
+
 Test(sitemaps, are_left_alone_unless_asked_for)
 {
     expect_crawl(ROUTES({"/", .body = "Home"},

@@ -7,7 +7,6 @@
 /* About the origin of a URL. The values cross the wire. */
 typedef enum sm_news {
     SM_NEWS_HOME = 'h',         /* a start URL leads there */
-    SM_NEWS_WORKING_HOME = 'w', /* the same, and this URL gave a page */
     SM_NEWS_GOOD_PAGE = 'g',    /* a signature and a space, then a URL that gave a page */
     SM_NEWS_COOKIE_WALL = 'c',  /* asking for this URL earns a cookie that pages need */
     SM_NEWS_YIELD = 'y',        /* has no URL, but text for sm_traps_learn */

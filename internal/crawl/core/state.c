@@ -4,7 +4,6 @@
 
 #include "base/clock.h"
 #include "base/utf8.h"
-#include "page/verdicts.h"
 
 void sm_crawl_say(sm_crawl *crawl, sm_level level, const char *format, ...)
 {

@@ -18,12 +18,6 @@ static sm_status adopt_site(sm_job *job, sm_error *error)
     return sm_outlet_seed(&worker->outlet, &seed, error);
 }
 
-static sm_status share_home(const sm_job *job, sm_error *error)
-{
-    sm_news news = sm_origin_has_good_page(job->origin) ? SM_NEWS_WORKING_HOME : SM_NEWS_HOME;
-    return sm_peers_tell(job->worker->crawl, news, job->url.text, error);
-}
-
 sm_skip_reason sm_start_screen(const sm_job *job)
 {
     const sm_config *config = job->worker->crawl->config;
@@ -43,7 +37,7 @@ sm_status sm_start_land(sm_job *job, sm_error *error)
     job->origin->is_home = true;
     bool is_first = !atomic_exchange(&job->origin->has_landed, true);
     if (status == SM_OK && is_first)
-        status = share_home(job, error);
+        status = sm_peers_tell(job->worker->crawl, SM_NEWS_HOME, job->url.text, error);
     if (status == SM_OK && is_first)
         status = sm_sitemaps_seed(job, error);
     /* Written before any page that depends on them, whichever thread writes that. */
