@@ -69,6 +69,7 @@ static void add_random_piece(sm_buf *html, unsigned short seed[3])
         "<h1>",
         "<p>",
         "<li>",
+        "<td>",
         "<div>",
         "</div>",
         "<table><tbody><tr>",

@@ -19,11 +19,11 @@ void sm_skimmer_init(sm_skimmer *skimmer, sm_parser *parser)
         const sm_name *name = &sm_tag_names[tag];
         for (int is_end = 0; is_end <= 1; is_end++) {
             sm_skim_rule *rule = &skimmer->rules[tag][is_end];
-            bool applies = sm_tree_find_shortcut(&parser->tree, tag, is_end, &rule->shortcut) &&
-                           name->text.len < KEY_BYTES &&
-                           (is_end || tag == SM_TAG_A || !(name->traits & SM_IS_SIGNIFICANT));
+            bool is_skimmed = sm_tree_find_shortcut(&parser->tree, tag, is_end, &rule->shortcut) &&
+                              name->text.len < KEY_BYTES &&
+                              (is_end || tag == SM_TAG_A || !(name->traits & SM_IS_SIGNIFICANT));
             rule->key = parser->tokenizer.tags.keys[tag];
-            rule->name_length = applies ? (uint8_t)name->text.len : UINT8_MAX;
+            rule->name_length = is_skimmed ? (uint8_t)name->text.len : UINT8_MAX;
             rule->is_link = tag == SM_TAG_A;
             rule->separator = sm_tag_separates_words(tag) ? SM_WORD_BREAK : SM_WORD_JOIN;
         }
@@ -129,6 +129,17 @@ SM_ALWAYS_INLINE const sm_skim_rule *find_rule(const sm_skimmer *skimmer, const 
     return rule->key == key && rule->name_length == length ? rule : NULL;
 }
 
+SM_ALWAYS_INLINE bool applies(const sm_tree_shortcut *shortcut, uint32_t state)
+{
+    return (state & shortcut->mask) == shortcut->want;
+}
+
+SM_ALWAYS_INLINE bool closes_twin(const sm_tree_shortcut *shortcut, uint32_t state)
+{
+    return shortcut->closes_twin && (state & (SM_STATE_TAG | SM_STATE_SPACE | SM_STATE_WATCHED)) ==
+                                        (shortcut->effect.set & SM_STATE_TAG);
+}
+
 SM_ALWAYS_INLINE void skim_tags(sm_isa isa, sm_skimmer *skimmer)
 {
     (void)isa;
@@ -144,10 +155,13 @@ SM_ALWAYS_INLINE void skim_tags(sm_isa isa, sm_skimmer *skimmer)
         out = copy_text(out, at, open);
         at = open;
         const sm_skim_rule *rule = find_rule(skimmer, open);
-        if (!rule || window[next[1]] != '>' ||
-            (*state & rule->shortcut.mask) != rule->shortcut.want ||
-            state > &tree->states[SM_TREE_FULL_DEPTH])
+        if (!rule || window[next[1]] != '>' || state > &tree->states[SM_TREE_FULL_DEPTH])
             break;
+        if (__builtin_expect(!applies(&rule->shortcut, *state), 0)) {
+            if (!closes_twin(&rule->shortcut, *state) || !applies(&rule->shortcut, state[-1]))
+                break;
+            state--;
+        }
         state[1] = (*state & rule->shortcut.effect.keep) | rule->shortcut.effect.set;
         state += rule->shortcut.step;
         at = window + next[1] + 1;

@@ -206,7 +206,10 @@ bool sm_tree_find_shortcut(const sm_tree *tree, sm_tag tag, bool is_end, sm_tree
         out->want |= tag == SM_TAG_SVG ? SM_NS_SVG << SM_STATE_SPACE_SHIFT : 0;
         return tag != SM_TAG_OTHER;
     }
-    *out = (sm_tree_shortcut){SM_STATE_SPACE, 0, tree->effects[tag], !(traits & SM_IS_EMPTY)};
+    *out = (sm_tree_shortcut){.mask = SM_STATE_SPACE,
+                              .effect = tree->effects[tag],
+                              .step = traits & SM_IS_EMPTY ? 0 : 1,
+                              .closes_twin = is_item(tag) || is_cell(tag) || tag == SM_TAG_P};
     out->mask |= traits & SM_IS_BLOCK ? IN_PARAGRAPH : 0;
     out->mask |= traits & SM_IS_HEADING ? HEADING : 0;
     out->mask |= is_item(tag) ? IN_ITEM : 0;
