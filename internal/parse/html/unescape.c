@@ -25,8 +25,12 @@ static const struct {
     sm_str source;
     uint32_t meaning;
 } commonest[] = {
-    {SM_STR_INIT("lt;"), '<'},    {SM_STR_INIT("gt;"), '>'},   {SM_STR_INIT("amp;"), '&'},
-    {SM_STR_INIT("nbsp;"), 0xA0}, {SM_STR_INIT("quot;"), '"'},
+    {SM_STR_INIT("lt;"), '<'},       {SM_STR_INIT("gt;"), '>'},
+    {SM_STR_INIT("amp;"), '&'},      {SM_STR_INIT("nbsp;"), 0xA0},
+    {SM_STR_INIT("quot;"), '"'},     {SM_STR_INIT("rsquo;"), 0x2019},
+    {SM_STR_INIT("lsquo;"), 0x2018}, {SM_STR_INIT("rdquo;"), 0x201D},
+    {SM_STR_INIT("ldquo;"), 0x201C}, {SM_STR_INIT("mdash;"), 0x2014},
+    {SM_STR_INIT("ndash;"), 0x2013}, {SM_STR_INIT("hellip;"), 0x2026},
 };
 
 /* References to the C1 controls mean what windows-1252 has there. */
@@ -72,7 +76,7 @@ static const entity *match_entity(sm_str rest, size_t *length)
 /* `rest` follows the '&'. Returns how much of it the reference takes: 0 if there is none. */
 static size_t read_named(sm_str rest, sm_text_kind kind, uint32_t code_points[2])
 {
-#pragma GCC unroll 8
+#pragma GCC unroll 16
     for (size_t i = 0; i < SM_COUNT(commonest); i++) {
         sm_str source = commonest[i].source;
         if (rest.len >= source.len && memcmp(rest.ptr, source.ptr, source.len) == 0) {
