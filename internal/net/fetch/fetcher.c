@@ -52,7 +52,7 @@ void sm_fetcher_free(sm_fetcher *fetcher)
     sm_transfer *transfer;
     sm_transfer *next;
     DL_FOREACH_SAFE (fetcher->active, transfer, next) {
-        sm_poller_remove(transfer->lane, transfer->easy);
+        sm_poller_remove(transfer->shard, transfer->easy);
         sm_transfer_free(transfer);
     }
     LL_FOREACH_SAFE (fetcher->spare, transfer, next)
@@ -111,7 +111,7 @@ sm_status sm_fetcher_start(sm_fetcher *fetcher, const sm_request *request, sm_er
         sm_fetcher_wake(fetcher);
         return SM_OK;
     }
-    return sm_poller_add(&fetcher->poller, transfer->easy, &transfer->lane, error);
+    return sm_poller_add(&fetcher->poller, transfer->easy, &transfer->shard, error);
 }
 
 static bool may_continue(const sm_fetcher *fetcher)
@@ -122,10 +122,10 @@ static bool may_continue(const sm_fetcher *fetcher)
 static void finish(sm_fetcher *fetcher, sm_transfer *transfer, CURLcode result)
 {
     sm_error *error = &fetcher->error;
-    sm_poller_remove(transfer->lane, transfer->easy);
-    transfer->lane = NULL;
+    sm_poller_remove(transfer->shard, transfer->easy);
+    transfer->shard = NULL;
     if (sm_transfer_prepare_resend(transfer, result)) {
-        fetcher->status = sm_poller_add(&fetcher->poller, transfer->easy, &transfer->lane, error);
+        fetcher->status = sm_poller_add(&fetcher->poller, transfer->easy, &transfer->shard, error);
         return;
     }
     DL_DELETE(fetcher->active, transfer);
@@ -175,8 +175,8 @@ static void sweep_overdue(sm_fetcher *fetcher)
         sm_transfer_fault(transfer, SM_FAULT_TIMEOUT, "%s after %g s",
                           transfer->response.status ? "the reply was not whole" : "no reply",
                           timeout_s);
-        if (transfer->lane)
-            sm_poller_close_if_silent(transfer->lane, transfer->easy, fetcher->timeout_us / 2);
+        if (transfer->shard)
+            sm_poller_close_if_silent(transfer->shard, transfer->easy, fetcher->timeout_us / 2);
         finish(fetcher, transfer, CURLE_OPERATION_TIMEDOUT);
     }
 }

@@ -12,15 +12,15 @@
 
 enum {
     EVENTS_PER_ROUND = 64,
-    LANE_CONNECTIONS = 64,
+    SHARD_CONNECTIONS = 64,
     DNS_CACHE_S = 60,
     REVIEW_MS = 50,
     URGENT_REVIEW_MS = 2, /* while connections wait for others to close */
 };
 
 typedef struct socket_state {
-    sm_lane *wanted_by; /* or NULL */
-    uint8_t registered; /* epoll events */
+    sm_shard *wanted_by; /* or NULL */
+    uint8_t registered;  /* epoll events */
     bool ours;
     sm_connection connection; /* its server is NULL unless it is ours, and not shut down */
 } socket_state;
@@ -73,15 +73,15 @@ static int on_interest(CURL *easy, curl_socket_t fd, int what, void *self, void 
 {
     (void)easy;
     (void)unused;
-    sm_lane *lane = self;
-    sm_poller *poller = lane->poller;
+    sm_shard *shard = self;
+    sm_poller *poller = shard->poller;
     socket_state *state = state_of(poller, fd);
     if (!state)
         return -1;
     bool is_in_use = what != CURL_POLL_REMOVE;
     if (state->connection.server && is_in_use != (state->wanted_by != NULL))
         note_use(fd, state, is_in_use, poller->now_us);
-    state->wanted_by = is_in_use ? lane : NULL;
+    state->wanted_by = is_in_use ? shard : NULL;
     if (is_in_use) {
         uint8_t events =
             (what & CURL_POLL_IN ? EPOLLIN : 0) | (what & CURL_POLL_OUT ? EPOLLOUT : 0);
@@ -96,11 +96,11 @@ static int on_interest(CURL *easy, curl_socket_t fd, int what, void *self, void 
 static int on_timer(CURLM *multi, long wait_ms, void *self)
 {
     (void)multi;
-    sm_lane *lane = self;
+    sm_shard *shard = self;
     if (wait_ms < 0)
-        lane->timer_us = INT64_MAX;
+        shard->timer_us = INT64_MAX;
     else
-        lane->timer_us = wait_ms ? sm_now_us() + wait_ms * SM_US_PER_MS : 0;
+        shard->timer_us = wait_ms ? sm_now_us() + wait_ms * SM_US_PER_MS : 0;
     return 0;
 }
 
@@ -122,20 +122,20 @@ static bool load_resolve_rules(CURLM *multi, struct curl_slist *rules)
     return is_loaded;
 }
 
-static bool add_lane(sm_poller *poller)
+static bool add_shard(sm_poller *poller)
 {
     CURLM *multi = curl_multi_init();
     if (!multi)
         return false;
-    sm_lane *lane = &poller->lanes[poller->lane_count++];
-    *lane = (sm_lane){.poller = poller, .multi = multi, .timer_us = INT64_MAX};
+    sm_shard *shard = &poller->shards[poller->shard_count++];
+    *shard = (sm_shard){.poller = poller, .multi = multi, .timer_us = INT64_MAX};
     struct curl_slist *rules = poller->network->resolve_rules;
     if (rules && !load_resolve_rules(multi, rules))
         return false;
     curl_multi_setopt(multi, CURLMOPT_SOCKETFUNCTION, on_interest);
-    curl_multi_setopt(multi, CURLMOPT_SOCKETDATA, lane);
+    curl_multi_setopt(multi, CURLMOPT_SOCKETDATA, shard);
     curl_multi_setopt(multi, CURLMOPT_TIMERFUNCTION, on_timer);
-    curl_multi_setopt(multi, CURLMOPT_TIMERDATA, lane);
+    curl_multi_setopt(multi, CURLMOPT_TIMERDATA, shard);
     return true;
 }
 
@@ -150,10 +150,10 @@ sm_status sm_poller_init(sm_poller *poller, size_t max_connections, sm_network *
         epoll_ctl(poller->epoll_fd, EPOLL_CTL_ADD, poller->wake_fd, &event) != 0)
         return sm_fail_errno(error, "set up", "a worker's event loop");
 
-    size_t lane_count = (max_connections + LANE_CONNECTIONS - 1) / LANE_CONNECTIONS;
-    poller->lanes = calloc(lane_count, sizeof *poller->lanes);
-    while (poller->lane_count < lane_count) {
-        if (!poller->lanes || !add_lane(poller))
+    size_t shard_count = (max_connections + SHARD_CONNECTIONS - 1) / SHARD_CONNECTIONS;
+    poller->shards = calloc(shard_count, sizeof *poller->shards);
+    while (poller->shard_count < shard_count) {
+        if (!poller->shards || !add_shard(poller))
             return sm_fail_memory(error);
     }
     sm_poller_limit(poller, max_connections);
@@ -162,9 +162,9 @@ sm_status sm_poller_init(sm_poller *poller, size_t max_connections, sm_network *
 
 void sm_poller_deinit(sm_poller *poller)
 {
-    for (size_t i = 0; i < poller->lane_count; i++)
-        curl_multi_cleanup(poller->lanes[i].multi);
-    free(poller->lanes);
+    for (size_t i = 0; i < poller->shard_count; i++)
+        curl_multi_cleanup(poller->shards[i].multi);
+    free(poller->shards);
     if (poller->epoll_fd >= 0)
         close(poller->epoll_fd);
     if (poller->wake_fd >= 0)
@@ -174,58 +174,58 @@ void sm_poller_deinit(sm_poller *poller)
 
 void sm_poller_limit(sm_poller *poller, size_t max_connections)
 {
-    for (size_t i = 0; i < poller->lane_count; i++) {
-        sm_lane *lane = &poller->lanes[i];
-        lane->max_connections = SM_MIN(max_connections, LANE_CONNECTIONS);
-        max_connections -= lane->max_connections;
+    for (size_t i = 0; i < poller->shard_count; i++) {
+        sm_shard *shard = &poller->shards[i];
+        shard->max_connections = SM_MIN(max_connections, SHARD_CONNECTIONS);
+        max_connections -= shard->max_connections;
         /* To curl, 0 means no limit. */
-        long limit = (long)SM_MAX(lane->max_connections, 1);
-        curl_multi_setopt(lane->multi, CURLMOPT_MAX_TOTAL_CONNECTIONS, limit);
-        curl_multi_setopt(lane->multi, CURLMOPT_MAXCONNECTS, limit);
+        long limit = (long)SM_MAX(shard->max_connections, 1);
+        curl_multi_setopt(shard->multi, CURLMOPT_MAX_TOTAL_CONNECTIONS, limit);
+        curl_multi_setopt(shard->multi, CURLMOPT_MAXCONNECTS, limit);
     }
 }
 
 /* The first with room, so that a light load keeps to few connections. */
-static sm_lane *choose_lane(sm_poller *poller)
+static sm_shard *choose_shard(sm_poller *poller)
 {
-    for (size_t i = 0; i < poller->lane_count; i++) {
-        if (poller->lanes[i].transfers < poller->lanes[i].max_connections)
-            return &poller->lanes[i];
+    for (size_t i = 0; i < poller->shard_count; i++) {
+        if (poller->shards[i].transfers < poller->shards[i].max_connections)
+            return &poller->shards[i];
     }
-    return &poller->lanes[0];
+    return &poller->shards[0];
 }
 
 /* A transfer with a DNS cache timeout scans the whole cache as it ends, so few are given one. */
-static void prune_dns_cache_if_due(sm_lane *lane, CURL *easy)
+static void prune_dns_cache_if_due(sm_shard *shard, CURL *easy)
 {
-    if (lane->pruning_easy || lane->poller->now_us < lane->prune_us)
+    if (shard->pruning_easy || shard->poller->now_us < shard->prune_us)
         return;
     curl_easy_setopt(easy, CURLOPT_DNS_CACHE_TIMEOUT, (long)DNS_CACHE_S);
-    lane->pruning_easy = easy;
-    lane->prune_us = lane->poller->now_us + SM_US_PER_S;
+    shard->pruning_easy = easy;
+    shard->prune_us = shard->poller->now_us + SM_US_PER_S;
 }
 
-sm_status sm_poller_add(sm_poller *poller, CURL *easy, sm_lane **lane, sm_error *error)
+sm_status sm_poller_add(sm_poller *poller, CURL *easy, sm_shard **shard, sm_error *error)
 {
-    sm_lane *chosen = choose_lane(poller);
+    sm_shard *chosen = choose_shard(poller);
     CURLMcode result = curl_multi_add_handle(chosen->multi, easy);
     if (result != CURLM_OK)
         return sm_fail(error, SM_ERR_IO, "cannot start a request: %s", curl_multi_strerror(result));
     prune_dns_cache_if_due(chosen, easy);
     chosen->transfers++;
-    *lane = chosen;
+    *shard = chosen;
     return SM_OK;
 }
 
-void sm_poller_remove(sm_lane *lane, CURL *easy)
+void sm_poller_remove(sm_shard *shard, CURL *easy)
 {
-    if (!lane)
+    if (!shard)
         return;
-    curl_multi_remove_handle(lane->multi, easy);
-    lane->transfers--;
-    if (easy == lane->pruning_easy) {
+    curl_multi_remove_handle(shard->multi, easy);
+    shard->transfers--;
+    if (easy == shard->pruning_easy) {
         curl_easy_setopt(easy, CURLOPT_DNS_CACHE_TIMEOUT, -1L);
-        lane->pruning_easy = NULL;
+        shard->pruning_easy = NULL;
     }
 }
 
@@ -264,14 +264,14 @@ static long local_port_of(int fd)
     return ntohs(address.sin6_port);
 }
 
-void sm_poller_close_if_silent(sm_lane *lane, CURL *easy, int64_t silence_us)
+void sm_poller_close_if_silent(sm_shard *shard, CURL *easy, int64_t silence_us)
 {
-    sm_poller *poller = lane->poller;
+    sm_poller *poller = shard->poller;
     long port = 0;
     curl_easy_getinfo(easy, CURLINFO_LOCAL_PORT, &port);
     for (int fd = 0; fd < socket_count(poller); fd++) {
         socket_state *state = state_of(poller, fd);
-        if (state->wanted_by == lane && state->connection.server &&
+        if (state->wanted_by == shard && state->connection.server &&
             poller->now_us - state->connection.heard_us >= silence_us && local_port_of(fd) == port)
             shut_down(fd, state);
     }
@@ -295,10 +295,10 @@ static void review_connections(sm_poller *poller)
     poller->review_us = poller->now_us + (is_urgent ? URGENT_REVIEW_MS : REVIEW_MS) * SM_US_PER_MS;
 }
 
-static void act(sm_lane *lane, curl_socket_t fd, int readiness)
+static void act(sm_shard *shard, curl_socket_t fd, int readiness)
 {
     int running;
-    curl_multi_socket_action(lane->multi, fd, readiness, &running);
+    curl_multi_socket_action(shard->multi, fd, readiness, &running);
 }
 
 static void act_on_event(sm_poller *poller, const struct epoll_event *event)
@@ -310,13 +310,13 @@ static void act_on_event(sm_poller *poller, const struct epoll_event *event)
         return;
     }
     socket_state *state = state_of(poller, fd);
-    sm_lane *lane = state ? state->wanted_by : NULL;
-    if (lane) {
+    sm_shard *shard = state ? state->wanted_by : NULL;
+    if (shard) {
         /* An error is left for the read to find, which first delivers what had arrived. */
         int readiness = event->events & (EPOLLIN | EPOLLHUP | EPOLLERR) ? CURL_CSELECT_IN : 0;
         if (readiness && state->connection.server)
             sm_connection_heard(&state->connection, poller->now_us);
-        act(lane, fd, readiness | (event->events & EPOLLOUT ? CURL_CSELECT_OUT : 0));
+        act(shard, fd, readiness | (event->events & EPOLLOUT ? CURL_CSELECT_OUT : 0));
     } else if (state) {
         set_events(poller, fd, state, 0);
     }
@@ -326,13 +326,13 @@ void sm_poller_run(sm_poller *poller, uint32_t wait_ms, sm_poller_listener acted
 {
     int64_t now_us = poller->now_us = sm_now_us();
     int64_t until_us = now_us + wait_ms * SM_US_PER_MS;
-    for (size_t i = 0; i < poller->lane_count; i++) {
-        sm_lane *lane = &poller->lanes[i];
-        until_us = SM_MIN(until_us, lane->timer_us);
-        if (lane->timer_us > now_us)
+    for (size_t i = 0; i < poller->shard_count; i++) {
+        sm_shard *shard = &poller->shards[i];
+        until_us = SM_MIN(until_us, shard->timer_us);
+        if (shard->timer_us > now_us)
             continue;
-        lane->timer_us = INT64_MAX;
-        act(lane, CURL_SOCKET_TIMEOUT, 0);
+        shard->timer_us = INT64_MAX;
+        act(shard, CURL_SOCKET_TIMEOUT, 0);
         if (!acted(context))
             return;
     }
@@ -356,8 +356,8 @@ const CURLMsg *sm_poller_next_finished(sm_poller *poller)
 {
     const CURLMsg *message = NULL;
     int unread;
-    for (size_t i = 0; i < poller->lane_count && !message; i++)
-        message = curl_multi_info_read(poller->lanes[i].multi, &unread);
+    for (size_t i = 0; i < poller->shard_count && !message; i++)
+        message = curl_multi_info_read(poller->shards[i].multi, &unread);
     return message;
 }
 

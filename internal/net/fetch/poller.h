@@ -2,7 +2,7 @@
  * Drives curl from epoll, so that an idle transfer costs nothing.
  *
  * curl searches all the connections of a multi handle several times for each request, so many
- * connections are split among lanes, each with a multi handle of its own.
+ * connections are split among shards, each with a multi handle of its own.
  *
  * curl drops and renews its interest in a kept-alive socket around every request. Passing that on
  * would cost two system calls a page, so such a socket stays registered until it has an event
@@ -16,7 +16,7 @@
 #include "base/buf.h"
 #include "net/fetch/network.h"
 
-typedef struct sm_lane {
+typedef struct sm_shard {
     struct sm_poller *poller;
     CURLM *multi;
     int64_t timer_us; /* when curl wants to be called; INT64_MAX for never */
@@ -24,11 +24,11 @@ typedef struct sm_lane {
     size_t max_connections;
     CURL *pruning_easy; /* the transfer that drops old entries from the DNS cache, or NULL */
     int64_t prune_us;   /* when the next is to do so */
-} sm_lane;
+} sm_shard;
 
 typedef struct sm_poller {
-    sm_lane *lanes;
-    size_t lane_count;
+    sm_shard *shards;
+    size_t shard_count;
     int epoll_fd;
     int wake_fd;
     sm_buf sockets; /* their states, by descriptor */
@@ -48,17 +48,17 @@ void sm_poller_deinit(sm_poller *poller);
 /* May only lower the limit that it began with. */
 void sm_poller_limit(sm_poller *poller, size_t max_connections);
 
-/* Starts a transfer, and says in which lane. */
-sm_status sm_poller_add(sm_poller *poller, CURL *easy, sm_lane **lane, sm_error *error);
+/* Starts a transfer, and says in which shard. */
+sm_status sm_poller_add(sm_poller *poller, CURL *easy, sm_shard **shard, sm_error *error);
 
-/* Harmless when `lane` is NULL. */
-void sm_poller_remove(sm_lane *lane, CURL *easy);
+/* Harmless when `shard` is NULL. */
+void sm_poller_remove(sm_shard *shard, CURL *easy);
 
 /*
  * Closes the connection of a running transfer if nothing has arrived on it for `silence_us`.
  * libcurl would keep an HTTP/2 connection after a timeout, and send it every later request.
  */
-void sm_poller_close_if_silent(sm_lane *lane, CURL *easy, int64_t silence_us);
+void sm_poller_close_if_silent(sm_shard *shard, CURL *easy, int64_t silence_us);
 
 /* For CURLOPT_OPENSOCKETFUNCTION; sm_poller_close is then the CURLOPT_CLOSESOCKETFUNCTION. */
 curl_socket_t sm_poller_open(sm_poller *poller, const struct curl_sockaddr *address);

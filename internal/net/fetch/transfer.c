@@ -84,9 +84,9 @@ sm_transfer *sm_transfer_new(sm_fetcher *fetcher)
     curl_easy_setopt(easy, CURLOPT_COOKIEFILE, ""); /* turns cookies on */
     curl_easy_setopt(easy, CURLOPT_PRIVATE, transfer);
     curl_easy_setopt(easy, CURLOPT_ERRORBUFFER, transfer->curl_message);
-    curl_easy_setopt(easy, CURLOPT_HEADERFUNCTION, sm_intake_header);
+    curl_easy_setopt(easy, CURLOPT_HEADERFUNCTION, sm_receive_header);
     curl_easy_setopt(easy, CURLOPT_HEADERDATA, transfer);
-    curl_easy_setopt(easy, CURLOPT_WRITEFUNCTION, sm_intake_body);
+    curl_easy_setopt(easy, CURLOPT_WRITEFUNCTION, sm_receive_body);
     curl_easy_setopt(easy, CURLOPT_WRITEDATA, transfer);
     curl_easy_setopt(easy, CURLOPT_OPENSOCKETFUNCTION, open_socket);
     curl_easy_setopt(easy, CURLOPT_OPENSOCKETDATA, transfer);
@@ -110,7 +110,7 @@ void sm_transfer_reset_reply(sm_transfer *transfer)
     const sm_fetcher *fetcher = transfer->fetcher;
     sm_body_deinit(&transfer->body);
     transfer->response = (sm_response){.content_length = -1};
-    transfer->intake = SM_INTAKE_UNDECIDED;
+    transfer->body_mode = SM_BODY_UNDECIDED;
     transfer->cut_off = false;
     transfer->head_bytes = 0;
     transfer->curl_message[0] = '\0';
@@ -215,13 +215,13 @@ static bool is_failure_of_connection(const sm_transfer *transfer, CURLcode resul
 
 bool sm_transfer_prepare_resend(sm_transfer *transfer, CURLcode result)
 {
-    if (transfer->fault || transfer->cut_off || transfer->intake == SM_INTAKE_STREAM)
+    if (transfer->fault || transfer->cut_off || transfer->body_mode == SM_BODY_STREAM)
         return false;
     if (transfer->response.status == 401) {
         if (!switch_login_scheme(transfer))
             return false;
     } else {
-        if (transfer->is_isolated || transfer->intake == SM_INTAKE_DROP ||
+        if (transfer->is_isolated || transfer->body_mode == SM_BODY_DROP ||
             !is_failure_of_connection(transfer, result))
             return false;
         set_isolated(transfer, true);
@@ -272,7 +272,7 @@ static void note_failure(sm_transfer *transfer, CURLcode result)
     const char *message = transfer->curl_message;
     /* This is how libcurl 7 refuses a long header. */
     if (result == CURLE_OUT_OF_MEMORY && transfer->response.status &&
-        transfer->intake == SM_INTAKE_UNDECIDED)
+        transfer->body_mode == SM_BODY_UNDECIDED)
         sm_transfer_fault(transfer, SM_FAULT_TOO_LARGE, "a header is too long");
     sm_transfer_fault(transfer, classify(transfer, result), "%s",
                       *message ? message : curl_easy_strerror(result));
@@ -296,16 +296,16 @@ sm_status sm_transfer_conclude(sm_transfer *transfer, CURLcode result, sm_error 
         transfer->fault != SM_FAULT_TIMEOUT)
         transfer->fault = SM_FAULT_NONE;
     /* Once all that is wanted has arrived, it does not matter how the transfer ends. */
-    if (transfer->cut_off || transfer->intake == SM_INTAKE_DROP)
+    if (transfer->cut_off || transfer->body_mode == SM_BODY_DROP)
         transfer->fault = SM_FAULT_NONE;
     else if (result != CURLE_OK)
         note_failure(transfer, result);
     else if (!response->status)
         sm_transfer_fault(transfer, SM_FAULT_PROTOCOL, "the reply has no status");
-    else if (transfer->intake == SM_INTAKE_UNDECIDED)
+    else if (transfer->body_mode == SM_BODY_UNDECIDED)
         sm_transfer_fault(transfer, SM_FAULT_TRUNCATED, "the reply ends within its headers");
 
-    sm_status status = transfer->fault ? SM_OK : sm_intake_finish(transfer, error);
+    sm_status status = transfer->fault ? SM_OK : sm_receive_finish(transfer, error);
     response->fault = transfer->fault;
     response->fault_message = transfer->fault ? transfer->fault_message : SM_ABSENT;
     return status == SM_OK && transfer->arena.failed ? sm_fail_memory(error) : status;

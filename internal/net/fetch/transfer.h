@@ -7,17 +7,17 @@
 #include "net/fetch/poller.h"
 #include "parse/decode/decode.h"
 
-typedef enum sm_intake {
-    SM_INTAKE_UNDECIDED, /* until the head is whole */
-    SM_INTAKE_SNIFF,
-    SM_INTAKE_KEEP,
-    SM_INTAKE_STREAM,
-    SM_INTAKE_DROP,
-} sm_intake;
+typedef enum sm_body_mode {
+    SM_BODY_UNDECIDED, /* until the head is whole */
+    SM_BODY_SNIFF,
+    SM_BODY_KEEP,
+    SM_BODY_STREAM,
+    SM_BODY_DROP,
+} sm_body_mode;
 
 typedef struct sm_transfer {
     sm_fetcher *fetcher;
-    sm_lane *lane; /* while it is in flight */
+    sm_shard *shard; /* while it is in flight */
 
     /* The handle, and what it was last set up for. */
     CURL *easy;
@@ -36,7 +36,7 @@ typedef struct sm_transfer {
     sm_response response;
     sm_arena arena;
     sm_body body;
-    sm_intake intake;
+    sm_body_mode body_mode;
     bool cut_off; /* by us, having all that we need */
     size_t head_bytes;
 
@@ -107,11 +107,11 @@ void sm_transfer_fault(sm_transfer *transfer, sm_fault fault, const char *format
 void sm_transfer_set_request(sm_transfer *transfer, const sm_request *request);
 void sm_transfer_use_digest(sm_transfer *transfer, bool uses_digest);
 
-/* intake.c: libcurl's header and write callbacks. */
-size_t sm_intake_header(const char *bytes, size_t one, size_t size, void *self);
-size_t sm_intake_body(const char *bytes, size_t one, size_t size, void *self);
+/* receive.c: libcurl's header and write callbacks. */
+size_t sm_receive_header(const char *bytes, size_t one, size_t size, void *self);
+size_t sm_receive_body(const char *bytes, size_t one, size_t size, void *self);
 
 /* Undoes the codings of a kept body, and sets `response.body` if it is what was wanted. */
-sm_status sm_intake_finish(sm_transfer *transfer, sm_error *error);
+sm_status sm_receive_finish(sm_transfer *transfer, sm_error *error);
 
 #endif

@@ -28,35 +28,35 @@ static void limit_bandwidth(sm_fetcher *fetcher, size_t bytes)
     fetcher->slept |= now_us > from_us;
 }
 
-static sm_intake choose_intake(const sm_transfer *transfer)
+static sm_body_mode choose_body_mode(const sm_transfer *transfer)
 {
     const sm_response *response = &transfer->response;
     const sm_body_sink *sink = &transfer->request.sink;
     if (!sm_response_is_success(response) && !sink->any_status)
-        return SM_INTAKE_DROP;
+        return SM_BODY_DROP;
     if (sink->stream)
-        return SM_INTAKE_STREAM;
+        return SM_BODY_STREAM;
     /* It has no end. */
     if (sink->keep == SM_KEEP_ALL &&
         sm_str_equal(response->content_type, SM_STR("text/event-stream")))
-        return SM_INTAKE_DROP;
+        return SM_BODY_DROP;
     if (sink->keep == SM_KEEP_ALL ||
         (sink->keep == SM_KEEP_HTML && sm_response_says_html(response)))
-        return SM_INTAKE_KEEP;
+        return SM_BODY_KEEP;
     if (sink->keep == SM_KEEP_HTML && !response->content_type.ptr)
-        return response->codings.len ? SM_INTAKE_KEEP : SM_INTAKE_SNIFF;
-    return SM_INTAKE_DROP;
+        return response->codings.len ? SM_BODY_KEEP : SM_BODY_SNIFF;
+    return SM_BODY_DROP;
 }
 
-static void set_intake(sm_transfer *transfer, sm_intake intake)
+static void set_body_mode(sm_transfer *transfer, sm_body_mode body_mode)
 {
-    transfer->intake = intake;
-    if (intake == SM_INTAKE_DROP)
+    transfer->body_mode = body_mode;
+    if (body_mode == SM_BODY_DROP)
         transfer->deadline_us =
             SM_MIN(transfer->deadline_us, transfer->fetcher->clock_us + DRAIN_US);
 }
 
-size_t sm_intake_header(const char *bytes, size_t one, size_t size, void *self)
+size_t sm_receive_header(const char *bytes, size_t one, size_t size, void *self)
 {
     (void)one;
     sm_transfer *transfer = self;
@@ -65,7 +65,7 @@ size_t sm_intake_header(const char *bytes, size_t one, size_t size, void *self)
     if (response->status == 401 && sm_str_starts_with((sm_str){bytes, size}, SM_STR("HTTP/")))
         sm_transfer_reset_reply(transfer);
     /* Trailers come through here too. */
-    if (transfer->intake != SM_INTAKE_UNDECIDED)
+    if (transfer->body_mode != SM_BODY_UNDECIDED)
         return size;
     sm_response_read_header(response, (sm_str){bytes, size}, &transfer->arena);
     transfer->sets_cookie |= response->sets_cookie;
@@ -79,7 +79,7 @@ size_t sm_intake_header(const char *bytes, size_t one, size_t size, void *self)
     if (response->status >= 200 && (bytes[0] == '\r' || bytes[0] == '\n')) {
         if (response->is_chunked)
             response->content_length = -1;
-        set_intake(transfer, choose_intake(transfer));
+        set_body_mode(transfer, choose_body_mode(transfer));
     }
 
     transfer->head_bytes += size;
@@ -105,7 +105,7 @@ static bool keep(sm_transfer *transfer, sm_str bytes)
         transfer->cut_off = true;
         return false;
     }
-    if (!enough && transfer->intake == SM_INTAKE_KEEP && size_so_far(response) > (uint64_t)limit) {
+    if (!enough && transfer->body_mode == SM_BODY_KEEP && size_so_far(response) > (uint64_t)limit) {
         sm_transfer_fault(transfer, SM_FAULT_TOO_LARGE, "the body is larger than %lld bytes",
                           (long long)limit);
         return false;
@@ -121,7 +121,7 @@ static bool sniff(sm_transfer *transfer, sm_str bytes)
         return false;
     if (transfer->body.size >= SM_SNIFFED_BYTES) {
         bool is_html = sm_page_sniffs_as_html(sm_buf_str(&transfer->body.memory));
-        set_intake(transfer, is_html ? SM_INTAKE_KEEP : SM_INTAKE_DROP);
+        set_body_mode(transfer, is_html ? SM_BODY_KEEP : SM_BODY_DROP);
     }
     return true;
 }
@@ -140,19 +140,19 @@ static bool stream(sm_transfer *transfer, sm_str bytes)
 
 static bool receive(sm_transfer *transfer, sm_str bytes)
 {
-    switch (transfer->intake) {
-    case SM_INTAKE_SNIFF:
+    switch (transfer->body_mode) {
+    case SM_BODY_SNIFF:
         return sniff(transfer, bytes);
-    case SM_INTAKE_KEEP:
+    case SM_BODY_KEEP:
         return keep(transfer, bytes);
-    case SM_INTAKE_STREAM:
+    case SM_BODY_STREAM:
         return stream(transfer, bytes);
     default:
         return size_so_far(&transfer->response) <= DRAIN_BYTES;
     }
 }
 
-size_t sm_intake_body(const char *bytes, size_t one, size_t size, void *self)
+size_t sm_receive_body(const char *bytes, size_t one, size_t size, void *self)
 {
     (void)one;
     sm_transfer *transfer = self;
@@ -163,10 +163,10 @@ size_t sm_intake_body(const char *bytes, size_t one, size_t size, void *self)
     return receive(transfer, (sm_str){bytes, size}) ? size : 0;
 }
 
-sm_status sm_intake_finish(sm_transfer *transfer, sm_error *error)
+sm_status sm_receive_finish(sm_transfer *transfer, sm_error *error)
 {
     sm_response *response = &transfer->response;
-    if (transfer->intake != SM_INTAKE_KEEP && transfer->intake != SM_INTAKE_SNIFF)
+    if (transfer->body_mode != SM_BODY_KEEP && transfer->body_mode != SM_BODY_SNIFF)
         return SM_OK;
     sm_str body;
     sm_status status = sm_body_view(&transfer->body, &body, error);
