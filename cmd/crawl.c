@@ -21,11 +21,16 @@ static int run(cli_call *call)
 {
     sm_config *config = &call->config;
     sm_format_options *format = call->args;
+    bool streams = has_output_option(call);
+    bool needs_folder = config->resume || config->retry_failed || config->save;
+    if (streams && !sm_config_was_given(config, &config->dir) && !needs_folder)
+        config->dir = NULL;
+    int exit_status = cli_complete_config(call);
+    if (exit_status != CLI_EXIT_DONE)
+        return exit_status;
+
     sm_writer writer = {0};
-    if (has_output_option(call)) {
-        bool needs_folder = config->resume || config->retry_failed || config->save;
-        if (!sm_config_was_given(config, &config->dir) && !needs_folder)
-            config->dir = NULL;
+    if (streams) {
         format->sources = call->inputs;
         format->cacert = config->cacert;
         format->warn = cli_warn;
@@ -34,12 +39,6 @@ static int run(cli_call *call)
         sm_error error;
         if (sm_format_writer_new(format, &writer, &error) != SM_OK)
             return cli_fail(&error);
-    }
-
-    int exit_status = cli_complete_config(call);
-    if (exit_status != CLI_EXIT_DONE) {
-        sm_writer_destroy(writer);
-        return exit_status;
     }
     sm_stats stats;
     exit_status = cli_run_crawl(call, writer, &stats);

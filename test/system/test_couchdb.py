@@ -198,7 +198,9 @@ class RealServer(SharedTest):
         self.assertIn("certificate", self.export([page("/")], status=3).stderr)
         self.export([page("/")], "--cacert", own.file)
         site = self.serve({"/": "Home"})
-        self.sitemapper(site.url(), "--format=couchdb", "-o", self.output, "--cacert", own.file)
+        command = [site.url(), "--format=couchdb", "-o", self.output, "--dir=live"]
+        self.sitemapper(*command, "--cacert", own.file)
+        self.sitemapper(*command, "--resume")
         self.assertCountEqual(self.documents(), [SITE + "/", site.url()])
 
     def test_a_killed_process_of_a_shared_crawl_loses_no_document(self):
