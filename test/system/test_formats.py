@@ -8,9 +8,11 @@ import json
 import resource
 import signal
 import sqlite3
+import time
+from email.utils import formatdate
 from xml.etree import ElementTree
 
-from harness import SystemTest, json_lines, links, redirect
+from harness import Reply, SystemTest, json_lines, links, redirect
 from stored import SITE, link, md5, page, store
 
 STREAMS = ["jsonl", "csv", "links", "urls", "sitemap", "gocrawl", "natto"]
@@ -451,6 +453,19 @@ class Live(SystemTest):
             rows = list(csv.reader(io.StringIO(output)))
             return sorted(row[:(rows[0] + ["clicks"]).index("clicks")] for row in rows)
         return json.loads(output) if name == "natto" else sorted(output.split("\n"))
+
+    def test_a_date_that_is_the_time_of_the_request_is_no_lastmod(self):
+        def dated(modified, now="Tue, 05 Mar 2024 10:00:00 GMT"):
+            return Reply(links("/now", "/no-date"),
+                         headers={"Last-Modified": modified, "Date": now})
+
+        site = self.serve({"/": dated("Tue, 05 Mar 2024 08:00:00 GMT"),
+                           "/now": dated("Tue, 05 Mar 2024 09:59:59 GMT"),
+                           "/no-date": dated(formatdate(time.time() + 600, usegmt=True), None)})
+        live = self.sitemapper(site.url(), "--format", "sitemap").stdout
+        for xml in (live, self.sitemapper("export", "data", "--format", "sitemap").stdout):
+            self.assertEqual((xml.count("<loc>"), xml.count("<lastmod>")), (3, 1))
+            self.assertIn("<lastmod>2024-03-05T08:00:00Z", xml)
 
     def test_a_crawl_fills_a_database(self):
         site = self.serve({"/": links("/a", "/gone"), "/a": links("/")})

@@ -105,6 +105,7 @@ static void read_head(const sm_job *job, const sm_response *response, sm_page *p
         .ms = (uint32_t)((response->elapsed_us + SM_US_PER_MS / 2) / SM_US_PER_MS),
         .etag = response->etag,
         .last_modified = response->last_modified,
+        .modified_now = sm_response_is_modified_now(response),
         .x_robots_tag = response->x_robots_tag,
         .body = sm_reply_has_page(job, response) ? response->body : SM_ABSENT,
     };

@@ -1,6 +1,8 @@
 #include "net/fetch/response.h"
+#include "base/clock.h"
 
 #include <curl/curl.h>
+#include <stdio.h>
 
 #include "page/directives.h"
 
@@ -205,6 +207,28 @@ int64_t sm_response_retry_after_s(const sm_response *response)
     time_t date = curl_getdate(value.ptr, NULL);
     time_t now = time(NULL);
     return date > now ? date - now : 0;
+}
+
+static time_t read_date(sm_str value)
+{
+    char text[48];
+    snprintf(text, sizeof text, "%.*s", SM_STR_ARG(value));
+    return curl_getdate(text, NULL);
+}
+
+/* A program sets the one as it starts and the server the other as it ends, each in whole seconds.
+ */
+bool sm_response_is_modified_now(const sm_response *response)
+{
+    if (!response->last_modified.len)
+        return false;
+    sm_str date = sm_response_header(response, SM_STR("date"));
+    /* Most pages are from another day, which shows without parsing. */
+    sm_str day = sm_str_take(response->last_modified, strlen("Tue, 05 Mar 2024"));
+    if (date.len && !sm_str_starts_with(date, day))
+        return false;
+    time_t now = date.len ? read_date(date) : time(NULL);
+    return read_date(response->last_modified) >= now - 1 - response->latency_us / SM_US_PER_S;
 }
 
 bool sm_response_is_redirect(const sm_response *response)

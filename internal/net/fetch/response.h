@@ -77,6 +77,9 @@ static inline sm_str sm_response_header(const sm_response *response, sm_str name
 /* A copy that outlives the transfer, body included. */
 sm_response sm_response_copy(const sm_response *response, sm_arena *arena);
 
+/* Whether Last-Modified is just the time at which the reply was made. */
+bool sm_response_is_modified_now(const sm_response *response);
+
 /* The wait that Retry-After asks for, in seconds or as a date; 0 when there is none. */
 int64_t sm_response_retry_after_s(const sm_response *response);
 
