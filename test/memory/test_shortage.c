@@ -344,6 +344,8 @@ static sm_status download(const char *to)
     if (status == SM_OK)
         status = sm_download_spider(files, &(sm_stats){0}, &error);
     if (status == SM_OK)
+        status = sm_download_compare(files, &error);
+    if (status == SM_OK)
         status = sm_download_transfer(files, &(sm_download_stats){0}, &error);
     sm_download_free(files);
     return status;

@@ -248,9 +248,9 @@ class ReleasedFolder(DownloadTest):
         shutil.copytree(ROOT / "test/fixtures/download-1", self.folder / "out")
         for name in self.files():
             os.utime(self.folder / "out" / name, (0, MODIFIED_SECONDS))
-        self.rows = {"": listing("a.zip", "b.zip", "get?id=7", "part.bin", "x"), "a.zip": File(b"a"),
-                     "b.zip": File(b"b"), "get?id=7": attachment("plan.pdf", b"7"),
-                     "part.bin": File(b"0123456789"), "x": File(b"x")}
+        self.rows = {"a.zip": File(b"a"), "b.zip": File(b"b"), "part.bin": File(b"0123456789"),
+                     "get?id=7": attachment("plan.pdf", b"7"), "x": File(b"x")}
+        self.rows[""] = listing(*self.rows)
 
     def run_in(self, folder, status=0):
         start = "http://site.example" + folder
@@ -270,7 +270,8 @@ class ReleasedFolder(DownloadTest):
                           "get?id=7": attachment("plan.pdf", b"8"), "x/y": File(b"y")})
         self.assertIn("kept 3 replaced files", self.run_in("/p/"))
         self.assert_files({"a.zip": b"a", "b.zip": b"new", "get@id=7": b"8", "x/y": b"y"})
-        self.assert_files({"b.zip": b"b", "get@id=7": b"7", "x": b"x"}, "out/.sitemapper/replaced-1")
+        self.assert_files({"b.zip": b"b", "get@id=7": b"7", "x": b"x"},
+                          "out/.sitemapper/replaced-1")
 
 
 class SmallFiles(DownloadTest):

@@ -19,7 +19,8 @@ def bucket(keys, base="/", page_size=2, heeds_query=True):
             key = unquote(url.path.removeprefix(base))
             return File(key.encode())(request) if key in keys else None
         query = dict(parse_qsl(url.query if heeds_query else ""))
-        prefix, after = query.get("prefix", ""), query.get("continuation-token", query.get("marker"))
+        prefix = query.get("prefix", "")
+        after = query.get("continuation-token", query.get("marker"))
         names = {key: "Contents><Key" for key in keys if key.startswith(prefix)}
         for key in list(names) if "delimiter" in query else []:
             if (slash := key.find("/", len(prefix))) >= 0:
@@ -80,7 +81,8 @@ class RedirectedFolders(DownloadTest):
             "/pub/": listing("day/", "up/", "soon/", "notes.html"), "/": listing("no.zip"),
             "/pub/up/": redirect("/"), "/pub/soon/": "Back soon", "/pub/notes.html": "<p>"})
         stderr = self.download(self.site.url("/pub/")).stderr.replace(self.site.url("/pub"), "")
-        self.assertIn("3 folders that answered with no listing\n  /day/\n  /soon/\n  /up/\n", stderr)
+        self.assertIn("3 folders that answered with no listing\n  /day/\n  /soon/\n  /up/\n",
+                      stderr)
         self.assertIn("1 HTML file (see --html)\n  /notes.html\n", stderr)
         self.assert_files({})
 
@@ -90,7 +92,7 @@ class RedirectedFolders(DownloadTest):
 
 
 class Buckets(DownloadTest):
-    KEYS = ["a b+&.zip", "d/", "d/LICENSE", "d/e/f.csv", "d/e/g.csv", "d/h.csv", "data.xml", "z.zip"]
+    KEYS = ["a b+&.zip", "d/", "d/LICENSE", "d/e/f.csv", "d/e/g.csv", "d/h.csv", "data.xml", "z.7z"]
 
     def expect(self, folder, to):
         self.assert_files({key.removeprefix(folder): key.encode() for key in self.KEYS
@@ -107,7 +109,7 @@ class Buckets(DownloadTest):
 
     def test_depth_counts_folders_and_not_pages(self):
         self.download(self.serve({"*": bucket(self.KEYS)}).url(), "--depth", 1)
-        self.assertCountEqual(self.files(), ["a b+&.zip", "data.xml", "z.zip"])
+        self.assertCountEqual(self.files(), ["a b+&.zip", "data.xml", "z.7z"])
 
     def test_a_long_listing_is_no_trap_and_costs_one_request_a_file(self):
         keys = [f"2031/{n:04}/f" for n in range(1500)]
@@ -185,12 +187,18 @@ class Endings(DownloadTest):
         self.assertLess(len(site.requests), 200)
 
     def test_listings_are_known_by_their_titles_or_their_links(self):
-        for number, row in enumerate(['<title>host - /a b/</title><a href="n.html">x</a><a href=s/>',
-                                      '<pre><a href="n.html">n.html</a><a href="s/">s/</a>']):
+        rows = ['<title>host - /a b/</title><a href="n.html">x</a><a href="s/">y</a>',
+                '<pre><a href="n.html">n.html</a><a href="s/">s/</a>']
+        for number, row in enumerate(rows):
             site = self.serve({"/a%20b/": row, "/a%20b/n.html": "<p>", "/a%20b/s/": "<p>"})
             stderr = self.download(site.url("/a%20b/"), "--html", to=number).stderr
             self.assertIn("1 folder that answered with no listing", stderr)
             self.assertCountEqual(self.files(str(number)), ["n.html", "s/index.html"])
+
+    def test_many_files_on_ordinary_pages_are_no_trap(self):
+        names = [f"get?id={n}" for n in range(600)] + [f"2031/{n}.pdf" for n in range(600)]
+        self.download(self.serve({"/": links(*names), "*": File(b"x")}).url())
+        self.assertEqual(len(self.files()), len(names))
 
     def test_a_cut_by_the_trap_guard_is_a_failure(self):
         site = self.serve({"*": lambda r: links(f"/?n={int(r.target[4:] or 0) + 1}")})

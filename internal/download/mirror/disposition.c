@@ -54,10 +54,9 @@ sm_str sm_disposition_name(sm_str header, sm_arena *arena)
 {
     sm_str plain = SM_ABSENT;
     while (header.len) {
-        sm_str before = sm_str_cut(&header, '=');
-        sm_str key = before;
-        while (before.ptr)
-            key = sm_str_trim(sm_str_cut(&before, ';'));
+        sm_str key = sm_str_cut(&header, '=');
+        const char *last_end = memrchr(key.ptr, ';', key.len);
+        key = sm_str_trim(sm_str_drop(key, last_end ? (size_t)(last_end - key.ptr) + 1 : 0));
         sm_buf text = {0};
         take_value(&header, &text);
         sm_str value = sm_arena_adopt(arena, &text);

@@ -7,7 +7,8 @@
 static bool is_titled_by_its_path(const sm_page *page)
 {
     sm_url url;
-    if (!sm_str_contains(page->title, SM_STR("/")) || !sm_url_split(page->url, &url))
+    if (!page->title.ptr || !memchr(page->title.ptr, '/', page->title.len) ||
+        !sm_url_split(page->url, &url))
         return false;
     sm_buf path = {0};
     sm_url_percent_decode(sm_url_path(&url), &path);
