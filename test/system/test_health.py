@@ -20,7 +20,8 @@ def children(number, count=PAGES):
 
 def page(number, count=PAGES, form="/p/{}"):
     words = " ".join(hashlib.md5(f"{number} {n}".encode()).hexdigest()[:6] for n in range(30))
-    return f"<title>Page {number}</title>{words}" + links(*map(form.format, children(number, count)))
+    targets = map(form.format, children(number, count))
+    return f"<title>Page {number}</title>{words}" + links(*targets)
 
 
 def tree(request):
@@ -47,8 +48,8 @@ class HealthTest(SystemTest):
     def assert_true_site(self, count=PAGES):
         records = self.records()
         self.assertEqual([record["url"] for record in records if record["error"]], [])
-        self.assertEqual((len(records), len({record["title"] for record in records}), self.ending()),
-                         (count, count, "complete"))
+        titles = {record["title"] for record in records}
+        self.assertEqual((len(records), len(titles), self.ending()), (count, count, "complete"))
 
 
 class PhpFpm(Server):
@@ -104,10 +105,11 @@ class RealLimits(HealthTest):
     @unittest.skipUnless(PhpFpm.program, "PHP-FPM is not installed")
     def test_two_php_workers(self):
         script = self.write("page.php", "<?php usleep(5000); $name = $_SERVER['NAME'];"
-                            f"readfile('{self.write_site()}' . ($name == '/' ? '/index.html' : $name));")
+                            "if ($name == '/') $name = '/index.html';"
+                            f"readfile('{self.write_site()}' . $name);")
         fpm = self.enterContext(PhpFpm())
-        self.crawl_behind("", "", f"fastcgi_param SCRIPT_FILENAME {script}; fastcgi_param NAME $uri;"
-                          "fastcgi_param REQUEST_METHOD $request_method;"
+        self.crawl_behind("", "", f"fastcgi_param SCRIPT_FILENAME {script};"
+                          "fastcgi_param NAME $uri; fastcgi_param REQUEST_METHOD $request_method;"
                           f"fastcgi_pass 127.0.0.1:{fpm.port};")
 
     def test_five_apache_workers(self):

@@ -1,4 +1,4 @@
-"""The pace and the retries over real sockets. test/policy has the policies, on a clock of its own."""
+"""Pace and retries over real sockets. test/policy has the policies, on a clock of its own."""
 
 import threading
 import time
