@@ -462,7 +462,7 @@ class Live(SystemTest):
         site = self.serve({"/": dated("Tue, 05 Mar 2024 08:00:00 GMT"),
                            "/now": dated("Tue, 05 Mar 2024 09:59:59 GMT"),
                            "/no-date": dated(formatdate(time.time() + 600, usegmt=True), None)})
-        live = self.sitemapper(site.url(), "--format", "sitemap").stdout
+        live = self.sitemapper(site.url(), "--format", "sitemap", "--dir", "data").stdout
         for xml in (live, self.sitemapper("export", "data", "--format", "sitemap").stdout):
             self.assertEqual((xml.count("<loc>"), xml.count("<lastmod>")), (3, 1))
             self.assertIn("<lastmod>2024-03-05T08:00:00Z", xml)
