@@ -38,23 +38,6 @@ static void say_pace(const cli_call *call, const sm_stats *stats)
             cli_count(stats->queue_peak).text, cli_count(stats->in_flight_peak).text);
 }
 
-static void add_shell_word(sm_buf *out, const char *word)
-{
-    bool plain = true;
-    for (const char *c = word; *c; c++)
-        plain = plain && (sm_is_alnum(*c) || strchr("._/-", *c));
-    const char *quote = plain ? "" : "'";
-
-    sm_buf_add_text(out, quote);
-    for (const char *c = word; *c; c++) {
-        if (*c == '\'')
-            sm_buf_add_text(out, "'\\''");
-        else
-            sm_buf_add_char(out, *c);
-    }
-    sm_buf_add_text(out, quote);
-}
-
 static void say_how_to_go_on(const cli_call *call, const char *options)
 {
     if (!call->config.dir) {
@@ -62,7 +45,7 @@ static void say_how_to_go_on(const cli_call *call, const char *options)
         return;
     }
     sm_buf dir = {0};
-    add_shell_word(&dir, call->config.dir);
+    sm_buf_add_shell_word(&dir, call->config.dir);
     cli_say(call, SM_LEVEL_NOTICE, "To go on: sitemapper %s %s --dir %s", call->command->name,
             options, sm_buf_text(&dir));
     sm_buf_deinit(&dir);
@@ -98,7 +81,7 @@ void cli_print_summary(const cli_call *call, const sm_stats *stats)
 static void say_cut(const cli_call *call, const sm_family *family)
 {
     sm_buf pattern = {0};
-    add_shell_word(&pattern, family->pattern);
+    sm_buf_add_shell_word(&pattern, family->pattern);
     cli_say(call, SM_LEVEL_NOTICE, "Skipped %s URL%s as a trap%s%s. To undo: --crawl-family %s",
             cli_count(family->skipped).text, cli_plural(family->skipped),
             family->evidence ? ": " : "", family->evidence ? family->evidence : "",

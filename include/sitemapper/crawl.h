@@ -11,7 +11,7 @@ typedef struct sm_crawl sm_crawl;
 
 typedef enum sm_level {
     SM_LEVEL_DETAIL,  /* retries, robots.txt, sitemaps */
-    SM_LEVEL_NOTICE,  /* a host was adopted; a rule would avoid a trap */
+    SM_LEVEL_NOTICE,  /* such as a host that was adopted */
     SM_LEVEL_WARNING, /* the result may lack something */
 } sm_level;
 

@@ -86,3 +86,20 @@ void sm_buf_printf(sm_buf *buf, const char *format, ...)
     sm_buf_vprintf(buf, format, args);
     va_end(args);
 }
+
+void sm_buf_add_shell_word(sm_buf *buf, const char *word)
+{
+    bool plain = true;
+    for (const char *c = word; *c; c++)
+        plain = plain && (sm_is_alnum(*c) || strchr("._/-", *c));
+    const char *quote = plain ? "" : "'";
+
+    sm_buf_add_text(buf, quote);
+    for (const char *c = word; *c; c++) {
+        if (*c == '\'')
+            sm_buf_add_text(buf, "'\\''");
+        else
+            sm_buf_add_char(buf, *c);
+    }
+    sm_buf_add_text(buf, quote);
+}

@@ -80,6 +80,9 @@ static inline sm_str sm_buf_str(const sm_buf *buf)
 /* The contents as a C string; empty when the buffer has failed. */
 const char *sm_buf_text(sm_buf *buf);
 
+/* Quotes `word` for a POSIX shell, if it needs that. */
+void sm_buf_add_shell_word(sm_buf *buf, const char *word);
+
 void sm_buf_add_u64(sm_buf *buf, uint64_t value);
 void sm_buf_printf(sm_buf *buf, const char *format, ...) __attribute__((format(printf, 2, 3)));
 void sm_buf_vprintf(sm_buf *buf, const char *format, va_list args)

@@ -236,8 +236,8 @@ static void serve_facets(sim_page *page)
 Test(traps, end_combined_filters)
 {
     static const facets rows[] = {
-        {IN_ORDER, 6, 5, 4500}, {IN_ORDER, 20, 1, 2000},  {ALL_NAMED, 7, 5, 2500},
-        {APPENDED, 5, 3, 4000}, {COMMA_LIST, 6, 3, 4000},
+        {IN_ORDER, 6, 5, 4500}, {IN_ORDER, 20, 1, 2000},  {ALL_NAMED, 7, 5, 3500},
+        {APPENDED, 5, 3, 4000}, {COMMA_LIST, 6, 3, 5000},
     };
     for (size_t i = 0; i < SM_COUNT(rows); i++)
         sim_expect_cut(

@@ -19,13 +19,14 @@ void sm_query_deinit(sm_query *query)
     sm_buf_deinit(&query->rows);
     sm_buf_deinit(&query->pages);
     sm_buf_deinit(&query->hops);
+    sm_buf_deinit(&query->text);
     free(query->marks);
     free(query->members);
 }
 
 bool sm_query_failed(const sm_query *query)
 {
-    return query->failed || query->pages.failed || query->hops.failed;
+    return query->failed || query->pages.failed || query->hops.failed || query->text.failed;
 }
 
 void *sm_query_calloc(sm_query *query, size_t count, size_t size)

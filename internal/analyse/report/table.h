@@ -35,6 +35,7 @@ typedef struct sm_query {
     sm_node_id *members; /* by node, for a table's own use */
     sm_buf pages;        /* sm_node_id, behind a cell */
     sm_buf hops;         /* the same */
+    sm_buf text;         /* behind a cell */
     bool failed;         /* memory ran out */
 } sm_query;
 

@@ -5,7 +5,7 @@ static const sm_report_table *const site_tables[] = {
     &sm_statuses_table,  &sm_clicks_table,   &sm_depths_table,         &sm_noindex_table,
     &sm_redirects_table, &sm_pagerank_table, &sm_in_links_table,       &sm_deepest_table,
     &sm_slowest_table,   &sm_largest_table,  &sm_external_hosts_table, &sm_skip_reasons_table,
-    &sm_skipped_table,
+    &sm_skipped_table,   &sm_families_table,
 };
 
 static const sm_report_table *const subject_tables[SM_SUBJECT_TABLE_COUNT] = {

@@ -19,6 +19,9 @@ extern const sm_report_table sm_skip_reasons_table;
 extern const sm_report_table sm_skipped_table;
 extern const sm_report_table sm_external_hosts_table;
 
+/* families.c */
+extern const sm_report_table sm_families_table;
+
 /* links.c */
 extern const sm_report_table sm_subject_table;
 extern const sm_report_table sm_path_table;

@@ -94,12 +94,20 @@ static bool kind_for(const sm_crawl *crawl, sm_link_type type, uint8_t *kind)
     return true;
 }
 
-/* A URL that is passed over counts as met apart, since another page may still lead there. */
+/*
+ * A URL that is passed over counts as met apart, since another page may still lead there. So does a
+ * doubtful one, in the same slot, since a new page may still end the doubt.
+ */
 static void admit_unmet(sm_worker *worker, const sm_entry *entry, uint64_t hash)
 {
-    uint64_t key = entry->skip == SM_SKIP_NONE ? hash : ~hash;
-    if (was_met(worker->crawl, key))
+    uint64_t doubtful = hash ^ UINT64_C(1) << 63;
+    uint64_t key = entry->skip != SM_SKIP_NONE        ? ~hash
+                   : entry->flags & SM_ENTRY_DOUBTFUL ? doubtful
+                                                      : hash;
+    if (was_met(worker->crawl, key) || was_met(worker->crawl, hash))
         return;
+    if (key == hash && was_met(worker->crawl, doubtful))
+        sm_traps_end_doubt(worker->crawl->traps, entry->url);
     set_met(worker->crawl, key);
     sm_admit(worker, entry);
 }

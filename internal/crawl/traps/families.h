@@ -46,6 +46,7 @@ typedef struct sm_family_node {
     uint64_t dry_below;  /* the same as `dry`, for all that feed among it and its descendants */
     uint64_t unmarked;   /* of an origin: the sum of its families' totals */
     uint64_t marked;     /* of an origin: its pages with no query that are marked as not content */
+    bool is_nofollow;    /* of an origin: so is its start page */
     const char *mark;    /* the last one seen */
     uint64_t refused;    /* URLs that met it while it was cut */
     uint64_t samples;    /* those that were requested all the same */

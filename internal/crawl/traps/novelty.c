@@ -8,17 +8,6 @@
 #include "page/verdicts.h"
 #include "scope/words.h"
 
-/* The kinds of thing that are remembered, as contexts for their hashes. */
-enum {
-    OF_PAGE = 1,
-    OF_NEW_URL,
-    OF_OLD_TEXT_URL,
-    OF_TITLE,
-    OF_TEXT,
-    OF_ASSET,
-    OF_FILE,
-};
-
 enum {
     SHORT_LINE_WORDS = 8,
     SHALLOW_SEGMENTS = 4,
@@ -91,7 +80,7 @@ bool sm_novelty_has_new_text(sm_seen *seen, sm_text_source source, const sm_url 
 {
     sm_buf text = {0};
     source.add(source.context, &text);
-    bool is_new = text.failed || has_new_line(seen, OF_TEXT, sm_buf_str(&text), url);
+    bool is_new = text.failed || has_new_line(seen, SM_SEEN_TEXT, sm_buf_str(&text), url);
     sm_buf_deinit(&text);
     return is_new;
 }
@@ -104,12 +93,12 @@ static sm_str next_number(sm_str *rest)
     return word;
 }
 
-/* A day, month, week or minute; a year; or a year with its month, and perhaps its day. */
-static bool could_be_date(sm_str number)
+/* A year, perhaps with its month and day; or a small number that does not stand alone. */
+static bool could_be_date(sm_str number, bool is_alone)
 {
     int64_t year = sm_word_value(sm_str_take(number, 4));
     int64_t month = sm_word_value(sm_str_take(sm_str_drop(number, 4), 2));
-    return sm_word_value(number) <= 60 ||
+    return (sm_word_value(number) <= 60 && !is_alone) ||
            (number.len % 2 == 0 && year >= 1800 && year <= 2200 && month <= 12);
 }
 
@@ -160,9 +149,11 @@ static bool has_new_id(sm_seen *seen, const sm_page *page, const sm_url *url, ui
 {
     bool needs_title = sm_url_query(url).len || (is_duplicate && page->title.len);
     sm_str rest = sm_url_target(url);
-    for (sm_str number; (number = next_number(&rest)).len;) {
+    sm_str number = next_number(&rest);
+    sm_str next = next_number(&rest);
+    for (bool is_alone = !next.len; number.len; number = next, next = next_number(&rest)) {
         int64_t value = sm_word_value(number);
-        if (number.len > MAX_ID_DIGITS || could_be_date(number) ||
+        if (number.len > MAX_ID_DIGITS || could_be_date(number, is_alone) ||
             (needs_title && (is_duplicate || !has_number(page->title, value, 0))))
             continue;
         if (sm_seen_add(seen, sm_hash_pair(family, (uint64_t)value)) &&
@@ -179,7 +170,7 @@ static bool has_new_id(sm_seen *seen, const sm_page *page, const sm_url *url, ui
  */
 static uint64_t hash_asset(const sm_url *asset, const sm_url *page)
 {
-    uint64_t hash = OF_ASSET;
+    uint64_t hash = SM_SEEN_ASSET;
     size_t kept = 0;
     for (sm_str rest = sm_segments_of(asset); rest.ptr;) {
         sm_str segment = sm_str_cut(&rest, '/');
@@ -216,7 +207,8 @@ static bool is_new_file(sm_seen *seen, const sm_page *page, const sm_url *url)
     bool is_data = sm_str_ends_with(type, SM_STR("xml")) || sm_str_ends_with(type, SM_STR("json"));
     if (sm_str_equal(type, SM_STR("text/calendar")) || (is_data && sm_url_query(url).len))
         return false;
-    return sm_seen_add(seen, sm_hash_pair(sm_hash_in(OF_FILE, sm_last_segment(url)), page->bytes));
+    return sm_seen_add(seen,
+                       sm_hash_pair(sm_hash_in(SM_SEEN_FILE, sm_last_segment(url)), page->bytes));
 }
 
 static bool is_early_copy(sm_seen *seen, uint64_t page_hash)
@@ -236,15 +228,16 @@ static sm_novelty judge_html(sm_seen *seen, const sm_page *page, const sm_url *u
 {
     /* A record from before content hashes has only its size to tell it from others. */
     uint64_t content = page->content_hash.ptr ? sm_hash(page->content_hash) : page->bytes;
-    uint64_t hash = sm_hash_pair(sm_hash_in(OF_PAGE, page->title), content);
+    uint64_t hash = sm_hash_pair(sm_hash_in(SM_SEEN_PAGE, page->title), content);
     bool is_duplicate = !sm_seen_add(seen, hash);
     bool is_new = has_new_id(seen, page, url, family, is_duplicate) ||
-                  has_new_line(seen, OF_TITLE, page->title, url) || has_new_asset(seen, page, url);
+                  has_new_line(seen, SM_SEEN_TITLE, page->title, url) ||
+                  has_new_asset(seen, page, url);
     if (!is_new && is_duplicate)
         return !sm_url_query(url).len && is_early_copy(seen, hash) ? SM_NOVELTY_COPY
                                                                    : SM_NOVELTY_NONE;
     if (!is_new && (text.add ? !sm_novelty_has_new_text(seen, text, url)
-                             : sm_seen_has(seen, sm_hash_in(OF_OLD_TEXT_URL, page->url))))
+                             : sm_seen_has(seen, sm_hash_in(SM_SEEN_OLD_TEXT_URL, page->url))))
         return SM_NOVELTY_OLD_TEXT;
     sm_seen_add(seen, sm_hash_pair(hash, 0));
     return SM_NOVELTY_NEW;
@@ -257,13 +250,13 @@ sm_novelty sm_novelty_of(sm_seen *seen, const sm_page *page, const sm_url *url, 
                          : is_new_file(seen, page, url) ? SM_NOVELTY_NEW
                                                         : SM_NOVELTY_NONE;
     if (novelty == SM_NOVELTY_NEW)
-        sm_seen_add(seen, sm_hash_in(OF_NEW_URL, page->url));
+        sm_seen_add(seen, sm_hash_in(SM_SEEN_NEW_URL, page->url));
     return novelty;
 }
 
 void sm_novelty_restore_old_text(sm_seen *seen, sm_str url)
 {
-    sm_seen_add(seen, sm_hash_in(OF_OLD_TEXT_URL, url));
+    sm_seen_add(seen, sm_hash_in(SM_SEEN_OLD_TEXT_URL, url));
 }
 
 size_t sm_novelty_count_listed(sm_seen *seen, const sm_page *page, uint64_t family)
@@ -273,7 +266,7 @@ size_t sm_novelty_count_listed(sm_seen *seen, const sm_page *page, uint64_t fami
         const sm_link *link = &page->links[i];
         if (link->region != SM_REGION_CONTENT && link->region != SM_REGION_UNKNOWN)
             continue;
-        uint64_t target = sm_hash_in(OF_NEW_URL, link->url);
+        uint64_t target = sm_hash_in(SM_SEEN_NEW_URL, link->url);
         count += sm_seen_has(seen, target) && sm_seen_add(seen, sm_hash_pair(family, target));
     }
     return count;

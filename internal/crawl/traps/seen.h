@@ -7,6 +7,19 @@
 
 #include "base/hash.h"
 
+/* The kinds of thing that the guard remembers, as contexts for their hashes. */
+enum {
+    SM_SEEN_PAGE = 1,
+    SM_SEEN_TITLE,
+    SM_SEEN_TEXT,
+    SM_SEEN_ASSET,
+    SM_SEEN_FILE,
+    SM_SEEN_NEW_URL,
+    SM_SEEN_OLD_TEXT_URL,
+    SM_SEEN_SAMPLE_URL,
+    SM_SEEN_UNDOUBTED_URL,
+};
+
 /* A zeroed one is ready for use. Running out of memory only makes it forget sooner. */
 typedef struct sm_seen {
     struct sm_seen_bucket *buckets;

@@ -121,13 +121,13 @@ static bool take_sample(sm_traps *traps, family *self, sm_str url)
     if (self->samples * self->samples >= ++self->refused)
         return false;
     self->samples++;
-    sm_seen_add(&traps->seen, sm_hash(url));
+    sm_seen_add(&traps->seen, sm_hash_in(SM_SEEN_SAMPLE_URL, url));
     return true;
 }
 
 static bool was_sample(const sm_traps *traps, const family *self, sm_str url)
 {
-    return self->waiting && sm_seen_has(&traps->seen, sm_hash(url));
+    return self->waiting && sm_seen_has(&traps->seen, sm_hash_in(SM_SEEN_SAMPLE_URL, url));
 }
 
 static void grant_grace(family *self)
@@ -146,7 +146,10 @@ static bool allow(sm_traps *traps, family *self, const sm_candidate *candidate)
     /* One new item on a page of filters is no reason to try every further filter. */
     bool is_own = find_family(traps, candidate->found_on) == self;
     bool is_combination = sm_url_count_terms(&candidate->url) > 2;
-    if (!is_cut(self, candidate->is_doubtful || (is_own && is_combination)))
+    bool is_doubtful =
+        candidate->is_doubtful &&
+        !sm_seen_has(&traps->seen, sm_hash_in(SM_SEEN_UNDOUBTED_URL, candidate->url.text));
+    if (!is_cut(self, is_doubtful || (is_own && is_combination)))
         return true;
     if (candidate->was_deferred)
         return false;
@@ -283,6 +286,9 @@ static sm_finding observe(sm_traps *traps, const sm_observation *observation, co
     self->requests++;
     for (family *above = self; above; above = above->parent)
         above->awaited -= above->awaited > 0;
+    family *origin = sm_family_origin(self);
+    bool is_nofollow = sm_page_is_nofollow(page, agent);
+    origin->is_nofollow |= is_nofollow && page->depth == 0;
     bool heeds_marks = weigh_mark(self, page, url, mark, news);
     bool is_marked = heeds_marks && mark;
     heeds_marks &= sm_url_query(url).len > 0;
@@ -302,7 +308,7 @@ static sm_finding observe(sm_traps *traps, const sm_observation *observation, co
         return (sm_finding){.is_new = true};
     }
 
-    if (!mark && heeds_marks && (observation->is_nofollow || sm_page_is_nofollow(page, agent)))
+    if (!mark && heeds_marks && (observation->is_nofollow || (is_nofollow && !origin->is_nofollow)))
         mark = "nofollow";
     /* All combinations of filters are one list. Its first pages take up the site's menu. */
     const family *list = sm_url_count_terms(url) > 2 && self->parent ? self->parent : self;
@@ -332,6 +338,13 @@ void sm_traps_note_listed(sm_traps *traps, const sm_url *url, sm_buf *news)
 {
     pthread_mutex_lock(&traps->lock);
     count(sm_families_find(&traps->families, url), SM_TOTAL_LISTED, news);
+    pthread_mutex_unlock(&traps->lock);
+}
+
+void sm_traps_end_doubt(sm_traps *traps, sm_str url)
+{
+    pthread_mutex_lock(&traps->lock);
+    sm_seen_add(&traps->seen, sm_hash_in(SM_SEEN_UNDOUBTED_URL, url));
     pthread_mutex_unlock(&traps->lock);
 }
 

@@ -50,6 +50,9 @@ sm_finding sm_traps_observe(sm_traps *traps, const sm_observation *observation, 
 /* A sitemap lists `url`. A link may have queued it before, so its family gets room for it. */
 void sm_traps_note_listed(sm_traps *traps, const sm_url *url, sm_buf *news);
 
+/* A new page links to a URL that was queued as doubtful. */
+void sm_traps_end_doubt(sm_traps *traps, sm_str url);
+
 /* A refusal has become final. */
 void sm_traps_note_skipped(sm_traps *traps, sm_str url);
 
