@@ -20,7 +20,8 @@ class Assets(CheckTest):
             <link rel=alternate type=application/rss+xml href=/feed><link rel=license href=/license>
             <link rel=next href=/next><meta property=og:image content=/og.png>
             <meta name=twitter:image content=/tw.png><style>@import "/i.css";</style>
-            <link rel=canonical href=/second><link rel=preconnect href=/never><link rel=pingback href=/never>"""
+            <link rel=canonical href=/second>
+            <link rel=preconnect href=/never><link rel=pingback href=/never>"""
         body = """<p style="background:url(/p.png)"><img data-src=/lazy.png><q cite=/cited>q</q>
             <q cite="A. Name">q</q><form action=/never></form>"""
         site = self.serve({"/": head + body})
@@ -32,7 +33,8 @@ class Assets(CheckTest):
         other = self.serve_other({"/cdn.css": css("a{b:url(/never)}")})
         site = self.serve({
             "/": "".join(f"<link rel=stylesheet href={href}>" for href in
-                         ("/a.css", "/moved.css", "/load?m=1", "/latin.css", other.url("/cdn.css"))),
+                         ("/a.css", "/moved.css", "/load?m=1", "/latin.css",
+                          other.url("/cdn.css"))),
             "/a.css": css("@import 'b/b.css';\n\na{b:url(a.png)}"), "/moved.css": redirect("/c/c"),
             "/b/b.css": css("@import '/a.css'; a{b:image-set('b.png' 1x)}"),
             "/c/c": css("@font-face{src:url(c.woff2?#iefix)}"), "/load?m=1": css("a{b:url(d.png)}"),
@@ -65,7 +67,8 @@ class Assets(CheckTest):
 
     def test_in_a_folder(self):
         for name, content in {"index.html": "<link rel=stylesheet href=a.css?v=1>"
-                                            "<link rel=manifest href=m.json><link rel=sitemap href=s>"
+                                            "<link rel=manifest href=m.json>"
+                                            "<link rel=sitemap href=s>"
                                             "<form action=find></form><form method=post action=no>"
                                             "<script src=app.js></script>",
                               "a.css": "\na{b:url(a.png)}", "chunk.css": "a{b:url(b.png)}",
@@ -81,7 +84,8 @@ class Assets(CheckTest):
     def test_a_page_in_place_of_an_asset(self):
         other = self.serve_other({"/parked.png": PAGE, "/pixel": Reply(b"GIF89a\0")})
         site = self.serve({
-            "/": "<link rel=stylesheet href=/old.css><img src=/login.png><script src=/old.js></script>"
+            "/": "<link rel=stylesheet href=/old.css><img src=/login.png>"
+                 "<script src=/old.js></script>"
                  "<link rel=alternate type=application/rss+xml href=/feed.php><img src=/thumb.php>"
                  "<script src=/js.php></script><object data=/doc></object><svg><use href=/#icon />"
                  f"</svg><img src={other.url('/parked.png')}><img src={other.url('/pixel')}>",
@@ -90,7 +94,8 @@ class Assets(CheckTest):
             "/thumb.php": Reply(b"\x89PNG\r\n"), "/js.php": "document.write('<title>x</title>')",
             "*": PAGE})
         problems = self.check(site.url())
-        self.assertEqual({url.removeprefix(site.origin): p["reason"] for url, p in problems.items()},
+        self.assertEqual({url.removeprefix(site.origin): problem["reason"]
+                          for url, problem in problems.items()},
                          {"/old.css": "a page in place of a style sheet",
                           "/old.js": "a page in place of a script",
                           "/login.png": "a page in place of an image",

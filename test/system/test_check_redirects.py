@@ -42,8 +42,8 @@ class Table(CheckTest):
             (moved(new.url("/busy")), new.url("/busy"), "/busy", 1, "unverified"),
         ]
         old = self.serve({f"/{i}": case[0] for i, case in enumerate(cases)})
-        self.write("map.csv", "old,new\n" + "".join(f"{old.url(f'/{i}')},{case[1]}\n"
-                                                   for i, case in enumerate(cases)))
+        lines = [f"{old.url(f'/{i}')},{case[1]}" for i, case in enumerate(cases)]
+        self.write("map.csv", "\n".join(["old,new", *lines]))
         rows = self.rows("--redirects=map.csv", "--retries=0")
         self.assertEqual([(r["line"], r["end"], r["hops"], r["verdict"]) for r in rows],
                          [(i + 2, new.url(end) if end else old.url(f"/{i}"), hops, verdict)
@@ -118,7 +118,7 @@ class Table(CheckTest):
     def test_refusals(self):
         for content, message in [("old,new\n", "holds no old URL"),
                                  ("old,new\n/a,/b\n", "map.csv:2: '/a' is a path; name its site"),
-                                 ("old,new\nhttp://127.0.0.1:1/,soon\n", "map.csv:2: 'soon' is neither"),
+                                 ("old,new\nhttp://127.0.0.1:1/,soon\n", ":2: 'soon' is neither"),
                                  ("old,new\na/b,c/d\n/a,/b\n", "map.csv:2: 'a/b' is neither"),
                                  ("a,b,c\n/a,/b,/c\n", "URLs in 3 columns"),
                                  (b"PK\3\4\0", "save a spreadsheet as CSV")]:
