@@ -8,6 +8,7 @@ const TABS = 4;
 async function visit(context, url) {
   const page = await context.newPage();
   await page.goto(url, {waitUntil: "networkidle"});
+  await page.waitForSelector("a"); // on a busy machine, the network can be idle too soon
   const links = await page.$$eval("a[href]", anchors => anchors.map(a => ({url: a.href})));
   await page.close();
   console.log(JSON.stringify({url, links}));

@@ -107,7 +107,8 @@ def compare(bench: Bench, site: str, pages: int, shell_every: int, target: float
                     bench, ["node", SOURCES / "peers/playwright_map.js", url, str(BROWSER)])}
     mine, theirs = runs.values()
     if mine.links != theirs.links:
-        raise BenchError(f"{site}: the two found different links")
+        differing = [url for url in mine.links if mine.links[url] != theirs.links.get(url)]
+        raise BenchError(f"{site}: the two found different links, on {differing[:5]}")
     bench.report.heading(f"{site}, {pages} pages")
     bench.report.table(["Crawler", "CPU ms/page", "Seconds", "Peak MB"],
                        [[name, run.cpu_seconds / pages * 1000, run.wall_seconds, max(run.memory_mb)]

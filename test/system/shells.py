@@ -70,6 +70,8 @@ LATE = {
                       "if (scrollY > 1500 && scrollY < 3000) show('/ok') })", TALL),
     "/resized": shell("new ResizeObserver((_, observer) => { observer.disconnect(); show('/ok') })"
                       ".observe(app)", "<p>Text"),
+    "/animated": shell("app.onanimationend = () => show('/ok'); app.className = 'in'", head=(
+        "<style>@keyframes in { to { opacity: 0 } } .in { animation: in 2s }</style>")),
     "/shadow": shell("const root = app.attachShadow({mode: 'open'}); root.innerHTML = '<p></p>';"
                      "root.firstChild.attachShadow({mode: 'open'}).innerHTML = '<a href=/ok>'"),
     "/dialogs": shell("alert(1); if (!confirm(2) && !prompt(3)) show('/ok'); open('/no'); print()"),

@@ -16,6 +16,8 @@
 enum {
     CACHE_BYTES = 96 << 20,
     TICK_MS = 100,
+    QUEUED_PER_TAB = 6,
+    STUCK_US = 400000,
     MAX_FAILED_STARTS = 2, /* in a row */
     MAX_WARNINGS = 20,
     JSON_BYTES_PER_BYTE = 3, /* the browser escapes all that is not ASCII */
@@ -40,6 +42,7 @@ struct sm_renderer {
     unsigned failed_starts;
     sm_error start_error;
     sm_rendering *queue;
+    int64_t moved_us; /* when the queue last lost a page, or was empty */
     sm_tab tabs[];
 };
 
@@ -123,15 +126,25 @@ static sm_rendering *dequeue(sm_renderer *self)
 {
     sm_rendering *page = self->queue;
     DL_DELETE(self->queue, page);
+    self->moved_us = self->host.now_us;
     return page;
 }
 
-/* A tab costs as much as several pages, so they open one at a time, and only while pages wait. */
+/* A tab costs as much as several pages, so it opens only for a long queue or one that is stuck. */
+static bool needs_another_tab(const sm_renderer *self, size_t open_tabs)
+{
+    size_t waiting;
+    const sm_rendering *page;
+    DL_COUNT(self->queue, page, waiting);
+    return waiting > open_tabs * QUEUED_PER_TAB || self->host.now_us - self->moved_us > STUCK_US;
+}
+
 static void assign_pages(sm_renderer *self)
 {
     while (self->queue && !ensure_browser(self))
         give_up(self, dequeue(self), self->start_error.message);
     sm_tab *closed = NULL;
+    size_t open_tabs = 0;
     bool is_opening = false;
     for (sm_tab *tab = self->tabs; tab < self->tabs + self->host.setup.max_tabs; tab++) {
         self->has_opened_tab |= tab->state == SM_TAB_IDLE;
@@ -141,8 +154,11 @@ static void assign_pages(sm_renderer *self)
             closed = tab;
         else if (tab->state < SM_TAB_IDLE)
             is_opening = true;
+        open_tabs += tab->state != SM_TAB_CLOSED;
     }
-    if (closed && !is_opening && may_show_next(self))
+    if (!self->queue)
+        self->moved_us = self->host.now_us;
+    if (closed && !is_opening && may_show_next(self) && needs_another_tab(self, open_tabs))
         sm_tab_open(closed);
 }
 

@@ -56,6 +56,10 @@ afterCalls(IDBFactory.prototype, ["open"], request => {
 afterCalls(IDBDatabase.prototype, ["transaction"],
   transaction => waitFor(firstEvent(transaction, "complete", "abort")));
 
+// It reports with the next frame, and lists often draw their rows only then.
+afterCalls(ResizeObserver.prototype, ["observe"],
+  () => waitFor(new Promise(resolve => realFrame(() => realTimeout(resolve)))));
+
 const awaitAnswer = worker => waitFor(firstEvent(worker, "message", "error"));
 afterCalls(Worker.prototype, ["postMessage"], (_, worker) => awaitAnswer(worker));
 window.Worker = class extends Worker {

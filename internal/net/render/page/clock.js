@@ -3,6 +3,7 @@
 
 const realTimeout = window.setTimeout.bind(window);
 const realClearTimeout = window.clearTimeout.bind(window);
+const realFrame = window.requestAnimationFrame.bind(window);
 
 const clock = {
   now: 0, // in milliseconds, all of them skipped

@@ -66,15 +66,23 @@ function survey() {
   return found;
 }
 
-async function changesWithin(ms) {
-  let hasChanged = false;
+async function changeWithin(ms) {
   let observer;
   await within(ms, new Promise(resolve => {
-    observer = new MutationObserver(() => resolve(hasChanged = true));
+    observer = new MutationObserver(resolve);
     observer.observe(document, {childList: true, subtree: true});
   }));
   observer.disconnect();
-  return hasChanged;
+}
+
+// Content may wait for the end of a CSS animation, whose event comes with the next frame.
+async function finishAnimations() {
+  const ending = document.getAnimations().filter(animation => animation.playState === "running" &&
+    animation.playbackRate && Number.isFinite(animation.effect.getComputedTiming().endTime));
+  ending.forEach(animation => animation.finish());
+  if (ending.length) {
+    await within(PATIENCE_MS, new Promise(realFrame));
+  }
 }
 
 // Does the next thing that could make the page show more. False when there is none.
@@ -102,10 +110,11 @@ async function advance() {
       return true;
     }
   }
+  await finishAnimations();
   const isBlank = !links && !hasShadowRoots && !(document.body && document.body.innerText.trim());
-  const hasChanged = await changesWithin(isBlank ? BLANK_QUIET_MS : QUIET_MS);
+  await changeWithin(isBlank ? BLANK_QUIET_MS : QUIET_MS);
   await rest();
-  return (hasChanged && survey().size > size) || clock.next().due <= horizon;
+  return survey().size > size || clock.next().due <= horizon;
 }
 
 function outcome(maxLength) {
