@@ -1,16 +1,37 @@
 #include "base/buf.h"
 
+#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 enum {
-    FIRST_CAPACITY = 64
+    FIRST_CAPACITY = 64,
+    FILE_STEP_BYTES = 64 << 10,
 };
 
 void sm_buf_deinit(sm_buf *buf)
 {
-    free(buf->data);
+    if (buf->storage == SM_BUF_HEAP)
+        free(buf->data);
+    if (buf->storage == SM_BUF_FILE && buf->data)
+        munmap(buf->data, buf->capacity);
+    if (buf->storage == SM_BUF_FILE)
+        close(buf->fd);
     *buf = (sm_buf){0};
+}
+
+void sm_buf_use_file(sm_buf *buf, int fd)
+{
+    *buf = (sm_buf){.storage = SM_BUF_FILE, .fd = fd};
+}
+
+void *sm_buf_fill(sm_buf *buf, int byte, size_t size)
+{
+    buf->len = 0;
+    void *bytes = sm_buf_push(buf, size);
+    return bytes ? memset(bytes, byte, size) : NULL;
 }
 
 void sm_buf_release(sm_buf *buf, size_t keep)
@@ -29,6 +50,32 @@ void sm_buf_drop(sm_buf *buf, size_t count)
     memmove(buf->data, buf->data + count, buf->len);
 }
 
+/* The blocks are allocated first, since a store to a page that finds none is a SIGBUS. */
+static bool grow_file(sm_buf *buf, size_t needed)
+{
+    size_t capacity = SM_MAX(needed, buf->capacity + buf->capacity / 4 + FILE_STEP_BYTES);
+    if (posix_fallocate(buf->fd, (off_t)buf->capacity, (off_t)(capacity - buf->capacity)) != 0)
+        return false;
+    char *data = buf->data ? mremap(buf->data, buf->capacity, capacity, MREMAP_MAYMOVE)
+                           : mmap(NULL, capacity, PROT_READ | PROT_WRITE, MAP_SHARED, buf->fd, 0);
+    if (data == MAP_FAILED)
+        return false;
+    buf->data = data;
+    buf->capacity = capacity;
+    return true;
+}
+
+static bool move_to_heap(sm_buf *buf)
+{
+    sm_buf copy = {malloc(buf->len + 1), buf->len, buf->len + 1, .failed = buf->failed};
+    if (!copy.data)
+        return false;
+    memcpy(copy.data, sm_buf_str(buf).ptr, buf->len);
+    sm_buf_deinit(buf);
+    *buf = copy;
+    return true;
+}
+
 char *sm_buf_grow(sm_buf *buf, size_t extra)
 {
     if (extra >= SIZE_MAX / 4 - buf->len) {
@@ -36,8 +83,11 @@ char *sm_buf_grow(sm_buf *buf, size_t extra)
         return NULL;
     }
     size_t needed = SM_MAX(buf->len + extra + 1, (size_t)FIRST_CAPACITY);
+    if (buf->storage == SM_BUF_FILE && grow_file(buf, needed))
+        return buf->data + buf->len;
+    bool on_heap = buf->storage == SM_BUF_HEAP || move_to_heap(buf);
     size_t capacity = SM_MAX(needed, buf->capacity * 2);
-    char *data = realloc(buf->data, capacity);
+    char *data = on_heap ? realloc(buf->data, capacity) : NULL;
     if (!data) {
         buf->failed = true;
         return NULL;

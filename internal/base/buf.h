@@ -9,14 +9,31 @@
 
 #include "base/str.h"
 
+typedef enum sm_buf_storage {
+    SM_BUF_HEAP,
+    SM_BUF_FILE,     /* see sm_buf_use_file */
+    SM_BUF_BORROWED, /* read-only memory that outlives the buffer; growing copies it */
+} sm_buf_storage;
+
 typedef struct sm_buf {
     char *data;
     size_t len;
     size_t capacity;
     bool failed;
+    uint8_t storage; /* sm_buf_storage */
+    int fd;          /* with SM_BUF_FILE */
 } sm_buf;
 
 void sm_buf_deinit(sm_buf *buf);
+
+/*
+ * Keeps a buffer that has no memory yet in the empty file `fd`, which it will close. The system
+ * then pages it in and out, and it is no private memory. If the disk fills, it moves to the heap.
+ */
+void sm_buf_use_file(sm_buf *buf, int fd);
+
+/* Replaces the contents with `size` copies of `byte`, and returns them, or NULL. */
+void *sm_buf_fill(sm_buf *buf, int byte, size_t size);
 
 /* Empties the buffer, and gives its memory back if one large use made it hold over `keep`. */
 void sm_buf_release(sm_buf *buf, size_t keep);

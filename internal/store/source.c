@@ -35,20 +35,19 @@ void sm_source_close(sm_source source)
         close(source.fd);
 }
 
-/* Appends up to `size` bytes; fewer only if the file ends. */
-static sm_status read_at(const reader *self, uint64_t offset, size_t size, sm_buf *out,
-                         sm_error *error)
+sm_status sm_source_read_at(sm_source source, uint64_t offset, size_t size, sm_buf *out,
+                            sm_error *error)
 {
     if (!sm_buf_reserve(out, size))
         return sm_fail_memory(error);
     while (size) {
-        ssize_t got = pread(self->source.fd, out->data + out->len, size, (off_t)offset);
+        ssize_t got = pread(source.fd, out->data + out->len, size, (off_t)offset);
         if (got == 0)
             break;
         if (got < 0 && errno == EINTR)
             continue;
         if (got < 0)
-            return sm_fail_errno(error, "read", self->source.path);
+            return sm_fail_errno(error, "read", source.path);
         out->len += (size_t)got;
         offset += (size_t)got;
         size -= (size_t)got;
@@ -59,7 +58,7 @@ static sm_status read_at(const reader *self, uint64_t offset, size_t size, sm_bu
 static sm_status read_input(reader *self, uint64_t offset, size_t size, sm_error *error)
 {
     sm_buf_reset(&self->input);
-    return read_at(self, offset, size, &self->input, error);
+    return sm_source_read_at(self->source, offset, size, &self->input, error);
 }
 
 static sm_status find_final_zeros(reader *self, sm_error *error)
@@ -113,7 +112,7 @@ static sm_status read_plain(reader *self, sm_error *error)
     for (size_t got = 1; status == SM_OK && got && *offset < self->zeros_offset; *offset += got) {
         size_t before = self->text.len;
         size_t size = SM_MIN(self->zeros_offset - *offset, (uint64_t)STEP_BYTES);
-        status = read_at(self, *offset, size, &self->text, error);
+        status = sm_source_read_at(self->source, *offset, size, &self->text, error);
         got = self->text.len - before;
         if (status == SM_OK)
             status = note_text(self, got, error);

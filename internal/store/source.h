@@ -5,7 +5,7 @@
 #ifndef SM_STORE_SOURCE_H
 #define SM_STORE_SOURCE_H
 
-#include "sitemapper/core.h"
+#include "base/buf.h"
 
 /* A frame that this program writes has no line that begins further in. */
 #define SM_FRAME_TEXT_BYTES (1 << 20)
@@ -17,6 +17,10 @@ typedef struct sm_source {
 } sm_source;
 
 void sm_source_close(sm_source source);
+
+/* Appends up to `size` bytes as they are stored; fewer only if the file ends. */
+sm_status sm_source_read_at(sm_source source, uint64_t offset, size_t size, sm_buf *out,
+                            sm_error *error);
 
 typedef struct sm_source_end {
     bool compressed;

@@ -9,6 +9,9 @@
 #define SM_STAGING_FOLDER  ".sitemapper-staging"
 #define SM_INCOMING_FOLDER ".sitemapper-incoming"
 
+/* The subfolder that holds the index; see index/index.h. */
+#define SM_INDEX_FOLDER ".sitemapper-index"
+
 typedef enum sm_stored_file {
     SM_FILE_PAGES,
     SM_FILE_COMPRESSED_PAGES,

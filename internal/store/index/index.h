@@ -1,0 +1,45 @@
+/*
+ * The index of a stored crawl is a cache, in parts. A part is a set of flat arrays, which are built
+ * from the journal on first need, saved as one file in the crawl folder, and mapped from then on.
+ *
+ * A saved part names the state of the files that it was built from and has a checksum, so one that
+ * is stale or damaged is built again. It takes its name only when whole, and builders take turns.
+ * Input that is not one writable folder is indexed in temporary files, for that use alone.
+ */
+#ifndef SM_STORE_INDEX_INDEX_H
+#define SM_STORE_INDEX_INDEX_H
+
+#include "base/buf.h"
+#include "sitemapper/config.h"
+
+#define SM_INDEX_MAX_ARRAYS 40
+
+typedef struct sm_index_part {
+    const char *name;
+    uint64_t format; /* differs whenever the arrays' layout or meaning does */
+    sm_buf *arrays[SM_INDEX_MAX_ARRAYS + 1]; /* empty so far; ends with NULL */
+
+    /* Opens the crawl, after its state has been noted: a later change makes the part stale. */
+    sm_status (*open)(void *context, sm_error *error);
+    sm_status (*build)(void *context, const char *scratch_dir, sm_error *error);
+    void *context;
+
+    /* If set, nothing is written to the crawl's folder, and temporary files go here. */
+    const char *scratch_dir;
+} sm_index_part;
+
+/* A zeroed one holds nothing. */
+typedef struct sm_index {
+    void *map;
+    size_t size;
+} sm_index;
+
+/* Fills the part's arrays, which must then only be read, and may point into `index`. */
+sm_status sm_index_open(sm_index *index, sm_list crawls, const sm_index_part *part,
+                        sm_error *error);
+void sm_index_deinit(sm_index *index);
+
+/* Keeps an empty array in a temporary file in `dir`, or else on the heap. */
+void sm_index_use_scratch(sm_buf *array, const char *dir);
+
+#endif
