@@ -281,17 +281,27 @@ const uint64_t *sm_page_link_hashes(const sm_page_reader *reader)
     return (const uint64_t *)reader->collector.links.urls.hashes.data;
 }
 
+/* Goes by whole blocks, which the padding of the visible text allows. */
+static void add_with_line_ends(sm_str text, sm_buf *out)
+{
+    char *room = sm_buf_reserve(out, text.len + SM_BLOCK_BYTES);
+    if (!room)
+        return;
+    for (size_t i = 0; i < text.len; i += SM_BLOCK_BYTES) {
+        sm_block block = sm_block_load_whole(text.ptr + i);
+        sm_block tags = (block == SM_WORD_BREAK) | (block == SM_WORD_JOIN);
+        block = (block & ~tags) | (tags & '\n');
+        memcpy(room + i, &block, sizeof block);
+    }
+    out->len += text.len;
+}
+
 void sm_page_add_main_text(const sm_page_reader *reader, sm_buf *out)
 {
     const sm_document *document = reader->document;
-    size_t start = out->len;
     for (size_t i = 0; i < document->span_count; i++) {
         if (sm_span_is_main_text(&document->spans[i]))
-            sm_buf_add(out, document->spans[i].text);
-    }
-    for (size_t i = start; i < out->len; i++) {
-        if (out->data[i] == SM_WORD_BREAK || out->data[i] == SM_WORD_JOIN)
-            out->data[i] = '\n';
+            add_with_line_ends(document->spans[i].text, out);
     }
 }
 
