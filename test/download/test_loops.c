@@ -57,7 +57,8 @@ static outcome search(tree *list, uint64_t seed)
         cr_assert_eq(sm_loops_visit(&loops, &page, &follow, NULL), SM_OK);
         for (size_t i = 0; i < follow.len / sizeof page; i++) {
             const sm_page *from = (const sm_page *)(void *)follow.data + i;
-            for (const sm_link *to = from->links; to < from->links + from->link_count; to++) {
+            for (size_t j = 0; j < from->link_count; j++) {
+                const sm_link *to = &from->links[j];
                 uint32_t count = seen.count;
                 if (sm_interner_add(&seen, to->url) == count)
                     sm_buf_append(&queue, &to->url, sizeof to->url);
