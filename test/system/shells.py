@@ -82,7 +82,7 @@ LATE = {
     "/back": shell("history.back(); show('/ok')"),
     "/service-worker": shell("navigator.serviceWorker.register('/worker.js'); show('/ok')"),
     **{f"/stores/{n}": shell(STORES) for n in range(6)},
-    **{f"/stores?{n}": shell(STORES) for n in range(2)},
+    **{f"/stores?{n}": shell(STORES) for n in range(6)},
 }
 
 LATE_PARTS = {

@@ -173,6 +173,17 @@ static void warn(sm_rendering *page, const char *message)
         page->hindrance = sm_arena_copy(&page->arena, shown);
 }
 
+/* For databases. The page's script clears web storage itself, as each page starts. */
+static void clear_storage(sm_tab *tab, sm_str origin)
+{
+    sm_devtools *devtools = &tab->host->devtools;
+    sm_buf *out = sm_devtools_begin(devtools, tab->session.text, "Storage.clearDataForOrigin");
+    sm_buf_add_text(out, "\"storageTypes\":\"all\",\"origin\":");
+    sm_json_add_string(out, origin);
+    tab->deadline_us = tab->host->now_us + OPENING_US;
+    await(tab, SM_TAB_PREPARING, sm_devtools_end(devtools));
+}
+
 static void finish(sm_tab *tab, yajl_val result)
 {
     sm_rendering *page = tab->page;
@@ -186,13 +197,11 @@ static void finish(sm_tab *tab, yajl_val result)
     if (tab->state == SM_TAB_OVERTIME)
         warn(page, "the page had not settled when its time was up");
 
-    /* The page's script clears the storage that can be cleared at once, as each page starts. */
-    bool is_worn = tab->state == SM_TAB_OVERTIME || tab->pages_shown >= PAGES_PER_TAB ||
-                   sm_devtools_get(result, "usedDatabase", yajl_t_true);
-    if (is_worn)
+    sm_str stored_for = sm_devtools_text(result, "databaseOrigin");
+    if (tab->state == SM_TAB_OVERTIME || tab->pages_shown >= PAGES_PER_TAB)
         sm_tab_close(tab);
-    else
-        release_page(tab);
+    else if (release_page(tab) && stored_for.ptr)
+        clear_storage(tab, stored_for);
     DL_APPEND(tab->host->finished, page);
 }
 

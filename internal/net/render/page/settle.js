@@ -119,7 +119,8 @@ async function advance() {
 
 function outcome(maxLength) {
   const address = destination || addressAtRest || location.href;
-  const result = {location: address, warnings: [...warnings], usedDatabase};
+  const databaseOrigin = usedDatabase ? location.origin : null;
+  const result = {location: address, warnings: [...warnings], databaseOrigin};
   if (destination) {
     return result;
   }
