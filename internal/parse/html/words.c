@@ -75,46 +75,64 @@ static inline void add_special(counter *self)
     self->at = rest.ptr;
 }
 
-/*
- * Takes the bytes up to the first whose class the masks cannot tell, or else all of a mask's.
- * Returns whether it met such a byte.
- */
-SM_ALWAYS_INLINE bool add_plain(sm_isa isa, counter *self)
-{
-    const char *at = self->at;
-    uint64_t taken = sm_mask_first((size_t)(self->end - at));
-    uint64_t specials = sm_mask_equal(isa, at, '&');
-    uint64_t trailing = 0;
-    uint64_t han = 0;
-    if (sm_mask_range(isa, at, 0x80, 0xFF)) {
-        /* By the first byte of UTF-8: U+0080 to U+00BF, U+0800 to U+3FFF, and from U+F000 on. */
-        specials |= sm_mask_equal(isa, at, 0xC2) | sm_mask_range(isa, at, 0xE0, 0xE3) |
-                    sm_mask_range(isa, at, 0xEF, 0xFF);
-        trailing = sm_mask_range(isa, at, 0x80, 0xBF);
-        han = sm_mask_range(isa, at, 0xE4, 0xE9);
-    }
-    specials &= taken;
-    taken &= (specials - 1) & ~specials;
+/* The classes of one mask's bytes. */
+typedef struct classes {
+    uint64_t specials; /* start a reference, or a character whose class the masks cannot tell */
+    uint64_t blanks;
+    uint64_t han;
+    uint64_t firsts; /* start a character */
+} classes;
 
-    uint64_t blanks = sm_mask_range(isa, at, 0, ' ');
-    uint64_t stops = taken & ~(sm_mask_equal(isa, at, SM_WORD_JOIN) | trailing);
-    uint64_t separators = (blanks | han) & stops;
-    uint64_t starts = sm_mask_next(separators, stops, &self->after_space) & ~separators;
-    self->words += (size_t)__builtin_popcountll(starts | (han & taken));
-    self->out = sm_mask_copy(isa, self->out, at, taken & ~blanks);
-    self->at += __builtin_popcountll(taken);
-    return specials;
+SM_ALWAYS_INLINE classes classify(sm_isa isa, const char *at)
+{
+    classes found = {
+        .specials = sm_mask_equal(isa, at, '&'),
+        .blanks = sm_mask_range(isa, at, 0, ' '),
+        .firsts = ~sm_mask_equal(isa, at, SM_WORD_JOIN),
+    };
+    if (!sm_mask_range(isa, at, 0x80, 0xFF))
+        return found;
+    /* By the first byte of UTF-8: U+0080 to U+00BF, U+0800 to U+3FFF, and from U+F000 on. */
+    found.specials |= sm_mask_equal(isa, at, 0xC2) | sm_mask_range(isa, at, 0xE0, 0xE3) |
+                      sm_mask_range(isa, at, 0xEF, 0xFF);
+    /* Dashes and curly quotes, U+2010 to U+2027, are common and count as letters. */
+    found.specials &= ~(sm_mask_equal(isa, at, 0xE2) & sm_mask_equal(isa, at, 0x80) >> 1 &
+                        sm_mask_range(isa, at, 0x90, 0xA7) >> 2);
+    found.firsts &= ~sm_mask_range(isa, at, 0x80, 0xBF);
+    found.han = sm_mask_range(isa, at, 0xE4, 0xE9);
+    return found;
 }
 
+/* Takes the bytes that `taken` marks, none of which is special. */
+SM_ALWAYS_INLINE void add_plain(sm_isa isa, counter *self, const char *at, const classes *bytes,
+                                uint64_t taken)
+{
+    uint64_t firsts = taken & bytes->firsts;
+    uint64_t separators = (bytes->blanks | bytes->han) & firsts;
+    uint64_t starts = sm_mask_next(separators, firsts, &self->after_space) & ~separators;
+    self->words += (size_t)__builtin_popcountll(starts | (bytes->han & taken));
+    self->out = sm_mask_copy(isa, self->out, at, taken & ~bytes->blanks);
+}
+
+/* The masks lie at fixed steps, so that classifying one need not wait for the one before. */
 SM_ALWAYS_INLINE void add_all(sm_isa isa, counter *shared)
 {
     counter self = *shared;
-    while (self.at < self.end) {
-        if (!add_plain(isa, &self))
-            continue;
-        do
-            add_special(&self);
-        while (self.at < self.end && (unsigned char)*self.at >= 0xE0);
+    uint64_t done = 0; /* by a special that reaches into this mask */
+    for (const char *at = self.at; at < self.end; at += SM_MASK_BYTES) {
+        classes bytes = classify(isa, at);
+        uint64_t left = sm_mask_first((size_t)(self.end - at)) & ~done;
+        for (uint64_t specials; (specials = bytes.specials & left);) {
+            add_plain(isa, &self, at, &bytes, left & (specials - 1) & ~specials);
+            self.at = at + __builtin_ctzll(specials);
+            do
+                add_special(&self);
+            while (self.at < self.end && (unsigned char)*self.at >= 0xE0);
+            left &= ~sm_mask_first((size_t)(self.at - at));
+        }
+        add_plain(isa, &self, at, &bytes, left);
+        const char *next = at + SM_MASK_BYTES;
+        done = self.at > next ? sm_mask_first((size_t)(self.at - next)) : 0;
     }
     *shared = self;
 }
