@@ -236,6 +236,8 @@ class WithoutRendering(RenderTest):
             "/login": f"<form>Name <input></form>{tag}",
             "/source": f"<pre>mod a;</pre><section id=search></section>{links('/')}{tag}",
             "/frames": f"{tag}<frameset><frame src=/prose></frameset>",
+            "/note": "<nav>menu</nav><p>Back in May</p><script>var t = 1</script>",
+            "/settings": f"<main><h1>Settings</h1>{links('/')}</main><div id=vars></div>{tag}",
             "/empty": "<div id=app></div>",
             "/missing": Reply(shell(""), 404),
         }
@@ -250,6 +252,7 @@ class WithoutRendering(RenderTest):
             "/bare": tag,
             "/noscript": f"<noscript><h1>Sorry</h1>{PROSE}{links('/')}</noscript>{tag}",
             "/loading": f"<app-root>Loading, please wait</app-root>{tag}",
+            "/moved": "<p>You will be redirected</p><script>location = '/'</script>",
             "/spinner": f"<div id=root><img src=/wait.gif></div>{tag}",
             "/heading": f"<h1>Shop</h1><div id=app></div>{tag}",
             "/menu": f"<nav>{links(*'abcde')}</nav><main></main><footer>Our shop</footer>{tag}",
