@@ -160,6 +160,14 @@ class Trouble(RenderTest):
                          ["unrendered"] * 2)
         self.assertEqual(self.ending(), "needs_javascript")
 
+    def test_a_page_that_stays_empty_for_want_of_its_data_was_not_seen(self):
+        app = shell("fetch('/api' + location.pathname).finally(() => app.append('Sorry'))")
+        site = self.serve({"/": links("/gone", "/denied", "/reload"), "/gone": app, "/denied": app,
+                           "/api/denied": text("", 403), "/reload": shell("location.reload()")})
+        self.sitemapper(site.url())
+        self.assertEqual({path for path, page in self.pages(site).items()
+                          if "stayed empty" in warnings(page)}, {"/denied", "/reload"})
+
     def test_the_browser_is_confined_replaced_when_it_dies_and_gone_after_kill_9(self):
         release = threading.Event()
         self.addCleanup(release.set)

@@ -359,7 +359,8 @@ static void hand_back(sm_renderer *self, sm_subrequest *request)
 void sm_renderer_answer(sm_renderer *renderer, sm_subrequest *request, const sm_render_reply *reply)
 {
     sm_resource_entry *entry = (sm_resource_entry *)request;
-    bool is_lasting = entry->request.is_code && !sm_status_may_pass(reply->status);
+    bool may_pass = reply->status >= 500 || reply->status == 429 || reply->status == 408;
+    bool is_lasting = entry->request.is_code && !may_pass;
     int64_t lifetime_s = reply->status == 200 ? sm_reply_lifetime_s(reply) : 0;
     if (is_lasting)
         entry->expires_us = INT64_MAX;

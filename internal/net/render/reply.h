@@ -4,12 +4,6 @@
 
 #include "net/render/render.h"
 
-/* Whether the server failed, rather than gave its answer. */
-static inline bool sm_status_may_pass(int status)
-{
-    return status >= 500 || status == 429 || status == 408;
-}
-
 /* For how long the headers let any page reuse the reply; 0 if they do not. */
 int64_t sm_reply_lifetime_s(const sm_render_reply *reply);
 

@@ -96,7 +96,8 @@ static void answer(sm_tab *tab, const sm_devtools_id *id, const sm_resource_entr
     if (entry->status >= 400) {
         char reason[32];
         snprintf(reason, sizeof reason, "HTTP status %d", entry->status);
-        warn(tab, method, url, sm_str_of(reason), sm_status_may_pass(entry->status));
+        /* What is not there is not there for any visitor. */
+        warn(tab, method, url, sm_str_of(reason), entry->status != 404 && entry->status != 410);
     }
 }
 
