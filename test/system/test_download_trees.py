@@ -188,12 +188,22 @@ class Endings(DownloadTest):
 
     def test_listings_are_known_by_their_titles_or_their_links(self):
         rows = ['<title>host - /a b/</title><a href="n.html">x</a><a href="s/">y</a>',
+                '<title>a b</title><h1>/a b/</h1><a href="n.html">x</a><a href="s/">y</a>',
                 '<pre><a href="n.html">n.html</a><a href="s/">s/</a>']
         for number, row in enumerate(rows):
             site = self.serve({"/a%20b/": row, "/a%20b/n.html": "<p>", "/a%20b/s/": "<p>"})
             stderr = self.download(site.url("/a%20b/"), "--html", to=number).stderr
             self.assertIn("1 folder that answered with no listing", stderr)
             self.assertCountEqual(self.files(str(number)), ["n.html", "s/index.html"])
+
+    def test_a_tree_that_reuses_its_names_is_whole_whatever_its_titles(self):
+        def answer(request):
+            names = ["a/", "b/", "c/"] if request.target.count("/") < 6 else ["t.png"]
+            entries = "".join(f'<a href="{name}">{name}</a> ' for name in names)
+            return "<title>Files</title>" + entries if request.target[-1] == "/" else text("t")
+
+        self.download(self.serve({"*": answer}).url())
+        self.assertEqual(len(self.files()), 3 ** 5)
 
     def test_many_files_on_ordinary_pages_are_no_trap(self):
         names = [f"get?id={n}" for n in range(600)] + [f"2031/{n}.pdf" for n in range(600)]

@@ -3,40 +3,55 @@
 #include "download/plan/paths.h"
 #include "download/search/bucket.h"
 
-/* As with IIS and Caddy. */
-static bool is_titled_by_its_path(const sm_page *page)
+enum {
+    /* So many of a page's first links, and of the entries among them, tell what it is. */
+    LINKS_SAMPLED = 32,
+    ENTRIES_SAMPLED = 3,
+};
+
+static bool ends_with_own_path(const sm_page *page, sm_str heading)
 {
     sm_url url;
-    if (!page->title.ptr || !memchr(page->title.ptr, '/', page->title.len) ||
-        !sm_url_split(page->url, &url))
+    if (!heading.ptr || !memchr(heading.ptr, '/', heading.len) || !sm_url_split(page->url, &url))
         return false;
     sm_buf path = {0};
     sm_url_percent_decode(sm_url_path(&url), &path);
-    bool ends_alike = !path.failed && sm_str_ends_with(page->title, sm_buf_str(&path));
+    bool ends_alike = !path.failed && sm_str_ends_with(heading, sm_buf_str(&path));
     sm_buf_deinit(&path);
     return ends_alike;
 }
 
-/* As with Go's server. A few links tell, and this is asked for each of them. */
-static bool spells_out_its_links(const sm_page *page)
+bool sm_page_spells_out_entries(const sm_page *page)
 {
-    bool all_spelled = !page->title.ptr && page->link_count;
-    for (size_t i = 0; all_spelled && i < SM_MIN(page->link_count, 3U); i++) {
+    size_t count = 0;
+    size_t link_count = SM_MIN(page->link_count, (size_t)LINKS_SAMPLED);
+    for (size_t i = 0; i < link_count && count < ENTRIES_SAMPLED; i++) {
+        sm_str encoded = sm_name_below(page->url, page->links[i].url);
+        if (!encoded.ptr || memchr(encoded.ptr, '?', encoded.len))
+            continue;
         sm_buf name = {0};
-        sm_url_percent_decode(sm_name_below(page->url, page->links[i].url), &name);
-        all_spelled = name.len && sm_str_equal(sm_buf_str(&name), page->links[i].text);
+        sm_url_percent_decode(encoded, &name);
+        bool is_spelled = sm_str_equal(sm_buf_str(&name), page->links[i].text);
         sm_buf_deinit(&name);
+        if (!is_spelled)
+            return false;
+        count++;
     }
-    return all_spelled;
+    return count;
 }
 
-/* Behind a proxy, the path in the title may be another. */
+/*
+ * IIS has the path in the title, Caddy in the heading, and Go's server has neither. Behind a proxy,
+ * the path may be another, which the usual titles allow for.
+ */
 bool sm_is_listing(const sm_page *page)
 {
     return sm_str_starts_with(page->title, SM_STR("Index of /")) ||
            sm_str_starts_with(page->title, SM_STR("Directory listing for /")) ||
            sm_str_starts_with(page->title, SM_STR("listing directory /")) ||
-           sm_bucket_folder(page).ptr || is_titled_by_its_path(page) || spells_out_its_links(page);
+           sm_bucket_folder(page).ptr || ends_with_own_path(page, page->title) ||
+           ends_with_own_path(page, page->h1) ||
+           (!page->title.ptr && sm_page_spells_out_entries(page));
 }
 
 bool sm_listing_has_entry(const sm_page *page, const sm_url *link)

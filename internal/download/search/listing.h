@@ -8,6 +8,9 @@
 /* Also true of a bucket's. */
 bool sm_is_listing(const sm_page *page);
 
+/* Whether the links to what lies below the page have its names as their texts, as in a listing. */
+bool sm_page_spells_out_entries(const sm_page *page);
+
 /* Whether `link` is a file or folder that the listing `page` holds. */
 bool sm_listing_has_entry(const sm_page *page, const sm_url *link);
 

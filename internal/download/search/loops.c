@@ -153,6 +153,7 @@ static const held *hold(const visit *self, branch *on)
     }
     added->page = (sm_page){.url = sm_arena_copy(arena, page->url),
                             .title = sm_arena_copy(arena, page->title),
+                            .h1 = sm_arena_copy(arena, page->h1),
                             .depth = page->depth,
                             .links = links,
                             .link_count = page->link_count};

@@ -169,8 +169,10 @@ static void steer(void *self, const sm_page *from, sm_entry *entry)
     if (is_listed && sm_listing_has_entry(from, &url) &&
         (in_bucket || !sm_actions_possible_in_listing(&url)))
         entry->flags |= SM_ENTRY_HARMLESS;
-    /* What a listing names is there, however much it looks like a trap. */
-    if (is_listed && sm_name_below(from->url, entry->url).ptr && !sm_url_query(&url).len)
+    /* What a listing names is there, however much it looks like a trap, and whatever its title. */
+    if (from && !sm_url_query(&url).len &&
+        (in_bucket || sm_name_below(from->url, entry->url).ptr) &&
+        (is_listed || sm_page_spells_out_entries(from)))
         entry->flags |= SM_ENTRY_ALLOWED;
 }
 
