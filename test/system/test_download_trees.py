@@ -1,5 +1,6 @@
 """Where `download` finds a tree: on other hosts and in buckets. And what it says it left out."""
 
+import shutil
 from urllib.parse import parse_qsl, unquote, urlsplit
 from xml.sax.saxutils import escape
 
@@ -132,6 +133,14 @@ class Buckets(DownloadTest):
     def test_a_server_that_gives_only_the_first_page_is_a_failure(self):
         site = self.serve({"*": bucket(self.KEYS, heeds_query=False)})
         self.assertIn("does not give the next page", self.download(site.url(), status=1).stderr)
+
+    def test_a_later_page_that_is_no_listing_is_a_failure(self):
+        for reply in "Sorry", Reply("<Error/>", type="application/xml"), redirect("/login"):
+            site = self.serve({"/": bucket(self.KEYS), "/?marker=d/": reply, "/login": "Sign in",
+                               "*": bucket(self.KEYS)})
+            self.assertIn("the bucket has more files", self.download(site.url(), status=1).stderr)
+            self.assertCountEqual(self.files(), ["a b+&.zip"])
+            shutil.rmtree(self.folder / "out")
 
     def test_other_xml_is_a_file_however_large(self):
         body = b"<a>" + b" " * 5000 + b"</a>"

@@ -205,6 +205,12 @@ static sm_status choose_redirect(chooser *self, item source, sm_error *error)
     return is_file ? add(self, source, source.url, end.found->size, error) : SM_OK;
 }
 
+static bool continues_bucket(const sm_search *search, item one)
+{
+    return one.found->found_on != SM_NO_URL &&
+           sm_search_row(search, one.found->found_on)->is_bucket && sm_url_query(&one.url).len;
+}
+
 static sm_status choose_answered(chooser *self, item one, sm_error *error)
 {
     const sm_found *found = one.found;
@@ -217,6 +223,8 @@ static sm_status choose_answered(chooser *self, item one, sm_error *error)
     }
     if (found->failure)
         return fail(self, one.url.text, found->failure, error);
+    if (continues_bucket(self->search, one) && !follow(self->search, one).found->is_listing)
+        return fail(self, one.url.text, "the bucket has more files, but this is no listing", error);
     /* Outside, a redirect's target is there only for the URL that led to it. */
     bool is_hop = !is_inside && found->found_on != SM_NO_URL &&
                   sm_search_row(self->search, found->found_on)->redirect != SM_NO_URL;
@@ -274,6 +282,32 @@ static sm_status report_cuts(const chooser *self, sm_error *error)
     return status;
 }
 
+/* Those that the options leave out count too. */
+static bool met_file_or_listing(sm_search *search)
+{
+    for (uint32_t id = 0; id < sm_url_table_count(&search->found); id++) {
+        item one = item_at(search, id);
+        if (one.found->is_listing ||
+            (names_file(one) && !one.found->is_html && sm_roots_contain(&search->roots, &one.url)))
+            return true;
+    }
+    return false;
+}
+
+/* A login form or a maintenance notice in place of the listing must not pass for an empty folder.
+ */
+static sm_status fail_fileless_starts(const chooser *self, sm_error *error)
+{
+    sm_status status = SM_OK;
+    for (uint32_t id = 0; id < sm_url_table_count(&self->search->found) && status == SM_OK; id++) {
+        item start = item_at(self->search, id);
+        if (start.found->is_start)
+            status = fail(self, start.url.text,
+                          "it gives a web page that is no listing and leads to no file", error);
+    }
+    return status;
+}
+
 bool sm_search_was_refused_files(const sm_search *search)
 {
     for (uint32_t id = 0; id < sm_url_table_count(&search->found); id++) {
@@ -310,6 +344,8 @@ sm_status sm_search_choose(sm_search *search, sm_plan *plan, sm_failures *failur
     }
     if (status == SM_OK)
         status = report_cuts(&self, error);
+    if (status == SM_OK && !plan->files.len && !failures->items.len && !met_file_or_listing(search))
+        status = fail_fileless_starts(&self, error);
     free(self.sources);
     sm_scope_view_free(self.view);
     sm_scope_free(self.scope);

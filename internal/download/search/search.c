@@ -69,6 +69,7 @@ static void note_visit(sm_search *search, const sm_page *page, const sm_url *url
     bool is_listed = page->found_on.ptr && row_for(search, page->found_on, &spare)->is_listing;
     sm_found *found = row_for(search, page->url, &spare);
     found->is_listing = sm_is_listing(page);
+    found->is_bucket = sm_bucket_folder(page).ptr;
     found->is_listed |= is_listed;
 
     bool starts_root = is_start ? page->link_count : found->may_be_root && found->is_listing;
