@@ -1,6 +1,7 @@
 """No command and no format costs the user a file, however the run ends."""
 
 import contextlib
+import json
 import os
 import resource
 import shutil
@@ -10,7 +11,7 @@ import stat
 import subprocess
 import threading
 
-from harness import Reply, SystemTest, links, text
+from harness import Reply, SystemTest, links, redirect, text
 from stored import SITE, page, store
 
 OLD = b"what the user had\n"
@@ -105,6 +106,23 @@ class Matrix(OutputTest):
             self.write(name, b"".join([*lines[:-1], b"garbage\n", lines[-1]]))
         self.each(STORED, "data", self.fails)
         self.each([[*c, "--resume", "--dir"] for c in FORMATS], "halted", self.fails)
+
+    def test_a_crawl_is_complete_though_no_page_is_fit_for_its_sitemap(self):
+        self.site.rows["/"] = '<meta name="robots" content="noindex">'
+        result = self.fails(self.site.url(), "--dir", "hidden", "-o", "s.xml")
+        self.assertNotIn("--resume", result.stderr)
+        self.assertEqual(json.loads(self.read("hidden/crawl.json"))["ending"], "complete")
+
+    def test_a_web_page_in_place_of_a_listing(self):
+        self.site.rows.update({"/notice/": "<title>Back soon</title>",
+                               "/private/": redirect("/login"), "/login": links("/help"),
+                               "/help": "Ask us", "/": "Welcome"})
+        for folder in "/notice/", "/private/":
+            self.each([["download", "--manifest", "out"]], self.site.url(folder),
+                      lambda *args: self.sitemapper(*args, status=1))
+        self.site.rows.update({"/empty/": "<title>Index of /empty/</title>", "/": links("f.bin")})
+        self.sitemapper("download", "--yes", self.site.url("/empty/"))
+        self.sitemapper("download", "--yes", self.site.url(), "--exclude", "bin$")
 
     def test_a_full_disk(self):
         def run(*args):

@@ -59,11 +59,12 @@ sm_status sm_outputs_finish(sm_outputs *outputs, sm_stats *stats, sm_error *erro
         if (!outputs->items[i].started || !writer.ops->finish)
             continue;
         sm_status status = writer.ops->finish(writer.self, stats, first == SM_OK ? error : NULL);
-        if (status != SM_OK && first == SM_OK) {
+        if (first == SM_OK)
             first = status;
-            stats->ending = SM_END_FAILED;
-        }
     }
+    /* A format that cannot hold the result, such as an empty sitemap, is no fault of the crawl. */
+    if (first != SM_OK && first != SM_ERR_LIMIT)
+        stats->ending = SM_END_FAILED;
     return first;
 }
 

@@ -41,7 +41,7 @@ sm_status sm_outputs_start(sm_outputs *outputs, const sm_crawl_info *info, sm_er
 /* Has the writers store all that was flushed to them. From any thread. */
 sm_status sm_outputs_sync(sm_outputs *outputs, sm_error *error);
 
-/* Finishes every started writer, the last added last. After a failure the rest learn of it. */
+/* Finishes every started writer, each with the same ending. A lost write then changes that. */
 sm_status sm_outputs_finish(sm_outputs *outputs, sm_stats *stats, sm_error *error);
 
 void sm_outlet_deinit(sm_outlet *outlet);
