@@ -262,7 +262,12 @@ class Outputs(SystemTest):
                          'mount -t tmpfs -o size=6m none "$0" && cd "$0" && exec "$@"', self.folder]
         if subprocess.run([*on_small_disk, "true"], capture_output=True).returncode:
             self.skipTest("this system lets no user mount a small disk")
-        bulky = Reply(links(*(f"mailto:{n}@a.test" for n in range(200))), delay=0.02)
+
+        def bulky(request):
+            """Pages that are all alike would be held back, and then fill the disk at once."""
+            addresses = links(*(f"mailto:{n}@a.test" for n in range(200)))
+            return Reply(f"<title>{request.target}</title>{addresses}", delay=0.02)
+
         site = self.serve({"/": links(*(f"/p{n}" for n in range(2000))), "*": bulky})
         result = subprocess.run([*on_small_disk, SITEMAPPER, site.url(), "-c4", "--quiet"],
                                 capture_output=True, text=True, env=environment_without_proxies())
