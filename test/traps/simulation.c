@@ -375,9 +375,6 @@ static void expect(sim_plan plan, way how, bool is_whole)
     size_t articles = HASH_COUNT(run.articles);
     bool is_right = is_whole ? run.requests == most && !skipped
                              : run.requests <= most && skipped && articles == plan.articles;
-    if (getenv("SHOW"))
-        printf("%s %s: %zu req %zu skip %zu art\n", plan.start, how.name, run.requests, skipped,
-               articles);
     cr_expect(is_right, "%s, %s: %zu requests of %zu, %zu articles of %zu, %zu skipped", plan.start,
               how.name, run.requests, most, articles, plan.articles, skipped);
 

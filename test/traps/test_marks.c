@@ -48,6 +48,21 @@ Test(traps, reopen_a_family_that_yields_after_all)
     sim_expect_whole((sim_plan){"/all", serve_items, &(long){1300}, .requests = 1501});
 }
 
+/* Forms and articles differ only in a parameter's value, and the few articles come last. */
+static void serve_actions(sim_page *page)
+{
+    sim_prose(page, "%s", page->target);
+    for (long i = 0; !strchr(page->target, '?') && i < 503; i++)
+        sim_link(page, "/w?id=%ld&action=%s", i, i < 500 ? "edit" : "view");
+    if (strstr(page->target, "edit"))
+        page->record.meta_robots = SM_STR("noindex");
+}
+
+Test(traps, sample_a_new_value_of_a_parameter)
+{
+    sim_expect_whole((sim_plan){"/index", serve_actions, .requests = 504});
+}
+
 Test(traps, leave_alone_what_the_user_or_a_sitemap_asks_for)
 {
     sim_plan plan = {"/all", serve_items, &(long){1500}, .requests = 1501};
@@ -65,6 +80,19 @@ Test(traps, ignore_a_mark_that_every_page_has)
 {
     sim_expect_whole(
         (sim_plan){"/all", serve_items, &(long){0}, .requests = 1501, .robots = "noindex"});
+}
+
+/* The start page is nofollow, as every page of cgit is. Items that are sold out look alike. */
+static void serve_sold_out(sim_page *page)
+{
+    for (long i = 0; !strchr(page->target, '=') && i < 300; i++)
+        sim_link(page, "/item?id=%ld", i);
+    sim_prose(page, "%s", strchr(page->target, '=') ? "/team" : "all");
+}
+
+Test(traps, ignore_nofollow_that_every_page_has)
+{
+    sim_expect_whole((sim_plan){"/all", serve_sold_out, .requests = 301, .robots = "nofollow"});
 }
 
 /* Lists lead to their items through redirects. */

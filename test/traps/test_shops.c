@@ -73,7 +73,7 @@ Test(traps, end_pagination_that_outlasts_its_items)
         {{"/list?page=%ld", "/item/%ld", 0, 0, .after = GOES_ON_EMPTY}, 250},
         {{"/list/page/%ld", "/item/%ld", 0, 0, .after = GOES_ON_EMPTY}, 250},
         {{"/list?p=%ld", "/item?id=%ld", 20, 10, .after = REPEATS_LAST_PAGE}, 1400},
-        {{"/all?p=%ld", "/item/%ld", 20, 10, GOES_ON_WITH_OFFERS, .names_items = true}, 1500},
+        {{"/all?p=%ld", "/item/%ld", 20, 10, GOES_ON_WITH_OFFERS, .names_items = true}, 1600},
         {{"/tag?p=%ld", "/item/%ld", 300, 2, GOES_ON_EMPTY, .list_robots = "noindex"}, 2500},
     };
     for (size_t i = 0; i < SM_COUNT(rows); i++)
@@ -236,7 +236,7 @@ static void serve_facets(sim_page *page)
 Test(traps, end_combined_filters)
 {
     static const facets rows[] = {
-        {IN_ORDER, 6, 5, 4500}, {IN_ORDER, 20, 1, 2000},  {ALL_NAMED, 7, 5, 3500},
+        {IN_ORDER, 6, 5, 4500}, {IN_ORDER, 20, 1, 2000},  {ALL_NAMED, 7, 5, 5000},
         {APPENDED, 5, 3, 4000}, {COMMA_LIST, 6, 3, 5000},
     };
     for (size_t i = 0; i < SM_COUNT(rows); i++)

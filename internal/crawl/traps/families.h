@@ -28,31 +28,41 @@ typedef struct sm_family_node {
     struct sm_family_node *parent;
     uint32_t child_count;
 
-    /* The rest belongs to traps.c. */
-    struct sm_family_node *source; /* the other family that last linked into this one */
-    bool feeds;         /* a page of it was the first to link to another that was requested */
-    bool lost_old_text; /* its last page had old text, in an earlier run */
-    bool is_owed_grace; /* an earlier run reopened it, and who waited then is not known yet */
+    /* What it has brought */
+    uint64_t requests;
+    uint64_t new_pages;
+    uint64_t led_to;
+    uint64_t skipped;
     uint64_t totals[SM_TOTAL_COUNT]; /* of all processes */
     uint64_t own[SM_TOTAL_COUNT];    /* of this one */
     uint64_t told[SM_TOTAL_COUNT];   /* the part of `own` that the others know */
-    uint64_t requests;
-    uint64_t awaited; /* at least so many requests, its descendants' too, have no reply yet */
-    uint64_t new_pages;
-    uint64_t led_to;
-    uint64_t new_in_a_row;
+    struct sm_family_node *source;   /* the other family that last linked into this one */
+    bool feeds;                      /* a URL that was requested was found on one of its pages */
+
+    /* Lately */
+    int trust;           /* that its next page is new */
     uint64_t dry;        /* requests since the last yield */
     uint64_t dry_marked; /* those of them that the site marks as not content */
-    uint64_t dry_below;  /* the same as `dry`, for all that feed among it and its descendants */
-    uint64_t unmarked;   /* of an origin: the sum of its families' totals */
-    uint64_t marked;     /* of an origin: its pages with no query that are marked as not content */
-    bool is_nofollow;    /* of an origin: so is its start page */
     const char *mark;    /* the last one seen */
-    uint64_t refused;    /* URLs that met it while it was cut */
-    uint64_t samples;    /* those that were requested all the same */
-    uint64_t waiting;    /* deferred URLs that another family linked to */
-    uint64_t grace;      /* more patience, for those that were waiting when it last yielded */
-    uint64_t skipped;
+    uint64_t dry_below;  /* as `dry`, for all that feed among it and its descendants */
+    uint64_t awaited;    /* at least so many requests, its descendants' too, have no reply yet */
+
+    /* While it is cut */
+    uint64_t refused;        /* URLs that met the cut */
+    uint64_t samples;        /* those that were requested all the same */
+    uint64_t choice_samples; /* further ones, for a parameter's new value */
+    uint64_t waiting;        /* refused URLs that another family linked to */
+    uint64_t grace;          /* more patience, for those that were waiting when a sample yielded */
+
+    /* From an earlier run */
+    bool lost_old_text; /* its last page had old text, which this run has not seen */
+    bool is_owed_grace; /* it was reopened, and what waited then is not known yet */
+    bool is_final;      /* it was cut when the crawl ended, and needs no more samples */
+
+    /* Of an origin */
+    uint64_t unmarked; /* the sum of its families' totals */
+    uint64_t marked;   /* its pages with no query that are marked as not content */
+    bool is_nofollow;  /* so is its start page */
 } sm_family_node;
 
 /* A zeroed one is ready for use. */

@@ -9,7 +9,7 @@
 #include "scope/words.h"
 
 enum {
-    SHORT_LINE_WORDS = 8,
+    WORDS_PER_TERM = 5,
     SHALLOW_SEGMENTS = 4,
     MAX_COPIES = 16,
     MAX_ID_DIGITS = 9,
@@ -68,8 +68,9 @@ static bool take_line(sm_seen *seen, uint64_t kind, sm_str *text, size_t few_wor
 static bool has_new_line(sm_seen *seen, uint64_t kind, sm_str text, const sm_url *url)
 {
     size_t terms = sm_url_count_terms(url);
-    bool is_deep = sm_count_char(sm_segments_of(url), '/') >= SHALLOW_SEGMENTS;
-    size_t few_words = terms > 2 || is_deep ? SIZE_MAX : terms == 2 ? SHORT_LINE_WORDS : 0;
+    size_t segments = 1 + sm_count_char(sm_segments_of(url), '/');
+    terms += segments > SHALLOW_SEGMENTS ? segments : 0;
+    size_t few_words = terms > 1 ? WORDS_PER_TERM * terms : 0;
     bool is_new = false;
     while (text.len)
         is_new |= take_line(seen, kind, &text, few_words);
@@ -125,7 +126,8 @@ static uint64_t hash_without_digits(sm_str text)
 static bool is_counter(const sm_page *page, const sm_url *url, int64_t value)
 {
     sm_url from;
-    if (!sm_url_split(page->found_on, &from) || !has_number(sm_url_target(&from), value, value / 8))
+    if (!sm_url_split(page->found_on, &from) ||
+        !has_number(sm_url_target(&from), value, 1 + value / 8))
         return false;
     if (sm_str_equal(sm_url_path(&from), sm_url_path(url)))
         return true;
@@ -213,22 +215,22 @@ static bool is_new_file(sm_seen *seen, const sm_page *page, const sm_url *url)
 
 static bool is_early_copy(sm_seen *seen, uint64_t page_hash)
 {
-    if (!sm_seen_has(seen, sm_hash_pair(page_hash, 0)))
-        return false;
-    for (uint64_t copy = 1; copy <= MAX_COPIES; copy++) {
-        if (sm_seen_add(seen, sm_hash_pair(page_hash, copy)))
-            return true;
-    }
-    return false;
+    bool was_new = sm_seen_has(seen, sm_hash_pair(page_hash, 0));
+    return was_new && sm_seen_count(seen, page_hash, MAX_COPIES);
+}
+
+static uint64_t hash_page(const sm_page *page)
+{
+    /* A record from before content hashes has only its size to tell it from others. */
+    uint64_t content = page->content_hash.ptr ? sm_hash(page->content_hash) : page->bytes;
+    return sm_hash_pair(sm_hash_in(SM_SEEN_PAGE, page->title), content);
 }
 
 /* The cheap tests come first, and most pages pass one of them. */
 static sm_novelty judge_html(sm_seen *seen, const sm_page *page, const sm_url *url, uint64_t family,
                              sm_text_source text)
 {
-    /* A record from before content hashes has only its size to tell it from others. */
-    uint64_t content = page->content_hash.ptr ? sm_hash(page->content_hash) : page->bytes;
-    uint64_t hash = sm_hash_pair(sm_hash_in(SM_SEEN_PAGE, page->title), content);
+    uint64_t hash = hash_page(page);
     bool is_duplicate = !sm_seen_add(seen, hash);
     bool is_new = has_new_id(seen, page, url, family, is_duplicate) ||
                   has_new_line(seen, SM_SEEN_TITLE, page->title, url) ||
@@ -252,6 +254,16 @@ sm_novelty sm_novelty_of(sm_seen *seen, const sm_page *page, const sm_url *url, 
     if (novelty == SM_NOVELTY_NEW)
         sm_seen_add(seen, sm_hash_in(SM_SEEN_NEW_URL, page->url));
     return novelty;
+}
+
+bool sm_novelty_presume(sm_seen *seen, const sm_page *page)
+{
+    uint64_t hash = hash_page(page);
+    if (!sm_page_is_html(page) || !sm_seen_add(seen, hash))
+        return false;
+    sm_seen_add(seen, sm_hash_pair(hash, 0));
+    sm_seen_add(seen, sm_hash_in(SM_SEEN_NEW_URL, page->url));
+    return true;
 }
 
 void sm_novelty_restore_old_text(sm_seen *seen, sm_str url)

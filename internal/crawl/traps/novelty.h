@@ -26,6 +26,9 @@ typedef enum sm_novelty {
 sm_novelty sm_novelty_of(sm_seen *seen, const sm_page *page, const sm_url *url, uint64_t family,
                          sm_text_source text);
 
+/* Takes an HTML page for new if it is no exact copy of another. If not, it remembers nothing. */
+bool sm_novelty_presume(sm_seen *seen, const sm_page *page);
+
 bool sm_novelty_has_new_text(sm_seen *seen, sm_text_source source, const sm_url *url);
 
 void sm_novelty_restore_old_text(sm_seen *seen, sm_str url);

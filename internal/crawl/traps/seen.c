@@ -77,3 +77,12 @@ bool sm_seen_add(sm_seen *seen, uint64_t hash)
         push(seen, member);
     return true;
 }
+
+bool sm_seen_count(sm_seen *seen, uint64_t hash, uint64_t limit)
+{
+    for (uint64_t count = 1; count <= limit; count++) {
+        if (sm_seen_add(seen, sm_hash_pair(hash, count)))
+            return true;
+    }
+    return false;
+}

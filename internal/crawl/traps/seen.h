@@ -34,4 +34,7 @@ bool sm_seen_has(const sm_seen *seen, uint64_t hash);
 /* Returns whether `hash` was new. */
 bool sm_seen_add(sm_seen *seen, uint64_t hash);
 
+/* Adds one to a count for `hash`, which takes a member for each. False once it is at `limit`. */
+bool sm_seen_count(sm_seen *seen, uint64_t hash, uint64_t limit);
+
 #endif
