@@ -123,6 +123,9 @@ class Matrix(OutputTest):
         self.site.rows.update({"/empty/": "<title>Index of /empty/</title>", "/": links("f.bin")})
         self.sitemapper("download", "--yes", self.site.url("/empty/"))
         self.sitemapper("download", "--yes", self.site.url(), "--exclude", "bin$")
+        self.site.rows["/notice/"] = links("/f.zip")
+        self.sitemapper("download", "--yes", self.site.url("/notice/"), "--linked-files",
+                        "--exclude", "zip$")
 
     def test_a_full_disk(self):
         def run(*args):

@@ -287,8 +287,9 @@ static bool met_file_or_listing(sm_search *search)
 {
     for (uint32_t id = 0; id < sm_url_table_count(&search->found); id++) {
         item one = item_at(search, id);
-        if (one.found->is_listing ||
-            (names_file(one) && !one.found->is_html && sm_roots_contain(&search->roots, &one.url)))
+        bool is_in_reach =
+            search->options->linked_files || sm_roots_contain(&search->roots, &one.url);
+        if (one.found->is_listing || (names_file(one) && !one.found->is_html && is_in_reach))
             return true;
     }
     return false;
@@ -302,8 +303,9 @@ static sm_status fail_fileless_starts(const chooser *self, sm_error *error)
     for (uint32_t id = 0; id < sm_url_table_count(&self->search->found) && status == SM_OK; id++) {
         item start = item_at(self->search, id);
         if (start.found->is_start)
-            status = fail(self, start.url.text,
-                          "it gives a web page that is no listing and leads to no file", error);
+            status =
+                fail(self, start.url.text,
+                     "it gives a web page, not a listing, and no file was found under it", error);
     }
     return status;
 }
