@@ -42,15 +42,10 @@ static int run(cli_call *call)
     options->crawls = call->operands;
     options->warn = cli_warn;
     options->warn_context = call;
-    sm_writer writer;
-    sm_error error;
-    if (sm_format_writer_new(options, &writer, &error) != SM_OK)
-        return cli_fail(&error);
-
+    options->progress = cli_index_progress(call);
     sm_stats stats;
-    sm_status status = sm_replay(call->operands, writer, &stats, &error);
-    sm_writer_destroy(writer);
-    if (status != SM_OK)
+    sm_error error;
+    if (sm_export(options, &stats, &error) != SM_OK)
         return cli_fail(&error);
     cli_warn_if_incomplete(call, "the crawl", &stats, "pages may be missing");
     return CLI_EXIT_DONE;

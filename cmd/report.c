@@ -76,6 +76,7 @@ static int run(cli_call *call)
     }
     args->config.warn = cli_warn;
     args->config.warn_context = call;
+    args->config.progress = cli_index_progress(call);
 
     sm_report_result result = {0};
     args->config.result = args->fail_on ? &result : NULL;

@@ -163,6 +163,19 @@ void cli_show_progress(const cli_call *call, const char *format, ...)
     sm_buf_deinit(&text);
 }
 
+static void show_indexing(void *call, uint64_t done_bytes, uint64_t total_bytes)
+{
+    if (total_bytes)
+        cli_show_progress(call, "Indexing  %u%%", (unsigned)(100 * done_bytes / total_bytes));
+    else
+        cli_clear_progress();
+}
+
+sm_progress cli_index_progress(cli_call *call)
+{
+    return (sm_progress){show_indexing, call};
+}
+
 bool cli_is_interactive(void)
 {
     return isatty(STDIN_FILENO) && isatty(STDERR_FILENO);

@@ -45,6 +45,9 @@ int cli_finish_output(int exit_status);
 void cli_show_progress(const cli_call *call, const char *format, ...) CLI_PRINTF(2);
 void cli_clear_progress(void);
 
+/* Shows on that line how far an index has come. */
+sm_progress cli_index_progress(cli_call *call);
+
 /* Whether there is someone to ask: standard input and standard error are terminals. */
 bool cli_is_interactive(void);
 

@@ -25,7 +25,8 @@ static void set_defaults(cli_call *call)
 
 static int run(cli_call *call)
 {
-    const sm_view_config *config = call->args;
+    sm_view_config *config = call->args;
+    config->progress = cli_index_progress(call);
     if (!call->operands.count)
         return cli_fail_usage(call, "name a crawl folder, such as data");
     if (!config->output && isatty(STDOUT_FILENO))

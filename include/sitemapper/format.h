@@ -3,7 +3,7 @@
 #define SITEMAPPER_FORMAT_H
 
 #include "sitemapper/options.h"
-#include "sitemapper/writer.h"
+#include "sitemapper/store.h"
 
 /* A zeroed value writes JSON lines to stdout. Strings and lists must outlive the writer. */
 typedef struct sm_format_options {
@@ -11,7 +11,7 @@ typedef struct sm_format_options {
     const char *output; /* NULL or "-" is stdout */
     sm_list sources;    /* the files and stored crawls being read, which no output may replace */
 
-    /* csv and sqlite: the crawls to be replayed, which are read first for clicks, PageRank and such
+    /* The stored crawls to export. csv and sqlite take clicks, PageRank and such from their index.
      */
     sm_list crawls;
 
@@ -45,6 +45,7 @@ typedef struct sm_format_options {
     /* Is told of pages left out, and of further files. May be NULL; calls never overlap. */
     void (*warn)(void *context, const char *message);
     void *warn_context;
+    sm_progress progress;
 } sm_format_options;
 
 /* The group that fills an sm_format_options. */
@@ -66,5 +67,11 @@ SM_API const sm_format_info *sm_format_at(size_t index);
  */
 SM_API sm_status sm_format_writer_new(const sm_format_options *options, sm_writer *out,
                                       sm_error *error);
+
+/*
+ * Writes `options->crawls` as sm_replay would to that writer, but a graph comes from their index.
+ * `stats`, which may be NULL, is as for sm_replay.
+ */
+SM_API sm_status sm_export(const sm_format_options *options, sm_stats *stats, sm_error *error);
 
 #endif

@@ -4,6 +4,7 @@
 
 #include "sitemapper/config.h"
 #include "sitemapper/stats.h"
+#include "sitemapper/store.h"
 
 typedef enum sm_report_format {
     SM_REPORT_TEXT,
@@ -54,6 +55,7 @@ typedef struct sm_report_config {
     void *warn_context;
 
     sm_report_result *result; /* filled in, unless it is NULL */
+    sm_progress progress;
 } sm_report_config;
 
 /* Reads `crawls` as one crawl, as sm_replay does. */
@@ -67,6 +69,7 @@ SM_API const char *sm_report_list_name(size_t index);
 typedef struct sm_view_config {
     const char *output;  /* NULL is stdout */
     int64_t group_above; /* a larger crawl is grouped by folder; 0 for the default */
+    sm_progress progress;
 } sm_view_config;
 
 /* Writes one HTML file that holds the map and the findings, and needs no network. */

@@ -8,6 +8,15 @@
 #define SM_FORMAT_VERSION 1
 
 /*
+ * Hears, on the caller's thread, how much of a long stored crawl has been read to index it. Both
+ * numbers are 0 once the index is open.
+ */
+typedef struct sm_progress {
+    void (*update)(void *context, uint64_t done_bytes, uint64_t total_bytes); /* may be NULL */
+    void *context;
+} sm_progress;
+
+/*
  * Plays the crawl folders `crawls` to `writer` as one crawl, each URL once: start, seeds, pages,
  * skips, finish. A pages file, or "-" for standard input, may stand in for a folder; how such a
  * crawl ended is given as SM_END_UNKNOWN. The `dir` that `start` got follows the

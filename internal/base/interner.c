@@ -1,7 +1,5 @@
 #include "base/interner.h"
 
-#include <stdlib.h>
-
 #include "base/hash.h"
 
 enum {
@@ -16,18 +14,33 @@ typedef struct entry {
     char text[];
 } entry;
 
-/* Open addressing with linear probing, at most half full. */
-typedef struct sm_interner_slot {
+/* Open addressing with linear probing, at most half full. Their number is a power of two. */
+typedef struct slot {
     uint32_t hash;
     uint32_t place; /* counted from 1; 0 in an empty slot */
 } slot;
 
 void sm_interner_deinit(sm_interner *interner)
 {
-    free(interner->slots);
+    sm_buf_deinit(&interner->slots);
     sm_buf_deinit(&interner->entries);
     sm_buf_deinit(&interner->places);
     *interner = (sm_interner){0};
+}
+
+void sm_interner_recount(sm_interner *interner)
+{
+    interner->count = (uint32_t)(interner->places.len / sizeof(uint32_t));
+}
+
+static size_t slot_count(const sm_interner *interner)
+{
+    return interner->slots.len / sizeof(slot);
+}
+
+static slot *slot_at(const sm_interner *interner, size_t index)
+{
+    return (slot *)interner->slots.data + (index & (slot_count(interner) - 1));
 }
 
 static const entry *entry_at(const sm_interner *interner, uint32_t place)
@@ -44,7 +57,7 @@ static sm_str text_of(const entry *found)
 static slot *candidate(const sm_interner *interner, size_t index, uint32_t hash)
 {
     for (;; index++) {
-        slot *at = &interner->slots[index & (interner->slot_count - 1)];
+        slot *at = slot_at(interner, index);
         if (!at->place || at->hash == hash)
             return at;
     }
@@ -55,32 +68,41 @@ static slot *probe(const sm_interner *interner, sm_str text, uint32_t hash)
 {
     slot *at = candidate(interner, hash, hash);
     while (at->place && !sm_str_equal(text_of(entry_at(interner, at->place)), text))
-        at = candidate(interner, (size_t)(at - interner->slots) + 1, hash);
+        at = candidate(interner, (size_t)(at - slot_at(interner, 0)) + 1, hash);
     return at;
 }
 
-/* Makes sure that a batch of new strings would fit. */
+/* Slots are asked for a batch ahead of being filled, so that the misses overlap. */
+static void fill_slots(sm_interner *interner)
+{
+    const uint32_t *places = (const uint32_t *)interner->places.data;
+    slot waiting[BATCH] = {0};
+    for (size_t id = 0; id < (size_t)interner->count + BATCH; id++) {
+        slot *next = &waiting[id % BATCH];
+        size_t index = next->hash;
+        while (id >= BATCH && slot_at(interner, index)->place)
+            index++;
+        if (id >= BATCH)
+            *slot_at(interner, index) = *next;
+        if (id < interner->count) {
+            *next = (slot){(uint32_t)sm_hash(text_of(entry_at(interner, places[id]))), places[id]};
+            __builtin_prefetch(slot_at(interner, next->hash), 1);
+        }
+    }
+}
+
+/* Makes sure that a batch of new strings would fit. The table grows in place. */
 static bool make_room(sm_interner *interner)
 {
-    if ((size_t)interner->count + BATCH <= interner->slot_count / 2)
+    if ((size_t)interner->count + BATCH <= slot_count(interner) / 2)
         return true;
-    size_t slot_count = SM_MAX(interner->slot_count * 2, (size_t)FIRST_SLOT_COUNT);
-    slot *slots = calloc(slot_count, sizeof *slots);
-    if (!slots) {
+    size_t size = SM_MAX(interner->slots.len * 2, FIRST_SLOT_COUNT * sizeof(slot));
+    if (!sm_buf_push(&interner->slots, size - interner->slots.len)) {
         interner->failed = true;
         return false;
     }
-    for (size_t i = 0; i < interner->slot_count; i++) {
-        if (!interner->slots[i].place)
-            continue;
-        size_t index = interner->slots[i].hash & (slot_count - 1);
-        while (slots[index].place)
-            index = (index + 1) & (slot_count - 1);
-        slots[index] = interner->slots[i];
-    }
-    free(interner->slots);
-    interner->slots = slots;
-    interner->slot_count = slot_count;
+    memset(interner->slots.data, 0, size);
+    fill_slots(interner);
     return true;
 }
 
@@ -124,7 +146,7 @@ static void add_batch(sm_interner *interner, const sm_str *texts, size_t count, 
     uint32_t hashes[BATCH];
     for (size_t i = 0; i < count; i++) {
         hashes[i] = (uint32_t)sm_hash(texts[i]);
-        __builtin_prefetch(&interner->slots[hashes[i] & (interner->slot_count - 1)]);
+        __builtin_prefetch(slot_at(interner, hashes[i]));
     }
     for (size_t i = 0; i < count; i++) {
         uint32_t place = candidate(interner, hashes[i], hashes[i])->place;

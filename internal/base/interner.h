@@ -12,15 +12,17 @@
 #define SM_NOT_INTERNED UINT32_MAX
 
 typedef struct sm_interner {
-    struct sm_interner_slot *slots;
-    size_t slot_count; /* a power of two */
-    sm_buf entries;    /* each string behind its number and length */
-    sm_buf places;     /* uint32_t by number: where its entry lies */
+    sm_buf slots;   /* the hash table; only adding and finding need it */
+    sm_buf entries; /* each string behind its number and length */
+    sm_buf places;  /* uint32_t by number: where its entry lies */
     uint32_t count;
     bool failed; /* memory ran out, and SM_NOT_INTERNED was given for a string */
 } sm_interner;
 
 void sm_interner_deinit(sm_interner *interner);
+
+/* After its three buffers have been replaced by those of another. */
+void sm_interner_recount(sm_interner *interner);
 
 /* An absent string gives SM_NOT_INTERNED. No string may point into the interner itself. */
 uint32_t sm_interner_add(sm_interner *interner, sm_str text);

@@ -1,9 +1,11 @@
 #include "base/thread.h"
 
 #include <errno.h>
+#include <sched.h>
 #include <signal.h>
 
 #include "base/error.h"
+#include "base/file.h"
 
 sm_status sm_thread_start(pthread_t *thread, void *(*run)(void *), void *context, sm_error *error)
 {
@@ -15,4 +17,26 @@ sm_status sm_thread_start(pthread_t *thread, void *(*run)(void *), void *context
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     errno = failure;
     return failure ? sm_fail_errno(error, "start", "a thread") : SM_OK;
+}
+
+/* A container's share of the cores, or SIZE_MAX. */
+static size_t quota_cores(void)
+{
+    sm_buf file = {0};
+    uint64_t quota = 0;
+    uint64_t period = 0;
+    bool limited = sm_file_read("/sys/fs/cgroup/cpu.max", 4096, &file, NULL) == SM_OK;
+    sm_str rest = sm_str_trim(sm_buf_str(&file));
+    limited = limited && sm_str_to_u64(sm_str_cut(&rest, ' '), &quota) &&
+              sm_str_to_u64(rest, &period) && period;
+    sm_buf_deinit(&file);
+    return limited ? (size_t)((quota + period - 1) / period) : SIZE_MAX;
+}
+
+size_t sm_usable_cores(void)
+{
+    cpu_set_t set;
+    size_t cores = sched_getaffinity(0, sizeof set, &set) == 0 ? (size_t)CPU_COUNT(&set) : 1;
+    size_t quota = quota_cores();
+    return SM_MIN(cores, quota);
 }

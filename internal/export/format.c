@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "export/couchdb/writer.h"
 #include "export/formats.h"
+#include "export/notation.h"
 #include "store/output/extension.h"
 
 /* The families of options. */
@@ -176,4 +177,19 @@ sm_status sm_format_writer_new(const sm_format_options *options, sm_writer *out,
     if (status == SM_OK && !(chosen->takes & TAKES_DATABASE))
         status = check_file_names(options, error);
     return status == SM_OK ? chosen->make(options, out, error) : status;
+}
+
+sm_status sm_export(const sm_format_options *options, sm_stats *stats, sm_error *error)
+{
+    sm_writer writer = {0};
+    sm_stats found = {.ending = SM_END_FAILED};
+    sm_status status = sm_format_writer_new(options, &writer, error);
+    if (status == SM_OK) {
+        status = sm_is_notation_writer(writer) ? sm_notation_write_stored(writer, &found, error)
+                                               : sm_replay(options->crawls, writer, &found, error);
+        sm_writer_destroy(writer);
+    }
+    if (stats)
+        *stats = found;
+    return status;
 }

@@ -41,17 +41,13 @@ sm_status sm_link_columns_load(sm_link_columns *columns, const sm_format_options
                                                  "empty, as a pipe cannot be read twice");
         return SM_OK;
     }
-    sm_status status = sm_graph_load(options->crawls, &columns->graph, error);
-    if (status != SM_OK)
-        return status;
-    for (sm_node_id id = 0; id < sm_graph_node_count(columns->graph); id++)
-        columns->has_sitemap |= sm_graph_node(columns->graph, id)->listed;
-    return sm_graph_compute_ranks(columns->graph, error);
+    columns->facts.progress = options->progress;
+    return sm_facts_load(&columns->facts, options->crawls, error);
 }
 
 void sm_link_columns_deinit(sm_link_columns *columns)
 {
-    sm_graph_free(columns->graph);
+    sm_facts_deinit(&columns->facts);
 }
 
 static sm_scalar number_if(bool is_known, uint64_t number)
@@ -61,7 +57,7 @@ static sm_scalar number_if(bool is_known, uint64_t number)
 
 void sm_link_columns_find(const sm_link_columns *columns, const sm_page *page, sm_link_values *out)
 {
-    const sm_graph *graph = columns->graph;
+    const sm_graph *graph = columns->facts.graph;
     sm_node_id id = graph ? sm_graph_find(graph, page->url) : SM_NO_NODE;
     *out = (sm_link_values){0};
     if (id == SM_NO_NODE)
@@ -72,7 +68,7 @@ void sm_link_columns_find(const sm_link_columns *columns, const sm_page *page, s
     out->values[IN_LINKS] = number_if(true, sm_graph_in(graph, id).count);
     out->values[CONTENT_IN_LINKS] =
         number_if(!page->is_older, sm_graph_content_in_count(graph, id));
-    out->values[IN_SITEMAP] = number_if(columns->has_sitemap, node->listed);
+    out->values[IN_SITEMAP] = number_if(columns->facts.coverage.has_sitemap, node->listed);
     if (node->kind == SM_NODE_CRAWLED) {
         snprintf(out->rank, sizeof out->rank, "%.7g", sm_graph_rank(graph, id));
         out->values[PAGERANK].text = sm_str_of(out->rank);

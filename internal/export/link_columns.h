@@ -2,7 +2,7 @@
 #ifndef SM_EXPORT_LINK_COLUMNS_H
 #define SM_EXPORT_LINK_COLUMNS_H
 
-#include "analyse/graph/graph.h"
+#include "analyse/facts/facts.h"
 #include "sitemapper/format.h"
 #include "store/record/schema.h"
 
@@ -17,8 +17,7 @@ extern const struct sm_link_column {
 
 /* A zeroed one gives null for everything. */
 typedef struct sm_link_columns {
-    sm_graph *graph;
-    bool has_sitemap;
+    sm_facts facts;
 } sm_link_columns;
 
 typedef struct sm_link_values {

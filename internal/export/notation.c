@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "analyse/facts/facts.h"
 #include "base/error.h"
 #include "parse/url/url.h"
 #include "store/output/output.h"
@@ -120,9 +121,8 @@ static sm_status write_file(const sm_notation *notation, const sm_graph *graph, 
 }
 
 /* The outputs are opened now, so that a wrong path does not show only after a long crawl. */
-static sm_status graph_file_start(void *context, const sm_crawl_info *info, sm_error *error)
+static sm_status open_files(graph_file *self, sm_error *error)
 {
-    graph_file *self = context;
     const sm_format_options *options = &self->options;
     sm_status status = sm_output_open(&self->files[MAIN], options->output, options->sources, error);
     if (status == SM_OK && options->edges_output)
@@ -130,16 +130,28 @@ static sm_status graph_file_start(void *context, const sm_crawl_info *info, sm_e
             sm_output_open(&self->files[SECOND], options->edges_output, options->sources, error);
     if (status == SM_OK && options->edges_output)
         status = sm_output_check_distinct(&self->files[MAIN], &self->files[SECOND], error);
+    return status;
+}
+
+static sm_status graph_file_start(void *context, const sm_crawl_info *info, sm_error *error)
+{
+    graph_file *self = context;
+    sm_status status = open_files(self, error);
     return status == SM_OK ? self->builder.ops->start(self->builder.self, info, error) : status;
+}
+
+static sm_status fail_without_regions(sm_error *error)
+{
+    return sm_fail(error, SM_ERR_USAGE,
+                   "--content-links needs the regions of links, which this crawl was stored "
+                   "without; crawl again, or see --drop-navigation");
 }
 
 static sm_status graph_file_page(void *context, void *local, const sm_page *page, sm_error *error)
 {
     const graph_file *self = context;
     if (self->options.content_links && page->is_older)
-        return sm_fail(error, SM_ERR_USAGE,
-                       "--content-links needs the regions of links, which this crawl was stored "
-                       "without; crawl again, or see --drop-navigation");
+        return fail_without_regions(error);
     return self->builder.ops->page(self->builder.self, local, page, error);
 }
 
@@ -155,24 +167,52 @@ static sm_status graph_file_seed(void *context, void *local, const sm_seed *seed
     return self->builder.ops->seed(self->builder.self, local, seed, error);
 }
 
-static sm_status graph_file_finish(void *context, const sm_stats *stats, sm_error *error)
+static sm_status write_graph(graph_file *self, const sm_graph *graph, sm_error *error)
 {
-    graph_file *self = context;
     sm_shape *shape = NULL;
-    sm_status status = self->builder.ops->finish(self->builder.self, stats, error);
-    if (status == SM_OK && (self->notation->node || self->options.top))
-        status = sm_graph_compute_ranks(self->graph, error);
+    sm_status status = sm_shape_new(graph, &self->options, &shape, error);
     if (status == SM_OK)
-        status = sm_shape_new(self->graph, &self->options, &shape, error);
-    if (status == SM_OK)
-        status = write_file(self->notation, self->graph, shape, &self->files[MAIN], error);
+        status = write_file(self->notation, graph, shape, &self->files[MAIN], error);
     if (status == SM_OK && self->files[SECOND].name)
-        status =
-            write_file(self->notation->second, self->graph, shape, &self->files[SECOND], error);
+        status = write_file(self->notation->second, graph, shape, &self->files[SECOND], error);
     sm_shape_free(shape);
     if (status != SM_OK)
         return status;
-    return sm_output_finish(self->files, FILE_COUNT, sm_stats_succeeded(stats), error);
+    return sm_output_finish(self->files, FILE_COUNT, sm_stats_succeeded(sm_graph_stats(graph)),
+                            error);
+}
+
+static sm_status graph_file_finish(void *context, const sm_stats *stats, sm_error *error)
+{
+    graph_file *self = context;
+    sm_status status = self->builder.ops->finish(self->builder.self, stats, error);
+    if (status == SM_OK && (self->notation->node || self->options.top))
+        status = sm_graph_compute_ranks(self->graph, error);
+    return status == SM_OK ? write_graph(self, self->graph, error) : status;
+}
+
+bool sm_is_notation_writer(sm_writer writer)
+{
+    return writer.ops->finish == graph_file_finish;
+}
+
+sm_status sm_notation_write_stored(sm_writer writer, sm_stats *stats, sm_error *error)
+{
+    graph_file *self = writer.self;
+    sm_facts facts = {.progress = self->options.progress};
+    sm_status status = sm_facts_load(&facts, self->options.crawls, error);
+    if (status == SM_OK && self->options.content_links && facts.coverage.older_pages)
+        status = fail_without_regions(error);
+    if (status == SM_OK)
+        status = open_files(self, error);
+    if (status == SM_OK) {
+        *stats = *sm_graph_stats(facts.graph);
+        stats->families = NULL;
+        stats->family_count = 0;
+        status = write_graph(self, facts.graph, error);
+    }
+    sm_facts_deinit(&facts);
+    return status;
 }
 
 static void graph_file_destroy(void *context)

@@ -40,6 +40,12 @@ typedef struct sm_notation {
 sm_status sm_notation_writer_new(const sm_notation *notation, const sm_format_options *options,
                                  sm_writer *out, sm_error *error);
 
+bool sm_is_notation_writer(sm_writer writer);
+
+/* In place of replaying the options' `crawls` to such a writer: takes their graph from the index.
+ */
+sm_status sm_notation_write_stored(sm_writer writer, sm_stats *stats, sm_error *error);
+
 static inline const char *sm_edge_kind(const sm_edge *edge)
 {
     return edge->redirect ? "redirect" : "link";

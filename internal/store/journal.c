@@ -1,14 +1,17 @@
 #include "store/journal.h"
 
 #include "base/str.h"
+#include "store/decoders.h"
 #include "store/record/direct.h"
+
+enum {
+    STEP_BYTES = 4 << 20 /* of text: a scan starts threads after one, and reports after each */
+};
 
 typedef struct journal {
     sm_record_decoder *decoder;
-    sm_record_handler *handler;
-    void *context;
-    sm_url_filter *wants; /* may be NULL */
-    void *wants_context;
+    sm_decoders *decoders; /* may be NULL */
+    sm_page_scan scan;     /* only a scan has a `listener` */
     sm_journal_end end;
     uint64_t record_end; /* of the last whole record; 0 before the first */
     bool handler_failed;
@@ -20,7 +23,7 @@ static sm_status take_record(void *context, sm_record *record, sm_error *error)
     self->record_end = record->span.end;
     if (record->is_unknown)
         return SM_OK;
-    sm_status status = self->handler(self->context, record, error);
+    sm_status status = self->scan.handler(self->scan.context, record, error);
     self->handler_failed = status != SM_OK;
     return status;
 }
@@ -57,17 +60,34 @@ static sm_status take_unended_line(journal *self, sm_str line, sm_error *error)
     return SM_OK;
 }
 
+static sm_status drain(journal *self, sm_error *error)
+{
+    return self->decoders ? sm_decoders_drain(self->decoders, error) : SM_OK;
+}
+
+static void take_step(journal *self)
+{
+    if (!self->decoders)
+        self->decoders = sm_decoders_new(self->decoder, take_record, self);
+    self->scan.listener(self->scan.context, self->end.file.used_bytes);
+}
+
 static sm_status take_line(void *context, sm_str line, sm_error *error)
 {
     journal *self = context;
-    if (line.ptr[line.len - 1] != '\n')
-        return take_unended_line(self, line, error);
+    if (line.ptr[line.len - 1] != '\n') {
+        sm_status status = drain(self, error);
+        return status == SM_OK ? take_unended_line(self, line, error) : status;
+    }
+    if (self->scan.listener && self->end.text_bytes % STEP_BYTES + line.len >= STEP_BYTES)
+        take_step(self);
     self->end.text_bytes += line.len;
     sm_str url;
-    if (self->wants && !sm_record_decoder_in_record(self->decoder) &&
-        sm_page_url_read_directly(line, &url) && !self->wants(self->wants_context, url))
+    if (self->scan.wants && !sm_record_decoder_in_record(self->decoder) &&
+        sm_page_url_read_directly(line, &url) && !self->scan.wants(self->scan.context, url))
         return SM_OK;
-    return sm_record_decoder_feed(self->decoder, line, error);
+    return self->decoders ? sm_decoders_feed(self->decoders, line, error)
+                          : sm_record_decoder_feed(self->decoder, line, error);
 }
 
 static sm_status read_journal(journal self, sm_source source, sm_record_kind kind,
@@ -78,6 +98,9 @@ static sm_status read_journal(journal self, sm_source source, sm_record_kind kin
         sm_record_decoder_new(kind, source.path, take_record, &self, &self.decoder, &cause);
     if (status == SM_OK)
         status = sm_source_read_lines(source, take_line, &self, &self.end.file, &cause);
+    if (status == SM_OK)
+        status = drain(&self, &cause);
+    sm_decoders_free(self.decoders);
     if (status == SM_OK && !self.end.torn_line)
         status = sm_record_decoder_finish(self.decoder, &cause);
     sm_record_decoder_free(self.decoder);
@@ -91,14 +114,11 @@ static sm_status read_journal(journal self, sm_source source, sm_record_kind kin
 sm_status sm_journal_read(sm_source source, sm_record_kind kind, sm_record_handler *handler,
                           void *context, sm_journal_end *end, sm_error *error)
 {
-    return read_journal((journal){.handler = handler, .context = context}, source, kind, end,
-                        error);
+    journal self = {.scan = {.handler = handler, .context = context}};
+    return read_journal(self, source, kind, end, error);
 }
 
-sm_status sm_journal_pick(sm_source source, sm_url_filter *wants, void *wants_context,
-                          sm_record_handler *handler, void *context, sm_error *error)
+sm_status sm_journal_scan(sm_source source, sm_page_scan scan, sm_journal_end *end, sm_error *error)
 {
-    journal self = {
-        .handler = handler, .context = context, .wants = wants, .wants_context = wants_context};
-    return read_journal(self, source, SM_RECORD_PAGE, NULL, error);
+    return read_journal((journal){.scan = scan}, source, SM_RECORD_PAGE, end, error);
 }

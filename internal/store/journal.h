@@ -21,8 +21,19 @@ sm_status sm_journal_read(sm_source source, sm_record_kind kind, sm_record_handl
 
 typedef bool sm_url_filter(void *context, sm_str url);
 
-/* The same for pages, but a line as a crawl writes it is not parsed if `wants` refuses its URL. */
-sm_status sm_journal_pick(sm_source source, sm_url_filter *wants, void *wants_context,
-                          sm_record_handler *handler, void *context, sm_error *error);
+/* Told now and then how many bytes of the file have been read. */
+typedef void sm_read_listener(void *context, uint64_t bytes);
+
+typedef struct sm_page_scan {
+    sm_record_handler *handler;
+    sm_url_filter
+        *wants; /* if set, a line as a crawl writes it is parsed only if this accepts it */
+    sm_read_listener *listener;
+    void *context; /* of all three */
+} sm_page_scan;
+
+/* The same for pages, whose spans then mean nothing: a long file is parsed on several cores. */
+sm_status sm_journal_scan(sm_source source, sm_page_scan scan, sm_journal_end *end,
+                          sm_error *error);
 
 #endif

@@ -2,6 +2,7 @@
 #include "store/replay.h"
 
 #include <stdlib.h>
+#include <sys/stat.h>
 
 #include "base/error.h"
 #include "base/family_list.h"
@@ -32,7 +33,12 @@ struct sm_replayer {
     sm_visited met; /* only for several inputs or a shared one, as is `md5` */
     sm_md5 *md5;
 
+    sm_progress progress;
+    uint64_t total_bytes; /* of the pages files */
+    uint64_t done_bytes;  /* of those before the one being read */
+
     sm_writer writer;
+    sm_url_filter *wants;
     void *local;
     uint64_t records; /* read, repeats included */
     sm_buf rules;
@@ -83,6 +89,9 @@ static sm_status add_input(sm_replayer *self, const char *name, sm_error *error)
         status = add_new(self, own->extract_names, AS_EXTRACT_NAME, &self->extract_names,
                          &all->extract_names, error);
     all->extras |= own->extras;
+    struct stat pages;
+    if (status == SM_OK && input->pages.fd >= 0 && fstat(input->pages.fd, &pages) == 0)
+        self->total_bytes += (uint64_t)pages.st_size;
     return status;
 }
 
@@ -164,6 +173,25 @@ static sm_status play_skip(void *context, sm_record *record, sm_error *error)
     return self->writer.ops->skip(self->writer.self, self->local, &record->skip, error);
 }
 
+static void tell_progress(void *context, uint64_t bytes)
+{
+    const sm_replayer *self = context;
+    if (self->progress.update)
+        self->progress.update(self->progress.context,
+                              SM_MIN(self->done_bytes + bytes, self->total_bytes),
+                              self->total_bytes);
+}
+
+static sm_status scan_pages(sm_replayer *self, const sm_input *input, sm_record_handler *handler,
+                            sm_url_filter *wants, sm_journal_end *end, sm_error *error)
+{
+    self->done_bytes = input == self->inputs ? 0 : self->done_bytes;
+    sm_status status = sm_journal_scan(
+        input->pages, (sm_page_scan){handler, wants, tell_progress, self}, end, error);
+    self->done_bytes += end->file.file_bytes;
+    return status;
+}
+
 static sm_status play_all(sm_replayer *self, sm_record_kind kind, sm_record_handler *play,
                           sm_error *error)
 {
@@ -172,7 +200,9 @@ static sm_status play_all(sm_replayer *self, sm_record_kind kind, sm_record_hand
         uint64_t before = self->records;
         sm_journal_end end;
         self->info.dir = input->stored.dir;
-        sm_status status = sm_input_read(input, kind, play, self, &end, error);
+        sm_status status = kind == SM_RECORD_PAGE
+                               ? scan_pages(self, input, play, NULL, &end, error)
+                               : sm_input_read(input, kind, play, self, &end, error);
         if (status != SM_OK)
             return status;
         self->stats.bytes_stored += end.file.file_bytes;
@@ -203,6 +233,19 @@ static const sm_stats *final_stats(const sm_replayer *self, const sm_manifest *m
     return last;
 }
 
+sm_status sm_replayer_find_families(sm_replayer *self, sm_stats *stats, sm_error *error)
+{
+    self->families.len = 0;
+    for (size_t i = 0; i < self->input_count; i++) {
+        const sm_stats *own = &self->inputs[i].stored.manifest.stats;
+        sm_buf_append(&self->families, own->families, own->family_count * sizeof(sm_family));
+    }
+    sm_family *families = (sm_family *)(void *)self->families.data;
+    stats->families = families;
+    stats->family_count = sm_family_list_merge(families, self->families.len / sizeof *families);
+    return self->families.failed ? sm_fail_memory(error) : SM_OK;
+}
+
 /* Adds what only the manifests know. */
 static void complete_stats(sm_replayer *self)
 {
@@ -217,7 +260,6 @@ static void complete_stats(sm_replayer *self)
         all->in_flight_peak = SM_MAX(all->in_flight_peak, own->in_flight_peak);
         all->elapsed_ms = SM_MAX(all->elapsed_ms, own->elapsed_ms);
         all->shared_pages = SM_MAX(all->shared_pages, own->shared_pages);
-        sm_buf_append(&self->families, own->families, own->family_count * sizeof(sm_family));
         const sm_stats *last = final_stats(self, manifest);
         if (last->ending != SM_END_COMPLETE) {
             if (last->ending != SM_END_UNKNOWN || all->ending == SM_END_COMPLETE)
@@ -227,9 +269,6 @@ static void complete_stats(sm_replayer *self)
     }
     if (all->ending == SM_END_COMPLETE && all->crawled < all->shared_pages)
         all->ending = SM_END_PARTIAL;
-    sm_family *families = (sm_family *)(void *)self->families.data;
-    all->families = families;
-    all->family_count = sm_family_list_merge(families, self->families.len / sizeof *families);
     all->resumed = SM_MIN(all->resumed, all->crawled);
     all->discovered = all->crawled + all->queued;
     for (sm_skip_reason reason = 0; reason < SM_SKIP_REASON_COUNT; reason++)
@@ -263,8 +302,8 @@ sm_status sm_replayer_play(sm_replayer *self, sm_writer writer, sm_error *error)
         return status;
     status = play(self, error);
     complete_stats(self);
-    if (status == SM_OK && self->families.failed)
-        status = sm_fail_memory(error);
+    if (status == SM_OK)
+        status = sm_replayer_find_families(self, &self->stats, error);
     self->stats.replayed = status == SM_OK;
     if (status != SM_OK)
         self->stats.ending = SM_END_FAILED;
@@ -276,26 +315,35 @@ sm_status sm_replayer_play(sm_replayer *self, sm_writer writer, sm_error *error)
 
 static sm_status pick_page(void *context, sm_record *record, sm_error *error)
 {
-    const sm_writer *writer = context;
-    return writer->ops->page(writer->self, NULL, &record->page, error);
+    const sm_replayer *self = context;
+    return self->writer.ops->page(self->writer.self, NULL, &record->page, error);
+}
+
+static bool is_wanted(void *context, sm_str url)
+{
+    const sm_replayer *self = context;
+    return self->wants(self->writer.self, url);
 }
 
 sm_status sm_replayer_pick(sm_replayer *self, sm_url_filter *wants, sm_writer writer,
                            sm_error *error)
 {
+    self->writer = writer;
+    self->wants = wants;
+    sm_journal_end end;
     sm_status status = SM_OK;
     for (size_t i = 0; i < self->input_count && status == SM_OK; i++)
-        status =
-            sm_journal_pick(self->inputs[i].pages, wants, writer.self, pick_page, &writer, error);
+        status = scan_pages(self, &self->inputs[i], pick_page, is_wanted, &end, error);
     return status;
 }
 
-sm_status sm_replayer_new(sm_list crawls, sm_replayer **out, sm_error *error)
+sm_status sm_replayer_new(sm_list crawls, sm_progress progress, sm_replayer **out, sm_error *error)
 {
     *out = calloc(1, sizeof **out);
     if (!*out)
         return sm_fail_memory(error);
     (*out)->stats.ending = SM_END_FAILED;
+    (*out)->progress = progress;
     return open_inputs(*out, crawls, error);
 }
 
@@ -319,7 +367,7 @@ void sm_replayer_free(sm_replayer *self)
 sm_status sm_replay(sm_list crawls, sm_writer writer, sm_stats *stats, sm_error *error)
 {
     sm_replayer *self;
-    sm_status status = sm_replayer_new(crawls, &self, error);
+    sm_status status = sm_replayer_new(crawls, (sm_progress){0}, &self, error);
     if (status == SM_OK)
         status = sm_replayer_play(self, writer, error);
     if (stats) {

@@ -8,11 +8,14 @@
 typedef struct sm_replayer sm_replayer;
 
 /* Opens the crawls. Free `*out` also after a failure. */
-sm_status sm_replayer_new(sm_list crawls, sm_replayer **out, sm_error *error);
+sm_status sm_replayer_new(sm_list crawls, sm_progress progress, sm_replayer **out, sm_error *error);
 void sm_replayer_free(sm_replayer *self);
 
 /* At most once. */
 sm_status sm_replayer_play(sm_replayer *self, sm_writer writer, sm_error *error);
+
+/* Sets the families in `stats` to those that a writer's `finish` gets. */
+sm_status sm_replayer_find_families(sm_replayer *self, sm_stats *stats, sm_error *error);
 
 /*
  * Gives the writer's `page` every record whose URL `wants` accepts, and perhaps others, as they are

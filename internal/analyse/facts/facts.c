@@ -14,6 +14,7 @@ void sm_facts_deinit(sm_facts *facts)
     sm_buf_deinit(&facts->sketches);
     for (size_t kind = 0; kind < SM_NOTE_KIND_COUNT; kind++)
         sm_buf_deinit(&facts->notes[kind]);
+    sm_index_deinit(&facts->index);
     free(facts->seen_hashes);
     free(facts->wanted);
     pcre2_code_free(facts->not_found);
@@ -59,13 +60,14 @@ static void find_coverage(sm_facts *facts)
     bool has_links = false;
     for (sm_node_id id = 0; id < sm_graph_node_count(facts->graph); id++) {
         const sm_node *node = sm_graph_node(facts->graph, id);
-        facts->has_sitemap |= node->listed;
+        facts->coverage.has_sitemap |= node->listed;
         if (node->kind == SM_NODE_EXTERNAL && sm_graph_in(facts->graph, id).count) {
             has_links = true;
-            facts->has_external |= node->recorded;
+            facts->coverage.has_external |= node->recorded;
         }
     }
-    facts->has_external = facts->has_assets && (facts->has_external || !has_links);
+    facts->coverage.has_external =
+        facts->coverage.has_assets && (facts->coverage.has_external || !has_links);
 }
 
 sm_status sm_facts_finish(sm_facts *facts, sm_error *error)
@@ -79,28 +81,4 @@ sm_status sm_facts_finish(sm_facts *facts, sm_error *error)
             qsort(notes->data, sm_facts_note_count(facts, kind), sizeof(sm_note), compare_notes);
     }
     return failed ? sm_fail_memory(error) : sm_graph_compute_ranks(facts->graph, error);
-}
-
-static bool is_wanted(void *self, sm_str url)
-{
-    const sm_facts *facts = self;
-    sm_node_id id = sm_graph_find(facts->graph, url);
-    return id != SM_NO_NODE && facts->wanted[id];
-}
-
-sm_status sm_facts_load(sm_facts *facts, sm_list crawls, sm_error *error)
-{
-    static const sm_writer_ops second_pass = {.page = sm_facts_read_again};
-    bool wants_any = false;
-    sm_status status = sm_facts_init(facts, error);
-    if (status == SM_OK)
-        status = sm_replayer_new(crawls, &facts->replayer, error);
-    if (status == SM_OK)
-        status = sm_replayer_play(facts->replayer, sm_facts_writer(facts), error);
-    if (status == SM_OK)
-        status = sm_facts_choose_pages(facts, &wants_any, error);
-    if (status == SM_OK && wants_any)
-        status =
-            sm_replayer_pick(facts->replayer, is_wanted, (sm_writer){&second_pass, facts}, error);
-    return status == SM_OK ? sm_facts_finish(facts, error) : status;
 }

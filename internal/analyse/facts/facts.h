@@ -11,6 +11,8 @@
 #include "analyse/graph/graph.h"
 #include "base/interner.h"
 #include "base/regex.h"
+#include "sitemapper/store.h"
+#include "store/index/index.h"
 
 #define SM_SKETCH_BINS (SM_SKETCH_DIGITS / 2)
 
@@ -72,19 +74,27 @@ typedef struct sm_note {
     sm_region region;
 } sm_note;
 
+/* What the crawl has gathered. */
+typedef struct sm_coverage {
+    uint64_t older_pages; /* see sm_page.is_older */
+    uint64_t newer_pages;
+    bool is_audit;
+    bool has_sitemap;  /* with entries */
+    bool has_assets;   /* they were requested */
+    bool has_external; /* links to other sites were requested, or would have been */
+} sm_coverage;
+
+/* Zeroed at first, but for `progress`. */
 typedef struct sm_facts {
+    sm_progress progress;
     sm_graph *graph;
     struct sm_replayer *replayer; /* holds the URL families in the graph's stats */
     sm_interner texts;
     sm_buf pages;                     /* sm_page_facts */
     sm_buf sketches;                  /* SM_SKETCH_BINS bytes for each of those, in an audit */
     sm_buf notes[SM_NOTE_KIND_COUNT]; /* sm_note, by subject and then by page */
-    uint64_t older_pages;             /* see sm_page.is_older */
-    uint64_t newer_pages;
-    bool is_audit;
-    bool has_sitemap;  /* with entries */
-    bool has_assets;   /* they were requested */
-    bool has_external; /* links to other sites were requested, or would have been */
+    sm_coverage coverage;
+    sm_index index; /* which all of the above may point into */
 
     /* While reading. */
     uint8_t *seen_hashes; /* a Bloom filter */
@@ -93,7 +103,7 @@ typedef struct sm_facts {
     pcre2_match_data *match;
 } sm_facts;
 
-/* Reads stored crawls, and ranks their pages. sm_facts_deinit must follow, also after a failure. */
+/* From the index, with the pages ranked. sm_facts_deinit must follow, also after a failure. */
 sm_status sm_facts_load(sm_facts *facts, sm_list crawls, sm_error *error);
 void sm_facts_deinit(sm_facts *facts);
 

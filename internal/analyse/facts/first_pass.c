@@ -27,6 +27,7 @@ static const char not_found_pattern[] =
 sm_status sm_facts_init(sm_facts *facts, sm_error *error)
 {
     *facts = (sm_facts){
+        .progress = facts->progress,
         .seen_hashes = calloc(SEEN_BITS / 8, 1),
         .match = pcre2_match_data_create(1, NULL),
     };
@@ -125,7 +126,7 @@ static void add_indexable_page(sm_facts *facts, sm_node_id id, const sm_page *pa
     measure(facts, page, kept.measures);
     hash_parts(facts, page, &kept);
     sm_buf_append(&facts->pages, &kept, sizeof kept);
-    if (facts->is_audit)
+    if (facts->coverage.is_audit)
         add_sketch(&facts->sketches, page->sketch);
     for (size_t i = 0; i < page->hreflang_count; i++)
         sm_facts_add_note(facts, SM_NOTE_HREFLANG, id, page->hreflangs[i].url,
@@ -161,8 +162,8 @@ static sm_status on_page(void *self, void *local, const sm_page *page, sm_error 
     if (status != SM_OK)
         return status;
     id = sm_graph_find(facts->graph, page->url);
-    facts->older_pages += page->is_older;
-    facts->newer_pages += !page->is_older;
+    facts->coverage.older_pages += page->is_older;
+    facts->coverage.newer_pages += !page->is_older;
     if (page->indexable)
         add_indexable_page(facts, id, page);
     if (sm_page_works(page))
@@ -173,8 +174,8 @@ static sm_status on_page(void *self, void *local, const sm_page *page, sm_error 
 static sm_status on_start(void *self, const sm_crawl_info *info, sm_error *error)
 {
     sm_facts *facts = self;
-    facts->is_audit = info->extras & SM_EXTRA_AUDIT;
-    facts->has_assets = info->extras & (SM_EXTRA_AUDIT | SM_EXTRA_REFERENCES);
+    facts->coverage.is_audit = info->extras & SM_EXTRA_AUDIT;
+    facts->coverage.has_assets = info->extras & (SM_EXTRA_AUDIT | SM_EXTRA_REFERENCES);
     return sm_graph_writer(facts->graph).ops->start(facts->graph, info, error);
 }
 

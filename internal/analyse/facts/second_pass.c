@@ -66,8 +66,9 @@ sm_status sm_facts_choose_pages(sm_facts *facts, bool *wants_any, sm_error *erro
     *wants_any = false;
     for (sm_node_id id = 0; id < count; id++) {
         /* The graph has no edges to assets, so any page may use this URL as one. */
-        if (facts->has_assets && (sm_graph_is_broken(graph, id) || is_blocked_code(graph, id) ||
-                                  gives_page_for_file(graph, id))) {
+        if (facts->coverage.has_assets &&
+            (sm_graph_is_broken(graph, id) || is_blocked_code(graph, id) ||
+             gives_page_for_file(graph, id))) {
             memset(facts->wanted, true, count);
             *wants_any = true;
             break;
@@ -144,7 +145,7 @@ sm_status sm_facts_read_again(void *self, void *unused, const sm_page *page, sm_
         return SM_OK;
     facts->wanted[id] = false; /* of several records of a URL, the first counts */
     note_links(facts, id, page);
-    if (facts->has_assets)
+    if (facts->coverage.has_assets)
         note_assets(facts, id, page);
     return SM_OK;
 }

@@ -244,9 +244,11 @@ static sm_status on_finish(void *self, const sm_stats *stats, sm_error *error)
 {
     sm_graph *graph = self;
     graph->stats = *stats;
-    bool done = check_memory(graph, NULL) == SM_OK && assign_kinds(graph) &&
-                sm_graph_reverse_edges(graph) && sm_graph_follow_redirects(graph) &&
-                sm_graph_measure_clicks(graph);
+    bool done =
+        check_memory(graph, NULL) == SM_OK && assign_kinds(graph) && sm_graph_make_derived(graph);
+    if (done)
+        sm_graph_reverse_edges(graph);
+    done = done && sm_graph_follow_redirects(graph) && sm_graph_measure_clicks(graph);
     return done ? SM_OK : sm_fail_memory(error);
 }
 

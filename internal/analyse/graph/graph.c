@@ -5,6 +5,7 @@
 #include "analyse/graph/layout.h"
 #include "base/error.h"
 #include "parse/url/url.h"
+#include "store/index/index.h"
 
 /* A node counts as external until something shows otherwise. */
 static const sm_node blank_node = {
@@ -38,14 +39,62 @@ void sm_graph_free(sm_graph *graph)
     sm_buf_deinit(&graph->links);
     sm_buf_deinit(&graph->link_ids);
     sm_buf_deinit(&graph->content_ids);
-    free(graph->first_source);
-    free(graph->sources);
-    free(graph->content_in_counts);
-    free(graph->destination);
-    free(graph->clicks);
-    free(graph->previous);
-    free(graph->ranks);
+    sm_buf_deinit(&graph->derived);
     free(graph);
+}
+
+/* Each array has one more item than there are nodes. The sources follow. */
+enum {
+    DERIVED_ROW_BYTES = sizeof(uint64_t) + sizeof(double) + 4 * sizeof(uint32_t)
+};
+
+static void point_into_derived(sm_graph *graph)
+{
+    size_t count = (size_t)sm_graph_node_count(graph) + 1;
+    graph->first_source = (uint64_t *)graph->derived.data;
+    graph->ranks = (double *)(graph->first_source + count);
+    graph->content_in_counts = (uint32_t *)(graph->ranks + count);
+    graph->destination = graph->content_in_counts + count;
+    graph->clicks = graph->destination + count;
+    graph->previous = graph->clicks + count;
+    graph->sources = graph->previous + count;
+}
+
+bool sm_graph_make_derived(sm_graph *graph)
+{
+    size_t rows = ((size_t)sm_graph_node_count(graph) + 1) * DERIVED_ROW_BYTES;
+    graph->derived.len = 0;
+    if (!sm_buf_push(&graph->derived, rows + graph->edge_count * sizeof(sm_node_id)))
+        return false;
+    memset(graph->derived.data, 0, rows);
+    point_into_derived(graph);
+    return true;
+}
+
+void sm_graph_list_arrays(sm_graph *graph, sm_buf **out)
+{
+    sm_interner *urls = &graph->nodes.urls;
+    sm_buf *const arrays[] = {
+        &urls->slots,       &urls->entries,        &urls->places,
+        &graph->nodes.rows, &graph->texts.entries, &graph->texts.places,
+        &graph->edges,      &graph->starts,        &graph->derived,
+    };
+    memcpy(out, arrays, sizeof arrays);
+}
+
+void sm_graph_use_scratch(sm_graph *graph, const char *dir)
+{
+    sm_index_use_scratch(&graph->texts.slots, dir);
+}
+
+void sm_graph_restore(sm_graph *graph, const sm_stats *stats)
+{
+    sm_interner_recount(&graph->nodes.urls);
+    sm_interner_recount(&graph->texts);
+    point_into_derived(graph);
+    graph->edge_count = graph->first_source[sm_graph_node_count(graph)];
+    graph->has_ranks = true;
+    graph->stats = *stats;
 }
 
 const sm_stats *sm_graph_stats(const sm_graph *graph)
@@ -148,7 +197,7 @@ sm_node_id sm_graph_previous(const sm_graph *graph, sm_node_id id)
 
 double sm_graph_rank(const sm_graph *graph, sm_node_id id)
 {
-    return graph->ranks ? graph->ranks[id] : 0;
+    return graph->has_ranks ? graph->ranks[id] : 0;
 }
 
 const char *sm_node_kind_name(sm_node_kind kind)

@@ -5,7 +5,7 @@
  * a page are its distinct links in document order, less any to itself; the one edge of a redirect
  * leads to its target. Assets are left out.
  *
- * Feed a graph through sm_graph_writer, or get one from sm_graph_load. It can be read once the
+ * Feed a graph through sm_graph_writer, or get one from sm_facts_load. It can be read once the
  * writer has finished, and what it hands out lives as long as it does.
  */
 #ifndef SM_GRAPH_GRAPH_H
@@ -73,8 +73,13 @@ void sm_graph_free(sm_graph *graph);
 /* Borrowed: it has no `flush`, `destroy` or local state, and every other operation is set. */
 sm_writer sm_graph_writer(sm_graph *graph);
 
-/* Replays stored crawls into a new graph. */
-sm_status sm_graph_load(sm_list crawls, sm_graph **out, sm_error *error);
+/*
+ * For the index: the arrays that are the whole of a ranked graph, a place for what only building
+ * needs, and the step after which a graph whose arrays were filled from a file can be read.
+ */
+void sm_graph_list_arrays(sm_graph *graph, sm_buf **out);
+void sm_graph_use_scratch(sm_graph *graph, const char *dir);
+void sm_graph_restore(sm_graph *graph, const sm_stats *stats);
 
 /* The counters that the writer finished with. */
 const sm_stats *sm_graph_stats(const sm_graph *graph);

@@ -14,9 +14,11 @@ struct sm_graph {
     sm_buf link_ids;    /* sm_node_id: the same, numbered */
     sm_buf content_ids; /* sm_node_id: those that it links to again in the content */
     uint64_t edge_count;
+    bool has_ranks;
     sm_stats stats;
 
-    /* Worked out at the end, and indexed by node. */
+    /* Worked out at the end, and indexed by node. They all lie in `derived`. */
+    sm_buf derived;
     uint64_t *first_source; /* into `sources`; one more than there are nodes */
     sm_node_id *sources;    /* of every edge, grouped by target */
     uint32_t *content_in_counts;
@@ -37,8 +39,9 @@ static inline bool sm_edge_bit(const uint8_t *targets, uint32_t index)
     return *(targets - 1 - index / 8) >> index % 8 & 1;
 }
 
-/* The steps that finish a graph. Each returns false when memory ran out. */
-bool sm_graph_reverse_edges(sm_graph *graph);
+/* The steps that finish a graph. False when memory ran out. */
+bool sm_graph_make_derived(sm_graph *graph);
+void sm_graph_reverse_edges(sm_graph *graph);
 bool sm_graph_follow_redirects(sm_graph *graph);
 bool sm_graph_measure_clicks(sm_graph *graph);
 

@@ -7,16 +7,9 @@ enum {
     DELAY = 16 /* edges between asking for a place and writing it, so that the misses overlap */
 };
 
-/* One more than asked for, so that an empty graph needs no special case. */
-static sm_node_id *new_ids(size_t count)
+static sm_node_id *unset(sm_node_id *ids, size_t count)
 {
-    return malloc((count + 1) * sizeof(sm_node_id));
-}
-
-static sm_node_id *new_unset_ids(size_t count)
-{
-    sm_node_id *ids = new_ids(count);
-    return ids ? memset(ids, 0xFF, count * sizeof *ids) : NULL;
+    return memset(ids, 0xFF, count * sizeof *ids);
 }
 
 /* Leaves in `first_source` where each node's group of sources ends. */
@@ -62,16 +55,10 @@ static void place_sources(sm_graph *graph)
 }
 
 /* A counting sort. */
-bool sm_graph_reverse_edges(sm_graph *graph)
+void sm_graph_reverse_edges(sm_graph *graph)
 {
-    graph->first_source = calloc((size_t)sm_graph_node_count(graph) + 1, sizeof(uint64_t));
-    graph->sources = new_ids(graph->edge_count);
-    graph->content_in_counts = new_ids(sm_graph_node_count(graph));
-    if (!graph->first_source || !graph->sources || !graph->content_in_counts)
-        return false;
     count_sources(graph);
     place_sources(graph);
-    return true;
 }
 
 /* No hop is walked more than twice. A walk that meets itself is a loop, and sets nothing. */
@@ -79,9 +66,9 @@ bool sm_graph_follow_redirects(sm_graph *graph)
 {
     const sm_node *nodes = sm_graph_nodes(graph);
     uint32_t count = sm_graph_node_count(graph);
-    sm_node_id *destination = graph->destination = new_unset_ids(count);
+    sm_node_id *destination = unset(graph->destination, count);
     bool *walked = calloc((size_t)count + 1, sizeof *walked);
-    for (sm_node_id id = 0; destination && walked && id < count; id++) {
+    for (sm_node_id id = 0; walked && id < count; id++) {
         sm_node_id end = id;
         for (; !walked[end] && nodes[end].redirect != SM_NO_NODE; end = nodes[end].redirect)
             walked[end] = true;
@@ -91,7 +78,7 @@ bool sm_graph_follow_redirects(sm_graph *graph)
         for (sm_node_id hop = id; found != SM_NO_NODE && hop != end; hop = nodes[hop].redirect)
             destination[hop] = found;
     }
-    bool done = destination && walked;
+    bool done = walked != NULL;
     free(walked);
     return done;
 }
@@ -118,9 +105,9 @@ static void reach(search *state, sm_node_id id, sm_node_id previous, uint32_t cl
 bool sm_graph_measure_clicks(sm_graph *graph)
 {
     uint32_t count = sm_graph_node_count(graph);
-    uint32_t *clicks = graph->clicks = new_unset_ids(count);
-    graph->previous = new_unset_ids(count);
-    search state = {.graph = graph, .queue = clicks && graph->previous ? new_ids(count) : NULL};
+    uint32_t *clicks = unset(graph->clicks, count);
+    unset(graph->previous, count);
+    search state = {.graph = graph, .queue = malloc(((size_t)count + 1) * sizeof *state.queue)};
     if (!state.queue)
         return false;
 

@@ -109,7 +109,7 @@ static void iterate(ranking *state)
 
 sm_status sm_graph_compute_ranks(sm_graph *graph, sm_error *error)
 {
-    if (graph->ranks)
+    if (graph->has_ranks)
         return SM_OK;
     size_t room = (size_t)sm_graph_node_count(graph) + 1;
     ranking state = {
@@ -118,18 +118,16 @@ sm_status sm_graph_compute_ranks(sm_graph *graph, sm_error *error)
         .ranked = calloc(room, sizeof *state.ranked),
         .degree = calloc(room, sizeof *state.degree),
         .share = calloc(room, sizeof *state.share),
-        .rank = calloc(room, sizeof *state.rank),
+        .rank = graph->ranks,
     };
-    if (state.ranked && state.degree && state.share && state.rank) {
+    if (state.ranked && state.degree && state.share) {
         count_degrees(&state);
         if (state.page_count)
             iterate(&state);
-        graph->ranks = state.rank;
-        state.rank = NULL;
+        graph->has_ranks = true;
     }
     free(state.ranked);
     free(state.degree);
     free(state.share);
-    free(state.rank);
-    return graph->ranks ? SM_OK : sm_fail_memory(error);
+    return graph->has_ranks ? SM_OK : sm_fail_memory(error);
 }

@@ -6,6 +6,7 @@
 
 #include "analyse/report/cells.h"
 #include "analyse/report/rules.h"
+#include "base/file.h"
 #include "base/hash.h"
 
 enum {
@@ -73,16 +74,34 @@ sm_cell sm_cell_group(sm_query *query, const sm_row *row)
     return sm_pages_cell(query);
 }
 
-/* Sets in `group_of`, by node, the number of the first page with the same hash, counted from 1. */
+/* Of a hash's two bits, one says that a page has it, and the other that a second may. */
+static uint64_t *word_of(uint64_t *words, size_t count, uint64_t hash)
+{
+    return &words[(hash >> 32) * count >> 32];
+}
+
+/*
+ * Sets in `group_of`, by node, the number of the first page with the same hash, counted from 1.
+ * Most pages that are alone in their hash are left out by a filter that fits the processor's cache.
+ */
 static void number_groups(sm_query *query, sm_part part, uint32_t *group_of)
 {
     const sm_facts *facts = query->facts;
     const sm_page_facts *pages = (const sm_page_facts *)facts->pages.data;
     size_t slot_count = 2 * sm_facts_page_count(facts);
     uint32_t *slots = sm_query_calloc(query, slot_count, sizeof *slots);
-    for (uint32_t i = 0; slots && i < sm_facts_page_count(facts); i++) {
+    size_t word_count = sm_facts_page_count(facts) / 2 + 1;
+    uint64_t *words = sm_query_calloc(query, word_count, sizeof *words);
+    for (size_t i = 0; words && i < sm_facts_page_count(facts); i++) {
         uint64_t hash = pages[i].hashes[part];
-        if (!hash || !sm_facts_page(facts, i))
+        uint64_t *word = word_of(words, word_count, hash);
+        uint64_t bit = UINT64_C(1) << hash % 32;
+        *word |= bit | (*word & bit) << 32;
+    }
+    for (uint32_t i = 0; slots && words && i < sm_facts_page_count(facts); i++) {
+        uint64_t hash = pages[i].hashes[part];
+        if (!hash || !(*word_of(words, word_count, hash) >> (32 + hash % 32) & 1) ||
+            !sm_facts_page(facts, i))
             continue;
         size_t at = hash % slot_count;
         while (slots[at] && pages[slots[at] - 1].hashes[part] != hash)
@@ -91,6 +110,7 @@ static void number_groups(sm_query *query, sm_part part, uint32_t *group_of)
             slots[at] = i + 1;
         group_of[pages[i].node] = slots[at];
     }
+    free(words);
     free(slots);
 }
 
@@ -106,8 +126,8 @@ static bool continues_series(const sm_query *query, const sm_page_facts *page,
 static void fill_groups(sm_query *query, sm_part part, const uint32_t *group_of, group *groups)
 {
     for (size_t i = 0; i < sm_facts_page_count(query->facts); i++) {
-        const sm_page_facts *page = sm_facts_page(query->facts, i);
-        if (!page || !group_of[page->node])
+        const sm_page_facts *page = (const sm_page_facts *)query->facts->pages.data + i;
+        if (!group_of[page->node])
             continue;
         group *own = &groups[group_of[page->node] - 1];
         own->count = page->measures[SM_MEASURE_WORDS];
@@ -220,7 +240,10 @@ void sm_collect_near_duplicates(sm_query *query)
 {
     size_t count = sm_facts_page_count(query->facts);
     band_index index = {.slot_count = (count + 64) * 2 * BANDS};
-    index.slots = sm_query_calloc(query, index.slot_count, sizeof *index.slots);
+    sm_buf slots = {0};
+    sm_index_use_scratch(&slots, sm_file_temp_dir());
+    index.slots = sm_buf_fill(&slots, 0, index.slot_count * sizeof *index.slots);
+    query->failed |= slots.failed;
     uint32_t *order = sm_query_calloc(query, count, sizeof *order);
     group *groups = sm_query_calloc(query, count, sizeof *groups);
     if (index.slots && order && groups) {
@@ -228,7 +251,7 @@ void sm_collect_near_duplicates(sm_query *query)
             place(query, index, groups, order[i]);
         add_groups(query, groups, count);
     }
-    free(index.slots);
+    sm_buf_deinit(&slots);
     free(order);
     free(groups);
 }

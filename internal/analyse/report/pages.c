@@ -29,9 +29,9 @@ static void collect_beyond(sm_query *query, int direction)
 {
     const sm_report_table *rule = query->table;
     for (size_t i = 0; i < sm_facts_page_count(query->facts); i++) {
-        const sm_page_facts *page = sm_facts_page(query->facts, i);
-        int excess = page ? direction * (page->measures[rule->measure] - rule->limit) : 0;
-        if (excess <= 0 ||
+        const sm_page_facts *page = (const sm_page_facts *)query->facts->pages.data + i;
+        int excess = direction * (page->measures[rule->measure] - rule->limit);
+        if (excess <= 0 || !sm_facts_page(query->facts, i) ||
             (rule->measure == SM_MEASURE_WORDS && is_date_archive(query, page->node)))
             continue;
         double in_links = (double)sm_graph_in(query->graph, page->node).count;

@@ -140,7 +140,7 @@ static sm_status find_result(const sm_facts *facts, const sm_report_config *conf
 sm_status sm_report(sm_list crawls, const sm_report_config *config, sm_error *error)
 {
     sm_report_plan plan;
-    sm_facts facts = {0};
+    sm_facts facts = {.progress = config->progress};
     sm_output output = {0};
     sm_status status = make_plan(config, &plan, error);
     if (status == SM_OK)

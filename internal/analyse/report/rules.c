@@ -213,4 +213,5 @@ const sm_report_table sm_rules[] = {
 };
 // clang-format on
 
+_Static_assert(SM_COUNT(sm_rules) <= 64, "sets of rules are kept in 64 bits");
 const size_t sm_rule_count = SM_COUNT(sm_rules);

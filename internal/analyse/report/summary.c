@@ -46,7 +46,7 @@ sm_summary sm_summarise(const sm_facts *facts)
         cut_by_depth |= node->skip == SM_SKIP_DEPTH;
     }
     add_caveats(&summary, sm_graph_stats(graph)->ending, cut_by_depth);
-    if (facts->older_pages && facts->newer_pages)
+    if (facts->coverage.older_pages && facts->coverage.newer_pages)
         add_caveat(&summary, "Part of this crawl was stored by version 0.1, so the content and "
                              "link regions of those pages were not looked at.");
     return summary;

@@ -2,14 +2,20 @@
 
 #include <stdlib.h>
 
+#include "analyse/report/tables.h"
+#include "base/file.h"
+
 enum {
-    SPARE_ROWS = 256 /* gathered beyond twice the limit before the worst are dropped */
+    MANY_NODES = 100000, /* from here on, whole lists are kept in a temporary file */
+    SPARE_ROWS = 256     /* gathered beyond twice the limit before the worst are dropped */
 };
 
 void sm_query_init(sm_query *query, const sm_facts *facts, sm_node_id subject)
 {
     size_t count = sm_graph_node_count(facts->graph);
     *query = (sm_query){.facts = facts, .graph = facts->graph, .subject = subject};
+    if (count > MANY_NODES)
+        sm_index_use_scratch(&query->rows, sm_file_temp_dir());
     query->marks = sm_query_calloc(query, count, sizeof *query->marks);
     query->members = sm_query_calloc(query, count, sizeof *query->members);
 }
@@ -81,12 +87,14 @@ const char *sm_report_table_lacks(const sm_report_table *table, const sm_facts *
         const char *words;
     } needs[SM_NEED_COUNT] = {
         [SM_NEEDS_NOTHING] = {true, NULL},
-        [SM_NEEDS_CONTENT] = {facts->newer_pages || !facts->older_pages, "a new crawl"},
-        [SM_NEEDS_SITEMAP] = {facts->has_sitemap, facts->is_audit ? "a sitemap" : "--sitemap"},
-        [SM_NEEDS_AUDIT] = {facts->is_audit, "--audit"},
-        [SM_NEEDS_ASSETS] = {facts->has_assets, "--audit"},
-        [SM_NEEDS_EXTERNAL] = {facts->has_external,
-                               facts->has_assets ? "requests to other sites" : "--audit"},
+        [SM_NEEDS_CONTENT] = {facts->coverage.newer_pages || !facts->coverage.older_pages,
+                              "a new crawl"},
+        [SM_NEEDS_SITEMAP] = {facts->coverage.has_sitemap,
+                              facts->coverage.is_audit ? "a sitemap" : "--sitemap"},
+        [SM_NEEDS_AUDIT] = {facts->coverage.is_audit, "--audit"},
+        [SM_NEEDS_ASSETS] = {facts->coverage.has_assets, "--audit"},
+        [SM_NEEDS_EXTERNAL] = {facts->coverage.has_external,
+                               facts->coverage.has_assets ? "requests to other sites" : "--audit"},
     };
     return needs[table->needs].is_met ? NULL : needs[table->needs].words;
 }
@@ -98,7 +106,8 @@ void sm_query_run(sm_query *query, const sm_report_table *table, size_t limit)
     query->limit = limit;
     query->total = 0;
     query->full = false;
-    if (!sm_report_table_lacks(table, query->facts))
+    bool is_clean = table->severity && query->clean_rules >> (table - sm_rules) & 1;
+    if (!is_clean && !sm_report_table_lacks(table, query->facts))
         table->collect(query);
     keep_best(query);
     query->failed |= query->rows.failed;

@@ -2,12 +2,11 @@
 
 #include <dirent.h>
 #include <fcntl.h>
-#include <sched.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
 #include "base/clock.h"
-#include "base/file.h"
+#include "base/thread.h"
 
 enum {
     SPARE_DESCRIPTORS = 12,
@@ -18,28 +17,6 @@ enum {
     DESCRIPTOR_WAIT_MS = 100,
     DESCRIPTOR_PATIENCE_US = 30 * SM_US_PER_S,
 };
-
-/* A container's share of the cores, or SIZE_MAX. */
-static size_t quota_cores(void)
-{
-    sm_buf file = {0};
-    uint64_t quota = 0;
-    uint64_t period = 0;
-    bool limited = sm_file_read("/sys/fs/cgroup/cpu.max", 4096, &file, NULL) == SM_OK;
-    sm_str rest = sm_str_trim(sm_buf_str(&file));
-    limited = limited && sm_str_to_u64(sm_str_cut(&rest, ' '), &quota) &&
-              sm_str_to_u64(rest, &period) && period;
-    sm_buf_deinit(&file);
-    return limited ? (size_t)((quota + period - 1) / period) : SIZE_MAX;
-}
-
-static size_t usable_cores(void)
-{
-    cpu_set_t set;
-    size_t cores = sched_getaffinity(0, sizeof set, &set) == 0 ? (size_t)CPU_COUNT(&set) : 1;
-    size_t quota = quota_cores();
-    return SM_MIN(cores, quota);
-}
 
 static size_t free_descriptors(void)
 {
@@ -61,7 +38,7 @@ sm_capacity sm_capacity_for(const sm_config *config)
     size_t jobs = config->concurrency ? (size_t)config->concurrency : SM_DEFAULT_CONCURRENCY;
     size_t extra_jobs =
         config->request_external && !config->concurrency ? SM_FOREIGN_CONCURRENCY : 0;
-    size_t threads = config->threads ? (size_t)config->threads : usable_cores();
+    size_t threads = config->threads ? (size_t)config->threads : sm_usable_cores();
     size_t cores = threads;
     size_t descriptors = free_descriptors();
     bool has_helpers = config->selects.count || config->extracts.count;

@@ -104,6 +104,12 @@ sm_status sm_record_decoder_feed(sm_record_decoder *decoder, sm_str line, sm_err
     return decoder->status;
 }
 
+void sm_record_decoder_skip(sm_record_decoder *decoder, uint64_t lines, uint64_t bytes)
+{
+    decoder->line_number += lines;
+    decoder->line_offset += bytes;
+}
+
 bool sm_record_decoder_in_record(const sm_record_decoder *decoder)
 {
     return decoder->top != decoder->frames;

@@ -46,6 +46,9 @@ void sm_record_decoder_free(sm_record_decoder *decoder);
  */
 sm_status sm_record_decoder_feed(sm_record_decoder *decoder, sm_str line, sm_error *error);
 
+/* Counts lines that another decoder has read in its place. */
+void sm_record_decoder_skip(sm_record_decoder *decoder, uint64_t lines, uint64_t bytes);
+
 /* Whether the lines so far end inside a record. */
 bool sm_record_decoder_in_record(const sm_record_decoder *decoder);
 
