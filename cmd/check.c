@@ -86,6 +86,8 @@ static int run_check(cli_call *call, sm_check *check)
         say_totals(call, result);
     for (size_t i = 0; i < result->note_count; i++)
         cli_say(call, SM_LEVEL_WARNING, "%.*s", SM_STR_ARG(result->notes[i]));
+    if (stats.ending == SM_END_COMPLETE)
+        cli_print_changes(call, &stats);
     if (stats.ending != SM_END_COMPLETE)
         cli_print_summary(call, &stats);
     else if (result->why_incomplete)
@@ -128,7 +130,10 @@ const cli_command cli_check_command = {
                 "sitemapper check public --base-url https://example.com/docs/ --fragments\n"
                 "sitemapper check public --offline --baseline known-links.txt -o links.xml\n"
                 "sitemapper check --redirects moves.csv -o results.csv\n",
-    .groups = {{&check_options, 0}, {&reach_options, CLI_CONFIG}, CLI_ENGINE_GROUPS},
+    .groups = {{&check_options, 0},
+               {&reach_options, CLI_CONFIG},
+               CLI_ENGINE_GROUPS,
+               {&sm_since_options, CLI_CONFIG}},
     .seldom_used = &sm_folder_options,
     .extensions = ".json .csv .xml",
     .refreshable = "baseline",

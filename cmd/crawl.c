@@ -42,8 +42,15 @@ static int run(cli_call *call)
     }
     sm_stats stats;
     exit_status = cli_run_crawl(call, writer, &stats);
+    /* Resuming drops the records in doubt. A stream cannot take them back. */
+    while (stats.ending == SM_END_STALE && !exit_status && !writer.ops && !config->redis) {
+        cli_say(call, SM_LEVEL_NOTICE, "Asking again for the pages that were carried over.");
+        config->resume = true;
+        config->overwrite = false;
+        exit_status = cli_run_crawl(call, writer, &stats);
+    }
     cli_print_summary(call, &stats);
-    return exit_status;
+    return stats.ending == SM_END_STALE && !exit_status ? CLI_EXIT_FAILED : exit_status;
 }
 
 const cli_command cli_crawl_command = {
@@ -56,9 +63,11 @@ const cli_command cli_crawl_command = {
     .examples = "sitemapper example.com\n"
                 "sitemapper https://example.com/docs/ --under /docs/ --rate 5 --dir docs\n"
                 "sitemapper example.com --sitemap -o pages.csv\n"
+                "sitemapper example.com --since data\n"
                 "sitemapper --resume --dir docs\n",
     .groups = {{&sm_output_options, 0},
                CLI_ENGINE_GROUPS,
+               {&sm_since_options, CLI_CONFIG},
                {&sm_audit_options, CLI_CONFIG},
                {&sm_content_options, CLI_CONFIG},
                {&sm_sharing_options, CLI_CONFIG}},

@@ -38,6 +38,18 @@ static void say_pace(const cli_call *call, const sm_stats *stats)
             cli_count(stats->queue_peak).text, cli_count(stats->in_flight_peak).text);
 }
 
+void cli_print_changes(const cli_call *call, const sm_stats *stats)
+{
+    const sm_changes *since = &stats->since;
+    if (since->is_known)
+        cli_say(call, SM_LEVEL_NOTICE,
+                "%s unchanged, %s changed, %s new, %s gone; saved %s and %s request%s",
+                cli_count(since->unchanged).text, cli_count(since->changed).text,
+                cli_count(since->added).text, cli_count(since->gone).text,
+                cli_size(since->bytes_saved).text, cli_count(since->requests_saved).text,
+                cli_plural(since->requests_saved));
+}
+
 static void say_how_to_go_on(const cli_call *call, const char *options)
 {
     if (!call->config.dir) {
@@ -53,8 +65,14 @@ static void say_how_to_go_on(const cli_call *call, const char *options)
 
 void cli_print_summary(const cli_call *call, const sm_stats *stats)
 {
-    if (call->config.overwrite && call->config.dir && !stats->bytes_stored &&
-        !sm_stats_succeeded(stats) && stats->ending != SM_END_FAILED && !call->config.redis) {
+    bool kept_earlier = stats->since.is_in_place && !sm_stats_succeeded(stats);
+    if (kept_earlier) {
+        cli_say(call, SM_LEVEL_NOTICE, "%s keeps the earlier crawl.", call->config.dir);
+        if (stats->ending == SM_END_FAILED && !stats->queued)
+            return;
+    } else if (call->config.overwrite && call->config.dir && !stats->bytes_stored &&
+               !sm_stats_succeeded(stats) && stats->ending != SM_END_FAILED &&
+               !call->config.redis) {
         cli_say(call, SM_LEVEL_NOTICE, "No page was stored, so %s keeps the crawl that it held.",
                 call->config.dir);
         return;
@@ -65,7 +83,8 @@ void cli_print_summary(const cli_call *call, const sm_stats *stats)
         return;
     say_counts(call, stats);
     say_pace(call, stats);
-    if (call->config.dir)
+    cli_print_changes(call, stats);
+    if (call->config.dir && !kept_earlier)
         cli_say(call, SM_LEVEL_NOTICE, "Stored in %s (%s)", call->config.dir,
                 cli_size(stats->bytes_stored).text);
     if (stats->ending == SM_END_COMPLETE)
@@ -74,7 +93,7 @@ void cli_print_summary(const cli_call *call, const sm_stats *stats)
             sm_why_incomplete(stats->ending));
     /* In a shared crawl, the page limit and every record are final. */
     bool needs_retry = stats->ending == SM_END_NEEDS_JAVASCRIPT;
-    if (!call->config.redis || (stats->ending != SM_END_MAX_PAGES && !needs_retry))
+    if (!call->config.redis || (!sm_stats_succeeded(stats) && stats->ending != SM_END_STALE))
         say_how_to_go_on(call, needs_retry ? "--retry-failed --render auto" : "--resume");
 }
 

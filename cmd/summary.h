@@ -10,4 +10,7 @@ void cli_print_summary(const cli_call *call, const sm_stats *stats);
 /* The largest families of URLs, and the largest cuts with the option that undoes each. */
 void cli_print_families(const cli_call *call, const sm_stats *stats);
 
+/* Part of the summary: how a recrawl compares with the earlier crawl. */
+void cli_print_changes(const cli_call *call, const sm_stats *stats);
+
 #endif

@@ -32,7 +32,7 @@ $(BUILD)/fuzz/%: $(BUILD)/obj/test/fuzz/%.o $(PARTS)
 
 ASAN_FLAGS := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 CONFORMANCE_GROUPS ?= core- web- select- check- save- download-
-REAL_WEB_GROUPS ?= health- content- mirror- keep- audit- links- render-
+REAL_WEB_GROUPS ?= health- content- mirror- keep- audit- links- render- again-
 FUZZ_SECONDS ?= 60
 run_tests = SITEMAPPER=$(BUILD)/sitemapper $(PYTHON) test/run.py $(1)
 run_cases = $(if $(2),$(PYTHON) -B $(SHARED)/cases/$(1) $(BUILD)/sitemapper $(2),true)

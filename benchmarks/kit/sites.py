@@ -20,6 +20,7 @@ class Counts:
     requests: int  # for pages
     distinct: int
     strays: int  # requests that got a 404
+    sent_bytes: int
     tenth_seconds: list[float]  # how long each tenth of the site took
 
 
@@ -27,16 +28,24 @@ class GeneratedSite(Server):
     """The site of benchmarks/server, whose --help explains the settings."""
 
     def __init__(self, pages: int, page_bytes: int = 4096, latency_ms: int = 0,
-                 private_links: int = 0, sitemaps: bool = False) -> None:
+                 private_links: int = 0, sitemaps: bool = False, validators: bool = False) -> None:
         super().__init__()
         self.pages = pages
         self._options = [f"--pages={pages}", f"--page-bytes={page_bytes}",
                          f"--latency-ms={latency_ms}", f"--private-links={private_links}"]
         if sitemaps:
             self._options.append("--sitemaps")
+        if validators:
+            self._options.append("--validators")
 
     def command(self) -> Sequence[str | Path]:
         return [BUILD / "site-server", f"--port={self.port}", *self._options]
+
+    def change_some_pages(self) -> None:
+        connection = HTTPConnection("127.0.0.1", self.port)
+        connection.request("GET", "/-/change")
+        connection.getresponse()
+        connection.close()
 
     def take_counts(self) -> Counts:
         """What was asked for since the last call."""

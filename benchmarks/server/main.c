@@ -11,6 +11,9 @@
 #include "support/http_server.h"
 
 #define CONTENT_TYPE(type) "Content-Type: " type "\r\n"
+#define TAGGED(tag)        CONTENT_TYPE("text/html; charset=utf-8") "ETag: " tag "\r\n"
+#define OLD_TAG            "\"5e0be100-8000\""
+#define NEW_TAG            "\"6b3a9f00-8009\""
 
 static const char usage[] =
     "usage: site-server [OPTION]...\n"
@@ -21,6 +24,7 @@ static const char usage[] =
     "  --latency-ms N     wait before each page (0)\n"
     "  --private-links N  URLs on each page that robots.txt forbids (0)\n"
     "  --sitemaps         list the pages in sitemaps instead of linking to them\n"
+    "  --validators       give ETags and lastmod dates; GET /-/change changes 1% of the pages\n"
     "GET /-/counts reports the requests so far as JSON, and /-/reset forgets them.\n";
 
 enum {
@@ -31,6 +35,7 @@ typedef struct tally {
     uint64_t requests;            /* for pages */
     uint64_t distinct;            /* pages */
     uint64_t strays;              /* requests that got a 404 */
+    uint64_t sent_bytes;          /* of all replies, with their headers */
     int64_t tenth_us[TENTHS + 1]; /* when the first page, then each tenth of the site, was asked */
 } tally;
 
@@ -60,6 +65,7 @@ static void write_counts(const tally *t, sm_buf *out)
 {
     sm_buf_printf(out, "{\"requests\":%" PRIu64 ",\"distinct\":%" PRIu64 ",\"strays\":%" PRIu64,
                   t->requests, t->distinct, t->strays);
+    sm_buf_printf(out, ",\"sent_bytes\":%" PRIu64, t->sent_bytes);
     sm_buf_add_text(out, ",\"tenth_seconds\":[");
     for (int i = 1; i <= TENTHS && t->tenth_us[i - 1] && t->tenth_us[i]; i++) {
         double seconds = (double)(t->tenth_us[i] - t->tenth_us[i - 1]) / SM_US_PER_S;
@@ -92,6 +98,10 @@ static const char *write_other(app *self, sm_str target)
         write_counts(&self->tally, &self->body);
         return CONTENT_TYPE("application/json");
     }
+    if (sm_str_equal(target, SM_STR("/-/change"))) {
+        self->site.has_changed = true;
+        return CONTENT_TYPE("text/plain");
+    }
     if (sm_str_equal(target, SM_STR("/-/reset"))) {
         memset(self->asked, 0, self->site.pages * sizeof *self->asked);
         self->tally = (tally){0};
@@ -100,23 +110,40 @@ static const char *write_other(app *self, sm_str target)
     return NULL;
 }
 
+static void respond_with_page(app *self, uint64_t page, http_exchange *exchange)
+{
+    const char *headers = CONTENT_TYPE("text/html; charset=utf-8");
+    if (self->site.validators) {
+        bool is_new = site_page_has_changed(&self->site, page);
+        if (sm_str_contains(exchange->headers, is_new ? SM_STR(NEW_TAG) : SM_STR(OLD_TAG))) {
+            sm_buf_printf(exchange->response, "HTTP/1.1 304 Not Modified\r\nETag: %s\r\n\r\n",
+                          is_new ? NEW_TAG : OLD_TAG);
+            return;
+        }
+        headers = is_new ? TAGGED(NEW_TAG) : TAGGED(OLD_TAG);
+    }
+    site_write_page(&self->site, page, &self->body);
+    http_respond(exchange, 200, headers, sm_buf_str(&self->body));
+}
+
 static void handle(void *context, http_exchange *exchange)
 {
     app *self = context;
     uint64_t page;
+    size_t before = exchange->response->len;
     bool is_page = site_find_page(&self->site, exchange->target, &self->body, &page);
     sm_buf_reset(&self->body);
     if (is_page) {
         count_request(self, page);
-        site_write_page(&self->site, page, &self->body);
-        http_respond(exchange, 200, CONTENT_TYPE("text/html; charset=utf-8"),
-                     sm_buf_str(&self->body));
+        respond_with_page(self, page, exchange);
         exchange->delay_ms = (int)self->latency_ms;
-        return;
+    } else {
+        const char *headers = write_other(self, exchange->target);
+        self->tally.strays += !headers;
+        http_respond(exchange, headers ? 200 : 404, headers ? headers : "",
+                     sm_buf_str(&self->body));
     }
-    const char *headers = write_other(self, exchange->target);
-    self->tally.strays += !headers;
-    http_respond(exchange, headers ? 200 : 404, headers ? headers : "", sm_buf_str(&self->body));
+    self->tally.sent_bytes += exchange->response->len - before;
 }
 
 static bool parse_options(app *self, int argc, char **argv)
@@ -128,6 +155,7 @@ static bool parse_options(app *self, int argc, char **argv)
         {.name = "latency-ms", .has_arg = required_argument},
         {.name = "private-links", .has_arg = required_argument},
         {.name = "sitemaps", .val = 's'},
+        {.name = "validators", .val = 'v'},
         {0},
     };
     uint64_t *const numbers[] = {&self->port, &self->site.pages, &self->site.page_bytes,
@@ -136,6 +164,8 @@ static bool parse_options(app *self, int argc, char **argv)
     while ((found = getopt_long(argc, argv, "", options, &index)) != -1) {
         if (found == 's')
             self->site.sitemaps = true;
+        else if (found == 'v')
+            self->site.validators = true;
         else if (found != 0 || !sm_str_to_u64(sm_str_of(optarg), numbers[index]))
             return false;
     }

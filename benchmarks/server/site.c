@@ -161,6 +161,11 @@ static void add_head(uint64_t page, sm_buf *out)
                          "<script src=\"/static/site.js\" defer></script></head>\n");
 }
 
+bool site_page_has_changed(const site *self, uint64_t page)
+{
+    return self->has_changed && page % 100 == 37;
+}
+
 void site_write_page(const site *self, uint64_t page, sm_buf *out)
 {
     static const char end[] = "</main><footer>&copy; Atlas</footer></body></html>\n";
@@ -172,7 +177,7 @@ void site_write_page(const site *self, uint64_t page, sm_buf *out)
     add_private_links(self, page, out);
     sm_buf_add_text(out, "</ul></aside>\n<main><h1>");
     add_name(out, page, ' ');
-    sm_buf_add_text(out, "</h1>\n");
+    sm_buf_add_text(out, site_page_has_changed(self, page) ? ", revised</h1>\n" : "</h1>\n");
     if (out->len + sizeof end < self->page_bytes)
         add_prose(self, page, self->page_bytes - out->len - sizeof end, out);
     sm_buf_add_text(out, end);
@@ -202,7 +207,11 @@ void site_write_sitemap(const site *self, uint64_t part, sm_buf *out)
         sm_buf_add_text(out, "<url><loc>");
         sm_buf_add_text(out, self->origin);
         add_path(out, page);
-        sm_buf_add_text(out, "</loc></url>\n");
+        sm_buf_add_text(out, "</loc>");
+        if (self->validators)
+            sm_buf_printf(out, "<lastmod>%d-01-01</lastmod>",
+                          site_page_has_changed(self, page) ? 2100 : 2020);
+        sm_buf_add_text(out, "</url>\n");
     }
     sm_buf_add_text(out, "</urlset>\n");
 }

@@ -14,6 +14,8 @@ typedef struct site {
     uint64_t page_bytes;    /* running text fills each page to about this size */
     uint64_t private_links; /* further links on each page, all distinct, that robots.txt forbids */
     bool sitemaps;          /* links lead only to the first pages, and sitemaps list them all */
+    bool validators;        /* pages have an ETag, and sitemaps a lastmod */
+    bool has_changed;       /* one page in a hundred */
     char origin[32];
     sm_buf prose;
 } site;
@@ -23,6 +25,8 @@ void site_init(site *self);
 
 /* Finds the page whose path is exactly `target`. `scratch` is overwritten. */
 bool site_find_page(const site *self, sm_str target, sm_buf *scratch, uint64_t *page);
+
+bool site_page_has_changed(const site *self, uint64_t page);
 
 void site_write_page(const site *self, uint64_t page, sm_buf *out);
 void site_write_robots(const site *self, sm_buf *out);

@@ -28,6 +28,10 @@ typedef struct sm_config {
     bool disk_visited;
     bool save; /* the body of every HTML page */
 
+    /* Recrawling */
+    sm_list since; /* the folders of an earlier crawl; one may be `dir`, which is then renewed */
+    bool trust_lastmod; /* request no page that its sitemap dates before its record there */
+
     /* Scope */
     int64_t depth;     /* or SM_UNLIMITED */
     int64_t max_pages; /* or SM_UNLIMITED */

@@ -40,6 +40,7 @@ enum {
     SM_OPTION_QUALIFIER = 1 << 13, /* joins another option's list, in order, as "@VALUE" */
     SM_OPTION_NAMED = 1 << 14,     /* "NAME=VALUE", which a profile may give as a mapping */
     SM_OPTION_OUTPUT = 1 << 15,    /* a text that names a file to write; any other path is read */
+    SM_OPTION_FACTS = 1 << 16,     /* with another value, the same page may get another record */
 };
 
 typedef struct sm_option {
@@ -69,6 +70,7 @@ typedef struct sm_option_group {
 /* The groups that fill an sm_config. */
 SM_API const sm_option_group sm_start_options;
 SM_API const sm_option_group sm_folder_options;
+SM_API const sm_option_group sm_since_options;
 SM_API const sm_option_group sm_scope_options;
 SM_API const sm_option_group sm_identity_options;
 SM_API const sm_option_group sm_content_options;

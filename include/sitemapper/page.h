@@ -83,6 +83,7 @@ enum {
     SM_EXTRA_EXTRACTED = 1 << 2,
     SM_EXTRA_REFERENCES = 1 << 3, /* references and anchors */
     SM_EXTRA_AUDIT = 1 << 4,
+    SM_EXTRA_UNCHANGED = 1 << 5,
 };
 
 /* The hex digits of a page's `sketch`. */
@@ -150,7 +151,9 @@ typedef struct sm_page {
     uint32_t bad_json_ld; /* how many JSON-LD scripts do not parse */
     const sm_str *images_without_alt;
     size_t image_without_alt_count;
-    sm_str sketch; /* a MinHash of the content's text: similar texts agree in many of its bytes */
+    sm_str sketch;  /* a MinHash of the content's text: similar texts agree in many of its bytes */
+    bool unchanged; /* the record was carried over from an earlier crawl */
+    uint32_t checked_at; /* if that took no request: when one last confirmed it, in Unix time */
 
     sm_str body; /* the decoded HTML during a live crawl; no part of the record */
 } sm_page;
@@ -174,15 +177,17 @@ typedef struct sm_skip {
 } sm_skip;
 
 typedef enum sm_seed_kind {
-    SM_SEED_START,        /* a start URL */
-    SM_SEED_HOST,         /* where a start URL redirected; its site became internal */
-    SM_SEED_ENTRY,        /* a page that the sitemap `found_on` lists */
-    SM_SEED_SITEMAP,      /* a sitemap to read */
-    SM_SEED_SITEMAP_DONE, /* a sitemap whose entries have all been reported */
-    SM_SEED_COOKIE_WALL,  /* a page that gave the crawl its cookies */
-    SM_SEED_PRIVATE,      /* showed the crawl's sites to be on private addresses */
-    SM_SEED_PUBLIC,       /* showed one of them to be public */
-    SM_SEED_OLD_TEXT,     /* a page whose text was known, although its content hash is new */
+    SM_SEED_START,         /* a start URL */
+    SM_SEED_HOST,          /* where a start URL redirected; its site became internal */
+    SM_SEED_ENTRY,         /* a page that the sitemap `found_on` lists */
+    SM_SEED_SITEMAP,       /* a sitemap to read */
+    SM_SEED_SITEMAP_DONE,  /* a sitemap whose entries have all been reported */
+    SM_SEED_COOKIE_WALL,   /* a page that gave the crawl its cookies */
+    SM_SEED_PRIVATE,       /* showed the crawl's sites to be on private addresses */
+    SM_SEED_PUBLIC,        /* showed one of them to be public */
+    SM_SEED_OLD_TEXT,      /* a page whose text was known, although its content hash is new */
+    SM_SEED_FALSE_304,     /* a page that had changed despite that status */
+    SM_SEED_FALSE_LASTMOD, /* the same for its date in a sitemap */
     SM_SEED_KIND_COUNT
 } sm_seed_kind;
 

@@ -15,6 +15,7 @@ typedef enum sm_ending {
     SM_END_PARTIAL, /* in stored crawls: a shared one ended, but some of its folders are left out */
     SM_END_UNKNOWN, /* of a pages file without its folder */
     SM_END_NEEDS_JAVASCRIPT, /* it ran to its end, but some pages that need a browser got none */
+    SM_END_STALE, /* it ran to its end, but carried records over on a claim that proved false */
     SM_ENDING_COUNT
 } sm_ending;
 
@@ -28,6 +29,18 @@ typedef struct sm_family {
     uint64_t skipped;     /* by the trap guard */
     const char *evidence; /* why it was cut, or NULL */
 } sm_family;
+
+/* How the pages of a recrawl compare with the earlier crawl's. */
+typedef struct sm_changes {
+    uint64_t unchanged; /* carried over, or fetched and found the same */
+    uint64_t changed;
+    uint64_t added;
+    uint64_t gone; /* now 404 or 410; or not met, if the crawl ran to its end and is not shared */
+    uint64_t bytes_saved; /* of decoded bodies */
+    uint64_t requests_saved;
+    bool is_known;    /* there was an earlier crawl */
+    bool is_in_place; /* it is in the same folder, and stays there unless the run succeeded */
+} sm_changes;
 
 typedef struct sm_stats {
     uint64_t discovered; /* crawled, skipped and still pending */
@@ -48,6 +61,7 @@ typedef struct sm_stats {
      */
     const sm_family *families;
     size_t family_count;
+    sm_changes since; /* at the end of a run */
     sm_ending ending;
     bool replayed; /* stored crawls were read to their end, and `ending` is theirs */
 } sm_stats;
@@ -56,6 +70,9 @@ SM_API const char *sm_ending_name(sm_ending ending);
 
 /* A clause such as "it was interrupted", for a crawl that is not complete. */
 SM_API const char *sm_why_incomplete(sm_ending ending);
+
+/* Whether every URL that the crawl found has had its turn. */
+SM_API bool sm_ending_is_whole(sm_ending ending);
 
 /* Whether the crawl ran to its end, and left no page out for its depth. */
 SM_API bool sm_stats_are_complete(const sm_stats *stats);

@@ -60,6 +60,8 @@ const sm_enum_name sm_seed_kind_names[SM_SEED_KIND_COUNT] = {
     [SM_SEED_PRIVATE] = SM_NAME("private"),
     [SM_SEED_PUBLIC] = SM_NAME("public"),
     [SM_SEED_OLD_TEXT] = SM_NAME("old_text"),
+    [SM_SEED_FALSE_304] = SM_NAME("false_304"),
+    [SM_SEED_FALSE_LASTMOD] = SM_NAME("false_lastmod"),
 };
 
 const char *sm_seed_kind_name(sm_seed_kind kind)
@@ -80,8 +82,14 @@ const char *sm_ending_name(sm_ending ending)
         [SM_END_PARTIAL] = "partial",
         [SM_END_UNKNOWN] = "unknown",
         [SM_END_NEEDS_JAVASCRIPT] = "needs_javascript",
+        [SM_END_STALE] = "stale",
     };
     return names[ending];
+}
+
+bool sm_ending_is_whole(sm_ending ending)
+{
+    return ending == SM_END_COMPLETE || ending == SM_END_NEEDS_JAVASCRIPT || ending == SM_END_STALE;
 }
 
 bool sm_stats_are_complete(const sm_stats *stats)
@@ -108,6 +116,7 @@ const char *sm_why_incomplete(sm_ending ending)
         [SM_END_PARTIAL] = "it was shared, and has more folders",
         [SM_END_UNKNOWN] = "how it ended is unknown",
         [SM_END_NEEDS_JAVASCRIPT] = "pages that need JavaScript were not rendered",
+        [SM_END_STALE] = "records that it carried over may be out of date",
     };
     return causes[ending];
 }

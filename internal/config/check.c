@@ -44,6 +44,8 @@ static const char *contradiction(const sm_config *config)
         return "--compress applies to a crawl folder; name one with --dir";
     if (config->save && !config->dir)
         return "--save needs a crawl folder; name one with --dir";
+    if (config->trust_lastmod && !config->since.count)
+        return "--trust-lastmod needs --since, the crawl to compare the dates with";
     if ((config->key || config->key_password) && !config->cert)
         return "--key and --key-password need --cert";
     if (config->robots_agent && !is_product_token(config->robots_agent))
@@ -104,11 +106,11 @@ sm_config sm_settings_with_implied(const sm_config *config)
 {
     static const char *const own_sitemaps[] = {""};
     sm_config full = *config;
-    if (!config->audit)
-        return full;
-    full.request_assets = true;
-    full.request_external = !config->offline;
-    if (!config->sitemaps.count)
+    if (config->audit) {
+        full.request_assets = true;
+        full.request_external = !config->offline;
+    }
+    if ((config->audit || config->trust_lastmod) && !config->sitemaps.count)
         full.sitemaps = (sm_list){own_sitemaps, 1};
     return full;
 }

@@ -42,6 +42,14 @@ static const sm_option folder_rows[] = {
      .help = "Keep the set of visited URLs on disk, for sites beyond RAM"},
 };
 
+static const sm_option since_rows[] = {
+    {.name = "since", .arg = "CRAWL", .kind = SM_OPTION_LIST, .offset = FIELD(since),
+     .flags = SM_OPTION_COMMON | SM_OPTION_PATH | SM_OPTION_FIXED,
+     .help = "Fetch only what changed since this crawl, which may be in --dir"},
+    {.name = "trust-lastmod", .kind = SM_OPTION_FLAG, .offset = FIELD(trust_lastmod),
+     .help = "Do not even ask for pages that the sitemaps date before it"},
+};
+
 static const sm_option scope_rows[] = {
     {.name = "depth", .letter = 'd', .arg = "N", .kind = SM_OPTION_LIMIT, .offset = FIELD(depth),
      .flags = SM_OPTION_COMMON | SM_OPTION_SCOPE | SM_OPTION_MAY_RISE, .most = INT32_MAX,
@@ -65,19 +73,19 @@ static const sm_option scope_rows[] = {
      .flags = SM_OPTION_SCOPE,
      .help = "Keep out of this path"},
     {.name = "subdomains", .kind = SM_OPTION_FLAG, .offset = FIELD(subdomains),
-     .flags = SM_OPTION_SCOPE,
+     .flags = SM_OPTION_SCOPE | SM_OPTION_FACTS,
      .help = "Crawl the site's subdomains too"},
     {.name = "hosts", .arg = "REGEX", .kind = SM_OPTION_LIST, .offset = FIELD(hosts),
-     .flags = SM_OPTION_SCOPE,
+     .flags = SM_OPTION_SCOPE | SM_OPTION_FACTS,
      .help = "Also crawl the hosts that match"},
     {.name = "ignore-robots", .kind = SM_OPTION_FLAG, .offset = FIELD(ignore_robots),
      .flags = SM_OPTION_SCOPE,
      .help = "Do not obey robots.txt"},
     {.name = "robots-agent", .arg = "TOKEN", .kind = SM_OPTION_TEXT, .offset = FIELD(robots_agent),
-     .flags = SM_OPTION_SCOPE,
+     .flags = SM_OPTION_SCOPE | SM_OPTION_FACTS,
      .help = "Read robots.txt and robots tags as this crawler, such as bingbot"},
     {.name = "obey-nofollow", .kind = SM_OPTION_FLAG, .offset = FIELD(obey_nofollow),
-     .flags = SM_OPTION_SCOPE,
+     .flags = SM_OPTION_SCOPE | SM_OPTION_FACTS,
      .help = "Leave out links and pages marked nofollow"},
     {.name = "no-trap-guard", .kind = SM_OPTION_FLAG, .offset = FIELD(no_trap_guard),
      .flags = SM_OPTION_SCOPE,
@@ -89,7 +97,9 @@ static const sm_option scope_rows[] = {
      .flags = SM_OPTION_SCOPE,
      .help = "When logged in, follow links such as log out and delete"},
     {.name = "render", .arg = "WHEN", .kind = SM_OPTION_TEXT, .offset = FIELD(render),
-     .choice = render_mode, .help = "Run pages' JavaScript in a browser"},
+     .choice = render_mode,
+     .flags = SM_OPTION_FACTS,
+     .help = "Run pages' JavaScript in a browser"},
     {.name = "browser", .arg = "PATH", .kind = SM_OPTION_TEXT, .offset = FIELD(browser),
      .flags = SM_OPTION_PER_RUN,
      .help = "Render with this Chromium (default: one on PATH)"},
@@ -97,22 +107,22 @@ static const sm_option scope_rows[] = {
 
 static const sm_option identity_rows[] = {
     {.name = "rewrite", .arg = "'REGEX NEW'", .kind = SM_OPTION_LIST, .offset = FIELD(rewrites),
-     .flags = SM_OPTION_SCOPE,
+     .flags = SM_OPTION_SCOPE | SM_OPTION_FACTS,
      .help = "Replace REGEX in every URL; $1 is its first group"},
     {.name = "drop-param", .arg = "NAME", .kind = SM_OPTION_LIST, .offset = FIELD(drop_params),
-     .flags = SM_OPTION_SCOPE,
+     .flags = SM_OPTION_SCOPE | SM_OPTION_FACTS,
      .help = "Remove this query parameter from URLs"},
     {.name = "ignore-query", .kind = SM_OPTION_FLAG, .offset = FIELD(ignore_query),
-     .flags = SM_OPTION_SCOPE,
+     .flags = SM_OPTION_SCOPE | SM_OPTION_FACTS,
      .help = "Remove the whole query from URLs"},
     {.name = "keep-session-ids", .kind = SM_OPTION_FLAG, .offset = FIELD(keep_session_ids),
-     .flags = SM_OPTION_SCOPE,
+     .flags = SM_OPTION_SCOPE | SM_OPTION_FACTS,
      .help = "Leave well-known session ids in URLs"},
 };
 
 static const sm_option audit_rows[] = {
     {.name = "audit", .kind = SM_OPTION_FLAG, .offset = FIELD(audit),
-     .flags = SM_OPTION_COMMON | SM_OPTION_SCOPE,
+     .flags = SM_OPTION_COMMON | SM_OPTION_SCOPE | SM_OPTION_FACTS,
      .help = "Gather all for the report: sitemaps, assets, links to other sites"},
     {.name = "offline", .kind = SM_OPTION_FLAG, .offset = FIELD(offline), .flags = SM_OPTION_SCOPE,
      .help = "Request nothing from other sites, for an audit or for a page's scripts"},
@@ -120,22 +130,22 @@ static const sm_option audit_rows[] = {
 
 static const sm_option content_rows[] = {
     {.name = "keyword", .arg = "TEXT", .kind = SM_OPTION_LIST, .offset = FIELD(keywords),
-     .flags = SM_OPTION_SCOPE,
+     .flags = SM_OPTION_SCOPE | SM_OPTION_FACTS,
      .help = "Record which pages contain this phrase, in any letter case"},
     {.name = "keyword-regex", .arg = "REGEX", .kind = SM_OPTION_LIST,
-     .offset = FIELD(keyword_regexes), .flags = SM_OPTION_SCOPE,
+     .offset = FIELD(keyword_regexes), .flags = SM_OPTION_SCOPE | SM_OPTION_FACTS,
      .help = "Record which pages have text that matches"},
     {.name = "keyword-source", .kind = SM_OPTION_FLAG, .offset = FIELD(keywords_in_source),
-     .flags = SM_OPTION_SCOPE,
+     .flags = SM_OPTION_SCOPE | SM_OPTION_FACTS,
      .help = "Look for keywords in the HTML source instead of the text"},
     {.name = "select", .arg = "CSS", .kind = SM_OPTION_LIST, .offset = FIELD(selects),
-     .flags = SM_OPTION_SCOPE,
+     .flags = SM_OPTION_SCOPE | SM_OPTION_FACTS,
      .help = "Follow only the links of elements that match"},
     {.name = "attribute", .arg = "NAME", .kind = SM_OPTION_LIST, .offset = FIELD(selects),
      .flags = SM_OPTION_QUALIFIER | SM_OPTION_PER_RUN,
      .help = "Where the --select before it finds its links (default: href)"},
     {.name = "extract", .arg = "NAME=CSS", .kind = SM_OPTION_LIST, .offset = FIELD(extracts),
-     .flags = SM_OPTION_NAMED | SM_OPTION_SCOPE,
+     .flags = SM_OPTION_NAMED | SM_OPTION_SCOPE | SM_OPTION_FACTS,
      .help = "Record the text of what matches; end with @NAME for an attribute"},
 };
 
@@ -167,19 +177,20 @@ static const sm_option pace_rows[] = {
      .offset = FIELD(outage_wait_s),
      .help = "Wait this long for a site that has gone away"},
     {.name = "max-body", .arg = "SIZE", .kind = SM_OPTION_SIZE, .offset = FIELD(max_body_bytes),
-     .flags = SM_OPTION_POSITIVE, .most = INT32_MAX,
+     .flags = SM_OPTION_POSITIVE | SM_OPTION_FACTS, .most = INT32_MAX,
      .help = "Give up on a page that decodes to more than SIZE"},
 };
 
 static const sm_option access_rows[] = {
     {.name = "header", .letter = 'H', .arg = "'NAME: VALUE'", .kind = SM_OPTION_LIST,
-     .offset = FIELD(headers), .flags = SM_OPTION_COMMON | SM_OPTION_HEADER,
+     .offset = FIELD(headers), .flags = SM_OPTION_COMMON | SM_OPTION_HEADER | SM_OPTION_FACTS,
      .help = "Send this header to the sites you named"},
     {.name = "user", .letter = 'u', .arg = "NAME[:PASSWORD]", .kind = SM_OPTION_TEXT,
-     .offset = FIELD(user), .flags = SM_OPTION_COMMON | SM_OPTION_SECRET,
+     .offset = FIELD(user), .flags = SM_OPTION_COMMON | SM_OPTION_SECRET | SM_OPTION_FACTS,
      .help = "Log in with Basic authentication"},
     {.name = "user-agent", .letter = 'A', .arg = "TEXT", .kind = SM_OPTION_TEXT,
      .offset = FIELD(user_agent),
+     .flags = SM_OPTION_FACTS,
      .help = "Send this User-Agent"},
     {.name = "netrc", .kind = SM_OPTION_FLAG, .offset = FIELD(netrc),
      .help = "Take logins from ~/.netrc"},
@@ -187,7 +198,7 @@ static const sm_option access_rows[] = {
      .flags = SM_OPTION_PATH,
      .help = "Take logins from this netrc file"},
     {.name = "cookies", .arg = "FILE", .kind = SM_OPTION_TEXT, .offset = FIELD(cookie_file),
-     .flags = SM_OPTION_PATH,
+     .flags = SM_OPTION_PATH | SM_OPTION_FACTS,
      .help = "Start with the cookies in this Netscape cookie file"},
     {.name = "cert", .arg = "FILE", .kind = SM_OPTION_TEXT, .offset = FIELD(cert),
      .flags = SM_OPTION_PATH,
@@ -228,28 +239,29 @@ static const sm_option sharing_rows[] = {
 /* No command line takes these: they are here so that a stored crawl remembers them. */
 static const sm_option checking_rows[] = {
     {.name = "request-assets", .kind = SM_OPTION_FLAG, .offset = FIELD(request_assets),
-     .flags = SM_OPTION_SCOPE,
+     .flags = SM_OPTION_SCOPE | SM_OPTION_FACTS,
      .help = "Request assets"},
     {.name = "request-external", .kind = SM_OPTION_FLAG, .offset = FIELD(request_external),
      .flags = SM_OPTION_SCOPE,
      .help = "Request links to other sites"},
     {.name = "record-references", .kind = SM_OPTION_FLAG, .offset = FIELD(record_references),
-     .flags = SM_OPTION_SCOPE,
+     .flags = SM_OPTION_SCOPE | SM_OPTION_FACTS,
      .help = "Record anchors, fragments and source lines"},
     {.name = "fragments", .kind = SM_OPTION_FLAG, .offset = FIELD(fragments),
-     .flags = SM_OPTION_SCOPE,
+     .flags = SM_OPTION_SCOPE | SM_OPTION_FACTS,
      .help = "Read any page for its anchors"},
     {.name = "mount", .arg = "'URL PATH'", .kind = SM_OPTION_LIST, .offset = FIELD(mounts),
-     .flags = SM_OPTION_SCOPE,
+     .flags = SM_OPTION_SCOPE | SM_OPTION_FACTS,
      .help = "Let a folder answer for URL"},
     {.name = "redirect-row", .arg = "'LINE OLD NEW'", .kind = SM_OPTION_LIST,
-     .offset = FIELD(redirect_rows), .flags = SM_OPTION_SCOPE,
+     .offset = FIELD(redirect_rows), .flags = SM_OPTION_SCOPE | SM_OPTION_FACTS,
      .help = "Verify that OLD redirects to NEW"},
 };
 // clang-format on
 
 const sm_option_group sm_start_options = SM_OPTION_GROUP("Start URLs", start_rows);
 const sm_option_group sm_folder_options = SM_OPTION_GROUP("Crawl folder", folder_rows);
+const sm_option_group sm_since_options = SM_OPTION_GROUP("Recrawling", since_rows);
 const sm_option_group sm_scope_options = SM_OPTION_GROUP("Scope", scope_rows);
 const sm_option_group sm_identity_options = SM_OPTION_GROUP("URL identity", identity_rows);
 const sm_option_group sm_audit_options = SM_OPTION_GROUP("Audit", audit_rows);
@@ -260,9 +272,9 @@ const sm_option_group sm_sharing_options = SM_OPTION_GROUP("Several machines", s
 static const sm_option_group checking_options = SM_OPTION_GROUP("Checking", checking_rows);
 
 static const sm_option_group *const groups[] = {
-    &sm_start_options,   &sm_folder_options, &sm_scope_options, &sm_identity_options,
-    &sm_content_options, &sm_audit_options,  &sm_pace_options,  &sm_access_options,
-    &sm_sharing_options, &checking_options,
+    &sm_start_options,    &sm_folder_options,  &sm_since_options, &sm_scope_options,
+    &sm_identity_options, &sm_content_options, &sm_audit_options, &sm_pace_options,
+    &sm_access_options,   &sm_sharing_options, &checking_options,
 };
 _Static_assert(SM_COUNT(groups) <= SM_MAX_CONFIG_GROUPS, "raise SM_MAX_CONFIG_GROUPS");
 

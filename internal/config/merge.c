@@ -4,6 +4,7 @@
  * anyone is asked for a secret.
  */
 #include "base/error.h"
+#include "base/json.h"
 #include "base/utf8.h"
 #include "config/groups.h"
 #include "config/json.h"
@@ -171,6 +172,43 @@ static sm_status check_changes(const sm_config *config, sm_list start_urls, yajl
     }
     sm_config_deinit(&old);
     return status;
+}
+
+/* As sm_setting_add_json wrote it, with secrets unmarked. */
+static void add_stored(yajl_val value, sm_buf *out)
+{
+    sm_buf_add_text(out, YAJL_IS_ARRAY(value) ? "[" : "");
+    for (size_t i = 0; i < item_count(value); i++) {
+        yajl_val item = item_at(value, i);
+        sm_buf_add_text(out, i ? "," : "");
+        if (YAJL_IS_STRING(item) || YAJL_IS_OBJECT(item))
+            sm_json_add_string(out, item_text(item));
+        else
+            sm_buf_add(out, item_text(item));
+    }
+    sm_buf_add_text(out, YAJL_IS_ARRAY(value) ? "]" : "");
+}
+
+sm_status sm_settings_find_other_facts(const sm_config *config, yajl_val stored, const char **name,
+                                       sm_error *error)
+{
+    sm_buf before = {0};
+    sm_buf now = {0};
+    *name = NULL;
+    const sm_option *option = NULL;
+    for (size_t i = 0; !*name && (option = sm_config_option_at(i)); i++) {
+        if (!(option->flags & SM_OPTION_FACTS))
+            continue;
+        add_stored(member(stored, option->name), &before);
+        if (!sm_value_is_default(option, config))
+            sm_setting_add_json(option, config, false, &now);
+        if (!sm_str_equal(sm_buf_str(&before), sm_buf_str(&now)))
+            *name = option->name;
+    }
+    bool failed = before.failed || now.failed;
+    sm_buf_deinit(&before);
+    sm_buf_deinit(&now);
+    return failed ? sm_fail_memory(error) : SM_OK;
 }
 
 /* Applying stored values */

@@ -23,10 +23,14 @@ void sm_settings_add_scope_json(const sm_config *config, sm_buf *out);
 sm_status sm_settings_merge(sm_config *config, sm_list start_urls, yajl_val stored,
                             sm_error *error);
 
+/* Sets `name` to an SM_OPTION_FACTS option that differs from its stored value, or to NULL. */
+sm_status sm_settings_find_other_facts(const sm_config *config, yajl_val stored, const char **name,
+                                       sm_error *error);
+
 /* After a merge, for a crawl that its stored page limit ended: resuming removes that limit. */
 void sm_settings_lift_page_limit(sm_config *config);
 
-/* A copy, which borrows from `config`, with the settings that --audit stands for. */
+/* A copy, which borrows from `config`, with the settings that --audit and --trust-lastmod imply. */
 sm_config sm_settings_with_implied(const sm_config *config);
 
 #endif

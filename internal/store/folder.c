@@ -65,7 +65,7 @@ static sm_status open_stored(sm_folder *folder, sm_error *error)
     return status;
 }
 
-sm_status sm_folder_open(const sm_config *config, sm_folder **out, sm_error *error)
+sm_status sm_folder_open_directly(const sm_config *config, sm_folder **out, sm_error *error)
 {
     sm_folder *folder = malloc(sizeof *folder);
     if (!folder)
@@ -88,6 +88,12 @@ sm_status sm_folder_open(const sm_config *config, sm_folder **out, sm_error *err
     return status;
 }
 
+sm_status sm_folder_open(const sm_config *config, sm_folder **out, sm_error *error)
+{
+    return sm_renewal_is_wanted(config) ? sm_renewal_open(config, out, error)
+                                        : sm_folder_open_directly(config, out, error);
+}
+
 void sm_folder_free(sm_folder *folder)
 {
     if (!folder)
@@ -101,6 +107,7 @@ void sm_folder_free(sm_folder *folder)
     sm_stored_deinit(&folder->staging);
     sm_buf_deinit(&folder->held_bodies);
     sm_arena_deinit(&folder->held_text);
+    sm_renewal_free(folder->renewal);
     free(folder);
 }
 

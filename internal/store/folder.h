@@ -11,7 +11,7 @@ typedef struct sm_folder sm_folder;
 /*
  * Makes and locks `config->dir`. A stored crawl there is SM_ERR_USAGE unless the config says to
  * overwrite or resume it. It is overwritten when the writer has a page that works, or finishes a
- * run that succeeded.
+ * run that succeeded. For a crawl that --since names, see renew.h.
  */
 sm_status sm_folder_open(const sm_config *config, sm_folder **out, sm_error *error);
 void sm_folder_free(sm_folder *folder);

@@ -11,6 +11,8 @@
 #include "sitemapper/store.h"
 #include "store/record/schema.h"
 
+#define GENERATOR "sitemapper/" SM_VERSION
+
 enum {
     MAX_NESTING = 64
 };
@@ -127,6 +129,19 @@ static void add_counters(sm_buf *out, const sm_stats *stats)
     sm_buf_add_text(out, "}\n  }");
 }
 
+static void add_changes(sm_buf *out, const sm_changes *since)
+{
+    if (!since->is_known)
+        return;
+    add_key(out, "since");
+    sm_buf_printf(out,
+                  "{\"unchanged\": %" PRIu64 ", \"changed\": %" PRIu64 ", \"new\": %" PRIu64
+                  ", \"gone\": %" PRIu64 ", \"bytesSaved\": %" PRIu64
+                  ", \"requestsSaved\": %" PRIu64 "}",
+                  since->unchanged, since->changed, since->added, since->gone, since->bytes_saved,
+                  since->requests_saved);
+}
+
 static void add_families(sm_buf *out, const sm_stats *stats)
 {
     add_key(out, "families");
@@ -149,7 +164,7 @@ static void add_families(sm_buf *out, const sm_stats *stats)
 void sm_manifest_add(sm_buf *out, const sm_manifest *manifest, const sm_config *config)
 {
     sm_buf_printf(out, "{\n  \"formatVersion\": %d", SM_FORMAT_VERSION);
-    add_text(out, "generator", "sitemapper/" SM_VERSION);
+    add_text(out, "generator", GENERATOR);
     add_list(out, "startUrls", manifest->info.start_urls);
     add_key(out, "settings");
     sm_settings_add_json(config, out);
@@ -161,6 +176,7 @@ void sm_manifest_add(sm_buf *out, const sm_manifest *manifest, const sm_config *
     add_times(out, manifest->started_at);
     add_text(out, "ending", sm_ending_name(manifest->stats.ending));
     add_counters(out, &manifest->stats);
+    add_changes(out, &manifest->stats.since);
     add_families(out, &manifest->stats);
     sm_buf_add_text(out, "\n}\n");
 }
@@ -282,6 +298,8 @@ static sm_status read_tree(sm_manifest *manifest, const char *path, sm_error *er
     manifest->stats = stats_of(tree);
     read_families(manifest);
     manifest->compressed = member(tree, "compressed", yajl_t_true);
+    manifest->is_of_this_version =
+        sm_str_equal(sm_str_of(text_of(tree, "generator")), SM_STR(GENERATOR));
     manifest->started_at = text_of(tree, "startedAt");
     manifest->scope_id = text_of(tree, "scopeId");
     manifest->settings = member(tree, "settings", yajl_t_object);

@@ -16,6 +16,7 @@ typedef struct sm_manifest {
     sm_stats stats;     /* no counters while it says SM_END_RUNNING */
     bool compressed;
     bool is_shared; /* one process's part of a crawl, which after a fault may repeat a URL */
+    bool is_of_this_version;
     const char *started_at;
     const char *scope_id; /* equal for crawls that have the same start URLs and scope; or NULL */
     yajl_val settings;    /* or NULL */

@@ -15,6 +15,7 @@ typedef struct recovery {
     sm_folder *folder;
     sm_writer writer;
     sm_buf rules;
+    unsigned seed_kinds; /* as bits */
     sm_stored_file pages_file;
     sm_journal_end ends[SM_STREAM_COUNT]; /* a zeroed one empties its file */
     sm_buf dropped;                       /* sm_span, in order: what the pages file is to lose */
@@ -29,7 +30,9 @@ typedef struct copier {
 
 static sm_status play_seed(void *context, sm_record *record, sm_error *error)
 {
-    sm_writer writer = ((const recovery *)context)->writer;
+    recovery *self = context;
+    sm_writer writer = self->writer;
+    self->seed_kinds |= 1U << record->seed.kind;
     return writer.ops->seed ? writer.ops->seed(writer.self, NULL, &record->seed, error) : SM_OK;
 }
 
@@ -62,7 +65,8 @@ static sm_status play_page(void *context, sm_record *record, sm_error *error)
     recovery *self = context;
     sm_page *page = &record->page;
     if ((self->folder->config->retry_failed && is_worth_retrying(page)) ||
-        lost_its_body(self->folder, page))
+        lost_its_body(self->folder, page) ||
+        (!self->folder->config->redis && sm_page_is_in_doubt(page, self->seed_kinds)))
         return drop(self, record->span, error);
     sm_status status =
         sm_page_conform(page, &self->folder->stored.manifest.info, &self->rules, error);
@@ -213,8 +217,7 @@ static void recovery_deinit(recovery *self)
 
 bool sm_folder_was_complete(const sm_folder *folder)
 {
-    sm_ending ending = folder->stored.manifest.stats.ending;
-    return ending == SM_END_COMPLETE || ending == SM_END_NEEDS_JAVASCRIPT;
+    return sm_ending_is_whole(folder->stored.manifest.stats.ending);
 }
 
 sm_status sm_folder_preview_recovery(sm_folder *folder, sm_writer writer, sm_error *error)

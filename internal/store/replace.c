@@ -15,6 +15,7 @@
 #include <unistd.h>
 
 #include "base/error.h"
+#include "store/renew.h"
 
 /* A body that waits for the saved pages of the old crawl to go. */
 typedef struct held_body {
@@ -58,23 +59,27 @@ static sm_status remove_subfolder(sm_folder *folder, const char *name, sm_error 
     return sm_fail_errno(error, "remove", path);
 }
 
+/* Until crawl.json has moved, the saved pages are the old crawl's. */
 static sm_status install_incoming(sm_folder *folder, sm_error *error)
 {
+    char path[PATH_MAX];
     sm_status status = sm_folder_sync_names(folder, error);
+    if (status == SM_OK && has_file(folder, SM_INCOMING_FOLDER, SM_FILE_MANIFEST, path))
+        status = sm_saver_remove_all(folder->saver, error);
     for (sm_stored_file file = 0; file <= SM_FILE_MANIFEST && status == SM_OK; file++) {
         if (!move_up(folder, file))
             status = sm_fail_errno(error, "replace the crawl in", folder->config->dir);
     }
     if (status == SM_OK)
-        status = sm_saver_remove_all(folder->saver, error);
+        status = sm_saver_take_from(folder->saver, SM_INCOMING_FOLDER, error);
     if (status == SM_OK)
         status = remove_subfolder(folder, SM_INCOMING_FOLDER, error);
     return status == SM_OK ? sm_folder_sync_names(folder, error) : status;
 }
 
-static sm_status promote(sm_folder *folder, sm_error *error)
+sm_status sm_folder_promote(sm_folder *folder, const char *subfolder, sm_error *error)
 {
-    if (renameat(folder->dir_fd, SM_STAGING_FOLDER, folder->dir_fd, SM_INCOMING_FOLDER) != 0)
+    if (renameat(folder->dir_fd, subfolder, folder->dir_fd, SM_INCOMING_FOLDER) != 0)
         return sm_fail_errno(error, "replace the crawl in", folder->config->dir);
     return install_incoming(folder, error);
 }
@@ -87,12 +92,26 @@ sm_status sm_folder_finish_replacing(sm_folder *folder, sm_error *error)
     bool resumes_staged = folder->config->resume &&
                           sm_stored_load(&folder->staging, NULL) == SM_OK &&
                           folder->staging.manifest.is_shared;
-    return resumes_staged ? promote(folder, error) : SM_OK;
+    return resumes_staged ? sm_folder_promote(folder, SM_STAGING_FOLDER, error) : SM_OK;
 }
 
 sm_status sm_folder_discard_staging(sm_folder *folder, sm_error *error)
 {
     return remove_subfolder(folder, SM_STAGING_FOLDER, error);
+}
+
+sm_status sm_folder_discard_next(sm_folder *folder, sm_error *error)
+{
+    /* This goes first, so that what a kill leaves is not resumed. */
+    char path[PATH_MAX];
+    if (has_file(folder, SM_NEXT_FOLDER, SM_FILE_MANIFEST, path))
+        unlinkat(folder->dir_fd, path, 0);
+    sm_status status = sm_saver_remove_from(folder->saver, SM_NEXT_FOLDER, error);
+    if (status == SM_OK)
+        status = remove_subfolder(folder, SM_NEXT_FOLDER "/" SM_STAGING_FOLDER, error);
+    if (status == SM_OK)
+        status = remove_subfolder(folder, SM_NEXT_FOLDER "/" SM_INCOMING_FOLDER, error);
+    return status == SM_OK ? remove_subfolder(folder, SM_NEXT_FOLDER, error) : status;
 }
 
 static sm_status save_held(sm_folder *folder, sm_error *error)
@@ -122,7 +141,7 @@ sm_status sm_folder_replace(sm_folder *folder, sm_error *error)
     pthread_mutex_lock(&folder->replace_lock);
     sm_error *failure = &folder->replace_failure;
     if (folder->is_staged && failure->status == SM_OK && sm_folder_sync(folder, failure) == SM_OK &&
-        promote(folder, failure) == SM_OK) {
+        sm_folder_promote(folder, SM_STAGING_FOLDER, failure) == SM_OK) {
         rename_streams(folder);
         save_held(folder, failure);
         folder->is_staged = false;

@@ -225,7 +225,7 @@ static const sm_stats *final_stats(const sm_replayer *self, const sm_manifest *m
         bool same_crawl = other == manifest || (other->scope_id && manifest->scope_id &&
                                                 !strcmp(other->scope_id, manifest->scope_id));
         sm_ending ending = other->stats.ending;
-        if (same_crawl && (ending == SM_END_COMPLETE || ending == SM_END_NEEDS_JAVASCRIPT))
+        if (same_crawl && sm_ending_is_whole(ending))
             return &other->stats;
         if (same_crawl && ending == SM_END_MAX_PAGES && other->is_shared)
             last = &other->stats;

@@ -129,6 +129,73 @@ sm_status sm_saver_remove_all(sm_saver *saver, sm_error *error)
     return status;
 }
 
+/* Its `crawl_fd` is negative if there is no such subfolder, and is the caller's to close. */
+static sm_saver saver_of(const sm_saver *saver, const char *subfolder)
+{
+    int crawl_fd = sm_open_subfolder(saver->crawl_fd, subfolder, false);
+    return (sm_saver){saver->config, crawl_fd, .folder_fd = -1, .list_fd = -1};
+}
+
+sm_status sm_saver_remove_from(sm_saver *saver, const char *subfolder, sm_error *error)
+{
+    sm_saver other = saver_of(saver, subfolder);
+    if (other.crawl_fd < 0)
+        return SM_OK;
+    sm_status status = sm_saver_remove_all(&other, error);
+    unlinkat(other.crawl_fd, FOLDER, AT_REMOVEDIR);
+    close(other.crawl_fd);
+    return status;
+}
+
+typedef struct move {
+    const sm_saver *from;
+    const sm_saver *to;
+} move;
+
+/* A file is listed in its new place first, and one that is no longer in the old has been moved. */
+static sm_status move_listed(void *context, sm_str line, sm_error *error)
+{
+    const move *self = context;
+    sm_str path = sm_str_trim(line);
+    struct stat file;
+    sm_dir_entry from;
+    sm_dir_entry to;
+    if (!path.len || !sm_stat_beneath(self->from->folder_fd, path, &file))
+        return SM_OK;
+    if (!sm_dir_entry_open(&from, self->from->folder_fd, path, false))
+        return fail_on(self->to, "write", path, error);
+    bool moved = sm_dir_entry_open(&to, self->to->folder_fd, path, true);
+    if (moved) {
+        bool is_free = fstatat(to.folder, to.name, &file, AT_SYMLINK_NOFOLLOW) != 0;
+        errno = EEXIST;
+        moved = is_free && sm_file_write(self->to->list_fd, line, "", NULL) == SM_OK &&
+                renameat(from.folder, from.name, to.folder, to.name) == 0;
+        sm_dir_entry_close(&to);
+    }
+    sm_dir_entry_close(&from);
+    return moved ? SM_OK : fail_on(self->to, "write", path, error);
+}
+
+/* One step does it, unless the user keeps files of their own among the saved pages. */
+sm_status sm_saver_take_from(sm_saver *saver, const char *subfolder, sm_error *error)
+{
+    sm_saver other = saver_of(saver, subfolder);
+    if (other.crawl_fd < 0)
+        return SM_OK;
+    sm_status status = SM_OK;
+    if (renameat(other.crawl_fd, FOLDER, saver->crawl_fd, FOLDER) != 0)
+        open_list(&other, false);
+    if (other.list_fd >= 0) {
+        open_list(saver, true);
+        status = saver->list_fd < 0 ? fail_on(saver, "write", SM_STR(LIST), error)
+                                    : read_list(&other, move_listed, &(move){&other, saver}, error);
+        close_list(saver);
+    }
+    close_list(&other);
+    close(other.crawl_fd);
+    return status == SM_OK ? sm_saver_remove_from(saver, subfolder, error) : status;
+}
+
 sm_status sm_saver_start(sm_saver *saver, sm_error *error)
 {
     const sm_config *config = saver->config;
@@ -211,6 +278,24 @@ sm_str sm_saver_path(const sm_page *page, sm_arena *arena)
     sm_buf_add_text(&name, FOLDER "/");
     sm_save_name(&name, &url, &page->id);
     return sm_arena_adopt(arena, &name);
+}
+
+sm_str sm_saver_load(int crawl_fd, const sm_page *page, sm_arena *arena)
+{
+    sm_str path = sm_saver_path(page, arena);
+    sm_dir_entry place;
+    if (!path.ptr || !sm_dir_entry_open(&place, crawl_fd, path, false))
+        return SM_ABSENT;
+    int fd = openat(place.folder, place.name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+    sm_dir_entry_close(&place);
+    if (fd < 0)
+        return SM_ABSENT;
+    struct stat file;
+    bool fits = fstat(fd, &file) == 0 && (uint64_t)file.st_size == page->bytes;
+    char *body = fits ? sm_arena_reserve(arena, page->bytes) : NULL;
+    bool is_whole = body && read(fd, body, page->bytes) == file.st_size;
+    close(fd);
+    return is_whole ? sm_arena_commit(arena, page->bytes) : SM_ABSENT;
 }
 
 uint64_t sm_saver_bytes(const sm_saver *saver)

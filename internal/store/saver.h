@@ -19,6 +19,10 @@ void sm_saver_free(sm_saver *saver);
 bool sm_saver_has_pages(sm_saver *saver);
 sm_status sm_saver_remove_all(sm_saver *saver, sm_error *error);
 
+/* The same for the crawl in a subfolder, if there is one. The first moves its pages here. */
+sm_status sm_saver_take_from(sm_saver *saver, const char *subfolder, sm_error *error);
+sm_status sm_saver_remove_from(sm_saver *saver, const char *subfolder, sm_error *error);
+
 /* Gets ready, if the config says to save. */
 sm_status sm_saver_start(sm_saver *saver, sm_error *error);
 
@@ -27,6 +31,9 @@ sm_str sm_saver_path(const sm_page *page, sm_arena *arena);
 
 /* Writes a body to such a path. From any thread. */
 sm_status sm_saver_store(sm_saver *saver, sm_str saved, sm_str body, sm_error *error);
+
+/* The body that the crawl in `crawl_fd` saved for `page`. Absent unless it is there in full. */
+sm_str sm_saver_load(int crawl_fd, const sm_page *page, sm_arena *arena);
 
 /* The size of what this run has saved. From any thread. */
 uint64_t sm_saver_bytes(const sm_saver *saver);

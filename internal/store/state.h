@@ -17,8 +17,11 @@ typedef enum sm_stream {
     SM_STREAM_COUNT
 } sm_stream;
 
+typedef struct sm_renewal sm_renewal;
+
 struct sm_folder {
     const sm_config *config;
+    sm_renewal *renewal; /* NULL unless this is the SM_NEXT_FOLDER of another */
     sm_stored stored;
     sm_saver *saver;
     int dir_fd;         /* holds the lock */
@@ -50,6 +53,16 @@ static inline const sm_stored *sm_folder_files(const sm_folder *folder)
 
 sm_stored_file sm_folder_file_of(const sm_folder *folder, sm_stream stream);
 
+/* Opens `config->dir` itself, where sm_folder_open may choose a renewal. */
+sm_status sm_folder_open_directly(const sm_config *config, sm_folder **out, sm_error *error);
+
+bool sm_renewal_is_wanted(const sm_config *config);
+sm_status sm_renewal_open(const sm_config *config, sm_folder **out, sm_error *error);
+void sm_renewal_free(sm_renewal *renewal);
+
+/* For a folder with a renewal, whose files are complete. */
+sm_status sm_renewal_finish(sm_folder *folder, const sm_stats *stats, sm_error *error);
+
 /* Checks that a new crawl may go in the folder, and notes what the old one consists of. */
 sm_status sm_folder_claim(sm_folder *folder, sm_error *error);
 
@@ -60,6 +73,10 @@ sm_status sm_folder_replace(sm_folder *folder, sm_error *error);
 sm_status sm_folder_finish_replacing(sm_folder *folder, sm_error *error);
 
 sm_status sm_folder_discard_staging(sm_folder *folder, sm_error *error);
+sm_status sm_folder_discard_next(sm_folder *folder, sm_error *error);
+
+/* Puts the crawl in a subfolder in place of the folder's own. */
+sm_status sm_folder_promote(sm_folder *folder, const char *subfolder, sm_error *error);
 
 /* Replaces crawl.json in one step. */
 sm_status sm_folder_describe(sm_folder *folder, const sm_crawl_info *info, const sm_stats *stats,

@@ -9,6 +9,7 @@
 #include "base/file.h"
 #include "config/settings.h"
 #include "sitemapper/store.h"
+#include "store/renew.h"
 
 enum {
     MAX_MANIFEST_BYTES = 1 << 30 /* a list of start URLs can be long */
@@ -133,7 +134,9 @@ sm_status sm_config_resume(sm_config *config, sm_error *error)
     if (!config->dir)
         return sm_fail(error, SM_ERR_USAGE, "resuming needs a crawl folder: name it with --dir");
     sm_stored stored;
-    sm_status status = sm_stored_init(&stored, sm_str_of(config->dir), error);
+    char room[PATH_MAX];
+    const char *dir = sm_folder_to_resume(config->dir, room);
+    sm_status status = sm_stored_init(&stored, sm_str_of(dir), error);
     if (status == SM_OK)
         status = sm_stored_load_to_resume(&stored, error);
     if (status == SM_OK)

@@ -49,6 +49,8 @@ static sm_status start(void *self, const sm_crawl_info *info, sm_error *error)
     folder->is_staged = config->overwrite && ((folder->old_files && folder->has_old_pages) ||
                                               sm_saver_has_pages(folder->saver));
     sm_status status = sm_folder_discard_staging(folder, error);
+    if (status == SM_OK)
+        status = sm_folder_discard_next(folder, error);
     if (status == SM_OK && !folder->is_staged)
         status = sm_saver_start(folder->saver, error);
     return status == SM_OK && !config->resume ? make_files(folder, error) : status;
@@ -135,8 +137,11 @@ static sm_status finish(void *self, const sm_stats *stats, sm_error *error)
     }
     sm_status status =
         folder->is_staged ? sm_folder_replace(folder, error) : sm_folder_sync(folder, error);
-    if (status == SM_OK)
-        return sm_folder_describe(folder, folder->info, stats, error);
+    if (status == SM_OK) {
+        status = sm_folder_describe(folder, folder->info, stats, error);
+        return status == SM_OK && folder->renewal ? sm_renewal_finish(folder, stats, error)
+                                                  : status;
+    }
 
     /* If there is no room even for this, crawl.json goes on saying that the crawl never ended. */
     sm_stats failed = *stats;

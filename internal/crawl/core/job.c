@@ -32,7 +32,9 @@ sm_status sm_job_new(sm_worker *worker, sm_entry *entry, const sm_job_ops *ops, 
     job->entry = entry;
     job->outcome = (sm_outcome){0};
     job->redirects = 0;
-    job->has_read = job->is_app_route = false;
+    job->has_read = job->is_app_route = job->is_carried = false;
+    job->old = (sm_old_record){0};
+    job->old_body = SM_ABSENT;
     *out = job;
     if (!sm_url_split(sm_url_without_route(entry->url), &job->url))
         return sm_fail(error, SM_ERR_FORMAT, "the queue holds something that is not a URL");

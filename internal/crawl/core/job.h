@@ -5,7 +5,7 @@
 #ifndef SM_CORE_JOB_H
 #define SM_CORE_JOB_H
 
-#include "crawl/core/worker.h"
+#include "crawl/core/since.h"
 
 typedef struct sm_job sm_job;
 
@@ -52,6 +52,11 @@ struct sm_job {
     sm_evidence evidence;
     bool has_read;     /* `worker->page` is its document, for the rest of this step */
     bool is_app_route; /* of a folder, in which no file is named like it */
+
+    /* In a recrawl. */
+    sm_old_record old; /* none unless the request is conditional, or spared */
+    bool is_carried;   /* that record stands in for the reply's body */
+    sm_str old_body;   /* for --save */
 
     /* While it waits. */
     sm_job_step *resume;

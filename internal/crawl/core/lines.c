@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "crawl/core/peers.h"
+#include "crawl/core/since.h"
 #include "page/directives.h"
 #include "page/verdicts.h"
 
@@ -46,6 +47,8 @@ sm_status sm_lines_write_page(sm_worker *worker, sm_page *page, sm_error *error)
         sm_page_is_indexable(page, crawl->config->robots_agent) && !is_only_verified(worker, page);
     sm_lines_count_page(worker, page);
     status = sm_peers_offer_good_page(crawl, page, error);
+    if (status == SM_OK && crawl->since)
+        status = sm_since_compare(worker, page, error);
     return status == SM_OK ? sm_outlet_page(&worker->outlet, page, error) : status;
 }
 

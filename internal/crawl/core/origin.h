@@ -8,6 +8,7 @@
 #include "base/hash.h"
 #include "crawl/policy/health.h"
 #include "crawl/policy/robots_cache.h"
+#include "crawl/policy/trust.h"
 #include "parse/url/url.h"
 
 /* The URL that gave the crawl its cookies. A resumed crawl, or another process, visits it first. */
@@ -36,6 +37,8 @@ typedef struct sm_origin {
     atomic_bool has_landed; /* this process has led a start URL here, and seeded its sitemaps */
     atomic_bool outage_told;
     atomic_int peer; /* sm_peer */
+    sm_trust trust[SM_CLAIM_COUNT];
+    atomic_bool has_bare_304; /* such a reply leaves out an X-Robots-Tag that still holds */
 
     pthread_mutex_t lock; /* guards the rest */
     sm_robots_cache robots;

@@ -13,6 +13,7 @@ enum {
     FOUND_PRIVATE_HOME = 1 << 2,
     FOUND_PUBLIC_HOME = 1 << 3,
     FOUND_UNRENDERED = 1 << 4,
+    FOUND_STALE = 1 << 5,
 };
 
 sm_status sm_peers_tell(sm_crawl *crawl, sm_news news, sm_str url, sm_error *error)
@@ -96,6 +97,8 @@ unsigned sm_peers_pool_findings(void *self, unsigned theirs)
         crawl->budget_cut = true;
     if (theirs & FOUND_UNRENDERED)
         crawl->left_unrendered = true;
+    if (theirs & FOUND_STALE)
+        crawl->left_stale = true;
     if (theirs & FOUND_PUBLIC_HOME)
         crawl->home_peer = SM_PEER_PUBLIC;
     else if (theirs & FOUND_PRIVATE_HOME)
@@ -104,6 +107,7 @@ unsigned sm_peers_pool_findings(void *self, unsigned theirs)
     unsigned all = crawl->reached_site ? FOUND_SITE : 0;
     all |= crawl->budget_cut ? FOUND_BUDGET_CUT : 0;
     all |= crawl->left_unrendered ? FOUND_UNRENDERED : 0;
+    all |= crawl->left_stale ? FOUND_STALE : 0;
     all |= crawl->home_peer == SM_PEER_PRIVATE ? FOUND_PRIVATE_HOME : 0;
     all |= crawl->home_peer == SM_PEER_PUBLIC ? FOUND_PUBLIC_HOME : 0;
     return all;

@@ -18,6 +18,8 @@
 #include "sitemapper/crawl.h"
 #include "store/folder.h"
 
+typedef struct sm_since sm_since;
+
 typedef struct sm_start {
     const char *given; /* normalised, but not rewritten */
     sm_url url;
@@ -37,7 +39,7 @@ typedef struct sm_counters {
 
 struct sm_crawl {
     const sm_config *config;
-    sm_config audit_config; /* `config` in an audit, which implies other settings */
+    sm_config full_config; /* `config`, where one setting implies others */
     sm_arena arena;
     sm_start *starts;
     size_t start_count;
@@ -64,6 +66,7 @@ struct sm_crawl {
     sm_frontier_host frontier_host;
     sm_visited lines; /* in a shared crawl: see sm_peers_claim_line */
     sm_folder *folder;
+    sm_since *since; /* NULL without --since */
     sm_outputs outputs;
     struct sm_worker *workers;
     size_t worker_count;
@@ -76,6 +79,8 @@ struct sm_crawl {
     atomic_bool budget_cut;
     atomic_bool has_rendered;
     atomic_bool left_unrendered;
+    atomic_bool left_stale;
+    atomic_bool has_read_sitemaps; /* known only with --trust-lastmod */
     atomic_bool has_told_unrendered;
     atomic_bool finished;
     atomic_bool stopping;

@@ -19,6 +19,7 @@ typedef struct sm_worker {
     sm_md5 *md5;
     sm_fetcher *fetcher;
     struct sm_record_decoder *hop_decoder; /* NULL until it is needed */
+    struct sm_lookup_reader **old_readers; /* the same; see since.c */
     sm_outlet outlet;
     sm_origin *last_origin;
     sm_arena arena;   /* for one step of one job */

@@ -32,6 +32,7 @@ static sm_status prepare(sm_crawl *crawl, sm_error *error)
     crawl->info.extras = config->record_references ? SM_EXTRA_REFERENCES : 0;
     crawl->info.extras |= config->save ? SM_EXTRA_SAVED : 0;
     crawl->info.extras |= config->audit ? SM_EXTRA_AUDIT : 0;
+    crawl->info.extras |= config->since.count ? SM_EXTRA_UNCHANGED : 0;
 
     if (status == SM_OK)
         status = sm_content_plan(config, &crawl->arena, &crawl->info, &crawl->blank_fields, error);
@@ -55,8 +56,8 @@ sm_status sm_crawl_new(const sm_config *config, sm_crawl **out, sm_error *error)
     sm_crawl *crawl = calloc(1, sizeof *crawl);
     if (!crawl)
         return sm_fail_memory(error);
-    crawl->audit_config = sm_settings_with_implied(config);
-    crawl->config = config->audit ? &crawl->audit_config : config;
+    crawl->full_config = sm_settings_with_implied(config);
+    crawl->config = config->audit || config->trust_lastmod ? &crawl->full_config : config;
     status = prepare(crawl, error);
     if (status == SM_OK)
         *out = crawl;
@@ -73,6 +74,7 @@ void sm_crawl_free(sm_crawl *crawl)
     if (crawl->lines.ops)
         crawl->lines.ops->destroy(crawl->lines.self);
     sm_outputs_deinit(&crawl->outputs);
+    sm_since_free(crawl->since);
     sm_folder_free(crawl->folder);
     sm_network_deinit(&crawl->network);
     sm_redirects_deinit(&crawl->redirects);

@@ -42,6 +42,7 @@ void sm_worker_deinit(sm_worker *worker)
     sm_fetcher_free(worker->fetcher);
     sm_jobs_free(worker);
     sm_record_decoder_free(worker->hop_decoder);
+    sm_since_free_readers(worker);
     free(worker->leased);
     sm_outlet_deinit(&worker->outlet);
     sm_page_reader_free(worker->reader);

@@ -7,6 +7,7 @@
 #include "crawl/engine/capacity.h"
 #include "crawl/kinds/cookies.h"
 #include "crawl/kinds/page.h"
+#include "crawl/kinds/recrawl.h"
 #include "crawl/policy/retry.h"
 
 enum {
@@ -145,6 +146,8 @@ sm_status sm_pipeline_on_response(void *owner, const sm_response *response, sm_e
     if (sm_capacity_was_exceeded(crawl, response))
         return sm_capacity_shed(job, error);
     job->outcome.feedback = sm_retry_feedback(response, crawl->config->max_wait_s);
+    if (sm_recrawl_is_confirmation(job, response))
+        return sm_recrawl_take_confirmation(job, response, weigh, error);
     return job->ops->examine ? weigh(job, response, error) : job->ops->finish(job, response, error);
 }
 

@@ -56,6 +56,8 @@ static sm_status pass_on(sm_worker *worker, sm_error *error)
 static sm_status restore_sitemap(sm_worker *worker, sm_str url, sm_error *error)
 {
     sm_frontier frontier = worker->crawl->frontier;
+    if (worker->crawl->config->trust_lastmod)
+        return SM_OK; /* it is read again, for its dates */
     sm_id id;
     if (!sm_admit_identify(worker, url, SM_ENTRY_SITEMAP, &id))
         return sm_fail_memory(error);
@@ -95,6 +97,8 @@ static sm_status on_seed(void *context, void *local, const sm_seed *seed, sm_err
         sm_admit_listed(worker, &url, seed->found_on);
     else if (seed->kind == SM_SEED_SITEMAP_DONE)
         status = restore_sitemap(worker, seed->url, error);
+    else if (seed->kind == SM_SEED_FALSE_304 || seed->kind == SM_SEED_FALSE_LASTMOD)
+        status = sm_since_restore_distrust(worker, seed, &url, error);
     else if (seed->kind != SM_SEED_OLD_TEXT)
         sm_sitemaps_restore(worker, seed);
     else if (worker->crawl->traps)
@@ -168,6 +172,8 @@ static sm_status on_page(void *context, void *local, const sm_page *page, sm_err
         status = crawl->frontier.ops->restore(crawl->frontier.self, &page->id, true, error);
     if (status == SM_OK)
         status = sm_peers_claim_line(crawl, page->id, SM_LINE_PAGE, &(bool){0}, error);
+    if (status == SM_OK && crawl->since)
+        status = sm_since_compare(worker, (sm_page[]){*page}, error);
     if (status == SM_OK)
         status = readopt(worker, page, error);
     if (status == SM_OK)

@@ -13,6 +13,7 @@
 #include "crawl/kinds/download.h"
 #include "crawl/kinds/render.h"
 #include "sitemapper/shared.h"
+#include "store/renew.h"
 
 enum {
     TICK_MS = 200,
@@ -95,6 +96,8 @@ static sm_status set_up(sm_crawl *crawl, sm_error *error)
         .pool_findings = sm_peers_pool_findings,
     };
     sm_status status = config->dir ? sm_folder_open(config, &crawl->folder, error) : SM_OK;
+    if (status == SM_OK)
+        status = sm_since_open(crawl, error);
     if (status == SM_OK)
         status = make_workers(crawl, error);
     if (status == SM_OK && !crawl->frontier.ops)
@@ -204,6 +207,8 @@ static sm_ending decide_ending(sm_crawl *crawl)
         return SM_END_INTERRUPTED;
     if (crawl->budget_cut)
         return SM_END_MAX_PAGES;
+    if (crawl->left_stale)
+        return SM_END_STALE;
     /* That every old URL of a table fails is a result. */
     if (crawl->reached_site || crawl->config->redirect_rows.count)
         return crawl->left_unrendered ? SM_END_NEEDS_JAVASCRIPT : SM_END_COMPLETE;
@@ -234,6 +239,11 @@ static void run(sm_crawl *crawl, sm_stats *stats)
         !sm_traps_list_families(crawl->traps, &stats->families, &stats->family_count))
         sm_crawl_fail(crawl, sm_fail_memory(&error), &error);
     stats->ending = decide_ending(crawl);
+    if (sm_stats_succeeded(stats) &&
+        sm_folder_check_renewal(crawl->folder, stats, &crawl->failure) != SM_OK)
+        stats->ending = SM_END_FAILED;
+    if (crawl->since)
+        sm_since_read_stats(crawl, stats);
     status = sm_outputs_finish(&crawl->outputs, stats, &error);
     if (status != SM_OK)
         sm_crawl_fail(crawl, status, &error);

@@ -9,6 +9,7 @@
 #include "crawl/kinds/asset.h"
 #include "crawl/kinds/cookies.h"
 #include "crawl/kinds/download.h"
+#include "crawl/kinds/recrawl.h"
 #include "crawl/kinds/redirect.h"
 #include "crawl/kinds/refresh.h"
 #include "crawl/kinds/render.h"
@@ -74,7 +75,10 @@ static sm_status defer(sm_job *job, sm_error *error)
 
 sm_status sm_page_request(sm_job *job, sm_request request, sm_error *error)
 {
-    return sm_yield_allows(job) ? sm_job_send(job, request, error) : defer(job, error);
+    if (sm_recrawl_awaits_sitemaps(job) || !sm_yield_allows(job))
+        return defer(job, error);
+    return job->worker->crawl->since ? sm_recrawl_send(job, request, error)
+                                     : sm_job_send(job, request, error);
 }
 
 static sm_status start(sm_job *job, sm_error *error)
@@ -121,6 +125,8 @@ sm_status sm_page_read_reply(sm_job *job, const sm_response *response, sm_error 
     sm_page *page = &job->worker->page;
     if (job->has_read)
         return SM_OK;
+    if (job->is_carried)
+        return sm_recrawl_read(job, response, error);
     job->has_read = true;
     read_head(job, response, page);
     sm_yield_note_cookies(job->worker->crawl, response);
@@ -152,10 +158,13 @@ sm_status sm_page_read_reply(sm_job *job, const sm_response *response, sm_error 
 
 sm_status sm_page_examine(sm_job *job, const sm_response *response, sm_error *error)
 {
-    if (job->evidence.type != SM_TYPE_FILE || !sm_reply_has_page(job, response))
+    if (job->evidence.type != SM_TYPE_FILE ||
+        !(job->is_carried || sm_reply_has_page(job, response)))
         return SM_OK;
     sm_status status = sm_page_read_reply(job, response, error);
     sm_evidence_add_page(&job->evidence, &job->worker->page);
+    if (status == SM_OK && job->worker->crawl->since && job->entry->kind != SM_ENTRY_PROBE)
+        status = sm_since_examine(job->worker, job->origin, &job->worker->page, error);
     return status;
 }
 
@@ -250,7 +259,10 @@ sm_status sm_page_finish(sm_job *job, const sm_response *response, sm_error *err
         status =
             sm_admit_visit(worker, &(sm_page_visit){page, response, is_start}, is_doubtful, error);
     else
-        sm_admit_links(worker, page, sm_page_link_hashes(worker->reader), is_doubtful);
+        sm_admit_links(worker, page, job->is_carried ? NULL : sm_page_link_hashes(worker->reader),
+                       is_doubtful);
+    if (job->is_carried)
+        page->body = job->old_body;
     if (status == SM_OK && worker->crawl->config->save && page->body.ptr && sm_page_is_crawled(job))
         status = sm_folder_save(worker->crawl->folder, page, &worker->arena, error);
     if (status == SM_OK)

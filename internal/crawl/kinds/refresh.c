@@ -18,6 +18,8 @@ sm_str sm_refresh_leaves_site(const sm_job *job, const sm_page *page)
         if (!sm_str_equal(page->links[i].url, page->url) && stays_on_site(job, &page->links[i]))
             return SM_ABSENT;
     }
-    sm_str target = page->refresh.ptr ? page->refresh : sm_page_refresh_target(job->worker->reader);
+    sm_str target = page->refresh.ptr || job->is_carried
+                        ? page->refresh
+                        : sm_page_refresh_target(job->worker->reader);
     return sm_str_equal(target, page->url) ? SM_ABSENT : target;
 }

@@ -6,6 +6,7 @@
 #include "crawl/core/admit.h"
 #include "crawl/core/guard.h"
 #include "crawl/kinds/kinds.h"
+#include "crawl/kinds/recrawl.h"
 #include "crawl/kinds/sitemap_names.h"
 #include "crawl/policy/retry.h"
 #include "parse/sitemap/sitemap.h"
@@ -17,6 +18,7 @@ typedef struct reading {
     bool may_be_page; /* a guess that was answered with the type of HTML */
     uint64_t listed_count;
     uint64_t unlisted_count;
+    sm_old_record undated; /* of the page listed last, until its date comes */
 } reading;
 
 bool sm_sitemaps_want_own(const sm_config *config)
@@ -182,6 +184,8 @@ static sm_status list_page(sm_job *job, sm_resolved *page, sm_error *error)
         return SM_OK;
     }
     state->listed_count++;
+    if (worker->crawl->config->trust_lastmod)
+        state->undated = sm_since_find(worker->crawl->since, page->url.text);
     sm_seed seed = {SM_SEED_ENTRY, page->url.text, job->entry->url};
     return sm_outlet_seed(&worker->outlet, &seed, error);
 }
@@ -213,6 +217,14 @@ static sm_status on_location(void *self, sm_str location, bool is_sitemap, sm_er
     if (status == SM_OK && sm_outlet_is_full(&worker->outlet))
         status = send_listed(worker, error);
     return status;
+}
+
+static void on_date(void *job, sm_str lastmod)
+{
+    reading *state = ((sm_job *)job)->state;
+    if (state->undated.crawl)
+        sm_recrawl_note_lastmod(state->undated, lastmod);
+    state->undated = (sm_old_record){0};
 }
 
 /* Many sites answer every unknown path with a page. Some sitemaps have the type of HTML too. */
@@ -251,6 +263,8 @@ static sm_status on_bytes(void *owner, const sm_response *response, sm_str bytes
         state->parser = sm_sitemap_new(response->codings, on_location, job);
     if (!state || !state->parser)
         return sm_fail_memory(error);
+    if (job->worker->crawl->config->trust_lastmod)
+        sm_sitemap_want_dates(state->parser, on_date);
     state->may_be_page = (job->entry->flags & SM_ENTRY_GUESSED) && sm_response_says_html(response);
     sm_status status = after_reading(job, sm_sitemap_feed(state->parser, bytes, error), error);
     *wanted = !state->is_damaged;

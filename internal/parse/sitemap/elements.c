@@ -33,6 +33,7 @@ void sm_elements_deinit(sm_elements *elements)
     sm_buf_deinit(&elements->root_prefix);
     sm_buf_deinit(&elements->location.text);
     sm_buf_deinit(&elements->fallback.text);
+    sm_buf_deinit(&elements->lastmod.text);
 }
 
 sm_status sm_sitemap_fail_as_html(sm_error *error)
@@ -75,6 +76,7 @@ static void start_entry(sm_elements *elements, sm_str name)
     elements->entry_is_sitemap = is_sitemap || elements->dialect->lists_sitemaps;
     elements->entry_has_location = false;
     sm_location_reset(&elements->fallback);
+    sm_location_reset(&elements->lastmod);
     if (!elements->dialect->fallback.ptr)
         collect(elements, &elements->fallback);
 }
@@ -116,6 +118,8 @@ static sm_status start_field(sm_elements *elements, sm_str name, const char **at
         collect(elements, &elements->location);
     } else if (known->fallback.ptr && sm_str_equal_nocase(name, known->fallback)) {
         collect(elements, &elements->fallback);
+    } else if (elements->entries->date_sink && sm_str_equal_nocase(name, SM_STR("lastmod"))) {
+        collect(elements, &elements->lastmod);
     }
     return SM_OK;
 }
@@ -155,9 +159,13 @@ sm_status sm_elements_end(sm_elements *elements, sm_error *error)
         return SM_OK;
 
     elements->entry_depth = 0;
-    if (elements->fallback.text.failed)
+    if (elements->fallback.text.failed || elements->lastmod.text.failed)
         return sm_fail_memory(error);
-    if (elements->entry_has_location || !sm_location_is_http(&elements->fallback))
-        return SM_OK;
-    return deliver(elements, &elements->fallback, error);
+    sm_status status = SM_OK;
+    if (!elements->entry_has_location && sm_location_is_http(&elements->fallback))
+        status = deliver(elements, &elements->fallback, error);
+    const sm_entries *entries = elements->entries;
+    if (status == SM_OK && entries->date_sink)
+        entries->date_sink(entries->context, sm_location_str(&elements->lastmod));
+    return status;
 }

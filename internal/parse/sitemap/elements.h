@@ -18,7 +18,8 @@ typedef struct sm_elements {
     bool entry_is_sitemap;
     bool entry_has_location;
     sm_location location;
-    sm_location fallback;    /* used if the entry ends without a location */
+    sm_location fallback; /* used if the entry ends without a location */
+    sm_location lastmod;
     sm_location *collecting; /* where text at `collecting_depth` goes, or NULL */
     size_t collecting_depth;
 } sm_elements;

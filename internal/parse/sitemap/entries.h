@@ -7,6 +7,7 @@
 
 typedef struct sm_entries {
     sm_sitemap_sink sink;
+    sm_sitemap_date_sink date_sink; /* may be NULL */
     void *context;
     bool sink_failed;
     uint64_t delivered;

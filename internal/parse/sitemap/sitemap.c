@@ -99,6 +99,11 @@ sm_sitemap *sm_sitemap_new(sm_str codings, sm_sitemap_sink sink, void *context)
     return sitemap;
 }
 
+void sm_sitemap_want_dates(sm_sitemap *sitemap, sm_sitemap_date_sink sink)
+{
+    sitemap->document.entries.date_sink = sink;
+}
+
 void sm_sitemap_free(sm_sitemap *sitemap)
 {
     if (!sitemap)

@@ -16,9 +16,15 @@ typedef struct sm_sitemap sm_sitemap;
 typedef sm_status (*sm_sitemap_sink)(void *context, sm_str location, bool is_sitemap,
                                      sm_error *error);
 
+/* Follows each entry of an XML document, whether or not that gave a location. */
+typedef void (*sm_sitemap_date_sink)(void *context, sm_str lastmod);
+
 /* `codings` is the reply's Content-Encoding. NULL when memory ran out. */
 sm_sitemap *sm_sitemap_new(sm_str codings, sm_sitemap_sink sink, void *context);
 void sm_sitemap_free(sm_sitemap *sitemap);
+
+/* `lastmod` is trimmed, and empty if the entry has none. */
+void sm_sitemap_want_dates(sm_sitemap *sitemap, sm_sitemap_date_sink sink);
 
 /*
  * Damage is SM_ERR_FORMAT and excess SM_ERR_LIMIT; the entries before either were delivered, and

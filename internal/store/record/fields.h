@@ -141,6 +141,8 @@ static const sm_field page_members[] = {
     {LIST("imagesWithoutAlt", images_without_alt, image_without_alt_count, url_item, blank_string),
      .has_table = true, .group = SM_EXTRA_AUDIT},
     {PAGE("sketch", STRING, sketch), .group = SM_EXTRA_AUDIT, .no_column = true},
+    {PAGE("unchanged", BOOL, unchanged), .group = SM_EXTRA_UNCHANGED},
+    {PAGE("checkedAt", U32, checked_at), .omit_zero = true, .no_column = true},
     END,
 };
 

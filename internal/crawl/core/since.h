@@ -1,0 +1,81 @@
+/*
+ * The earlier crawl of --since: its records, what this run has learnt about each, and the count of
+ * what changed. crawl/kinds/recrawl.c makes the requests.
+ */
+#ifndef SM_CORE_SINCE_H
+#define SM_CORE_SINCE_H
+
+#include "crawl/core/worker.h"
+
+/* What has happened to an old record in this run. */
+enum {
+    SM_OLD_MET = 1 << 0,           /* its URL has a new record */
+    SM_OLD_NEEDS_BODY = 1 << 1,    /* it is not to be carried over */
+    SM_OLD_LACKED_HEADER = 1 << 2, /* a 304 came without its X-Robots-Tag */
+    SM_OLD_FIRST_SAMPLE = 1 << 3,  /* shifted by an sm_claim: that claim is being checked */
+};
+
+/* One folder of the earlier crawl. */
+typedef struct sm_old_crawl {
+    struct sm_lookup *lookup;
+    int dir_fd;                  /* negative for a pages file */
+    bool is_comparable;          /* it recorded pages as this run does */
+    unsigned seed_kinds;         /* as bits */
+    uint32_t started_at;         /* seconds since 1970, or 0 */
+    _Atomic uint8_t *marks;      /* for each record, as is the next */
+    _Atomic uint32_t *listed_at; /* its sitemap's lastmod, or 0; NULL without --trust-lastmod */
+} sm_old_crawl;
+
+typedef struct sm_old_record {
+    sm_old_crawl *crawl; /* NULL if there is none */
+    uint32_t number;
+} sm_old_record;
+
+/* A page that was read for one use lasts while the other use goes on. */
+typedef enum sm_old_use {
+    SM_OLD_TO_CARRY,
+    SM_OLD_TO_COMPARE,
+    SM_OLD_USE_COUNT
+} sm_old_use;
+
+/* Sets `crawl->since`, if the config asks for it. The crawl's own folder is open by now. */
+sm_status sm_since_open(sm_crawl *crawl, sm_error *error);
+void sm_since_free(sm_since *since);
+void sm_since_free_readers(sm_worker *worker);
+
+sm_old_record sm_since_find(const sm_since *since, sm_str url);
+
+/* As sm_lookup_read. */
+sm_status sm_since_read(sm_worker *worker, sm_old_record record, sm_old_use use, bool with_links,
+                        sm_page *out, sm_error *error);
+
+static inline _Atomic uint8_t *sm_old_marks(sm_old_record record)
+{
+    return &record.crawl->marks[record.number];
+}
+
+/* Whether the earlier crawl cut the family of `url` as a trap. */
+bool sm_since_was_trap(sm_since *since, const sm_url *url);
+
+/* Whether to carry a record over unchecked. If not, its new record will settle the claim. */
+bool sm_since_believes(const sm_since *since, sm_origin *origin, sm_old_record record,
+                       sm_claim claim);
+
+/*
+ * A page that has just been read may confirm a claim at once. It refutes one only in the next call,
+ * since it may yet prove to be a notice that the site is away.
+ */
+sm_status sm_since_examine(sm_worker *worker, sm_origin *origin, const sm_page *page,
+                           sm_error *error);
+
+/* Counts a page that is about to be written, or was resumed. */
+sm_status sm_since_compare(sm_worker *worker, sm_page *page, sm_error *error);
+
+/* For the seed of a claim that proved false before the crawl was resumed. */
+sm_status sm_since_restore_distrust(sm_worker *worker, const sm_seed *seed, const sm_url *url,
+                                    sm_error *error);
+
+/* After the run, when `stats` has its ending. */
+void sm_since_read_stats(const sm_crawl *crawl, sm_stats *stats);
+
+#endif

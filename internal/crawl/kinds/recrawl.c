@@ -1,0 +1,231 @@
+#include "crawl/kinds/recrawl.h"
+
+#include "base/error.h"
+#include "crawl/kinds/page.h"
+#include "page/verdicts.h"
+#include "parse/sitemap/date.h"
+#include "store/saver.h"
+
+enum {
+    UNDATED = 1, /* in `listed_at` */
+    MAX_VALIDATOR_BYTES = 1024,
+};
+
+/*
+ * The wait is a deferral, which ends when all else is done. With --depth, sitemaps come first in
+ * any case. A URL that the trap guard might refuse must come to it undeferred.
+ */
+bool sm_recrawl_awaits_sitemaps(const sm_job *job)
+{
+    sm_crawl *crawl = job->worker->crawl;
+    const sm_config *config = crawl->config;
+    const sm_entry *entry = job->entry;
+    if (!config->trust_lastmod || crawl->has_read_sitemaps)
+        return false;
+    if (entry->flags & SM_ENTRY_DEFERRED)
+        crawl->has_read_sitemaps = true;
+    if (config->depth != SM_UNLIMITED || config->resume || sm_crawl_is_shared(crawl) ||
+        !entry->depth || entry->kind != SM_ENTRY_PAGE || sm_url_query(&job->url).len ||
+        (entry->flags & (SM_ENTRY_DEFERRED | SM_ENTRY_DOUBTFUL | SM_ENTRY_AGAIN)))
+        return false;
+    sm_old_record record = sm_since_find(crawl->since, entry->url);
+    return record.crawl && record.crawl->is_comparable && !record.crawl->listed_at[record.number];
+}
+
+/* Of several dates, the latest counts. */
+void sm_recrawl_note_lastmod(sm_old_record record, sm_str lastmod)
+{
+    _Atomic uint32_t *known = &record.crawl->listed_at[record.number];
+    uint32_t date = (uint32_t)SM_MIN(SM_MAX(sm_date_latest(lastmod), UNDATED), UINT32_MAX);
+    for (uint32_t was = *known; was < date && !atomic_compare_exchange_weak(known, &was, date);)
+        continue;
+}
+
+/* When the server last showed the record to be right, at the earliest. */
+static uint32_t checked_at(const sm_old_crawl *crawl, const sm_page *old)
+{
+    return old->checked_at ? old->checked_at : crawl->started_at;
+}
+
+/*
+ * A warning may have had a passing cause. Where a trap ends, the guard finds only by the text of
+ * its pages.
+ */
+static bool may_carry(sm_job *job, const sm_page *old)
+{
+    const sm_crawl *crawl = job->worker->crawl;
+    return sm_page_is_readable(old) && old->content_hash.ptr && !old->rendered &&
+           !old->warning_count && (old->saved.ptr || !crawl->config->save) &&
+           !sm_page_is_in_doubt(old, job->old.crawl->seed_kinds) &&
+           !(crawl->traps && sm_since_was_trap(crawl->since, &job->url));
+}
+
+/* Which sites are internal depends on the start URLs, and on where they redirect today. */
+static bool has_same_link_types(const sm_job *job, const sm_page *old)
+{
+    sm_scope_view *scope = job->worker->scope;
+    sm_str root = sm_str_take(job->url.text, job->url.path_start + 1);
+    for (const sm_link *link = old->links; link < old->links + old->link_count; link++) {
+        sm_url url;
+        bool is_internal = sm_link_is_internal(link);
+        if (!(is_internal && sm_str_starts_with(link->url, root)) && sm_link_is_http(link) &&
+            sm_url_split(link->url, &url) && sm_scope_is_internal(scope, &url) != is_internal)
+            return false;
+    }
+    return true;
+}
+
+sm_status sm_recrawl_read(sm_job *job, const sm_response *response, sm_error *error)
+{
+    sm_page *page = &job->worker->page;
+    sm_status status = sm_since_read(job->worker, job->old, SM_OLD_TO_CARRY, true, page, error);
+    if (status != SM_OK)
+        return status;
+    job->has_read = true;
+    page->url = job->entry->url;
+    page->depth = job->entry->depth;
+    page->found_on = job->entry->found_on;
+    page->checked_at = response->head.ptr ? 0 : checked_at(job->old.crawl, page);
+    page->last_modified =
+        response->last_modified.ptr ? response->last_modified : page->last_modified;
+    page->saved = SM_ABSENT;
+    page->unchanged = true;
+    return SM_OK;
+}
+
+/* Reads all that carrying over takes, and says in `is_whole` whether that will do. */
+static sm_status load(sm_job *job, const sm_response *response, bool *is_whole, sm_error *error)
+{
+    const sm_page *page = &job->worker->page;
+    sm_status status = sm_recrawl_read(job, response, error);
+    *is_whole = status == SM_OK && has_same_link_types(job, page);
+    if (*is_whole && job->worker->crawl->config->save) {
+        job->old_body = sm_saver_load(job->old.crawl->dir_fd, page, &job->arena);
+        *is_whole = job->old_body.ptr;
+    }
+    return status;
+}
+
+static sm_status carry(sm_job *job, sm_response reply, sm_job_step *next, sm_error *error)
+{
+    job->is_carried = true;
+    reply.status = job->worker->page.status;
+    reply.content_type = job->worker->page.content_type;
+    return next(job, &reply, error);
+}
+
+/* A change to the server's configuration changes these headers, and no validator. */
+static bool has_same_headers(sm_job *job, const sm_response *response, const sm_page *old)
+{
+    if (old->x_robots_tag.ptr && !response->x_robots_tag.ptr) {
+        *sm_old_marks(job->old) |= job->origin->has_bare_304 ? 0 : SM_OLD_LACKED_HEADER;
+        return job->origin->has_bare_304;
+    }
+    return sm_str_equal(old->x_robots_tag, response->x_robots_tag) && !response->refresh.ptr &&
+           (!sm_str_contains(response->link, SM_STR("canonical")) ||
+            (old->canonical.len && sm_str_contains(response->link, old->canonical)));
+}
+
+sm_status sm_recrawl_take_confirmation(sm_job *job, const sm_response *response, sm_job_step *next,
+                                       sm_error *error)
+{
+    sm_worker *worker = job->worker;
+    bool is_whole;
+    sm_status status = load(job, response, &is_whole, error);
+    if (status != SM_OK)
+        return status;
+    if (is_whole && has_same_headers(job, response, &worker->page) &&
+        sm_since_believes(worker->crawl->since, job->origin, job->old, SM_CLAIM_NOT_MODIFIED))
+        return carry(job, *response, next, error);
+    *sm_old_marks(job->old) |= SM_OLD_NEEDS_BODY;
+    return sm_job_requeue(job, 0, error);
+}
+
+static bool is_fit_for_header(sm_str value)
+{
+    for (size_t i = 0; i < value.len; i++) {
+        if ((unsigned char)value.ptr[i] < ' ')
+            return false;
+    }
+    return value.len && value.len <= MAX_VALIDATOR_BYTES;
+}
+
+/* Apache appends the content coding to the tag that it sends, and then knows only the bare one. */
+static void add_tags(sm_buf *out, sm_str etag)
+{
+    static const sm_str codings[] = {SM_STR_INIT("-gzip\""), SM_STR_INIT("-br\"")};
+    for (size_t i = 0; i < SM_COUNT(codings); i++) {
+        if (sm_str_ends_with(etag, codings[i])) {
+            sm_buf_add(out, sm_str_take(etag, etag.len - codings[i].len));
+            sm_buf_add_text(out, "\", ");
+        }
+    }
+    sm_buf_add(out, etag);
+}
+
+/* A date within a second of its reply would not show a change in that second (RFC 9110, 8.8.2.2).
+ */
+static sm_list conditions_for(sm_job *job, const sm_page *old)
+{
+    const char **headers = sm_arena_alloc(&job->arena, 2, sizeof *headers);
+    size_t count = 0;
+    sm_buf line = {0};
+    if (headers && is_fit_for_header(old->etag)) {
+        sm_buf_add_text(&line, "If-None-Match: ");
+        add_tags(&line, old->etag);
+        headers[count++] = sm_arena_adopt(&job->arena, &line).ptr;
+    }
+    if (headers && is_fit_for_header(old->last_modified) && !old->modified_now) {
+        sm_buf_add_text(&line, "If-Modified-Since: ");
+        sm_buf_add(&line, old->last_modified);
+        headers[count++] = sm_arena_adopt(&job->arena, &line).ptr;
+    }
+    return (sm_list){headers, count};
+}
+
+/* A start URL is always requested, as it shows whether the site is there. */
+static bool is_listed_as_older(const sm_job *job, const sm_page *old)
+{
+    const sm_old_crawl *crawl = job->old.crawl;
+    uint32_t listed_at = crawl->listed_at ? crawl->listed_at[job->old.number] : 0;
+    return listed_at > UNDATED && listed_at < checked_at(crawl, old) &&
+           !(job->entry->flags & SM_ENTRY_START);
+}
+
+static sm_status send_for_known(sm_job *job, sm_request request, const sm_page *old,
+                                sm_error *error)
+{
+    sm_trust *validators = &job->origin->trust[SM_CLAIM_NOT_MODIFIED];
+    if (is_listed_as_older(job, old) &&
+        sm_since_believes(job->worker->crawl->since, job->origin, job->old, SM_CLAIM_LASTMOD)) {
+        bool is_whole;
+        sm_response none = {.content_length = -1};
+        sm_status status = load(job, &none, &is_whole, error);
+        if (status != SM_OK || is_whole)
+            return status == SM_OK ? carry(job, none, job->ops->finish, error) : status;
+        job->has_read = false;
+    } else if (!validators->is_lost) {
+        request.headers = conditions_for(job, old);
+    }
+    if (!request.headers.count)
+        job->old.crawl = NULL;
+    return sm_job_lacked_memory(job) ? sm_fail_memory(error) : sm_job_send(job, request, error);
+}
+
+sm_status sm_recrawl_send(sm_job *job, sm_request request, sm_error *error)
+{
+    sm_worker *worker = job->worker;
+    bool is_page = request.method == SM_METHOD_GET && request.sink.keep == SM_KEEP_HTML &&
+                   sm_page_is_crawled(job) && !worker->crawl->link_filter.visit;
+    if (is_page && !job->entry->tries.is_retest)
+        job->old = sm_since_find(worker->crawl->since, job->entry->url);
+    if (job->old.crawl && job->old.crawl->is_comparable &&
+        !(*sm_old_marks(job->old) & SM_OLD_NEEDS_BODY)) {
+        sm_page old;
+        sm_status status = sm_since_read(worker, job->old, SM_OLD_TO_CARRY, false, &old, error);
+        if (status != SM_OK || may_carry(job, &old))
+            return status == SM_OK ? send_for_known(job, request, &old, error) : status;
+    }
+    job->old.crawl = NULL;
+    return sm_job_send(job, request, error);
+}

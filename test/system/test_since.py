@@ -1,0 +1,272 @@
+"""--since gives what a fresh crawl gives, for fewer bodies and requests."""
+
+import os
+import random
+import time
+
+from harness import Reply, redirect
+from recrawling import RecrawlTest, flat_site, page, tagged, word
+from servers import Apache, Redis
+
+
+def conditional(site):
+    return {request.target for request in site.requests if "if-none-match" in request.headers}
+
+
+def whole(site):
+    return {request.target for request in site.requests
+            if "if-none-match" not in request.headers and request.target != "/robots.txt"}
+
+
+def sitemap(dates):
+    entries = "".join(f"<url><loc>{{origin}}{path}</loc><lastmod>{date}</lastmod></url>"
+                      for path, date in dates.items())
+    return Reply(f"<urlset>{entries}</urlset>", type="application/xml")
+
+
+class Recrawl(RecrawlTest):
+    def test_counts_what_changed_and_only_reads_the_old_crawl(self):
+        site = self.serve({"/": tagged(page("Home", "/a", "/b", "/plain")), "/plain": page("Plain"),
+                           "/a": tagged(page("A", "/deep")), "/deep": tagged(page("Deep")),
+                           "/b": tagged(page("B", "/lost")), "/lost": tagged(page("Lost"))})
+        self.sitemapper(site.url(), "--dir=old")
+        before = self.files("old")
+        site.rows.update({"/a": tagged(page("A", "/deep", "/new")), "/new": page("New"), "/b": None})
+        result = self.sitemapper(site.url(), "--since=old")
+        self.assertIn("3 unchanged, 1 changed, 1 new, 2 gone", result.stderr)
+        self.assertEqual(self.carried(site), ["/", "/deep"])
+        self.assertEqual(self.files("old"), before)
+        self.assert_equals_fresh(site.url())
+
+    def test_a_site_that_changes_at_random(self):
+        for seed, options in enumerate([[], ["--compress", "--save"], ["--audit", "--offline"],
+                                        ["--keyword=about", "--extract=text=p", "--depth=3"]]):
+            with self.subTest(seed=seed):
+                self.follow_random_changes(random.Random(seed), f"data{seed}", options)
+
+    def follow_random_changes(self, chance, folder, options):
+        paths = [f"/p/{word(number)}" for number in range(60)]
+
+        def any_row():
+            body = page(word(chance.getrandbits(40)), *chance.sample(paths, chance.randint(1, 6)))
+            return chance.choices([tagged(body), body, None, Reply(body, 403), redirect("/", 301),
+                                   tagged(body, {"X-Robots-Tag": "noindex"}),
+                                   Reply(body, type="text/plain")], [20, 2, 2, 1, 1, 1, 1])[0]
+
+        site = self.serve({path: any_row() for path in paths})
+        for _ in range(4):
+            site.rows.update({path: any_row() for path in chance.sample(paths, 8)})
+            site.rows["/"] = tagged(page("Home", *paths[:8], chance.choice(paths[8:10])))
+            self.sitemapper(site.url(), *options, "--since", folder, "--dir", folder)
+            self.assert_equals_fresh(site.url(), *options, folders=[folder])
+            saved = [{name: body for name, body in self.files(where).items()
+                      if name.endswith(".html")} for where in (folder, "fresh")]
+            self.assertEqual(*saved)
+        self.assertGreater(len(self.carried(site, folder)), 10)
+
+    def test_other_settings_carry_nothing_over(self):
+        site = self.serve(flat_site(3))
+        self.sitemapper(site.url(), "--dir=old", "--keyword=a", "-H", "X-Key: secret")
+        for options, is_same in [(["--keyword=a", "--depth=5"], True), ([], False),
+                                 (["--keyword=b"], False), (["--keyword=a", "--save"], False),
+                                 (["--keyword=a", "--rewrite=x y"], False)]:
+            site.forget()
+            self.sitemapper(site.url(), "--since=old", "--overwrite", "-H", "X-Key: new", *options)
+            self.assertEqual(bool(conditional(site)), is_same, options)
+            self.assertEqual(self.manifest()["since"]["unchanged"], 4)
+
+    def test_a_crawl_of_another_version_carries_nothing_over(self):
+        site = self.serve(flat_site(3))
+        self.sitemapper(site.url())
+        path = self.folder / "data/crawl.json"
+        path.write_text(path.read_text().replace(self.manifest()["generator"], "sitemapper/0.1.0"))
+        self.assertIn("another version", self.sitemapper(site.url(), "--since=data").stderr)
+        self.assertEqual(conditional(site), set())
+
+    def test_links_to_a_site_that_has_become_internal(self):
+        other = self.serve_other({"/": page("Other"), "/x": page("X")})
+        site = self.serve({path: tagged(page(path, other.url("/x"), *flat_site(20)))
+                           for path in flat_site(20)})
+        self.sitemapper(site.url())
+        self.sitemapper(site.url(), other.url(), "--since=data")
+        self.assert_equals_fresh(site.url(), other.url())
+
+    def test_a_header_that_changes_without_the_validator(self):
+        site = self.serve()
+        for header in None, "noindex", None:
+            site.rows = {**flat_site(30), "/p/cj": tagged(page("Z"), {"X-Robots-Tag": header})}
+            self.sitemapper(site.url(), "--since=data")
+            self.assertEqual(self.pages(site)["/p/cj"]["xRobotsTag"], header)
+
+    def test_a_date_that_is_always_now_is_not_sent_back(self):
+        now = "Mon, 04 Jan 2027 10:00:00 GMT"
+        site = self.serve({"/": Reply(page("Home"), headers={"Date": now, "Last-Modified": now})})
+        for _ in range(2):
+            self.sitemapper(site.url(), "--since=data")
+        self.assertEqual([request for request in site.requests
+                          if "if-modified-since" in request.headers], [])
+
+    def lie_about(self, site, paths):
+        for path in paths:
+            site.rows[path] = lambda request: (
+                Reply("", 304) if "if-none-match" in request.headers
+                else Reply(page("New " + request.target), headers={"ETag": '"same"'}))
+
+    def test_a_server_that_says_304_to_everything(self):
+        site = self.serve(flat_site(100))
+        self.sitemapper(site.url())
+        self.lie_about(site, site.rows.keys() - {"/"})
+        result = self.sitemapper(site.url(), "--since=data")
+        self.assertEqual(result.stderr.count("although the server answered 304"), 1)
+        self.assertEqual(self.manifest()["ending"], "complete")
+        self.assert_equals_fresh(site.url())
+
+    def test_a_false_304_that_is_found_late_is_mended(self):
+        site = self.serve(flat_site(600))
+        self.sitemapper(site.url())
+        self.lie_about(site, list(site.rows)[20:])
+        # A stream cannot be mended. The gap between samples is bounded, so one meets a lie.
+        result = self.sitemapper(site.url(), "--since=data", "-c", 1, "--dir=stale",
+                                 "--format=urls", status=3)
+        self.assertIn("may be out of date", result.stderr)
+        self.sitemapper(site.url(), "--since=stale", "--dir=next")
+        result = self.sitemapper(site.url(), "--since=data", "-c", 1)
+        self.assertIn("20 unchanged, 581 changed", result.stderr)
+        self.assertEqual(self.manifest()["ending"], "complete")
+        self.assert_equals_fresh(site.url())
+        self.assertEqual(self.facts("next"), self.facts("fresh"))
+
+    def test_304_shows_that_the_site_is_there(self):
+        rows = flat_site(120)
+        site = self.serve({**rows, **dict.fromkeys(list(rows)[40::8], Reply("no", 403))})
+        self.sitemapper(site.url())
+        site.forget()
+        self.sitemapper(site.url(), "--since=data", "-c", 2, "--outage-wait=0")
+        self.assertLess(len(whole(site)), 50)
+        self.assert_equals_fresh(site.url())
+
+    def test_a_trap_is_cut_where_it_was(self):
+        def day(request):
+            number = int(request.target.rpartition("=")[2])
+            body = page("Calendar", f"/cal?day={number + 1}") + f"<p>Day {number}</p>"
+            return tagged(body)(request)
+
+        site = self.serve({"/": tagged(page("Home", "/cal?day=1")), "*": day})
+        for _ in range(3):
+            self.sitemapper(site.url(), "--since=data")
+        self.assertEqual(self.manifest()["counters"]["skipped"]["trap"], 1)
+        self.assert_equals_fresh(site.url())
+
+    def test_check_verifies_the_links_of_unchanged_pages(self):
+        site = self.serve({**flat_site(30), "/p/cj": tagged(page("Z", "/t#part", "/file.pdf")),
+                           "/t": tagged('<h1 id="part">T</h1>'),
+                           "/file.pdf": Reply("%PDF", type="application/pdf")})
+        command = "check", site.url(), "--offline", "--fragments", "--json"
+        self.sitemapper(*command, "--since=data", "--dir=data")
+        site.rows.update({"/t": tagged("<h1>T</h1>"), "/file.pdf": None})
+        again = self.sitemapper(*command, "--since=data", "--dir=data", status=1)
+        self.assertIn("2 broken", again.stderr)
+        self.assertIn("/p/cj", self.carried(site))
+        self.assertEqual(again.stdout, self.sitemapper(*command, status=1).stdout)
+
+    def test_a_shared_crawl(self):
+        site = self.serve(flat_site(60))
+        redis = self.enterContext(Redis())
+        for week in range(2):
+            site.rows["/p/b"] = tagged(page(word(week)))
+            earlier = ["--since=a", "--since=b"] if week else []
+            for process in [self.spawn(site.url(), "--redis", redis.url(), f"--redis-name=w{week}",
+                                       "--rate=100", f"--dir={folder}", *earlier)
+                            for folder in "ab"]:
+                self.finish(process)
+        self.assertEqual(len(self.carried(site, "a") + self.carried(site, "b")), 60)
+        self.assert_equals_fresh(site.url(), folders="ab")
+
+
+class Lastmod(RecrawlTest):
+    def start(self, count):
+        site = self.serve(flat_site(count))
+        self.dates = dict.fromkeys(site.rows, "2020-01-01")
+        site.rows["/sitemap.xml"] = sitemap(self.dates)
+        self.sitemapper(site.url(), "--sitemap")
+        site.forget()
+        return site
+
+    def recrawl(self, site, *options):
+        return self.sitemapper(site.url(), "--since=data", "--trust-lastmod", "-c", 2, *options)
+
+    def test_pages_with_older_dates_are_not_requested(self):
+        site = self.start(200)
+        site.rows.update({
+            "/p/b": tagged(page("New")), "/p/c": tagged(page("Undated")),
+            "/robots.txt": Reply("Sitemap: {origin}/index.xml", type="text/plain"),
+            "/index.xml": Reply("<sitemapindex><sitemap><loc>{origin}/sitemap.xml</loc></sitemap>"
+                                "</sitemapindex>", type="application/xml"),
+            "/sitemap.xml": sitemap({**self.dates, "/p/c": "", "/p/b": time.strftime("%Y-%m-%d")})})
+        self.recrawl(site)
+        asked = set(site.asked()) & self.dates.keys()
+        self.assertLess(len(asked), 50)
+        self.assertEqual(self.manifest()["since"]["requestsSaved"], len(self.dates) - len(asked))
+        self.assert_equals_fresh(site.url(), "--sitemap")
+
+    def test_a_spared_record_keeps_the_time_of_its_last_request(self):
+        site = self.start(50)
+        path = self.folder / "data/crawl.json"
+        path.write_text(path.read_text().replace(self.manifest()["startedAt"],
+                                                 "2021-01-01T00:00:00Z"))
+        self.recrawl(site)
+        spared = next(path for path, record in self.pages(site).items() if "checkedAt" in record)
+        site.rows.update({spared: tagged(page("Late")),
+                          "/sitemap.xml": sitemap({**self.dates, spared: "2022-01-01"})})
+        self.assertNotIn("although", self.recrawl(site).stderr)
+        self.assertEqual(self.pages(site)[spared]["title"], "Late")
+
+    def test_false_dates_are_no_longer_trusted(self):
+        site = self.start(100)
+        site.rows.update({path: tagged(page("New " + path)) for path in self.dates if path != "/"})
+        self.assertIn("no longer trusting", self.recrawl(site).stderr)
+        self.assert_equals_fresh(site.url(), "--sitemap")
+
+    def test_it_needs_since(self):
+        result = self.sitemapper("http://127.0.0.1:1/", "--trust-lastmod", status=2)
+        self.assertIn("needs --since", result.stderr)
+
+
+class RealServers(RecrawlTest):
+    def setUp(self):
+        super().setUp()
+        self.folder.chmod(0o755)
+        names = [f"{word(number)}.html" for number in range(150)]
+        for name in ["index.html", *names]:
+            path = self.write(f"www/{name}", page(name, *names))
+            os.utime(path, (1e9, 1e9))
+        self.log = self.folder / "statuses.log"
+
+    def assert_saves_bodies(self, server):
+        self.sitemapper(server.url(), "--since=data")
+        os.utime(self.write("www/b.html", page("Changed", "new.html")), (2e8, 2e8))
+        os.utime(self.write("www/new.html", page("New")), (1e9, 1e9))
+        (self.folder / "www/c.html").unlink()
+        self.log.write_text("")
+        result = self.sitemapper(server.url(), "--since=data", "-c", 2)
+        self.assertIn("149 unchanged, 1 changed, 1 new, 1 gone", result.stderr)
+        self.assertLess(self.log.read_text().split().count("200"), 40)
+        self.assert_equals_fresh(server.url())
+
+    def test_nginx(self):
+        for number, settings in enumerate(["", "gzip on; add_header X-Robots-Tag noarchive;",
+                                           "etag off;"]):
+            with self.subTest(settings):
+                if number:
+                    self.setUp()
+                self.assert_saves_bodies(self.nginx(
+                    f"root {self.folder}/www; access_log {self.log} status; {settings}",
+                    "log_format status $status;"))
+
+    def test_apache_with_its_gzip_tags(self):
+        apache = self.enterContext(Apache(
+            self.folder / "www", "mpm_event filter deflate headers",
+            f"AddOutputFilterByType DEFLATE text/html\nCustomLog {self.log} %>s\n"
+            "Header set X-Robots-Tag noarchive"))
+        self.assert_saves_bodies(apache)
+        self.assertTrue(self.records()[0]["etag"].endswith('-gzip"'))
