@@ -56,8 +56,13 @@ static int true_reply(const server *site, uint32_t number)
 static bool take_token(world *w)
 {
     const server *site = w->site;
-    w->tokens += site->most_per_s * (double)(w->now_us - w->tokens_us) / SM_US_PER_S;
-    w->tokens = SM_MIN(w->tokens, site->burst + 1);
+    int64_t window_us = site->window_s * SM_US_PER_S;
+    if (!window_us) {
+        w->tokens += site->most_per_s * (double)(w->now_us - w->tokens_us) / SM_US_PER_S;
+        w->tokens = SM_MIN(w->tokens, site->burst + 1);
+    } else if (!w->tokens_us || w->now_us / window_us != w->tokens_us / window_us) {
+        w->tokens = site->most_per_s * (double)site->window_s;
+    }
     w->tokens_us = w->now_us;
     bool has_one = w->tokens >= 1;
     w->tokens -= has_one;

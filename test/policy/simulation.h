@@ -22,6 +22,7 @@ typedef struct server {
     uint32_t most_at_once; /* beyond either of these it answers `refusal` */
     double most_per_s;
     double burst;
+    int64_t window_s;   /* if set, the rate is counted in fixed windows, and there is no burst */
     double flaky_share; /* and so it does at random */
     int refusal;
 

@@ -67,6 +67,21 @@ Test(health, finds_the_rate_that_a_server_allows)
     }
 }
 
+Test(health, regains_its_pace_when_a_fixed_window_opens)
+{
+    for (uint64_t seed = 0, state; seed < SEEDS; seed++) {
+        server site = plain_server(seed, &state);
+        site.most_per_s = (double)PICK(&state, 2, 10, 50);
+        site.window_s = PICK(&state, 1, 10, 60);
+        site.refusal = (int)PICK(&state, 403, 429, 503);
+        result got = simulate(&site, 0);
+        int64_t best_us = (int64_t)(site.pages / site.most_per_s * SM_US_PER_S);
+        best_us = SM_MAX(best_us, time_without_trouble_us(&site, 1));
+        EXPECT(got.records == site.pages && got.false_records == 0);
+        EXPECT(got.elapsed_us < 2 * best_us);
+    }
+}
+
 Test(health, sees_through_a_limit_that_answers_like_a_page)
 {
     for (uint64_t seed = 0, state; seed < SEEDS; seed++) {

@@ -12,6 +12,9 @@ enum {
     LATENCY_NOISE_US = 25000,
     FIRST_BACKOFF_GAP_US = 4000,
     MAX_BACKOFF_GAP_US = 5000000,
+    /* A gap so many times the one that hurt is narrowed after every few answers. */
+    OVERSHOOT = 4,
+    OVERSHOOT_ANSWERS = 3,
     VAIN_REDUCTIONS = 6,
     VAIN_FACTOR = 3,
     MOST_CREDIT = 8,
@@ -137,7 +140,9 @@ static void tolerate_refusals(sm_pace *pace)
 static void widen_gap(sm_pace *pace, bool is_far_off)
 {
     int64_t gap_us = SM_MAX(pace->backoff_gap_us, pace->latency_us);
-    pace->troubled_gap_us = gap_us;
+    /* A limit for each minute refuses at any gap until the minute is over. */
+    if (!is_far_off)
+        pace->troubled_gap_us = gap_us;
     gap_us = SM_MAX(is_far_off ? 2 * gap_us : gap_us + gap_us / 4, FIRST_BACKOFF_GAP_US);
     pace->backoff_gap_us = SM_MIN(gap_us, MAX_BACKOFF_GAP_US);
 }
@@ -172,6 +177,8 @@ static int64_t narrower_gap_us(const sm_pace *pace)
 
 static uint32_t answers_needed(const sm_pace *pace)
 {
+    if (pace->backoff_gap_us > OVERSHOOT * pace->troubled_gap_us)
+        return OVERSHOOT_ANSWERS;
     if (pace->backoff_gap_us) {
         bool hurt = pace->backoff_gap_us > pace->troubled_gap_us &&
                     narrower_gap_us(pace) <= pace->troubled_gap_us;
