@@ -124,6 +124,8 @@ TURNS = {
     "proof of a browser": Reply("<script src=/c.js></script>", 202,
                                 headers={"x-amzn-waf-action": "challenge"}),
     'the title "Back soon"': lambda request: f"<title>Back soon</title>Request {request.time}",
+    'the title "Blocked': lambda request: (
+        f"<title>Blocked: {request.target}</title>Request {request.time} for {request.target}"),
     "redirect to /login": lambda request: ("<title>Log in</title>" if "login" in request.target
                                            else redirect(f"/login?next={request.target}")),
     "HTTP status 404": Reply("Not found", 404),
@@ -145,6 +147,20 @@ class Away(HealthTest):
                 turning.is_back = True
                 self.sitemapper("--resume")
                 self.assert_true_site()
+
+    def test_no_notice_is_recorded_that_looks_like_the_pages_before_it(self):
+        notices = {"as long as they": lambda _: "<title>Back soon</title>" + "please  " * 25,
+                   "long": lambda _: "<title>Back soon</title>" + "sorry " * 500,
+                   "untitled": lambda request: f"You have been blocked; quote {request.time}"}
+        for (name, notice), count in itertools.product(notices.items(), (8, 290)):
+            with self.subTest(name, count=count):
+                turning = Turning(notice, count, lambda request: page(
+                    int(request.target[3:] or 0), 300))
+                site = self.serve({"*": turning})
+                self.sitemapper(site.url(), "--outage-wait", 0, "--overwrite", status=3)
+                turning.is_back = True
+                self.sitemapper("--resume")
+                self.assert_true_site(300)
 
     def test_the_crawl_goes_on_when_the_site_is_back(self):
         turning = Turning(TURNS['the title "Back soon"'])
@@ -237,6 +253,17 @@ class NoAlarm(HealthTest):
 
 
 class CookieGates(HealthTest):
+    def test_a_balancer_that_sets_a_cookie_on_every_reply_hides_no_gate(self):
+        def gated(request):
+            if "ok=1" in request.headers.get("cookie", "") or request.target == "/":
+                return page(int(request.target[3:] or 0), 60)
+            return redirect("/gate", headers={"Set-Cookie": "node=7; Path=/"})
+
+        site = self.serve({"/gate": redirect("/", headers={"Set-Cookie": "ok=1; Path=/"}),
+                           "/robots.txt": text(""), "*": gated})
+        self.sitemapper(site.url())
+        self.assertEqual(sum(record["status"] == 200 for record in self.records()), 60)
+
     def test_pages_that_met_the_gate_are_asked_for_again(self):
         def gated(request):
             has_cookie = "ok=1" in request.headers.get("cookie", "")

@@ -168,7 +168,7 @@ sm_status sm_redirect_follow(sm_job *job, const sm_response *response, sm_page *
         .found_on = page->found_on,
         .depth = page->depth,
         .set_cookie = response->sets_cookie,
-        .may_be_gate = sm_evidence_of(response, page->url, 0).may_be_gate,
+        .may_be_gate = !response->sets_cookie && sm_evidence_of(response, page->url, 0).may_be_gate,
         .is_second_try = job->entry->flags & SM_ENTRY_AGAIN,
     };
     page->redirect = kind == SM_URL_HTTP ? choose_target(job, &hop, target) : target.url.text;

@@ -57,7 +57,7 @@ sm_evidence sm_evidence_of(const sm_response *response, sm_str url, int64_t now_
         sm_str location = response->location;
         sm_str place = sm_str_cut(&location, '?');
         evidence.signature = sign(place, (uint64_t)status);
-        evidence.may_be_gate = status != 301 && status != 308 && !response->sets_cookie;
+        evidence.may_be_gate = status != 301 && status != 308;
     } else {
         /* Error pages often quote the URL or a request's id, so their sizes agree only roughly. */
         uint64_t size = SM_MAX(response->received, (uint64_t)SM_MAX(response->content_length, 0));
@@ -71,9 +71,11 @@ void sm_evidence_add_page(sm_evidence *evidence, const sm_page *page)
 {
     evidence->type = SM_TYPE_PAGE;
     evidence->words = page->words;
+    evidence->links = (uint32_t)page->link_count;
     evidence->has_title = page->title.len;
     /* A clock or a request's id changes the text of a notice, but not its title or its length. */
     uint64_t traits = page->link_count << 32 | page->words;
+    evidence->counts = sign(SM_STR("counts"), traits);
     if (!page->title.len && page->link_count)
         traits ^= sm_hash(page->links[page->link_count - 1].url);
     bool is_comparable = page->content_hash.ptr && !page->rendered;
@@ -81,5 +83,5 @@ void sm_evidence_add_page(sm_evidence *evidence, const sm_page *page)
         is_comparable ? sign(page->title.len ? page->title : page->content_hash, traits) : 0;
     uint64_t sizes = magnitude(page->words) << 24 | magnitude(page->link_count) << 16 |
                      magnitude(page->asset_count) << 8 | magnitude(page->bytes);
-    evidence->shape = sign(SM_STR(""), sizes) >> 1;
+    evidence->shape = sign(SM_STR(""), sizes);
 }

@@ -18,10 +18,12 @@ typedef struct sm_evidence {
     sm_reply_type type;
     uint32_t signature; /* the same for replies that are alike; 0 if it is not known */
     uint32_t shape;     /* the same for pages of about as many words, links, assets and bytes */
+    uint32_t counts;    /* the same for pages of exactly as many words and links */
     uint32_t words;
+    uint32_t links;
     bool has_title;
     bool broke_off;   /* within its body */
-    bool may_be_gate; /* a temporary redirect with no cookie, perhaps to where one is set */
+    bool may_be_gate; /* a temporary redirect, perhaps to where a cookie is set */
     bool is_testable; /* it came quickly and named no wait, so asking again alone is cheap */
     int64_t sent_us;
     int64_t received_us;

@@ -13,6 +13,9 @@ enum {
     /* So many doubted replies with no good one in between call for a probe. */
     FIRST_DOUBTS = 8,
     MOST_DOUBTS = 128,
+    /* So many are enough when no more will come, unless they are too short to be told apart. */
+    LAST_DOUBTS = 4,
+    TELLING_WORDS = 6,
     /* A lone reply that is seldom a refusal is worth one probe for so many good replies. */
     GOOD_REPLIES_PER_PROBE = 32,
 
@@ -63,6 +66,7 @@ struct sm_health {
     unsigned gate_visits;
     unsigned passed_tests;
     uint32_t doubts;       /* since the last good reply */
+    int64_t doubted_us;    /* when the first of them came */
     uint32_t good_replies; /* since the last probe */
     sm_outage outage;
 
@@ -127,7 +131,8 @@ bool sm_health_has_good_page(const sm_health *health)
 static void confirm(sm_health *health, int64_t sent_us)
 {
     health->confirmed_us = SM_MAX(health->confirmed_us, sent_us);
-    health->doubts = 0;
+    if (sent_us >= health->doubted_us)
+        health->doubts = 0;
 }
 
 static bool begin(sm_health *health, activity next, uint32_t signature, int64_t now_us)
@@ -178,19 +183,26 @@ static bool is_test_due(const sm_health *health, const group *alike, const sm_ev
     /* Dead links are common, and seldom anything else. */
     uint32_t held = evidence->type == SM_TYPE_ABSENCE ? alike->held / 2 : alike->held;
     bool may_be_notice = evidence->type == SM_TYPE_REDIRECT ||
-                         (evidence->has_title && evidence->words <= SM_LONGEST_NOTICE_WORDS);
+                         (evidence->has_title && evidence->words <= SM_SHORT_PAGE_WORDS);
     bool is_early = may_be_notice && !alike->tested_us && health->passed_tests < EARLY_TESTS;
     return held >= alike->batch || (is_last_call && held >= (is_early ? SMALL_BATCH : FIRST_BATCH));
 }
 
-/* For a reply that nothing has confirmed, when nothing else will. */
-static bool is_worth_probe(const sm_health *health, const sm_evidence *evidence)
+static bool is_suspect(const sm_health *health, const sm_evidence *evidence)
 {
-    if (evidence->type == SM_TYPE_FAILURE)
+    return evidence->type == SM_TYPE_PAGE && evidence->counts == health->known.suspect_counts;
+}
+
+/* For a reply that nothing has confirmed, when nothing else will. */
+static bool is_worth_probe(sm_health *health, const sm_evidence *evidence)
+{
+    bool is_repeat = find_group(health, evidence->signature) || is_suspect(health, evidence);
+    uint32_t enough = evidence->words >= TELLING_WORDS ? LAST_DOUBTS : FIRST_BATCH;
+    if (evidence->type == SM_TYPE_FAILURE || (is_repeat && health->doubts >= enough))
         return true;
     bool is_terse = evidence->words < (health->known.good[health->known.latest_good].words + 1) / 2;
     return health->good_replies >= GOOD_REPLIES_PER_PROBE &&
-           (evidence->type != SM_TYPE_PAGE || is_terse);
+           (evidence->type != SM_TYPE_PAGE || is_terse || is_repeat);
 }
 
 static sm_verdict await_confirmation(sm_health *health, const sm_evidence *evidence, bool is_idle,
@@ -251,8 +263,12 @@ static sm_verdict judge(sm_health *health, const sm_evidence *evidence, bool is_
         return health->probed_us >= evidence->received_us
                    ? SM_VERDICT_ACCEPT
                    : hold_for_probe(health, evidence, true, now_us);
-    return alike ? judge_in_group(health, alike, evidence, is_idle, now_us)
-                 : await_confirmation(health, evidence, is_idle, now_us);
+    if (alike)
+        return judge_in_group(health, alike, evidence, is_idle, now_us);
+    /* A limit may redirect to a waiting room, while other requests are still answered. */
+    if (evidence->may_be_gate && !is_idle && now_us - evidence->received_us < BATCH_WAIT_US)
+        return SM_VERDICT_HOLD;
+    return await_confirmation(health, evidence, is_idle, now_us);
 }
 
 sm_verdict sm_health_review(sm_health *health, sm_evidence *evidence, sm_str url, bool is_idle,
@@ -300,8 +316,10 @@ sm_verdict sm_health_observe(sm_health *health, sm_evidence *evidence, sm_str ur
     if (evidence->type == SM_TYPE_NONE)
         return SM_VERDICT_ACCEPT;
     bool is_repeat = sm_known_pages_note(&health->known, evidence);
-    if (sm_known_pages_is_ordinary(&health->known, evidence, is_repeat)) {
+    sm_familiarity familiarity = sm_known_pages_classify(&health->known, evidence, is_repeat);
+    if (familiarity != SM_UNFAMILIAR)
         confirm(health, evidence->sent_us);
+    if (familiarity == SM_ORDINARY) {
         health->good_replies++;
         if (!is_repeat)
             sm_known_pages_accept(&health->known, evidence, url, true);
@@ -317,8 +335,12 @@ sm_verdict sm_health_observe(sm_health *health, sm_evidence *evidence, sm_str ur
     }
     health->held_pages += evidence->type == SM_TYPE_PAGE;
     sm_verdict verdict = sm_health_review(health, evidence, url, false, now_us);
+    if (familiarity == SM_PLAUSIBLE)
+        return verdict;
 
     /* Replies that are not held for a test must not go on for ever either. */
+    if (health->doubts == 0)
+        health->doubted_us = now_us;
     bool escapes_tests = verdict != SM_VERDICT_HOLD && !is_trusted(alike);
     if (++health->doubts >= (escapes_tests ? FIRST_DOUBTS : MOST_DOUBTS) &&
         sm_health_has_good_page(health))
@@ -373,10 +395,12 @@ static bool has_turned(sm_health *health, const sm_evidence *evidence)
 {
     if (evidence->type != SM_TYPE_PAGE)
         return evidence->type != SM_TYPE_FILE && evidence->type != SM_TYPE_NONE;
-    uint32_t before = health->known.good[health->probe_page].signature;
-    return before && evidence->signature != before &&
-           (sm_known_pages_saw(&health->known, evidence->signature) ||
-            find_group(health, evidence->signature));
+    const sm_good_page *good = &health->known.good[health->probe_page];
+    if (!good->signature || evidence->signature == good->signature)
+        return false;
+    return sm_known_pages_saw(&health->known, evidence->signature) ||
+           find_group(health, evidence->signature) ||
+           (is_suspect(health, evidence) && evidence->counts != good->counts);
 }
 
 static sm_probe_result fail_probe(sm_health *health, int64_t now_us)

@@ -1,5 +1,9 @@
 #include "crawl/policy/known_pages.h"
 
+enum {
+    LONGEST_NOTICE_WORDS = 600
+};
+
 void sm_known_pages_deinit(sm_known_pages *known)
 {
     for (size_t i = 0; i < SM_GOOD_PAGES; i++)
@@ -18,29 +22,62 @@ bool sm_known_pages_saw(const sm_known_pages *known, uint32_t signature)
     return signature && known->recent[slot_of(signature)] == signature;
 }
 
+/* Says whether it was there already. */
+static bool remember(uint32_t *recent, uint32_t signature)
+{
+    bool is_repeat = signature && recent[slot_of(signature)] == signature;
+    recent[slot_of(signature)] = signature;
+    return is_repeat;
+}
+
+static bool knows_shape(const sm_known_pages *known, uint32_t shape)
+{
+    uint32_t bit = (shape >> 1) % SM_PAGE_SHAPES;
+    return known->shapes[bit / 64] >> bit % 64 & 1;
+}
+
+static void learn_shape(sm_known_pages *known, uint32_t shape)
+{
+    uint32_t bit = (shape >> 1) % SM_PAGE_SHAPES;
+    known->shapes[bit / 64] |= UINT64_C(1) << bit % 64;
+}
+
 bool sm_known_pages_note(sm_known_pages *known, const sm_evidence *evidence)
 {
-    bool is_repeat = sm_known_pages_saw(known, evidence->signature);
-    known->recent[slot_of(evidence->signature)] = evidence->signature;
+    bool is_repeat = remember(known->recent, evidence->signature);
     /* The candidate may be the first of many notices, or a soft 404. */
     if (is_repeat && known->candidate.signature == evidence->signature)
         known->candidate_is_unique = false;
     return is_repeat;
 }
 
-bool sm_known_pages_is_ordinary(const sm_known_pages *known, const sm_evidence *evidence,
-                                bool is_repeat)
+/* A notice has the links of the site's template at most, and perhaps one of its own. */
+static bool has_few_links(const sm_known_pages *known, const sm_evidence *evidence)
+{
+    return evidence->links <= known->fewest_links + 1;
+}
+
+sm_familiarity sm_known_pages_classify(sm_known_pages *known, const sm_evidence *evidence,
+                                       bool is_repeat)
 {
     if (evidence->type != SM_TYPE_PAGE)
-        return evidence->type == SM_TYPE_FILE;
+        return evidence->type == SM_TYPE_FILE ? SM_ORDINARY : SM_UNFAMILIAR;
     if (known->good_count == 0)
-        return true;
+        return SM_ORDINARY;
     /* An application may send one page for every URL. */
     if (is_repeat)
-        return !known->has_unique_good && evidence->signature == known->good[0].signature;
-    uint32_t shape = evidence->shape % SM_PAGE_SHAPES;
-    return evidence->words > SM_LONGEST_NOTICE_WORDS ||
-           (known->shapes[shape / 64] >> shape % 64 & 1);
+        return !known->has_unique_good && evidence->signature == known->good[0].signature
+                   ? SM_ORDINARY
+                   : SM_UNFAMILIAR;
+    bool looks_usual = evidence->words > SM_SHORT_PAGE_WORDS || knows_shape(known, evidence->shape);
+    bool may_be_notice = has_few_links(known, evidence) && evidence->words <= LONGEST_NOTICE_WORDS;
+    if (looks_usual && (!may_be_notice || knows_shape(known, evidence->counts)))
+        return SM_ORDINARY;
+    /* Notices that quote the URL or a request's id agree in nothing else. */
+    if (!remember(known->recent_counts, evidence->counts))
+        return looks_usual ? SM_PLAUSIBLE : SM_UNFAMILIAR;
+    known->suspect_counts = evidence->counts;
+    return SM_UNFAMILIAR;
 }
 
 void sm_known_pages_promote(sm_known_pages *known)
@@ -58,12 +95,23 @@ void sm_known_pages_promote(sm_known_pages *known)
     known->candidate = replaced;
 }
 
+static void learn(sm_known_pages *known, const sm_evidence *evidence)
+{
+    const double rise = 1.0 / 16;
+    known->fewest_links =
+        known->good_count ? SM_MIN(known->fewest_links + rise, evidence->links) : evidence->links;
+    learn_shape(known, evidence->shape);
+    if (has_few_links(known, evidence))
+        learn_shape(known, evidence->counts);
+}
+
 void sm_known_pages_accept(sm_known_pages *known, const sm_evidence *evidence, sm_str url,
                            bool is_unique)
 {
-    uint32_t shape = evidence->shape % SM_PAGE_SHAPES;
     if (is_unique)
-        known->shapes[shape / 64] |= UINT64_C(1) << shape % 64;
+        learn(known, evidence);
+    if (evidence->counts == known->suspect_counts)
+        known->suspect_counts = 0;
     if (known->candidate_us <= evidence->sent_us)
         sm_known_pages_promote(known);
     if (known->candidate_us)
@@ -73,6 +121,7 @@ void sm_known_pages_accept(sm_known_pages *known, const sm_evidence *evidence, s
     sm_buf_reset(&candidate->url);
     sm_buf_add(&candidate->url, url);
     candidate->signature = evidence->signature;
+    candidate->counts = evidence->counts;
     candidate->words = evidence->words;
     known->candidate_is_unique = is_unique;
     known->candidate_us = candidate->url.failed ? 0 : SM_MAX(evidence->received_us, 1);

@@ -8,20 +8,24 @@
 enum {
     SM_GOOD_PAGES = 4,
     SM_RECENT_SIGNATURES = 256,
-    SM_PAGE_SHAPES = 4096,
-    SM_LONGEST_NOTICE_WORDS = 400,
+    SM_PAGE_SHAPES = 32768,
+    SM_SHORT_PAGE_WORDS = 400,
 };
 
 typedef struct sm_good_page {
     sm_buf url;
     uint32_t signature;
+    uint32_t counts;
     uint32_t words;
 } sm_good_page;
 
 /* A zeroed one knows nothing. */
 typedef struct sm_known_pages {
     uint32_t recent[SM_RECENT_SIGNATURES];
-    uint64_t shapes[SM_PAGE_SHAPES / 64]; /* of accepted pages, a bit each */
+    uint32_t recent_counts[SM_RECENT_SIGNATURES]; /* of pages that were not ordinary */
+    uint64_t shapes[SM_PAGE_SHAPES / 64];         /* a bit for each accepted shape, or counts */
+    uint32_t suspect_counts; /* the latest that came twice before being accepted */
+    double fewest_links; /* on an accepted page; it creeps up, so that a bare page is forgotten */
 
     /* The first is the start page: the likeliest to come from a cache, so the last resort. */
     sm_good_page good[SM_GOOD_PAGES];
@@ -40,9 +44,16 @@ bool sm_known_pages_saw(const sm_known_pages *known, uint32_t signature);
 /* Remembers the reply's signature, and says whether a recent reply had it too. */
 bool sm_known_pages_note(sm_known_pages *known, const sm_evidence *evidence);
 
-/* Whether the reply is a success of the sort that needs no confirming. */
-bool sm_known_pages_is_ordinary(const sm_known_pages *known, const sm_evidence *evidence,
-                                bool is_repeat);
+typedef enum sm_familiarity {
+    SM_UNFAMILIAR,
+    SM_PLAUSIBLE, /* it shows that the site was there, but may itself be the first of many notices
+                   */
+    SM_ORDINARY,  /* a success that needs no confirming */
+} sm_familiarity;
+
+/* Call it once for each reply. */
+sm_familiarity sm_known_pages_classify(sm_known_pages *known, const sm_evidence *evidence,
+                                       bool is_repeat);
 
 /* For a success that has been accepted. One that is like others serves only for want of better. */
 void sm_known_pages_accept(sm_known_pages *known, const sm_evidence *evidence, sm_str url,
