@@ -147,10 +147,10 @@ size_t sm_url_count_terms(const sm_url *url)
 {
     sm_str query = sm_url_query(url);
     size_t count = query.len > 0;
-    for (size_t i = 0; i < query.len; i++) {
-        char c = query.ptr[i];
+    for (; query.ptr && query.len; query = sm_str_drop(query, 1)) {
+        char c = query.ptr[0];
         count += c == '&' || c == ';' || c == ',' ||
-                 (c == '%' && sm_str_starts_with_nocase(sm_str_drop(query, i), SM_STR("%2C")));
+                 (c == '%' && sm_str_starts_with_nocase(query, SM_STR("%2C")));
     }
     return count;
 }

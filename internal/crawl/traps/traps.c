@@ -397,7 +397,7 @@ bool sm_traps_list_families(sm_traps *traps, const sm_family **out, size_t *coun
     used = sm_family_list_merge(list, used);
     *out = list;
     *count = 0;
-    for (size_t i = 0; i < used; i++) {
+    for (size_t i = 0; list && i < used; i++) {
         if (i < LARGEST_FAMILIES || list[i].skipped)
             list[(*count)++] = list[i];
     }
