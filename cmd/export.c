@@ -45,7 +45,11 @@ static int run(cli_call *call)
     options->progress = cli_index_progress(call);
     sm_stats stats;
     sm_error error;
-    if (sm_export(options, &stats, &error) != SM_OK)
+    sm_status status = sm_export(options, &stats, &error);
+    if (status == SM_OK && !sm_stats_succeeded(&stats))
+        status = sm_fail(&error, SM_ERR_NO_SITE, "the stored crawl failed: %s",
+                         sm_why_incomplete(stats.ending));
+    if (status != SM_OK)
         return cli_fail(&error);
     cli_warn_if_incomplete(call, "the crawl", &stats, "pages may be missing");
     return CLI_EXIT_DONE;

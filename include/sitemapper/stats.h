@@ -77,7 +77,10 @@ SM_API bool sm_ending_is_whole(sm_ending ending);
 /* Whether the crawl ran to its end, and left no page out for its depth. */
 SM_API bool sm_stats_are_complete(const sm_stats *stats);
 
-/* Whether the run did what it was asked to, so that its outputs may replace existing files. */
+/*
+ * Whether the run did what it was asked to, so that its outputs may replace existing files. A
+ * replay did not if the site turned the stored crawl away, or it ended before any page worked.
+ */
 SM_API bool sm_stats_succeeded(const sm_stats *stats);
 
 #endif

@@ -99,8 +99,20 @@ bool sm_stats_are_complete(const sm_stats *stats)
 
 bool sm_stats_succeeded(const sm_stats *stats)
 {
-    return stats->replayed || stats->ending == SM_END_COMPLETE ||
-           stats->ending == SM_END_MAX_PAGES || stats->ending == SM_END_NEEDS_JAVASCRIPT;
+    switch (stats->ending) {
+    case SM_END_COMPLETE:
+    case SM_END_MAX_PAGES:
+    case SM_END_NEEDS_JAVASCRIPT:
+        return true;
+    case SM_END_NO_START_PAGE:
+    case SM_END_SITE_AWAY:
+        return false;
+    case SM_END_PARTIAL:
+    case SM_END_UNKNOWN:
+        return stats->replayed;
+    default: /* The pages of a crawl that was cut off are worth exporting, if it has any. */
+        return stats->replayed && stats->crawled > stats->errors;
+    }
 }
 
 const char *sm_why_incomplete(sm_ending ending)

@@ -246,6 +246,14 @@ sm_status sm_replayer_find_families(sm_replayer *self, sm_stats *stats, sm_error
     return self->families.failed ? sm_fail_memory(error) : SM_OK;
 }
 
+/* Of several crawls, the ending that says the most against the result counts. */
+static int severity_of(sm_ending ending)
+{
+    if (ending == SM_END_NO_START_PAGE || ending == SM_END_SITE_AWAY)
+        return 3;
+    return ending == SM_END_COMPLETE ? 0 : ending == SM_END_UNKNOWN ? 1 : 2;
+}
+
 /* Adds what only the manifests know. */
 static void complete_stats(sm_replayer *self)
 {
@@ -261,11 +269,10 @@ static void complete_stats(sm_replayer *self)
         all->elapsed_ms = SM_MAX(all->elapsed_ms, own->elapsed_ms);
         all->shared_pages = SM_MAX(all->shared_pages, own->shared_pages);
         const sm_stats *last = final_stats(self, manifest);
-        if (last->ending != SM_END_COMPLETE) {
-            if (last->ending != SM_END_UNKNOWN || all->ending == SM_END_COMPLETE)
-                all->ending = last->ending;
+        if (severity_of(last->ending) >= severity_of(all->ending))
+            all->ending = last->ending;
+        if (last->ending != SM_END_COMPLETE)
             all->queued = SM_MAX(all->queued, last->queued);
-        }
     }
     if (all->ending == SM_END_COMPLETE && all->crawled < all->shared_pages)
         all->ending = SM_END_PARTIAL;

@@ -107,6 +107,21 @@ class Matrix(OutputTest):
         self.each(STORED, "data", self.fails)
         self.each([[*c, "--resume", "--dir"] for c in FORMATS], "halted", self.fails)
 
+    def test_a_stored_crawl_that_failed(self):
+        store(self.folder / "refused", [page("/", status=403)], ending="no_start_page")
+        self.each([["export", *options] for options in FORMATS], "refused", self.fails)
+        store(self.folder / "away", [page("/", "/a")], ending="site_away")
+        store(self.folder / "killed", [], ending="running")
+        store(self.folder / "cut", [page("/b")], ending="interrupted")
+        for crawls in ["away"], ["killed"], ["away", "cut"]:
+            self.each([["export", "--format", "sitemap", "-o", "out", *crawls[:-1]]], crawls[-1],
+                      self.fails)
+        self.assertIn(SITE, self.fails("export", "away").stdout)
+        for name in "urls", "dot", "csv":
+            self.write("out", OLD)
+            self.sitemapper("export", "cut", "--format", name, "-o", "out")
+            self.assertIn(f"{SITE}/b".encode(), self.read("out"))
+
     def test_a_crawl_is_complete_though_no_page_is_fit_for_its_sitemap(self):
         self.site.rows["/"] = '<meta name="robots" content="noindex">'
         result = self.fails(self.site.url(), "--dir", "hidden", "-o", "s.xml")
