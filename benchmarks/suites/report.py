@@ -3,20 +3,21 @@
 import csv
 import json
 import os
+import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
-from kit.bench import BUILD, SITEMAPPER, Bench, find_peer, progress
+from kit.bench import BUILD, CORES, SITEMAPPER, Bench, find_peer, progress
 from kit.crawlers import Job, sitemapper_command
 from kit.measure import BenchError, Command, Cost, median
 from kit.sites import GeneratedSite
 
-FLAT_FORMATS = ["jsonl", "csv", "urls", "sitemap", "natto"]  # in memory
-# gocrawl's grows by design: one line for each id means remembering the ids.
-STREAMING_FORMATS = [*FLAT_FORMATS, "gocrawl"]
+FLAT_FORMATS = ["jsonl", "urls", "sitemap", "natto"]  # in memory
+# csv maps the index, and gocrawl's one line for each id means remembering the ids.
+STREAMING_FORMATS = [*FLAT_FORMATS, "csv", "gocrawl"]
+INDEX = "data/.sitemapper-index"
 # Told the columns, DuckDB neither guesses a schema nor builds values that it will not use.
 COUNT_IN_LINKS = """
-    SET threads = 1;
     SELECT count(*) AS inLinks, link.url AS url
     FROM (SELECT url AS source, unnest(links) AS link
           FROM read_ndjson('data/pages.jsonl',
@@ -51,9 +52,23 @@ def run_on(bench: Bench, stored: Stored, name: str, command: Command,
                    for _ in range(bench.size(3, 1))])
 
 
-def count_with_duckdb(bench: Bench, stored: Stored, duckdb: str, ours: Path) -> Cost:
-    theirs = stored.folder / "in-links.csv"
-    cost = run_on(bench, stored, "DuckDB", [duckdb, "-csv", "-c", COUNT_IN_LINKS], theirs)
+def run_on_all_cores(bench: Bench, stored: Stored, name: str, command: Command,
+                     output: Path = Path(os.devnull), keep_index: bool = True) -> Cost:
+    progress(f"  {name}")
+    costs = []
+    for _ in range(bench.size(3, 1)):
+        if not keep_index:
+            shutil.rmtree(stored.folder / INDEX, ignore_errors=True)
+        costs.append(bench.measure(command, stored.folder, CORES, output=output))
+    return median(costs)
+
+
+def count_with_duckdb(bench: Bench, stored: Stored, duckdb: str) -> Cost:
+    ours, theirs = stored.folder / "in-links.json", stored.folder / "in-links.csv"
+    bench.measure([SITEMAPPER, "report", "data", "--list=in-links", "--top=100", "--json"],
+                  stored.folder, output=ours)
+    query = f"SET threads = {len(CORES)}; {COUNT_IN_LINKS}"
+    cost = run_on_all_cores(bench, stored, "DuckDB", [duckdb, "-csv", "-c", query], theirs)
     counted = [{"inLinks": int(row["inLinks"]), "url": row["url"]}
                for row in csv.DictReader(theirs.read_text().splitlines())]
     if counted != json.loads(ours.read_text())["lists"]["in-links"]["rows"]:
@@ -62,26 +77,36 @@ def count_with_duckdb(bench: Bench, stored: Stored, duckdb: str, ours: Path) -> 
 
 
 def compare_report(bench: Bench, stored: Stored) -> None:
-    output = stored.folder / "report.json"
-    report = run_on(bench, stored, "report", [SITEMAPPER, "report", "data", "--json"], output)
-    view = run_on(bench, stored, "view", [SITEMAPPER, "view", "data"])
-    rows = [stored.row("The crawl", stored.crawl), stored.row("report", report),
-            stored.row("view", view)]
-    bench.report.at_most("Memory of report", report.peak_mb, 1000, " MB")
-    bench.report.at_most("CPU of report over the crawl's",
-                         report.cpu_seconds / stored.crawl.cpu_seconds, 1)
+    # The limit counts thread stacks and all that is allocated, but no mapped file.
+    limit_mb = max(150, stored.pages // 10_000)
+    limited: Command = ["prlimit", f"--data={limit_mb}000000", SITEMAPPER]
+    report = [*limited, "report", "data"]
+    first = run_on_all_cores(bench, stored, "the first report", report, keep_index=False)
+    later = {"report": report, "report --url": [*report, "--url", "/"],
+             "report --json": [*report, "--json"], "view": [SITEMAPPER, "view", "data"]}
+    costs = {"The crawl": stored.crawl, "The first report, which builds the index": first}
+    costs |= {name: run_on_all_cores(bench, stored, name, job) for name, job in later.items()}
+
+    pages_bytes = (stored.folder / "data/pages.jsonl").stat().st_size
+    index_bytes = sum(file.stat().st_size for file in (stored.folder / INDEX).iterdir())
+    bench.report.at_most("Private memory of the first report", first.anonymous_mb, limit_mb, " MB")
+    bench.report.at_most("Size of the index over the crawl's", index_bytes / pages_bytes, 0.1)
+    bench.report.at_most("CPU of the first report over the crawl's",
+                         first.cpu_seconds / stored.crawl.cpu_seconds, 0.5)
+    for name in "report", "report --url":
+        bench.report.at_most(f"Time of a later {name}", costs[name].wall_seconds, 1, " s")
     if duckdb := find_peer("duckdb"):
-        peer = count_with_duckdb(bench, stored, duckdb, output)
-        rows.append(stored.row("DuckDB, counting in-links alone", peer))
-        bench.report.at_least("Speed of report over DuckDB's",
-                              peer.cpu_seconds / report.cpu_seconds, 2)
+        costs["DuckDB, counting in-links alone"] = peer = count_with_duckdb(bench, stored, duckdb)
+        bench.report.at_least("Speed of the first report over DuckDB's, by the clock",
+                              peer.wall_seconds / first.wall_seconds, 2)
     else:
         bench.report.paragraph("Not installed (see `make bench-deps`): DuckDB.")
 
-    links = json.loads(output.read_text())["counts"]["internalLinks"]
-    gigabytes = (stored.folder / "data/pages.jsonl").stat().st_size / 1e9
-    bench.report.heading(f"{stored.pages:,} pages, {links:,} links, {gigabytes:.2f} GB")
-    bench.report.table(["Job", "CPU s", "CPU µs/page", "Peak MB"], rows)
+    bench.report.heading(f"{stored.pages:,} pages in {pages_bytes / 1e9:.2f} GB, "
+                         f"with an index of {index_bytes / 1e9:.2f} GB")
+    bench.report.table(["Job", "Seconds", "CPU s", "Private MB"],
+                       [[name, cost.wall_seconds, cost.cpu_seconds, cost.anonymous_mb]
+                        for name, cost in costs.items()])
 
 
 def compare_exports(bench: Bench, stored: Stored, tenth: Stored) -> None:
@@ -109,8 +134,9 @@ def compare_exports(bench: Bench, stored: Stored, tenth: Stored) -> None:
 
 def run(bench: Bench) -> None:
     bench.report.paragraph(
-        "A stored crawl of the generated site, read on one core. CPU is user plus system time: of "
-        "one run for the crawl, and the median of three for the rest.")
+        "A stored crawl of the generated site, analysed on all cores and exported on one. CPU is "
+        "user plus system time: of one run for the crawl, and the median of three for the rest. "
+        "Every report runs under `prlimit --data`.")
     pages = bench.pages(1_000_000, 5000)
     with bench.scratch() as folder, bench.scratch() as small_folder:
         stored = crawl(bench, folder, pages)

@@ -8,10 +8,12 @@
  */
 #include "store/state.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 #include "base/error.h"
@@ -60,6 +62,25 @@ static sm_status remove_subfolder(sm_folder *folder, const char *name, sm_error 
 }
 
 /* Until crawl.json has moved, the saved pages are the old crawl's. */
+/* It holds the old crawl's URLs and titles. What cannot be removed is stale, and so unused. */
+static void remove_index(const sm_folder *folder)
+{
+    int fd =
+        openat(folder->dir_fd, SM_INDEX_FOLDER, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+    if (fd < 0)
+        return;
+    struct dirent **files;
+    int count = scandirat(fd, ".", &files, NULL, NULL);
+    for (int i = 0; i < count; i++) {
+        unlinkat(fd, files[i]->d_name, 0);
+        free(files[i]);
+    }
+    if (count >= 0)
+        free(files);
+    close(fd);
+    unlinkat(folder->dir_fd, SM_INDEX_FOLDER, AT_REMOVEDIR);
+}
+
 static sm_status install_incoming(sm_folder *folder, sm_error *error)
 {
     char path[PATH_MAX];
@@ -70,6 +91,7 @@ static sm_status install_incoming(sm_folder *folder, sm_error *error)
         if (!move_up(folder, file))
             status = sm_fail_errno(error, "replace the crawl in", folder->config->dir);
     }
+    remove_index(folder);
     if (status == SM_OK)
         status = sm_saver_take_from(folder->saver, SM_INCOMING_FOLDER, error);
     if (status == SM_OK)

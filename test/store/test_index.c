@@ -39,6 +39,7 @@ Test(index, finds_records_plain_and_compressed)
     for (int compress = 0; compress < 2; compress++) {
         config.compress = compress;
         expect_ok(crawl(sm_buf_text(&script), SM_END_COMPLETE));
+        cr_assert(!exists(INDEX));
         expect_record("data", NULL, "p0", 600);
         expect_record("data", NULL, "p599", 600);
     }

@@ -1,0 +1,65 @@
+"""The index gives the answers that the pages alone give, whatever has become of it."""
+
+import json
+import os
+
+from harness import SystemTest
+from stored import page, store
+
+INDEX = "data/.sitemapper-index"
+
+
+def long_site(size=1500):
+    """Long enough to be parsed on several threads."""
+    paths = ["/"] + [f"/{number}" for number in range(1, size)]
+    return [page(path, *(paths[(at * 7 + step) % size] for step in range(40)),
+                 status=404 if at % 97 == 96 else 200, title=f"{at % 1000}", description="x" * 1000)
+            for at, path in enumerate(paths)]
+
+
+class Index(SystemTest):
+    def report(self, crawl="data", **options):
+        return self.sitemapper("report", "--json", crawl, **options).stdout
+
+    def test_is_built_once_and_again_after_a_kill(self):
+        store(self.folder / "data", long_site(200))
+        want = self.report()
+        graph = self.folder / INDEX / "graph"
+        built = graph.stat()
+        self.assertEqual(self.report(), want)
+        self.sitemapper("export", "data", "--format", "dot")
+        self.assertEqual(graph.stat().st_ctime_ns, built.st_ctime_ns)
+
+        graph.rename(graph.with_name("draft"))
+        for process in [self.spawn("report", "--json", "data") for _ in range(3)]:
+            self.assertEqual(self.finish(process).stdout, want)
+        self.assertEqual(os.listdir(graph.parent), ["graph"])
+
+    def test_sees_a_change_that_keeps_size_and_date(self):
+        store(self.folder / "data", [page("/", title="Before")])
+        pages = self.folder / "data/pages.jsonl"
+        before = pages.stat()
+        self.report()
+        pages.write_text(pages.read_text().replace("Before", "Behind"))
+        os.utime(pages, ns=(before.st_atime_ns, before.st_mtime_ns))
+        self.assertIn("Behind", self.sitemapper("report", "data", "--url", "/").stdout)
+
+    def test_needs_no_room_on_the_disk(self):
+        store(self.folder / "data", long_site(200))
+        without_room = self.report(under=["prlimit", "--fsize=2000"])
+        self.assertEqual(os.listdir(self.folder / INDEX), [])
+        self.assertEqual(without_room, self.report())
+
+    def test_several_cores_read_what_one_does(self):
+        records = long_site()
+        lines = [json.dumps(record, separators=(",", ":"), indent=1 if at % 150 == 0 else None)
+                 for at, record in enumerate(records)]
+        text = "\n".join(lines) + "\n"
+        self.assertGreater(len(text), 5e6)
+        self.write("pages.jsonl", text + '{"url":"torn')
+        one_core = ["taskset", "--cpu-list", str(min(os.sched_getaffinity(0)))]
+        self.assertEqual(self.report("pages.jsonl"), self.report("pages.jsonl", under=one_core))
+
+        self.write("pages.jsonl", text + "{]\n" + lines[1] + "\n")
+        damage = self.sitemapper("report", "pages.jsonl", status=None)
+        self.assertIn(f"line {text.count(chr(10)) + 1}: not valid JSON", damage.stderr)
