@@ -5,6 +5,7 @@
 
 static void add_urls(sm_rendering *rendering, sm_node_list urls, size_t limit)
 {
+    rendering->has_cut_cell |= urls.count > limit;
     sm_buf_add_char(rendering->buf, '[');
     for (size_t i = 0; i < SM_MIN(urls.count, limit); i++) {
         sm_buf_add_text(rendering->buf, i ? "," : "");

@@ -34,6 +34,7 @@ typedef struct sm_rendering {
     const sm_report_table *table;
     const char *lack; /* by sm_report_table_lacks */
     sm_buf *buf;
+    bool has_cut_cell; /* JSON has left out URLs for the plan's `cell_urls` */
 
     /* For text alone. */
     size_t widths[SM_MAX_COLUMNS];

@@ -42,13 +42,15 @@ void *sm_query_calloc(sm_query *query, size_t count, size_t size)
     return memory;
 }
 
-static int compare_rows(const void *left, const void *right)
+static int compare_rows(const void *left, const void *right, void *context)
 {
+    const sm_query *query = context;
     const sm_row *a = left;
     const sm_row *b = right;
     if (a->weight != b->weight)
         return a->weight > b->weight ? -1 : 1;
-    int order = sm_str_compare(a->label, b->label);
+    int order = query->labels_fall ? sm_str_compare(b->label, a->label)
+                                   : sm_str_compare(a->label, b->label);
     return order ? order : (a->count > b->count) - (a->count < b->count);
 }
 
@@ -56,7 +58,7 @@ static void keep_best(sm_query *query)
 {
     size_t count = sm_query_row_count(query);
     if (count > 1)
-        qsort(query->rows.data, count, sizeof(sm_row), compare_rows);
+        qsort_r(query->rows.data, count, sizeof(sm_row), compare_rows, query);
     query->full = count >= query->limit;
     if (query->full)
         query->rows.len = query->limit * sizeof(sm_row);
@@ -66,7 +68,7 @@ static void keep_best(sm_query *query)
 void sm_query_add(sm_query *query, sm_row row)
 {
     query->total++;
-    if (query->full && compare_rows(&row, sm_query_row(query, query->limit - 1)) > 0)
+    if (query->full && compare_rows(&row, sm_query_row(query, query->limit - 1), query) > 0)
         return;
     sm_buf_append(&query->rows, &row, sizeof row);
     size_t count = sm_query_row_count(query);
@@ -99,16 +101,21 @@ const char *sm_report_table_lacks(const sm_report_table *table, const sm_facts *
     return needs[table->needs].is_met ? NULL : needs[table->needs].words;
 }
 
-void sm_query_run(sm_query *query, const sm_report_table *table, size_t limit)
+void sm_query_collect(sm_query *query, const sm_report_table *table, size_t limit)
 {
     sm_buf_reset(&query->rows);
     query->table = table;
     query->limit = limit;
     query->total = 0;
-    query->full = false;
+    query->full = query->labels_fall = false;
     bool is_clean = table->severity && query->clean_rules >> (table - sm_rules) & 1;
     if (!is_clean && !sm_report_table_lacks(table, query->facts))
         table->collect(query);
-    keep_best(query);
     query->failed |= query->rows.failed;
+}
+
+void sm_query_run(sm_query *query, const sm_report_table *table, size_t limit)
+{
+    sm_query_collect(query, table, limit);
+    keep_best(query);
 }

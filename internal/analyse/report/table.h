@@ -25,10 +25,11 @@ typedef struct sm_query {
     const struct sm_report_table *table;
     sm_node_id subject; /* the URL that was asked about, if any */
 
-    sm_buf rows;    /* sm_row */
-    size_t limit;   /* rows to keep */
-    uint64_t total; /* rows found */
-    bool full;      /* the first `limit` rows are in order, and only better ones are of use */
+    sm_buf rows;      /* sm_row */
+    size_t limit;     /* rows to keep */
+    uint64_t total;   /* rows found */
+    bool labels_fall; /* a collector may set this before its first row */
+    bool full;        /* the first `limit` rows are in order, and only better ones are of use */
 
     uint64_t clean_rules; /* as bits: those that the overview has seen to find nothing */
 
@@ -121,6 +122,9 @@ void sm_query_deinit(sm_query *query);
 
 /* Leaves the first `limit` rows of a table, in order: none if the crawl lacks what it needs. */
 void sm_query_run(sm_query *query, const sm_report_table *table, size_t limit);
+
+/* The same in no order, and so perhaps with more rows. */
+void sm_query_collect(sm_query *query, const sm_report_table *table, size_t limit);
 
 /* NULL if the crawl has what the table needs; or else what it lacks, to follow "without". */
 const char *sm_report_table_lacks(const sm_report_table *table, const sm_facts *facts);

@@ -40,17 +40,25 @@ static uint64_t add_file_state(uint64_t state, const char *path)
     return sm_hash_in(state, (sm_str){(const char *)facts, sizeof facts});
 }
 
-/* False unless `dir` is a crawl folder. */
-static bool find_state(const char *dir, const sm_index_part *part, uint64_t *state)
+uint64_t sm_index_state(const char *crawl)
 {
+    struct stat entry;
+    if (stat(crawl, &entry) != 0 || !S_ISDIR(entry.st_mode))
+        return add_file_state(0, crawl);
     sm_stored stored;
-    bool is_crawl = sm_stored_init(&stored, sm_str_of(dir), NULL) == SM_OK &&
-                    sm_stored_has(&stored, SM_FILE_MANIFEST);
-    *state = sm_hash_in(part->format, SM_STR(SM_VERSION));
-    for (sm_stored_file file = 0; is_crawl && file <= SM_FILE_MANIFEST; file++)
-        *state = add_file_state(*state, stored.paths[file]);
+    uint64_t state = 0;
+    bool has_paths = sm_stored_init(&stored, sm_str_of(crawl), NULL) == SM_OK;
+    for (sm_stored_file file = 0; has_paths && file <= SM_FILE_MANIFEST; file++)
+        state = add_file_state(state, stored.paths[file]);
     sm_stored_deinit(&stored);
-    return is_crawl;
+    return state;
+}
+
+static bool is_crawl_folder(const char *name)
+{
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/%s", name, sm_stored_name(SM_FILE_MANIFEST));
+    return strcmp(name, "-") != 0 && access(path, F_OK) == 0;
 }
 
 /* Sets `arrays` to their places in a saved part. False if that is stale or damaged. */
@@ -168,15 +176,16 @@ static sm_status build(const sm_index_part *part, const char *scratch_dir, sm_er
 
 sm_status sm_index_open(sm_index *index, sm_list crawls, const sm_index_part *part, sm_error *error)
 {
-    uint64_t state = 0;
-    bool is_crawl = crawls.count == 1 && find_state(crawls.items[0], part, &state);
+    uint64_t files =
+        crawls.count == 1 && is_crawl_folder(crawls.items[0]) ? sm_index_state(crawls.items[0]) : 0;
+    uint64_t state = sm_hash_in(sm_hash_pair(files, part->format), SM_STR(SM_VERSION));
     sm_status status = part->open(part->context, error);
     if (status != SM_OK)
         return status;
 
     char path[PATH_MAX];
     int folder = -1;
-    if (is_crawl) {
+    if (files) {
         snprintf(path, sizeof path, "%s/" SM_INDEX_FOLDER, crawls.items[0]);
         if (!part->scratch_dir)
             mkdir(path, 0777);

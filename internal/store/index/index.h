@@ -39,6 +39,9 @@ sm_status sm_index_open(sm_index *index, sm_list crawls, const sm_index_part *pa
                         sm_error *error);
 void sm_index_deinit(sm_index *index);
 
+/* A number that changes with the files of a crawl folder, or with a pages file. 0 if unknown. */
+uint64_t sm_index_state(const char *crawl);
+
 /* Keeps an empty array in a temporary file in `dir`, or else on the heap. */
 void sm_index_use_scratch(sm_buf *array, const char *dir);
 

@@ -250,6 +250,11 @@ const sm_manifest *sm_lookup_manifest(const sm_lookup *lookup)
     return &lookup->input.stored.manifest;
 }
 
+sm_source sm_lookup_source(const sm_lookup *lookup)
+{
+    return lookup->input.pages;
+}
+
 sm_status sm_lookup_reader_new(const sm_lookup *lookup, sm_lookup_reader **out, sm_error *error)
 {
     sm_lookup_reader *reader = calloc(1, sizeof *reader);

@@ -4,6 +4,7 @@
 
 #include "store/manifest.h"
 #include "store/record/decode.h"
+#include "store/source.h"
 
 #define SM_NO_RECORD UINT32_MAX
 
@@ -19,6 +20,7 @@ sm_status sm_lookup_open(const char *crawl, const char *scratch_dir, sm_lookup *
 void sm_lookup_free(sm_lookup *lookup);
 
 const sm_manifest *sm_lookup_manifest(const sm_lookup *lookup);
+sm_source sm_lookup_source(const sm_lookup *lookup); /* the pages file, borrowed */
 
 /* Records are numbered from 0. Of several with one URL, the first counts. */
 uint32_t sm_lookup_count(const sm_lookup *lookup);
