@@ -3,15 +3,16 @@
 #include <stdlib.h>
 
 #include "analyse/report/render.h"
+#include "analyse/report/tables.h"
+#include "analyse/view/link_texts.h"
+#include "analyse/view/lists.h"
 #include "base/error.h"
 #include "base/json.h"
+#include "base/utf8.h"
 
 enum {
-    FINDING_ROWS = 500,
-    RANKING_ROWS = 100,
-    CELL_URLS = 20,
     FOLDER_LINKS = 100, /* the heaviest of a folder's links are kept */
-    TITLE_BYTES = 300,
+    TITLE_BYTES = 1000,
 };
 
 typedef struct target {
@@ -20,34 +21,27 @@ typedef struct target {
 } target;
 
 typedef struct writing {
-    const sm_facts *facts;
     const sm_graph *graph;
     const sm_dots *dots;
+    sm_query query;
+    sm_link_texts texts;
     sm_buf json;
-    target *targets; /* of the dot being written */
+    sm_output *output;
+    target *targets; /* of the folder being written */
     uint32_t target_count;
     uint32_t *place; /* by dot: where it is in `targets`, counted from 1 */
 } writing;
 
-/* What the pages of one dot come to. */
-typedef struct totals {
-    double rank;
-    uint32_t clicks;
-    uint64_t in_links;
-    uint64_t other_links; /* to what was not crawled */
-    uint64_t failed;
-} totals;
-
-static sm_status flush_json(sm_buf *json, sm_output *output, sm_error *error)
+static sm_status flush_json(writing *state, sm_error *error)
 {
-    if (json->failed)
+    if (state->json.failed || sm_query_failed(&state->query))
         return sm_fail_memory(error);
-    for (sm_str rest = sm_buf_str(json); rest.ptr;) {
-        sm_buf_add(&output->buf, sm_str_cut(&rest, '<'));
-        sm_buf_add_text(&output->buf, rest.ptr ? "\\u003c" : "");
+    for (sm_str rest = sm_buf_str(&state->json); rest.ptr;) {
+        sm_buf_add(&state->output->buf, sm_str_cut(&rest, '<'));
+        sm_buf_add_text(&state->output->buf, rest.ptr ? "\\u003c" : "");
     }
-    sm_buf_reset(json);
-    return sm_output_drain(output, error);
+    sm_buf_reset(&state->json);
+    return sm_output_drain(state->output, error);
 }
 
 static void count_link(writing *state, uint32_t dot)
@@ -68,54 +62,20 @@ static int heaviest_first(const void *left, const void *right)
     return a->dot < b->dot ? -1 : 1;
 }
 
-static totals gather(writing *state, uint32_t index)
-{
-    const sm_graph *graph = state->graph;
-    const sm_dots *dots = state->dots;
-    totals sum = {.clicks = SM_UNREACHABLE};
-    state->target_count = 0;
-    for (sm_node_id id = dots->items[index].first; id != SM_NO_NODE; id = dots->next[id]) {
-        sum.rank += sm_graph_rank(graph, id);
-        sum.clicks = SM_MIN(sum.clicks, sm_graph_clicks(graph, id));
-        sum.in_links += sm_graph_in(graph, id).count;
-        sum.failed += sm_node_failed(sm_graph_node(graph, id));
-        sm_targets out = sm_graph_out(graph, id);
-        for (sm_node_id to; sm_targets_next(&out, &to);) {
-            uint32_t dot = dots->dot_of[to];
-            if (dot == SM_NO_DOT)
-                sum.other_links++;
-            else if (dot != index)
-                count_link(state, dot);
-        }
-    }
-    for (uint32_t i = 0; i < state->target_count; i++)
-        state->place[state->targets[i].dot] = 0;
-    if (dots->items[index].grouped && state->target_count > FOLDER_LINKS) {
-        qsort(state->targets, state->target_count, sizeof(target), heaviest_first);
-        state->target_count = FOLDER_LINKS;
-    }
-    return sum;
-}
-
 /*
- * Each target is its distance from the one before, doubled, less one if it is backwards. That is
- * written five bits to a character, the lowest first: '?' to '^' if more follow, '_' to '~' if not.
+ * A number in a series is its distance from the one before, doubled, less one if it is backwards.
+ * That is written five bits to a character, the lowest first: '?' to '^' if more follow, '_' to '~'
+ * if not.
  */
-static void add_targets(writing *state, uint32_t previous)
+static void add_to_series(sm_buf *json, uint64_t number, uint64_t *previous)
 {
-    sm_buf *json = &state->json;
-    sm_buf_add_char(json, '"');
-    for (uint32_t i = 0; i < state->target_count; i++) {
-        uint64_t dot = state->targets[i].dot;
-        uint64_t code = dot >= previous ? 2 * (dot - previous) : 2 * (previous - dot) - 1;
-        for (; code >= 32; code /= 32) {
-            char digit = (char)('?' + code % 32);
-            sm_buf_append(json, (char[]){digit, digit}, digit == '\\' ? 2 : 1);
-        }
-        sm_buf_add_char(json, (char)('_' + code));
-        previous = (uint32_t)dot;
+    uint64_t code = number >= *previous ? 2 * (number - *previous) : 2 * (*previous - number) - 1;
+    for (; code >= 32; code /= 32) {
+        char digit = (char)('?' + code % 32);
+        sm_buf_append(json, (char[]){digit, digit}, digit == '\\' ? 2 : 1);
     }
-    sm_buf_add_char(json, '"');
+    sm_buf_add_char(json, (char)('_' + code));
+    *previous = number;
 }
 
 static void add_count(sm_buf *json, uint64_t count)
@@ -124,7 +84,7 @@ static void add_count(sm_buf *json, uint64_t count)
     sm_buf_add_char(json, ',');
 }
 
-/* Clicks and dots: both use UINT32_MAX for none, which the script knows as -1. */
+/* Clicks and entries both use UINT32_MAX for none, which the script knows as -1. */
 static void add_index(sm_buf *json, uint32_t index)
 {
     if (index == UINT32_MAX)
@@ -139,71 +99,190 @@ static void add_text(sm_buf *json, sm_str text)
     sm_buf_add_char(json, ',');
 }
 
-static void add_page_fields(writing *state, sm_node_id id)
+static void add_rank(sm_buf *json, double rank)
+{
+    sm_cell_add_number(json, (sm_cell){.kind = SM_CELL_FRACTION, .fraction = rank});
+    sm_buf_add_char(json, ',');
+}
+
+/* A node's own entry, or else that of the folder it is grouped in. */
+static uint32_t nearest_entry(const sm_dots *dots, sm_node_id id)
+{
+    if (id == SM_NO_NODE)
+        return SM_NO_DOT;
+    return dots->entry_of[id] != SM_NO_DOT ? dots->entry_of[id] : dots->dot_of[id];
+}
+
+/* The entries that a page links to or, `as_texts`, the numbers of those links' texts. */
+static void add_links(writing *state, sm_node_id id, bool as_texts)
+{
+    uint32_t dot = state->dots->entry_of[id];
+    uint32_t count = sm_graph_node(state->graph, id)->edge_count;
+    uint64_t previous = as_texts ? 0 : dot;
+    sm_targets out = sm_graph_out(state->graph, id);
+    sm_buf_add_char(&state->json, '"');
+    for (sm_node_id to, edge = 0; dot < state->dots->count && sm_targets_next(&out, &to); edge++) {
+        uint32_t entry = nearest_entry(state->dots, to);
+        if (entry != SM_NO_DOT)
+            add_to_series(&state->json,
+                          as_texts ? sm_link_text(&state->texts, dot, edge, count) : entry,
+                          &previous);
+    }
+    sm_buf_add_char(&state->json, '"');
+}
+
+static void add_page(writing *state, sm_node_id id)
 {
     const sm_graph *graph = state->graph;
     const sm_node *node = sm_graph_node(graph, id);
-    sm_node_id previous = sm_graph_previous(graph, id);
-    add_text(&state->json, sm_str_take(sm_graph_text(graph, node->title), TITLE_BYTES));
-    add_count(&state->json, node->status);
-    add_text(&state->json, sm_graph_text(graph, node->error_kind));
-    add_text(&state->json, sm_graph_url(graph, node->redirect));
-    add_index(&state->json, previous == SM_NO_NODE ? SM_NO_DOT : state->dots->dot_of[previous]);
+    sm_buf *json = &state->json;
+    state->query.subject = id;
+    sm_query_run(&state->query, &sm_referrers_table, 1);
+    add_text(json, sm_graph_url(graph, id));
+    add_count(json, 0);
+    add_count(json, sm_node_failed(node));
+    add_index(json, sm_graph_clicks(graph, id));
+    add_rank(json, sm_graph_rank(graph, id));
+    add_links(state, id, false);
+    sm_buf_add_char(json, ',');
+    add_text(json, sm_utf8_take(sm_graph_text(graph, node->title), TITLE_BYTES));
+    add_count(json, node->kind);
+    add_count(json, node->status);
+    add_text(json, sm_graph_text(graph, node->error_kind));
+    add_text(json, sm_graph_url(graph, node->redirect));
+    add_text(json, node->skip ? sm_str_of(sm_skip_reason_name(node->skip)) : SM_ABSENT);
+    add_count(json, node->indexable);
+    add_count(json, node->bytes);
+    add_count(json, node->ms);
+    add_count(json, sm_graph_in(graph, id).count);
+    add_count(json, node->edge_count);
+    add_count(json, state->query.total);
+    add_index(json, nearest_entry(state->dots, sm_graph_previous(graph, id)));
+    add_index(json, nearest_entry(state->dots, node->found_on));
+    add_index(json, state->dots->dot_of[id]);
+    add_links(state, id, true);
 }
 
-static void add_dot(writing *state, uint32_t index)
+static void add_folder_links(writing *state, uint32_t index)
+{
+    const sm_dots *dots = state->dots;
+    state->target_count = 0;
+    for (sm_node_id id = dots->items[index].first; id != SM_NO_NODE; id = dots->next[id]) {
+        sm_targets out = sm_graph_out(state->graph, id);
+        for (sm_node_id to; sm_targets_next(&out, &to);) {
+            if (dots->dot_of[to] != SM_NO_DOT && dots->dot_of[to] != index)
+                count_link(state, dots->dot_of[to]);
+        }
+    }
+    for (uint32_t i = 0; i < state->target_count; i++)
+        state->place[state->targets[i].dot] = 0;
+    qsort(state->targets, state->target_count, sizeof(target), heaviest_first);
+    uint64_t previous = index;
+    sm_buf_add_char(&state->json, '"');
+    for (uint32_t i = 0; i < SM_MIN(state->target_count, FOLDER_LINKS); i++)
+        add_to_series(&state->json, state->targets[i].dot, &previous);
+    sm_buf_add_char(&state->json, '"');
+}
+
+static void add_folder(writing *state, uint32_t index)
 {
     const sm_dot *dot = &state->dots->items[index];
-    sm_buf *json = &state->json;
-    totals sum = gather(state, index);
-    sm_buf_add_text(json, index ? ",\n[" : "\n[");
-    add_text(json, dot->url);
-    if (dot->grouped)
-        sm_buf_add_text(json, "\"\",0,\"\",\"\",-1,");
-    else
-        add_page_fields(state, dot->first);
-    add_count(json, dot->grouped);
-    add_count(json, sum.failed);
-    add_index(json, sum.clicks);
-    sm_cell_add_number(json, (sm_cell){.kind = SM_CELL_FRACTION, .fraction = sum.rank});
-    sm_buf_add_char(json, ',');
-    add_count(json, sum.in_links);
-    add_count(json, sum.other_links);
-    add_targets(state, index);
-    sm_buf_add_char(json, ']');
+    uint32_t clicks = SM_UNREACHABLE;
+    uint64_t failed = 0;
+    double rank = 0;
+    for (sm_node_id id = dot->first; id != SM_NO_NODE; id = state->dots->next[id]) {
+        rank += sm_graph_rank(state->graph, id);
+        clicks = SM_MIN(clicks, sm_graph_clicks(state->graph, id));
+        failed += sm_node_failed(sm_graph_node(state->graph, id));
+    }
+    add_text(&state->json, dot->url);
+    add_count(&state->json, dot->grouped);
+    add_count(&state->json, failed);
+    add_index(&state->json, clicks);
+    add_rank(&state->json, rank);
+    add_folder_links(state, index);
 }
 
-static sm_status write_all(writing *state, sm_output *output, sm_error *error)
+static sm_status write_entries(writing *state, sm_error *error)
+{
+    const sm_dots *dots = state->dots;
+    sm_status status = SM_OK;
+    sm_buf_printf(&state->json, ",\"dotCount\":%u,\"entries\":[", dots->count);
+    for (uint32_t i = 0; i < dots->count + dots->other_count && status == SM_OK; i++) {
+        sm_buf_add_text(&state->json, i ? ",\n[" : "\n[");
+        if (i >= dots->count)
+            add_page(state, dots->others[i - dots->count]);
+        else if (dots->items[i].grouped)
+            add_folder(state, i);
+        else
+            add_page(state, dots->items[i].first);
+        sm_buf_add_char(&state->json, ']');
+        status = flush_json(state, error);
+    }
+    sm_buf_add_text(&state->json, "],\n\"linkTexts\":[");
+    for (uint32_t i = 0; i < state->texts.texts.count && status == SM_OK; i++) {
+        sm_buf_add_text(&state->json, i ? "," : "");
+        sm_json_add_string(&state->json, sm_interner_text(&state->texts.texts, i));
+        status = flush_json(state, error);
+    }
+    sm_buf_add_char(&state->json, ']');
+    return status;
+}
+
+/* The report gives each list's description and total, and the rows follow it. */
+static sm_status write_report(writing *state, sm_error *error)
 {
     sm_report_plan plan = sm_report_whole_plan(SM_REPORT_JSON);
-    plan.rows = plan.notice_rows = FINDING_ROWS;
-    plan.ranking_rows = RANKING_ROWS;
-    plan.cell_urls = CELL_URLS;
-    sm_buf_add_text(&state->json, "{\"report\":");
-    sm_status status = sm_report_render(state->facts, &plan, &state->json, NULL, error);
-    sm_buf_add_text(&state->json, ",\"dots\":[");
-    for (uint32_t i = 0; i < state->dots->count && status == SM_OK; i++) {
-        add_dot(state, i);
-        status = flush_json(&state->json, output, error);
+    plan.rows = plan.notice_rows = plan.ranking_rows = plan.cell_urls = 1;
+    sm_buf_add_text(&state->json, ",\"report\":");
+    sm_status status = sm_report_render(state->query.facts, &plan, &state->json, NULL, error);
+    sm_buf_add_text(&state->json, ",\"lists\":{");
+    for (size_t i = 0, held = 0; i < sm_site_table_count() && status == SM_OK; i++) {
+        if (!sm_view_holds_list(sm_report_table_at(i)))
+            continue;
+        sm_buf_add_text(&state->json, held++ ? "," : "");
+        sm_view_add_list(&state->json, &state->query, state->dots, sm_report_table_at(i));
+        status = flush_json(state, error);
     }
-    sm_buf_add_text(&state->json, "]}");
-    return status == SM_OK ? flush_json(&state->json, output, error) : status;
+    sm_buf_add_char(&state->json, '}');
+    return status;
 }
 
-sm_status sm_view_write_data(const sm_facts *facts, const sm_dots *dots, sm_output *output,
-                             sm_error *error)
+static sm_status write_all(writing *state, sm_list crawls, sm_error *error)
+{
+    sm_buf_add_text(&state->json, "{\"crawls\":[");
+    for (size_t i = 0; i < crawls.count; i++) {
+        sm_buf_add_text(&state->json, i ? "," : "");
+        sm_json_add_string(&state->json, sm_str_of(crawls.items[i]));
+    }
+    sm_buf_add_char(&state->json, ']');
+    sm_status status = sm_link_texts_init(&state->texts, state->query.facts, state->dots, error);
+    if (status == SM_OK)
+        status = write_report(state, error);
+    if (status == SM_OK)
+        status = write_entries(state, error);
+    sm_buf_add_char(&state->json, '}');
+    return status == SM_OK ? flush_json(state, error) : status;
+}
+
+sm_status sm_view_write_data(sm_list crawls, const sm_facts *facts, const sm_dots *dots,
+                             sm_output *output, sm_error *error)
 {
     writing state = {
-        .facts = facts,
         .graph = facts->graph,
         .dots = dots,
+        .output = output,
         .targets = calloc((size_t)dots->count + 1, sizeof *state.targets),
         .place = calloc((size_t)dots->count + 1, sizeof *state.place),
     };
-    sm_status status =
-        state.targets && state.place ? write_all(&state, output, error) : sm_fail_memory(error);
+    sm_query_init(&state.query, facts, SM_NO_NODE);
+    sm_status status = state.targets && state.place && !sm_query_failed(&state.query)
+                           ? write_all(&state, crawls, error)
+                           : sm_fail_memory(error);
     free(state.targets);
     free(state.place);
+    sm_link_texts_deinit(&state.texts);
+    sm_query_deinit(&state.query);
     sm_buf_deinit(&state.json);
     return status;
 }

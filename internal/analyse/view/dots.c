@@ -12,6 +12,8 @@ enum {
     RANKED_DIVISOR = 5,
     BROKEN_DIVISOR = 50,
     FOLDER_DIVISOR = 20,
+    OTHER_DIVISOR = 2,
+    MOST_OTHERS = 200000, /* on a map that is not grouped */
     DEEPEST_FOLDER = 8,
 };
 
@@ -126,20 +128,61 @@ static void sort_dots(sm_dots *dots)
     }
 }
 
+/* False if the node has an entry already, or there is no room for one. */
+static bool add_other(sm_dots *dots, sm_node_id id)
+{
+    if (id == SM_NO_NODE || dots->entry_of[id] != SM_NO_DOT ||
+        dots->other_count == dots->other_room)
+        return false;
+    dots->entry_of[id] = dots->count + dots->other_count;
+    dots->others[dots->other_count++] = id;
+    return true;
+}
+
+static void add_entries(sm_dots *dots, const sm_graph *graph)
+{
+    const sm_dot *end = dots->items + dots->count;
+    for (uint32_t i = 0; i < dots->count; i++) {
+        if (!dots->items[i].grouped)
+            dots->entry_of[dots->items[i].first] = i;
+    }
+    for (const sm_dot *dot = dots->items; dot < end; dot++) {
+        sm_node_id id = dot->grouped ? SM_NO_NODE : sm_graph_previous(graph, dot->first);
+        while (add_other(dots, id))
+            id = sm_graph_previous(graph, id);
+    }
+    for (const sm_dot *dot = dots->items; dot < end; dot++) {
+        sm_targets out = sm_graph_out(graph, dot->first);
+        for (sm_node_id to; !dot->grouped && sm_targets_next(&out, &to);)
+            add_other(dots, to);
+    }
+    for (sm_node_id id = 0; id < sm_graph_node_count(graph); id++) {
+        if (dots->dot_of[id] == SM_NO_DOT)
+            add_other(dots, id);
+    }
+}
+
 sm_status sm_dots_init(sm_dots *dots, const sm_facts *facts, uint64_t group_above, sm_error *error)
 {
     const sm_graph *graph = facts->graph;
     size_t node_count = sm_graph_node_count(graph);
+    bool is_grouped = sm_summarise(facts).crawled > group_above;
+    size_t other_room = SM_MIN(node_count, is_grouped ? group_above / OTHER_DIVISOR : MOST_OTHERS);
     *dots = (sm_dots){
+        .is_grouped = is_grouped,
+        .other_room = (uint32_t)other_room,
+        .others = calloc(other_room + 1, sizeof *dots->others),
+        .entry_of = calloc(node_count + 1, sizeof *dots->entry_of),
         .items = calloc(node_count + 1, sizeof *dots->items),
         .dot_of = calloc(node_count + 1, sizeof *dots->dot_of),
         .next = calloc(node_count + 1, sizeof *dots->next),
     };
-    if (!dots->items || !dots->dot_of || !dots->next)
+    if (!dots->items || !dots->dot_of || !dots->next || !dots->others || !dots->entry_of)
         return sm_fail_memory(error);
     memset(dots->dot_of, 0xFF, node_count * sizeof *dots->dot_of);
+    memset(dots->entry_of, 0xFF, node_count * sizeof *dots->entry_of);
 
-    if (sm_summarise(facts).crawled <= group_above) {
+    if (!is_grouped) {
         for (sm_node_id id = 0; id < node_count; id++)
             add_page(dots, graph, id);
     } else if (!add_notable_pages(dots, facts, group_above) ||
@@ -147,6 +190,7 @@ sm_status sm_dots_init(sm_dots *dots, const sm_facts *facts, uint64_t group_abov
         return sm_fail_memory(error);
     }
     sort_dots(dots);
+    add_entries(dots, graph);
     return SM_OK;
 }
 
@@ -155,5 +199,7 @@ void sm_dots_deinit(sm_dots *dots)
     free(dots->items);
     free(dots->dot_of);
     free(dots->next);
+    free(dots->entry_of);
+    free(dots->others);
     *dots = (sm_dots){0};
 }

@@ -30,11 +30,11 @@ static void add_opening(sm_buf *buf)
     sm_buf_add_text(buf, "<script id=\"data\" type=\"application/json\">");
 }
 
-static sm_status write_page(const sm_facts *facts, const sm_dots *dots, sm_output *output,
-                            sm_error *error)
+static sm_status write_page(sm_list crawls, const sm_facts *facts, const sm_dots *dots,
+                            sm_output *output, sm_error *error)
 {
     add_opening(&output->buf);
-    sm_status status = sm_view_write_data(facts, dots, output, error);
+    sm_status status = sm_view_write_data(crawls, facts, dots, output, error);
     if (status != SM_OK)
         return status;
     sm_buf_printf(&output->buf, "</script>\n<script>%s</script>\n</html>\n", sm_view_script);
@@ -55,7 +55,7 @@ sm_status sm_view(sm_list crawls, const sm_view_config *config, sm_error *error)
     if (status == SM_OK)
         status = sm_output_open(&output, config->output, crawls, error);
     if (status == SM_OK)
-        status = write_page(&facts, &dots, &output, error);
+        status = write_page(crawls, &facts, &dots, &output, error);
     sm_output_deinit(&output);
     sm_dots_deinit(&dots);
     sm_facts_deinit(&facts);

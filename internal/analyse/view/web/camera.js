@@ -3,6 +3,18 @@
 const LARGEST_SCALE = 200;
 const LARGEST_FRAMING_SCALE = 40;
 
+/** @param {Circle[]} circles */
+function boundsOf(circles) {
+  let [left, right, top, bottom] = [Infinity, -Infinity, Infinity, -Infinity];
+  for (const {x, y, r} of circles.length ? circles : [{x: 0, y: 0, r: 1}]) {
+    left = Math.min(left, x - r);
+    right = Math.max(right, x + r);
+    top = Math.min(top, y - r);
+    bottom = Math.max(bottom, y + r);
+  }
+  return {left, right, top, bottom};
+}
+
 class Camera {
   /** @param {() => void} changed */
   constructor(changed) {
@@ -15,6 +27,17 @@ class Camera {
     this.scale = 1;
     this.smallestScale = 0;
     this.flight = 0;
+    this.bounds = {left: 0, right: 0, top: 0, bottom: 0};
+  }
+
+  /**
+   * Keeps the map from being moved or shrunk out of sight.
+   * @param {Circle[]} circles
+   * @param {number} smallestScale
+   */
+  limitTo(circles, smallestScale) {
+    this.bounds = boundsOf(circles);
+    this.smallestScale = smallestScale;
   }
 
   /** @param {number} x */
@@ -65,7 +88,10 @@ class Camera {
   /** @param {{x: number, y: number, scale: number}} view */
   jumpTo({x, y, scale}) {
     cancelAnimationFrame(this.flight);
-    Object.assign(this, {x, y, scale});
+    const {left, right, top, bottom} = this.bounds;
+    this.x = Math.min(Math.max(x, left), right);
+    this.y = Math.min(Math.max(y, top), bottom);
+    this.scale = scale;
     this.changed();
   }
 
@@ -108,13 +134,7 @@ class Camera {
    */
   framing(circles, margin) {
     const room = this.room();
-    let [left, right, top, bottom] = [Infinity, -Infinity, Infinity, -Infinity];
-    for (const {x, y, r} of circles.length ? circles : [{x: 0, y: 0, r: 1}]) {
-      left = Math.min(left, x - r);
-      right = Math.max(right, x + r);
-      top = Math.min(top, y - r);
-      bottom = Math.max(bottom, y + r);
-    }
+    const {left, right, top, bottom} = boundsOf(circles);
     const across = (room.width - 2 * margin) / (right - left);
     const down = (room.height - margin) / (bottom - top);
     const scale = Math.min(across, down, LARGEST_FRAMING_SCALE);

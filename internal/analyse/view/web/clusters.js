@@ -2,7 +2,6 @@
 // clusters only the telling ones are kept.
 
 /**
- * @typedef {{label: string, dots: Dot[]}} Cluster
  * @typedef {{from: number, to: number, strength: number}} Tie Between two clusters.
  */
 
@@ -16,7 +15,7 @@ const TIES_PER_CLUSTER = 3;
  * @param {Site} site
  * @param {Dot[]} dots
  * @param {number} size
- * @param {Cluster[]} clusters Gets the full ones.
+ * @param {Group[]} clusters Gets the full ones.
  * @returns {Dot[]} The rest.
  */
 function splitByWays(site, dots, size, clusters) {
@@ -27,7 +26,7 @@ function splitByWays(site, dots, size, clusters) {
     const own = gathered.get(dot) || [];
     gathered.delete(dot);
     if (own.length >= size) {
-      clusters.push({label: shortName(dot), dots: own});
+      clusters.push(newGroup(site, `from ${dot.url}`, shortName(dot), own));
     } else {
       const joined = gathered.get(site.dots[dot.previous]) || rest;
       own.forEach((member) => joined.push(member));
@@ -40,35 +39,50 @@ function splitByWays(site, dots, size, clusters) {
  * @param {Site} site
  * @param {Folder} folder
  * @param {number} size
- * @param {Cluster[]} clusters
+ * @param {Group[]} clusters
  * @returns {Dot[]} Those too few for a cluster, which go to the folder above.
  */
 function clusterFolder(site, folder, size, clusters) {
   const below = folder.children.flatMap((child) => clusterFolder(site, child, size, clusters));
   let dots = folder.dots.concat(below);
-  if (dots.length > 25 * size) {
+  if (dots.length > 25 * size || (!folder.path && !below.length && dots.length > 5 * size)) {
     dots = splitByWays(site, dots, size, clusters);
   }
-  if (!dots.length || (dots.length < size && folder.path)) {
+  const room = dots.reduce((sum, dot) => sum + (dot.grouped ? dot.radius ** 2 : 1), 0);
+  if (!dots.length || (room < size && folder.path)) {
     return dots;
   }
-  clusters.push({label: folder.path.split("/").slice(-2).join("/") || "(top level)", dots});
+  const name = endOfPath(folder.path, 2);
+  if (folder.path && pagesIn(dots) === folder.pages) {
+    clusters.push({...folderGroup(folder), name});
+  } else {
+    const isMixed = 2 * below.length > dots.length;
+    clusters.push(newGroup(site, `near ${folder.prefix}`,
+      name ? `${name}${isMixed ? "/\u2026" : ""}` : "other pages", dots));
+  }
   return [];
 }
 
 /**
  * @param {Site} site
  * @param {Folder} top
- * @returns {Cluster[]}
+ * @returns {Group[]} The largest first.
  */
-function findClusters(site, top) {
-  if (site.dots.length <= MOST_LONE_PAGES) {
-    return site.byRank.map((dot) => ({label: "", dots: [dot]}));
-  }
-  /** @type {Cluster[]} */
+function gatherClusters(site, top) {
+  /** @type {Group[]} */
   const clusters = [];
   clusterFolder(site, top, Math.max(site.dots.length / CLUSTERS_WANTED, 4), clusters);
-  return clusters.sort((a, b) => b.dots.length - a.dots.length);
+  return clusters.sort((a, b) => b.pages - a.pages);
+}
+
+/**
+ * @param {Site} site
+ * @param {Folder} top
+ * @returns {Group[]}
+ */
+function findClusters(site, top) {
+  return site.dots.length > MOST_LONE_PAGES ? gatherClusters(site, top)
+    : site.byRank.map((dot) => ({name: "", dots: [dot], pages: 1, filter: {}}));
 }
 
 /**
@@ -84,7 +98,7 @@ function isSiteWide(site, dot) {
  * A table of how much each cluster links with each other one. Every page has one vote to share
  * out, so that an index of everything ties nothing together.
  * @param {Site} site
- * @param {Cluster[]} clusters
+ * @param {Group[]} clusters
  */
 function weighLinks(site, clusters) {
   const clusterOf = new Uint32Array(site.dots.length);
@@ -107,7 +121,7 @@ function weighLinks(site, clusters) {
  * Lone pages hang from the one before them on a shortest way or, if there is none, from a page
  * that they link to.
  * @param {Site} site
- * @param {Cluster[]} clusters Of one dot each.
+ * @param {Group[]} clusters Of one dot each.
  * @returns {Tie[]}
  */
 function tiesAlongWays(site, clusters) {
@@ -120,7 +134,7 @@ function tiesAlongWays(site, clusters) {
 
 /**
  * @param {Site} site
- * @param {Cluster[]} clusters
+ * @param {Group[]} clusters
  * @returns {Tie[]} Strengths are from 0 to 1.
  */
 function findTies(site, clusters) {

@@ -1,111 +1,97 @@
-// The three ways to colour dots. Red is kept for what is broken, in all of them.
+// The three ways to colour dots. Red is kept for what is broken, in all of them. A colour is the
+// name of a variable in style.css, which has it for the light theme and the dark.
 
 /**
- * @typedef {{label: string, colour: string}} Shade
- * @typedef {{shades: Shade[], shadeOf: (dot: Dot) => Shade}} Colouring
+ * @typedef {{label: string, colour: string, dots: Dot[], filter?: Filter}} Shade
  */
 
-const COLOURS = {
-  ground: "#0b1020",
-  text: "#e6ebfa",
-  label: "#b9c4e6",
-  quiet: "#93a0c6",
-  neutral: "#7786b4",
-  ok: "#5cc8ff",
-  redirect: "#ffc857",
-  broken: "#ff5470",
-  linkIn: "#4fdca0",
-  linkOut: "#ffc857",
-  depths: ["#ffffff", "#ffe066", "#8fe388", "#2fd4c4", "#4aa8ff", "#8b83ff", "#c77dff"],
-  sections: ["#4aa8ff", "#2fd4b4", "#ffc857", "#b18cff", "#9be15d", "#ff9f5a", "#f59be0",
-    "#7fe3ff"],
-};
+const DEPTH_COLOURS = 7;
+const SECTION_COLOURS = 9;
 
-const BROKEN = {label: "Broken", colour: COLOURS.broken};
-const GROUPED = {label: "Grouped by folder", colour: COLOURS.quiet};
+/** @type {Map<string, string>} Is cleared when the theme changes. */
+const inks = new Map();
+
+/** @param {string} colour */
+function ink(colour) {
+  const value = inks.get(colour)
+    || getComputedStyle(document.body).getPropertyValue(`--${colour}`).trim();
+  inks.set(colour, value);
+  return value;
+}
 
 /** @param {Dot} dot */
 function isBroken(dot) {
-  return dot.failed === pagesIn(dot);
+  return dot.failed === (dot.grouped || 1);
 }
 
-/** @param {number} status */
-function statusColour(status) {
-  if (status >= 400 || !status) {
-    return COLOURS.broken;
-  }
-  return status >= 300 ? COLOURS.redirect : COLOURS.ok;
+/** @param {PageRow} page */
+function outcomeColour(page) {
+  const outcome = outcomeOf(page);
+  return ["ok", "redirect", "broken"].includes(outcome) ? outcome : "neutral";
 }
 
 /** @param {number} clicks */
 function depthColour(clicks) {
-  return COLOURS.depths[Math.min(clicks, COLOURS.depths.length - 1)] || COLOURS.neutral;
-}
-
-/** @returns {Colouring} */
-function colourByStatus() {
-  const ok = {label: "Working", colour: COLOURS.ok};
-  const redirect = {label: "Redirect", colour: COLOURS.redirect};
-  const mixed = {label: "Grouped, some broken", colour: "#c77dff"};
-  return {
-    shades: [ok, redirect, GROUPED, mixed, BROKEN],
-    shadeOf(dot) {
-      if (dot.failed) {
-        return isBroken(dot) ? BROKEN : mixed;
-      }
-      if (dot.grouped) {
-        return GROUPED;
-      }
-      return dot.redirect ? redirect : ok;
-    },
-  };
-}
-
-/** @returns {Colouring} */
-function colourByDepth() {
-  const last = COLOURS.depths.length - 1;
-  const levels = COLOURS.depths.map((colour, clicks) => (
-    {label: clicks ? counted(clicks, "click") : "Start", colour}));
-  levels[last].label += " or more";
-  const unreachable = {label: "Not linked", colour: COLOURS.neutral};
-  return {
-    shades: [...levels, unreachable, GROUPED, BROKEN],
-    shadeOf(dot) {
-      if (isBroken(dot)) {
-        return BROKEN;
-      }
-      return dot.grouped ? GROUPED : levels[Math.min(dot.clicks, last)] || unreachable;
-    },
-  };
+  return clicks < 0 ? "neutral" : `depth-${Math.min(clicks, DEPTH_COLOURS - 1)}`;
 }
 
 /**
- * @param {Folder} top
- * @returns {Colouring}
+ * @param {Dot[]} pages
+ * @returns {Shade[]}
  */
-function colourBySection(top) {
-  const other = {label: "Elsewhere", colour: COLOURS.neutral};
-  /** @type {Shade[]} */
-  const byDot = [];
-  const shades = sectionsOf(top).slice(0, COLOURS.sections.length).map((section, i) => {
-    const shade = {label: section.path, colour: COLOURS.sections[i]};
-    forEachDotBelow(section, (dot) => (byDot[dot.index] = shade));
-    return shade;
+function statusShades(pages) {
+  return [["Working", "ok"], ["Redirect", "redirect"]].map(([label, status]) => ({
+    label, colour: status, dots: pages.filter((dot) => outcomeOf(dot) === status), filter: {status},
+  }));
+}
+
+/**
+ * @param {Dot[]} pages
+ * @returns {Shade[]}
+ */
+function depthShades(pages) {
+  const labels = Array.from({length: DEPTH_COLOURS}, (_, clicks) => (
+    `${counted(clicks, "click")}${clicks === DEPTH_COLOURS - 1 ? " or more" : ""}`));
+  return ["Start", ...labels.slice(1), "Not linked"].map((label, clicks) => {
+    const colour = depthColour(clicks < DEPTH_COLOURS ? clicks : -1);
+    return {label, colour, dots: pages.filter((dot) => depthColour(dot.clicks) === colour)};
   });
-  return {
-    shades: [...shades, other, BROKEN],
-    shadeOf: (dot) => (isBroken(dot) ? BROKEN : byDot[dot.index] || other),
-  };
 }
 
 /**
- * The dots of each shade that has any, in the legend's order.
- * @param {Dot[]} dots
- * @param {Colouring} colouring
+ * Clusters lie apart and have names on the map, so they can share colours.
+ * @param {{groups: Group[], areClusters: boolean}} sections
+ * @returns {Shade[]}
  */
-function sortIntoShades(dots, {shades, shadeOf}) {
-  const members = new Map(shades.map((shade) => [shade, /** @type {Dot[]} */ ([])]));
-  dots.forEach((dot) => (members.get(shadeOf(dot)) || []).push(dot));
-  return [...members].filter(([, found]) => found.length)
-    .map(([shade, found]) => ({...shade, dots: found}));
+function sectionShades({groups, areClusters}) {
+  const coloured = areClusters ? groups : groups.slice(0, SECTION_COLOURS);
+  const others = groups.slice(coloured.length);
+  return [
+    ...coloured.map(({name, dots, filter}, i) => (
+      {label: name, colour: `section-${i % SECTION_COLOURS}`, dots, filter})),
+    {
+      label: counted(others.length, "smaller section"),
+      colour: "neutral",
+      dots: others.flatMap(({dots}) => dots),
+    },
+  ];
+}
+
+/**
+ * The shades that have dots. A broken page counts in its section or depth, and again in the last
+ * shade, which is the one it is painted in.
+ * @param {string} name
+ * @param {Site} site
+ * @param {{groups: Group[], areClusters: boolean}} sections
+ * @returns {Shade[]}
+ */
+function shadesBy(name, {dots}, sections) {
+  const pages = dots.filter((dot) => !dot.grouped);
+  const rings = {label: "Grouped", colour: "neutral", dots: dots.filter((dot) => dot.grouped)};
+  const shades = name === "section" ? sectionShades(sections)
+    : [...(name === "depth" ? depthShades : statusShades)(pages), rings];
+  const broken = {
+    label: "Broken", colour: "broken", dots: dots.filter(isBroken), filter: {status: "broken"},
+  };
+  return [...shades, broken].filter((shade) => shade.dots.length);
 }

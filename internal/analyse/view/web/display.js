@@ -46,7 +46,7 @@ class Display {
       const {left, top, width, height} = place;
       blankContext(this.canvas).drawImage(this.painting, left, top, width, height);
       this.timer = setTimeout(() => this.sceneChanged(), RESTING_MS);
-    } else {
+    } else if (this.canvas.clientWidth) {
       this.repaint();
     }
   }
@@ -69,7 +69,7 @@ class Display {
 function blankContext(canvas) {
   const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
   context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
-  context.fillStyle = COLOURS.ground;
+  context.fillStyle = ink("ground");
   context.fillRect(0, 0, canvas.width / devicePixelRatio, canvas.height / devicePixelRatio);
   return context;
 }

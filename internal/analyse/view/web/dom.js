@@ -30,9 +30,34 @@ function button(className, action, ...children) {
   return made;
 }
 
+/**
+ * For text in any script.
+ * @param {keyof HTMLElementTagNameMap} tag
+ * @param {string} className
+ * @param {string} text
+ */
+function siteText(tag, className, text) {
+  return Object.assign(element(tag, className, text), {dir: "auto"});
+}
+
 /** @param {string} text Cut short on screen, and whole in a tooltip. */
 function clipped(text) {
-  return Object.assign(element("span", "clipped", text), {title: text});
+  return Object.assign(siteText("span", "clipped", text), {title: text});
+}
+
+/** @param {string} text */
+function quiet(text) {
+  return element("span", "quiet", text);
+}
+
+/** @param {string} text Takes the focus when a view opens. */
+function heading(text) {
+  return Object.assign(siteText("h2", "", text), {tabIndex: -1});
+}
+
+/** @param {string} text */
+function subheading(text) {
+  return element("h3", "", text);
 }
 
 /** @param {string} url Loses its beginning rather than its end. */
@@ -44,7 +69,7 @@ function clippedUrl(url) {
 /** @param {string} colour */
 function swatch(colour) {
   const made = element("span", "swatch");
-  made.style.background = colour;
+  made.style.background = `var(--${colour})`;
   return made;
 }
 
@@ -57,52 +82,21 @@ function fact(name, value, valueClass = "") {
 }
 
 /**
- * A disclosure whose content is made when it is first opened.
- * @param {Node[]} summary
- * @param {() => Node[]} content
+ * @param {string} summary
+ * @param {Node[]} content
  */
 function disclosure(summary, content) {
-  const made = element("details", "", element("summary", "", ...summary));
-  made.addEventListener("toggle", () => made.append(...content()), {once: true});
-  return made;
+  return element("details", "", element("summary", "", summary), ...content);
 }
 
 /**
- * Shows the first few of `items`, and more on request.
- * @template Item
- * @param {Item[]} items
- * @param {(item: Item) => Node} show
+ * @param {HTMLSelectElement} menu Gains the choice if it lacks it.
+ * @param {string} value
  */
-function longList(items, show, first = 12) {
-  const list = element("div", "");
-  let shown = 0;
-  const extend = (/** @type {number} */ count) => {
-    list.append(...items.slice(shown, shown + count).map(show));
-    shown += count;
-    if (shown < items.length) {
-      const more = button("line more", () => {
-        more.remove();
-        extend(200);
-      }, `Show more (${withCommas(items.length - shown)} left)`);
-      list.append(more);
-    }
-  };
-  extend(first);
-  return list;
-}
-
-/**
- * Makes a group of buttons of which one is pressed, and presses the first time itself.
- * @param {string} id
- * @param {string} initial
- * @param {(value: string) => void} chosen
- */
-function switchOf(id, initial, chosen) {
-  const buttons = [...byId(id).querySelectorAll("button")];
-  const press = (/** @type {string} */ value) => {
-    buttons.forEach((each) => each.setAttribute("aria-pressed", String(each.value === value)));
-    chosen(value);
-  };
-  buttons.forEach((each) => each.addEventListener("click", () => press(each.value)));
-  press(initial);
+function setChoice(menu, value, label = value) {
+  if (![...menu.options].some((option) => option.value === value)) {
+    menu.append(new Option(label, value));
+  }
+  menu.value = value;
+  menu.classList.toggle("set", Boolean(value));
 }

@@ -1,148 +1,105 @@
-// The report's lists, in the panel. They describe themselves, so a new one needs no code here.
+// One list of the report, in the panel. Lists describe themselves, so a new one needs no code here.
 
-const URLS_IN_A_CELL = 20; // CELL_URLS in data.c
 const HEADING_COLUMNS = ["url", "title", "host", "description", "h1", "href", "kind"];
+
+/** @type {Object<string, string>} Columns of URLs that do not explain themselves. */
+const COLUMN_WORDS = {
+  via: "Redirected from", on: "On", urls: "On", chain: "Leads through", target: "Redirects to",
+};
+
+/** @type {Object<string, (count: number) => string>} */
+const NUMBER_WORDS = {
+  links: (count) => counted(count, "link"),
+  inLinks: (count) => `${counted(count, "link")} in`,
+  pages: (count) => counted(count, "page"),
+  urls: (count) => counted(count, "URL"),
+  hops: (count) => counted(count, "redirect"),
+  percent: (count) => `${count}% alike`,
+  status: (status) => `status ${status}`,
+  finalStatus: (status) => `ends in status ${status}`,
+};
 
 /** @param {string} name In camel case. */
 function inWords(name) {
-  return name.replace(/[A-Z]/g, (capital) => ` ${capital.toLowerCase()}`).replace("in l", "in-l");
-}
-
-/** @param {number} rank */
-function asPercentage(rank) {
-  return `${(100 * rank).toPrecision(rank < 1e-4 ? 1 : 3)}%`;
+  return name.replace(/[A-Z]/g, (capital) => ` ${capital.toLowerCase()}`);
 }
 
 /**
+ * A list's total, with what it counts.
+ * @param {Site} site
+ * @param {string} name
+ */
+function totalInWords(site, name) {
+  const {columns} = site.lists[name];
+  const noun = ["host", "url", "urls"].find((column) => columns.includes(column)) || "";
+  return counted(site.report.lists[name].total || 0,
+    {host: "host", url: "URL", urls: "group"}[noun] || "kind");
+}
+
+/**
+ * @param {Site} site
+ * @param {ListRow} row
  * @param {string} column
- * @param {Cell} value
+ * @param {(string | null)[]} urls
  */
-function barColour(column, value) {
-  if (column === "status") {
-    return statusColour(Number(value));
-  }
-  return typeof value === "number" ? depthColour(value) : COLOURS.neutral;
-}
-
-/** @param {List} list */
-function barChart({rows}) {
-  const longest = Math.max(...rows.map((row) => Number(row.count)));
-  return element("div", "bars", ...rows.flatMap((row) => {
-    const [[column, value]] = Object.entries(row);
-    const bar = element("div", "bar");
-    bar.style.width = `${(100 * Number(row.count)) / longest}%`;
-    bar.style.background = barColour(column, value);
-    const name = element("span", "", value === null ? "none" : String(value));
-    return [name, bar, element("span", "", withCommas(Number(row.count)))];
-  }));
+function urlsInRow(site, {text, region}, column, urls) {
+  const hasTexts = column === "linkedFrom" && Array.isArray(text) && Array.isArray(region);
+  const line = (/** @type {[number, ?string]} */ [i, url]) => (
+    urlLine(site, String(url), hasTexts ? linkInWords(text[i], region[i]) : ""));
+  return [element("p", "note label", COLUMN_WORDS[column] || inWords(column)),
+    longList([...urls.entries()], line, 3)];
 }
 
 /**
- * The text and region of a row's link on its page number `index`, if it has them.
- * @param {Object<string, Cell>} row
- * @param {number} index
+ * @param {Site} site
+ * @param {ListRow} row
  */
-function linkNote({text, region}, index) {
-  const words = Array.isArray(text) && text[index] ? `\u201c${text[index]}\u201d` : "";
-  const place = Array.isArray(region) && region[index] ? `in the ${region[index]}` : "";
-  return words || place ? [element("p", "note", `${words} ${place}`)] : [];
-}
-
-/**
- * @param {Panel} panel
- * @param {Object<string, Cell>} row
- */
-function findingRow(panel, row) {
-  const heading = HEADING_COLUMNS.find((column) => column in row);
+function findingRow(site, row) {
+  const key = HEADING_COLUMNS.find((column) => column in row);
   const facts = [];
   const below = [];
   for (const [column, value] of Object.entries(row)) {
     const urls = Array.isArray(value) ? value : [String(value)].filter(isWebUrl);
-    if (column === heading || column === "text" || column === "region" || value === null) {
+    if ([key, "text", "region"].includes(column) || value === null || value === "http") {
       continue;
     } else if (urls.length) {
-      const cut = urls.length === URLS_IN_A_CELL ? ` (up to ${URLS_IN_A_CELL})` : "";
-      below.push(element("p", "note", inWords(column) + cut));
-      below.push(longList([...urls.entries()], ([index, url]) => element("div", "",
-        panel.urlLine(url), ...(column === "linkedFrom" ? linkNote(row, index) : [])), 3));
+      below.push(...urlsInRow(site, row, column, urls));
     } else if (typeof value === "number") {
-      const number = column === "pagerank" ? asPercentage(value) : withCommas(value);
-      facts.push(`${inWords(column)} ${number}`);
+      facts.push(NUMBER_WORDS[column] ? NUMBER_WORDS[column](value)
+        : `${withCommas(value)} ${inWords(column)}`);
     } else if (typeof value === "string") {
       facts.push(value);
     }
   }
-  const head = heading ? [String(row[heading])] : [];
-  const lines = head.map((text) => (
-    heading === "url" ? panel.urlLine(text) : element("div", "line", clipped(text))));
-  return element("div", "row", ...lines, element("p", "note", facts.join(" \u00b7 ")), ...below);
+  const text = key ? String(row[key]) : "";
+  const head = key === "url" ? urlLine(site, text) : key === "host"
+    ? link("line", {...NO_SELECTION, status: "external", section: `${text}/`}, clipped(text))
+    : siteText("p", "line", text);
+  return element("div", "row", head, siteText("p", "note", facts.join(" \u00b7 ")), ...below);
 }
 
 /**
- * @param {Panel} panel
+ * @param {Crawl} crawl
  * @param {string} name
- * @param {List} list
  */
-function findingList(panel, name, list) {
-  const {title, kind, total, rows, severity, meaning, remedy} = list;
-  if (!total) {
-    const verdict = element("span", "count clear", "none");
-    return element("div", "line leaf quiet", clipped(title), verdict);
-  }
-  const count = element("span", `count ${severity || kind}`, withCommas(total));
-  const made = disclosure(kind === "ranking" ? [clipped(title)] : [clipped(title), count], () => {
-    const content = [longList(rows, (row) => findingRow(panel, row))];
-    if (meaning) {
-      content.unshift(element("p", "note", `${meaning} ${remedy}`));
-    }
-    if (rows.length < total) {
-      content.push(element("div", "note", `The first ${rows.length} of ${withCommas(total)}. `,
-        `For all: sitemapper report --list ${name}`));
-    }
-    return content;
-  });
-  made.id = `list-${name}`;
-  return made;
-}
-
-/** @param {List[]} lists */
-function unappliedRules(lists) {
-  const needs = new Set(lists.flatMap((list) => list.needs || []));
-  return [...needs].map((need) => {
-    const titles = lists.filter((list) => list.needs === need).map((list) => list.title);
-    return element("p", "note leaf", `Not looked at without ${need}: ${titles.join("; ")}.`);
-  });
-}
-
-/**
- * @param {Panel} panel
- * @param {[string, List][]} lists
- */
-function passedRules(panel, lists) {
-  const passed = lists.filter(([, list]) => list.severity && list.total === 0);
-  return disclosure([clipped("Rules that found nothing"),
-    element("span", "count clear", withCommas(passed.length))],
-  () => passed.map(([name, list]) => findingList(panel, name, list)));
-}
-
-/**
- * @param {Panel} panel
- * @param {Findings} report
- */
-function findingsOf(panel, report) {
-  const lists = Object.entries(report.lists);
-  const ofKind = (/** @type {string} */ kind) => lists
-    .filter(([, list]) => list.kind === kind && list.total);
-  const section = (/** @type {string} */ title, /** @type {string[]} */ ...kinds) => [
-    element("h3", "", title),
-    ...kinds.flatMap(ofKind).map(([name, list]) => findingList(panel, name, list)),
-  ];
-  const charts = ofKind("distribution").filter(([name]) => name !== "depths");
+async function listView({site, source}, name) {
+  const {title, severity, meaning = "", remedy = "", needs} = site.report.lists[name];
+  const ask = (/** @type {Part} */ part) => source.list({name, ...part});
+  const first = await ask({limit: 30});
+  const rows = element("div", "");
+  const lack = first.missing ? `${withCommas(first.missing)} of these are not in this file.`
+    : "This file has only the first pages of each row.";
   return [
-    ...section("What to fix first", "problems"),
-    ...unappliedRules(lists.map(([, list]) => list)),
-    passedRules(panel, lists),
-    ...charts.flatMap(([, list]) => [element("h3", "", list.title), barChart(list)]),
-    ...section("Lists", "ranking", "facts"),
+    heading(title),
+    ...(severity ? [element("p", "advice", meaning),
+      element("p", "advice", element("strong", "", "What to do: "), remedy)] : []),
+    element("div", "bar-of-actions",
+      element("span", `count ${severity}`,
+        needs ? `Not checked without ${needs}` : totalInWords(site, name)),
+      exportButtons(name, async () => (await ask({})).rows)),
+    ...(first.missing || first.cut
+      ? [leftOut(lack, commandFor(site, "report", "--list", name, "-o", `${name}.csv`))] : []),
+    rows,
+    feed(first, ask, (row) => findingRow(site, row), rows),
   ];
 }

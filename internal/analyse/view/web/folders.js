@@ -4,10 +4,10 @@
  * @typedef {Object} Folder
  * @property {string} name
  * @property {string} path Below the top folder.
+ * @property {string} prefix What its URLs begin with, after the scheme.
  * @property {Folder[]} children The largest first.
  * @property {Dot[]} dots Those that lie in it directly.
  * @property {number} pages In it and below.
- * @property {number} failed
  *
  * @typedef {{dots: Dot[], children: Map<string, Draft>}} Draft
  */
@@ -41,20 +41,16 @@ function draftFolders(dots) {
  * A folder that holds nothing but one other is joined with it.
  * @param {string} name
  * @param {Draft} draft
- * @param {boolean} isRoot Its children are the sites, which always stay.
+ * @param {string} prefix Empty for the root. Its children are the sites, which always stay.
  * @returns {Folder}
  */
-function settleFolder(name, draft, isRoot) {
+function settleFolder(name, draft, prefix) {
+  const isRoot = !prefix;
   /** @type {Folder} */
-  const folder = {name, path: "", children: [], dots: draft.dots, pages: 0, failed: 0};
-  for (const dot of draft.dots) {
-    folder.pages += pagesIn(dot);
-    folder.failed += dot.failed;
-  }
+  const folder = {name, path: "", prefix, children: [], dots: draft.dots, pages: pagesIn(draft.dots)};
   for (const [childName, childDraft] of draft.children) {
-    const child = settleFolder(decoded(childName), childDraft, false);
+    const child = settleFolder(decoded(childName), childDraft, `${prefix}${childName}/`);
     folder.pages += child.pages;
-    folder.failed += child.failed;
     if (child.pages < FEWEST_IN_FOLDER && !isRoot) {
       folder.dots.push(...child.dots);
     } else {
@@ -79,29 +75,26 @@ function namePaths(folder) {
 
 /** @param {Dot[]} dots */
 function buildFolders(dots) {
-  const top = settleFolder("", draftFolders(dots), true);
+  const top = settleFolder("", draftFolders(dots), "");
   namePaths(top);
   return top;
 }
 
 /**
  * @param {Folder} folder
- * @param {(dot: Dot) => void} visit
+ * @returns {Dot[]}
  */
-function forEachDotBelow(folder, visit) {
-  folder.dots.forEach(visit);
-  folder.children.forEach((child) => forEachDotBelow(child, visit));
+function dotsBelow(folder) {
+  return folder.dots.concat(folder.children.flatMap(dotsBelow));
 }
 
 /**
- * The folders that the site divides into. One that holds nearly everything is looked into.
+ * The folders below `top` that hold `prefix`, the outermost first.
  * @param {Folder} top
+ * @param {string} prefix
  * @returns {Folder[]}
  */
-function sectionsOf(top) {
-  const [largest, ...others] = top.children;
-  if (largest && largest.children.length > 1 && largest.pages > 0.8 * top.pages) {
-    return sectionsOf(largest).concat(others).sort((a, b) => b.pages - a.pages);
-  }
-  return top.children;
+function foldersDownTo(top, prefix) {
+  const child = top.children.find((each) => prefix.startsWith(each.prefix));
+  return child ? [child, ...foldersDownTo(child, prefix)] : [];
 }

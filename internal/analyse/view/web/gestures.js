@@ -3,11 +3,12 @@
 /**
  * @param {HTMLCanvasElement} canvas
  * @param {Camera} camera
- * @param {{point: (left: number, top: number) => void, leave: () => void,
- *     click: (left: number, top: number) => void}} actions
+ * @param {Pick<SiteMap, "point" | "leave" | "click">} actions
  */
 function watchGestures(canvas, camera, actions) {
-  const CLICK_SLACK = 5;
+  /** @param {PointerEvent} event */
+  const pointerOf = ({offsetX: left, offsetY: top, pointerType}) => (
+    {left, top, slack: pointerType === "touch" ? 14 : 5});
   /** @type {Map<number, {x: number, y: number}>} */
   const pressed = new Map();
   let travelled = 0;
@@ -18,10 +19,11 @@ function watchGestures(canvas, camera, actions) {
     canvas.setPointerCapture(event.pointerId);
   });
 
-  canvas.addEventListener("pointermove", ({pointerId, offsetX: x, offsetY: y}) => {
+  canvas.addEventListener("pointermove", (event) => {
+    const {pointerId, offsetX: x, offsetY: y} = event;
     const last = pressed.get(pointerId);
     if (!last) {
-      actions.point(x, y);
+      actions.point(pointerOf(event));
       return;
     }
     const other = [...pressed.values()].find((finger) => finger !== last);
@@ -37,8 +39,9 @@ function watchGestures(canvas, camera, actions) {
   });
 
   canvas.addEventListener("pointerup", (event) => {
-    if (pressed.delete(event.pointerId) && travelled < CLICK_SLACK && event.button === 0) {
-      actions.click(event.offsetX, event.offsetY);
+    const pointer = pointerOf(event);
+    if (pressed.delete(event.pointerId) && travelled < pointer.slack && event.button === 0) {
+      actions.click(pointer);
     }
   });
   canvas.addEventListener("pointercancel", (event) => pressed.delete(event.pointerId));

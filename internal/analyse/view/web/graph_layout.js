@@ -92,8 +92,9 @@ function layOutGraph(site, top, camera) {
   const clusters = findClusters(site, top);
   const ties = findTies(site, clusters);
   const lone = clusters.length === site.dots.length;
-  const layout = newLayout(site, `Dots are pages, sized by PageRank. ${lone
-    ? "Site-wide links show on a click." : "Lines are the strongest ties between clusters."}`);
+  const layout = newLayout(site.dots, `Dots are pages, sized by PageRank. ${lone
+    ? "Lines are links, less those in the site-wide navigation."
+    : "Circles are clusters, and lines their strongest ties."}`);
   const movers = clusters.map(({dots}) => {
     const {r, place} = packDots(dots, layout);
     return {x: 0, y: 0, r, place, vx: 0, vy: 0, ties: 0};
@@ -104,11 +105,11 @@ function layOutGraph(site, top, camera) {
   }
   settle(movers, ties, Math.min(Math.max((0.9 * camera.height) / camera.width, 0.4), 1.5));
 
-  const bubbles = clusters.map(({label, dots}, i) => {
+  const bubbles = clusters.map((group, i) => {
     const {x, y, r, place} = movers[i];
-    const pages = dots.reduce((sum, dot) => sum + pagesIn(dot), 0);
+    const [sample] = group.dots;
     place(x, y);
-    return {x, y, r: lone ? dots[0].radius : r + 0.5, label, pages, sample: dots[0]};
+    return {x, y, r: lone ? sample.radius : r + 0.5, group, sample};
   });
   layout.bubbles = lone ? [] : bubbles;
   layout.ties = ties.map(({from, to, strength}) => (

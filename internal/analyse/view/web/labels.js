@@ -3,22 +3,15 @@
 const MOST_LABELS = 120;
 const LABELLED_STEPS = 10;
 const INSISTENT_LABELS = 14; // so many pages are named even if that covers others
+const FIRST_LABELS = 5; // so many of the highest ranked are named however small they are
 const LONGEST_LABEL = 32;
-
-/**
- * @param {string} text
- * @param {number} length
- */
-function abridged(text, length) {
-  return text.length > length ? `${text.slice(0, length - 1)}\u2026` : text;
-}
 
 /** @typedef {{x: number, y: number, width: number, height: number}} Plate By its middle. */
 
 const LABEL_STYLES = {
-  major: {size: 12, weight: 600, colour: COLOURS.text},
-  minor: {size: 10, weight: 400, colour: COLOURS.label},
-  page: {size: 11, weight: 400, colour: COLOURS.label},
+  major: {size: 12, weight: 600, colour: "text"},
+  minor: {size: 10, weight: 400, colour: "label"},
+  page: {size: 11, weight: 400, colour: "label"},
 };
 
 class Labels {
@@ -62,6 +55,7 @@ class Labels {
    * @param {string} name
    * @param {Circle} circle
    * @param {{size: number, weight: number, colour: string}} style
+   * @returns {boolean} Whether it found a place.
    */
   offer(name, circle, {size, weight, colour}) {
     const {context, camera} = this;
@@ -80,6 +74,7 @@ class Labels {
       this.taken.push(plate);
       this.paint(text, plate, colour);
     }
+    return Boolean(plate);
   }
 
   /**
@@ -90,14 +85,14 @@ class Labels {
   paint(text, {x, y, width, height}, colour) {
     const {context} = this;
     const reach = Math.max(width / 2 - height / 3, 0);
-    context.strokeStyle = `${COLOURS.ground}c8`;
+    context.strokeStyle = `${ink("ground")}c8`;
     context.lineWidth = height;
     context.lineCap = "round";
     context.beginPath();
     context.moveTo(x - reach, y);
     context.lineTo(x + reach, y);
     context.stroke();
-    context.fillStyle = colour;
+    context.fillStyle = ink(colour);
     context.fillText(text, x, y + 0.5);
   }
 }
@@ -109,7 +104,7 @@ class Labels {
  * @param {Box} box Where it is on the canvas.
  * @param {number} height Of the strip, in pixels.
  */
-function paintHeading(context, {folder, level}, box, height) {
+function paintHeading(context, {name, level}, box, height) {
   const size = Math.floor(Math.min(0.74 * height, level > 1 ? 12 : 13));
   if (size < 9) {
     return;
@@ -117,13 +112,35 @@ function paintHeading(context, {folder, level}, box, height) {
   const [left, middle] = [Math.max(box.left, 0) + size / 2.5, box.top + height / 2 + 1];
   const room = box.left + box.width - left - 3;
   context.font = `${level > 1 ? 400 : 600} ${size}px system-ui, sans-serif`;
-  const fitting = Math.floor((folder.name.length * room) / context.measureText(folder.name).width);
-  if (fitting >= Math.min(folder.name.length, 6)) {
+  const fitting = Math.floor((name.length * room) / context.measureText(name).width);
+  if (fitting >= Math.min(name.length, 6)) {
     context.textAlign = "left";
     context.textBaseline = "middle";
-    context.fillStyle = level > 1 ? COLOURS.label : COLOURS.text;
-    context.fillText(abridged(folder.name, fitting), left, middle, room);
+    context.fillStyle = ink(level > 1 ? "label" : "text");
+    context.fillText(abridged(name, fitting), left, middle, room);
   }
+}
+
+/**
+ * The largest clusters are named even if that covers others.
+ * @param {Labels} labels
+ * @param {Bubble[]} bubbles Those in sight.
+ * @param {number} scale
+ */
+function offerClusters(labels, bubbles, scale) {
+  bubbles.forEach((bubble, i) => {
+    const style = bubble.r * scale > 20 ? LABEL_STYLES.major : LABEL_STYLES.minor;
+    const offer = (/** @type {Circle[]} */ obstacles) => {
+      labels.obstacles = obstacles;
+      return labels.offer(bubble.group.name, bubble, style);
+    };
+    if (i < INSISTENT_LABELS) {
+      offer(bubbles) || offer([]);
+    } else if (bubble.r * scale > 12 && !labels.full) {
+      offer(bubbles);
+    }
+  });
+  labels.obstacles = [];
 }
 
 /**
@@ -134,27 +151,21 @@ function paintHeading(context, {folder, level}, box, height) {
 function paintLabels(context, scene, visible) {
   const {camera, layout, selection} = scene;
   const labels = new Labels(context, camera);
+  const offer = (/** @type {Dot} */ dot, style = LABEL_STYLES.page) => (
+    !labels.full && labels.offer(shortName(dot), circleOf(scene, dot), style));
   const chosen = selection ? selection.way.slice(-LABELLED_STEPS, -1).concat(selection.dot) : [];
-  for (const dot of chosen.reverse()) {
-    labels.offer(shortName(dot), circleOf(scene, dot), LABEL_STYLES.major);
-  }
-
-  labels.obstacles = layout.bubbles.filter((bubble) => camera.sees(bubble));
-  for (const bubble of layout.bubbles) {
-    const pixels = bubble.r * camera.scale;
-    if (pixels > 12 && !labels.full) {
-      labels.offer(bubble.label, bubble, pixels > 20 ? LABEL_STYLES.major : LABEL_STYLES.minor);
-    }
-  }
+  chosen.reverse().forEach((dot) => offer(dot, LABEL_STYLES.major));
+  const others = visible.filter((dot) => !chosen.includes(dot));
+  offerClusters(labels, layout.bubbles.filter((bubble) => camera.sees(bubble)), camera.scale);
+  const names = layout.bubbles.map(({group}) => group.name.split("/").pop());
+  others.splice(0, FIRST_LABELS).filter((dot) => !names.includes(shortName(dot)))
+    .forEach((dot) => offer(dot));
 
   // In a crowd, only dots that stand out are named.
   const few = visible.length <= MOST_LONE_PAGES;
   const smallest = (few ? visible.length / 60 : 30) / camera.scale;
-  const named = visible.filter((dot) => circleOf(scene, dot).r > smallest && !chosen.includes(dot));
-  const offer = (/** @type {Dot} */ dot) => (
-    !labels.full && labels.offer(shortName(dot), circleOf(scene, dot), LABEL_STYLES.page));
-  labels.obstacles = [];
-  named.slice(0, INSISTENT_LABELS).forEach(offer);
+  const named = others.filter((dot) => circleOf(scene, dot).r > smallest);
+  named.splice(0, INSISTENT_LABELS).forEach((dot) => offer(dot));
   labels.obstacles = few ? visible.map((dot) => circleOf(scene, dot)) : [];
-  named.slice(INSISTENT_LABELS).forEach(offer);
+  named.forEach((dot) => offer(dot));
 }

@@ -7,10 +7,10 @@
  * @property {Site} site
  * @property {Camera} camera
  * @property {Layout} layout
- * @property {Colouring} colouring
- * @property {(Shade & {dots: Dot[]})[]} shades
+ * @property {Shade[]} shades
+ * @property {string[]} colours By dot.
  * @property {?Chosen} selection
- * @property {?Uint8Array} lit By dot; when set, the others are dimmed.
+ * @property {?Set<Dot>} lit When set, the others are dimmed.
  */
 
 const MOST_LINES = 1500;
@@ -65,8 +65,8 @@ function paintFrames(context, {camera, layout}) {
     if (box) {
       const [left, top] = [Math.round(box.left), Math.round(box.top)];
       const [width, height] = [Math.round(box.width), Math.round(box.height)];
-      context.fillStyle = frame.level === 1 ? "#151d3b" : "#8fa6ff0e";
-      context.strokeStyle = frame.level === 1 ? "#33417a" : "#8fa6ff1c";
+      context.fillStyle = ink("frame");
+      context.strokeStyle = ink(frame.level === 1 ? "outline" : "frame");
       context.fillRect(left, top, width, height);
       context.strokeRect(left + 0.5, top + 0.5, width - 1, height - 1);
       paintHeading(context, frame, box, frame.heading * camera.scale);
@@ -80,8 +80,8 @@ function paintFrames(context, {camera, layout}) {
  */
 function paintBubbles(context, {camera, layout}) {
   context.lineWidth = 1;
-  context.fillStyle = COLOURS.ground;
-  context.strokeStyle = "#8fa6ff55";
+  context.fillStyle = ink("ground");
+  context.strokeStyle = ink("outline");
   for (const bubble of layout.bubbles) {
     if (bubble.r * camera.scale > 5 && camera.sees(bubble)) {
       traceCircle(context, camera, bubble);
@@ -95,9 +95,9 @@ function paintBubbles(context, {camera, layout}) {
  * @param {CanvasRenderingContext2D} context
  * @param {Scene} scene
  */
-function paintTies(context, {camera, layout, colouring, lit}) {
+function paintTies(context, {camera, layout, colours, lit}) {
   for (const {from, to, strength} of layout.ties) {
-    context.strokeStyle = colouring.shadeOf((from.r < to.r ? from : to).sample).colour;
+    context.strokeStyle = ink(colours[(from.r < to.r ? from : to).sample.index]);
     context.globalAlpha = Math.min(0.25 + strength, 0.7) * (lit ? 0.25 : 1);
     context.lineWidth = 0.8 + (layout.bubbles.length ? 5 : 1.5) * strength;
     context.beginPath();
@@ -116,7 +116,7 @@ function paintTies(context, {camera, layout, colouring, lit}) {
  */
 function paintLinks(context, scene, links, colour, strength = 1) {
   const stride = Math.ceil(links.length / MOST_LINES);
-  context.strokeStyle = colour;
+  context.strokeStyle = ink(colour);
   context.globalAlpha = strength * Math.min(Math.max(4 / Math.sqrt(links.length), 0.12), 0.9);
   context.lineWidth = 1;
   for (let i = 0; i < links.length; i += stride) {
@@ -143,7 +143,7 @@ function paintNearLinks(context, scene, visible) {
     targets.forEach((target) => links.push(
       dot.index < target ? [dot, site.dots[target]] : [site.dots[target], dot]));
   }
-  paintLinks(context, scene, links, COLOURS.quiet, scene.layout.bubbles.length ? 0.9 : 0.45);
+  paintLinks(context, scene, links, "quiet", scene.layout.bubbles.length ? 0.9 : 0.45);
 }
 
 /**
@@ -152,8 +152,10 @@ function paintNearLinks(context, scene, visible) {
  * @param {Chosen} selection
  */
 function paintSelectedLinks(context, scene, {dot, sources, targets}) {
-  paintLinks(context, scene, sources.map((source) => [source, dot]), COLOURS.linkIn);
-  paintLinks(context, scene, targets.map((target) => [dot, target]), COLOURS.linkOut);
+  paintLinks(context, scene, sources.map((source) => [source, dot]), "text", 0.7);
+  context.setLineDash([4, 4]);
+  paintLinks(context, scene, targets.map((target) => [dot, target]), "text", 0.7);
+  context.setLineDash([]);
 }
 
 /**
@@ -162,8 +164,8 @@ function paintSelectedLinks(context, scene, {dot, sources, targets}) {
  * @param {Chosen} selection
  */
 function paintWay(context, scene, {dot, way}) {
-  context.strokeStyle = "#ffffff";
-  context.lineWidth = 2;
+  context.strokeStyle = ink("text");
+  context.lineWidth = 3;
   context.beginPath();
   way.slice(1).forEach((step, i) => {
     traceArc(context, scene.camera, circleOf(scene, way[i]), circleOf(scene, step));
@@ -174,24 +176,32 @@ function paintWay(context, scene, {dot, way}) {
 }
 
 /**
+ * A few broken or found pages among thousands must still catch the eye, and the pointer.
+ * @param {Scene} scene
+ * @param {Dot} dot
+ */
+function standsOut({site, lit}, dot) {
+  const few = site.dots.length / 20;
+  return lit ? lit.size < few && lit.has(dot) : isBroken(dot) && site.report.counts.errors < few;
+}
+
+/**
  * @param {CanvasRenderingContext2D} context
  * @param {Scene} scene
  * @param {boolean} dimmed Which of the dots to paint.
  */
-function paintDots(context, {site, camera, layout, shades, lit}, dimmed) {
-  const few = site.dots.length / 20;
-  const fewAreLit = lit && lit.reduce((sum, each) => sum + each, 0) < few;
+function paintDots(context, scene, dimmed) {
+  const {camera, shades, colours, lit} = scene;
   for (const {colour, dots} of shades) {
-    // A few broken or found pages among thousands must still catch the eye.
-    const rare = lit ? !dimmed && fewAreLit : colour === COLOURS.broken && dots.length < few;
-    context.fillStyle = colour;
+    context.fillStyle = ink(colour);
     context.globalAlpha = dimmed ? 0.2 : 1;
     for (const dot of dots) {
-      const spot = camera.asDrawn(layout.spots[dot.index]);
-      if (Boolean(lit && !lit[dot.index]) !== dimmed || !camera.sees(spot)) {
+      const spot = circleOf(scene, dot);
+      if (Boolean(lit && !lit.has(dot)) !== dimmed || colours[dot.index] !== colour
+          || !camera.sees(spot)) {
         continue;
       }
-      const radius = Math.max(spot.r * camera.scale, rare ? 1.8 : 0.5);
+      const radius = Math.max(spot.r * camera.scale, standsOut(scene, dot) ? 2.2 : 0.5);
       if (radius < 1.2) {
         // At this size a square looks the same, and is drawn several times faster.
         const half = 0.89 * radius;
@@ -215,14 +225,15 @@ function paintDots(context, {site, camera, layout, shades, lit}, dimmed) {
 function paint(context, scene) {
   const {site, camera, layout, selection, lit} = scene;
   const visible = site.byRank.filter((dot) => (
-    (!lit || lit[dot.index]) && camera.sees(layout.spots[dot.index])));
+    (!lit || lit.has(dot)) && camera.sees(layout.spots[dot.index])));
   paintFrames(context, scene);
   paintTies(context, scene);
   context.globalAlpha = 1;
   paintBubbles(context, scene);
   if (lit) {
     paintDots(context, scene, true);
-  } else if (layout.ties.length && visible.length <= MOST_LONE_PAGES) {
+  }
+  if (!selection && layout.ties.length && visible.length <= MOST_LONE_PAGES) {
     paintNearLinks(context, scene, visible);
   }
   if (selection) {

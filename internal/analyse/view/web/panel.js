@@ -1,122 +1,117 @@
-// The panel beside the map: findings, folders, search results, or one page.
+// The panel beside the map: the overview, a list, the pages that pass the filter, or one page.
 
-/** @param {string} url */
-function isWebUrl(url) {
-  return /^https?:\/\//.test(url);
+const REMEMBERED_VIEWS = 20;
+
+/** Shows one view at a time. One that is returned to is as it was left. */
+class Pane {
+  /** @param {HTMLElement} holder */
+  constructor(holder) {
+    this.holder = holder;
+    this.key = "";
+    /** @type {Map<string, {content: HTMLElement, scroll: number, focus: ?Element}>} */
+    this.views = new Map();
+  }
+
+  /**
+   * @param {string} key
+   * @param {() => Promise<(Node | string)[]>} make
+   */
+  async show(key, make) {
+    const {holder, views} = this;
+    if (key === this.key) {
+      return;
+    }
+    const focus = holder.contains(document.activeElement) ? document.activeElement : null;
+    Object.assign(views.get(this.key) || {}, {scroll: holder.scrollTop, focus});
+    this.key = key;
+    const view = views.get(key)
+      || {content: element("div", "", ...await make()), scroll: 0, focus: null};
+    views.delete(key);
+    views.set(key, view);
+    [...views.keys()].slice(0, -REMEMBERED_VIEWS).forEach((old) => views.delete(old));
+    if (key === this.key) {
+      holder.replaceChildren(view.content);
+      holder.scrollTop = view.scroll;
+      const next = focus && (byId(focus.id) || view.focus || holder.querySelector("h2") || holder);
+      if (next instanceof HTMLElement) {
+        next.focus({preventScroll: true});
+      }
+    }
+  }
 }
 
-class Panel {
-  /**
-   * @param {Site} site
-   * @param {Folder} top
-   * @param {{reveal: (dot: Dot) => void, enter: (folder: Folder) => void}} map
-   */
-  constructor(site, top, map) {
-    this.site = site;
-    this.map = map;
-    this.prefix = `${top.name}/`;
-    byId("findings").append(...findingsOf(this, site.report));
-    byId("folders").append(element("h3", "", "Folders"), ...this.folderContent(top));
-  }
+/**
+ * @param {Site} site
+ * @param {Filter} filter
+ */
+function filterInWords(site, {q, status, section, group, indexable, finding}) {
+  const choice = document.querySelector(`#status [value="${CSS.escape(status || "")}"]`);
+  return [
+    finding && site.report.lists[finding].title,
+    section && shortUrl({...site, origin: withoutScheme(site.origin)}, section),
+    group && (site.groups.get(group) || {name: group}).name,
+    status && (choice ? choice.textContent : status),
+    indexable && (indexable === "yes" ? "Indexable" : "Not indexable"),
+    q && `\u201c${q}\u201d`,
+  ].filter(Boolean).join(", ");
+}
 
-  /** @param {string} id */
-  show(id) {
-    for (const section of document.querySelectorAll("section")) {
-      section.hidden = section.id !== id;
-    }
-  }
+/**
+ * The steps from the overview to what the panel shows.
+ * @param {Site} site
+ * @param {Folder} top
+ * @param {Route} route
+ * @returns {[string, Route][]}
+ */
+function trailTo(site, top, route) {
+  const {section = "", list, page} = route;
+  const folders = foldersDownTo(top, section).filter(({prefix}) => prefix !== section);
+  /** @type {[string | false | undefined, Route][]} */
+  const steps = [
+    ["Overview", NO_SELECTION],
+    ...folders.map(({name, prefix}) => (
+      /** @type {[string, Route]} */ ([name, {...NO_SELECTION, section: prefix}]))),
+    [filterInWords(site, route), {list: "", page: ""}],
+    [list && site.report.lists[list].title, {page: ""}],
+    [page && shortUrl(site, page), {}],
+  ];
+  return steps.flatMap(([name, changes]) => (name ? [[name, changes]] : []));
+}
 
-  /** @param {string} url Loses what all of the site's URLs begin with. */
-  shorten(url) {
-    const bare = decoded(url).replace(/^https?:\/\//, "");
-    return bare.startsWith(this.prefix) ? bare.slice(this.prefix.length - 1) : url;
-  }
+/**
+ * @param {Crawl} crawl
+ * @param {Folder} top
+ * @param {Route} route
+ */
+async function resultsView(crawl, top, route) {
+  const {site} = crawl;
+  const rows = Object.assign(element("div", ""), {id: "results"});
+  const {head, more} = await pageList(crawl, route, (page) => pageLine(site, page), rows);
+  const folder = foldersDownTo(top, route.section || "").pop();
+  const isFolder = folder && folder.prefix === route.section
+    && Object.keys(filterOf(route)).length === 1;
+  const folders = isFolder && folder.children.length ? [subheading("Folders"), groupList(site,
+    folder.children.map((child) => ({...folderGroup(child), name: `${child.name}/`}))),
+  subheading("Pages")] : [];
+  return [heading(filterInWords(site, route)), head, ...folders, rows, more];
+}
 
-  /** @param {Dot} dot */
-  dotLine(dot) {
-    const colour = dot.failed ? COLOURS.broken : statusColour(dot.status);
-    const line = button("line", () => this.map.reveal(dot),
-      swatch(dot.grouped ? COLOURS.neutral : colour), clippedUrl(this.shorten(dot.url)));
-    if (dot.grouped) {
-      line.append(element("span", "quiet", shortName(dot)));
-    }
-    return line;
+/**
+ * @param {Page} page
+ * @param {Route} route
+ * @returns {[string, () => Promise<(Node | string)[]>]} A key for the view, and how to make it.
+ */
+function panelFor(page, route) {
+  const filter = filterOf(route);
+  const {page: url} = route;
+  const list = route.list || (Object.keys(filter).length === 1 && filter.finding);
+  if (url) {
+    return [`page ${url}`, () => pageView(page, url)];
   }
-
-  /** @param {Dot[]} dots */
-  dotList(dots, first = 10) {
-    return longList(dots, (dot) => this.dotLine(dot), first);
+  if (list) {
+    return [`list ${list}`, () => listView(page, list)];
   }
-
-  /** @param {string} url */
-  urlLine(url) {
-    const dot = this.site.byUrl.get(url);
-    return dot ? this.dotLine(dot) : element("div", "line", clipped(this.shorten(url)));
-  }
-
-  /**
-   * @param {Folder} folder
-   * @returns {Node[]}
-   */
-  folderContent(folder) {
-    const branch = (/** @type {Folder} */ child) => {
-      const summary = [clipped(`${child.name}/`)];
-      if (child.failed) {
-        summary.push(element("span", "count broken", withCommas(child.failed)));
-      }
-      summary.push(element("span", "count", withCommas(child.pages)));
-      const made = disclosure(summary, () => this.folderContent(child));
-      made.addEventListener("toggle", () => this.map.enter(made.open ? child : folder));
-      return made;
-    };
-    return [longList(folder.children, branch, 100), this.dotList(folder.dots)];
-  }
-
-  /** @param {Dot[]} dots */
-  showResults(dots) {
-    byId("results").replaceChildren(element("h3", "", counted(dots.length, "result")),
-      this.dotList(dots, 50));
-    this.show("results");
-  }
-
-  /** @param {Dot} dot */
-  pageHead(dot) {
-    const address = element("a", "", dot.url);
-    if (isWebUrl(dot.url)) {
-      Object.assign(address, {href: dot.url, target: "_blank", rel: "noopener noreferrer"});
-    }
-    const state = dot.grouped ? fact("Broken", withCommas(dot.failed), dot.failed ? "bad" : "")
-      : fact("Status", String(dot.status || "none"), dot.failed ? "bad" : "");
-    const head = [
-      element("h2", "", dot.title || shortName(dot)),
-      address,
-      element("dl", "", state, fact("Clicks", dot.clicks < 0 ? "no way" : String(dot.clicks)),
-        fact("PageRank", asPercentage(dot.rank))),
-    ];
-    if (dot.error && dot.error !== "http") {
-      head.push(element("p", "note bad", `Error: ${dot.error}`));
-    }
-    return dot.redirect ? [...head, element("h3", "", "Redirects to"), this.urlLine(dot.redirect)]
-      : head;
-  }
-
-  /**
-   * @param {Chosen} selection
-   * @param {() => void} close
-   */
-  showPage({dot, sources, targets, way}, close) {
-    const page = byId("page");
-    page.replaceChildren(button("line more", close, "\u2039 Back"), ...this.pageHead(dot));
-    if (way.length > 1) {
-      page.append(element("h3", "", "Shortest way here"), this.dotList(way));
-    }
-    page.append(element("h3", "in", `Links in: ${withCommas(dot.inLinks)}`), this.dotList(sources),
-      element("h3", "out", `Links out: ${withCommas(targets.length)}`), this.dotList(targets));
-    if (dot.otherLinks) {
-      page.append(element("p", "note",
-        `Also ${counted(dot.otherLinks, "link")} to other sites, or to URLs not crawled.`));
-    }
-    this.show("page");
-    page.scrollTop = 0;
-  }
+  return isFiltered(route)
+    ? [JSON.stringify([filter, route.sort]), () => resultsView(page, page.top, route)]
+    : ["overview", () => overview(page, page.sections.groups)];
 }

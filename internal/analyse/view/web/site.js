@@ -1,56 +1,62 @@
-"use strict";
-// The files of this folder are joined into one script. This one reads the embedded crawl.
+// Reads the crawl that data.c embeds.
 
 /**
- * @typedef {string | number | null | string[]} Cell
- *
  * @typedef {Object} List
  * @property {string} title
  * @property {string} kind
  * @property {?number} total null if the crawl lacks what `needs` names
- * @property {Object<string, Cell>[]} rows
  * @property {string} [needs]
  * @property {string} [severity] This and the next two belong to a rule of the audit.
  * @property {string} [meaning]
  * @property {string} [remedy]
  *
- * @typedef {Object} Findings What `sitemapper report --json` gives.
+ * @typedef {Object} Summary What `sitemapper report --json` gives, less the rows.
  * @property {string[]} startUrls
  * @property {string[]} caveats
  * @property {Object<string, number>} counts
  * @property {Object<string, List>} lists
  *
- * @typedef {Object} Dot A crawled URL or, in a very large crawl, the lesser pages of a folder.
- * @property {number} index
- * @property {string} url
- * @property {string} title
- * @property {number} status 0 if no reply came
- * @property {string} error
- * @property {string} redirect
- * @property {number} previous The dot before it on a shortest way, or -1.
- * @property {number} grouped The pages that share it; 0 for a page's own.
+ * @typedef {Object} Placed What the map knows of a URL or, if `grouped`, of a folder's other pages.
+ * @property {number} index Among the entries, of which the dots come first.
+ * @property {number} grouped The pages that share it; 0 for a URL's own.
  * @property {number} failed How many of its URLs did.
- * @property {number} clicks -1 if no link leads here from the start.
- * @property {number} rank
- * @property {number} inLinks
- * @property {number} otherLinks To URLs that were not crawled.
- * @property {Uint32Array} targets
+ * @property {number} referrers The total of the report's list linked-from.
+ * @property {number} before The entry before it on a shortest way. This and the next 3 may be -1.
+ * @property {number} foundOn An entry.
+ * @property {number} dot The one that stands for it.
+ * @property {number} previous The dot of `before`.
+ * @property {Uint32Array} links Entries.
+ * @property {Uint32Array} targets The dots of those.
+ * @property {string} texts A series of numbers in Site.linkTexts, one for each of `links`.
  * @property {number} radius
  *
+ * @typedef {PageRow & Placed} Dot
+ *
  * @typedef {Object} Site
- * @property {Findings} report
+ * @property {string[]} crawls As they were named to the command.
+ * @property {Summary} report
+ * @property {Object<string, {columns: string[], rows: any[][], cut: boolean}>} lists
+ * @property {string[]} linkTexts "REGION TEXT"
+ * @property {Dot[]} entries
  * @property {Dot[]} dots
- * @property {Dot[]} byRank
- * @property {Map<string, Dot>} byUrl
+ * @property {Dot[]} byRank Of the dots.
+ * @property {Map<string, Dot>} byUrl Of the entries.
+ * @property {Map<string, Group>} groups By key: the sections and clusters that are not folders.
+ * @property {string} origin What its URLs are shown without.
+ * @property {boolean} isGrouped
+ * @property {{starts: Uint32Array, dots: Uint32Array}} [sources] Found when first needed.
  */
 
+/** @type {PageRow["state"][]} As sm_node_kind numbers them. */
+const STATES = ["linked", "crawled", "skipped", "external"];
+
 /**
- * Undoes add_targets in data.c.
+ * Undoes add_to_series in data.c.
  * @param {string} text
  * @param {number} previous
  * @param {Uint32Array} room
  */
-function decodeTargets(text, previous, room) {
+function decodeSeries(text, previous, room = new Uint32Array(text.length)) {
   const FIRST_DIGIT = 63;
   let count = 0;
   let code = 0;
@@ -78,105 +84,100 @@ function radiusFor(rank, pageCount) {
 }
 
 /**
+ * @param {any[][]} rows
+ * @param {number} pageCount
+ * @returns {Dot[]}
+ */
+function readEntries(rows, pageCount) {
+  // All links share one array, and none takes less than a character.
+  let room = new Uint32Array(rows.reduce((sum, row) => sum + row[5].length, 0));
+  return rows.map((row, index) => {
+    const [url, grouped, failed, clicks, pagerank, series, title = "", kind = 1, status = 0,
+      error = "", redirect = "", skip = "", indexable = 0, bytes = 0, ms = 0, inLinks = 0,
+      outLinks = 0, referrers = 0, before = -1, foundOn = -1, dot = index, texts = ""] = row;
+    const links = decodeSeries(series, index, room);
+    room = room.subarray(links.length);
+    return {
+      index, url, grouped, failed, clicks, pagerank, links, title, state: STATES[kind], status,
+      error, redirect, skip, indexable: Boolean(indexable), bytes, ms, inLinks, outLinks, referrers,
+      before, foundOn, dot, texts, previous: -1, targets: links,
+      radius: grouped ? 1 + 0.8 * Math.sqrt(grouped) : radiusFor(pagerank, pageCount),
+    };
+  });
+}
+
+/**
  * @param {string} json
  * @returns {Site}
  */
 function readSite(json) {
-  /** @type {{report: Findings, dots: any[][]}} */
-  const {report, dots: rows} = JSON.parse(json);
-  // All targets share one array, and no target takes less than a character.
-  let room = new Uint32Array(rows.reduce((sum, row) => sum + row[row.length - 1].length, 0));
-  const dots = rows.map((row, index) => {
-    const [url, title, status, error, redirect, previous, grouped, failed, clicks, rank, inLinks,
-      otherLinks, encoded] = row;
-    const targets = decodeTargets(encoded, index, room);
-    room = room.subarray(targets.length);
-    return {
-      index, url, title, status, error, redirect, previous, grouped, failed, clicks, rank, inLinks,
-      otherLinks, targets, radius: radiusFor(rank, report.counts.crawled),
-    };
-  });
+  const {crawls, report, lists, linkTexts, dotCount, entries: rows} = JSON.parse(json);
+  const entries = readEntries(rows, report.counts.crawled);
+  const dots = entries.slice(0, dotCount);
+  for (const dot of dots) {
+    dot.previous = dot.before < 0 ? -1 : entries[dot.before].dot;
+    if (dot.links.some((link) => link >= dotCount)) {
+      dot.targets = dot.links.filter((link) => entries[link].dot >= 0)
+        .map((link) => entries[link].dot);
+    }
+  }
+  const byRank = dots.slice().sort((a, b) => b.pagerank - a.pagerank);
   return {
-    report,
-    dots,
-    byRank: dots.slice().sort((a, b) => b.rank - a.rank),
-    byUrl: new Map(dots.filter((dot) => !dot.grouped).map((dot) => [dot.url, dot])),
+    crawls, report, lists, linkTexts, entries, dots, byRank,
+    byUrl: new Map(entries.filter((entry) => !entry.grouped).map((entry) => [entry.url, entry])),
+    groups: new Map(),
+    origin: (byRank.length ? byRank[0].url : report.startUrls[0] || "").split("/", 3).join("/"),
+    isGrouped: dots.some((dot) => dot.grouped),
   };
 }
 
-/** @param {Dot} dot */
-function pagesIn(dot) {
-  return dot.grouped || 1;
+/** @param {Dot[]} dots */
+function pagesIn(dots) {
+  return dots.reduce((sum, dot) => sum + (dot.grouped || 1), 0);
 }
 
 /**
- * The dots that link to `dot`, the highest ranked first.
+ * Turns the links around.
  * @param {Site} site
- * @param {Dot} dot
  */
-function sourcesOf(site, dot) {
-  return site.byRank.filter((source) => source.targets.includes(dot.index));
+function findSources({entries, byRank}) {
+  const starts = new Uint32Array(entries.length + 1);
+  byRank.forEach((dot) => dot.links.forEach((link) => starts[link + 1]++));
+  entries.forEach((_, i) => (starts[i + 1] += starts[i]));
+  const dots = new Uint32Array(starts[entries.length]);
+  const next = starts.slice();
+  byRank.forEach((dot) => dot.links.forEach((link) => (dots[next[link]++] = dot.index)));
+  return {starts, dots};
 }
 
 /**
- * The shortest way from a start URL. In a grouped map it may begin at a folder.
+ * The dots that link to `entry`, the highest ranked first.
  * @param {Site} site
- * @param {Dot} dot
+ * @param {Dot} entry
  */
-function wayTo(site, dot) {
+function sourcesOf(site, {index}) {
+  const {starts, dots} = site.sources = site.sources || findSources(site);
+  return Array.from(dots.subarray(starts[index], starts[index + 1]), (dot) => site.dots[dot]);
+}
+
+/**
+ * The shortest way from a start URL, or as much of its end as has entries.
+ * @param {Site} site
+ * @param {Dot} entry
+ */
+function wayTo(site, entry) {
   const way = [];
-  for (let step = dot; step; step = site.dots[step.previous]) {
+  for (let step = entry; step && !step.grouped; step = site.entries[step.before]) {
     way.push(step);
   }
-  return dot.clicks < 0 ? [] : way.reverse();
-}
-
-/** @param {string} text */
-function decoded(text) {
-  try {
-    return text.includes("%") ? decodeURI(text) : text;
-  } catch (notUtf8) {
-    return text;
-  }
+  return entry.clicks < 0 ? [] : way.reverse();
 }
 
 /**
- * The dots whose URL or title has every word of `query`, the highest ranked first.
+ * A URL for reading: its path, if it is on the main site.
  * @param {Site} site
- * @param {string} query
+ * @param {string} url
  */
-function searchDots(site, query) {
-  const words = query.toLowerCase().split(/\s+/);
-  return site.byRank.filter((dot) => {
-    const text = `${dot.url} ${dot.url.includes("%") ? decoded(dot.url) : ""} ${dot.title}`;
-    const folded = text.toLowerCase();
-    return words.every((word) => folded.includes(word));
-  });
-}
-
-/** @param {number} count */
-function withCommas(count) {
-  return count.toLocaleString("en");
-}
-
-/**
- * @param {number} count
- * @param {string} noun
- */
-function counted(count, noun) {
-  return `${withCommas(count)} ${noun}${count === 1 ? "" : "s"}`;
-}
-
-/**
- * The end of a dot's path: enough to tell it from its neighbours.
- * @param {Dot} dot
- */
-function shortName(dot) {
-  if (dot.grouped) {
-    return counted(dot.grouped, "more page");
-  }
-  const parts = dot.url.split("/").slice(3);
-  const last = parts.pop() || "";
-  const isIndex = /^(index\.\w+)?(\?|$)/.test(last);
-  return decoded(isIndex ? `${parts.pop() || ""}/${last}` : last.replace(/\.html?$/, ""));
+function shortUrl({origin}, url) {
+  return decoded(url.startsWith(`${origin}/`) ? url.slice(origin.length) : url);
 }

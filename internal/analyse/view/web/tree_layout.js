@@ -1,4 +1,4 @@
-// The folder tree as nested boxes: the squarified treemap of Bruls, Huizing and van Wijk (2000).
+// The folder tree as nested boxes, each with an area in proportion to its pages.
 
 /** @typedef {{weight: number, fill: (box: Box) => void}} Tile */
 
@@ -15,36 +15,16 @@ function totalWeight(tiles) {
 }
 
 /**
- * Cuts `box` into strips of tiles that are as near square as can be.
+ * Cuts `box` into tiles that are as near square as can be.
  * @param {Tile[]} tiles The heaviest first.
  * @param {Box} box
  */
-function squarify(tiles, box) {
-  let {left, top, width, height} = box;
-  const scale = (width * height) / totalWeight(tiles);
-  for (let first = 0, end = 1; first < tiles.length; first = end++) {
-    const upright = width >= height;
-    const length = upright ? height : width;
-    const skew = (/** @type {number} */ weight, /** @type {Tile} */ last) => {
-      const square = (weight * weight * scale) / (length * length);
-      return Math.max(tiles[first].weight / square, square / last.weight);
-    };
-    let weight = tiles[first].weight;
-    while (end < tiles.length
-        && skew(weight + tiles[end].weight, tiles[end]) <= skew(weight, tiles[end - 1])) {
-      weight += tiles[end++].weight;
-    }
-    const breadth = (weight * scale) / length;
-    let offset = 0;
-    for (const tile of tiles.slice(first, end)) {
-      const size = (length * tile.weight) / weight;
-      tile.fill(upright ? {left, top: top + offset, width: breadth, height: size}
-        : {left: left + offset, top, width: size, height: breadth});
-      offset += size;
-    }
-    [left, width] = upright ? [left + breadth, width - breadth] : [left, width];
-    [top, height] = upright ? [top, height] : [top + breadth, height - breadth];
-  }
+function squarify(tiles, {left, top, width, height}) {
+  const children = tiles.map(({weight}) => ({value: weight, x0: 0, y0: 0, x1: 0, y1: 0}));
+  d3.treemapSquarify.ratio(1)(
+    {children, value: totalWeight(tiles)}, left, top, left + width, top + height);
+  children.forEach(({x0, y0, x1, y1}, i) => (
+    tiles[i].fill({left: x0, top: y0, width: x1 - x0, height: y1 - y0})));
 }
 
 /**
@@ -123,23 +103,22 @@ function inset({left, top, width, height}, margin, topMargin = margin) {
  * @returns {Tile}
  */
 function folderTile(folder, level, layout, whole) {
-  const MARGINS = 1.12;
   const tiles = folder.children.map((child) => folderTile(child, level + 1, layout, whole));
   if (folder.dots.length) {
     const fill = (/** @type {Box} */ box) => fillWithDots(folder.dots, box, layout);
     // Beside large folders, a page or two would get a sliver too thin to see.
-    tiles.push({weight: Math.max(weightOf(folder.dots), 0.04 * totalWeight(tiles)), fill});
+    tiles.push({weight: Math.max(pagesIn(folder.dots), 0.04 * totalWeight(tiles)), fill});
   }
   tiles.sort((a, b) => b.weight - a.weight);
   return {
-    weight: MARGINS * totalWeight(tiles),
+    weight: folder.pages,
     fill(box) {
       const gap = Math.min(0.03 * Math.min(box.width, box.height), 2.5 * whole.pixel);
       const fullHeading = (level > 1 ? 15 : 21) * whole.pixel;
       const heading = Math.min(0.24 * box.height, 0.3 * box.width, fullHeading);
       const frame = inset(box, gap);
       if (level > 0) {
-        layout.frames.push({...frame, folder, level, heading});
+        layout.frames.push({...frame, name: folder.name, group: folderGroup(folder), level, heading});
       }
       squarify(tiles, level > 0 ? inset(frame, gap, heading) : box);
     },
@@ -152,11 +131,12 @@ function folderTile(folder, level, layout, whole) {
  * @param {Camera} camera Gives the shape to fill.
  */
 function layOutTree(site, top, camera) {
-  const layout = newLayout(site, "Boxes are folders. Dots are pages, sized by PageRank.");
+  const layout = newLayout(site.dots,
+    "Boxes are folders, sized by their number of pages. Dots are pages, sized by PageRank.");
   const whole = {pixel: 0};
   const tile = folderTile(top, 0, layout, whole);
   const room = camera.room();
-  const snug = Math.sqrt(tile.weight / (room.width * room.height));
+  const snug = Math.sqrt((1.3 * weightOf(site.dots)) / (room.width * room.height));
   whole.pixel = Math.max(snug, 1 / LARGEST_USUAL_DOT);
   tile.fill({left: 0, top: 0, width: room.width * whole.pixel, height: room.height * whole.pixel});
   return layout;
