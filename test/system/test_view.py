@@ -156,7 +156,7 @@ class View(SystemTest):
         self.assertEqual(self.texts(".row .url"), ["/gone", "/old", "/", "/a"])
         self.assertIn("Restore the page", self.find("#panel").text)
         self.follow("/gone")
-        self.assertEqual(self.lines("#links-in")[3:],
+        self.assertEqual(self.lines("#links-in .entry") + self.lines("#links-in .entry + .entry"),
                          ["/a", "“link”", "/", "“Our offer” in the content through /old"])
         self.go(page=SITE + "/a")
         self.assertEqual(self.texts("#links-in .detail"), ["“Small print” in the footer"])

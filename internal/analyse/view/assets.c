@@ -19,6 +19,7 @@ SM_EMBED(sm_view_script,
          WEB_FILE("site.js")
          WEB_FILE("search.js")
          WEB_FILE("embedded_source.js")
+         WEB_FILE("served_source.js")
          WEB_FILE("folders.js")
          WEB_FILE("layout.js")
          WEB_FILE("tree_layout.js")

@@ -4,6 +4,7 @@
 
 #include "analyse/view/assets.h"
 #include "analyse/view/data.h"
+#include "analyse/view/page.h"
 #include "sitemapper/report.h"
 
 static void add_hash_source(sm_buf *buf, const char *directive, const char *content)
@@ -18,46 +19,50 @@ static void add_hash_source(sm_buf *buf, const char *directive, const char *cont
     sm_buf_printf(buf, "; %s 'sha256-%s'", directive, (const char *)base64);
 }
 
-static void add_opening(sm_buf *buf)
+static void add_opening(sm_buf *buf, bool is_served)
 {
     sm_buf_add_text(buf, "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
                          "<meta http-equiv=\"Content-Security-Policy\" content=\""
                          "default-src 'none'; base-uri 'none'; form-action 'none'; "
                          "require-trusted-types-for 'script'");
+    sm_buf_add_text(buf, is_served ? "; connect-src 'self'" : "");
     add_hash_source(buf, "script-src", sm_view_script);
     add_hash_source(buf, "style-src", sm_view_style);
     sm_buf_printf(buf, "\">\n<style>%s</style>\n%s", sm_view_style, sm_view_body);
-    sm_buf_add_text(buf, "<script id=\"data\" type=\"application/json\">");
+    sm_buf_printf(buf, "<script id=\"data\" type=\"application/json\"%s>",
+                  is_served ? " data-served" : "");
 }
 
-static sm_status write_page(sm_list crawls, const sm_facts *facts, const sm_dots *dots,
-                            sm_output *output, sm_error *error)
+sm_status sm_view_write_page(sm_list crawls, const sm_facts *facts, uint64_t group_above,
+                             bool is_served, sm_output *output, sm_error *error)
 {
-    add_opening(&output->buf);
-    sm_status status = sm_view_write_data(crawls, facts, dots, output, error);
-    if (status != SM_OK)
-        return status;
-    sm_buf_printf(&output->buf, "</script>\n<script>%s</script>\n</html>\n", sm_view_script);
-    return sm_output_close(output, error);
+    sm_dots dots;
+    sm_status status = sm_dots_init(&dots, facts, group_above, error);
+    if (status == SM_OK) {
+        add_opening(&output->buf, is_served);
+        status = sm_view_write_data(crawls, facts, &dots, output, error);
+    }
+    if (status == SM_OK)
+        sm_buf_printf(&output->buf, "</script>\n<script>%s</script>\n</html>\n", sm_view_script);
+    sm_dots_deinit(&dots);
+    return status;
 }
 
 sm_status sm_view(sm_list crawls, const sm_view_config *config, sm_error *error)
 {
     int64_t group_above = config->group_above ? config->group_above : SM_DEFAULT_GROUP_ABOVE;
     sm_facts facts = {0};
-    sm_dots dots = {0};
     sm_output output = {0};
     sm_status status = sm_output_guard(config->output, crawls, error);
     if (status == SM_OK)
         status = sm_facts_load(&facts, crawls, error);
     if (status == SM_OK)
-        status = sm_dots_init(&dots, &facts, (uint64_t)group_above, error);
-    if (status == SM_OK)
         status = sm_output_open(&output, config->output, crawls, error);
     if (status == SM_OK)
-        status = write_page(crawls, &facts, &dots, &output, error);
+        status = sm_view_write_page(crawls, &facts, (uint64_t)group_above, false, &output, error);
+    if (status == SM_OK)
+        status = sm_output_close(&output, error);
     sm_output_deinit(&output);
-    sm_dots_deinit(&dots);
     sm_facts_deinit(&facts);
     return status;
 }

@@ -6,7 +6,8 @@
  */
 function csvField(value) {
   const text = value === null || value === undefined ? "" : String(value);
-  const safe = typeof value === "string" && /^\s*[=+\-@\uff1d\uff0b\uff0d\uff20]|^[\t\r]/.test(text) ? `'${text}` : text;
+  const FORMULA = /^\s*[=+\-@\uff1d\uff0b\uff0d\uff20]|^[\t\r]/;
+  const safe = typeof value === "string" && FORMULA.test(text) ? `'${text}` : text;
   return safe !== text || /[",;\t\r\n]/.test(text) ? `"${safe.replace(/"/g, `""`)}"` : text;
 }
 

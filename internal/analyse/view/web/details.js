@@ -22,7 +22,8 @@ async function linkList({site, source}, url, direction) {
     rows, feed(first, ask, show, rows),
     first.missing ? leftOut(`${withCommas(first.missing)} of these are not in this file.`, command)
       : "");
-  return Object.assign(made, {id: `links-${direction}`, hidden: direction !== "in" && !first.total});
+  const hidden = direction !== "in" && !first.total;
+  return Object.assign(made, {id: `links-${direction}`, hidden});
 }
 
 /** @param {string} url */

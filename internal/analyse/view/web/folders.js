@@ -44,11 +44,11 @@ function draftFolders(dots) {
  * @param {string} prefix Empty for the root. Its children are the sites, which always stay.
  * @returns {Folder}
  */
-function settleFolder(name, draft, prefix) {
+function settleFolder(name, {dots, children}, prefix) {
   const isRoot = !prefix;
   /** @type {Folder} */
-  const folder = {name, path: "", prefix, children: [], dots: draft.dots, pages: pagesIn(draft.dots)};
-  for (const [childName, childDraft] of draft.children) {
+  const folder = {name, path: "", prefix, children: [], dots, pages: pagesIn(dots)};
+  for (const [childName, childDraft] of children) {
     const child = settleFolder(decoded(childName), childDraft, `${prefix}${childName}/`);
     folder.pages += child.pages;
     if (child.pages < FEWEST_IN_FOLDER && !isRoot) {

@@ -4,7 +4,7 @@
  * @typedef {{x: number, y: number, r: number}} Circle
  * @typedef {{left: number, top: number, width: number, height: number}} Box
  *
- * @typedef {Box & {name: string, group: Group, level: number, heading: number}} Frame Around a folder.
+ * @typedef {Box & {name: string, group: Group, level: number, heading: number}} Frame A folder.
  * @typedef {Circle & {group: Group, sample: Dot}} Bubble Around a cluster.
  *
  * @typedef {Object} Layout

@@ -10,8 +10,9 @@ class Page {
   constructor(site) {
     const embedded = new EmbeddedSource(site);
     this.site = site;
+    this.isServed = byId("data").hasAttribute("data-served");
     /** @type {Source} */
-    this.source = embedded;
+    this.source = this.isServed ? servedSource(embedded) : embedded;
     this.top = buildFolders(site.dots);
     this.sections = findSections(site, this.top);
     this.map = new SiteMap(embedded, this.top, this.sections);
@@ -59,6 +60,7 @@ class Page {
 
   async show() {
     const route = this.route();
+    byId("failure").textContent = "";
     this.showControls(route);
     this.trail = trailTo(this.site, this.top, route);
     const hadFocus = byId("trail").contains(document.activeElement);
@@ -151,6 +153,12 @@ function openPage() {
     map.display.sceneChanged();
   });
   addEventListener("popstate", () => page.show());
+  addEventListener("unhandledrejection", ({reason}) => {
+    byId("failure").textContent = `That could not be shown: ${reason.message}`;
+  });
+  if (page.isServed) {
+    watchProgress(page.site);
+  }
   page.show();
   new ResizeObserver(() => map.resized()).observe(map.canvas);
   return page;

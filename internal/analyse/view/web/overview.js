@@ -53,7 +53,8 @@ function barChart(rows) {
     const [[column, value]] = Object.entries(row);
     const bar = element("div", "bar");
     const status = Number(value) || 500;
-    const colour = column === "status" ? ["ok", "redirect"][Math.floor(status / 100) - 2] || "broken"
+    const colour = column === "status"
+      ? ["ok", "redirect"][Math.floor(status / 100) - 2] || "broken"
       : depthColour(typeof value === "number" ? value : -1);
     bar.style.width = `${(100 * Number(row.count)) / longest}%`;
     bar.style.background = `var(--${colour})`;

@@ -118,7 +118,8 @@ function folderTile(folder, level, layout, whole) {
       const heading = Math.min(0.24 * box.height, 0.3 * box.width, fullHeading);
       const frame = inset(box, gap);
       if (level > 0) {
-        layout.frames.push({...frame, name: folder.name, group: folderGroup(folder), level, heading});
+        const group = folderGroup(folder);
+        layout.frames.push({...frame, name: folder.name, group, level, heading});
       }
       squarify(tiles, level > 0 ? inset(frame, gap, heading) : box);
     },

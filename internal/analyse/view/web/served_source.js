@@ -1,0 +1,42 @@
+// Puts the questions of source.d.ts to the server that sent the page.
+
+/**
+ * @param {string} name
+ * @param {object} question
+ */
+async function askServer(name, question = {}) {
+  const given = Object.entries(question).filter(([, value]) => value !== "");
+  const reply = await fetch(`api/${name}?${new URLSearchParams(given)}`);
+  if (!reply.ok) {
+    throw new Error(await reply.text());
+  }
+  return reply.json();
+}
+
+/**
+ * @param {EmbeddedSource} embedded Answers about the groups that only the map knows.
+ * @returns {Source}
+ */
+function servedSource(embedded) {
+  return {
+    pages: (question) => (question.group ? embedded.pages(question) : askServer("pages", question)),
+    page: (question) => askServer("page", question),
+    links: (question) => askServer("links", question),
+    list: (question) => askServer("list", question),
+  };
+}
+
+/** @param {Site} site While its crawl goes on, a notice says how far that has come. */
+async function watchProgress(site) {
+  const POLLING_MS = 2000;
+  const notice = element("p", "");
+  const shown = `This page shows ${counted(site.report.counts.crawled, "URL")}; reload for more.`;
+  let progress = await askServer("progress");
+  while (progress.running) {
+    byId("notices").append(notice);
+    notice.textContent = `The crawl is running, at ${counted(progress.crawled, "URL")}. ${shown}`;
+    await new Promise((resolve) => setTimeout(resolve, POLLING_MS));
+    progress = await askServer("progress");
+  }
+  notice.textContent = "The crawl has ended; reload for all of it.";
+}
