@@ -82,7 +82,7 @@ static void check_traps(const sm_url *from, const sm_url *to)
     const sm_family *families;
     size_t count;
     assert(sm_traps_list_families(traps, &families, &count) && count == 1);
-    assert(families->requests == 2 && !strchr(families->pattern + to->path_start, '\''));
+    assert(families->requests == 2 && !families->evidence);
     sm_sessions_note_page(&(sm_sessions){0}, &page);
     sm_buf_deinit(&news);
     sm_traps_free(traps);

@@ -88,6 +88,13 @@ class Traps(SharedTest):
         site.rows["/item?id=390"] = Reply("gone", 404)
         self.assertIn("id=390", self.sitemapper("check", site.url(), "--offline", status=1).stdout)
 
+    def test_a_check_names_the_link_that_a_cut_left_out(self):
+        site = self.serve(endless_list())
+        result = self.sitemapper("check", site.url(), "--offline", "--json")
+        problems = json.loads(result.stdout)["problems"]
+        self.assertEqual([problem["verdict"] for problem in problems], ["unverified"])
+        self.assertIn("--crawl-family", result.stderr)
+
     def test_a_link_on_a_new_page_counts_although_another_page_had_it_first(self):
         site = self.serve({
             "/": links("/all?view=1"), "*": "the same",

@@ -20,7 +20,7 @@ Test(families, have_patterns)
         {"http://a/w.php?title=A&oldid=7&title=B", "http://a/w.php?oldid&title"},
         {"http://a/?p=x;a=log;", "http://a/?a&p"},
         {"http://a/caf%C3%A9/1/2/3/4/5/6/7", "http://a/caf%C3%A9/*/*/*/*/**"},
-        {"http://a/it's/x?12345", "http://a/*/*?*"},
+        {"http://a/v2/x?12345", "http://a/*/*?*"},
         {"http://a/s?", "http://a/s?**"},
         {"http://a/s?a=&b=&c=&d=&e=&f=&g=&h=&i=", "http://a/s?**"},
     };

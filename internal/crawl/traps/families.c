@@ -22,13 +22,13 @@ void sm_families_deinit(sm_families *families)
     sm_buf_deinit(&families->pattern);
 }
 
-/* Whether `text` is likelier a fixed name than a value. A pattern must also be easy to quote. */
+/* Whether `text` is likelier a fixed name than a value. */
 static bool is_name(sm_str text)
 {
     for (size_t i = 0; i < text.len; i++) {
         if (text.ptr[i] == '%')
             i += 2;
-        else if (sm_is_digit(text.ptr[i]) || text.ptr[i] == '\'')
+        else if (sm_is_digit(text.ptr[i]))
             return false;
     }
     return text.len <= MAX_NAME_BYTES;
