@@ -23,6 +23,9 @@ typedef enum sm_change_kind {
     SM_CHANGE_LANG,
     SM_CHANGE_TYPE,
     SM_CHANGE_EXTRACTED,
+    SM_CHANGE_REFRESH, /* the target of a refresh with no delay, where indexability stays */
+    SM_CHANGE_SITEMAP, /* "listed" or "not listed", if both crawls read the sitemaps */
+    SM_CHANGE_JSON_LD, /* "parses" or "does not parse", if both crawls are audits */
     SM_CHANGE_KIND_COUNT
 } sm_change_kind;
 

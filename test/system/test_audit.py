@@ -57,6 +57,32 @@ class Audit(SystemTest):
                          [(["Terms"], ["footer"])])
         self.assertFalse(self.pages(site)[other.url("/fine")]["indexable"])
 
+    def test_a_diff_sees_sitemaps_refreshes_and_json_ld(self):
+        def crawl(name, target, data, listed, *options):
+            site.rows.update({
+                "/": article("Home", links("/a", "/moved")),
+                "/a": article("A", head=f"<script type=application/ld+json>{data}</script>"),
+                "/moved": f"<meta http-equiv=refresh content='0;url={target}'>",
+                "/sitemap.xml": urlset(*listed) if listed else Reply("", 404)})
+            self.sitemapper(site.url(), "--dir", name, *options)
+
+        def diff(old, new, status=1):
+            output = self.sitemapper("diff", old, new, "--json", status=status).stdout
+            return json.loads(output.replace(site.url(), "/"))
+
+        site = self.serve({})
+        crawl("old", "/", "{}", ["/", "/a"], "--audit")
+        crawl("new", "/a", "{,}", ["/"], "--audit")
+        crawl("unmapped", "/", "{}", [], "--audit")
+        crawl("plain", "/", "{,}", ["/"])
+        changes = diff("old", "new")
+        self.assertEqual([changes[key] for key in ("refresh", "sitemap", "jsonLd")], [
+            [{"url": "/moved", "old": "/", "new": "/a"}],
+            [{"url": "/a", "old": "listed", "new": "not listed"}],
+            [{"url": "/a", "old": "parses", "new": "does not parse"}]])
+        self.assertEqual(len(diff("old", "unmapped")["sitemap"]), 2)
+        self.assertIn("only one crawl was made with --audit", diff("old", "plain", 0)["notes"][0])
+
     def test_an_offline_audit_stays_offline_when_resumed(self):
         other, site = self.faulty_site()
         self.sitemapper(site.url(), "--audit", "--offline", "--max-pages", 2)

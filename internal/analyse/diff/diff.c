@@ -18,7 +18,7 @@ struct sm_diff {
     bool share_a_url;
     bool met_older_page;
     bool met_lone_rule;
-    sm_buf notes[4];
+    sm_buf notes[5];
     size_t note_count;
 };
 
@@ -119,21 +119,35 @@ static void compare_rules(sm_diff *diff, uint32_t url, const sm_snapshot_page *o
     diff->met_lone_rule |= shared < SM_MAX(old->rule_count, new->rule_count);
 }
 
+/* A value counts only if both crawls looked for it. One that changed indexability shows there. */
 static void compare_working_pages(sm_diff *diff, uint32_t url, const sm_snapshot_page *old,
-                                  const sm_snapshot_page *new)
+                                  const sm_snapshot_page *new, bool indexability_changed)
 {
-    static const sm_change_kind plain[] = {
-        SM_CHANGE_TITLE,    SM_CHANGE_CANONICAL, SM_CHANGE_DESCRIPTION, SM_CHANGE_H1,
-        SM_CHANGE_HREFLANG, SM_CHANGE_LANG,      SM_CHANGE_TYPE,
+    const sm_snapshot *before = &diff->sides[SM_DIFF_OLD];
+    const sm_snapshot *after = &diff->sides[SM_DIFF_NEW];
+    bool are_newer = !old->is_older && !new->is_older;
+    const bool is_compared[SM_CHANGE_KIND_COUNT] = {
+        [SM_CHANGE_TITLE] = true,
+        [SM_CHANGE_CANONICAL] = true,
+        [SM_CHANGE_DESCRIPTION] = true,
+        [SM_CHANGE_H1] = true,
+        [SM_CHANGE_HREFLANG] = true,
+        [SM_CHANGE_LANG] = true,
+        [SM_CHANGE_TYPE] = true,
+        [SM_CHANGE_CONTENT] = are_newer,
+        [SM_CHANGE_REFRESH] = are_newer && !indexability_changed,
+        [SM_CHANGE_ROBOTS] = old->is_older == new->is_older && !indexability_changed,
+        [SM_CHANGE_SITEMAP] = before->has_read_sitemaps && after->has_read_sitemaps,
+        [SM_CHANGE_JSON_LD] = before->is_audit && after->is_audit,
     };
-    for (size_t i = 0; i < SM_COUNT(plain); i++)
-        compare_values(diff, plain[i], url, old->values[plain[i]], new->values[plain[i]]);
+    for (sm_change_kind kind = 0; kind < SM_CHANGE_KIND_COUNT; kind++) {
+        if (is_compared[kind])
+            compare_values(diff, kind, url, old->values[kind], new->values[kind]);
+    }
+    if (old->is_older != new->is_older && !indexability_changed)
+        compare_values(diff, SM_CHANGE_ROBOTS, url, old->older_robots, new->older_robots);
     compare_rules(diff, url, old, new);
-    if (old->is_older || new->is_older)
-        diff->met_older_page = true;
-    else
-        compare_values(diff, SM_CHANGE_CONTENT, url, old->values[SM_CHANGE_CONTENT],
-                       new->values[SM_CHANGE_CONTENT]);
+    diff->met_older_page |= !are_newer;
 }
 
 static void compare_page(sm_diff *diff, uint32_t url)
@@ -150,16 +164,8 @@ static void compare_page(sm_diff *diff, uint32_t url)
         add_entry(diff, SM_CHANGE_STATUS, entry_for(url));
     compare_values(diff, SM_CHANGE_REDIRECT, url, old->values[SM_CHANGE_REDIRECT],
                    new->values[SM_CHANGE_REDIRECT]);
-    if (!works(old) || !works(new))
-        return;
-    compare_working_pages(diff, url, old, new);
-    if (indexability_changed)
-        return;
-    if (old->is_older == new->is_older)
-        compare_values(diff, SM_CHANGE_ROBOTS, url, old->values[SM_CHANGE_ROBOTS],
-                       new->values[SM_CHANGE_ROBOTS]);
-    else
-        compare_values(diff, SM_CHANGE_ROBOTS, url, old->older_robots, new->older_robots);
+    if (works(old) && works(new))
+        compare_working_pages(diff, url, old, new, indexability_changed);
 }
 
 /* Leaves in the new side's broken links only those that the old side lacks, in order. */
@@ -230,6 +236,9 @@ static sm_status add_notes(sm_diff *diff, bool lined_up, sm_error *error)
              "the crawls have no URL in common (see --map)");
     add_note(diff, diff->met_older_page,
              "content was not compared where a crawl was stored without contentHash");
+    add_note(diff, old->is_audit != new->is_audit,
+             "only one crawl was made with --audit, so the assets and other URLs that it alone "
+             "requests show as added or removed");
     add_note(diff, diff->met_lone_rule,
              "extracted values were not compared where only one crawl has their rule");
     for (size_t i = 0; i < diff->note_count; i++) {

@@ -9,6 +9,7 @@
 
 typedef enum sm_diff_value {
     SM_DIFF_NO_VALUE, /* it is about a page's status */
+    SM_DIFF_STATE,    /* one of a few words of our own */
     SM_DIFF_TEXT,
     SM_DIFF_URL,
     SM_DIFF_LIST,

@@ -11,6 +11,8 @@
 #include "sitemapper/store.h"
 #include "store/record/schema.h"
 
+#define LISTED "listed"
+
 /* A page with links. */
 typedef struct source {
     uint32_t url;
@@ -68,6 +70,11 @@ static uint32_t take_text(loader *self)
     return sm_interner_add(self->snapshot->texts, text);
 }
 
+static uint32_t state(sm_snapshot *snapshot, const char *words)
+{
+    return sm_interner_add(snapshot->texts, sm_str_of(words));
+}
+
 static uint32_t indexability(loader *self, const sm_page *page)
 {
     const char *text = "noindex";
@@ -81,7 +88,7 @@ static uint32_t indexability(loader *self, const sm_page *page)
         text = "another URL is canonical";
     else if (page->refresh.len && !sm_str_equal(page->refresh, page->url))
         text = "refreshes to another URL";
-    return sm_interner_add(self->snapshot->texts, sm_str_of(text));
+    return state(self->snapshot, text);
 }
 
 static uint32_t robots(loader *self, const sm_page *page)
@@ -175,6 +182,11 @@ static void record(loader *self, uint32_t url, const sm_page *page)
     kept.values[SM_CHANGE_INDEXABLE] = indexability(self, page);
     kept.values[SM_CHANGE_ROBOTS] = robots(self, page);
     kept.values[SM_CHANGE_HREFLANG] = hreflangs(self, page);
+    bool is_listed = sm_snapshot_find(snapshot, url)->values[SM_CHANGE_SITEMAP] != SM_NOT_INTERNED;
+    kept.values[SM_CHANGE_SITEMAP] = state(snapshot, is_listed ? LISTED : "not listed");
+    kept.values[SM_CHANGE_JSON_LD] =
+        state(snapshot, page->bad_json_ld ? "does not parse" : "parses");
+    snapshot->is_audit |= (page->extras & SM_EXTRA_AUDIT) != 0;
     keep_rules(self, page);
     *sm_snapshot_find(snapshot, url) = kept;
 }
@@ -235,7 +247,7 @@ static sm_status add_skip(void *context, void *local, const sm_skip *skip, sm_er
     if (skip->reason != SM_SKIP_ROBOTS)
         return SM_OK;
     uint32_t url = sm_url_table_add(snapshot->urls, skip->url);
-    uint32_t text = sm_interner_add(snapshot->texts, SM_STR("forbidden by robots.txt"));
+    uint32_t text = state(snapshot, "forbidden by robots.txt");
     if (url == SM_NO_URL || text == SM_NOT_INTERNED)
         return sm_fail_memory(error);
     sm_snapshot_page *page = sm_snapshot_find(snapshot, url);
@@ -243,6 +255,21 @@ static sm_status add_skip(void *context, void *local, const sm_skip *skip, sm_er
         page->is_forbidden = true;
         page->values[SM_CHANGE_INDEXABLE] = page->older_indexability = text;
     }
+    return SM_OK;
+}
+
+static sm_status add_seed(void *context, void *local, const sm_seed *seed, sm_error *error)
+{
+    (void)local;
+    sm_snapshot *snapshot = ((loader *)context)->snapshot;
+    snapshot->has_read_sitemaps |= seed->kind == SM_SEED_SITEMAP || seed->kind == SM_SEED_ENTRY;
+    if (seed->kind != SM_SEED_ENTRY)
+        return SM_OK;
+    uint32_t url = sm_url_table_add(snapshot->urls, seed->url);
+    uint32_t text = state(snapshot, LISTED);
+    if (url == SM_NO_URL || text == SM_NOT_INTERNED)
+        return sm_fail_memory(error);
+    sm_snapshot_find(snapshot, url)->values[SM_CHANGE_SITEMAP] = text;
     return SM_OK;
 }
 
@@ -272,7 +299,7 @@ static sm_status pick_broken_links(const loader *self, sm_error *error)
 
 sm_status sm_snapshot_load(sm_snapshot *snapshot, const char *crawl, sm_error *error)
 {
-    static const sm_writer_ops ops = {.page = add_page, .skip = add_skip};
+    static const sm_writer_ops ops = {.page = add_page, .skip = add_skip, .seed = add_seed};
     loader self = {.snapshot = snapshot};
     for (size_t kind = 0; kind < SM_CHANGE_KIND_COUNT; kind++) {
         const char *key = sm_change_kinds[kind].field;

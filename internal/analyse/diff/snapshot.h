@@ -42,6 +42,8 @@ typedef struct sm_snapshot {
     sm_buf rules;  /* sm_snapshot_rule */
     sm_buf origin; /* of the first of its own pages */
     bool has_more_origins;
+    bool has_read_sitemaps;
+    bool is_audit;
     sm_stats stats;
 } sm_snapshot;
 

@@ -44,13 +44,14 @@ static void add_detail(sm_buf *buf, const char *label, sm_str value)
 
 static bool shows_values(sm_change_kind kind)
 {
-    return sm_change_kinds[kind].value && kind != SM_CHANGE_INDEXABLE && kind != SM_CHANGE_CONTENT;
+    sm_diff_value value = sm_change_kinds[kind].value;
+    return value && value != SM_DIFF_STATE && kind != SM_CHANGE_CONTENT;
 }
 
 /* What stands before the URL, such as "200 -> 404". */
 static void add_verdict(sm_buf *buf, sm_change_kind kind, const sm_change *change)
 {
-    if (kind == SM_CHANGE_INDEXABLE) {
+    if (sm_change_kinds[kind].value == SM_DIFF_STATE) {
         sm_buf_printf(buf, "%.*s -> %.*s", SM_STR_ARG(change->values[SM_DIFF_OLD]),
                       SM_STR_ARG(change->values[SM_DIFF_NEW]));
     } else if (kind == SM_CHANGE_STATUS) {
