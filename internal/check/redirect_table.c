@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/file.h"
+#include "base/hash.h"
 #include "config/spreadsheet.h"
 #include "config/storage.h"
 #include "parse/html/targets.h"
@@ -31,6 +32,19 @@ typedef struct reading {
     sm_buf item;
     sm_interner new_hosts;
 } reading;
+
+/* "about.html" has the form of a host, but is a path that lacks its slash. */
+static bool is_file_name(sm_str cell)
+{
+    sm_str path = sm_str_cut(&cell, '?');
+    sm_str ending = sm_str_drop(sm_str_extension(sm_str_cut(&path, '/')), 1);
+    return ending.len && sm_words_contain(SM_STR("html htm php asp aspx jsp pdf"), ending);
+}
+
+static sm_url_form form_of(sm_str cell)
+{
+    return is_file_name(cell) ? SM_FORM_NONE : sm_url_form_of(cell);
+}
 
 /* Whether `heading` has one of `words`, as in "Old URL", "newUrl" or "redirect_to". */
 static bool has_word(sm_str heading, const char *words)
@@ -66,7 +80,7 @@ static void count_urls(reading *self, size_t *counts, role *roles)
         bool has_url = false;
         unsigned named = 0;
         for (size_t i = 0; i < width; i++) {
-            bool is_url = sm_url_form_of(table->cells[i]) != SM_FORM_NONE;
+            bool is_url = form_of(table->cells[i]) != SM_FORM_NONE;
             has_url |= is_url;
             counts[i] += is_url;
             named |= is_early ? role_of(table->cells[i]) : UNNAMED;
@@ -135,7 +149,7 @@ static sm_status choose_columns(reading *self, sm_error *error)
 static sm_status read_url(reading *self, sm_str cell, const sm_url *site, sm_resolved *out,
                           sm_error *error)
 {
-    sm_url_form kind = sm_url_form_of(cell);
+    sm_url_form kind = form_of(cell);
     sm_str text = sm_arena_copy(&self->arena, cell);
     if (!text.ptr)
         return sm_fail_memory(error);
@@ -195,16 +209,30 @@ static sm_status add_row(reading *self, sm_str old_cell, sm_str new_cell, sm_err
                            : status;
 }
 
+/* A subheading, a note or a total. "about-us,contact" is none: it has paths without a slash. */
+static bool is_remark(sm_str old_cell, sm_str new_cell)
+{
+    if (sm_url_form_of(old_cell) || sm_url_form_of(new_cell) ||
+        sm_str_contains(old_cell, SM_STR("/")))
+        return false;
+    bool is_lower_case = old_cell.ptr[0] >= 'a' && old_cell.ptr[0] <= 'z';
+    bool has_target = new_cell.len && !sm_is_digit(new_cell.ptr[0]);
+    return !is_lower_case || !has_target || sm_str_contains(old_cell, SM_STR(" "));
+}
+
 static sm_status add_rows(reading *self, sm_error *error)
 {
     sm_spreadsheet *table = &self->table;
-    while (sm_spreadsheet_next(table)) {
+    for (uint64_t heading_hash = 0; sm_spreadsheet_next(table);) {
         sm_str old_cell = sm_spreadsheet_cell(table, self->old_column);
         sm_str new_cell = sm_spreadsheet_cell(table, self->new_column);
-        /* Such as a new page with no old URL, a subheading or a total. */
-        bool is_other = !sm_url_form_of(old_cell) && !sm_url_form_of(new_cell) &&
-                        !sm_str_contains(old_cell, SM_STR("/"));
-        if (table->line <= self->heading_line || !old_cell.len || is_other)
+        if (!old_cell.len) /* a new page */
+            continue;
+        /* Tables that were joined repeat their headings. */
+        if (table->line == self->heading_line)
+            heading_hash = sm_hash(old_cell);
+        if (table->line <= self->heading_line || sm_hash(old_cell) == heading_hash ||
+            is_remark(old_cell, new_cell))
             continue;
         sm_error cause;
         sm_arena_reset(&self->arena);

@@ -67,7 +67,7 @@ static sm_redirect_verdict find_fault(sm_verifier *verifier, const sm_link_resul
         return SM_REDIRECT_CHAIN;
     }
     const sm_url_result *end = sm_url_results_get(&verifier->results, outcome->end);
-    if (end->is_indexable || !end->is_html)
+    if (end->is_indexable)
         return SM_REDIRECT_OK;
     sm_buf_add_text(reason, "not indexable: noindex, or a canonical link to another URL");
     return SM_REDIRECT_NOT_INDEXABLE;

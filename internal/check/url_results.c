@@ -4,6 +4,7 @@
 
 #include "base/hash.h"
 #include "net/fetch/response.h"
+#include "page/directives.h"
 #include "page/reader.h"
 #include "parse/url/url.h"
 
@@ -96,7 +97,7 @@ uint32_t sm_url_results_add_page(sm_url_results *results, const sm_page *page, b
         .is_html = is_html(page),
         .is_page = is_page(page),
         .is_crawled = page->link_count > 0,
-        .is_indexable = page->indexable,
+        .is_indexable = is_html(page) ? page->indexable : !sm_page_is_noindex(page, NULL),
         .refreshes_at_once = page->refresh.ptr != NULL,
     };
     for (size_t i = 0; i < page->warning_count && !page->error_kind.ptr; i++) {

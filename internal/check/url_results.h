@@ -17,9 +17,9 @@ typedef struct sm_url_result {
     uint8_t skip; /* sm_skip_reason */
     bool recorded : 1;
     bool is_html : 1;
-    bool is_page : 1;    /* and not another kind of file with the Content-Type of HTML */
-    bool is_crawled : 1; /* a page whose links were read */
-    bool is_indexable : 1;
+    bool is_page : 1;      /* and not another kind of file with the Content-Type of HTML */
+    bool is_crawled : 1;   /* a page whose links were read */
+    bool is_indexable : 1; /* a file too, unless its header says noindex */
     bool refreshes_at_once : 1;
     bool is_counted_unchecked : 1;
 } sm_url_result;

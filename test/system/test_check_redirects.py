@@ -19,7 +19,8 @@ class Table(CheckTest):
         new = self.serve_other({
             "/a": links("/never") + "<img src=/never.png>", "/caf%c3%a9": "", "/hop": moved("/a"),
             "/noindex": "<meta name=robots content=noindex>", "/busy": Reply(status=429),
-            "/copy": "<link rel=canonical href=/a>", "/f.pdf": Reply(type="application/pdf")})
+            "/copy": "<link rel=canonical href=/a>", "/f.pdf": Reply(type="application/pdf"),
+            "/hidden.pdf": Reply(type="application/pdf", headers={"X-Robots-Tag": "noindex"})})
         a = new.url("/a")
         cases = [  # the old URL's reply, the new URL, and what the row should say
             (moved(a), a, "/a", 1, "ok"),
@@ -37,6 +38,7 @@ class Table(CheckTest):
             (moved(new.url("/hop")), a, "/a", 2, "chain"),
             (moved(new.url("/noindex")), new.url("/noindex"), "/noindex", 1, "not_indexable"),
             (moved(new.url("/copy")), new.url("/copy"), "/copy", 1, "not_indexable"),
+            (moved(new.url("/hidden.pdf")), "", "/hidden.pdf", 1, "not_indexable"),
             (moved(new.url("/gone")), new.url("/gone"), "/gone", 1, "broken"),
             (None, a, None, 0, "broken"),
             (moved(new.url("/busy")), new.url("/busy"), "/busy", 1, "unverified"),
@@ -48,7 +50,7 @@ class Table(CheckTest):
         self.assertEqual([(r["line"], r["end"], r["hops"], r["verdict"]) for r in rows],
                          [(i + 2, new.url(end) if end else old.url(f"/{i}"), hops, verdict)
                           for i, (_, _, end, hops, verdict) in enumerate(cases)])
-        self.assertEqual((self.report["broken"], self.report["unverified"]), (10, 1))
+        self.assertEqual((self.report["broken"], self.report["unverified"]), (11, 1))
         self.assertEqual([new.counts[t] for t in ("/a", "/never", "/never.png")], [1, 0, 0])
 
     def test_reports(self):
@@ -70,6 +72,7 @@ class Table(CheckTest):
         for content in (f"\ufeffMoves\r\n\r\nNew URL;Visits;Old URL\r\n{b};7;{a}\r\n;7;Total\r\n",
                         f"{site.origin},\nfrom,to\n{a},{b}\n,{b}\n".encode("utf-16"),
                         f'from\tseen on\tredirect_to\n"{a}"\t{a}\t/b\n', "/a,/b\n",
+                        "old,new\nShop,\n/a,/b\nold,new\ntotal,1\n",
                         f"{a.removeprefix('http://')},{b}\n"):
             with self.subTest(content):
                 self.write("map.csv", content)
@@ -120,6 +123,8 @@ class Table(CheckTest):
                                  ("old,new\n/a,/b\n", "map.csv:2: '/a' is a path; name its site"),
                                  ("old,new\nhttp://127.0.0.1:1/,soon\n", ":2: 'soon' is neither"),
                                  ("old,new\na/b,c/d\n/a,/b\n", "map.csv:2: 'a/b' is neither"),
+                                 ("old,new\nteam,people\n/a,/b\n", ":2: 'team' is neither"),
+                                 ("old,new\nA.html,\n/a,/b\n", ":2: 'A.html' is neither"),
                                  ("a,b,c\n/a,/b,/c\n", "URLs in 3 columns"),
                                  (b"PK\3\4\0", "save a spreadsheet as CSV")]:
             self.write("map.csv", content)
