@@ -69,7 +69,7 @@ void sm_link_columns_find(const sm_link_columns *columns, const sm_page *page, s
     out->values[CONTENT_IN_LINKS] =
         number_if(!page->is_older, sm_graph_content_in_count(graph, id));
     out->values[IN_SITEMAP] = number_if(columns->facts.coverage.has_sitemap, node->listed);
-    if (node->kind == SM_NODE_CRAWLED) {
+    if (sm_graph_is_ranked(graph, id)) {
         snprintf(out->rank, sizeof out->rank, "%.7g", sm_graph_rank(graph, id));
         out->values[PAGERANK].text = sm_str_of(out->rank);
     }

@@ -42,7 +42,8 @@ static bool is_shown(const sm_shape *shape, sm_node_id id)
     const sm_node *node = sm_graph_node(shape->graph, id);
     if (node->kind == SM_NODE_EXTERNAL && !shape->options->external)
         return false;
-    return node->recorded || sm_graph_in(shape->graph, id).count > 0;
+    return node->recorded ? !sm_graph_is_asset(shape->graph, id)
+                          : sm_graph_in(shape->graph, id).count > 0;
 }
 
 /* The node that takes this one's place. A loop stays, as does a redirect to a node that is not

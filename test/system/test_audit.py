@@ -83,6 +83,32 @@ class Audit(SystemTest):
         self.assertEqual(len(diff("old", "unmapped")["sitemap"]), 2)
         self.assertIn("only one crawl was made with --audit", diff("old", "plain", 0)["notes"][0])
 
+    def test_archives_get_no_notices_unless_a_sitemap_lists_them(self):
+        bare = "<title>{}</title><main>{}</main>".format
+        archives = ["/2024/03/", "/page/2/", "/?page=3", "/?page=4"]
+        site = self.serve({
+            "/": article("Home", prose(0) + links(*archives)),
+            **{path: bare(path, prose(1, 90) + path) for path in archives},
+            "/sitemap.xml": urlset("/", "/?page=4")})
+        self.sitemapper(site.url(), "--audit")
+        self.assertEqual(self.found(), dict.fromkeys(
+            ["thin-content", "missing-descriptions", "missing-h1", "missing-lang", "dead-ends"], 1))
+        self.assertEqual(self.lists()["missing-h1"]["rows"][0]["url"], site.url("/?page=4"))
+
+    def test_assets_leave_ranks_clicks_and_graphs_as_they_are(self):
+        images = "<img src=/logo.gif><img src=/lost.gif><img src=/photo.gif>"
+        site = self.serve({"/": article("Home", links("/a", "/photo.gif") + images),
+                           "/a": article("A"), "/logo.gif": IMAGE, "/photo.gif": IMAGE})
+        self.sitemapper(site.url(), "--dir=plain")
+        self.sitemapper(site.url(), "--audit")
+        for name in ("pagerank", "in-links", "click-depths"):
+            self.assertEqual(self.lists()[name], self.lists("plain")[name])
+        self.assertEqual(self.sitemapper("export", "data", "--format=nodes").stdout,
+                         self.sitemapper("export", "plain", "--format=nodes").stdout)
+        rows = csv.DictReader(self.sitemapper("export", "data", "--format=csv").stdout.splitlines())
+        self.assertEqual({row["url"] for row in rows if not row["pagerank"]},
+                         {site.url("/logo.gif"), site.url("/lost.gif")})
+
     def test_an_offline_audit_stays_offline_when_resumed(self):
         other, site = self.faulty_site()
         self.sitemapper(site.url(), "--audit", "--offline", "--max-pages", 2)

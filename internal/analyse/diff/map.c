@@ -106,8 +106,7 @@ static sm_status orient(pair *given, const sm_snapshot *old, const sm_snapshot *
     return SM_OK;
 }
 
-/* How many bytes at the start of `text` spell `plain`, with or without escapes; 0 if they do not.
- */
+/* How many bytes at the start of `text` spell `plain`, escaped or not; 0 if none do. */
 static size_t match_escaped(sm_str text, sm_str plain)
 {
     size_t at = 0;

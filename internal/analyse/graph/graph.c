@@ -180,6 +180,18 @@ sm_node_list sm_graph_in(const sm_graph *graph, sm_node_id id)
     return (sm_node_list){graph->sources + first, graph->first_source[id + 1] - first};
 }
 
+bool sm_graph_is_asset(const sm_graph *graph, sm_node_id id)
+{
+    const sm_node *node = sm_graph_node(graph, id);
+    return node->recorded && (!node->html || sm_node_failed(node)) && !node->start &&
+           !node->listed && !node->edge_count && !sm_graph_in(graph, id).count;
+}
+
+bool sm_graph_is_ranked(const sm_graph *graph, sm_node_id id)
+{
+    return sm_graph_node(graph, id)->kind == SM_NODE_CRAWLED && !sm_graph_is_asset(graph, id);
+}
+
 sm_node_id sm_graph_destination(const sm_graph *graph, sm_node_id id)
 {
     return graph->destination[id];

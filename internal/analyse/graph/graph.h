@@ -109,6 +109,15 @@ bool sm_graph_edge_is_content(const sm_graph *graph, sm_node_id source, uint32_t
 /* How many of the edges to a node are in the content. */
 uint32_t sm_graph_content_in_count(const sm_graph *graph, sm_node_id id);
 
+/*
+ * Whether it was requested only because pages load it: it is no working page, and no link,
+ * redirect, sitemap or start URL connects it to the site.
+ */
+bool sm_graph_is_asset(const sm_graph *graph, sm_node_id id);
+
+/* Whether it is SM_NODE_CRAWLED and no asset. */
+bool sm_graph_is_ranked(const sm_graph *graph, sm_node_id id);
+
 /* Where the redirects from a node end: itself if it has none, SM_NO_NODE if they loop. */
 sm_node_id sm_graph_destination(const sm_graph *graph, sm_node_id id);
 
@@ -119,7 +128,7 @@ uint32_t sm_graph_clicks(const sm_graph *graph, sm_node_id id);
 sm_node_id sm_graph_previous(const sm_graph *graph, sm_node_id id);
 
 /*
- * Works out PageRank over the SM_NODE_CRAWLED nodes and the edges between them, with a damping of
+ * Works out PageRank over the ranked nodes and the edges between them, with a damping of
  * 0.85. Their ranks add up to 1. Until then, and for other nodes, sm_graph_rank gives 0.
  */
 sm_status sm_graph_compute_ranks(sm_graph *graph, sm_error *error);

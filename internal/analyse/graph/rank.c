@@ -30,7 +30,7 @@ static void count_degrees(ranking *state)
 {
     for (sm_node_id id = 0; id < state->node_count; id++) {
         const sm_node *node = sm_graph_node(state->graph, id);
-        state->ranked[id] = node->kind == SM_NODE_CRAWLED;
+        state->ranked[id] = sm_graph_is_ranked(state->graph, id);
         state->page_count += state->ranked[id];
         state->degree[id] = node->edge_count;
         state->rank[id] = state->ranked[id];

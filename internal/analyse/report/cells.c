@@ -73,7 +73,7 @@ sm_cell sm_cell_in_links(sm_query *query, const sm_row *row)
 
 sm_cell sm_cell_rank(sm_query *query, const sm_row *row)
 {
-    if (sm_row_node(query, row)->kind != SM_NODE_CRAWLED)
+    if (!sm_graph_is_ranked(query->graph, row->key))
         return (sm_cell){.kind = SM_CELL_NULL};
     return (sm_cell){.kind = SM_CELL_FRACTION, .fraction = sm_graph_rank(query->graph, row->key)};
 }

@@ -32,6 +32,9 @@ static void finish_tally(tally *self, sm_query *query)
     sm_buf_deinit(&self->rows);
 }
 
+/* What a classifier gives for a node that is not to be counted. */
+#define LEFT_OUT (UINT32_MAX - 1)
+
 typedef uint32_t classifier(const sm_graph *graph, sm_node_id id);
 
 /* A row for each value among the nodes of one kind, the lowest first. */
@@ -40,9 +43,9 @@ static void distribute(sm_query *query, sm_node_kind kind, classifier *classify)
     const sm_graph *graph = query->graph;
     tally values = {0};
     for (sm_node_id id = 0, count = sm_graph_node_count(graph); id < count; id++) {
-        if (sm_graph_node(graph, id)->kind != kind)
+        uint32_t value = sm_graph_node(graph, id)->kind == kind ? classify(graph, id) : LEFT_OUT;
+        if (value == LEFT_OUT)
             continue;
-        uint32_t value = classify(graph, id);
         sm_row *row = row_for(&values, (sm_str){(const char *)&value, sizeof value});
         if (!row)
             break;
@@ -55,6 +58,11 @@ static uint32_t status_of(const sm_graph *graph, sm_node_id id)
 {
     uint16_t status = sm_graph_node(graph, id)->status;
     return status ? status : NO_VALUE;
+}
+
+static uint32_t clicks_of(const sm_graph *graph, sm_node_id id)
+{
+    return sm_graph_is_asset(graph, id) ? LEFT_OUT : sm_graph_clicks(graph, id);
 }
 
 static uint32_t depth_of(const sm_graph *graph, sm_node_id id)
@@ -74,7 +82,7 @@ static void collect_statuses(sm_query *query)
 
 static void collect_clicks(sm_query *query)
 {
-    distribute(query, SM_NODE_CRAWLED, sm_graph_clicks);
+    distribute(query, SM_NODE_CRAWLED, clicks_of);
 }
 
 static void collect_depths(sm_query *query)

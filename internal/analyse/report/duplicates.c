@@ -10,8 +10,7 @@
 #include "base/hash.h"
 
 enum {
-    /* Two sketches are compared if they agree in one band. At 80% that fails once in 4,000 times.
-     */
+    /* Two sketches are compared if they agree in one band, which at 80% fails once in 4,000. */
     BAND_BINS = 4,
     BANDS = SM_SKETCH_BINS / BAND_BINS,
     LEAST_PERCENT = 80,
@@ -187,7 +186,8 @@ static size_t list_texts(sm_query *query, uint32_t *order)
     size_t count = 0;
     for (uint32_t i = 0; i < sm_facts_page_count(facts); i++) {
         const sm_page_facts *page = sm_facts_page(facts, i);
-        if (page && page->measures[SM_MEASURE_WORDS] >= LEAST_WORDS)
+        if (page && page->measures[SM_MEASURE_WORDS] >= LEAST_WORDS &&
+            !sm_is_archive(query, page->node))
             order[count++] = i;
     }
     qsort_r(order, count, sizeof *order, compare_contents, query);

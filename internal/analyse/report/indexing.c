@@ -54,7 +54,8 @@ bool sm_is_orphan(const sm_query *query, sm_node_id id)
 
 bool sm_is_unlisted(const sm_query *query, sm_node_id id)
 {
-    return !sm_graph_node(query->graph, id)->listed && sm_is_indexable(query, id);
+    return !sm_graph_node(query->graph, id)->listed && sm_is_indexable(query, id) &&
+           !sm_is_archive(query, id);
 }
 
 bool sm_is_bad_entry(const sm_query *query, sm_node_id id)

@@ -36,8 +36,7 @@ static void find_links(sm_query *query, sm_node_id target)
         note_sources(query, sm_node_list_of(&query->hops).ids[i]);
 }
 
-/* An asset, a canonical or an alternate has no edge leading to it, so this adds where it was found.
- */
+/* No edge leads to an asset, a canonical or an alternate, so this adds where it was found. */
 static void find_referrers(sm_query *query, sm_node_id target)
 {
     find_links(query, target);

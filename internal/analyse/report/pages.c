@@ -32,7 +32,7 @@ static void collect_beyond(sm_query *query, int direction)
         const sm_page_facts *page = (const sm_page_facts *)query->facts->pages.data + i;
         int excess = direction * (page->measures[rule->measure] - rule->limit);
         if (excess <= 0 || !sm_facts_page(query->facts, i) ||
-            (rule->measure == SM_MEASURE_WORDS && is_date_archive(query, page->node)))
+            (rule->severity == SM_SEVERITY_NOTICE && sm_is_archive(query, page->node)))
             continue;
         double in_links = (double)sm_graph_in(query->graph, page->node).count;
         sm_query_add(query, (sm_row){.weight = excess * 0x1p32 + in_links,
@@ -117,9 +117,10 @@ sm_node_id sm_first_page_of(const sm_query *query, sm_node_id id)
     return SM_NO_NODE;
 }
 
-static bool is_archive(const sm_query *query, sm_node_id id)
+bool sm_is_archive(const sm_query *query, sm_node_id id)
 {
-    return is_date_archive(query, id) || sm_first_page_of(query, id) != SM_NO_NODE;
+    return !sm_graph_node(query->graph, id)->listed &&
+           (is_date_archive(query, id) || sm_first_page_of(query, id) != SM_NO_NODE);
 }
 
 bool sm_is_linked_only_from_navigation(const sm_query *query, sm_node_id id)
@@ -127,14 +128,14 @@ bool sm_is_linked_only_from_navigation(const sm_query *query, sm_node_id id)
     const sm_graph *graph = query->graph;
     return sm_is_indexable(query, id) && sm_graph_in(graph, id).count &&
            !sm_graph_content_in_count(graph, id) && sm_graph_clicks(graph, id) > 0 &&
-           !is_archive(query, id);
+           !sm_is_archive(query, id);
 }
 
 bool sm_is_deep(const sm_query *query, sm_node_id id)
 {
     uint32_t clicks = sm_graph_clicks(query->graph, id);
     return clicks > MOST_CLICKS && clicks != SM_UNREACHABLE && sm_is_indexable(query, id) &&
-           !is_archive(query, id);
+           !sm_is_archive(query, id);
 }
 
 /* One that pages link to, as a photo in full size, is loaded only on request. */

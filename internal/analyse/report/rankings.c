@@ -18,12 +18,14 @@ static void rank_by(sm_query *query, double (*measure)(const sm_graph *graph, sm
 /* Rounded, so that equal ranks go by URL and not by the noise in their last digits. */
 static double rank_of(const sm_graph *graph, sm_node_id id)
 {
+    if (sm_graph_is_asset(graph, id))
+        return -1;
     return round(sm_graph_rank(graph, id) * sm_graph_node_count(graph) * 1e5);
 }
 
 static double in_links_of(const sm_graph *graph, sm_node_id id)
 {
-    return (double)sm_graph_in(graph, id).count;
+    return sm_graph_is_asset(graph, id) ? -1 : (double)sm_graph_in(graph, id).count;
 }
 
 static double clicks_of(const sm_graph *graph, sm_node_id id)

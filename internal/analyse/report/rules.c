@@ -186,7 +186,7 @@ const sm_report_table sm_rules[] = {
      .columns = SM_COLUMNS(URL_COLUMN, {"canonical", .get = sm_cell_canonical, .below = "canonical"})},
     {RULE(NOTICE, "not-in-sitemap", "Indexable pages not in the sitemap"),
      .meaning = "No sitemap lists the page.",
-     .remedy = "List it if it should be found; archives and later pages of a list need not be.",
+     .remedy = "List it if it should be found, or else make it noindex.",
      .needs = SM_NEEDS_SITEMAP, NODES(sm_is_unlisted), PAGE_COLUMNS},
     {RULE(NOTICE, "navigation-only", "Pages linked only from navigation"),
      .meaning = "Only menus, headers, footers and sidebars link to the page.",

@@ -30,6 +30,9 @@ sm_cell_getter sm_cell_noted_pages, sm_cell_noted_status;
 /* If the URL is that of a later page of a list, the node of its first page; or SM_NO_NODE. */
 sm_node_id sm_first_page_of(const sm_query *query, sm_node_id id);
 
+/* A date archive or a later page of a list, unless a sitemap says that it is meant to be found. */
+sm_node_test sm_is_archive;
+
 /* duplicates.c */
 sm_row_collector sm_collect_duplicates, sm_collect_near_duplicates;
 sm_cell_getter sm_cell_group;
