@@ -37,12 +37,12 @@ def page(url, *links, redirect=None, status=200, **fields):
             "foundOn": absolute(record["foundOn"])}
 
 
-def store(folder, pages, skipped=(), **manifest):
+def store(folder, pages, skipped=(), reason="robots", **manifest):
     """Writes a complete crawl that started at SITE's root."""
     files = {
         "pages.jsonl": pages,
         "seeds.jsonl": [{"kind": "start", "url": SITE + "/", "foundOn": None}],
-        "skipped.jsonl": [{"url": absolute(url), "foundOn": SITE + "/", "reason": "robots"}
+        "skipped.jsonl": [{"url": absolute(url), "foundOn": SITE + "/", "reason": reason}
                           for url in skipped],
         "crawl.json": [{"formatVersion": 1, "startUrls": [SITE + "/"], "ending": "complete",
                         **manifest}],

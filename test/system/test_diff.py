@@ -56,6 +56,13 @@ class Diff(SystemTest):
         text = self.diff([page("/", title="a")], [page("/", title="b"), *added]).stdout
         self.assertTrue(text.startswith("Totals\n  Added: 20\n  Title changed: 1\n\nAdded (20)\n"))
 
+    def test_a_trap_that_was_cut_elsewhere_is_no_change(self):
+        both = [page("/", "/?n=1", "/?n=2", "/dead"), page("/dead", status=404)]
+        for name, kept, cut in (("old", 1, 2), ("new", 2, 1)):
+            store(self.folder / name, [*both, page(f"/?n={kept}", "/dead")], [f"/?n={cut}"], "trap")
+        result = self.sitemapper("diff", "old", "new")
+        self.assertIn("skipped as a trap were not compared", result.stdout + result.stderr)
+
     def test_json_has_every_kind_of_change(self):
         side = {"pages": 7, "complete": True, "ending": "complete"}
         self.assertEqual(found(self.changes(OLD, NEW)), {

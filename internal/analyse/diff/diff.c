@@ -18,7 +18,8 @@ struct sm_diff {
     bool share_a_url;
     bool met_older_page;
     bool met_lone_rule;
-    sm_buf notes[5];
+    bool met_trap;
+    sm_buf notes[6];
     size_t note_count;
 };
 
@@ -155,7 +156,10 @@ static void compare_page(sm_diff *diff, uint32_t url)
     const sm_snapshot_page *old = sm_snapshot_find(&diff->sides[SM_DIFF_OLD], url);
     const sm_snapshot_page *new = sm_snapshot_find(&diff->sides[SM_DIFF_NEW], url);
     bool indexability_changed = compare_indexability(diff, url, old, new);
-    if (old->recorded != new->recorded)
+    /* Where a crawl cuts a trap depends on timing, and says nothing of the site. */
+    if (old->recorded != new->recorded && (old->is_in_trap || new->is_in_trap))
+        diff->met_trap = true;
+    else if (old->recorded != new->recorded)
         add_entry(diff, old->recorded ? SM_CHANGE_REMOVED : SM_CHANGE_ADDED, entry_for(url));
     if (!old->recorded || !new->recorded)
         return;
@@ -177,6 +181,8 @@ static size_t drop_known_links(sm_diff *diff, sm_snapshot_link *links, size_t co
         qsort(known->data, known_count, sizeof *links, compare_link_bytes);
     size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
+        if (sm_snapshot_find(&diff->sides[SM_DIFF_OLD], links[i].from)->is_in_trap)
+            continue;
         if (!known_count ||
             !bsearch(&links[i], known->data, known_count, sizeof *links, compare_link_bytes))
             links[kept++] = links[i];
@@ -239,6 +245,7 @@ static sm_status add_notes(sm_diff *diff, bool lined_up, sm_error *error)
     add_note(diff, old->is_audit != new->is_audit,
              "only one crawl was made with --audit, so the assets and other URLs that it alone "
              "requests show as added or removed");
+    add_note(diff, diff->met_trap, "URLs that one crawl skipped as a trap were not compared");
     add_note(diff, diff->met_lone_rule,
              "extracted values were not compared where only one crawl has their rule");
     for (size_t i = 0; i < diff->note_count; i++) {

@@ -209,7 +209,7 @@ static void take_pages(mover *self, sm_buf *moved)
     sm_snapshot_page blank = sm_snapshot_blank_row().pages[0];
     for (uint32_t url = 0, count = sm_url_table_count(self->old->urls); url < count; url++) {
         sm_snapshot_page page = *sm_snapshot_find(self->old, url);
-        if (!page.recorded && !page.is_forbidden)
+        if (!page.recorded && !page.is_forbidden && !page.is_in_trap)
             continue;
         for (size_t kind = 0; kind < SM_CHANGE_KIND_COUNT; kind++) {
             if (sm_change_kinds[kind].value == SM_DIFF_URL)

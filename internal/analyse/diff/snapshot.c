@@ -244,14 +244,16 @@ static sm_status add_skip(void *context, void *local, const sm_skip *skip, sm_er
 {
     (void)local;
     sm_snapshot *snapshot = ((loader *)context)->snapshot;
-    if (skip->reason != SM_SKIP_ROBOTS)
+    if (skip->reason != SM_SKIP_ROBOTS && skip->reason != SM_SKIP_TRAP)
         return SM_OK;
     uint32_t url = sm_url_table_add(snapshot->urls, skip->url);
     uint32_t text = state(snapshot, "forbidden by robots.txt");
     if (url == SM_NO_URL || text == SM_NOT_INTERNED)
         return sm_fail_memory(error);
     sm_snapshot_page *page = sm_snapshot_find(snapshot, url);
-    if (!page->recorded) {
+    if (!page->recorded && skip->reason == SM_SKIP_TRAP) {
+        page->is_in_trap = true;
+    } else if (!page->recorded) {
         page->is_forbidden = true;
         page->values[SM_CHANGE_INDEXABLE] = page->older_indexability = text;
     }

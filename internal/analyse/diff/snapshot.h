@@ -21,6 +21,7 @@ typedef struct sm_snapshot_page {
     bool recorded : 1;
     bool is_older : 1;
     bool is_forbidden : 1; /* by robots.txt, so it has no record */
+    bool is_in_trap : 1;   /* skipped as such, so it has no record */
 } sm_snapshot_page;
 
 typedef struct sm_snapshot_rule {
