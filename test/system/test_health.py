@@ -171,6 +171,24 @@ class Away(HealthTest):
         self.finish(crawl)
         self.assert_true_site()
 
+    def test_a_notice_that_ends_after_the_first_probe_leaves_no_record(self):
+        for message in 'the title "Back soon"', 'the title "Blocked':
+            good = set()
+
+            def usual(request):
+                good.add(request.target)
+                return tree(request)
+
+            def notice(request):
+                turning.is_back |= request.target in good
+                return TURNS[message](request)
+
+            with self.subTest(message):
+                turning = Turning(notice, usual=usual)
+                self.sitemapper(self.serve({"*": turning}).url(), "-c", 1, "--overwrite")
+                self.assertEqual({record["title"][:4] for record in self.records()}, {"Page"})
+                self.assert_true_site()
+
     def test_a_cached_start_page_and_a_short_queue_hide_nothing(self):
         turning = Turning(Reply("Bad gateway", 502), 5, lambda request: page(
             int(request.target[3:]), 0) + links(f"/p/{min(int(request.target[3:]) + 1, 9)}"))

@@ -342,7 +342,8 @@ sm_verdict sm_health_observe(sm_health *health, sm_evidence *evidence, sm_str ur
     if (health->doubts == 0)
         health->doubted_us = now_us;
     bool escapes_tests = verdict != SM_VERDICT_HOLD && !is_trusted(alike);
-    if (++health->doubts >= (escapes_tests ? FIRST_DOUBTS : MOST_DOUBTS) &&
+    uint32_t most = !alike && is_suspect(health, evidence) ? FIRST_BATCH : MOST_DOUBTS;
+    if (++health->doubts >= (escapes_tests ? FIRST_DOUBTS : most) &&
         sm_health_has_good_page(health))
         hold_for_probe(health, evidence, false, now_us);
     return verdict;
@@ -403,21 +404,22 @@ static bool has_turned(sm_health *health, const sm_evidence *evidence)
            (is_suspect(health, evidence) && evidence->counts != good->counts);
 }
 
-static sm_probe_result fail_probe(sm_health *health, int64_t now_us)
+static sm_probe_result fail_probe(sm_health *health, const sm_evidence *evidence)
 {
     /* The page may have been deleted, so the next probe takes another. */
     if (health->known.good_count > 1)
         health->probe_page = health->probe_page % (health->known.good_count - 1) + 1;
     health->probes_passed = 0;
-    if (!health->probe_has_failed) {
-        health->probe_has_failed = true;
+    bool is_first = !health->probe_has_failed;
+    health->probe_has_failed = true;
+    /* A notice in place of a good page discredits the others, even if the site is back at once. */
+    if (is_first && evidence->type != SM_TYPE_PAGE)
         return SM_PROBE_AGAIN;
-    }
     if (health->outage.until_us != INT64_MAX)
-        health->outage = (sm_outage){health->confirmed_us, now_us, INT64_MAX};
+        health->outage = (sm_outage){health->confirmed_us, evidence->received_us, INT64_MAX};
     health->tested_signature = 0;
     health->probes_needed = 1;
-    return SM_PROBE_AWAY;
+    return is_first ? SM_PROBE_AGAIN : SM_PROBE_AWAY;
 }
 
 sm_probe_result sm_health_note_probe(sm_health *health, const sm_evidence *evidence,
@@ -426,7 +428,7 @@ sm_probe_result sm_health_note_probe(sm_health *health, const sm_evidence *evide
     /* The replies that it is about tell the pace, once they are judged. */
     feedback->reply = SM_REPLY_FAILED;
     if (has_turned(health, evidence))
-        return fail_probe(health, evidence->received_us);
+        return fail_probe(health, evidence);
     if (++health->probes_passed < health->probes_needed)
         return SM_PROBE_AGAIN;
 
@@ -441,6 +443,8 @@ sm_probe_result sm_health_note_probe(sm_health *health, const sm_evidence *evide
     if (health->outage.until_us == INT64_MAX)
         health->outage.until_us = evidence->sent_us;
     confirm(health, evidence->sent_us);
+    if (health->probe_has_failed)
+        health->known.latest_good = health->probe_page;
     health->probed_us = evidence->sent_us;
     health->good_replies = 0;
     health->activity = IDLE;
