@@ -189,6 +189,15 @@ class Away(HealthTest):
                 self.assertEqual({record["title"][:4] for record in self.records()}, {"Page"})
                 self.assert_true_site()
 
+    def test_a_notice_that_ends_just_before_the_probe_leaves_no_record(self):
+        def notice(request):
+            turning.is_back = request.is_health_check
+            return "<title>Back soon</title>"
+
+        turning = Turning(notice)
+        self.sitemapper(self.serve({"*": turning}).url(), "-c", 1)
+        self.assert_true_site()
+
     def test_a_cached_start_page_and_a_short_queue_hide_nothing(self):
         turning = Turning(Reply("Bad gateway", 502), 5, lambda request: page(
             int(request.target[3:]), 0) + links(f"/p/{min(int(request.target[3:]) + 1, 9)}"))

@@ -39,6 +39,7 @@ typedef struct group {
     uint32_t batch;
     unsigned load_signs; /* while above 0, its replies are refusals */
     bool was_load;
+    bool needs_second_test;
     int64_t tested_us; /* its replies until then are true; 0 before its first test */
     int64_t gate_visited_us;
     bool is_no_gate; /* its URLs redirect there whatever the cookies */
@@ -259,10 +260,12 @@ static sm_verdict judge(sm_health *health, const sm_evidence *evidence, bool is_
     if (evidence->may_be_gate && evidence->sent_us < health->gate_passed_us &&
         !evidence->refusals && !(alike && alike->is_no_gate))
         return SM_VERDICT_REPEAT;
-    if (evidence->is_retest && evidence->signature == evidence->earlier_signature)
-        return health->probed_us >= evidence->received_us
-                   ? SM_VERDICT_ACCEPT
-                   : hold_for_probe(health, evidence, true, now_us);
+    if (evidence->is_retest && evidence->signature == evidence->earlier_signature) {
+        if (health->probed_us < evidence->received_us)
+            return hold_for_probe(health, evidence, true, now_us);
+        return alike && alike->needs_second_test ? test(health, evidence, now_us)
+                                                 : SM_VERDICT_ACCEPT;
+    }
     if (alike)
         return judge_in_group(health, alike, evidence, is_idle, now_us);
     /* A limit may redirect to a waiting room, while other requests are still answered. */
@@ -433,7 +436,11 @@ sm_probe_result sm_health_note_probe(sm_health *health, const sm_evidence *evide
         return SM_PROBE_AGAIN;
 
     group *alike = find_group(health, health->tested_signature);
-    if (alike) {
+    /* The site may have come back just before the probe. Many notices would pass for pages. */
+    if (alike)
+        alike->needs_second_test =
+            !alike->needs_second_test && !alike->tested_us && health->held_pages >= FIRST_BATCH;
+    if (alike && !alike->needs_second_test) {
         if (alike->was_load && !alike->tested_us)
             feedback->reply = SM_REPLY_CLEARED;
         health->passed_tests++;
