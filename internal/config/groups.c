@@ -44,7 +44,7 @@ static const sm_option folder_rows[] = {
 
 static const sm_option since_rows[] = {
     {.name = "since", .arg = "CRAWL", .kind = SM_OPTION_LIST, .offset = FIELD(since),
-     .flags = SM_OPTION_COMMON | SM_OPTION_PATH | SM_OPTION_FIXED,
+     .flags = SM_OPTION_PATH | SM_OPTION_FIXED,
      .help = "Fetch only what changed since this crawl, which may be in --dir"},
     {.name = "trust-lastmod", .kind = SM_OPTION_FLAG, .offset = FIELD(trust_lastmod),
      .help = "Do not even ask for pages that the sitemaps date before it"},

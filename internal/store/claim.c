@@ -1,6 +1,20 @@
 /* Whether a new crawl may go in a folder, and which files there are an earlier crawl's. */
 #include "store/state.h"
 
+#include "base/error.h"
+
+typedef struct claim {
+    sm_stored *stored;
+    bool in_crawl;
+    bool lacked_memory; /* which makes a file seem foreign or damaged */
+} claim;
+
+static bool succeeded(claim *self, sm_status status)
+{
+    self->lacked_memory |= status == SM_ERR_MEMORY;
+    return status == SM_OK;
+}
+
 static sm_status stop_at_first(void *context, sm_record *record, sm_error *error)
 {
     (void)record;
@@ -8,36 +22,38 @@ static sm_status stop_at_first(void *context, sm_record *record, sm_error *error
     return sm_fail(error, SM_ERR_CLOSED, "one record is enough");
 }
 
-static bool manifest_is_ours(const sm_stored *stored)
+static bool manifest_is_ours(claim *self)
 {
     sm_buf text = {0};
-    bool ours = sm_stored_read_manifest_text(stored, &text, NULL) == SM_OK &&
+    bool ours = succeeded(self, sm_stored_read_manifest_text(self->stored, &text, NULL)) &&
                 sm_manifest_is_ours(sm_buf_str(&text));
     sm_buf_deinit(&text);
     return ours;
 }
 
 /* A file is ours if it begins with a record. A crawl may also have left it empty, or torn. */
-static bool is_ours(const sm_stored *stored, sm_stored_file file, bool in_crawl)
+static bool is_ours(claim *self, sm_stored_file file)
 {
     if (file == SM_FILE_MANIFEST)
-        return in_crawl;
+        return self->in_crawl;
     bool has_record = false;
     sm_journal_end end;
-    sm_status status = sm_stored_read(stored, file, stop_at_first, &has_record, &end, NULL);
-    return has_record || (status == SM_OK && (in_crawl || !end.file.file_bytes));
+    sm_status status = sm_stored_read(self->stored, file, stop_at_first, &has_record, &end, NULL);
+    return has_record || (succeeded(self, status) && (self->in_crawl || !end.file.file_bytes));
 }
 
-static sm_status refuse(const sm_stored *stored, sm_stored_file file, bool in_crawl, bool overwrite,
-                        sm_error *error)
+static sm_status refuse(claim *self, sm_stored_file file, bool overwrite, sm_error *error)
 {
+    const sm_stored *stored = self->stored;
     const char *path = stored->paths[file];
-    if (in_crawl && !overwrite)
+    if (self->lacked_memory)
+        return sm_fail_memory(error);
+    if (self->in_crawl && !overwrite)
         return sm_fail(error, SM_ERR_USAGE,
                        "%s already holds a crawl: continue it with --resume, replace it with "
                        "--overwrite, or name another --dir",
                        stored->dir);
-    if (!overwrite && is_ours(stored, file, in_crawl))
+    if (!overwrite && is_ours(self, file))
         return sm_fail(error, SM_ERR_USAGE,
                        "%s already exists: replace it with --overwrite, or name another --dir",
                        path);
@@ -57,8 +73,10 @@ static bool is_failed_start(const sm_manifest *manifest)
 sm_status sm_folder_claim(sm_folder *folder, sm_error *error)
 {
     sm_stored *stored = &folder->stored;
-    bool in_crawl = manifest_is_ours(stored);
-    bool loaded = in_crawl && sm_stored_load(stored, NULL) == SM_OK; /* it may well be damaged */
+    claim self = {.stored = stored};
+    self.in_crawl = manifest_is_ours(&self);
+    /* It may well be damaged. */
+    bool loaded = self.in_crawl && succeeded(&self, sm_stored_load(stored, NULL));
     bool overwrite = folder->config->overwrite || (loaded && is_failed_start(&stored->manifest));
 
     folder->has_old_pages = !loaded || stored->manifest.stats.ending != SM_END_NO_START_PAGE;
@@ -71,8 +89,8 @@ sm_status sm_folder_claim(sm_folder *folder, sm_error *error)
         bool is_copy = is_pages && file != old_pages;
         if (!sm_stored_has(stored, file) || (is_copy && file != new_pages))
             continue;
-        if (!overwrite || is_copy || !is_ours(stored, file, in_crawl))
-            return refuse(stored, file, in_crawl, overwrite, error);
+        if (!overwrite || is_copy || !is_ours(&self, file))
+            return refuse(&self, file, overwrite, error);
         folder->old_files |= 1U << file;
     }
     const sm_config *config = folder->config;
@@ -81,5 +99,5 @@ sm_status sm_folder_claim(sm_folder *folder, sm_error *error)
                        "%s/saved holds the pages of an earlier crawl: replace them with "
                        "--overwrite, or name another --dir",
                        stored->dir);
-    return SM_OK;
+    return self.lacked_memory ? sm_fail_memory(error) : SM_OK;
 }

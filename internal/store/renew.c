@@ -37,32 +37,26 @@ bool sm_names_own_folder(const sm_config *config, const char *crawl)
             !strcmp(name, sm_stored_name(SM_FILE_COMPRESSED_PAGES)));
 }
 
-static bool has_manifest(const char *dir)
+static bool has_manifest(const char *dir, const char *subfolder)
 {
-    sm_stored stored;
-    bool has = sm_stored_init(&stored, sm_str_of(dir), NULL) != SM_OK ||
-               sm_stored_has(&stored, SM_FILE_MANIFEST);
-    sm_stored_deinit(&stored);
-    return has;
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/%s/%s", dir, subfolder, sm_stored_name(SM_FILE_MANIFEST));
+    return *dir && access(path, F_OK) == 0;
 }
 
 const char *sm_folder_to_resume(const char *dir, char room[PATH_MAX])
 {
-    snprintf(room, PATH_MAX, "%s/" SM_NEXT_FOLDER "/%s", dir, sm_stored_name(SM_FILE_MANIFEST));
-    if (!*dir || access(room, F_OK) != 0)
-        return dir;
-    *strrchr(room, '/') = '\0';
-    return room;
+    snprintf(room, PATH_MAX, "%s/" SM_NEXT_FOLDER, dir);
+    return has_manifest(dir, SM_NEXT_FOLDER) ? room : dir;
 }
 
 bool sm_renewal_is_wanted(const sm_config *config)
 {
-    char room[PATH_MAX];
     if (config->resume)
-        return sm_folder_to_resume(config->dir, room) == room;
+        return has_manifest(config->dir, SM_NEXT_FOLDER);
     for (size_t i = 0; i < config->since.count; i++) {
         if (sm_names_own_folder(config, config->since.items[i]))
-            return has_manifest(config->dir);
+            return has_manifest(config->dir, ".") || has_manifest(config->dir, SM_INCOMING_FOLDER);
     }
     return false;
 }

@@ -226,6 +226,17 @@ Test(shortage, loses_nothing_that_resuming_needs)
     sweep(fail_and_resume, "{sitemap: true, max-pages: 100}");
 }
 
+static sm_status crawl_twice(const char *profile)
+{
+    sm_status status = crawl(profile);
+    return status == SM_OK ? crawl(profile) : status;
+}
+
+Test(shortage, in_a_recrawl)
+{
+    sweep(crawl_twice, "{since: " OUT ", trust-lastmod: true, save: true, depth: 0}");
+}
+
 static sm_status export(const char *format)
 {
     sm_format_options options = {.format = format, .output = OUT_FILE};

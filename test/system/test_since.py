@@ -1,5 +1,6 @@
 """--since gives what a fresh crawl gives, for fewer bodies and requests."""
 
+import json
 import os
 import random
 import time
@@ -31,7 +32,8 @@ class Recrawl(RecrawlTest):
                            "/b": tagged(page("B", "/lost")), "/lost": tagged(page("Lost"))})
         self.sitemapper(site.url(), "--dir=old")
         before = self.files("old")
-        site.rows.update({"/a": tagged(page("A", "/deep", "/new")), "/new": page("New"), "/b": None})
+        site.rows.update({"/a": tagged(page("A", "/deep", "/new")), "/new": page("New"),
+                          "/b": None})
         result = self.sitemapper(site.url(), "--since=old")
         self.assertIn("3 unchanged, 1 changed, 1 new, 2 gone", result.stderr)
         self.assertEqual(self.carried(site), ["/", "/deep"])
@@ -82,6 +84,16 @@ class Recrawl(RecrawlTest):
         path.write_text(path.read_text().replace(self.manifest()["generator"], "sitemapper/0.1.0"))
         self.assertIn("another version", self.sitemapper(site.url(), "--since=data").stderr)
         self.assertEqual(conditional(site), set())
+
+    def test_a_rendered_page_or_a_tag_unfit_for_a_header_is_fetched_whole(self):
+        site = self.serve(flat_site(3))
+        self.sitemapper(site.url())
+        pages = self.pages(site)
+        pages["/p/a"]["rendered"] = True
+        pages["/p/b"]["etag"] = '"a"\r\nX-Added: 1'
+        self.write("data/pages.jsonl", "".join(json.dumps(one) + "\n" for one in pages.values()))
+        self.sitemapper(site.url(), "--since=data")
+        self.assertEqual(conditional(site), {"/", "/p/c"})
 
     def test_links_to_a_site_that_has_become_internal(self):
         other = self.serve_other({"/": page("Other"), "/x": page("X")})
@@ -220,6 +232,15 @@ class Lastmod(RecrawlTest):
                           "/sitemap.xml": sitemap({**self.dates, spared: "2022-01-01"})})
         self.assertNotIn("although", self.recrawl(site).stderr)
         self.assertEqual(self.pages(site)[spared]["title"], "Late")
+
+    def test_a_resumed_crawl_reads_the_dates_again(self):
+        site = self.start(200)
+        self.recrawl(site, "--dir=new", "--max-pages=20")
+        site.forget()
+        self.sitemapper("--resume", "--dir=new")
+        self.assertIn("/sitemap.xml", site.asked())
+        self.assertEqual(self.manifest("new")["since"]["unchanged"], 201)
+        self.assert_equals_fresh(site.url(), "--sitemap", folders=["new"])
 
     def test_false_dates_are_no_longer_trusted(self):
         site = self.start(100)

@@ -26,7 +26,7 @@ class InPlace(RecrawlTest):
         self.assertEqual(self.pages(self.site)["/p/b"]["title"], "New")
         files = self.files()
         self.assertEqual(files.keys(), self.old.keys())
-        self.assertIn(b"New", files["saved/" + self.pages(self.site)["/p/b"]["saved"][6:]])
+        self.assertIn(b"New", files[self.pages(self.site)["/p/b"]["saved"]])
         self.assertEqual(list((self.folder / "data").glob(".sitemapper-*")), [])
 
     def kill_midway(self):

@@ -6,6 +6,7 @@
 #define SM_CORE_SINCE_H
 
 #include "crawl/core/worker.h"
+#include "crawl/traps/families.h"
 
 /* What has happened to an old record in this run. */
 enum {
@@ -30,6 +31,29 @@ typedef struct sm_old_record {
     sm_old_crawl *crawl; /* NULL if there is none */
     uint32_t number;
 } sm_old_record;
+
+typedef enum sm_change {
+    SM_CHANGE_NONE,
+    SM_CHANGE_EDITED,
+    SM_CHANGE_ADDED,
+    SM_CHANGE_DELETED,
+    SM_CHANGE_COUNT
+} sm_change;
+
+struct sm_since {
+    uint64_t random; /* so that each run samples other pages */
+    _Atomic uint64_t counts[SM_CHANGE_COUNT];
+    _Atomic uint64_t met; /* of the old records */
+    _Atomic uint64_t bytes_saved;
+    _Atomic uint64_t requests_saved;
+
+    sm_buf trap_patterns; /* of const char * */
+    pthread_mutex_t lock; /* guards `families` */
+    sm_families families;
+
+    size_t count;
+    sm_old_crawl crawls[];
+};
 
 /* A page that was read for one use lasts while the other use goes on. */
 typedef enum sm_old_use {

@@ -117,7 +117,7 @@ static sm_status carry(sm_job *job, sm_response reply, sm_job_step *next, sm_err
 /* A change to the server's configuration changes these headers, and no validator. */
 static bool has_same_headers(sm_job *job, const sm_response *response, const sm_page *old)
 {
-    if (old->x_robots_tag.ptr && !response->x_robots_tag.ptr) {
+    if (old->x_robots_tag.len && !response->x_robots_tag.len) {
         *sm_old_marks(job->old) |= job->origin->has_bare_304 ? 0 : SM_OLD_LACKED_HEADER;
         return job->origin->has_bare_304;
     }

@@ -1,0 +1,190 @@
+/* Comparing new records with old ones, which gives the counts and tests the site's claims. */
+#include "base/error.h"
+#include "crawl/core/since.h"
+#include "page/verdicts.h"
+#include "store/index/lookup.h"
+#include "store/record/encode.h"
+#include "store/renew.h"
+
+static const struct {
+    sm_seed_kind seed;
+    const char *fault;
+    const char *remedy;
+} claims[SM_CLAIM_COUNT] = {
+    [SM_CLAIM_NOT_MODIFIED] = {SM_SEED_FALSE_304, "the server answered 304 Not Modified",
+                               "fetching the site's other pages whole"},
+    [SM_CLAIM_LASTMOD] = {SM_SEED_FALSE_LASTMOD, "its lastmod in the sitemap is older",
+                          "no longer trusting the site's dates"},
+};
+
+/* Leaves out how the page was reached and fetched. Only a file is known by its size and dates. */
+static void add_facts(sm_buf *out, const sm_page *page, unsigned extras)
+{
+    sm_page facts = *page;
+    facts.extras = extras & ~(unsigned)(SM_EXTRA_SAVED | SM_EXTRA_UNCHANGED);
+    facts.depth = facts.ms = facts.checked_at = 0;
+    facts.found_on = facts.error_message = SM_ABSENT;
+    if (!sm_page_works(page) || page->content_hash.ptr || page->modified_now) {
+        facts.bytes = 0;
+        facts.etag = facts.last_modified = SM_ABSENT;
+    }
+    facts.modified_now = facts.indexable = false;
+    sm_record_add(out, &facts);
+}
+
+/* By what no setting bears on. */
+static bool looks_the_same(const sm_page *old, const sm_page *page)
+{
+    return old->status == page->status && sm_str_equal(old->title, page->title) &&
+           (old->is_older ? old->bytes == page->bytes
+                          : sm_str_equal(old->content_hash, page->content_hash));
+}
+
+static bool is_the_same(sm_worker *worker, const sm_page *old, const sm_page *page)
+{
+    sm_buf texts = {0};
+    add_facts(&texts, old, worker->crawl->info.extras);
+    size_t length = texts.len;
+    add_facts(&texts, page, worker->crawl->info.extras);
+    sm_str both = sm_buf_str(&texts);
+    bool is_same = sm_str_equal(sm_str_take(both, length), sm_str_drop(both, length));
+    worker->arena.failed |= texts.failed;
+    sm_buf_deinit(&texts);
+    return is_same;
+}
+
+static bool says_gone(const sm_page *page)
+{
+    return page->status == 404 || page->status == 410;
+}
+
+bool sm_since_believes(const sm_since *since, sm_origin *origin, sm_old_record record,
+                       sm_claim claim)
+{
+    uint8_t sample = (uint8_t)(SM_OLD_FIRST_SAMPLE << claim);
+    uint64_t random = sm_hash_pair(since->random + claim, record.number);
+    if (!(*sm_old_marks(record) & sample) && sm_trust_believes(&origin->trust[claim], random))
+        return true;
+    *sm_old_marks(record) |= sample;
+    return false;
+}
+
+static sm_status refute(sm_worker *worker, sm_trust *trust, sm_claim claim, sm_str url,
+                        sm_error *error)
+{
+    sm_crawl *crawl = worker->crawl;
+    if (!sm_trust_refute(trust))
+        return SM_OK;
+    sm_crawl_say(crawl, SM_LEVEL_WARNING, "%.*s has changed, although %s: %s", SM_STR_ARG(url),
+                 claims[claim].fault, claims[claim].remedy);
+    if (!trust->believed && !crawl->counters.resumed)
+        return SM_OK;
+    crawl->left_stale = true;
+    sm_seed seed = {.kind = claims[claim].seed, .url = url};
+    return sm_outlet_seed(&worker->outlet, &seed, error);
+}
+
+/* A failure that may pass says nothing about a claim. */
+static sm_status refute_claims(sm_worker *worker, unsigned marks, const sm_page *page,
+                               sm_error *error)
+{
+    sm_url url;
+    if (marks < SM_OLD_FIRST_SAMPLE || (page->error_kind.ptr && !says_gone(page)) ||
+        !sm_url_split(page->url, &url))
+        return SM_OK;
+    sm_origin *origin = sm_worker_origin(worker, &url);
+    sm_status status = origin ? SM_OK : sm_fail_memory(error);
+    for (sm_claim claim = 0; status == SM_OK && claim < SM_CLAIM_COUNT; claim++) {
+        if (marks & SM_OLD_FIRST_SAMPLE << claim)
+            status = refute(worker, &origin->trust[claim], claim, page->url, error);
+    }
+    return status;
+}
+
+static sm_status find_change(sm_worker *worker, sm_old_record record, const sm_page *page,
+                             sm_change *out, sm_error *error)
+{
+    *out = SM_CHANGE_NONE;
+    if (page->unchanged)
+        return SM_OK;
+    sm_page old;
+    sm_status status = sm_since_read(worker, record, SM_OLD_TO_COMPARE, true, &old, error);
+    if (status != SM_OK)
+        return status;
+    bool is_exact = record.crawl->is_comparable && !old.is_older;
+    if (is_exact ? !is_the_same(worker, &old, page) : !looks_the_same(&old, page))
+        *out = says_gone(page) && !says_gone(&old) ? SM_CHANGE_DELETED : SM_CHANGE_EDITED;
+    return worker->arena.failed ? sm_fail_memory(error) : SM_OK;
+}
+
+sm_status sm_since_examine(sm_worker *worker, sm_origin *origin, const sm_page *page,
+                           sm_error *error)
+{
+    sm_old_record record = sm_since_find(worker->crawl->since, page->url);
+    unsigned marks = record.crawl ? *sm_old_marks(record) : 0;
+    sm_change found = SM_CHANGE_EDITED;
+    sm_status status =
+        marks < SM_OLD_LACKED_HEADER ? SM_OK : find_change(worker, record, page, &found, error);
+    if (status != SM_OK || found != SM_CHANGE_NONE)
+        return status;
+    if (marks & SM_OLD_LACKED_HEADER)
+        origin->has_bare_304 = true;
+    for (sm_claim claim = 0; claim < SM_CLAIM_COUNT; claim++) {
+        if (marks & SM_OLD_FIRST_SAMPLE << claim)
+            sm_trust_confirm(&origin->trust[claim]);
+    }
+    return SM_OK;
+}
+
+sm_status sm_since_compare(sm_worker *worker, sm_page *page, sm_error *error)
+{
+    sm_since *since = worker->crawl->since;
+    sm_old_record record = sm_since_find(since, page->url);
+    sm_change found = SM_CHANGE_ADDED;
+    sm_status status = record.crawl ? find_change(worker, record, page, &found, error) : SM_OK;
+    since->counts[found]++;
+    if (status != SM_OK || !record.crawl)
+        return status;
+    unsigned marks = atomic_fetch_or(sm_old_marks(record), SM_OLD_MET);
+    since->met += !(marks & SM_OLD_MET);
+    if (found != SM_CHANGE_NONE)
+        return refute_claims(worker, marks, page, error);
+    since->bytes_saved += page->unchanged ? page->bytes : 0;
+    since->requests_saved += page->checked_at != 0;
+    /* Which pages are samples is chance, and must not show in the records. */
+    page->unchanged |= marks >= SM_OLD_FIRST_SAMPLE;
+    return SM_OK;
+}
+
+sm_status sm_since_restore_distrust(sm_worker *worker, const sm_seed *seed, const sm_url *url,
+                                    sm_error *error)
+{
+    sm_origin *origin = sm_worker_origin(worker, url);
+    if (!origin)
+        return sm_fail_memory(error);
+    bool is_304 = seed->kind == SM_SEED_FALSE_304;
+    sm_trust_refute(&origin->trust[is_304 ? SM_CLAIM_NOT_MODIFIED : SM_CLAIM_LASTMOD]);
+    /* Any other crawl has dropped the records in doubt. */
+    if (sm_crawl_is_shared(worker->crawl))
+        worker->crawl->left_stale = true;
+    return SM_OK;
+}
+
+void sm_since_read_stats(const sm_crawl *crawl, sm_stats *stats)
+{
+    const sm_since *since = crawl->since;
+    uint64_t known = 0;
+    for (size_t i = 0; i < since->count; i++)
+        known += sm_lookup_count(since->crawls[i].lookup);
+    bool met_all = sm_ending_is_whole(stats->ending) && !sm_crawl_is_shared(crawl);
+    stats->since = (sm_changes){
+        .unchanged = since->counts[SM_CHANGE_NONE],
+        .changed = since->counts[SM_CHANGE_EDITED],
+        .added = since->counts[SM_CHANGE_ADDED],
+        .gone = since->counts[SM_CHANGE_DELETED] + (met_all ? known - since->met : 0),
+        .bytes_saved = since->bytes_saved,
+        .requests_saved = since->requests_saved,
+        .is_known = since->count,
+        .is_in_place = sm_folder_is_renewing(crawl->folder),
+    };
+}
