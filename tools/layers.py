@@ -1,5 +1,8 @@
 #!/usr/bin/env python3
-"""Fails if includes within internal/ go up the table in docs/architecture.md, or in a circle."""
+"""
+Fails if includes within internal/ go up the table in docs/architecture.md or in a circle between
+folders, or if files within internal/crawl/ call each other in a circle.
+"""
 
 import re
 import sys
@@ -15,7 +18,28 @@ def read_rows() -> dict[str, int]:
             for layer in re.findall(r"`(\w+)`", line)}
 
 
-def find_faults() -> list[str]:
+def find_circle(graph: TopologicalSorter[str], what: str) -> list[str]:
+    try:
+        graph.prepare()
+    except CycleError as error:
+        return [f"{what} form a circle: {' <- '.join(error.args[1])}"]
+    return []
+
+
+def find_call_faults() -> list[str]:
+    """Goes by where functions are defined, since one header may declare those of several files."""
+    code = {str(path): re.sub(r"/\*.*?\*/", "", path.read_text(), flags=re.S)
+            for path in sorted(Path("internal/crawl").rglob("*.c"))}
+    homes = {name: path for path, text in code.items()
+             for name in re.findall(r"^(?!static)(?:\w[\w *]*)?\b(sm_\w+)\(", text, flags=re.M)}
+    graph: TopologicalSorter[str] = TopologicalSorter()
+    for path, text in code.items():
+        used = {homes[name] for name in re.findall(r"\w+", text) if name in homes}
+        graph.add(path, *sorted(used - {path}))
+    return find_circle(graph, "calls")
+
+
+def find_include_faults() -> list[str]:
     rows = read_rows()
     if unmatched := rows.keys() ^ {folder.name for folder in Path("internal").iterdir()}:
         return [f"{name}: only one of the table and internal/ has it" for name in sorted(unmatched)]
@@ -29,12 +53,8 @@ def find_faults() -> list[str]:
             graph.add(str(folder), str(used))
             if rows[used.parts[0]] < rows[folder.parts[0]]:
                 faults.append(f"{path}: includes {used}/, which is in a higher layer")
-    try:
-        graph.prepare()
-    except CycleError as error:
-        faults.append(f"includes form a circle: {' <- '.join(error.args[1])}")
-    return faults
+    return faults + find_circle(graph, "includes")
 
 
 if __name__ == "__main__":
-    sys.exit("\n".join(find_faults()) or None)
+    sys.exit("\n".join(find_include_faults() + find_call_faults()) or None)

@@ -33,6 +33,11 @@ typedef struct sm_job_ops {
     sm_job_step *finish;
     /* Frees `job->state`, if that is set when the job ends or the run stops. */
     void (*free_state)(void *state);
+
+    /* For the kinds that get a record. crawl/kinds/page.c calls these, and each may be NULL. */
+    bool (*follows_links)(const sm_job *job); /* see sm_job_follows_links */
+    sm_job_step *read_other; /* adds to `worker->page` what a body that is no page names */
+    bool (*is_never_rendered)(const sm_job *job);
 } sm_job_ops;
 
 struct sm_job {
@@ -76,6 +81,15 @@ void sm_jobs_free(sm_worker *worker);
 static inline bool sm_job_is_on_other_site(const sm_job *job)
 {
     return job->entry->kind == SM_ENTRY_FOREIGN || (job->entry->flags & SM_ENTRY_OTHER_SITE);
+}
+
+/* Whether the links of its page count, rather than just its anchors. */
+static inline bool sm_job_follows_links(const sm_job *job)
+{
+    if (job->ops->follows_links)
+        return job->ops->follows_links(job);
+    /* The relative links of a page in place of "js/app.js" would lead on without end. */
+    return !(job->entry->expects && sm_url_names_file(&job->url));
 }
 
 /* Adds the owner, and what the origin of `request.url` may see and be. */

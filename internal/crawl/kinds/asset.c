@@ -8,8 +8,7 @@ sm_resource sm_asset_format(const sm_job *job, sm_str type)
     if (entry->expects == SM_RESOURCE_MANIFEST ||
         sm_str_equal_nocase(type, SM_STR("application/manifest+json")))
         return SM_RESOURCE_MANIFEST;
-    /* Each style sheet of a folder is a start, so a link there leads only to another name for one.
-     */
+    /* Each style sheet of a folder is a start, so a link leads only to another name for one. */
     if (entry->kind == SM_ENTRY_MOUNTED && entry->found_on.ptr)
         return SM_RESOURCE_ANY;
     bool is_style = entry->expects == SM_RESOURCE_STYLE || sm_str_equal_nocase(type, SM_TYPE_CSS) ||
@@ -31,7 +30,7 @@ bool sm_asset_plan_second_request(sm_job *job, const sm_response *response)
 {
     sm_entry *entry = job->entry;
     if (response->body.ptr || response->fault || !sm_response_is_success(response) ||
-        entry->kind == SM_ENTRY_MOUNTED || job->request.sink.keep == SM_KEEP_ALL)
+        job->request.sink.keep == SM_KEEP_ALL)
         return false;
     sm_resource format = sm_asset_format(job, response->content_type);
     if (format) {

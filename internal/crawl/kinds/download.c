@@ -1,65 +1,12 @@
-/* The files of a download: listings in XML, what listings name, and the requests that fetch it. */
+/* The requests that fetch the files of a download. */
 #include "crawl/kinds/download.h"
 
 #include "base/error.h"
 #include "crawl/core/guard.h"
-#include "crawl/kinds/page.h"
+#include "crawl/kinds/kinds.h"
 
 enum {
     WEB_PAGE_SIGNATURE = 1,
-    /* A bucket lists 1,000 keys of 1 KB at most. Other XML may be of any size. */
-    MAX_XML_LISTING_BYTES = 8 << 20,
-};
-
-bool sm_xml_listing_plan_request(sm_job *job, const sm_response *response)
-{
-    sm_entry *entry = job->entry;
-    if (!job->worker->crawl->link_filter.read_xml || !sm_response_is_success(response) ||
-        !sm_str_ends_with(response->content_type, SM_STR("/xml")) || sm_url_names_file(&job->url))
-        return false;
-    bool may_be_folder = (entry->flags & SM_ENTRY_START) || entry->chain.len;
-    if (entry->kind != SM_ENTRY_PAGE && (entry->kind != SM_ENTRY_FILE || !may_be_folder))
-        return false;
-    entry->kind = SM_ENTRY_XML_LISTING;
-    return true;
-}
-
-static sm_status request_xml_listing(sm_job *job, sm_error *error)
-{
-    sm_body_sink sink = {.keep = SM_KEEP_ALL, .enough = MAX_XML_LISTING_BYTES};
-    return sm_job_send(job, (sm_request){.url = job->url, .sink = sink, .as_stored = true}, error);
-}
-
-sm_status sm_xml_listing_read(sm_job *job, const sm_response *response, sm_error *error)
-{
-    sm_worker *worker = job->worker;
-    sm_link_type type = sm_job_is_on_other_site(job) ? SM_LINK_EXTERNAL : SM_LINK_INTERNAL;
-    return worker->crawl->link_filter.read_xml(response->body, type, &worker->page, &worker->arena,
-                                               error);
-}
-
-const sm_job_ops sm_xml_listing_ops = {
-    .screen = sm_page_screen,
-    .robots_use = sm_page_robots_use,
-    .skip = sm_page_skip,
-    .start = request_xml_listing,
-    .examine = sm_page_examine,
-    .finish = sm_page_finish,
-};
-
-static sm_status take_listed(sm_job *job, sm_error *error)
-{
-    const sm_link_filter *filter = &job->worker->crawl->link_filter;
-    sm_status status = filter->take(filter->self, job->url.text, error);
-    return status == SM_OK ? sm_job_complete(job, error) : status;
-}
-
-const sm_job_ops sm_listed_ops = {
-    .screen = sm_page_screen,
-    .robots_use = sm_job_obey_robots,
-    .skip = sm_page_skip,
-    .start = take_listed,
-    .finish = sm_page_finish,
 };
 
 static sm_status queue(sm_worker *worker, sm_file_request *file, const sm_url *url, sm_error *error)

@@ -77,4 +77,5 @@ const sm_job_ops sm_file_ops = {
     .start = start,
     .examine = examine,
     .finish = finish,
+    .read_other = sm_asset_read,
 };

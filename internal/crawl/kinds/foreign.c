@@ -57,7 +57,7 @@ static const char *take_turn(sm_origin *origin)
 static sm_status defer(sm_job *job, const char *why, sm_error *error)
 {
     sm_response response = {.fault = SM_FAULT_DEFERRED, .fault_message = sm_str_of(why)};
-    return sm_page_finish(job, &response, error);
+    return sm_page_record(job, &response, error);
 }
 
 static sm_status skip(sm_job *job, sm_skip_reason reason, sm_error *error)
@@ -97,8 +97,14 @@ static sm_status examine(sm_job *job, const sm_response *response, sm_error *err
 static sm_status finish(sm_job *job, const sm_response *response, sm_error *error)
 {
     if (asks_too_much(response))
-        return sm_page_finish(job, response, error);
+        return sm_page_record(job, response, error);
     return sm_file_finish(job, response, is_to_be_read(job), error);
+}
+
+static bool follows_links(const sm_job *job)
+{
+    (void)job;
+    return false;
 }
 
 const sm_job_ops sm_foreign_ops = {
@@ -108,4 +114,5 @@ const sm_job_ops sm_foreign_ops = {
     .start = start,
     .examine = examine,
     .finish = finish,
+    .follows_links = follows_links,
 };

@@ -11,6 +11,19 @@ static bool is_app_route(sm_job *job, const sm_mount *mount)
             !sm_mount_has_file(mount, &job->url, &job->worker->served));
 }
 
+/* Each page of a folder is a start, so a link there leads at most to another name for one. */
+static bool follows_links(const sm_job *job)
+{
+    return !job->entry->found_on.ptr || job->is_app_route ||
+           job->worker->crawl->config->redirect_rows.count;
+}
+
+/* A host sends it with status 404. Generators leave it to a script to fill. */
+static bool is_error_page(const sm_job *job)
+{
+    return sm_str_ends_with(job->url.text, SM_STR("/404.html"));
+}
+
 static sm_status start(sm_job *job, sm_error *error)
 {
     sm_crawl *crawl = job->worker->crawl;
@@ -18,19 +31,22 @@ static sm_status start(sm_job *job, sm_error *error)
     job->is_app_route = is_app_route(job, mount);
     sm_mount_request request = {
         .url = &job->url,
-        .wants_html = sm_page_is_crawled(job) || crawl->config->fragments || job->entry->expects,
+        .wants_html = follows_links(job) || crawl->config->fragments || job->entry->expects,
         .wants_other_types = sm_asset_format(job, SM_ABSENT) != SM_RESOURCE_ANY,
         .max_body_bytes = (uint64_t)crawl->config->max_body_bytes,
         .room = &job->worker->served,
     };
     sm_response response;
     sm_status status = sm_mount_serve(mount, &request, &response, error);
-    return status == SM_OK ? sm_page_finish(job, &response, error) : status;
+    return status == SM_OK ? sm_page_record(job, &response, error) : status;
 }
 
 const sm_job_ops sm_mounted_ops = {
     .screen = sm_page_screen,
     .skip = sm_page_skip,
     .start = start,
-    .finish = sm_page_finish,
+    .finish = sm_page_record,
+    .follows_links = follows_links,
+    .read_other = sm_asset_read,
+    .is_never_rendered = is_error_page,
 };

@@ -7,11 +7,8 @@
 #include "crawl/core/lines.h"
 #include "crawl/core/yield.h"
 #include "crawl/kinds/asset.h"
-#include "crawl/kinds/cookies.h"
-#include "crawl/kinds/download.h"
 #include "crawl/kinds/recrawl.h"
 #include "crawl/kinds/redirect.h"
-#include "crawl/kinds/refresh.h"
 #include "crawl/kinds/render.h"
 #include "crawl/kinds/sitemap.h"
 #include "crawl/kinds/start.h"
@@ -120,7 +117,8 @@ static void read_head(const sm_job *job, const sm_response *response, sm_page *p
     }
 }
 
-sm_status sm_page_read_reply(sm_job *job, const sm_response *response, sm_error *error)
+/* Makes `worker->page` the job's record, unless it is that already. */
+static sm_status read_reply(sm_job *job, const sm_response *response, sm_error *error)
 {
     sm_page *page = &job->worker->page;
     if (job->has_read)
@@ -131,12 +129,11 @@ sm_status sm_page_read_reply(sm_job *job, const sm_response *response, sm_error 
     read_head(job, response, page);
     sm_yield_note_cookies(job->worker->crawl, response);
     if (response->body.ptr && !page->body.ptr && !page->error_kind.ptr)
-        return job->entry->kind == SM_ENTRY_XML_LISTING ? sm_xml_listing_read(job, response, error)
-                                                        : sm_asset_read(job, response, error);
+        return job->ops->read_other ? job->ops->read_other(job, response, error) : SM_OK;
     /* These headers name URLs whatever the body is. */
     bool names_urls = (response->refresh.ptr || response->link.ptr) &&
                       sm_response_is_success(response) && !page->error_kind.ptr &&
-                      sm_page_is_crawled(job);
+                      sm_job_follows_links(job);
     if (!page->body.ptr && !names_urls)
         return SM_OK;
     sm_page_source source = {
@@ -146,7 +143,7 @@ sm_status sm_page_read_reply(sm_job *job, const sm_response *response, sm_error 
         .refresh = response->refresh,
         .link = response->link,
         .is_xhtml = sm_type_is_xhtml(response->content_type),
-        .anchors_only = !sm_page_is_crawled(job),
+        .anchors_only = !sm_job_follows_links(job),
     };
     if (job->rendering && job->rendering->html.ptr) {
         source.body = page->body = job->rendering->html;
@@ -161,43 +158,39 @@ sm_status sm_page_examine(sm_job *job, const sm_response *response, sm_error *er
     if (job->evidence.type != SM_TYPE_FILE ||
         !(job->is_carried || sm_reply_has_page(job, response)))
         return SM_OK;
-    sm_status status = sm_page_read_reply(job, response, error);
+    sm_status status = read_reply(job, response, error);
     sm_evidence_add_page(&job->evidence, &job->worker->page);
     if (status == SM_OK && job->worker->crawl->since && job->entry->kind != SM_ENTRY_PROBE)
         status = sm_since_examine(job->worker, job->origin, &job->worker->page, error);
     return status;
 }
 
-/* Selecting a container in place of the links in it is an easy mistake. */
-static void warn_if_nothing_is_selected(const sm_job *job, const sm_page *page)
+static bool is_http_redirect(const sm_response *response)
 {
-    sm_crawl *crawl = job->worker->crawl;
-    if (!crawl->config->selects.count || crawl->start_count > 1 || !page->body.ptr ||
-        page->error_kind.ptr)
-        return;
-    for (size_t i = 0; i < page->link_count; i++) {
-        if (page->links[i].follow)
-            return;
-    }
-    sm_crawl_say(
-        crawl, SM_LEVEL_WARNING,
-        "--select finds no link on %.*s; it must match the links themselves, as 'nav a' does",
-        SM_STR_ARG(page->url));
+    return sm_response_is_redirect(response) && !response->fault && !response->is_challenge;
 }
 
-static sm_status finish_start_page(sm_job *job, const sm_response *response, const sm_page *page,
-                                   sm_error *error)
+/* A start URL, or where its redirects end. */
+static bool is_start_page(const sm_job *job, const sm_response *response)
 {
-    sm_crawl *crawl = job->worker->crawl;
-    if (page->error_kind.ptr)
-        sm_crawl_note_start_trouble(crawl, page->url, page->error_message);
-    warn_if_nothing_is_selected(job, page);
-    return response->sets_cookie ? sm_cookies_note_source(job, &job->url, error) : SM_OK;
+    return (job->entry->flags & SM_ENTRY_START) && !is_http_redirect(response);
 }
 
-/* For a page that redirects by a script or a refresh. */
-static sm_status redirect_to(sm_job *job, const sm_response *response, sm_str location,
-                             sm_error *error)
+/* Where a script, or the refresh of a start page, leads instead. Absent if neither does. */
+static sm_status find_client_redirect(sm_job *job, const sm_response *response, sm_str *location,
+                                      sm_error *error)
+{
+    *location = sm_render_redirect(job);
+    if (location->ptr || !(job->entry->flags & SM_ENTRY_START))
+        return SM_OK;
+    sm_status status = read_reply(job, response, error);
+    if (status == SM_OK)
+        *location = sm_start_refresh_target(job, &job->worker->page);
+    return status;
+}
+
+static sm_status follow_client_redirect(sm_job *job, const sm_response *response, sm_str location,
+                                        sm_error *error)
 {
     sm_page *page = &job->worker->page;
     sm_response redirect = *response;
@@ -209,67 +202,110 @@ static sm_status redirect_to(sm_job *job, const sm_response *response, sm_str lo
     return sm_redirect_follow(job, &redirect, page, error);
 }
 
-/* A host sends it with status 404, so it is not rendered. Generators leave it to a script to fill.
- */
-static bool is_error_page_of_folder(const sm_job *job)
+static sm_status read_page(sm_job *job, const sm_response *response, sm_error *error)
 {
-    return job->entry->kind == SM_ENTRY_MOUNTED &&
-           sm_str_ends_with(job->url.text, SM_STR("/404.html"));
+    sm_status status = SM_OK;
+    if (is_start_page(job, response)) {
+        /* Which links are internal depends on where the start URLs land, so it is read anew. */
+        job->has_read = false;
+        status = response->status ? sm_start_land(job, error) : SM_OK;
+    }
+    if (status == SM_OK)
+        status = read_reply(job, response, error);
+    if (status == SM_OK && job->rendering)
+        sm_render_annotate(job);
+    return status;
 }
 
-sm_status sm_page_finish(sm_job *job, const sm_response *response, sm_error *error)
+static bool needs_browser(sm_job *job, const sm_response *response)
+{
+    bool is_exempt = job->ops->is_never_rendered && job->ops->is_never_rendered(job);
+    return !job->rendering && !is_exempt && sm_render_is_needed(job, response);
+}
+
+/* The trap guard says in `is_doubtful` whether the page had nothing new. */
+static sm_status observe_page(sm_job *job, const sm_response *response, bool *is_doubtful,
+                              sm_error *error)
+{
+    sm_page *page = &job->worker->page;
+    sm_status status =
+        is_start_page(job, response) ? sm_start_note_page(job, response, page, error) : SM_OK;
+    if (status == SM_OK)
+        status = sm_yield_observe(job, page, is_doubtful, error);
+    return status == SM_OK && sm_job_lacked_memory(job) ? sm_fail_memory(error) : status;
+}
+
+static sm_status admit_links(sm_job *job, const sm_response *response, bool is_doubtful,
+                             sm_error *error)
+{
+    sm_worker *worker = job->worker;
+    sm_page_visit visit = {&worker->page, response, is_start_page(job, response)};
+    if (worker->crawl->link_filter.visit)
+        return sm_admit_visit(worker, &visit, is_doubtful, error);
+    const uint64_t *hashes = job->is_carried ? NULL : sm_page_link_hashes(worker->reader);
+    sm_admit_links(worker, &worker->page, hashes, is_doubtful);
+    return SM_OK;
+}
+
+static sm_status write_page(sm_job *job, sm_error *error)
 {
     sm_worker *worker = job->worker;
     sm_page *page = &worker->page;
-    if (sm_asset_plan_second_request(job, response) || sm_xml_listing_plan_request(job, response))
-        return sm_job_requeue(job, 0, error);
-    job->outcome.recorded = true;
-    sm_str new_location = sm_render_redirect(job);
     sm_status status = SM_OK;
-    if (!new_location.ptr && (job->entry->flags & SM_ENTRY_START)) {
-        status = sm_page_read_reply(job, response, error);
-        new_location = status == SM_OK ? sm_refresh_leaves_site(job, page) : SM_ABSENT;
-    }
-    if (status != SM_OK || new_location.ptr)
-        return status == SM_OK ? redirect_to(job, response, new_location, error) : status;
-    bool redirects =
-        sm_response_is_redirect(response) && !response->fault && !response->is_challenge;
-    bool is_start = (job->entry->flags & SM_ENTRY_START) && !redirects;
-
-    /* Which links are internal depends on where the start URLs land, so those are read anew. */
-    job->has_read &= !is_start;
-    status = is_start && response->status ? sm_start_land(job, error) : SM_OK;
-    if (status == SM_OK)
-        status = sm_page_read_reply(job, response, error);
-    if (status == SM_OK && job->rendering)
-        sm_render_annotate(job);
-    else if (status == SM_OK && !is_error_page_of_folder(job) && sm_render_is_needed(job, response))
-        return sm_render_start(job, response, error);
-    if (status == SM_OK && is_start)
-        status = finish_start_page(job, response, page, error);
-    bool is_doubtful = false;
-    if (status == SM_OK)
-        status = sm_yield_observe(job, page, &is_doubtful, error);
-    if (status != SM_OK || sm_job_lacked_memory(job))
-        return status != SM_OK ? status : sm_fail_memory(error);
-    if (redirects)
-        return sm_redirect_follow(job, response, page, error);
-
-    if (worker->crawl->link_filter.visit)
-        status =
-            sm_admit_visit(worker, &(sm_page_visit){page, response, is_start}, is_doubtful, error);
-    else
-        sm_admit_links(worker, page, job->is_carried ? NULL : sm_page_link_hashes(worker->reader),
-                       is_doubtful);
     if (job->is_carried)
         page->body = job->old_body;
-    if (status == SM_OK && worker->crawl->config->save && page->body.ptr && sm_page_is_crawled(job))
+    if (worker->crawl->config->save && page->body.ptr && sm_job_follows_links(job))
         status = sm_folder_save(worker->crawl->folder, page, &worker->arena, error);
     if (status == SM_OK)
         status = sm_redirect_end_chain(job, error);
     if (status == SM_OK)
         status = sm_lines_write_page(worker, page, error);
     return status == SM_OK ? sm_job_complete(job, error) : status;
+}
+
+sm_status sm_page_record(sm_job *job, const sm_response *response, sm_error *error)
+{
+    job->outcome.recorded = true;
+    sm_str location;
+    sm_status status = find_client_redirect(job, response, &location, error);
+    if (status == SM_OK && location.ptr)
+        return follow_client_redirect(job, response, location, error);
+
+    if (status == SM_OK)
+        status = read_page(job, response, error);
+    if (status == SM_OK && needs_browser(job, response))
+        return sm_render_start(job, response, error);
+
+    bool is_doubtful = false;
+    if (status == SM_OK)
+        status = observe_page(job, response, &is_doubtful, error);
+    if (status == SM_OK && is_http_redirect(response))
+        return sm_redirect_follow(job, response, &job->worker->page, error);
+
+    if (status == SM_OK)
+        status = admit_links(job, response, is_doubtful, error);
+    return status == SM_OK ? write_page(job, error) : status;
+}
+
+/* In a search for files to download, XML at a URL that may be a folder's. */
+static bool may_be_xml_listing(const sm_job *job, const sm_response *response)
+{
+    const sm_entry *entry = job->entry;
+    if (!job->worker->crawl->link_filter.read_xml || !sm_response_is_success(response) ||
+        !sm_str_ends_with(response->content_type, SM_STR("/xml")) || sm_url_names_file(&job->url))
+        return false;
+    bool may_be_folder = (entry->flags & SM_ENTRY_START) || entry->chain.len;
+    return entry->kind == SM_ENTRY_PAGE || (entry->kind == SM_ENTRY_FILE && may_be_folder);
+}
+
+sm_status sm_page_finish(sm_job *job, const sm_response *response, sm_error *error)
+{
+    if (sm_asset_plan_second_request(job, response))
+        return sm_job_requeue(job, 0, error);
+    if (!may_be_xml_listing(job, response))
+        return sm_page_record(job, response, error);
+    job->entry->kind = SM_ENTRY_XML_LISTING;
+    return sm_job_requeue(job, 0, error);
 }
 
 const sm_job_ops sm_page_ops = {
@@ -279,4 +315,5 @@ const sm_job_ops sm_page_ops = {
     .start = start,
     .examine = sm_page_examine,
     .finish = sm_page_finish,
+    .read_other = sm_asset_read,
 };

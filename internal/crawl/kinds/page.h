@@ -11,25 +11,15 @@ sm_status sm_page_skip(sm_job *job, sm_skip_reason reason, sm_error *error);
 /* Sends a request for the job's URL, unless the trap guard defers it. */
 sm_status sm_page_request(sm_job *job, sm_request request, sm_error *error);
 
-/* Makes `worker->page` the job's record, unless it is that already. */
-sm_status sm_page_read_reply(sm_job *job, const sm_response *response, sm_error *error);
-
 sm_job_step sm_page_examine;
+
+/* Has the URL requested again if the body that was dropped is needed, or else records it. */
 sm_job_step sm_page_finish;
+
+/* Takes a final reply to its line, by way of the browser if need be, and admits its links. */
+sm_job_step sm_page_record;
 
 /* Ends the job of a URL that was claimed before, and which only ends a chain of redirects. */
 sm_status sm_page_pass_repeat(sm_job *job, sm_error *error);
-
-/* Whether its links count, rather than just its anchors. */
-static inline bool sm_page_is_crawled(const sm_job *job)
-{
-    const sm_entry *entry = job->entry;
-    /* Each page of a folder is a start, so a link there leads at most to another name for one. */
-    if (entry->kind == SM_ENTRY_MOUNTED)
-        return !entry->found_on.ptr || job->is_app_route ||
-               job->worker->crawl->config->redirect_rows.count;
-    /* The relative links of a page in place of "js/app.js" would lead on without end. */
-    return entry->kind != SM_ENTRY_FOREIGN && !(entry->expects && sm_url_names_file(&job->url));
-}
 
 #endif

@@ -1,7 +1,6 @@
 #include "crawl/kinds/recrawl.h"
 
 #include "base/error.h"
-#include "crawl/kinds/page.h"
 #include "page/verdicts.h"
 #include "parse/sitemap/date.h"
 #include "store/saver.h"
@@ -216,7 +215,7 @@ sm_status sm_recrawl_send(sm_job *job, sm_request request, sm_error *error)
 {
     sm_worker *worker = job->worker;
     bool is_page = request.method == SM_METHOD_GET && request.sink.keep == SM_KEEP_HTML &&
-                   sm_page_is_crawled(job) && !worker->crawl->link_filter.visit;
+                   sm_job_follows_links(job) && !worker->crawl->link_filter.visit;
     if (is_page && !job->entry->tries.is_retest)
         job->old = sm_since_find(worker->crawl->since, job->entry->url);
     if (job->old.crawl && job->old.crawl->is_comparable &&

@@ -1,7 +1,8 @@
 /*
  * A page that the crawl of --since knows. It is asked for conditionally, or not at all if its
- * sitemap vouches for it. Its old record then stands in for the body of a 200 reply, and so takes
- * the same way as a page that was read: past the site's health, the trap guard and admission.
+ * sitemap dates it before the old record. Its old record then stands in for the body of a 200
+ * reply, and so takes the same way as a page that was read: past the site's health, the trap guard
+ * and admission.
  */
 #ifndef SM_KINDS_RECRAWL_H
 #define SM_KINDS_RECRAWL_H

@@ -1,7 +1,9 @@
 #include "crawl/kinds/start.h"
 
 #include "crawl/core/peers.h"
+#include "crawl/kinds/cookies.h"
 #include "crawl/kinds/sitemap.h"
+#include "page/verdicts.h"
 
 static sm_status adopt_site(sm_job *job, sm_error *error)
 {
@@ -44,4 +46,53 @@ sm_status sm_start_land(sm_job *job, sm_error *error)
     if (status == SM_OK && job->worker->admitted.len + job->entry->chain.len)
         status = sm_worker_commit(job->worker, error);
     return status;
+}
+
+/* The job's own site is not internal yet if a redirect led there. */
+static bool stays_on_site(const sm_job *job, const sm_link *link)
+{
+    sm_url url;
+    return sm_link_is_internal(link) || (sm_url_split(link->url, &url) &&
+                                         sm_str_equal(sm_url_site(&url), sm_url_site(&job->url)));
+}
+
+sm_str sm_start_refresh_target(const sm_job *job, const sm_page *page)
+{
+    if (job->entry->kind == SM_ENTRY_MOUNTED || !sm_page_works(page) || !page->link_count)
+        return SM_ABSENT;
+    for (size_t i = 0; i < page->link_count; i++) {
+        if (!sm_str_equal(page->links[i].url, page->url) && stays_on_site(job, &page->links[i]))
+            return SM_ABSENT;
+    }
+    sm_str target = page->refresh.ptr || job->is_carried
+                        ? page->refresh
+                        : sm_page_refresh_target(job->worker->reader);
+    return sm_str_equal(target, page->url) ? SM_ABSENT : target;
+}
+
+/* Selecting a container in place of the links in it is an easy mistake. */
+static void warn_if_nothing_is_selected(const sm_job *job, const sm_page *page)
+{
+    sm_crawl *crawl = job->worker->crawl;
+    if (!crawl->config->selects.count || crawl->start_count > 1 || !page->body.ptr ||
+        page->error_kind.ptr)
+        return;
+    for (size_t i = 0; i < page->link_count; i++) {
+        if (page->links[i].follow)
+            return;
+    }
+    sm_crawl_say(
+        crawl, SM_LEVEL_WARNING,
+        "--select finds no link on %.*s; it must match the links themselves, as 'nav a' does",
+        SM_STR_ARG(page->url));
+}
+
+sm_status sm_start_note_page(sm_job *job, const sm_response *response, const sm_page *page,
+                             sm_error *error)
+{
+    sm_crawl *crawl = job->worker->crawl;
+    if (page->error_kind.ptr)
+        sm_crawl_note_start_trouble(crawl, page->url, page->error_message);
+    warn_if_nothing_is_selected(job, page);
+    return response->sets_cookie ? sm_cookies_note_source(job, &job->url, error) : SM_OK;
 }

@@ -1,13 +1,20 @@
+/* What is particular to a start URL, and to the URLs that it redirects to. */
 #ifndef SM_KINDS_START_H
 #define SM_KINDS_START_H
 
 #include "crawl/core/job.h"
 
-/* Where a start URL's redirects end: adopts that site and looks for its sitemaps. */
+/* No filter applies to them, except that a table of redirects obeys --offline. */
+sm_skip_reason sm_start_screen(const sm_job *job);
+
+/* Where the redirects end: adopts that site and looks for its sitemaps. */
 sm_status sm_start_land(sm_job *job, sm_error *error);
 
-/* Start URLs and their redirects are exempt from filters, but a table of redirects heeds --offline.
- */
-sm_skip_reason sm_start_screen(const sm_job *job);
+/* For the page just read: its refresh's target, if no link stays on its site. Else absent. */
+sm_str sm_start_refresh_target(const sm_job *job, const sm_page *page);
+
+/* Notes the page's failure for the summary, and that it sets cookies. */
+sm_status sm_start_note_page(sm_job *job, const sm_response *response, const sm_page *page,
+                             sm_error *error);
 
 #endif
