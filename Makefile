@@ -14,12 +14,12 @@ endif
 SOVERSION := 1
 
 PACKAGES := libcurl libcrypto expat yajl libdeflate zlib libbrotlidec libzstd libidn2 libpcre2-8 \
-            yaml-0.1 sqlite3 hiredis gumbo
+            yaml-0.1 sqlite3 hiredis gumbo libmicrohttpd
 WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wvla -Wundef -Wstrict-prototypes \
             -Wmissing-prototypes -Wwrite-strings
 # Expanded on first use, so that goals which compile nothing need no packages.
 PACKAGE_CFLAGS = $(eval PACKAGE_CFLAGS := $(shell pkg-config --cflags $(PACKAGES)))$(PACKAGE_CFLAGS)
-PACKAGE_LIBS = $(eval PACKAGE_LIBS := $(shell pkg-config --libs $(PACKAGES)))$(PACKAGE_LIBS)
+PACKAGE_LIBS = $(eval PACKAGE_LIBS := $(shell pkg-config --libs $(PACKAGES)) -lunistring)$(PACKAGE_LIBS)
 SM_CPPFLAGS = -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -Iinclude -Iinternal $(PACKAGE_CFLAGS) $(CPPFLAGS)
 SM_CFLAGS = -std=c11 -pthread -fPIC -fvisibility=hidden $(WARNINGS) $(CFLAGS)
 SM_LIBS = -Wl,--as-needed $(PACKAGE_LIBS) -lm $(LDLIBS)

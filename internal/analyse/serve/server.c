@@ -1,0 +1,287 @@
+/*
+ * HTTP for `serve`. Other users of the machine lack the token, and a site that points its own name
+ * at the loopback address sends the wrong Host.
+ */
+#include "sitemapper/serve.h"
+
+#include <arpa/inet.h>
+#include <fcntl.h>
+#include <microhttpd.h>
+#include <openssl/crypto.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/random.h>
+#include <unistd.h>
+
+#include "analyse/serve/answers.h"
+#include "analyse/view/page.h"
+#include "base/error.h"
+#include "base/file.h"
+
+enum {
+    STOP_CHECK_MS = 200,
+    IDLE_SECONDS = 60,
+    REQUEST_BYTES = 256 << 10, /* a question may hold a long URL, escaped */
+    PREFIX_BYTES = sizeof "//" - 1 + 32,
+};
+
+struct sm_server {
+    sm_served *served;
+    sm_progress progress;
+    struct MHD_Daemon *daemon;
+    int page_fd;                   /* the page for `served`, or negative */
+    char prefix[PREFIX_BYTES + 1]; /* the token between slashes */
+    char url[sizeof "http://127.0.0.1:65535" + PREFIX_BYTES];
+    atomic_bool is_stopping;
+};
+
+static enum MHD_Result send_response(struct MHD_Connection *connection, unsigned code,
+                                     const char *type, struct MHD_Response *response)
+{
+    const char *const headers[][2] = {
+        {"Content-Type", type},
+        {"Cache-Control", "no-store"},
+        {"Referrer-Policy", "no-referrer"},
+        {"X-Content-Type-Options", "nosniff"},
+        {"X-Frame-Options", "DENY"},
+    };
+    enum MHD_Result result = response ? MHD_YES : MHD_NO;
+    for (size_t i = 0; i < SM_COUNT(headers) && result == MHD_YES; i++)
+        result = MHD_add_response_header(response, headers[i][0], headers[i][1]);
+    if (result == MHD_YES)
+        result = MHD_queue_response(connection, code, response);
+    if (response)
+        MHD_destroy_response(response);
+    return result;
+}
+
+static enum MHD_Result send_text(struct MHD_Connection *connection, unsigned code, const char *text)
+{
+    return send_response(
+        connection, code, "text/plain; charset=utf-8",
+        MHD_create_response_from_buffer(strlen(text), (void *)text, MHD_RESPMEM_MUST_COPY));
+}
+
+static enum MHD_Result send_error(struct MHD_Connection *connection, const sm_error *error)
+{
+    unsigned code =
+        error->status == SM_ERR_USAGE ? MHD_HTTP_BAD_REQUEST : MHD_HTTP_INTERNAL_SERVER_ERROR;
+    return send_text(connection, code, error->message);
+}
+
+static void forget_page(sm_server *server)
+{
+    if (server->page_fd >= 0)
+        close(server->page_fd);
+    server->page_fd = -1;
+}
+
+/* Takes in what the crawl has stored since it was read. */
+static sm_status refresh(sm_server *server, sm_error *error)
+{
+    sm_served *old = server->served;
+    if (!sm_served_is_stale(old))
+        return SM_OK;
+    sm_status status = sm_served_new(old->crawl, server->progress, &server->served, error);
+    if (status == SM_OK) {
+        sm_served_free(old);
+        forget_page(server);
+    }
+    return status;
+}
+
+static sm_status make_page(sm_server *server, sm_error *error)
+{
+    sm_served *served = server->served;
+    char name[] = "a temporary file";
+    sm_output output = {.name = name};
+    sm_status status = sm_file_open_scratch(sm_file_temp_dir(), &output.fd, error);
+    server->page_fd = output.fd;
+    if (status == SM_OK)
+        status = sm_view_write_page((sm_list){&served->crawl, 1}, &served->facts,
+                                    SM_DEFAULT_GROUP_ABOVE, true, &output, error);
+    if (status == SM_OK)
+        status = sm_output_flush(&output, error);
+    if (status != SM_OK)
+        forget_page(server);
+    sm_buf_deinit(&output.buf);
+    return status;
+}
+
+static enum MHD_Result send_page(sm_server *server, struct MHD_Connection *connection)
+{
+    sm_error error;
+    if (refresh(server, &error) != SM_OK ||
+        (server->page_fd < 0 && make_page(server, &error) != SM_OK))
+        return send_error(connection, &error);
+    off_t size = lseek(server->page_fd, 0, SEEK_END);
+    int fd = size < 0 ? -1 : fcntl(server->page_fd, F_DUPFD_CLOEXEC, 0);
+    struct MHD_Response *response =
+        fd < 0 ? NULL : MHD_create_response_from_fd64((uint64_t)size, fd);
+    if (!response && fd >= 0)
+        close(fd);
+    return send_response(connection, MHD_HTTP_OK, "text/html; charset=utf-8", response);
+}
+
+static sm_str get_argument(void *connection, const char *name)
+{
+    const char *value = MHD_lookup_connection_value(connection, MHD_GET_ARGUMENT_KIND, name);
+    return value && *value ? sm_str_of(value) : SM_ABSENT;
+}
+
+static sm_status read_part(sm_question *question, sm_error *error)
+{
+    sm_str offset = sm_question_get(question, "offset");
+    sm_str limit = sm_question_get(question, "limit");
+    uint64_t first = 0;
+    uint64_t count = 0;
+    if ((offset.ptr && !sm_str_to_u64(offset, &first)) ||
+        (limit.ptr && !sm_str_to_u64(limit, &count)))
+        return sm_fail(error, SM_ERR_USAGE, "offset and limit must be whole numbers");
+    question->offset = SM_MIN(first, UINT32_MAX);
+    question->end = limit.ptr ? question->offset + SM_MIN(count, UINT32_MAX) : SIZE_MAX;
+    return SM_OK;
+}
+
+static void free_json(void *json)
+{
+    sm_buf_deinit(json);
+    free(json);
+}
+
+static enum MHD_Result send_answer(sm_server *server, struct MHD_Connection *connection,
+                                   sm_answer *answer)
+{
+    sm_buf *json = calloc(1, sizeof *json);
+    if (!json)
+        return MHD_NO;
+    sm_index_use_scratch(json, sm_file_temp_dir()); /* a whole table can take gigabytes */
+    sm_question question = {.served = server->served, .get = get_argument, .context = connection};
+    sm_error error;
+    sm_status status = read_part(&question, &error);
+    if (status == SM_OK)
+        status = answer(&question, json, &error);
+    if (status == SM_OK && (json->failed || sm_query_failed(&server->served->query)))
+        status = sm_fail_memory(&error);
+    struct MHD_Response *response = status == SM_OK
+                                        ? MHD_create_response_from_buffer_with_free_callback_cls(
+                                              json->len, json->data, free_json, json)
+                                        : NULL;
+    if (!response)
+        free_json(json);
+    return status == SM_OK ? send_response(connection, MHD_HTTP_OK, "application/json", response)
+                           : send_error(connection, &error);
+}
+
+/* Any port will do, as a tunnel has its own. */
+static bool names_loopback(struct MHD_Connection *connection)
+{
+    sm_str rest = sm_str_of(MHD_lookup_connection_value(connection, MHD_HEADER_KIND, "Host"));
+    sm_str host = sm_str_cut(&rest, ':');
+    uint64_t port;
+    return (sm_str_equal(host, SM_STR("127.0.0.1")) ||
+            sm_str_equal_nocase(host, SM_STR("localhost"))) &&
+           (!rest.ptr || sm_str_to_u64(rest, &port));
+}
+
+// NOLINTBEGIN(readability-non-const-parameter): the library fixes the signature
+static enum MHD_Result handle(void *context, struct MHD_Connection *connection, const char *path,
+                              const char *method, const char *version, const char *body,
+                              size_t *body_size, void **request)
+// NOLINTEND(readability-non-const-parameter)
+{
+    static const struct {
+        const char *path;
+        sm_answer *answer;
+    } routes[] = {
+        {"api/pages", sm_answer_pages},       {"api/page", sm_answer_page},
+        {"api/links", sm_answer_links},       {"api/list", sm_answer_list},
+        {"api/progress", sm_answer_progress},
+    };
+    (void)version, (void)body, (void)body_size, (void)request;
+    sm_server *server = context;
+    if (!names_loopback(connection) || strlen(path) < PREFIX_BYTES ||
+        CRYPTO_memcmp(path, server->prefix, PREFIX_BYTES) != 0)
+        return send_text(connection, MHD_HTTP_FORBIDDEN,
+                         "Open the whole address that sitemapper serve printed.\n");
+    if (strcmp(method, "GET") != 0 && strcmp(method, "HEAD") != 0)
+        return send_text(connection, MHD_HTTP_METHOD_NOT_ALLOWED, "This server only reads.\n");
+    path += PREFIX_BYTES;
+    for (size_t i = 0; i < SM_COUNT(routes); i++) {
+        if (strcmp(path, routes[i].path) == 0)
+            return send_answer(server, connection, routes[i].answer);
+    }
+    return *path ? send_text(connection, MHD_HTTP_NOT_FOUND, "Not found.\n")
+                 : send_page(server, connection);
+}
+
+static sm_status start_listening(sm_server *server, uint16_t port, sm_error *error)
+{
+    uint32_t token[4];
+    if (getentropy(token, sizeof token) != 0)
+        return sm_fail_errno(error, "make", "a token");
+    snprintf(server->prefix, sizeof server->prefix, "/%08x%08x%08x%08x/", token[0], token[1],
+             token[2], token[3]);
+
+    struct sockaddr_in address = {AF_INET, htons(port), {htonl(INADDR_LOOPBACK)}, {0}};
+    server->daemon =
+        MHD_start_daemon(MHD_USE_EPOLL, port, NULL, NULL, handle, server, MHD_OPTION_SOCK_ADDR,
+                         &address, MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)IDLE_SECONDS,
+                         MHD_OPTION_CONNECTION_MEMORY_LIMIT, (size_t)REQUEST_BYTES, MHD_OPTION_END);
+    if (!server->daemon)
+        return sm_fail(error, SM_ERR_USAGE, "cannot listen on port %u (%m): name another --port",
+                       port);
+    snprintf(server->url, sizeof server->url, "http://127.0.0.1:%u%s",
+             MHD_get_daemon_info(server->daemon, MHD_DAEMON_INFO_BIND_PORT)->port, server->prefix);
+    return SM_OK;
+}
+
+sm_status sm_server_new(const char *crawl, const sm_server_config *config, sm_server **out,
+                        sm_error *error)
+{
+    if (config->port < 0 || config->port > UINT16_MAX)
+        return sm_fail(error, SM_ERR_USAGE, "--port must be at most 65535");
+    sm_server *server = malloc(sizeof *server);
+    if (!server)
+        return sm_fail_memory(error);
+    *server = (sm_server){.progress = config->progress, .page_fd = -1};
+    sm_status status = start_listening(server, (uint16_t)config->port, error);
+    if (status == SM_OK)
+        status = sm_served_new(crawl, config->progress, &server->served, error);
+    if (status == SM_OK)
+        *out = server;
+    else
+        sm_server_free(server);
+    return status;
+}
+
+void sm_server_free(sm_server *server)
+{
+    if (!server)
+        return;
+    if (server->daemon)
+        MHD_stop_daemon(server->daemon);
+    forget_page(server);
+    sm_served_free(server->served);
+    free(server);
+}
+
+const char *sm_server_url(const sm_server *server)
+{
+    return server->url;
+}
+
+sm_status sm_server_run(sm_server *server, sm_error *error)
+{
+    while (!server->is_stopping) {
+        if (MHD_run_wait(server->daemon, STOP_CHECK_MS) != MHD_YES && !server->is_stopping)
+            return sm_fail(error, SM_ERR_IO, "the server cannot wait for requests");
+    }
+    return SM_OK;
+}
+
+void sm_server_stop(sm_server *server)
+{
+    server->is_stopping = true;
+}

@@ -1,0 +1,129 @@
+"""The server behind `serve`, with its answers checked against the report."""
+
+import fcntl
+import json
+import os
+import signal
+from http.client import HTTPConnection
+from urllib.parse import urlencode, urlsplit
+
+from harness import SystemTest
+from stored import SITE, link, page, store
+
+
+def described(url, text, region):
+    return {**link(url), "text": text, "region": region}
+
+
+SHOP = [
+    page("/", "/a", "/old", "/docs/caf%C3%A9", "https://other.test/", title="Shop"),
+    {**page("/a", title="Über <b>"),
+     "links": [described("/gone", "Menu", "nav"), described("/", "Home", "footer")],
+     "moreLinks": [described("/gone", "Read on", "content")]},
+    page("/old", redirect="/gone"),
+    page("/docs/caf%C3%A9", "/a", title="Shop"),
+    page("/gone", status=404),
+]
+
+
+class Serve(SystemTest):
+    def start(self, pages=SHOP, **manifest):
+        store(self.folder / "data", pages, **manifest)
+        self.server = self.spawn("serve", "data")
+        self.url = urlsplit(self.server.stdout.readline().strip())
+
+    def get(self, path, method="GET", **headers):
+        connection = HTTPConnection(self.url.netloc)
+        self.addCleanup(connection.close)
+        connection.request(method, path, headers=headers)
+        response = connection.getresponse()
+        return response.status, response.read().decode()
+
+    def ask(self, route, **question):
+        status, body = self.get(f"{self.url.path}api/{route}?{urlencode(question)}")
+        self.assertEqual(status, 200, body)
+        return json.loads(body)
+
+    def paths(self, **question):
+        return [row["url"].removeprefix(SITE) for row in self.ask("pages", **question)["rows"]]
+
+    def test_needs_the_token_and_a_local_host_and_only_reads(self):
+        self.start()
+        self.assertEqual(self.url.hostname, "127.0.0.1")
+        self.assertIn("<!doctype html>", self.get(self.url.path, Host="localhost:1")[1])
+        for path in "/", "/api/pages", f"/{'0' * 32}/", self.url.path[:-2] + "/":
+            self.assertEqual(self.get(path)[0], 403, path)
+        for host in "site.test", "127.0.0.1.site.test", "localhost:1@site.test", "":
+            self.assertEqual(self.get(self.url.path, Host=host)[0], 403, host)
+        self.assertEqual(self.get(self.url.path, "POST")[0], 405)
+        self.assertEqual(self.get(self.url.path + "crawl.json")[0], 404)
+        for question in "pages?sort=x", "pages?limit=-1", "pages?finding=x", "list", "links":
+            self.assertEqual(self.get(f"{self.url.path}api/{question}")[0], 400, question)
+        refusal = self.sitemapper("serve", "data", "--port", str(self.url.port), status=2)
+        self.assertIn("in use", refusal.stderr)
+        self.server.send_signal(signal.SIGINT)
+        self.finish(self.server)
+
+    def test_lists_are_those_of_the_report(self):
+        self.start()
+        report = json.loads(self.sitemapper("report", "data", "--json", "--top", "none").stdout)
+        for name, want in report["lists"].items():
+            self.assertEqual(self.ask("list", name=name)["rows"], want["rows"], name)
+            part = self.ask("list", name=name, offset=1, limit=2)
+            self.assertEqual((part["total"], part["rows"]), (want["total"] or 0, want["rows"][1:3]))
+
+    def test_filters_sorts_and_searches(self):
+        self.start()
+        cafe = "/docs/caf%C3%A9"
+        for question, want in [
+            ({"sort": "url"}, ["/", "/a", cafe, "/gone", "/old"]),
+            ({"sort": "-url", "offset": 1, "limit": 2}, ["/gone", cafe]),
+            ({"sort": "-inLinks", "limit": 2}, ["/a", "/gone"]),
+            ({"limit": 0}, []),
+            ({"offset": 9}, []),
+            ({"status": "broken"}, ["/gone"]),
+            ({"status": "404"}, ["/gone"]),
+            ({"status": "redirect"}, ["/old"]),
+            ({"status": "external"}, ["https://other.test/"]),
+            ({"indexable": "no", "sort": "url"}, ["/gone", "/old"]),
+            ({"section": urlsplit(SITE).netloc + "/docs/"}, [cafe]),
+            ({"finding": "duplicate-titles", "sort": "url"}, ["/", cafe]),
+            ({"q": "CAFE shop"}, [cafe]),
+            ({"q": "uber"}, ["/a"]),
+            ({"q": SITE + "/#top"}, ["/"]),
+            ({"q": "/", "limit": 1}, ["/"]),
+        ]:
+            self.assertEqual(self.paths(**question), want, question)
+
+    def test_describes_a_page_and_its_links(self):
+        self.start()
+        self.assertIsNone(self.ask("page", url=SITE + "/unknown"))
+        about = self.ask("page", url=SITE + "/gone")
+        self.assertEqual((about["page"]["status"], about["findings"]), (404, ["broken"]))
+        self.assertEqual([row["url"] for row in about["way"]],
+                         [SITE + path for path in ("/", "/old", "/gone")])
+
+        def links(path, direction):
+            rows = self.ask("links", url=SITE + path, direction=direction)["rows"]
+            return [(row["page"]["url"].removeprefix(SITE), row["text"], row["region"], row["via"])
+                    for row in rows]
+        self.assertEqual(links("/a", "out"),
+                         [("/gone", "Read on", "content", ""), ("/", "Home", "footer", "")])
+        through, direct = links("/gone", "in")
+        self.assertEqual((through[0], through[3]), ("/", SITE + "/old"))
+        self.assertEqual(direct, ("/a", "Read on", "content", ""))
+        self.assertEqual(links("/gone", "redirects"), [("/old", "", "", "")])
+
+    def test_follows_a_running_crawl(self):
+        self.start(SHOP[:2])
+        self.assertFalse(self.ask("progress")["running"])
+        folder = os.open(self.folder / "data", os.O_RDONLY)
+        self.addCleanup(os.close, folder)
+        fcntl.flock(folder, fcntl.LOCK_EX)
+        with open(self.folder / "data/pages.jsonl", "a") as pages:
+            pages.write(json.dumps(SHOP[2]) + '\n{"url":"torn')
+        progress = self.ask("progress")
+        self.assertEqual((progress["running"], progress["crawled"]), (True, 2))
+        self.assertGreater(progress["storedBytes"], progress["indexedBytes"])
+        self.assertEqual(self.get(self.url.path)[0], 200)
+        self.assertEqual(self.paths(sort="url"), ["/", "/a", "/old"])
