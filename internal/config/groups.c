@@ -123,7 +123,7 @@ static const sm_option identity_rows[] = {
 static const sm_option audit_rows[] = {
     {.name = "audit", .kind = SM_OPTION_FLAG, .offset = FIELD(audit),
      .flags = SM_OPTION_COMMON | SM_OPTION_SCOPE | SM_OPTION_FACTS,
-     .help = "Gather all for the report: sitemaps, assets, links to other sites"},
+     .help = "Also gather sitemaps, assets and external links"},
     {.name = "offline", .kind = SM_OPTION_FLAG, .offset = FIELD(offline), .flags = SM_OPTION_SCOPE,
      .help = "Request nothing from other sites, for an audit or for a page's scripts"},
 };
