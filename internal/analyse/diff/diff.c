@@ -6,6 +6,8 @@
 #include "analyse/diff/map.h"
 #include "analyse/diff/snapshot.h"
 #include "base/error.h"
+#include "base/file.h"
+#include "store/index/index.h"
 
 struct sm_diff {
     const char *crawls[SM_DIFF_SIDE_COUNT];
@@ -255,6 +257,17 @@ static sm_status add_notes(sm_diff *diff, bool lined_up, sm_error *error)
     return SM_OK;
 }
 
+/* As with the index, what grows with the crawls lies in mapped files. */
+static void use_scratch(sm_diff *diff)
+{
+    sm_interner *urls = &diff->urls.urls;
+    sm_interner *texts = &diff->texts;
+    sm_buf *const arrays[] = {&diff->urls.rows, &urls->slots,    &urls->entries, &urls->places,
+                              &texts->slots,    &texts->entries, &texts->places};
+    for (size_t i = 0; i < SM_COUNT(arrays); i++)
+        sm_index_use_scratch(arrays[i], sm_file_temp_dir());
+}
+
 static sm_status load_and_compare(sm_diff *diff, sm_list maps, sm_error *error)
 {
     sm_url_map map;
@@ -290,6 +303,7 @@ sm_status sm_diff_new_mapped(const char *old_crawl, const char *new_crawl, sm_li
     diff->crawls[SM_DIFF_NEW] = new_crawl;
     diff->blank_row = sm_snapshot_blank_row();
     diff->urls = SM_URL_TABLE(diff->blank_row);
+    use_scratch(diff);
     sm_status status = load_and_compare(diff, maps, error);
     if (status == SM_OK)
         *out = diff;

@@ -5,10 +5,12 @@
 #include "analyse/diff/kinds.h"
 #include "analyse/graph/targets.h"
 #include "base/error.h"
+#include "base/file.h"
 #include "page/directives.h"
 #include "page/verdicts.h"
 #include "parse/url/url.h"
 #include "sitemapper/store.h"
+#include "store/index/index.h"
 #include "store/record/schema.h"
 
 #define LISTED "listed"
@@ -303,6 +305,8 @@ sm_status sm_snapshot_load(sm_snapshot *snapshot, const char *crawl, sm_error *e
 {
     static const sm_writer_ops ops = {.page = add_page, .skip = add_skip, .seed = add_seed};
     loader self = {.snapshot = snapshot};
+    sm_index_use_scratch(&self.sources, sm_file_temp_dir());
+    sm_index_use_scratch(&self.targets, sm_file_temp_dir());
     for (size_t kind = 0; kind < SM_CHANGE_KIND_COUNT; kind++) {
         const char *key = sm_change_kinds[kind].field;
         self.fields[kind] = key ? sm_schema_member(sm_page_schema, sm_str_of(key)) : NULL;
