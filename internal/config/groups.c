@@ -34,7 +34,7 @@ static const sm_option folder_rows[] = {
      .flags = SM_OPTION_COMMON | SM_OPTION_PER_RUN,
      .help = "Replace the crawl that the folder holds"},
     {.name = "compress", .kind = SM_OPTION_FLAG, .offset = FIELD(compress),
-     .flags = SM_OPTION_COMMON | SM_OPTION_FIXED,
+     .flags = SM_OPTION_FIXED,
      .help = "Compress the records, as pages.jsonl.zst"},
     {.name = "save", .kind = SM_OPTION_FLAG, .offset = FIELD(save), .flags = SM_OPTION_FIXED,
      .help = "Keep the HTML of every page in the folder"},
@@ -226,7 +226,7 @@ static const sm_option access_rows[] = {
 
 static const sm_option sharing_rows[] = {
     {.name = "redis", .arg = "URL", .kind = SM_OPTION_TEXT, .offset = FIELD(redis),
-     .flags = SM_OPTION_COMMON | SM_OPTION_SERVER,
+     .flags = SM_OPTION_SERVER,
      .help = "Share the crawl with other machines through this Redis"},
     {.name = "redis-name", .arg = "NAME", .kind = SM_OPTION_TEXT, .offset = FIELD(redis_name),
      .flags = SM_OPTION_FIXED,

@@ -73,7 +73,8 @@ static sm_writer start(const char *format)
 
 static void finish(sm_writer writer)
 {
-    cr_assert_eq(writer.ops->finish(writer.self, &(sm_stats){0}, NULL), SM_OK);
+    cr_assert_eq(writer.ops->finish(writer.self, &(sm_stats){.ending = SM_END_COMPLETE}, NULL),
+                 SM_OK);
     sm_writer_destroy(writer);
 }
 

@@ -84,7 +84,8 @@ static const char full_record[] =
     "\"saved\":\"p\",\"keywords\":[\"k\"],\"extracted\":{\"price\":[\"1\",\"2\"],\"none\":[]},"
     "\"references\":[{\"url\":\"a\",\"fragment\":\"top\",\"text\":\"A\",\"line\":3,\"refresh\":"
     "true,\"expects\":\"image\"}],\"anchors\":[\"top\"],"
-    "\"h1Count\":2,\"badJsonLd\":1,\"imagesWithoutAlt\":[\"i\"],\"sketch\":\"00\"}";
+    "\"h1Count\":2,\"badJsonLd\":1,\"imagesWithoutAlt\":[\"i\"],\"sketch\":\"00\","
+    "\"unchanged\":false}";
 
 Test(record, puts_each_field_under_its_key)
 {

@@ -3,6 +3,7 @@
 import csv
 import json
 import random
+import shutil
 
 from harness import ROOT, Reply, SystemTest, links, text, urlset
 from stored import page, store
@@ -127,7 +128,7 @@ class Audit(SystemTest):
                       self.sitemapper("report", "data", "--list", "bad-json-ld", "--csv").stderr)
 
     def test_nothing_is_guessed_of_a_crawl_stored_without_content(self):
-        lists = self.lists(ROOT / "test/fixtures/format-1")
+        lists = self.lists(shutil.copytree(ROOT / "test/fixtures/format-1", self.folder / "old"))
         self.assertEqual([lists[name]["total"] for name in ("thin-content", "navigation-only")],
                          [None, None])
         self.assertEqual(lists["broken"]["rows"][0]["region"], [None])

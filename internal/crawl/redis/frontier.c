@@ -113,7 +113,10 @@ static sm_status shared_lease(void *self, sm_leases *leases, sm_error *error)
     sm_status status = report_failure(member, error);
     if (status == SM_OK && member->has_lost_leases)
         status = sm_scheduler_drop_queued(scheduler, error);
-    if (status == SM_OK && sm_member_is_ready(member) && now_us < member->leases_end_us)
+    /* That leaves the local entries, which the jobs that are still here may be waiting for. */
+    bool may_lease =
+        member->has_lost_leases || (sm_member_is_ready(member) && now_us < member->leases_end_us);
+    if (status == SM_OK && may_lease)
         status = sm_scheduler_lease(scheduler, leases, now_us, error);
     count_leases(member, leases->count, now_us);
     if (leases->room)
@@ -138,8 +141,7 @@ static sm_status shared_settle(void *self, sm_entry *entry, const sm_outcome *ou
     int64_t now_us = sm_now_us();
     sm_url url;
     pthread_mutex_lock(&member->lock);
-    if (outcome->feedback.pause_ms &&
-        sm_url_split(entry->url, &url)) {
+    if (outcome->feedback.pause_ms && sm_url_split(entry->url, &url)) {
         sm_pack_str(&member->pauses, sm_url_site(&url));
         sm_pack_number(&member->pauses,
                        (uint64_t)(now_us + outcome->feedback.pause_ms * SM_US_PER_MS));
