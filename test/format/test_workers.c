@@ -49,7 +49,10 @@ static void *work(void *context)
         char url[64];
         snprintf(url, sizeof url, "https://site.test/%d/%d%s", self->number / 2, i,
                  self->number % 2 ? "/" : "");
-        sm_page page = {.url = sm_str_of(url), .status = 200, .content_type = SM_STR("text/html")};
+        sm_page page = {.url = sm_str_of(url),
+                        .status = 200,
+                        .indexable = true,
+                        .content_type = SM_STR("text/html")};
         self->failed |= ops->page(self->writer.self, local, &page, NULL) != SM_OK;
         if (i % PAGES_PER_FLUSH == 0 || i == PAGES_EACH) {
             pthread_mutex_lock(self->lock);
