@@ -23,6 +23,8 @@ sitemapper ($version) unstable; urgency=medium
 END
 
 install -D -m 644 "$project/LICENSE" $docs/copyright
+# The map's script holds d3-hierarchy, whose licence must go with it.
+install -m 644 /usr/share/doc/node-d3-hierarchy/copyright $docs/copyright.d3-hierarchy
 install -m 644 debian/changelog $docs/changelog
 install -D -m 644 -t $docs/examples "$project"/examples/*
 gzip -9n $docs/changelog $root/usr/share/man/man1/sitemapper.1

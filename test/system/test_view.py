@@ -314,6 +314,14 @@ class View(SystemTest):
                                 for name, count in [("types", 30), ("tools", 20)])),
                          ["types30", "tools20", "other pages1"])
 
+    def test_products_gather_by_their_category_under_its_title(self):
+        products = {f"/c/{kind}": [f"/p/{kind}{n:03}" for n in range(200)] for kind in "12"}
+        self.open([page("/", *products),
+                   *(page(url, *products[url], title=f"Kind {url[-1]} | Shop") for url in products),
+                   *(page(url) for urls in products.values() for url in urls)])
+        self.assertEqual(self.evaluate("siteMap.layout.bubbles.map(({group}) => group.name)"),
+                         ["Kind 1", "Kind 2", "other pages"])
+
     def test_in_a_crowd_a_click_picks_the_broken_page_or_the_cluster(self):
         self.open(large_site(3000))
         self.mouse_on("/s3/f23/p2999").move_by_offset(3, 0).click().perform()
@@ -329,7 +337,7 @@ class View(SystemTest):
 
     def test_works_by_keyboard(self):
         self.open(SHOP)
-        self.find("button[value=status]").send_keys(Keys.TAB)
+        self.find("button[value='+']").send_keys(Keys.TAB)
         x, y = self.position("/toys/")
         self.keys(Keys.LEFT)
         self.assertEqual(self.position("/toys/"), [x + 60, y])

@@ -11,7 +11,7 @@ const TIES_PER_CLUSTER = 3;
 
 /**
  * Where a folder says nothing about structure, shortest ways do: a page goes with the one before
- * it, until `size` have gathered.
+ * it, until `size` have gathered. That one may lie elsewhere, as a product's category does.
  * @param {Site} site
  * @param {Dot[]} dots
  * @param {number} size
@@ -19,14 +19,16 @@ const TIES_PER_CLUSTER = 3;
  * @returns {Dot[]} The rest.
  */
 function splitByWays(site, dots, size, clusters) {
-  const gathered = new Map(dots.map((dot) => [dot, [dot]]));
+  /** @type {Map<Dot, Dot[]>} */
+  const gathered = new Map(site.dots.map((dot) => [dot, []]));
+  dots.forEach((dot) => gathered.set(dot, [dot]));
   /** @type {Dot[]} */
   const rest = [];
-  for (const dot of dots.slice().sort((a, b) => b.clicks - a.clicks)) {
+  for (const dot of site.dots.slice().sort((a, b) => b.clicks - a.clicks)) {
     const own = gathered.get(dot) || [];
     gathered.delete(dot);
-    if (own.length >= size) {
-      clusters.push(newGroup(site, `from ${dot.url}`, shortName(dot), own));
+    if (own.length >= size && own.length < dots.length && dot.clicks > 0 && !dot.grouped) {
+      clusters.push(newGroup(site, `with ${own[0].url}`, shortName(dot), own));
     } else {
       const joined = gathered.get(site.dots[dot.previous]) || rest;
       own.forEach((member) => joined.push(member));
@@ -54,7 +56,7 @@ function clusterFolder(site, folder, size, clusters) {
   }
   const name = endOfPath(folder.path, 2);
   if (folder.path && pagesIn(dots) === folder.pages) {
-    clusters.push({...folderGroup(folder), name});
+    clusters.push({...folderGroup(folder), name: isTelling(name) ? name : `${name}/`});
   } else {
     const isMixed = 2 * below.length > dots.length;
     clusters.push(newGroup(site, `near ${folder.prefix}`,

@@ -55,7 +55,7 @@ async function pageView(crawl, url) {
   const command = commandFor(site, "report", "--url", url);
   if (!answer) {
     return [heading(shortUrl(site, url)),
-      leftOut("This file has no details of this URL.", command)];
+      leftOut("There are no details of this URL here.", command)];
   }
   const {page, way, findings, cut} = answer;
   const part = (/** @type {string} */ title, /** @type {HTMLElement[]} */ lines) => (

@@ -55,16 +55,17 @@ class Labels {
    * @param {string} name
    * @param {Circle} circle
    * @param {{size: number, weight: number, colour: string}} style
+   * @param {number[][]} places To try instead, as steps right and down.
    * @returns {boolean} Whether it found a place.
    */
-  offer(name, circle, {size, weight, colour}) {
+  offer(name, circle, {size, weight, colour}, places = [[0, 1], [0, -1], [1, 0], [-1, 0]]) {
     const {context, camera} = this;
     const text = abridged(name, LONGEST_LABEL);
     this.attempts++;
     context.font = `${weight} ${size}px system-ui, sans-serif`;
     const [width, height] = [context.measureText(text).width + 8, size + 5];
     const reach = circle.r * camera.scale + 1;
-    const plate = [[0, 1], [0, -1], [1, 0], [-1, 0]].map(([right, down]) => ({
+    const plate = places.map(([right, down]) => ({
       x: camera.screenX(circle.x) + right * (reach + width / 2),
       y: camera.screenY(circle.y) + down * (reach + height / 2),
       width,
@@ -159,7 +160,9 @@ function paintLabels(context, scene, visible) {
   offerClusters(labels, layout.bubbles.filter((bubble) => camera.sees(bubble)), camera.scale);
   const names = layout.bubbles.map(({group}) => group.name.split("/").pop());
   others.splice(0, FIRST_LABELS).filter((dot) => !names.includes(shortName(dot)))
-    .forEach((dot) => offer(dot));
+    .forEach((dot) => (visible.length <= MOST_LONE_PAGES ? offer(dot)
+      // In a crowd, a name beside its dot would seem to be the neighbour's.
+      : labels.offer(shortName(dot), circleOf(scene, dot), LABEL_STYLES.page, [[0, 0]])));
 
   // In a crowd, only dots that stand out are named.
   const few = visible.length <= MOST_LONE_PAGES;

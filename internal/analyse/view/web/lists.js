@@ -108,6 +108,6 @@ function groupList(site, groups, limit = 8) {
     return link("line", {...NO_SELECTION, ...filter}, clipped(name),
       failed ? element("span", "bad", `${withCommas(failed)} broken`) : "",
       element("span", "count", withCommas(pages)),
-      element("span", "share quiet", `${Math.round((100 * pages) / site.report.counts.crawled)}%`));
+      element("span", "share quiet", asShare(pages / site.report.counts.crawled)));
   }, limit);
 }

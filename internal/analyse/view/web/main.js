@@ -84,7 +84,7 @@ function showHeader({site, name}) {
   byId("site").textContent = decoded(name);
   byId("totals").append(fact("URLs", withCommas(crawled)),
     fact("internal links", withCommas(internalLinks)),
-    fact("broken URLs", withCommas(errors), errors ? "bad" : ""));
+    fact(errors === 1 ? "broken URL" : "broken URLs", withCommas(errors), errors ? "bad" : ""));
   const own = site.dots.filter((dot) => !dot.grouped).length;
   const grouping = `This crawl is grouped by folder: ${counted(own, "page")} of high rank or with `
     + "errors have dots of their own. Counts cover every page.";

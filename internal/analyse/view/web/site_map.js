@@ -185,8 +185,11 @@ class SiteMap {
     this.leave();
     if (dot) {
       go(dot.grouped ? {...place, section: withoutScheme(dot.url)} : {page: dot.url});
+    } else if (!group && this.route.page) {
+      go({page: ""});
     } else {
-      go(this.route.page && !group ? {page: ""} : {...place, ...(group && group.filter)});
+      go({...place, ...(group && group.filter)});
+      this.camera.flyTo(this.wantedView());
     }
   }
 

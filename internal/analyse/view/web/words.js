@@ -19,6 +19,12 @@ function asPercentage(rank) {
   return `${(100 * rank).toLocaleString("en", {maximumSignificantDigits: 3})}%`;
 }
 
+/** @param {number} part Is not rounded to none or to all. */
+function asShare(part) {
+  const percent = Math.round(100 * part);
+  return percent === 0 ? "<1%" : percent === 100 && part < 1 ? ">99%" : `${percent}%`;
+}
+
 /** @param {string} url */
 function isWebUrl(url) {
   return /^https?:\/\//.test(url);
