@@ -130,6 +130,14 @@ class View(SystemTest):
             .map((part) => part.toString(16).padStart(2, "0")).join(""))(...arguments)""",
                              self.find("canvas"), self.position(path))
 
+    def test_an_asset_has_a_dot_only_if_it_is_broken(self):
+        self.open([page("/", "/a"), page("/a"), page("/lost.png", status=404),
+                   page("/logo.png", contentType="image/png")])
+        self.assertEqual(self.evaluate("siteMap.site.dots.map((dot) => dot.url)"),
+                         [SITE + path for path in ("/", "/a", "/lost.png")])
+        self.go(page=SITE + "/logo.png")
+        self.assertIn("200", "".join(self.lines("#panel")))
+
     def test_a_click_shows_links_in_and_out_in_both_views(self):
         self.open(SHOP)
         for view in ["tree", "graph"]:

@@ -24,9 +24,12 @@ static void add_dot(sm_dots *dots, sm_node_id id, sm_str url)
     dots->items[dots->count++] = (sm_dot){.url = url, .first = id};
 }
 
+/* An asset has no links to draw, so it gets one only if it is broken. */
 static bool needs_dot(const sm_dots *dots, const sm_graph *graph, sm_node_id id)
 {
-    return dots->dot_of[id] == SM_NO_DOT && sm_graph_node(graph, id)->kind == SM_NODE_CRAWLED;
+    const sm_node *node = sm_graph_node(graph, id);
+    return dots->dot_of[id] == SM_NO_DOT && node->kind == SM_NODE_CRAWLED &&
+           (sm_node_failed(node) || !sm_graph_is_asset(graph, id));
 }
 
 static void add_page(sm_dots *dots, const sm_graph *graph, sm_node_id id)
