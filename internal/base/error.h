@@ -10,10 +10,18 @@ static inline sm_status sm_fail_memory(sm_error *error)
     return SM_ERR_MEMORY;
 }
 
-/* Gives `blame` in place of `cause`, unless that is SM_ERR_MEMORY. */
-static inline sm_status sm_unless_memory(sm_status cause, sm_status blame)
+/* Gives `status` in place of `cause`, unless that is SM_ERR_MEMORY. */
+static inline sm_status sm_unless_memory(sm_status cause, sm_status status)
 {
-    return cause == SM_ERR_MEMORY ? cause : blame;
+    return cause == SM_ERR_MEMORY ? cause : status;
+}
+
+/* Returns the status of a failure that was kept, and copies it unless that is SM_OK. */
+static inline sm_status sm_fail_again(const sm_error *kept, sm_error *error)
+{
+    if (kept->status != SM_OK && error)
+        *error = *kept;
+    return kept->status;
 }
 
 /* "cannot VERB SUBJECT: cause", from errno. A broken pipe gives SM_ERR_CLOSED. */

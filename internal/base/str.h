@@ -91,6 +91,11 @@ static inline bool sm_str_ends_with(sm_str str, sm_str suffix)
     return str.len >= suffix.len && sm_str_equal(sm_str_drop(str, str.len - suffix.len), suffix);
 }
 
+static inline sm_str sm_without_final_slash(sm_str str)
+{
+    return sm_str_take(str, str.len - sm_str_ends_with(str, SM_STR("/")));
+}
+
 static inline bool sm_str_equal_nocase(sm_str a, sm_str b)
 {
     if (a.len != b.len)

@@ -38,7 +38,7 @@ static sm_status read_prefix(setup *self, sm_str typed, const char *option, sm_s
     if (sm_url_query(&prefix.url).len || prefix.fragment.ptr || prefix.userinfo.ptr)
         return sm_fail(error, SM_ERR_USAGE, "%s takes no credentials, '?' or '#'", option);
     *out = prefix.url.text;
-    out->len -= sm_str_ends_with(*out, SM_STR("/"));
+    *out = sm_without_final_slash(*out);
     return SM_OK;
 }
 

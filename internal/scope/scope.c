@@ -65,7 +65,7 @@ static sm_status parse_folder(const char *typed, const char *option, sm_arena *a
         return sm_fail(error, SM_ERR_USAGE, "%s takes a path such as /docs, with no '?' or '#'",
                        option);
     *out = sm_url_path(&folder.url);
-    out->len -= sm_str_ends_with(*out, SM_STR("/"));
+    *out = sm_without_final_slash(*out);
     return SM_OK;
 }
 

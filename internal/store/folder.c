@@ -147,13 +147,6 @@ sm_status sm_folder_describe(sm_folder *folder, const sm_crawl_info *info, const
     return status == SM_OK ? sm_folder_sync_names(folder, error) : status;
 }
 
-static sm_status report_failure(const sm_folder *folder, sm_error *error)
-{
-    if (folder->failure.status != SM_OK && error)
-        *error = folder->failure;
-    return folder->failure.status;
-}
-
 /* Later lines could hide that earlier ones are missing, so every write repeats the first failure.
  */
 sm_status sm_folder_write(sm_folder *folder, sm_stream stream, sm_batch *batch, sm_error *error)
@@ -169,7 +162,7 @@ sm_status sm_folder_write(sm_folder *folder, sm_stream stream, sm_batch *batch, 
         if (status != SM_OK || sm_appender_write(&folder->streams[stream], bytes, &cause) != SM_OK)
             folder->failure = cause;
     }
-    status = report_failure(folder, error);
+    status = sm_fail_again(&folder->failure, error);
     pthread_mutex_unlock(&folder->write_lock);
     sm_batch_reset(batch);
     return status;
@@ -186,7 +179,7 @@ sm_status sm_folder_sync(sm_folder *folder, sm_error *error)
     pthread_mutex_lock(&folder->write_lock);
     if (status != SM_OK && folder->failure.status == SM_OK)
         folder->failure = cause;
-    status = report_failure(folder, error);
+    status = sm_fail_again(&folder->failure, error);
     pthread_mutex_unlock(&folder->write_lock);
     pthread_mutex_unlock(&folder->sync_lock);
     return status;

@@ -39,7 +39,7 @@ static sm_status read_prefix(sm_str typed, sm_arena *arena, prefix *out, sm_erro
     if (status != SM_OK)
         return status;
     *out = prefix_of(url.url.text);
-    out->rest.len -= sm_str_ends_with(out->rest, SM_STR("/"));
+    out->rest = sm_without_final_slash(out->rest);
     if (!strstr(text, "://"))
         out->scheme.len = 0;
     return SM_OK;

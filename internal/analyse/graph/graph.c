@@ -148,11 +148,6 @@ sm_str sm_graph_folder(const sm_graph *graph, sm_node_id id, uint64_t levels)
     return sm_str_take(text, slash + 1);
 }
 
-uint32_t sm_graph_text_count(const sm_graph *graph)
-{
-    return graph->texts.count;
-}
-
 sm_str sm_graph_text(const sm_graph *graph, sm_text_id id)
 {
     return sm_interner_text(&graph->texts, id);

@@ -94,7 +94,6 @@ sm_node_id sm_graph_find(const sm_graph *graph, sm_str url);
 /* A node's URL up to the slash that ends its first `levels` folders, or as many as it has. */
 sm_str sm_graph_folder(const sm_graph *graph, sm_node_id id, uint64_t levels);
 
-uint32_t sm_graph_text_count(const sm_graph *graph);
 sm_str sm_graph_text(const sm_graph *graph, sm_text_id id); /* absent for SM_NO_TEXT */
 
 sm_targets sm_graph_out(const sm_graph *graph, sm_node_id id);

@@ -102,7 +102,7 @@ sm_node_id sm_first_page_of(const sm_query *query, sm_node_id id)
                                      SM_STR_INIT("&page="), SM_STR_INIT("?paged="),
                                      SM_STR_INIT("&paged=")};
     sm_str url = sm_graph_url(query->graph, id);
-    url.len -= sm_str_ends_with(url, SM_STR("/"));
+    url = sm_without_final_slash(url);
     size_t number_end = url.len;
     while (url.len && sm_is_digit(url.ptr[url.len - 1]))
         url.len--;

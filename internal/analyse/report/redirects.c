@@ -40,7 +40,7 @@ static sm_str bare_url(const sm_graph *graph, sm_node_id id)
         return SM_ABSENT;
     sm_str rest = sm_str_drop(url.text, url.host_start);
     rest = sm_str_drop(rest, sm_str_starts_with(rest, SM_STR("www.")) ? strlen("www.") : 0);
-    return sm_str_take(rest, rest.len - sm_str_ends_with(rest, SM_STR("/")));
+    return sm_without_final_slash(rest);
 }
 
 bool sm_should_be_permanent(const sm_query *query, sm_node_id id)

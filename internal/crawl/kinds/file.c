@@ -30,11 +30,6 @@ static sm_status examine(sm_job *job, const sm_response *response, sm_error *err
     return sm_page_examine(job, response, error);
 }
 
-static sm_str without_final_slash(sm_str path)
-{
-    return sm_str_take(path, path.len - sm_str_ends_with(path, SM_STR("/")));
-}
-
 /* Some servers send HEAD alone to an error page. A change of scheme, host or slash is not that. */
 static bool redirects_elsewhere(const sm_job *job, const sm_response *response)
 {
@@ -42,8 +37,8 @@ static bool redirects_elsewhere(const sm_job *job, const sm_response *response)
     return sm_job_locate(job, response, &job->worker->arena, &target) != SM_URL_HTTP ||
            sm_str_equal(target.url.text, job->url.text) ||
            !sm_str_equal(sm_url_query(&target.url), sm_url_query(&job->url)) ||
-           !sm_str_equal(without_final_slash(sm_url_path(&target.url)),
-                         without_final_slash(sm_url_path(&job->url)));
+           !sm_str_equal(sm_without_final_slash(sm_url_path(&target.url)),
+                         sm_without_final_slash(sm_url_path(&job->url)));
 }
 
 static bool needs_get(const sm_job *job, const sm_response *response, bool to_be_read)

@@ -145,7 +145,7 @@ static size_t match_prefix(sm_str folders, sm_list prefixes)
     size_t longest = 0;
     for (size_t i = 0; i < prefixes.count; i++) {
         sm_str prefix = sm_str_of(prefixes.items[i] + strspn(prefixes.items[i], "/"));
-        prefix.len -= sm_str_ends_with(prefix, SM_STR("/"));
+        prefix = sm_without_final_slash(prefix);
         if (prefix.len < folders.len && sm_str_starts_with(folders, prefix) &&
             folders.ptr[prefix.len] == '/')
             longest = SM_MAX(longest, prefix.len + 1);

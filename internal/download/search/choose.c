@@ -62,7 +62,7 @@ static item follow(const sm_search *search, item from)
 
 static sm_str last_name(sm_str url)
 {
-    url = sm_without_slash(url);
+    url = sm_without_final_slash(url);
     const char *slash = memrchr(url.ptr, '/', url.len);
     return sm_str_between(slash, url.ptr + url.len);
 }
@@ -124,7 +124,7 @@ static bool move_into_tree(chooser *self, sm_url *url)
         return false;
     sm_str folder = sm_url_table_url(&self->search->found, self->sources[root.id]);
     sm_buf text = {0};
-    sm_buf_add(&text, sm_without_slash(sm_str_cut(&folder, '?')));
+    sm_buf_add(&text, sm_without_final_slash(sm_str_cut(&folder, '?')));
     sm_buf_add(&text, sm_str_drop(sm_url_target(url), root.path_bytes - 1));
     sm_str moved = sm_arena_adopt(&self->scratch, &text);
     return moved.ptr && sm_url_split(moved, url);
@@ -189,7 +189,7 @@ static sm_status choose_start(chooser *self, item start, sm_error *error)
 static sm_status choose_redirect(chooser *self, item source, sm_error *error)
 {
     item end = follow(self->search, source);
-    bool only_adds_slash = sm_str_equal(sm_without_slash(end.url.text), source.url.text);
+    bool only_adds_slash = sm_str_equal(sm_without_final_slash(end.url.text), source.url.text);
     if (!end.url.path_start || end.found->failure || only_adds_slash)
         return SM_OK;
     bool is_inside = sm_roots_contain(&self->search->roots, &end.url);

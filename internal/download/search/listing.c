@@ -68,10 +68,10 @@ sm_str sm_listing_folder(const sm_page *page, const sm_url *url)
 {
     sm_str bucket_folder = sm_bucket_folder(page);
     if (bucket_folder.ptr)
-        return sm_without_slash(bucket_folder);
+        return sm_without_final_slash(bucket_folder);
     for (size_t i = 0; i < page->link_count; i++) {
         if (sm_name_below(page->url, page->links[i].url).ptr && sm_is_listing(page))
-            return sm_without_slash(page->url);
+            return sm_without_final_slash(page->url);
     }
     return sm_str_take(url->text, url->path_start + sm_url_folder_bytes(url) - 1);
 }

@@ -20,15 +20,10 @@ sm_str sm_listing_folder(const sm_page *page, const sm_url *url);
 /* Whether `link` leads to the page at `from` again, in another order or layout. */
 bool sm_is_sort_link(const sm_url *link, sm_str from);
 
-static inline sm_str sm_without_slash(sm_str url)
-{
-    return sm_str_take(url, url.len - sm_str_ends_with(url, SM_STR("/")));
-}
-
 /* What follows `folder` and a slash in `url`; absent if that is not below it. */
 static inline sm_str sm_name_below(sm_str folder, sm_str url)
 {
-    folder = sm_without_slash(folder);
+    folder = sm_without_final_slash(folder);
     bool is_below =
         url.len > folder.len + 1 && url.ptr[folder.len] == '/' && sm_str_starts_with(url, folder);
     return is_below ? sm_str_drop(url, folder.len + 1) : SM_ABSENT;

@@ -82,7 +82,7 @@ static folder *folder_at(const sm_loops *loops, uint32_t id)
 
 static const folder *find_folder(const sm_loops *loops, sm_str url)
 {
-    uint32_t id = sm_url_table_find(&loops->folders, sm_without_slash(url));
+    uint32_t id = sm_url_table_find(&loops->folders, sm_without_final_slash(url));
     return id == SM_NO_URL ? NULL : folder_at(loops, id);
 }
 
@@ -182,7 +182,7 @@ static void release(const visit *self, branch *ended)
 /* False if the link leads where the crawl has been, so that no visit would come of it. */
 static bool ask_for(const visit *self, uint32_t branch_id, const sm_link *link, bool is_guess)
 {
-    uint32_t id = sm_url_table_add(&self->loops->folders, sm_without_slash(link->url));
+    uint32_t id = sm_url_table_add(&self->loops->folders, sm_without_final_slash(link->url));
     if (id == SM_NO_URL)
         return false;
     folder *next = folder_at(self->loops, id);
@@ -201,10 +201,11 @@ static bool ask_for(const visit *self, uint32_t branch_id, const sm_link *link, 
 static const sm_link *find_next_link(const branch *on)
 {
     const sm_page *page = &on->last->page;
-    size_t walked = sm_without_slash(page->url).len - sm_without_slash(on->first_suspect).len;
+    size_t walked =
+        sm_without_final_slash(page->url).len - sm_without_final_slash(on->first_suspect).len;
     sm_str ahead = sm_str_drop(on->period, walked % on->period.len + 1);
     for (size_t i = 0; i < page->link_count; i++) {
-        sm_str name = sm_without_slash(name_of(page, i));
+        sm_str name = sm_without_final_slash(name_of(page, i));
         if (name.len && (sm_str_equal(name, ahead) || sm_name_below(name, ahead).ptr))
             return &page->links[i];
     }
@@ -217,7 +218,7 @@ static bool jump(const visit *self, uint32_t branch_id)
     branch *on = branch_at(self->loops, branch_id);
     on->has_jumped = true;
     sm_buf url = {0};
-    sm_buf_add(&url, sm_without_slash(on->first_suspect));
+    sm_buf_add(&url, sm_without_final_slash(on->first_suspect));
     while (url.len <= PATH_MAX && !url.failed)
         sm_buf_add(&url, on->period);
     sm_buf_add_char(&url, '/');
@@ -245,10 +246,10 @@ static bool only_lacks_names(sm_loops *loops, const sm_page *page, const sm_page
 {
     sm_interner names = {0};
     for (size_t i = 0; i < earlier->link_count; i++)
-        sm_interner_add(&names, sm_without_slash(name_of(earlier, i)));
+        sm_interner_add(&names, sm_without_final_slash(name_of(earlier, i)));
     uint32_t count = names.count;
     for (size_t i = 0; i < page->link_count; i++)
-        sm_interner_add(&names, sm_without_slash(name_of(page, i)));
+        sm_interner_add(&names, sm_without_final_slash(name_of(page, i)));
     bool has_no_other = names.count == count;
     loops->arena.failed |= names.failed;
     sm_interner_deinit(&names);
@@ -317,7 +318,7 @@ static void visit_probe(const visit *self, uint32_t branch_id)
 {
     branch *on = branch_at(self->loops, branch_id);
     folder here = *folder_at(self->loops, self->id);
-    sm_str url = sm_without_slash(self->page->url);
+    sm_str url = sm_without_final_slash(self->page->url);
     if (here.is_guess) {
         if (here.names == folder_at(self->loops, on->outermost)->names)
             on->verdict = SM_LOOP_CERTAIN;
@@ -349,7 +350,7 @@ static void visit_probe(const visit *self, uint32_t branch_id)
 static void visit_suspect(const visit *self, place found)
 {
     sm_loops *loops = self->loops;
-    sm_str period = sm_str_drop(sm_without_slash(self->page->url),
+    sm_str period = sm_str_drop(sm_without_final_slash(self->page->url),
                                 sm_url_table_url(&loops->folders, found.nearest).len);
     uint64_t key = XXH3_64bits_withSeed(period.ptr, period.len, found.outermost);
     uint32_t id = sm_url_table_add(&loops->branches, (sm_str){(const char *)&key, sizeof key});
@@ -377,7 +378,7 @@ static void visit_folder(const visit *self, uint64_t names)
     folder *here = folder_at(loops, self->id);
     here->was_visited = true;
     here->names = names;
-    here->parent = find_parent(loops, sm_without_slash(self->page->url));
+    here->parent = find_parent(loops, sm_without_final_slash(self->page->url));
     if (here->branch != SM_NO_URL && branch_at(loops, here->branch)->verdict == SM_LOOP_OPEN) {
         visit_probe(self, here->branch);
         return;
@@ -391,7 +392,7 @@ static void visit_folder(const visit *self, uint64_t names)
 
 sm_status sm_loops_visit(sm_loops *loops, const sm_page *page, sm_buf *follow_now, sm_error *error)
 {
-    sm_str url = sm_without_slash(page->url);
+    sm_str url = sm_without_final_slash(page->url);
     uint64_t names = hash_names(page);
     bool is_folder = names || sm_str_ends_with(page->url, SM_STR("/"));
     visit self = {loops, page,
@@ -399,7 +400,7 @@ sm_status sm_loops_visit(sm_loops *loops, const sm_page *page, sm_buf *follow_no
                             : sm_url_table_find(&loops->folders, url),
                   follow_now};
     bool only_adds_slash =
-        page->redirect.ptr && sm_str_equal(sm_without_slash(page->redirect), url);
+        page->redirect.ptr && sm_str_equal(sm_without_final_slash(page->redirect), url);
     /* Where "/a" and "/a/" both answer, the first one stands for the folder. */
     if (self.id == SM_NO_URL || only_adds_slash ||
         (folder_at(loops, self.id)->was_visited && (!names || folder_at(loops, self.id)->names)))

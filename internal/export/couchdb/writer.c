@@ -38,9 +38,7 @@ static sm_status send_batch(void *context, sm_error *error)
     if (self->failure.status == SM_OK && !self->is_to_be_emptied)
         sm_couch_batch_send(&self->batch, &self->failure);
     self->sent_us = sm_now_us();
-    if (self->failure.status != SM_OK && error)
-        *error = self->failure;
-    return self->failure.status;
+    return sm_fail_again(&self->failure, error);
 }
 
 static sm_status couch_start(void *context, const sm_crawl_info *info, sm_error *error)

@@ -16,11 +16,6 @@ static inline sm_str sm_redirect_field(sm_str *line)
     return field;
 }
 
-static inline sm_str sm_without_final_slash(sm_str path)
-{
-    return sm_str_take(path, path.len - sm_str_ends_with(path, SM_STR("/")));
-}
-
 /* Byte order, but for the letter case of percent-escapes. */
 static inline int sm_compare_paths(sm_str a, sm_str b)
 {

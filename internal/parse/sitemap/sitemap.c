@@ -128,18 +128,11 @@ static void note_outcome(sm_sitemap *sitemap, sm_status status)
         sitemap->failure = later;
 }
 
-static sm_status report(const sm_sitemap *sitemap, sm_error *error)
-{
-    if (error && sitemap->failure.status != SM_OK)
-        *error = sitemap->failure;
-    return sitemap->failure.status;
-}
-
 sm_status sm_sitemap_feed(sm_sitemap *sitemap, sm_str bytes, sm_error *error)
 {
     if (sitemap->failure.status == SM_OK)
         note_outcome(sitemap, sm_decode_stream_feed(sitemap->labelled, bytes, &sitemap->failure));
-    return report(sitemap, error);
+    return sm_fail_again(&sitemap->failure, error);
 }
 
 static sm_status finish_layers(sm_sitemap *sitemap, sm_error *error)
@@ -157,5 +150,5 @@ sm_status sm_sitemap_finish(sm_sitemap *sitemap, sm_error *error)
 {
     if (sitemap->failure.status == SM_OK)
         note_outcome(sitemap, finish_layers(sitemap, &sitemap->failure));
-    return report(sitemap, error);
+    return sm_fail_again(&sitemap->failure, error);
 }

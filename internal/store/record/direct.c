@@ -4,14 +4,12 @@
 #include "base/utf8.h"
 #include "store/record/fields.h"
 
-#define ALWAYS_INLINE __attribute__((always_inline)) static inline
-
 bool sm_field_holds_links(const sm_field *array)
 {
     return sm_str_equal(array->inner->key, link_item.key);
 }
 
-ALWAYS_INLINE bool skip(sm_str *rest, sm_str text)
+SM_ALWAYS_INLINE bool skip(sm_str *rest, sm_str text)
 {
     if (rest->len < text.len || memcmp(rest->ptr, text.ptr, text.len) != 0)
         return false;
@@ -19,7 +17,7 @@ ALWAYS_INLINE bool skip(sm_str *rest, sm_str text)
     return true;
 }
 
-ALWAYS_INLINE bool read_string(sm_str *rest, sm_str *out)
+SM_ALWAYS_INLINE bool read_string(sm_str *rest, sm_str *out)
 {
     if (!skip(rest, SM_STR("\"")))
         return false;
@@ -37,7 +35,7 @@ ALWAYS_INLINE bool read_string(sm_str *rest, sm_str *out)
     return skip(rest, SM_STR("\"")) && (!non_ascii || sm_utf8_is_valid(*out));
 }
 
-ALWAYS_INLINE bool read_member(sm_str *rest, const sm_field *field, bool is_first, sm_link *link)
+SM_ALWAYS_INLINE bool read_member(sm_str *rest, const sm_field *field, bool is_first, sm_link *link)
 {
     void *slot = (char *)link + field->offset;
     sm_str name;

@@ -4,11 +4,10 @@
  */
 #include "store/record/encode.h"
 
+#include "base/block.h"
 #include "base/id.h"
 #include "base/json.h"
 #include "store/record/fields.h"
-
-#define ALWAYS_INLINE __attribute__((always_inline)) static inline
 
 enum {
     SHORT_MEMBER_BYTES = 2 * sizeof(sm_enum_name) + 2 /* a key, and a name in quotes */
@@ -16,13 +15,13 @@ enum {
 
 static void add_container(sm_buf *buf, const sm_field *field, const void *owner);
 
-ALWAYS_INLINE char *put(char *at, sm_str text)
+SM_ALWAYS_INLINE char *put(char *at, sm_str text)
 {
     return (char *)memcpy(at, text.ptr, text.len) + text.len;
 }
 
 /* Writes a value that is one of a few words and returns its end; NULL for any other value. */
-ALWAYS_INLINE char *put_word(char *at, const sm_field *field, const void *owner)
+SM_ALWAYS_INLINE char *put_word(char *at, const sm_field *field, const void *owner)
 {
     const void *value = (const char *)owner + field->offset;
     if (sm_field_is_null(field, owner) ||
@@ -41,7 +40,7 @@ ALWAYS_INLINE char *put_word(char *at, const sm_field *field, const void *owner)
 }
 
 /* For the values that put_word leaves. */
-ALWAYS_INLINE void add_long_value(sm_buf *buf, const sm_field *field, const void *owner)
+SM_ALWAYS_INLINE void add_long_value(sm_buf *buf, const sm_field *field, const void *owner)
 {
     const void *value = (const char *)owner + field->offset;
     switch (field->type) {
@@ -66,7 +65,8 @@ ALWAYS_INLINE void add_long_value(sm_buf *buf, const sm_field *field, const void
     }
 }
 
-ALWAYS_INLINE void add_value(sm_buf *buf, sm_str prefix, const sm_field *field, const void *owner)
+SM_ALWAYS_INLINE void add_value(sm_buf *buf, sm_str prefix, const sm_field *field,
+                                const void *owner)
 {
     char *room = sm_buf_reserve(buf, SHORT_MEMBER_BYTES);
     if (!room)
@@ -79,7 +79,8 @@ ALWAYS_INLINE void add_value(sm_buf *buf, sm_str prefix, const sm_field *field, 
 }
 
 /* The first member must be one that is always written. */
-ALWAYS_INLINE void add_member(sm_buf *buf, const sm_field *members, size_t index, const void *owner)
+SM_ALWAYS_INLINE void add_member(sm_buf *buf, const sm_field *members, size_t index,
+                                 const void *owner)
 {
     const sm_field *field = &members[index];
     const void *value = (const char *)owner + field->offset;
@@ -140,11 +141,6 @@ static void add_container(sm_buf *buf, const sm_field *field, const void *owner)
     else
         add_items(buf, field, owner, count);
     sm_buf_add_char(buf, field->type == SM_VALUE_RULES ? '}' : ']');
-}
-
-void sm_record_add_value(sm_buf *buf, const sm_field *field, const void *owner)
-{
-    add_value(buf, SM_STR(""), field, owner);
 }
 
 void sm_record_add_members(sm_buf *buf, const sm_page *page)

@@ -10,9 +10,6 @@ void sm_record_add(sm_buf *buf, const sm_page *page);
 /* The same without the braces, for a caller that has members of its own. */
 void sm_record_add_members(sm_buf *buf, const sm_page *page);
 
-/* The value of one field, for comparing fields of any type. */
-void sm_record_add_value(sm_buf *buf, const sm_field *field, const void *owner);
-
 void sm_record_add_skip(sm_buf *buf, const sm_skip *skip);
 void sm_record_add_seed(sm_buf *buf, const sm_seed *seed);
 
