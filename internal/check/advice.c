@@ -19,7 +19,7 @@ typedef struct prefix {
     uint64_t matches; /* targets that the checked site has, once the prefix is replaced */
 } prefix;
 
-typedef struct census {
+typedef struct link_counts {
     sm_check *check;
     sm_url_results *results;
     const sm_mount *mount; /* NULL for a server */
@@ -30,9 +30,9 @@ typedef struct census {
     sm_url_table prefixes;
     sm_buf url;
     sm_buf path;
-} census;
+} link_counts;
 
-static bool site_has(census *self, sm_str target)
+static bool site_has(link_counts *self, sm_str target)
 {
     self->url.len = 0;
     sm_buf_printf(&self->url, "%.*s%.*s", SM_STR_ARG(self->home), SM_STR_ARG(target));
@@ -50,12 +50,12 @@ static bool is_plain(char c)
     return sm_is_alnum(c) || strchr("-._~%:/", c);
 }
 
-static bool is_missing_file(const census *self, const sm_url_result *result, const sm_url *url)
+static bool is_missing_file(const link_counts *self, const sm_url_result *result, const sm_url *url)
 {
     return result->status == 404 && sm_mounts_find(&self->check->verifier.mounts, url);
 }
 
-static bool is_common(const census *self, const prefix *counts)
+static bool is_common(const link_counts *self, const prefix *counts)
 {
     return counts->targets >= MIN_TARGETS &&
            (2 * counts->links > self->links || 2 * counts->targets >= self->pages ||
@@ -63,7 +63,7 @@ static bool is_common(const census *self, const prefix *counts)
 }
 
 /* Matches cost system calls, so a second pass looks for them, under the common prefixes alone. */
-static void vote(census *self, const sm_url *url, uint32_t links, bool is_second_pass)
+static void vote(link_counts *self, const sm_url *url, uint32_t links, bool is_second_pass)
 {
     sm_str text = url->text;
     for (size_t i = 0, folders = 0;
@@ -85,7 +85,7 @@ static void vote(census *self, const sm_url *url, uint32_t links, bool is_second
 }
 
 /* The common prefix with most matches, and the shortest of equals; absent if none is common. */
-static sm_str find_prefix(census *self, bool among_missing, prefix *best)
+static sm_str find_prefix(link_counts *self, bool among_missing, prefix *best)
 {
     static const prefix blank;
     sm_verifier *verifier = &self->check->verifier;
@@ -120,7 +120,7 @@ static sm_str find_prefix(census *self, bool among_missing, prefix *best)
     return sm_url_table_url(&self->prefixes, found);
 }
 
-static void advise_on_other_host(census *self)
+static void advise_on_other_host(link_counts *self)
 {
     sm_check *check = self->check;
     prefix best = {0};
@@ -146,7 +146,7 @@ static void advise_on_other_host(census *self)
         check->result.why_incomplete = "most links name the site by another address";
 }
 
-static void advise_on_base_path(census *self)
+static void advise_on_base_path(link_counts *self)
 {
     prefix best = {0};
     sm_str address = find_prefix(self, true, &best);
@@ -160,7 +160,7 @@ static void advise_on_base_path(census *self)
 
 void sm_check_advise(sm_check *check, const sm_url *home)
 {
-    census self = {
+    link_counts self = {
         .check = check,
         .results = &check->verifier.results,
         .mount = sm_mounts_find(&check->verifier.mounts, home),

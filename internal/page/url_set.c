@@ -28,7 +28,7 @@ static inline uint32_t *find_slot(const sm_url_set *set, sm_str url, uint64_t ha
     const uint64_t *hashes = (const uint64_t *)set->hashes.data;
     const sm_str *urls = (const sm_str *)set->urls.data;
     size_t mask = slot_count(set) - 1;
-    size_t at = (hash * set->scrambler >> 32) & mask;
+    size_t at = (hash * set->multiplier >> 32) & mask;
     while (slots[at] && (hashes[slots[at] - 1] != hash || !sm_str_equal(urls[slots[at] - 1], url)))
         at = (at + 1) & mask;
     return &slots[at];
@@ -63,8 +63,8 @@ static uint64_t random_odd_number(void)
 
 void sm_url_set_reset(sm_url_set *set, size_t expected)
 {
-    if (!set->scrambler)
-        set->scrambler = random_odd_number();
+    if (!set->multiplier)
+        set->multiplier = random_odd_number();
     sm_buf_release(&set->urls, KEPT_BYTES);
     sm_buf_release(&set->hashes, KEPT_BYTES);
     sm_buf_release(&set->slots, KEPT_BYTES);

@@ -6,10 +6,10 @@
 
 /* Flat rather than uthash, as it is filled and emptied for every page. */
 typedef struct sm_url_set {
-    sm_buf urls;        /* of sm_str, borrowed */
-    sm_buf hashes;      /* of uint64_t, by sm_hash */
-    sm_buf slots;       /* of uint32_t: a number plus one, or 0 */
-    uint64_t scrambler; /* secret, so that no page can aim its URLs at one slot */
+    sm_buf urls;         /* of sm_str, borrowed */
+    sm_buf hashes;       /* of uint64_t, by sm_hash */
+    sm_buf slots;        /* of uint32_t: a number plus one, or 0 */
+    uint64_t multiplier; /* secret, so that no page can aim its URLs at one slot */
     size_t count;
     bool failed;
 } sm_url_set;

@@ -20,8 +20,8 @@ typedef struct sm_cookie_source {
 
 /* Of a site whose links are only verified: see crawl/kinds/foreign.h. */
 typedef struct sm_foreign_site {
-    int64_t rests_until_us;
-    const char *why_it_rests;
+    int64_t paused_until_us;
+    const char *pause_reason;
     int64_t long_delay_s;
     unsigned failures_in_a_row;
 } sm_foreign_site;

@@ -10,7 +10,7 @@
 typedef struct sm_worker {
     sm_crawl *crawl;
     pthread_t thread;
-    atomic_bool hungry; /* it has room, and the frontier had nothing for it */
+    atomic_bool wants_work; /* it has room, and the frontier had nothing for it */
 
     /* The rest is this thread's alone. The first worker also seeds, before the pool starts. */
     sm_scope_view *scope;

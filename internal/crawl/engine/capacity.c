@@ -15,7 +15,7 @@ enum {
     /* A connection, and a scratch file or a name lookup. */
     DESCRIPTORS_PER_JOB = 2,
     DESCRIPTOR_WAIT_MS = 100,
-    DESCRIPTOR_PATIENCE_US = 30 * SM_US_PER_S,
+    DESCRIPTOR_WAIT_US = 30 * SM_US_PER_S,
 };
 
 static size_t free_descriptors(void)
@@ -74,13 +74,13 @@ bool sm_capacity_was_exceeded(sm_crawl *crawl, const sm_response *response)
     return false;
 }
 
-sm_status sm_capacity_shed(sm_job *job, sm_error *error)
+sm_status sm_capacity_reduce(sm_job *job, sm_error *error)
 {
     sm_worker *worker = job->worker;
     int64_t now_us = sm_now_us();
     int64_t since_us = 0;
     if (!atomic_compare_exchange_strong(&worker->crawl->starved_since_us, &since_us, now_us) &&
-        worker->max_busy == 1 && now_us - since_us > DESCRIPTOR_PATIENCE_US)
+        worker->max_busy == 1 && now_us - since_us > DESCRIPTOR_WAIT_US)
         return sm_fail(error, SM_ERR_IO, "no file descriptor is left for even one connection");
     worker->max_busy = SM_MAX(SM_MIN(worker->max_busy, worker->busy_count) - 1, 1);
     sm_fetcher_limit_connections(worker->fetcher, worker->max_busy);

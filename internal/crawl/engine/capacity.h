@@ -17,6 +17,6 @@ sm_capacity sm_capacity_for(const sm_config *config);
 bool sm_capacity_was_exceeded(sm_crawl *crawl, const sm_response *response);
 
 /* Requeues such a job, and lowers its worker's share. */
-sm_status sm_capacity_shed(sm_job *job, sm_error *error);
+sm_status sm_capacity_reduce(sm_job *job, sm_error *error);
 
 #endif

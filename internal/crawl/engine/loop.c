@@ -62,11 +62,11 @@ void sm_workers_wake(void *crawl)
         sm_fetcher_wake(self->workers[i].fetcher);
 }
 
-static void wake_one_hungry(sm_worker *worker)
+static void wake_one_idle(sm_worker *worker)
 {
     sm_crawl *crawl = worker->crawl;
     for (sm_worker *other = crawl->workers; other < crawl->workers + crawl->worker_count; other++) {
-        if (other != worker && other->hungry && atomic_exchange(&other->hungry, false)) {
+        if (other != worker && other->wants_work && atomic_exchange(&other->wants_work, false)) {
             sm_fetcher_wake(other->fetcher);
             return;
         }
@@ -104,9 +104,9 @@ static sm_status take_work(sm_worker *worker, uint32_t *wait_ms, sm_error *error
                         .room = room_of(worker),
                         .is_full = sm_jobs_are_backed_up(worker)};
     /* Set before asking, so that work added just after the answer still wakes this thread. */
-    worker->hungry = true;
+    worker->wants_work = true;
     sm_status status = crawl->frontier.ops->lease(crawl->frontier.self, &leases, error);
-    worker->hungry = leases.count < leases.room;
+    worker->wants_work = leases.count < leases.room;
     for (size_t i = 0; status == SM_OK && i < leases.count; i++)
         status = sm_pipeline_start(worker, leases.entries[i], error);
 
@@ -116,7 +116,7 @@ static sm_status take_work(sm_worker *worker, uint32_t *wait_ms, sm_error *error
     else if (room_of(worker))
         *wait_ms = SM_MIN(*wait_ms, leases.wait_ms);
     else if (leases.more || leases.wait_ms < FLUSH_MS)
-        wake_one_hungry(worker);
+        wake_one_idle(worker);
 
     if (status == SM_OK && leases.finished) {
         crawl->finished = true;

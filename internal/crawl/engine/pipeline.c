@@ -12,7 +12,7 @@
 
 enum {
     /* A held reply does not wait for the other requests to its host for longer. */
-    STRAGGLER_US = 2000000,
+    MAX_WAIT_FOR_OTHERS_US = 2000000,
 };
 
 static const sm_job_ops *const kinds[SM_ENTRY_KIND_COUNT] = {
@@ -144,7 +144,7 @@ sm_status sm_pipeline_on_response(void *owner, const sm_response *response, sm_e
     if (status != SM_OK)
         return status;
     if (sm_capacity_was_exceeded(crawl, response))
-        return sm_capacity_shed(job, error);
+        return sm_capacity_reduce(job, error);
     job->outcome.feedback = sm_retry_feedback(response, crawl->config->max_wait_s);
     if (sm_recrawl_is_confirmation(job, response))
         return sm_recrawl_take_confirmation(job, response, weigh, error);
@@ -185,8 +185,9 @@ static sm_status review(sm_job *job, const sm_response *response, sm_error *erro
     sm_frontier frontier = job->worker->crawl->frontier;
     sm_host_work work = frontier.ops->host_work(frontier.self, job->entry);
     int64_t now_us = sm_now_us();
-    bool is_idle = (!work.has_queue || sm_jobs_are_backed_up(job->worker)) &&
-                   (!work.is_being_asked || now_us - job->evidence.received_us > STRAGGLER_US);
+    bool is_idle =
+        (!work.has_queue || sm_jobs_are_backed_up(job->worker)) &&
+        (!work.is_being_asked || now_us - job->evidence.received_us > MAX_WAIT_FOR_OTHERS_US);
     sm_origin_lock(job->origin);
     sm_verdict verdict =
         sm_health_review(job->origin->health, &job->evidence, job->url.text, is_idle, now_us);

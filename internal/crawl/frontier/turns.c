@@ -2,14 +2,14 @@
 
 #include "base/error.h"
 
-bool sm_turns_take_wish(sm_hosts *hosts, sm_str *site, sm_turn_wish *wish)
+bool sm_turns_take_demand(sm_hosts *hosts, sm_str *site, sm_turn_demand *demand)
 {
     sm_host *host = hosts->turnless;
     if (!host)
         return false;
     sm_host_move(host, NULL);
     *site = host->site;
-    *wish = sm_pace_wish(&host->pace, sm_host_count_fresh(host));
+    *demand = sm_pace_demand(&host->pace, sm_host_count_fresh(host));
     return true;
 }
 

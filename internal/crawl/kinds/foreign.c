@@ -5,23 +5,23 @@
 #include "crawl/policy/retry.h"
 
 enum {
-    HOPELESS_FAILURES = 8,
-    HOPELESS_REST_S = 300,
+    MAX_FAILURES_IN_A_ROW = 8,
+    GIVE_UP_PAUSE_S = 300,
 };
 
-static bool asks_too_much(const sm_response *response)
+static bool wants_long_pause(const sm_response *response)
 {
     return sm_response_is_throttling(response) &&
-           sm_response_retry_after_s(response) > SM_FOREIGN_PATIENCE_S;
+           sm_response_retry_after_s(response) > SM_FOREIGN_MAX_WAIT_S;
 }
 
-static void rest(sm_foreign_site *site, int64_t seconds, const char *why)
+static void pause_site(sm_foreign_site *site, int64_t seconds, const char *why)
 {
     int64_t until_us = sm_now_us() + seconds * SM_US_PER_S;
-    if (until_us < site->rests_until_us)
+    if (until_us < site->paused_until_us)
         return;
-    site->why_it_rests = why;
-    site->rests_until_us = until_us;
+    site->pause_reason = why;
+    site->paused_until_us = until_us;
 }
 
 bool sm_foreign_note_reply(sm_job *job, const sm_response *response)
@@ -29,17 +29,17 @@ bool sm_foreign_note_reply(sm_job *job, const sm_response *response)
     sm_foreign_site *site = &job->origin->foreign;
     bool timed_out = response->fault == SM_FAULT_TIMEOUT;
     sm_origin_lock(job->origin);
-    if (asks_too_much(response)) {
+    if (wants_long_pause(response)) {
         job->outcome.feedback.pause_ms = 0;
-        rest(site, sm_response_retry_after_s(response),
-             "not asked: the site wants a long pause (Retry-After)");
+        pause_site(site, sm_response_retry_after_s(response),
+                   "not asked: the site wants a long pause (Retry-After)");
     } else if ((timed_out || response->status == 429) &&
-               site->failures_in_a_row >= HOPELESS_FAILURES) {
-        rest(site, HOPELESS_REST_S, "given up: the site keeps timing out or refusing");
+               site->failures_in_a_row >= MAX_FAILURES_IN_A_ROW) {
+        pause_site(site, GIVE_UP_PAUSE_S, "given up: the site keeps timing out or refusing");
     }
     site->failures_in_a_row = sm_retry_may_help(response) ? site->failures_in_a_row + 1 : 0;
     sm_origin_unlock(job->origin);
-    return timed_out || asks_too_much(response);
+    return timed_out || wants_long_pause(response);
 }
 
 /* Why the site is not to be asked now, or NULL. If it is, a long Crawl-delay begins. */
@@ -47,9 +47,10 @@ static const char *take_turn(sm_origin *origin)
 {
     sm_foreign_site *site = &origin->foreign;
     sm_origin_lock(origin);
-    const char *why = sm_now_us() < site->rests_until_us ? site->why_it_rests : NULL;
+    const char *why = sm_now_us() < site->paused_until_us ? site->pause_reason : NULL;
     if (!why && site->long_delay_s)
-        rest(site, site->long_delay_s, "not asked: the site wants a long pause (Crawl-delay)");
+        pause_site(site, site->long_delay_s,
+                   "not asked: the site wants a long pause (Crawl-delay)");
     sm_origin_unlock(origin);
     return why;
 }
@@ -96,7 +97,7 @@ static sm_status examine(sm_job *job, const sm_response *response, sm_error *err
 
 static sm_status finish(sm_job *job, const sm_response *response, sm_error *error)
 {
-    if (asks_too_much(response))
+    if (wants_long_pause(response))
         return sm_page_record(job, response, error);
     return sm_file_finish(job, response, is_to_be_read(job), error);
 }

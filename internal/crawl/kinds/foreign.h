@@ -7,7 +7,7 @@
 
 #include "crawl/core/job.h"
 
-#define SM_FOREIGN_PATIENCE_S 10
+#define SM_FOREIGN_MAX_WAIT_S 10
 
 /* For every reply of such a site. Says whether repeating the request would take too long. */
 bool sm_foreign_note_reply(sm_job *job, const sm_response *response);

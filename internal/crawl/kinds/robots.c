@@ -29,7 +29,7 @@ static sm_status obey_crawl_delay(sm_job *job, const sm_robots *robots, sm_error
     double delay_s = SM_MIN(sm_robots_crawl_delay_s(robots), crawl->config->max_wait_s);
     if (delay_s <= 0 || crawl->config->ignore_robots)
         return SM_OK;
-    if (is_for_link(job) && delay_s > SM_FOREIGN_PATIENCE_S) {
+    if (is_for_link(job) && delay_s > SM_FOREIGN_MAX_WAIT_S) {
         sm_origin_lock(job->origin);
         job->origin->foreign.long_delay_s = (int64_t)delay_s;
         sm_origin_unlock(job->origin);

@@ -12,14 +12,14 @@ enum {
     LATENCY_NOISE_US = 25000,
     FIRST_BACKOFF_GAP_US = 4000,
     MAX_BACKOFF_GAP_US = 5000000,
-    /* A gap so many times the one that hurt is narrowed after every few answers. */
+    /* A gap so many times the troubled one is narrowed after every few answers. */
     OVERSHOOT = 4,
     OVERSHOOT_ANSWERS = 3,
     VAIN_REDUCTIONS = 6,
     VAIN_FACTOR = 3,
     MOST_CREDIT = 8,
     /* One slow request must not keep the host from all others for longer. */
-    PATIENCE_US = 1000000,
+    MAX_RESERVATION_US = 1000000,
     TIMER_SLACK_US = 2000,
     LONGEST_TURN_US = 200000,
     MAX_SLACK_DOUBLINGS = 7,
@@ -62,7 +62,7 @@ int64_t sm_pace_next_start_us(const sm_pace *pace, sm_room room)
         return INT64_MAX;
     int64_t gap_us = SM_MAX(pace->rule_gap_us, factor * pace->backoff_gap_us);
     if (room >= SM_ROOM_ALL_AT_FIRST && pace->in_flight)
-        gap_us = SM_MAX(gap_us, PATIENCE_US);
+        gap_us = SM_MAX(gap_us, MAX_RESERVATION_US);
     int64_t free_us = SM_MAX(pace->paused_until_us, pace->reserved_until_us);
     return SM_MAX(pace->last_start_us + gap_us, free_us);
 }
@@ -83,7 +83,7 @@ sm_pace_ticket sm_pace_start(sm_pace *pace, sm_room room, int64_t now_us)
     pace->last_start_us = ticket.start_us;
     pace->in_flight++;
     if (room >= SM_ROOM_ALL_AT_FIRST)
-        pace->reserved_until_us = room == SM_ROOM_ALL ? INT64_MAX : now_us + PATIENCE_US;
+        pace->reserved_until_us = room == SM_ROOM_ALL ? INT64_MAX : now_us + MAX_RESERVATION_US;
     return ticket;
 }
 
@@ -285,7 +285,7 @@ void sm_pace_amend(sm_pace *pace, sm_pace_ticket ticket, sm_feedback feedback, i
         shrink(pace, pace->window / 2);
 }
 
-sm_turn_wish sm_pace_wish(sm_pace *pace, uint64_t waiting)
+sm_turn_demand sm_pace_demand(sm_pace *pace, uint64_t waiting)
 {
     bool missed = pace->last_start_us < pace->turn_start_us - TIMER_SLACK_US;
     if (pace->turn_end_us)
@@ -296,5 +296,5 @@ sm_turn_wish sm_pace_wish(sm_pace *pace, uint64_t waiting)
     if (!pace->delay_us)
         gaps = SM_MIN(gaps, pace->window);
     int64_t slack_us = SM_MAX(2 * TIMER_SLACK_US, gap_us / 100) << pace->missed_turns;
-    return (sm_turn_wish){(int64_t)gaps * gap_us + slack_us, gap_us};
+    return (sm_turn_demand){(int64_t)gaps * gap_us + slack_us, gap_us};
 }

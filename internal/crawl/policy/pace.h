@@ -3,9 +3,9 @@
  *
  * The window doubles each round trip while replies are good, as TCP's does. Each refusal takes one
  * off, which leaves what the server accepted; a host that refuses even one request at a time gets a
- * gap. The pace returns to a level that hurt only after a run of good replies, which doubles each
- * time that it hurts again. Refusals that go on however far the pace falls are not caused by load,
- * and their share is overlooked from then on.
+ * gap. The pace returns to a troubled level only after a run of good replies, which doubles
+ * each time that trouble recurs. Refusals that go on however far the pace falls are not caused by
+ * load, and their share is overlooked from then on.
  */
 #ifndef SM_POLICY_PACE_H
 #define SM_POLICY_PACE_H
@@ -56,7 +56,7 @@ typedef struct sm_pace {
     uint32_t in_flight;
     uint32_t window;
     uint32_t max_window;
-    bool adaptive; /* also heeds timeouts and latency */
+    bool adaptive; /* also reacts to timeouts and latency */
 
     int64_t rule_gap_us; /* from --rate and Crawl-delay */
     int64_t backoff_gap_us;
@@ -67,7 +67,7 @@ typedef struct sm_pace {
 
     uint32_t epoch;           /* counts reductions: older requests say nothing new */
     uint32_t answers;         /* since the pace last changed */
-    uint32_t troubled_window; /* the level that last hurt; 0 before any did */
+    uint32_t troubled_window; /* the level at the last trouble; 0 before any */
     int64_t troubled_gap_us;
     uint32_t caution;   /* the answers needed before going back to that level */
     int64_t changed_us; /* about when the pace last changed */
@@ -81,7 +81,7 @@ typedef struct sm_pace {
     int64_t crowded_latency_us; /* the last round's mean, if it shrank the window */
     sm_pace_round round;
 
-    int64_t turn_start_us; /* see sm_turn_wish */
+    int64_t turn_start_us; /* see sm_turn_demand */
     int64_t turn_end_us;
     unsigned missed_turns; /* in a row */
 } sm_pace;
@@ -100,10 +100,10 @@ typedef struct sm_pace_ticket {
  * Processes that share a crawl take turns at a host whose pace has a rule. In its turn a process
  * starts requests as if it were alone, and the next turn begins a gap after the end.
  */
-typedef struct sm_turn_wish {
+typedef struct sm_turn_demand {
     int64_t length_us;
     int64_t gap_us;
-} sm_turn_wish;
+} sm_turn_demand;
 
 void sm_pace_init(sm_pace *pace, const sm_config *config, bool foreign);
 
@@ -125,6 +125,6 @@ static inline bool sm_pace_lacks_turn(const sm_pace *pace, int64_t now_us)
 }
 
 /* The turn to ask for, with so many requests waiting. */
-sm_turn_wish sm_pace_wish(sm_pace *pace, uint64_t waiting);
+sm_turn_demand sm_pace_demand(sm_pace *pace, uint64_t waiting);
 
 #endif

@@ -132,12 +132,12 @@ static void add_turn_requests(sm_member *member)
 {
     sm_update_state *update = &member->update;
     sm_str site;
-    sm_turn_wish wish;
-    while (sm_turns_take_wish(&member->scheduler.hosts, &site, &wish)) {
+    sm_turn_demand demand;
+    while (sm_turns_take_demand(&member->scheduler.hosts, &site, &demand)) {
         sm_redis_add(&update->request, site);
         /* Not knowing when within a round trip Redis looked at its clock costs that much. */
-        sm_redis_add_number(&update->request, wish.length_us + update->round_trip_us);
-        sm_redis_add_number(&update->request, wish.gap_us);
+        sm_redis_add_number(&update->request, demand.length_us + update->round_trip_us);
+        sm_redis_add_number(&update->request, demand.gap_us);
         sm_redis_add_number(&update->request, member->host->config->delay_s > 0);
     }
     sm_redis_end_list(&update->request);

@@ -220,7 +220,7 @@ static void on_message(void *context, yajl_val message)
 }
 
 /* False if the browser has gone or is of no more use. */
-static bool hear_browser(sm_renderer *self)
+static bool read_from_browser(sm_renderer *self)
 {
     sm_devtools *devtools = &self->host.devtools;
     char bytes[1 << 16];
@@ -263,7 +263,7 @@ static void *run(void *context)
     sm_renderer *self = context;
     self->host.now_us = sm_now_us();
     while (receive_from_workers(self)) {
-        if (self->browser.pid && !hear_browser(self))
+        if (self->browser.pid && !read_from_browser(self))
             stop_browser(self);
         assign_pages(self);
         if (self->browser.pid && !tell_browser(self))

@@ -134,10 +134,11 @@ SM_ALWAYS_INLINE bool applies(const sm_tree_shortcut *shortcut, uint32_t state)
     return (state & shortcut->mask) == shortcut->want;
 }
 
-SM_ALWAYS_INLINE bool closes_twin(const sm_tree_shortcut *shortcut, uint32_t state)
+SM_ALWAYS_INLINE bool closes_same_tag(const sm_tree_shortcut *shortcut, uint32_t state)
 {
-    return shortcut->closes_twin && (state & (SM_STATE_TAG | SM_STATE_SPACE | SM_STATE_WATCHED)) ==
-                                        (shortcut->effect.set & SM_STATE_TAG);
+    return shortcut->closes_same_tag &&
+           (state & (SM_STATE_TAG | SM_STATE_SPACE | SM_STATE_WATCHED)) ==
+               (shortcut->effect.set & SM_STATE_TAG);
 }
 
 SM_ALWAYS_INLINE void skim_tags(sm_isa isa, sm_skimmer *skimmer)
@@ -158,7 +159,7 @@ SM_ALWAYS_INLINE void skim_tags(sm_isa isa, sm_skimmer *skimmer)
         if (!rule || window[next[1]] != '>' || state > &tree->states[SM_TREE_FULL_DEPTH])
             break;
         if (__builtin_expect(!applies(&rule->shortcut, *state), 0)) {
-            if (!closes_twin(&rule->shortcut, *state) || !applies(&rule->shortcut, state[-1]))
+            if (!closes_same_tag(&rule->shortcut, *state) || !applies(&rule->shortcut, state[-1]))
                 break;
             state--;
         }

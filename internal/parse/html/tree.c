@@ -209,7 +209,7 @@ bool sm_tree_find_shortcut(const sm_tree *tree, sm_tag tag, bool is_end, sm_tree
     *out = (sm_tree_shortcut){.mask = SM_STATE_SPACE,
                               .effect = tree->effects[tag],
                               .step = traits & SM_IS_EMPTY ? 0 : 1,
-                              .closes_twin = is_item(tag) || is_cell(tag) || tag == SM_TAG_P};
+                              .closes_same_tag = is_item(tag) || is_cell(tag) || tag == SM_TAG_P};
     out->mask |= traits & SM_IS_BLOCK ? IN_PARAGRAPH : 0;
     out->mask |= traits & SM_IS_HEADING ? HEADING : 0;
     out->mask |= is_item(tag) ? IN_ITEM : 0;

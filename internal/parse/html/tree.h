@@ -50,7 +50,7 @@ typedef struct sm_tree_shortcut {
     uint32_t want;
     sm_tree_effect effect;
     int8_t step;
-    bool closes_twin; /* it first closes an innermost element of the same tag, as <li> does */
+    bool closes_same_tag; /* it first closes an innermost element of the same tag, as <li> does */
 } sm_tree_shortcut;
 
 /* Elements are named by their depth, from 1. Depth 0 is the root, and stands for none. */

@@ -67,7 +67,7 @@ static sm_status pass_to_xml(void *xml, sm_str text, sm_error *error)
  * An unknown name is taken for UTF-8, which expat then checks. So is any UTF, because a UTF-16
  * file's declaration would not have been readable here.
  */
-static sm_status heed_encoding(sm_sitemap_document *document, const char *tag, sm_error *error)
+static sm_status apply_encoding(sm_sitemap_document *document, const char *tag, sm_error *error)
 {
     char name[ENCODING_NAME_BYTES];
     read_declared_encoding(tag, name);
@@ -105,7 +105,7 @@ static sm_status start_xml(sm_sitemap_document *document, sm_error *error)
     if (!document->xml)
         return sm_fail_memory(error);
     document->phase = SM_SITEMAP_XML;
-    sm_status status = heed_encoding(document, tag.ptr, error);
+    sm_status status = apply_encoding(document, tag.ptr, error);
     return status == SM_OK ? feed_xml(document, tag, error) : status;
 }
 

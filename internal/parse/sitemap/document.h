@@ -1,4 +1,4 @@
-/* An unpacked sitemap: skips its padding, tells XML from text, and heeds a declared encoding. */
+/* An unpacked sitemap: skips its padding, tells XML from text, and applies a declared encoding. */
 #ifndef SM_SITEMAP_DOCUMENT_H
 #define SM_SITEMAP_DOCUMENT_H
 

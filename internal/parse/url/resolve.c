@@ -4,7 +4,7 @@
  */
 #include "parse/url/host.h"
 #include "parse/url/percent.h"
-#include "parse/url/survey.h"
+#include "parse/url/scan.h"
 #include "parse/url/url.h"
 
 enum {
@@ -12,7 +12,7 @@ enum {
     MAX_PORT = 65535,
 };
 
-/* What is left to read of a reference, with what its survey found. */
+/* What is left to read of a reference, with what its scan found. */
 typedef struct reference {
     sm_str rest;
     const char *plain_end;
@@ -86,7 +86,7 @@ static sm_str without_tabs_and_newlines(sm_str text, size_t plain, sm_arena *are
 
 static sm_str parse_fragment(sm_str text, sm_arena *arena)
 {
-    size_t plain = sm_survey_of(text).plain;
+    size_t plain = sm_url_scan_of(text).plain;
     if (plain == text.len)
         return text;
     text = without_tabs_and_newlines(text, plain, arena);
@@ -317,21 +317,21 @@ static bool choose_start(sm_str *rest, bool https, const sm_url *base, sm_arena 
 }
 
 /* Parts the fragment from a reference that is not plain throughout, and cleans both. */
-static sm_str split_off_fragment(sm_str input, sm_survey *survey, sm_arena *arena, sm_str *fragment)
+static sm_str split_off_fragment(sm_str input, sm_url_scan *scan, sm_arena *arena, sm_str *fragment)
 {
-    sm_str after = sm_str_drop(input, survey->plain);
+    sm_str after = sm_str_drop(input, scan->plain);
     const char *hash = after.ptr[0] == '#' ? after.ptr : memchr(after.ptr, '#', after.len);
     if (hash) {
         *fragment = parse_fragment(sm_str_between(hash + 1, after.ptr + after.len), arena);
         input = sm_str_between(input.ptr, hash);
     }
-    if (input.len == survey->plain)
+    if (input.len == scan->plain)
         return input;
 
-    sm_str clean = without_tabs_and_newlines(input, survey->plain, arena);
+    sm_str clean = without_tabs_and_newlines(input, scan->plain, arena);
     if (clean.len < input.len)
-        *survey = (sm_survey){0};
-    survey->has_colon = true;
+        *scan = (sm_url_scan){0};
+    scan->has_colon = true;
     return clean;
 }
 
@@ -343,14 +343,13 @@ sm_url_kind sm_url_resolve(sm_str input, const sm_url *base, const sm_query_enco
     if (input.len > MAX_INPUT_BYTES)
         return SM_URL_INVALID;
     input = trim_controls(input);
-    sm_survey survey = sm_survey_of(input);
-    if (survey.plain < input.len)
-        input = split_off_fragment(input, &survey, arena, &out->fragment);
-    reference ref = {input, input.ptr + survey.plain,
-                     input.ptr + SM_MIN(survey.last_dot, input.len)};
+    sm_url_scan scan = sm_url_scan_of(input);
+    if (scan.plain < input.len)
+        input = split_off_fragment(input, &scan, arena, &out->fragment);
+    reference ref = {input, input.ptr + scan.plain, input.ptr + SM_MIN(scan.last_dot, input.len)};
 
     bool https = base && sm_url_is_https(base);
-    sm_str scheme = survey.has_colon ? scheme_of(input) : SM_STR("");
+    sm_str scheme = scan.has_colon ? scheme_of(input) : SM_STR("");
     if (scheme.len) {
         ref.rest = sm_str_drop(input, scheme.len + 1);
         https = sm_str_equal_nocase(scheme, SM_STR("https"));
