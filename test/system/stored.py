@@ -37,6 +37,14 @@ def page(url, *links, redirect=None, status=200, **fields):
             "foundOn": absolute(record["foundOn"])}
 
 
+def long_site(size=1500):
+    """Long enough to be parsed on several threads."""
+    paths = ["/"] + [f"/{number}" for number in range(1, size)]
+    return [page(path, *(paths[(at * 7 + step) % size] for step in range(40)),
+                 status=404 if at % 97 == 96 else 200, title=f"{at % 1000}", description="x" * 1000)
+            for at, path in enumerate(paths)]
+
+
 def store(folder, pages, skipped=(), reason="robots", **manifest):
     """Writes a complete crawl that started at SITE's root."""
     files = {

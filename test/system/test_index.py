@@ -4,17 +4,9 @@ import json
 import os
 
 from harness import SystemTest
-from stored import page, store
+from stored import long_site, page, store
 
 INDEX = "data/.sitemapper-index"
-
-
-def long_site(size=1500):
-    """Long enough to be parsed on several threads."""
-    paths = ["/"] + [f"/{number}" for number in range(1, size)]
-    return [page(path, *(paths[(at * 7 + step) % size] for step in range(40)),
-                 status=404 if at % 97 == 96 else 200, title=f"{at % 1000}", description="x" * 1000)
-            for at, path in enumerate(paths)]
 
 
 class Index(SystemTest):

@@ -3,6 +3,7 @@
 import signal
 
 from harness import Reply, SystemTest, links, redirect, text, urlset
+from stored import long_site, store
 
 PAGES = 1000
 THREADS = ["--threads=6", "--concurrency=24"]
@@ -64,3 +65,7 @@ class Threads(SystemTest):
         del self.site.rows[f"/p/{PAGES - 1}"]
         self.sitemapper("--resume", *THREADS)
         self.assert_whole()
+
+    def test_a_long_crawl_is_parsed_on_several_threads(self):
+        store(self.folder / "data", long_site())
+        self.assertIn("1,500 crawled, 15 failed", self.sitemapper("report", "data").stdout)
