@@ -310,7 +310,24 @@ sm_str sm_page_refresh_target(const sm_page_reader *reader)
     return reader->collector.relations.refresh_at_any_delay;
 }
 
-sm_page_substance sm_page_substance_of(sm_page_reader *reader, size_t enough_words)
+static size_t count_words(sm_page_reader *reader, const sm_text_span *span)
+{
+    sm_buf *scratch = &reader->main_text.characters;
+    sm_buf_reset(scratch);
+    return sm_words_add(sm_best_isa(), span->text, scratch);
+}
+
+size_t sm_page_noscript_words(sm_page_reader *reader)
+{
+    size_t words = 0;
+    for (size_t i = 0; i < reader->document->span_count; i++) {
+        const sm_text_span *span = &reader->document->spans[i];
+        words += span->in_noscript && sm_span_is_main_text(span) ? count_words(reader, span) : 0;
+    }
+    return words;
+}
+
+sm_page_substance sm_page_substance_of(sm_page_reader *reader)
 {
     const sm_document *document = reader->document;
     sm_page_substance substance = {.scripts = document->script_count};
@@ -322,15 +339,14 @@ sm_page_substance sm_page_substance_of(sm_page_reader *reader, size_t enough_wor
                            (target->kind == SM_TARGET_LINK || target->kind == SM_TARGET_FRAME);
         substance.refreshes |= !target->in_noscript && target->kind == SM_TARGET_REFRESH;
     }
-    sm_buf *scratch = &reader->main_text.characters;
-    for (size_t i = 0; i < document->span_count && substance.words < enough_words; i++) {
+    for (size_t i = 0; i < document->span_count; i++) {
         const sm_text_span *span = &document->spans[i];
-        sm_buf_reset(scratch);
         if (span->in_noscript || span->is_tooltip)
             continue;
-        size_t words = sm_words_add(sm_best_isa(), span->text, scratch);
+        size_t words = count_words(reader, span);
         substance.words += words;
-        substance.content_words += span->region == SM_REGION_CONTENT ? words : 0;
+        if (words && !substance.first_content.ptr && sm_span_is_main_text(span))
+            substance.first_content = span->text;
     }
     return substance;
 }

@@ -45,15 +45,18 @@ sm_str sm_page_refresh_target(const sm_page_reader *reader);
 
 /* What a page shows before its scripts run, so outside noscript elements. */
 typedef struct sm_page_substance {
-    size_t scripts; /* that a browser would run. With none, the rest is not counted. */
-    size_t words;   /* in every region */
-    size_t content_words;
-    size_t links; /* frames and repeats included */
+    size_t scripts;       /* that a browser would run. With none, the rest is not counted. */
+    size_t words;         /* in every region */
+    size_t links;         /* frames and repeats included */
+    sm_str first_content; /* the first stretch of the main text that has a word; may be absent */
     bool refreshes;
 } sm_page_substance;
 
-/* Of the page last read. The count of words may stop once there are `enough_words`. */
-sm_page_substance sm_page_substance_of(sm_page_reader *reader, size_t enough_words);
+/* How many words of the main text of the page last read are in noscript elements. */
+size_t sm_page_noscript_words(sm_page_reader *reader);
+
+/* Of the page last read. */
+sm_page_substance sm_page_substance_of(sm_page_reader *reader);
 
 enum {
     SM_SNIFFED_BYTES = 1445 /* all that the next looks at */

@@ -547,7 +547,7 @@ Test(reader, tells_what_a_page_shows_without_its_scripts)
     read_html("<script src=s></script><script type=text/template>x</script><script></script>"
               "<script type=module>f()</script><nav><a href=a>one</a></nav>two"
               "<noscript><a href=b>no</a></noscript>");
-    sm_page_substance substance = sm_page_substance_of(reader, 100);
+    sm_page_substance substance = sm_page_substance_of(reader);
     cr_expect(substance.scripts == 2 && substance.words == 2 && substance.links == 1);
     sm_page_add_main_text(reader, &described);
     expect_text(sm_str_trim(sm_buf_str(&described)), "two\n\nno");
