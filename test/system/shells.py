@@ -38,6 +38,7 @@ STORES = """
 # Each of these ends up with one link, to /ok.
 LATE = {
     "/timer": shell("setTimeout(() => show('/ok'), 4000); setTimeout(() => show('/no'), 60000)"),
+    "/splash": shell("setTimeout(() => show('/ok'), 9000)"),
     "/debounced": shell("const t = Date.now(), wait = () => new Date() - t < 1500 ?"
                         "setTimeout(wait, 1500) : show('/ok'); wait()"),
     "/frames": shell("let n = 0; const f = () => { if (++n == 30) show('/ok');"

@@ -2,6 +2,7 @@
 
 const HORIZON_MS = 5000; // timers run for this long after the last new link
 const MAX_CLOCK_MS = 60000;
+const LONG_TIMER_MS = 1000; // a blank page gets such timers past the horizon too
 const STEP_MS = 100; // the timers of one step, between which requests go unnoticed
 const MAX_SCROLLS = 50;
 const QUIET_MS = 15; // of real time, for work that nothing here can see
@@ -15,6 +16,7 @@ let horizon = HORIZON_MS;
 let mostLinks = 0;
 let scrolls = 0;
 let sizeAtScroll = -1;
+let firstError = null;
 
 try {
   window.name = "";
@@ -30,6 +32,9 @@ delete window.SharedWorker;
 for (const type of ["beforeunload", "pagehide", "unload", "visibilitychange"]) {
   addEventListener(type, event => event.stopImmediatePropagation(), true);
 }
+
+addEventListener("error", event => firstError = firstError || event.message);
+addEventListener("unhandledrejection", event => firstError = firstError || String(event.reason));
 
 navigation.addEventListener("navigate", event => {
   const {url, sameDocument} = event.destination;
@@ -66,6 +71,9 @@ function survey() {
   return found;
 }
 
+const isBlank = ({links, hasShadowRoots}) =>
+  !links && !hasShadowRoots && !(document.body && document.body.innerText.trim());
+
 async function changeWithin(ms) {
   let observer;
   await within(ms, new Promise(resolve => {
@@ -96,7 +104,12 @@ async function advance() {
     await runTimers(Math.min(due + STEP_MS, horizon));
     return true;
   }
-  const {size, links, hasShadowRoots} = survey();
+  const found = survey();
+  const {size} = found;
+  if (due <= MAX_CLOCK_MS && due - clock.now >= LONG_TIMER_MS && isBlank(found)) {
+    horizon = due + STEP_MS;
+    return true;
+  }
   if (size > sizeAtScroll && scrolls === MAX_SCROLLS) {
     warnings.add(`the page was still growing after ${MAX_SCROLLS} scrolls to its end`);
   } else if (size > sizeAtScroll) {
@@ -111,8 +124,7 @@ async function advance() {
     }
   }
   await finishAnimations();
-  const isBlank = !links && !hasShadowRoots && !(document.body && document.body.innerText.trim());
-  await changeWithin(isBlank ? BLANK_QUIET_MS : QUIET_MS);
+  await changeWithin(isBlank(found) ? BLANK_QUIET_MS : QUIET_MS);
   await rest();
   return survey().size > size || clock.next().due <= horizon;
 }
@@ -120,13 +132,17 @@ async function advance() {
 function outcome(maxLength) {
   const address = destination || addressAtRest || location.href;
   const databaseOrigin = usedDatabase ? location.origin : null;
+  const found = survey();
+  if (firstError && !destination && isBlank(found)) {
+    warnings.add(`a script failed: ${firstError}`);
+  }
   const result = {location: address, warnings: [...warnings], databaseOrigin};
   if (destination) {
     return result;
   }
-  const {links, hasShadowRoots} = survey();
-  const html = serialise(hasShadowRoots);
-  return html.length > maxLength ? {isTooLarge: true} : {...result, html, hasLinks: links > 0};
+  const html = serialise(found.hasShadowRoots);
+  return html.length > maxLength ? {isTooLarge: true} :
+    {...result, html, hasLinks: found.links > 0};
 }
 
 // "rest" lets the page come to rest, "advance" moves it on, and "end" takes it as it is.
