@@ -133,6 +133,24 @@ static bool is_set_by_user(const sm_job *job, const char *header)
     return false;
 }
 
+/* The user's, and those that the page's scripts have set. NULL if scripts have set none. */
+static const char *cookies_for(sm_job *job, const sm_subrequest *wish)
+{
+    sm_network *network = &job->worker->crawl->network;
+    sm_buf cookies = {0};
+    if (job->origin->identify && network->user_headers.cookies)
+        sm_buf_add_text(&cookies, network->user_headers.cookies);
+    size_t users_bytes = cookies.len;
+    for (sm_str rest = wish->cookies; rest.len && !sm_job_is_on_other_site(job);) {
+        sm_str pair = sm_str_trim(sm_str_cut(&rest, ';'));
+        sm_str value = pair;
+        if (!sm_cookie_pool_has(&network->cookies, sm_url_host(&job->url), sm_str_cut(&value, '=')))
+            sm_buf_printf(&cookies, "%s%.*s", cookies.len ? "; " : "", SM_STR_ARG(pair));
+    }
+    sm_str all = sm_arena_adopt(&job->arena, &cookies);
+    return all.len > users_bytes ? all.ptr : NULL;
+}
+
 static sm_status start(sm_job *job, sm_error *error)
 {
     sm_subrequest *wish = job->entry->context;
@@ -145,6 +163,7 @@ static sm_status start(sm_job *job, sm_error *error)
                           .method = method_of(wish),
                           .headers.items = headers,
                           .payload = wish->body,
+                          .cookies = cookies_for(job, wish),
                           .sink = {.keep = SM_KEEP_ALL, .any_status = true},
                           .is_cancelled = &wish->is_unwanted};
     for (size_t i = 0; i < wish->headers.count; i++) {

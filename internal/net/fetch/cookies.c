@@ -320,6 +320,19 @@ void sm_cookie_pool_add_headers(sm_cookie_pool *pool, sm_str host, sm_buf *out)
     pthread_mutex_unlock(&pool->lock);
 }
 
+bool sm_cookie_pool_has(sm_cookie_pool *pool, sm_str host, sm_str name)
+{
+    bool found = false;
+    pthread_mutex_lock(&pool->lock);
+    for (const cookie *item = pool->cookies; item && !found; item = item->hh.next) {
+        sm_str fields[FIELD_COUNT];
+        found = item->sent_bytes && is_for_host(item, host) &&
+                split_line(sm_str_of(item->line), fields) && sm_str_equal(fields[NAME], name);
+    }
+    pthread_mutex_unlock(&pool->lock);
+    return found;
+}
+
 bool sm_cookie_jar_exceeds_limit(sm_cookie_jar *jar, sm_str host, size_t extra_bytes)
 {
     uint64_t check = jar->known ? sm_hash(host) + jar->version : 0;

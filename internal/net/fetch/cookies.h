@@ -40,6 +40,8 @@ sm_status sm_cookie_pool_load(sm_cookie_pool *pool, const char *path, sm_error *
 /* Appends a Set-Cookie line for each cookie of `host` that scripts may read. */
 void sm_cookie_pool_add_headers(sm_cookie_pool *pool, sm_str host, sm_buf *out);
 
+bool sm_cookie_pool_has(sm_cookie_pool *pool, sm_str host, sm_str name);
+
 /* sm_cookie_jar_deinit must follow, also after a failure, once no other handle uses the share. */
 sm_status sm_cookie_jar_init(sm_cookie_jar *jar, sm_cookie_pool *pool, sm_error *error);
 void sm_cookie_jar_deinit(sm_cookie_jar *jar);

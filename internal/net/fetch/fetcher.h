@@ -58,6 +58,8 @@ typedef struct sm_request {
     sm_str referrer; /* a normalised URL, or absent */
     sm_list headers; /* "Name: value", besides those of every request; copied */
     sm_str payload;  /* of a POST; copied */
+    const char
+        *cookies; /* sent besides the jar's, in place of the user's Cookie header; may be NULL */
     sm_body_sink sink;
     bool identify;     /* send the user's credentials and headers */
     const char *login; /* "name:password", or NULL */

@@ -180,8 +180,10 @@ void sm_transfer_set_request(sm_transfer *transfer, const sm_request *request)
     const sm_request *last = &transfer->request;
     bool had_range = last->range.validator;
     bool is_same_method = request->method == last->method && request->method != SM_METHOD_POST;
-    if (request->identify != last->identify || request->login != last->login)
+    if (request->identify != last->identify || request->login != last->login || last->cookies)
         sm_network_identify(network, transfer->easy, request->identify, request->login);
+    if (request->cookies)
+        curl_easy_setopt(transfer->easy, CURLOPT_COOKIE, request->cookies);
     if (request->is_foreign != last->is_foreign)
         curl_easy_setopt(transfer->easy, CURLOPT_SHARE, sm_fetcher_jar(fetcher, request)->share);
     transfer->request = *request;

@@ -55,6 +55,7 @@ typedef struct sm_subrequest {
     const char *method; /* GET, HEAD or POST */
     sm_list headers;    /* "Name: value" */
     sm_str body;
+    sm_str cookies;          /* the browser's Cookie header, or absent */
     bool is_code;            /* a script or style sheet, which is kept whatever its headers say */
     _Atomic int64_t sent_us; /* for the worker to set, once the request has had its turn */
     atomic_bool is_unwanted; /* no page waits any more, so the worker should refuse it */

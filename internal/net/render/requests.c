@@ -1,6 +1,6 @@
 /*
  * The browser pauses every request and asks us. A request is refused, answered from the cache, or
- * passed to the worker that fetched the page.
+ * passed to a worker.
  *
  * Whether the page waits for anything is taken from its Network events instead. Those come from
  * the page's own thread, in order with the results of its steps; paused requests can lag behind.
@@ -160,6 +160,7 @@ static sm_resource_entry *pass_on(sm_tab *tab, yajl_val request, sm_str key, boo
     entry->request.method = sm_arena_copy(arena, sm_devtools_text(request, "method")).ptr;
     entry->request.headers =
         copy_headers(sm_devtools_get(request, "headers", yajl_t_object), arena);
+    entry->request.cookies = sm_arena_copy(arena, sm_devtools_text(request, "headers.Cookie"));
     entry->request.body =
         copy_body(sm_devtools_get(request, "postDataEntries", yajl_t_array), arena);
     if (arena->failed) {
