@@ -14,6 +14,8 @@ from sharing import SharedTest
 from shells import LATE, LATE_PARTS, script, shell
 
 PROSE = "<p>" + "Some words of its own. " * 30
+MENU = f"<header><img src=/logo.png><form><input></form>{links(*'abcdefghijkl')}</header>"
+FOOTER = f"<footer>{PROSE}</footer>"
 
 
 def targets(page, site):
@@ -85,6 +87,14 @@ class Settling(RenderTest):
         self.assertRegex(saved, 'charset="utf-8".*<h1>café 世</h1>')
         self.assertEqual(len({pages[path]["saved"] for path in ("/app", "/app#/a", "/app#/b")}), 3)
 
+    def test_a_start_url_keeps_its_route_through_redirects_and_resuming(self):
+        site = self.serve({"/old": Reply(status=301, headers={"Location": "/app"}),
+                           "/app": shell("if (location.hash == '#/admin') show('#/users')")})
+        self.sitemapper(site.url("/old#/admin"), "--max-pages", 1)
+        self.sitemapper("crawl", "--resume", "--max-pages", 10)
+        self.assertEqual(self.pages(site).keys(), {"/old#/admin", "/app#/admin", "/app#/users"})
+        self.assertEqual(self.ending(), "complete")
+
 
 class Requests(RenderTest):
     def test_every_request_follows_the_rules_of_the_crawl(self):
@@ -135,6 +145,16 @@ class Requests(RenderTest):
             for refused in ("/beacon", "/post", "/item", "/private/data", "/logout"):
                 self.assertIn(refused, warnings(record))
 
+    def test_cookies_that_a_script_sets_go_with_its_own_requests_alone(self):
+        site = self.serve({
+            "/": Reply(shell("document.cookie = 'own=1'; fetch('/first').then(() => show('/a'))"),
+                       headers={"Set-Cookie": "id=2"}),
+            "/a": shell("fetch('/second').then(() => show('/'))"), "/first": "", "/second": ""})
+        self.sitemapper(site.url(), "-H", "Cookie: user=3", "-c", 1)
+        self.assertEqual([sorted(site.requests_for(path)[0].headers["cookie"].split("; "))
+                          for path in ("/first", "/a", "/second")],
+                         [["id=2", "own=1", "user=3"], *[["id=2", "user=3"]] * 2])
+
     def test_a_request_held_open_neither_stalls_the_crawl_nor_is_sent_again(self):
         release = threading.Event()
         self.addCleanup(release.set)
@@ -162,11 +182,12 @@ class Trouble(RenderTest):
 
     def test_a_page_that_stays_empty_for_want_of_its_data_was_not_seen(self):
         app = shell("fetch('/api' + location.pathname).finally(() => app.append('Sorry'))")
-        site = self.serve({"/": links("/gone", "/denied", "/reload"), "/gone": app, "/denied": app,
+        site = self.serve({"/": links("/gone", "/denied", "/reload", "/throws"), "/gone": app,
+                           "/denied": app, "/throws": shell("missing()"),
                            "/api/denied": text("", 403), "/reload": shell("location.reload()")})
         self.sitemapper(site.url())
         self.assertEqual({path for path, page in self.pages(site).items()
-                          if "stayed empty" in warnings(page)}, {"/denied", "/reload"})
+                          if "stayed empty" in warnings(page)}, {"/denied", "/reload", "/throws"})
 
     def test_the_browser_is_confined_replaced_when_it_dies_and_gone_after_kill_9(self):
         release = threading.Event()
@@ -246,6 +267,11 @@ class WithoutRendering(RenderTest):
             "/frames": f"{tag}<frameset><frame src=/prose></frameset>",
             "/note": "<nav>menu</nav><p>Back in May</p><script>var t = 1</script>",
             "/settings": f"<main><h1>Settings</h1>{links('/')}</main><div id=vars></div>{tag}",
+            "/contact": f"{MENU}<main><h1>Contact</h1><p>Call us</p></main>{FOOTER}{tag}",
+            "/picture": f"{MENU}<div id=a><img src=/a.png><div></div></div>{FOOTER}{tag}",
+            "/contents": f"{MENU}{tag}",
+            "/anchors": "<script>const to = {'#a': '/prose'}[location.hash];"
+                        "if (to) location.replace(to)</script>",
             "/empty": "<div id=app></div>",
             "/missing": Reply(shell(""), 404),
         }
@@ -264,6 +290,13 @@ class WithoutRendering(RenderTest):
             "/spinner": f"<div id=root><img src=/wait.gif></div>{tag}",
             "/heading": f"<h1>Shop</h1><div id=app></div>{tag}",
             "/menu": f"<nav>{links(*'abcde')}</nav><main></main><footer>Our shop</footer>{tag}",
+            "/long-menu": f"{MENU}<div id=shop></div>{FOOTER}{tag}",
+            "/plain-menu": f"<div>{links(*'abcde')}</div><div id=app></div><p>Our shop{tag}",
+            "/notice": f"{MENU}<main><p>Loading our products</p></main>{FOOTER}{tag}",
+            "/big-notice": f"<div id=shop><h1>Wird geladen…</h1></div>{tag}",
+            "/css-spinner": f"{MENU}<div id=shop><div class=spinner></div></div>{FOOTER}{tag}",
+            "/no-id": f"{MENU}<div ng-view></div>{FOOTER}{tag}",
+            "/template": f"<div id=shop><h1>{{{{ title }}}}</h1></div>{tag}",
         }
         site = self.serve({"/": links(*rows), **rows})
         self.sitemapper(site.url(), "--render", "never")

@@ -23,6 +23,7 @@ typedef struct sm_since sm_since;
 typedef struct sm_start {
     const char *given; /* normalised, but not rewritten */
     sm_url url;
+    sm_str page;       /* `url`, with its hash route if it has one */
     const char *login; /* from the URL itself or netrc, or NULL */
 } sm_start;
 

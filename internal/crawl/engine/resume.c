@@ -223,7 +223,7 @@ sm_status sm_resume(sm_worker *worker, sm_error *error)
     bool was_complete = sm_folder_was_complete(crawl->folder);
     sm_status status = SM_OK;
     for (size_t i = 0; status == SM_OK && i < crawl->start_count; i++)
-        status = add_start(&self, crawl->starts[i].url.text, error);
+        status = add_start(&self, crawl->starts[i].page, error);
     if (status == SM_OK)
         status = sm_folder_recover(crawl->folder, (sm_writer){&ops, &self}, error);
     sm_guard_trust_stored(crawl);

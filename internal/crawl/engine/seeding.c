@@ -5,6 +5,7 @@
 #include "crawl/core/admit.h"
 #include "crawl/core/guard.h"
 #include "crawl/kinds/sitemap.h"
+#include "parse/url/route.h"
 
 /* From the URL itself, else from netrc unless --user has a password. NULL leaves it to --user. */
 static const char *login_of(sm_crawl *crawl, const sm_resolved *start, sm_str netrc)
@@ -31,11 +32,12 @@ static sm_status read_start(sm_crawl *crawl, sm_scope_view *view, const char *ty
         status = sm_scope_add_site(crawl->scope, &resolved.url, true, NULL, error);
     if (status != SM_OK)
         return status;
-    start->given = sm_arena_copy(&crawl->arena, resolved.url.text).ptr;
+    start->given = sm_url_with_route(resolved, &crawl->arena).ptr;
     start->login = login_of(crawl, &resolved, netrc);
     crawl->has_logins |= start->login != NULL;
     sm_scope_rewrite(view, &resolved, &crawl->arena);
     start->url = resolved.url;
+    start->page = sm_url_with_route(resolved, &crawl->arena);
     if (start->url.text.len > SM_MAX_URL_BYTES)
         return sm_fail(error, SM_ERR_USAGE, "a start URL is longer than %d bytes",
                        SM_MAX_URL_BYTES);
@@ -72,8 +74,9 @@ static sm_status admit_mounted_page(void *worker, sm_str url, sm_error *error)
     return sm_admit_send(worker, error);
 }
 
-static sm_status admit_start(sm_worker *worker, const sm_url *url, sm_error *error)
+static sm_status admit_start(sm_worker *worker, const sm_start *start, sm_error *error)
 {
+    const sm_url *url = &start->url;
     const sm_mount *mount = sm_mounts_find(&worker->crawl->mounts, url);
     if (mount && worker->crawl->config->redirect_rows.count)
         return admit_mounted_page(worker, url->text, error);
@@ -82,7 +85,7 @@ static sm_status admit_start(sm_worker *worker, const sm_url *url, sm_error *err
     sm_status status = sm_guard_name(worker, url, error);
     if (status != SM_OK)
         return status;
-    sm_entry entry = {.url = url->text, .flags = SM_ENTRY_START};
+    sm_entry entry = {.url = start->page, .flags = SM_ENTRY_START};
     sm_admit_steer(worker->crawl, NULL, &entry);
     sm_admit(worker, &entry);
     return sm_admit_send(worker, error);
@@ -94,7 +97,7 @@ sm_status sm_seeding_admit_starts(sm_worker *worker, sm_error *error)
     sm_guard_init(worker->crawl);
     sm_status status = sm_sitemaps_name_origins(worker, error);
     for (size_t i = 0; status == SM_OK && i < crawl->start_count; i++)
-        status = admit_start(worker, &crawl->starts[i].url, error);
+        status = admit_start(worker, &crawl->starts[i], error);
     return status;
 }
 
@@ -103,7 +106,7 @@ sm_status sm_seeding_write_starts(sm_worker *worker, sm_error *error)
     const sm_crawl *crawl = worker->crawl;
     sm_status status = SM_OK;
     for (size_t i = 0; status == SM_OK && i < crawl->start_count; i++) {
-        sm_seed seed = {.kind = SM_SEED_START, .url = crawl->starts[i].url.text};
+        sm_seed seed = {.kind = SM_SEED_START, .url = crawl->starts[i].page};
         status = sm_outlet_seed(&worker->outlet, &seed, error);
         if (status == SM_OK && sm_outlet_is_full(&worker->outlet))
             status = sm_worker_commit(worker, error);

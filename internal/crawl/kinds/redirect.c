@@ -143,7 +143,12 @@ static sm_str choose_target(sm_job *job, const sm_hop *hop, sm_resolved target)
 {
     sm_str as_sent = target.url.text;
     sm_scope_rewrite(job->worker->scope, &target, &job->worker->arena);
-    if (job->rendering && sm_scope_is_internal(job->worker->scope, &target.url))
+    /* As in a browser, a Location with no fragment keeps the one that was asked for. */
+    bool keeps_route = !job->rendering && sm_url_has_route(job->entry->url);
+    if (keeps_route && !target.fragment.ptr)
+        target.fragment = sm_str_drop(job->entry->url, job->url.text.len + 1);
+    if ((job->rendering || keeps_route) && ((job->entry->flags & SM_ENTRY_START) ||
+                                            sm_scope_is_internal(job->worker->scope, &target.url)))
         sm_url_adopt_route(&target, &job->worker->arena);
     chain_facts facts = study_chain(job->entry->chain, hop, target.url.text);
     sm_redirects *recent = &job->worker->crawl->redirects;
@@ -173,7 +178,8 @@ sm_status sm_redirect_follow(sm_job *job, const sm_response *response, sm_page *
     };
     page->redirect = kind == SM_URL_HTTP ? choose_target(job, &hop, target) : target.url.text;
     sm_reference *location = sm_arena_alloc(&job->worker->arena, 1, sizeof *location);
-    if (location && target.fragment.ptr && !job->rendering && crawl->config->record_references) {
+    if (location && target.fragment.ptr && !sm_url_has_route(page->redirect) && !job->rendering &&
+        crawl->config->record_references) {
         *location = (sm_reference){page->redirect, target.fragment, .text = SM_STR("")};
         page->references = location;
         page->reference_count = 1;

@@ -2,7 +2,7 @@
 #include "base/error.h"
 #include "crawl/redis/client.h"
 #include "crawl/redis/scripts.h"
-#include "parse/url/url.h"
+#include "parse/url/route.h"
 #include "sitemapper/shared.h"
 
 enum {
@@ -18,7 +18,7 @@ static sm_status choose_crawl(sm_redis *redis, const sm_config *config, sm_error
         sm_status status = sm_url_from_user(typed.items[i], &redis->arena, &resolved, error);
         if (status != SM_OK)
             return status;
-        urls[i] = sm_arena_copy(&redis->arena, resolved.url.text).ptr;
+        urls[i] = sm_url_with_route(resolved, &redis->arena).ptr;
     }
     if (redis->arena.failed)
         return sm_fail_memory(error);

@@ -20,3 +20,9 @@ void sm_url_adopt_route(sm_resolved *resolved, sm_arena *arena)
     if (whole.ptr && whole.len <= SM_MAX_URL_BYTES)
         resolved->url.text = whole;
 }
+
+sm_str sm_url_with_route(sm_resolved resolved, sm_arena *arena)
+{
+    sm_url_adopt_route(&resolved, arena);
+    return sm_arena_copy(arena, resolved.url.text);
+}
