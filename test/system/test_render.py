@@ -325,9 +325,12 @@ class OtherCommands(RenderTest):
         self.assertEqual(other.requests, [])
 
     def test_download_finds_the_files_of_a_rendered_listing(self):
-        site = self.serve({"/files/": shell("show('a.zip')"), "/files/a.zip": text("zip")})
-        self.sitemapper("download", site.url("/files/"), "--yes", "--to", "out")
-        self.assertEqual([path.read_text() for path in self.folder.glob("out/**/a.zip")], ["zip"])
+        site = self.serve({"/files/": shell("if (location.hash) show('a.zip')"),
+                           "/files/a.zip": text("zip"), "/b.zip": text("zip")})
+        self.sitemapper("download", site.url("/files/#/all"), site.url("/b.zip#/no-route"),
+                        "--yes", "--to", "out")
+        self.assertEqual([path.read_text() for path in self.folder.glob("out/**/?.zip")],
+                         ["zip"] * 2)
 
     def test_always_renders_pages_that_have_text_too(self):
         site = self.serve({"/": shell("show('/a')", PROSE), "/a": PROSE})

@@ -5,6 +5,7 @@
 #include "download/search/bucket.h"
 #include "download/search/listing.h"
 #include "page/verdicts.h"
+#include "parse/url/route.h"
 #include "scope/actions.h"
 
 void sm_search_init(sm_search *search, const sm_config *config, const sm_download_options *options,
@@ -86,7 +87,7 @@ static sm_status visit(void *self, const sm_page_visit *visit, sm_buf *follow, s
     sm_search *search = self;
     const sm_page *page = visit->page;
     sm_url url;
-    if (!sm_url_split(page->url, &url))
+    if (!sm_url_split(sm_url_without_route(page->url), &url))
         return SM_OK;
     sm_status status = SM_OK;
     if (visit->response && !sm_is_listing(page))

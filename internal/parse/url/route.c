@@ -23,6 +23,7 @@ void sm_url_adopt_route(sm_resolved *resolved, sm_arena *arena)
 
 sm_str sm_url_with_route(sm_resolved resolved, sm_arena *arena)
 {
-    sm_url_adopt_route(&resolved, arena);
+    if (!sm_url_names_file(&resolved.url))
+        sm_url_adopt_route(&resolved, arena);
     return sm_arena_copy(arena, resolved.url.text);
 }

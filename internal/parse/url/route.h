@@ -7,7 +7,7 @@
 /* If the fragment is a route, makes it part of the URL's text. The root route is just dropped. */
 void sm_url_adopt_route(sm_resolved *resolved, sm_arena *arena);
 
-/* A copy of the URL's text, with the fragment if that is a route. */
+/* A copy of the URL's text, with the fragment if that is a route and the URL is no file's. */
 sm_str sm_url_with_route(sm_resolved resolved, sm_arena *arena);
 
 static inline bool sm_url_has_route(sm_str url)
