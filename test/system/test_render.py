@@ -93,6 +93,7 @@ class Settling(RenderTest):
         self.sitemapper(site.url("/old#/admin"), "--max-pages", 1)
         self.sitemapper("crawl", "--resume", "--max-pages", 10)
         self.assertEqual(self.pages(site).keys(), {"/old#/admin", "/app#/admin", "/app#/users"})
+        self.assertEqual(site.requests_for("/app")[-1].headers["referer"], site.url("/app"))
         self.assertEqual(self.ending(), "complete")
 
 

@@ -104,7 +104,7 @@ static sm_str referrer_of(const sm_job *job)
         return SM_ABSENT;
     return job->entry->kind == SM_ENTRY_DOWNLOAD
                ? sm_str_take(job->url.text, job->url.path_start + 1)
-               : job->entry->found_on;
+               : sm_url_without_route(job->entry->found_on);
 }
 
 sm_status sm_job_send(sm_job *job, sm_request request, sm_error *error)
