@@ -1,6 +1,6 @@
 /*
- * The dots of a map. Up to a limit, each crawled URL is one. Beyond it the highest ranked and the
- * most linked broken ones stay, and the rest share one dot for each folder.
+ * The dots of a map. Up to a limit, each crawled URL is one, but for working assets. Beyond it the
+ * highest ranked and the most linked broken ones stay, and the rest share one dot for each folder.
  *
  * A map has an entry for each dot and then, as far as there is room, for other URLs: those that
  * were not crawled, and grouped pages that lead to a page with a dot or that it links to.

@@ -64,8 +64,10 @@ class SiteMap {
     this.layout = this.layouts.get(view)
       || (view === "tree" ? layOutTree : layOutGraph)(site, top, camera);
     this.layouts.set(view, this.layout);
+    const assets = site.report.counts.crawled - top.pages;
     byId("caption").textContent = this.layout.caption
-      + (site.isGrouped ? " A ring holds a folder's other pages." : "");
+      + (site.isGrouped ? " A ring holds a folder's other pages." : "")
+      + (assets ? ` Not drawn: ${counted(assets, "file")} that pages only load.` : "");
     camera.limitTo(everythingIn(this.layout), this.viewOf().scale / 2);
     camera.jumpTo(this.wantedView());
     this.revealSelection();
