@@ -42,7 +42,7 @@ def large_site(size):
 class View(SystemTest):
     @classmethod
     def setUpClass(cls):
-        cls.browser = start_browser()
+        cls.browser = start_browser(loopback=True)
         cls.addClassCleanup(cls.browser.quit)
 
     def tearDown(self):
@@ -292,15 +292,32 @@ class View(SystemTest):
                     f"Links to: {len(record['links'])}"])
             self.go(section="site.test/s1/")
             self.assertEqual(self.texts("#panel .total"), ["150 URLs"])
-            self.assertEqual(len(self.texts("#panel code")), len(options) // 2)
+            self.assertEqual(len(self.texts("#panel code")), len(options))
 
     def test_what_is_left_out_is_said_with_a_command_that_works(self):
         self.open(large_site(600), "--group-above", 100)
         for route in [{"q": "p555"}, {"page": SITE + "/s3/f3/p555"}, {"page": SITE + "/"}]:
             self.go(**route)
-            self.assertTrue(self.texts("#panel code"), route)
-            for command in self.texts("#panel code"):
-                self.sitemapper(*shlex.split(command)[1:])
+            serve, command = self.texts("#panel code")[:2]
+            self.assertEqual(serve, "sitemapper serve data")
+            self.sitemapper(*shlex.split(command)[1:])
+
+    def test_a_server_gives_the_same_page_with_nothing_left_out(self):
+        routes = [{"finding": "broken"}, {"page": SITE + "/toys/kite"}, {"q": "kite"},
+                  {"page": SITE + "/books/birds"}, {"section": "site.test/books/"},
+                  {"status": "external"}, {"indexable": "no"}, {}]
+
+        def panels():
+            for route in routes:
+                self.go(**route)
+                self.wait_until(lambda: not self.find("#panel").get_attribute("aria-busy"))
+                yield sorted(self.texts("#panel :is(h2, h3, dd, a, .total, .note)"))
+
+        self.open(SHOP)
+        in_the_file = list(panels())
+        server = self.spawn("serve", "data")
+        self.browser.get(server.stdout.readline().strip())
+        self.assertEqual(list(panels()), in_the_file)
 
     def test_sections_are_named_whatever_the_shape_of_the_site(self):
         def tree(*branches):
@@ -329,6 +346,12 @@ class View(SystemTest):
                    *(page(url) for urls in products.values() for url in urls)])
         self.assertEqual(self.evaluate("siteMap.layout.bubbles.map(({group}) => group.name)"),
                          ["Kind 1", "Kind 2", "other pages"])
+
+    def test_the_legend_counts_what_its_lists_hold(self):
+        self.open([*SHOP, page("/toys/a.png", contentType="image/png")])
+        self.assertIn("toys/4", self.texts("#legend li"))
+        self.find("#legend [title='toys/']").click()
+        self.assertEqual(self.texts("#panel .total"), ["4 URLs"])
 
     def test_in_a_crowd_a_click_picks_the_broken_page_or_the_cluster(self):
         self.open(large_site(3000))

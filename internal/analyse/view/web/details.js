@@ -12,16 +12,15 @@ async function linkList({site, source}, url, direction) {
   const rows = element("div", "");
   const show = (/** @type {LinkRow} */ {page, text, region, via}) => pageLine(site, page,
     `${linkInWords(text, region)}${via && ` through ${shortUrl(site, via)}`}`);
-  const command = direction === "in"
-    ? commandFor(site, "report", "--url", url, "--list", "linked-from")
-    : commandFor(site, "export", "--format", "links", "-o", "links.csv");
+  const command = direction === "in" ? ["report", "--url", url, "--list", "linked-from"]
+    : ["export", "--format", "links", "-o", "links.csv"];
+  const lack = `${withCommas(first.missing)} of these are not in this file.`;
   const made = element("div", "",
     element("div", "bar-of-actions", subheading(`${titles[direction]}: ${withCommas(first.total)}`),
       first.rows.length ? exportButtons(`links-${direction}`, async () => (await ask({})).rows.map(
         ({page, ...rest}) => ({url: page.url, status: page.status || null, ...rest}))) : ""),
     rows, feed(first, ask, show, rows),
-    first.missing ? leftOut(`${withCommas(first.missing)} of these are not in this file.`, command)
-      : "");
+    first.missing ? leftOut(site, lack, ...command) : "");
   const hidden = direction !== "in" && !first.total;
   return Object.assign(made, {id: `links-${direction}`, hidden});
 }
@@ -52,17 +51,18 @@ function pageFacts(page) {
 async function pageView(crawl, url) {
   const {site, source} = crawl;
   const answer = await source.page({url});
-  const command = commandFor(site, "report", "--url", url);
+  const command = ["report", "--url", url];
   if (!answer) {
     return [heading(shortUrl(site, url)),
-      leftOut("There are no details of this URL here.", command)];
+      site.isServed ? element("p", "note", "The crawl does not mention this URL.")
+        : leftOut(site, "This file has no details of this URL.", ...command)];
   }
   const {page, way, findings, cut} = answer;
   const part = (/** @type {string} */ title, /** @type {HTMLElement[]} */ lines) => (
     lines.length ? [subheading(title), ...lines] : []);
   const steps = way.length > 1 ? [longList(way, (step) => pageLine(site, step, ""))] : [];
   if (way.length && way[0].clicks > 0) {
-    steps.unshift(leftOut("Its first steps are not in this file.", command));
+    steps.unshift(leftOut(site, "Its first steps are not in this file.", ...command));
   }
   return [
     heading(page.title || shortUrl(site, url)), linkOut(url), pageFacts(page),

@@ -76,8 +76,8 @@ class EmbeddedSource {
     if (q.trim() || status || indexable || finding) {
       return {...sliceOf(rows, question), unsearched: this.unheld || this.lackOf(finding)};
     }
-    const dots = matches.filter((entry) => entry.dot === entry.index);
-    const total = section || group ? pagesIn(dots) : this.site.report.counts.crawled;
+    const counting = matches.filter((entry) => entry.dot === entry.index || entry.dot < 0);
+    const total = section || group ? pagesIn(counting) : this.site.report.counts.crawled;
     const unsearched = this.groupedAbove(section || "");
     return {...sliceOf(rows, question, Math.max(total, rows.length)), unsearched};
   }

@@ -98,7 +98,7 @@ async function listView({site, source}, name) {
         needs ? `Not checked without ${needs}` : totalInWords(site, name)),
       exportButtons(name, async () => (await ask({})).rows)),
     ...(first.missing || first.cut
-      ? [leftOut(lack, commandFor(site, "report", "--list", name, "-o", `${name}.csv`))] : []),
+      ? [leftOut(site, lack, "report", "--list", name, "-o", `${name}.csv`)] : []),
     rows,
     feed(first, ask, (row) => findingRow(site, row), rows),
   ];

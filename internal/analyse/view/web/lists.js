@@ -46,11 +46,14 @@ function longList(rows, show, limit = 8) {
 
 /**
  * Says what a file leaves out, and how to get it.
+ * @param {Site} site
  * @param {string} what
- * @param {string} command
+ * @param {...string} words Of a command that has it all.
  */
-function leftOut(what, command) {
-  return element("p", "note warning", `${what} For all: `, element("code", "", command));
+function leftOut(site, what, ...words) {
+  const code = (/** @type {string[]} */ command) => element("code", "", commandFor(site, command));
+  const serving = site.crawls.length === 1 && !site.isServed ? [code(["serve"]), " or "] : [];
+  return element("p", "note warning", `${what} For all, run `, ...serving, code(words));
 }
 
 /**
@@ -58,10 +61,9 @@ function leftOut(what, command) {
  * @param {Slice<PageRow> & {unsearched: number}} slice
  */
 function pagesLeftOut(site, {missing, unsearched}) {
-  const what = missing ? `${withCommas(missing)} of these are not in this file.`
-    : `This file leaves out ${counted(unsearched, "page")}, of which more may match.`;
-  const command = commandFor(site, "export", "-o", "pages.csv");
-  return missing || unsearched ? [leftOut(what, command)] : [];
+  const what = missing ? `${withCommas(missing)} of these cannot be listed here.`
+    : `${counted(unsearched, "page")} cannot be searched here, so more may match.`;
+  return missing || unsearched ? [leftOut(site, what, "export", "-o", "pages.csv")] : [];
 }
 
 /**
@@ -103,7 +105,8 @@ function linkInWords(text, region) {
  * @param {Group[]} groups
  */
 function groupList(site, groups, limit = 8) {
-  return longList(groups, ({name, pages, filter, dots}) => {
+  return longList(groups, ({name, filter, dots}) => {
+    const pages = urlsIn(site, {dots, filter});
     const failed = dots.reduce((sum, dot) => sum + dot.failed, 0);
     return link("line", {...NO_SELECTION, ...filter}, clipped(name),
       failed ? element("span", "bad", `${withCommas(failed)} broken`) : "",

@@ -10,9 +10,8 @@ class Page {
   constructor(site) {
     const embedded = new EmbeddedSource(site);
     this.site = site;
-    this.isServed = byId("data").hasAttribute("data-served");
     /** @type {Source} */
-    this.source = this.isServed ? servedSource(embedded) : embedded;
+    this.source = site.isServed ? servedSource(embedded) : embedded;
     this.top = buildFolders(site.dots);
     this.sections = findSections(site, this.top);
     this.map = new SiteMap(embedded, this.top, this.sections);
@@ -87,7 +86,8 @@ function showHeader({site, name}) {
     fact(errors === 1 ? "broken URL" : "broken URLs", withCommas(errors), errors ? "bad" : ""));
   const own = site.dots.filter((dot) => !dot.grouped).length;
   const grouping = `This crawl is grouped by folder: ${counted(own, "page")} of high rank or with `
-    + "errors have dots of their own. Counts cover every page.";
+    + "errors have dots of their own. " + (site.isServed
+    ? "The table, search and lists cover every page." : "Counts cover every page.");
   const notices = [caveats.join(" "), site.isGrouped ? grouping : ""].filter(Boolean);
   byId("notices").append(...notices.map((text) => element("p", "", text)));
 }
@@ -138,7 +138,7 @@ function connectKeys(page) {
 }
 
 function openPage() {
-  const page = new Page(readSite(byId("data").textContent || ""));
+  const page = new Page(readSite(byId("data")));
   const {map} = page;
   showHeader(page);
   connectFilters(page);
@@ -156,7 +156,7 @@ function openPage() {
   addEventListener("unhandledrejection", ({reason}) => {
     byId("failure").textContent = `That could not be shown: ${reason.message}`;
   });
-  if (page.isServed) {
+  if (page.site.isServed) {
     watchProgress(page.site);
   }
   page.show();

@@ -24,12 +24,14 @@ class Pane {
     const focus = holder.contains(document.activeElement) ? document.activeElement : null;
     Object.assign(views.get(this.key) || {}, {scroll: holder.scrollTop, focus});
     this.key = key;
+    holder.setAttribute("aria-busy", "true");
     const view = views.get(key)
       || {content: element("div", "", ...await make()), scroll: 0, focus: null};
     views.delete(key);
     views.set(key, view);
     [...views.keys()].slice(0, -REMEMBERED_VIEWS).forEach((old) => views.delete(old));
     if (key === this.key) {
+      holder.removeAttribute("aria-busy");
       holder.replaceChildren(view.content);
       holder.scrollTop = view.scroll;
       const next = focus && (byId(focus.id) || view.focus || holder.querySelector("h2") || holder);

@@ -70,3 +70,12 @@ function testFor(site, {q = "", status, section, group, indexable}, found) {
     && (!found || found.has(entry))
     && (!words.length || entry === typed || hasWords(entry, words));
 }
+
+/**
+ * How many URLs a section or a shade has, with those that are not drawn.
+ * @param {Site} site
+ * @param {{dots: Dot[], filter?: Filter}} group
+ */
+function urlsIn(site, {dots, filter}) {
+  return pagesIn(dots) + (filter ? site.assets.filter(testFor(site, filter, null)).length : 0);
+}

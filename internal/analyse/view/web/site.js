@@ -43,6 +43,8 @@
  * @property {Map<string, Dot>} byUrl Of the entries.
  * @property {Map<string, Group>} groups By key: the sections and clusters that are not folders.
  * @property {string} origin What its URLs are shown without.
+ * @property {Dot[]} assets The entries of files that pages only load, which have no dot.
+ * @property {boolean} isServed
  * @property {boolean} isGrouped
  * @property {{starts: Uint32Array, dots: Uint32Array}} [sources] Found when first needed.
  */
@@ -107,11 +109,12 @@ function readEntries(rows, pageCount) {
 }
 
 /**
- * @param {string} json
+ * @param {HTMLElement} holder
  * @returns {Site}
  */
-function readSite(json) {
-  const {crawls, report, lists, linkTexts, dotCount, entries: rows} = JSON.parse(json);
+function readSite(holder) {
+  const data = JSON.parse(holder.textContent || "");
+  const {crawls, report, lists, linkTexts, dotCount, entries: rows} = data;
   const entries = readEntries(rows, report.counts.crawled);
   const dots = entries.slice(0, dotCount);
   for (const dot of dots) {
@@ -127,6 +130,8 @@ function readSite(json) {
     byUrl: new Map(entries.filter((entry) => !entry.grouped).map((entry) => [entry.url, entry])),
     groups: new Map(),
     origin: (byRank.length ? byRank[0].url : report.startUrls[0] || "").split("/", 3).join("/"),
+    assets: entries.filter((entry) => entry.state === "crawled" && entry.dot < 0),
+    isServed: holder.hasAttribute("data-served"),
     isGrouped: dots.some((dot) => dot.grouped),
   };
 }

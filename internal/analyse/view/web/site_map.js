@@ -104,7 +104,7 @@ class SiteMap {
     }));
     const named = this.shades.filter((shade, i) => i < MOST_IN_LEGEND || shade.colour === "broken");
     byId("legend").replaceChildren(...named.map(({label, colour, dots, filter}) => {
-      const pages = colour === "broken" ? site.report.counts.errors : pagesIn(dots);
+      const pages = colour === "broken" ? site.report.counts.errors : urlsIn(site, {dots, filter});
       const isWhole = !site.isGrouped || name === "section" || colour === "broken";
       const content = [swatch(colour), clipped(label), quiet(isWhole ? withCommas(pages) : "")];
       return element("li", "", filter ? link("", {...NO_SELECTION, ...filter}, ...content)

@@ -102,10 +102,9 @@ function statusInWords({state, status, error, skip}) {
 /**
  * A command that reads this crawl, as a shell takes it.
  * @param {Site} site
- * @param {string} name
- * @param {...string} options
+ * @param {string[]} words Its name, and then its options.
  */
-function commandFor(site, name, ...options) {
+function commandFor(site, [name, ...options]) {
   return ["sitemapper", name, ...site.crawls, ...options].map((word) => (
     /^[\w./:-]+$/.test(word) ? word : `'${word.replace(/'/g, "'\\''")}'`)).join(" ");
 }
