@@ -266,6 +266,12 @@ class View(SystemTest):
         self.find("#table .more").click()
         self.assertEqual(len(self.texts("td .url")), 300)
         self.assertEqual(len({row["url"] for row in self.saved("#table", "pages.csv")}), 701)
+        self.browser.execute_cdp_cmd("Browser.grantPermissions", {
+            "permissions": ["clipboardReadWrite", "clipboardSanitizedWrite"]})
+        self.find("#table .action").click()
+        self.wait_until(lambda: self.texts("#table .action")[0] == "Copied 701")
+        copied = self.evaluate("navigator.clipboard.readText()").splitlines()
+        self.assertEqual((len(copied), copied[1].split("\t")[0]), (702, SITE + "/"))
         for name in ["broken", "missing-titles"]:
             self.go(finding=name)
             self.sitemapper("report", "data", "--list", name, "-o", "report.csv")

@@ -36,7 +36,7 @@ function linkOut(url) {
 function pageFacts(page) {
   const status = fact("Status", statusInWords(page), outcomeOf(page) === "broken" ? "bad" : "");
   return element("dl", "facts", status, ...(page.state !== "crawled" ? [] : [
-    fact("Clicks from start", page.clicks < 0 ? "not linked" : String(page.clicks)),
+    fact("Clicks here", page.clicks < 0 ? "not linked" : String(page.clicks)),
     fact("PageRank", asPercentage(page.pagerank)),
     fact("Indexable", page.indexable ? "yes" : "no"),
     fact("Size", `${withCommas(Math.ceil(page.bytes / 1000))} KB`),
