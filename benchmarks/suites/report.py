@@ -82,8 +82,9 @@ def compare_report(bench: Bench, stored: Stored) -> None:
     limited: Command = ["prlimit", f"--data={limit_mb}000000", SITEMAPPER]
     report = [*limited, "report", "data"]
     first = run_on_all_cores(bench, stored, "the first report", report, keep_index=False)
-    later = {"report": report, "report --url": [*report, "--url", "/"],
-             "report --json": [*report, "--json"], "view": [SITEMAPPER, "view", "data"]}
+    later: dict[str, Command] = {
+        "report": report, "report --url": [*report, "--url", "/"],
+        "report --json": [*report, "--json"], "view": [SITEMAPPER, "view", "data"]}
     costs = {"The crawl": stored.crawl, "The first report, which builds the index": first}
     costs |= {name: run_on_all_cores(bench, stored, name, job) for name, job in later.items()}
 

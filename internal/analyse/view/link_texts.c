@@ -53,7 +53,7 @@ static uint32_t number_of(reading *state, const sm_link *link)
 {
     if (!link)
         return 0;
-    sm_buf_reset(&state->text);
+    state->text.len = 0;
     sm_buf_add_text(&state->text, link->region ? sm_region_name(link->region) : "");
     sm_buf_add_char(&state->text, ' ');
     sm_buf_add(&state->text, sm_utf8_take(link->text, TEXT_BYTES));

@@ -51,7 +51,7 @@ sm_status sm_view_write_page(sm_list crawls, const sm_facts *facts, uint64_t gro
 sm_status sm_view(sm_list crawls, const sm_view_config *config, sm_error *error)
 {
     int64_t group_above = config->group_above ? config->group_above : SM_DEFAULT_GROUP_ABOVE;
-    sm_facts facts = {0};
+    sm_facts facts = {.progress = config->progress};
     sm_output output = {0};
     sm_status status = sm_output_guard(config->output, crawls, error);
     if (status == SM_OK)
