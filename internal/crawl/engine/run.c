@@ -261,9 +261,7 @@ sm_status sm_crawl_run(sm_crawl *crawl, sm_stats *stats, sm_error *error)
     if (status == SM_OK) {
         crawl->has_crawled = true;
         run(crawl, &final);
-        status = crawl->failure.status;
-        if (status != SM_OK && error)
-            *error = crawl->failure;
+        status = sm_fail_again(&crawl->failure, error);
     }
     free_workers(crawl);
     if (stats)
@@ -293,9 +291,7 @@ sm_status sm_crawl_download(sm_crawl *crawl, sm_downloader downloader, sm_error 
         status = sm_downloads_collect(&crawl->workers[0], error);
     if (status == SM_OK) {
         run_workers(crawl);
-        status = crawl->failure.status;
-        if (status != SM_OK && error)
-            *error = crawl->failure;
+        status = sm_fail_again(&crawl->failure, error);
     }
     free_workers(crawl);
     return status;

@@ -35,13 +35,6 @@ static sm_status unlock(sm_member *member, sm_status status)
     return status;
 }
 
-static sm_status report_failure(const sm_member *member, sm_error *error)
-{
-    if (member->failure.status != SM_OK && error)
-        *error = member->failure;
-    return member->failure.status;
-}
-
 static sm_status shared_restore(void *self, const sm_id *id, bool recorded, sm_error *error)
 {
     sm_member *member = self;
@@ -59,7 +52,7 @@ static sm_status add_one(sm_member *member, const sm_entry *entry, sm_error *err
         return status;
 
     pthread_mutex_lock(&member->lock);
-    status = report_failure(member, error);
+    status = sm_fail_again(&member->failure, error);
     if (status == SM_OK && !member->is_finished) {
         status = sm_spool_push(&member->outbox, &member->scheduler.spill, entry, SM_ABSENT, error);
         member->added_count++;
@@ -110,7 +103,7 @@ static sm_status shared_lease(void *self, sm_leases *leases, sm_error *error)
         (sm_leases){leases->entries, leases->room, leases->is_full, .wait_ms = RATE_PERIOD_MS};
     pthread_mutex_lock(&member->lock);
     int64_t now_us = sm_now_us();
-    sm_status status = report_failure(member, error);
+    sm_status status = sm_fail_again(&member->failure, error);
     if (status == SM_OK && member->has_lost_leases)
         status = sm_scheduler_drop_queued(scheduler, error);
     /* That leaves the local entries, which the jobs that are still here may be waiting for. */
@@ -242,7 +235,7 @@ static sm_status shared_stop(void *self, sm_error *error)
     if (member->is_finished)
         sm_member_notify(member, "the shared crawl is over; pages of all its processes: %llu",
                          (unsigned long long)member->pages);
-    return report_failure(member, error);
+    return sm_fail_again(&member->failure, error);
 }
 
 static void shared_destroy(void *self)
