@@ -65,7 +65,7 @@ static void note_script(markup *found, sm_str text)
 }
 
 /* A second pass, which only pages with little text get. */
-static markup survey(sm_str html)
+static markup scan_markup(sm_str html)
 {
     sm_tokenizer tokenizer;
     sm_tokenizer_init(&tokenizer);
@@ -151,7 +151,7 @@ bool sm_page_is_shell(sm_page_reader *reader, const sm_page *page)
     sm_page_substance own = sm_page_substance_of(reader);
     if (!own.scripts || own.refreshes)
         return false;
-    markup found = survey(page->body);
+    markup found = scan_markup(page->body);
     return !found.has_listing &&
            (found.has_mount_point || (is_short && awaits_content(page, words, &own, &found)));
 }

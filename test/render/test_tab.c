@@ -71,7 +71,7 @@ Test(tab, a_page_without_links_waits_for_a_slow_reply_until_its_time_is_up)
     cr_expect_not(s.host.finished || s.tab.awaited_id);
     pass_seconds(1);
     end_step(false);
-    cr_expect(s.host.finished && s.page.html.ptr && s.page.hindrance.ptr);
+    cr_expect(s.host.finished && s.page.html.ptr && s.page.first_problem.ptr);
 }
 
 Test(tab, a_document_is_not_taken_from_a_step_in_which_loading_began)

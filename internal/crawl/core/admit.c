@@ -61,10 +61,10 @@ static void apply_mounts(const sm_crawl *crawl, sm_entry *entry)
     }
 }
 
-bool sm_admit_steer(const sm_crawl *crawl, const sm_page *from, sm_entry *entry)
+bool sm_admit_apply_filter(const sm_crawl *crawl, const sm_page *from, sm_entry *entry)
 {
-    if (crawl->link_filter.steer)
-        crawl->link_filter.steer(crawl->link_filter.self, from, entry);
+    if (crawl->link_filter.adjust_entry)
+        crawl->link_filter.adjust_entry(crawl->link_filter.self, from, entry);
     return entry->kind != SM_ENTRY_FOREIGN || crawl->config->request_external;
 }
 
@@ -87,7 +87,7 @@ static bool kind_for(const sm_crawl *crawl, sm_link_type type, uint8_t *kind)
         *kind = SM_ENTRY_PAGE;
     else if (type == SM_LINK_INTERNAL_FILE)
         *kind = SM_ENTRY_FILE;
-    else if (external && (crawl->config->request_external || crawl->link_filter.steer))
+    else if (external && (crawl->config->request_external || crawl->link_filter.adjust_entry))
         *kind = SM_ENTRY_FOREIGN;
     else
         return false;
@@ -127,7 +127,7 @@ static void admit_link(sm_worker *worker, const sm_page *page, const sm_link *li
     entry.flags |= is_doubtful ? SM_ENTRY_DOUBTFUL : 0;
     if (link->rel.len && sm_words_contain(link->rel, SM_STR("nofollow")))
         entry.flags |= SM_ENTRY_NOFOLLOW;
-    if (sm_admit_steer(worker->crawl, page, &entry))
+    if (sm_admit_apply_filter(worker->crawl, page, &entry))
         admit_unmet(worker, &entry, hash);
 }
 
@@ -211,7 +211,7 @@ bool sm_admit_listed(sm_worker *worker, const sm_url *url, sm_str sitemap)
     sm_link_type type = sm_scope_link_type(worker->scope, url);
     if (!kind_for(worker->crawl, type, &entry.kind) || entry.kind == SM_ENTRY_FOREIGN)
         return false;
-    sm_admit_steer(worker->crawl, NULL, &entry);
+    sm_admit_apply_filter(worker->crawl, NULL, &entry);
     sm_admit(worker, &entry);
     if (worker->crawl->traps)
         sm_traps_note_listed(worker->crawl->traps, url, sm_worker_trap_news(worker));
@@ -233,7 +233,7 @@ bool sm_admit_plan_redirect(sm_worker *worker, const sm_page *page, bool from_st
     if (!from_start &&
         !kind_for(worker->crawl, sm_scope_link_type(worker->scope, &url), &entry->kind))
         return false;
-    return sm_admit_steer(worker->crawl, NULL, entry);
+    return sm_admit_apply_filter(worker->crawl, NULL, entry);
 }
 
 sm_status sm_admit_send(sm_worker *worker, sm_error *error)

@@ -21,7 +21,7 @@ bool sm_admit_identify(sm_worker *worker, sm_str url, sm_entry_kind kind, sm_id 
  * Applies the crawl's link filter, if it has one. `from` is the page that links there, or NULL.
  * False for a URL on another site that is not to be requested.
  */
-bool sm_admit_steer(const sm_crawl *crawl, const sm_page *from, sm_entry *entry);
+bool sm_admit_apply_filter(const sm_crawl *crawl, const sm_page *from, sm_entry *entry);
 
 /* Takes any entry that lacks only its id. */
 void sm_admit(sm_worker *worker, const sm_entry *entry);

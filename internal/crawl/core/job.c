@@ -4,8 +4,8 @@
 #include <utlist.h>
 
 #include "base/error.h"
+#include "crawl/core/address_guard.h"
 #include "crawl/core/admit.h"
-#include "crawl/core/guard.h"
 #include "parse/url/route.h"
 
 enum {
@@ -115,7 +115,7 @@ sm_status sm_job_send(sm_job *job, sm_request request, sm_error *error)
         return sm_fail_memory(error);
     request.identify = origin->identify;
     request.login = origin->login;
-    request.public_only = sm_guard_demands_public(worker->crawl, origin);
+    request.public_only = sm_address_guard_demands_public(worker->crawl, origin);
     request.is_foreign = !origin->identify && sm_job_is_on_other_site(job);
     request.accept = accept_of(job);
     request.referrer = referrer_of(job);

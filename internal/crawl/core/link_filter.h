@@ -27,7 +27,7 @@ typedef struct sm_link_filter {
      * May change the entry, and so have an SM_ENTRY_FOREIGN crawled. `from` is NULL unless a link
      * names it.
      */
-    void (*steer)(void *self, const sm_page *from, sm_entry *entry);
+    void (*adjust_entry)(void *self, const sm_page *from, sm_entry *entry);
     /* An SM_ENTRY_LISTED that the filters and robots.txt allow. */
     sm_status (*take)(void *self, sm_str url, sm_error *error);
 } sm_link_filter;

@@ -77,7 +77,7 @@ sm_status sm_peers_learn(void *self, sm_str message, sm_error *error)
     if (!origin)
         return sm_fail_memory(error);
 
-    if (message.ptr[0] == SM_NEWS_COOKIE_WALL)
+    if (message.ptr[0] == SM_NEWS_COOKIE_SOURCE)
         return sm_origin_recall_cookie_source(origin, url.text) ? SM_OK : sm_fail_memory(error);
     if (message.ptr[0] == SM_NEWS_GOOD_PAGE) {
         sm_evidence evidence = {.signature = (uint32_t)signature};

@@ -6,10 +6,10 @@
 
 /* About the origin of a URL. The values cross the wire. */
 typedef enum sm_news {
-    SM_NEWS_HOME = 'h',         /* a start URL leads there */
-    SM_NEWS_GOOD_PAGE = 'g',    /* a signature and a space, then a URL that gave a page */
-    SM_NEWS_COOKIE_WALL = 'c',  /* asking for this URL earns a cookie that pages need */
-    SM_NEWS_YIELD = 'y',        /* has no URL, but text for sm_traps_learn */
+    SM_NEWS_HOME = 'h',          /* a start URL leads there */
+    SM_NEWS_GOOD_PAGE = 'g',     /* a signature and a space, then a URL that gave a page */
+    SM_NEWS_COOKIE_SOURCE = 'c', /* asking for this URL earns a cookie that pages need */
+    SM_NEWS_YIELD = 'y',         /* has no URL, but text for sm_traps_learn */
 } sm_news;
 
 /* Does nothing in a crawl of one process. */

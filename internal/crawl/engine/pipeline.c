@@ -3,7 +3,7 @@
 
 #include "base/clock.h"
 #include "base/error.h"
-#include "crawl/core/guard.h"
+#include "crawl/core/address_guard.h"
 #include "crawl/engine/capacity.h"
 #include "crawl/kinds/cookies.h"
 #include "crawl/kinds/page.h"
@@ -138,9 +138,9 @@ sm_status sm_pipeline_on_response(void *owner, const sm_response *response, sm_e
     crawl->counters.bytes_received += response->received;
     /* A private sitemap must not make its site pass for a private one. */
     bool misleads = job->entry->kind == SM_ENTRY_SITEMAP && response->peer == SM_PEER_PRIVATE;
-    sm_status status =
-        sm_guard_learn(job->worker, job->asked_origin, misleads ? SM_PEER_UNKNOWN : response->peer,
-                       job->request.url.text, error);
+    sm_status status = sm_address_guard_learn(job->worker, job->asked_origin,
+                                              misleads ? SM_PEER_UNKNOWN : response->peer,
+                                              job->request.url.text, error);
     if (status != SM_OK)
         return status;
     if (sm_capacity_was_exceeded(crawl, response))

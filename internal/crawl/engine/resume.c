@@ -1,8 +1,8 @@
 #include "crawl/engine/resume.h"
 
 #include "base/error.h"
+#include "crawl/core/address_guard.h"
 #include "crawl/core/admit.h"
-#include "crawl/core/guard.h"
 #include "crawl/core/lines.h"
 #include "crawl/core/peers.h"
 #include "crawl/core/yield.h"
@@ -75,7 +75,7 @@ static sm_status restore_cookie_source(sm_worker *worker, const sm_url *url, sm_
     sm_origin *origin = sm_worker_origin(worker, url);
     if (!origin || !sm_origin_recall_cookie_source(origin, url->text))
         return sm_fail_memory(error);
-    return sm_peers_tell(worker->crawl, SM_NEWS_COOKIE_WALL, url->text, error);
+    return sm_peers_tell(worker->crawl, SM_NEWS_COOKIE_SOURCE, url->text, error);
 }
 
 static sm_status on_seed(void *context, void *local, const sm_seed *seed, sm_error *error)
@@ -90,7 +90,7 @@ static sm_status on_seed(void *context, void *local, const sm_seed *seed, sm_err
     if (seed->kind == SM_SEED_HOST)
         status = restore_host(worker, &url, error);
     else if (seed->kind == SM_SEED_PRIVATE || seed->kind == SM_SEED_PUBLIC)
-        sm_guard_restore(worker->crawl, seed);
+        sm_address_guard_restore(worker->crawl, seed);
     else if (seed->kind == SM_SEED_COOKIE_WALL)
         status = restore_cookie_source(worker, &url, error);
     else if (seed->kind == SM_SEED_ENTRY)
@@ -226,7 +226,7 @@ sm_status sm_resume(sm_worker *worker, sm_error *error)
         status = add_start(&self, crawl->starts[i].page, error);
     if (status == SM_OK)
         status = sm_folder_recover(crawl->folder, (sm_writer){&ops, &self}, error);
-    sm_guard_trust_stored(crawl);
+    sm_address_guard_trust_stored(crawl);
     if (was_complete && crawl->traps)
         sm_traps_restore_cuts(crawl->traps);
     HASH_CLEAR(hh, self.starts);

@@ -2,8 +2,8 @@
 
 #include "base/error.h"
 #include "config/netrc.h"
+#include "crawl/core/address_guard.h"
 #include "crawl/core/admit.h"
-#include "crawl/core/guard.h"
 #include "crawl/kinds/sitemap.h"
 #include "parse/url/route.h"
 
@@ -82,11 +82,11 @@ static sm_status admit_start(sm_worker *worker, const sm_start *start, sm_error 
         return admit_mounted_page(worker, url->text, error);
     if (mount)
         return sm_mount_list_pages(mount, admit_mounted_page, worker, error);
-    sm_status status = sm_guard_name(worker, url, error);
+    sm_status status = sm_address_guard_name(worker, url, error);
     if (status != SM_OK)
         return status;
     sm_entry entry = {.url = start->page, .flags = SM_ENTRY_START};
-    sm_admit_steer(worker->crawl, NULL, &entry);
+    sm_admit_apply_filter(worker->crawl, NULL, &entry);
     sm_admit(worker, &entry);
     return sm_admit_send(worker, error);
 }
@@ -94,7 +94,7 @@ static sm_status admit_start(sm_worker *worker, const sm_start *start, sm_error 
 sm_status sm_seeding_admit_starts(sm_worker *worker, sm_error *error)
 {
     const sm_crawl *crawl = worker->crawl;
-    sm_guard_init(worker->crawl);
+    sm_address_guard_init(worker->crawl);
     sm_status status = sm_sitemaps_name_origins(worker, error);
     for (size_t i = 0; status == SM_OK && i < crawl->start_count; i++)
         status = admit_start(worker, &crawl->starts[i], error);

@@ -23,7 +23,7 @@ sm_status sm_cookies_note_source(sm_job *job, const sm_url *url, sm_error *error
     if (was_known)
         return SM_OK;
     sm_seed seed = {.kind = SM_SEED_COOKIE_WALL, .url = url->text};
-    sm_status status = sm_peers_tell(job->worker->crawl, SM_NEWS_COOKIE_WALL, url->text, error);
+    sm_status status = sm_peers_tell(job->worker->crawl, SM_NEWS_COOKIE_SOURCE, url->text, error);
     return status == SM_OK ? sm_outlet_seed(&job->worker->outlet, &seed, error) : status;
 }
 

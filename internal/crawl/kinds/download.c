@@ -2,7 +2,7 @@
 #include "crawl/kinds/download.h"
 
 #include "base/error.h"
-#include "crawl/core/guard.h"
+#include "crawl/core/address_guard.h"
 #include "crawl/kinds/kinds.h"
 
 enum {
@@ -33,7 +33,7 @@ sm_status sm_downloads_collect(sm_worker *worker, sm_error *error)
         if (!sm_url_split(file->url, &url))
             return sm_fail(error, SM_ERR_FORMAT, "%.*s is not a URL", SM_STR_ARG(file->url));
         if (!crawl->has_crawled)
-            status = sm_guard_name(worker, &url, error);
+            status = sm_address_guard_name(worker, &url, error);
         if (status == SM_OK)
             status = queue(worker, file, &url, error);
         if (status != SM_OK)

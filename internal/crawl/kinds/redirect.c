@@ -24,7 +24,7 @@ static void note_hop(chain_facts *facts, const sm_hop *hop, sm_str target)
     }
 }
 
-static chain_facts study_chain(sm_str chain, const sm_hop *last, sm_str target)
+static chain_facts facts_of_chain(sm_str chain, const sm_hop *last, sm_str target)
 {
     chain_facts facts = {0};
     for (sm_hop hop; sm_chain_next(&chain, &hop);)
@@ -63,7 +63,7 @@ sm_status sm_redirect_end_chain(sm_job *job, sm_error *error)
     bool met_gate = rest.len && sm_chain_next(&rest, &first) && first.may_be_gate &&
                     !first.is_second_try &&
                     !(job->entry->flags & (SM_ENTRY_START | SM_ENTRY_AGAIN)) &&
-                    study_chain(rest, &first, SM_ABSENT).set_cookie;
+                    facts_of_chain(rest, &first, SM_ABSENT).set_cookie;
     if (!met_gate)
         return sm_chain_write(job->worker, job->entry->chain, error);
     sm_entry entry;
@@ -150,7 +150,7 @@ static sm_str choose_target(sm_job *job, const sm_hop *hop, sm_resolved target)
     if ((job->rendering || keeps_route) && ((job->entry->flags & SM_ENTRY_START) ||
                                             sm_scope_is_internal(job->worker->scope, &target.url)))
         sm_url_adopt_route(&target, &job->worker->arena);
-    chain_facts facts = study_chain(job->entry->chain, hop, target.url.text);
+    chain_facts facts = facts_of_chain(job->entry->chain, hop, target.url.text);
     sm_redirects *recent = &job->worker->crawl->redirects;
     bool loops = facts.comes_back ? !deserves_second_try(&facts)
                                   : sm_redirects_lead_to(recent, target.url.text, hop->url);
@@ -190,7 +190,7 @@ sm_status sm_redirect_follow(sm_job *job, const sm_response *response, sm_page *
     if (status != SM_OK)
         return status;
     sm_loop loop = sm_redirects_note(&crawl->redirects, page, hop.set_cookie);
-    chain_facts facts = study_chain(job->entry->chain, &hop, page->redirect);
+    chain_facts facts = facts_of_chain(job->entry->chain, &hop, page->redirect);
     bool too_long = job->entry->hops >= SM_MAX_REDIRECT_HOPS;
     if (deserves_second_try(&facts) && !too_long)
         return try_again(job, &hop, page, &facts.visited, error);

@@ -137,9 +137,9 @@ void sm_render_annotate(sm_job *job)
 
     if (rendering->failure.ptr)
         warn_unrendered(job, rendering->failure, SM_ABSENT);
-    else if (page->body.ptr && rendering->hindrance.ptr &&
+    else if (page->body.ptr && rendering->first_problem.ptr &&
              sm_page_is_blank(job->worker->reader, page))
-        warn_unrendered(job, SM_STR("it stayed empty"), rendering->hindrance);
+        warn_unrendered(job, SM_STR("it stayed empty"), rendering->first_problem);
     sm_buf_append(&rendering->warnings, page->warnings, page->warning_count * sizeof(sm_warning));
     page->warnings = (const sm_warning *)(void *)rendering->warnings.data;
     page->warning_count = rendering->warnings.len / sizeof(sm_warning);

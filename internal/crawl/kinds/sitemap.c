@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "base/error.h"
+#include "crawl/core/address_guard.h"
 #include "crawl/core/admit.h"
-#include "crawl/core/guard.h"
 #include "crawl/kinds/kinds.h"
 #include "crawl/kinds/recrawl.h"
 #include "crawl/kinds/sitemap_names.h"
@@ -59,7 +59,7 @@ sm_status sm_sitemaps_name_origins(sm_worker *worker, sm_error *error)
         sm_resolved resolved;
         sm_status status = sm_url_from_user(given.items[i], &worker->arena, &resolved, error);
         if (status == SM_OK)
-            status = sm_guard_name(worker, &resolved.url, error);
+            status = sm_address_guard_name(worker, &resolved.url, error);
         if (status != SM_OK)
             return status;
     }

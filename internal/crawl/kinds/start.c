@@ -67,7 +67,7 @@ sm_str sm_start_refresh_target(const sm_job *job, const sm_page *page)
     sm_str target = page->refresh.ptr || job->is_carried
                         ? page->refresh
                         : sm_page_refresh_target(job->worker->reader);
-    return sm_str_equal(target, page->url) ? SM_ABSENT : target;
+    return target.ptr && !sm_str_equal(target, page->url) ? target : SM_ABSENT;
 }
 
 /* Selecting a container in place of the links in it is an easy mistake. */

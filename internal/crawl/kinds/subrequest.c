@@ -27,13 +27,13 @@ static sm_status answer_from_folder(sm_worker *worker, const sm_mount *mount, co
                                     sm_subrequest *request, sm_error *error)
 {
     sm_crawl *crawl = worker->crawl;
-    sm_mount_request wish = {.url = url,
-                             .wants_html = true,
-                             .wants_other_types = true,
-                             .max_body_bytes = (uint64_t)crawl->config->max_body_bytes,
-                             .room = &worker->served};
+    sm_mount_request lookup = {.url = url,
+                               .wants_html = true,
+                               .wants_other_types = true,
+                               .max_body_bytes = (uint64_t)crawl->config->max_body_bytes,
+                               .room = &worker->served};
     sm_response response;
-    sm_status status = sm_mount_serve(mount, &wish, &response, error);
+    sm_status status = sm_mount_serve(mount, &lookup, &response, error);
     if (status != SM_OK)
         return status;
     sm_buf headers = {0};
@@ -52,8 +52,8 @@ static sm_status answer_from_folder(sm_worker *worker, const sm_mount *mount, co
     return SM_OK;
 }
 
-static const char *objection_to(sm_worker *worker, const sm_subrequest *request, const sm_url *url,
-                                bool is_own)
+static const char *reason_to_refuse(sm_worker *worker, const sm_subrequest *request,
+                                    const sm_url *url, bool is_own)
 {
     const sm_config *config = worker->crawl->config;
     bool is_offline_check = config->request_assets && !config->request_external;
@@ -82,9 +82,9 @@ static sm_status queue(sm_job *job, sm_subrequest *request, sm_error *error)
     const sm_mount *mount = sm_mounts_find(&crawl->mounts, url);
     bool is_own = mount || (sm_scope_is_internal(worker->scope, url) &&
                             !sm_mounts_leave_out(&crawl->mounts, url));
-    const char *objection = objection_to(worker, request, url, is_own);
-    if (objection) {
-        sm_renderer_refuse(crawl->renderer, request, sm_str_of(objection), true);
+    const char *refusal = reason_to_refuse(worker, request, url, is_own);
+    if (refusal) {
+        sm_renderer_refuse(crawl->renderer, request, sm_str_of(refusal), true);
         return SM_OK;
     }
     if (mount)
@@ -134,14 +134,14 @@ static bool is_set_by_user(const sm_job *job, const char *header)
 }
 
 /* The user's, and those that the page's scripts have set. NULL if scripts have set none. */
-static const char *cookies_for(sm_job *job, const sm_subrequest *wish)
+static const char *cookies_for(sm_job *job, const sm_subrequest *lookup)
 {
     sm_network *network = &job->worker->crawl->network;
     sm_buf cookies = {0};
     if (job->origin->identify && network->user_headers.cookies)
         sm_buf_add_text(&cookies, network->user_headers.cookies);
     size_t users_bytes = cookies.len;
-    for (sm_str rest = wish->cookies; rest.len && !sm_job_is_on_other_site(job);) {
+    for (sm_str rest = lookup->cookies; rest.len && !sm_job_is_on_other_site(job);) {
         sm_str pair = sm_str_trim(sm_str_cut(&rest, ';'));
         sm_str value = pair;
         if (!sm_cookie_pool_has(&network->cookies, sm_url_host(&job->url), sm_str_cut(&value, '=')))
@@ -153,39 +153,39 @@ static const char *cookies_for(sm_job *job, const sm_subrequest *wish)
 
 static sm_status start(sm_job *job, sm_error *error)
 {
-    sm_subrequest *wish = job->entry->context;
-    if (wish->is_unwanted)
+    sm_subrequest *lookup = job->entry->context;
+    if (lookup->is_unwanted)
         return refuse(job, SM_STR("it was cancelled"), false, error);
-    const char **headers = sm_arena_alloc(&job->arena, wish->headers.count + 1, sizeof *headers);
+    const char **headers = sm_arena_alloc(&job->arena, lookup->headers.count + 1, sizeof *headers);
     if (!headers)
         return sm_fail_memory(error);
     sm_request request = {.url = job->url,
-                          .method = method_of(wish),
+                          .method = method_of(lookup),
                           .headers.items = headers,
-                          .payload = wish->body,
-                          .cookies = cookies_for(job, wish),
+                          .payload = lookup->body,
+                          .cookies = cookies_for(job, lookup),
                           .sink = {.keep = SM_KEEP_ALL, .any_status = true},
-                          .is_cancelled = &wish->is_unwanted};
-    for (size_t i = 0; i < wish->headers.count; i++) {
-        if (!is_set_by_user(job, wish->headers.items[i]))
-            headers[request.headers.count++] = wish->headers.items[i];
+                          .is_cancelled = &lookup->is_unwanted};
+    for (size_t i = 0; i < lookup->headers.count; i++) {
+        if (!is_set_by_user(job, lookup->headers.items[i]))
+            headers[request.headers.count++] = lookup->headers.items[i];
     }
-    wish->sent_us = sm_now_us();
+    lookup->sent_us = sm_now_us();
     return sm_job_send(job, request, error);
 }
 
 static sm_status examine(sm_job *job, const sm_response *response, sm_error *error)
 {
     (void)error;
-    sm_subrequest *wish = job->entry->context;
+    sm_subrequest *lookup = job->entry->context;
     /* An API answers in its own way, which says nothing of whether the site's pages are real. */
     job->evidence.type = SM_TYPE_NONE;
     if (response->fault == SM_FAULT_DEFERRED)
         job->outcome.feedback = (sm_feedback){0};
-    if (job->request.method == SM_METHOD_POST || wish->is_unwanted)
+    if (job->request.method == SM_METHOD_POST || lookup->is_unwanted)
         job->evidence.will_retry = false;
     if (job->evidence.will_retry)
-        wish->sent_us = 0;
+        lookup->sent_us = 0;
     return SM_OK;
 }
 

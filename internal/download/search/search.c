@@ -63,7 +63,7 @@ static void note_redirect(sm_search *search, const sm_page *page, sm_found from)
     to->may_be_root |= from.is_listed && is_folder && !sm_name_below(target, page->url).ptr;
 }
 
-/* Notes what the steering of the page's links depends on. */
+/* Notes what adjust_entry needs to know of the page. */
 static void note_visit(sm_search *search, const sm_page *page, const sm_url *url, bool is_start)
 {
     sm_found spare;
@@ -146,7 +146,7 @@ static bool is_in_tree(sm_search *search, const sm_page *from, const sm_entry *e
            (!sm_is_sort_link(url, from->url) && sm_roots_contain(&search->roots, url));
 }
 
-static void steer(void *self, const sm_page *from, sm_entry *entry)
+static void adjust_entry(void *self, const sm_page *from, sm_entry *entry)
 {
     sm_search *search = self;
     sm_url url;
@@ -190,7 +190,7 @@ static sm_status take(void *self, sm_str url, sm_error *error)
 
 sm_link_filter sm_search_filter(sm_search *search)
 {
-    return (sm_link_filter){search, sm_bucket_read, visit, steer, take};
+    return (sm_link_filter){search, sm_bucket_read, visit, adjust_entry, take};
 }
 
 static sm_status note_page(void *self, void *local, const sm_page *page, sm_error *error)

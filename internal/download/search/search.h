@@ -1,5 +1,5 @@
 /*
- * Steers a crawl through the start folders and notes what it finds. Which of that are files to take
+ * Keeps a crawl within the start folders and notes what it finds. Which of that are files to take
  * is decided afterwards, when every redirect is known: see choose.h.
  */
 #ifndef SM_SEARCH_SEARCH_H

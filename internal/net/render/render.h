@@ -38,12 +38,12 @@ typedef struct sm_rendering {
     sm_render_reply reply;
     atomic_bool is_done;
 
-    sm_str failure;   /* why there is no result; else absent */
-    sm_str html;      /* in UTF-8; absent if a script left for another document */
-    sm_str location;  /* where the page's scripts have taken it, with any fragment */
-    sm_str hindrance; /* the first thing that it wanted and did not get; else absent */
-    sm_buf warnings;  /* of sm_warning */
-    sm_arena arena;   /* holds the results */
+    sm_str failure;       /* why there is no result; else absent */
+    sm_str html;          /* in UTF-8; absent if a script left for another document */
+    sm_str location;      /* where the page's scripts have taken it, with any fragment */
+    sm_str first_problem; /* the first thing that it wanted and did not get; else absent */
+    sm_buf warnings;      /* of sm_warning */
+    sm_arena arena;       /* holds the results */
 
     bool saw_crash; /* the browser died while showing it */
     struct sm_rendering *prev, *next;

@@ -86,7 +86,7 @@ static void stop_browser(sm_renderer *self)
             give_up(self, page, "it crashed the browser");
         } else if (page) {
             page->saw_crash = true;
-            page->hindrance = SM_ABSENT;
+            page->first_problem = SM_ABSENT;
             sm_buf_reset(&page->warnings);
             DL_PREPEND(self->queue, page);
         }

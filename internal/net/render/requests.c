@@ -77,8 +77,8 @@ static void warn(sm_tab *tab, const char *method, sm_str url, sm_str reason, boo
     sm_buf_printf(&text, "%s %.*s: %.*s", method, SM_STR_ARG(sm_str_take(url, SHOWN_URL_BYTES)),
                   SM_STR_ARG(reason));
     sm_rendering_warn(page, "subrequest", "%s", sm_buf_text(&text));
-    if (is_missed && !page->hindrance.ptr)
-        page->hindrance = sm_arena_adopt(&page->arena, &text);
+    if (is_missed && !page->first_problem.ptr)
+        page->first_problem = sm_arena_adopt(&page->arena, &text);
     else
         sm_buf_deinit(&text);
 }
@@ -241,7 +241,7 @@ static bool is_any(sm_str word, const char *words)
     return false;
 }
 
-static const char *objection_to(yajl_val request, sm_str type)
+static const char *reason_to_refuse(yajl_val request, sm_str type)
 {
     if (is_any(type, "Ping"))
         return "beacons are not sent";
@@ -300,7 +300,7 @@ void sm_tab_on_request(sm_tab *tab, yajl_val params)
         allow_preflight(tab, &id, request);
         return;
     }
-    const char *refusal = objection_to(request, type);
+    const char *refusal = reason_to_refuse(request, type);
     if (!refusal)
         refusal = serve(tab, params, request, is_any(type, "Script Stylesheet Other"));
     if (refusal) {

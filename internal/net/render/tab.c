@@ -169,8 +169,8 @@ static void warn(sm_rendering *page, const char *message)
 {
     sm_str shown = sm_utf8_take(sm_str_of(message), MAX_WARNING_BYTES);
     sm_rendering_warn(page, "render", "%.*s", SM_STR_ARG(shown));
-    if (!page->hindrance.ptr)
-        page->hindrance = sm_arena_copy(&page->arena, shown);
+    if (!page->first_problem.ptr)
+        page->first_problem = sm_arena_copy(&page->arena, shown);
 }
 
 /* For databases. The page's script clears web storage itself, as each page starts. */

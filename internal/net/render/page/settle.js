@@ -61,7 +61,7 @@ async function runTimers(until) {
   }
 }
 
-function survey() {
+function measureDocument() {
   const found = {size: 0, links: 0, hasShadowRoots: false};
   for (const element of allElements(document)) {
     found.size++;
@@ -104,7 +104,7 @@ async function advance() {
     await runTimers(Math.min(due + STEP_MS, horizon));
     return true;
   }
-  const found = survey();
+  const found = measureDocument();
   const {size} = found;
   if (due <= MAX_CLOCK_MS && due - clock.now >= LONG_TIMER_MS && isBlank(found)) {
     horizon = due + STEP_MS;
@@ -126,13 +126,13 @@ async function advance() {
   await finishAnimations();
   await changeWithin(isBlank(found) ? BLANK_QUIET_MS : QUIET_MS);
   await rest();
-  return survey().size > size || clock.next().due <= horizon;
+  return measureDocument().size > size || clock.next().due <= horizon;
 }
 
 function outcome(maxLength) {
   const address = destination || addressAtRest || location.href;
   const databaseOrigin = usedDatabase ? location.origin : null;
-  const found = survey();
+  const found = measureDocument();
   if (firstError && !destination && isBlank(found)) {
     warnings.add(`a script failed: ${firstError}`);
   }

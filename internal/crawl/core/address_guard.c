@@ -1,15 +1,15 @@
-#include "crawl/core/guard.h"
+#include "crawl/core/address_guard.h"
 
 #include "base/error.h"
 #include "scope/address.h"
 
-void sm_guard_init(sm_crawl *crawl)
+void sm_address_guard_init(sm_crawl *crawl)
 {
     bool is_private = sm_address_host_is_private(&crawl->starts[0].url);
     crawl->presumed_peer = is_private ? SM_PEER_PRIVATE : SM_PEER_PUBLIC;
 }
 
-sm_status sm_guard_name(sm_worker *worker, const sm_url *url, sm_error *error)
+sm_status sm_address_guard_name(sm_worker *worker, const sm_url *url, sm_error *error)
 {
     sm_origin *origin = sm_worker_origin(worker, url);
     if (!origin)
@@ -18,7 +18,7 @@ sm_status sm_guard_name(sm_worker *worker, const sm_url *url, sm_error *error)
     return SM_OK;
 }
 
-bool sm_guard_demands_public(sm_crawl *crawl, sm_origin *origin)
+bool sm_address_guard_demands_public(sm_crawl *crawl, sm_origin *origin)
 {
     /* The user may name a private site, but one that proved public may not turn into one. */
     if (crawl->config->allow_private || (origin->named && origin->peer != SM_PEER_PUBLIC))
@@ -35,8 +35,8 @@ static bool raise_peer(atomic_int *known, sm_peer seen)
     return before < (int)seen;
 }
 
-sm_status sm_guard_learn(sm_worker *worker, sm_origin *origin, sm_peer peer, sm_str url,
-                         sm_error *error)
+sm_status sm_address_guard_learn(sm_worker *worker, sm_origin *origin, sm_peer peer, sm_str url,
+                                 sm_error *error)
 {
     sm_crawl *crawl = worker->crawl;
     if (!origin->named)
@@ -49,12 +49,12 @@ sm_status sm_guard_learn(sm_worker *worker, sm_origin *origin, sm_peer peer, sm_
     return sm_outlet_seed(&worker->outlet, &seed, error);
 }
 
-void sm_guard_restore(sm_crawl *crawl, const sm_seed *seed)
+void sm_address_guard_restore(sm_crawl *crawl, const sm_seed *seed)
 {
     crawl->presumed_peer = seed->kind == SM_SEED_PUBLIC ? SM_PEER_PUBLIC : SM_PEER_PRIVATE;
 }
 
-void sm_guard_trust_stored(sm_crawl *crawl)
+void sm_address_guard_trust_stored(sm_crawl *crawl)
 {
     /* In a shared crawl the seed may be in another folder, and the other processes tell. */
     if (crawl->reached_site && !sm_crawl_is_shared(crawl))
