@@ -27,13 +27,13 @@ static sm_status answer_from_folder(sm_worker *worker, const sm_mount *mount, co
                                     sm_subrequest *request, sm_error *error)
 {
     sm_crawl *crawl = worker->crawl;
-    sm_mount_request lookup = {.url = url,
-                               .wants_html = true,
-                               .wants_other_types = true,
-                               .max_body_bytes = (uint64_t)crawl->config->max_body_bytes,
-                               .room = &worker->served};
+    sm_mount_request for_mount = {.url = url,
+                                  .wants_html = true,
+                                  .wants_other_types = true,
+                                  .max_body_bytes = (uint64_t)crawl->config->max_body_bytes,
+                                  .room = &worker->served};
     sm_response response;
-    sm_status status = sm_mount_serve(mount, &lookup, &response, error);
+    sm_status status = sm_mount_serve(mount, &for_mount, &response, error);
     if (status != SM_OK)
         return status;
     sm_buf headers = {0};
@@ -134,14 +134,14 @@ static bool is_set_by_user(const sm_job *job, const char *header)
 }
 
 /* The user's, and those that the page's scripts have set. NULL if scripts have set none. */
-static const char *cookies_for(sm_job *job, const sm_subrequest *lookup)
+static const char *cookies_for(sm_job *job, const sm_subrequest *subrequest)
 {
     sm_network *network = &job->worker->crawl->network;
     sm_buf cookies = {0};
     if (job->origin->identify && network->user_headers.cookies)
         sm_buf_add_text(&cookies, network->user_headers.cookies);
     size_t users_bytes = cookies.len;
-    for (sm_str rest = lookup->cookies; rest.len && !sm_job_is_on_other_site(job);) {
+    for (sm_str rest = subrequest->cookies; rest.len && !sm_job_is_on_other_site(job);) {
         sm_str pair = sm_str_trim(sm_str_cut(&rest, ';'));
         sm_str value = pair;
         if (!sm_cookie_pool_has(&network->cookies, sm_url_host(&job->url), sm_str_cut(&value, '=')))
@@ -153,39 +153,40 @@ static const char *cookies_for(sm_job *job, const sm_subrequest *lookup)
 
 static sm_status start(sm_job *job, sm_error *error)
 {
-    sm_subrequest *lookup = job->entry->context;
-    if (lookup->is_unwanted)
+    sm_subrequest *subrequest = job->entry->context;
+    if (subrequest->is_unwanted)
         return refuse(job, SM_STR("it was cancelled"), false, error);
-    const char **headers = sm_arena_alloc(&job->arena, lookup->headers.count + 1, sizeof *headers);
+    const char **headers =
+        sm_arena_alloc(&job->arena, subrequest->headers.count + 1, sizeof *headers);
     if (!headers)
         return sm_fail_memory(error);
     sm_request request = {.url = job->url,
-                          .method = method_of(lookup),
+                          .method = method_of(subrequest),
                           .headers.items = headers,
-                          .payload = lookup->body,
-                          .cookies = cookies_for(job, lookup),
+                          .payload = subrequest->body,
+                          .cookies = cookies_for(job, subrequest),
                           .sink = {.keep = SM_KEEP_ALL, .any_status = true},
-                          .is_cancelled = &lookup->is_unwanted};
-    for (size_t i = 0; i < lookup->headers.count; i++) {
-        if (!is_set_by_user(job, lookup->headers.items[i]))
-            headers[request.headers.count++] = lookup->headers.items[i];
+                          .is_cancelled = &subrequest->is_unwanted};
+    for (size_t i = 0; i < subrequest->headers.count; i++) {
+        if (!is_set_by_user(job, subrequest->headers.items[i]))
+            headers[request.headers.count++] = subrequest->headers.items[i];
     }
-    lookup->sent_us = sm_now_us();
+    subrequest->sent_us = sm_now_us();
     return sm_job_send(job, request, error);
 }
 
 static sm_status examine(sm_job *job, const sm_response *response, sm_error *error)
 {
     (void)error;
-    sm_subrequest *lookup = job->entry->context;
+    sm_subrequest *subrequest = job->entry->context;
     /* An API answers in its own way, which says nothing of whether the site's pages are real. */
     job->evidence.type = SM_TYPE_NONE;
     if (response->fault == SM_FAULT_DEFERRED)
         job->outcome.feedback = (sm_feedback){0};
-    if (job->request.method == SM_METHOD_POST || lookup->is_unwanted)
+    if (job->request.method == SM_METHOD_POST || subrequest->is_unwanted)
         job->evidence.will_retry = false;
     if (job->evidence.will_retry)
-        lookup->sent_us = 0;
+        subrequest->sent_us = 0;
     return SM_OK;
 }
 
