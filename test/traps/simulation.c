@@ -252,6 +252,8 @@ static void add_text(const void *text, sm_buf *out)
 static void observe(crawl *run, entry *item, bool is_stored)
 {
     const sm_page *page = &item->record;
+    if (is_stored)
+        item->record.body = SM_ABSENT;
     sm_observation observation = {
         page, {is_stored ? NULL : add_text, &run->page.text}, .is_stored = is_stored};
     sm_finding finding = sm_traps_observe(run->traps[item->process], &observation, news_of(run));

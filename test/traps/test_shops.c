@@ -155,6 +155,7 @@ Test(traps, spare_pages_that_say_little)
         {"/photo?n=0", serve_bare_pages, "/files/%ld.jpg", .requests = 2500},
         {"/iiif?n=0", serve_bare_pages, "/scans/%ld/full/default.jpg", .requests = 2500},
         {"/photo.php?n=0", serve_bare_pages, "/image.php?id=%ld&size=big", .requests = 2500},
+        {"/view?n=0", serve_bare_pages, "/resize?url=%%2Fimg%ld.jpg&w=800", .requests = 2500},
         {"/blog?n=0", serve_bare_pages, "/post/%ld", .requests = 5000},
     };
     for (size_t i = 0; i < SM_COUNT(rows); i++)

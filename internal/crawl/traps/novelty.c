@@ -1,10 +1,12 @@
 /*
  * Text is compared line by line and without its digits. So a counter or a clock is nothing new, and
- * neither is another selection or order of known items.
+ * neither is another selection or order of known items. Digits count only as an id, in a table of
+ * data, or on an item of a list.
  */
 #include "crawl/traps/novelty.h"
 
-#include "crawl/traps/families.h"
+#include "crawl/traps/assets.h"
+#include "crawl/traps/figures.h"
 #include "page/verdicts.h"
 #include "scope/words.h"
 
@@ -13,6 +15,7 @@ enum {
     SHALLOW_SEGMENTS = 4,
     MAX_COPIES = 16,
     MAX_ID_DIGITS = 9,
+    MIN_NEW_DECIMALS = 5,
 };
 
 static bool is_letter(char c)
@@ -77,43 +80,6 @@ static bool has_new_line(sm_seen *seen, uint64_t kind, sm_str text, const sm_url
     return is_new;
 }
 
-bool sm_novelty_has_new_text(sm_seen *seen, sm_text_source source, const sm_url *url)
-{
-    sm_buf text = {0};
-    source.add(source.context, &text);
-    bool is_new = text.failed || has_new_line(seen, SM_SEEN_TEXT, sm_buf_str(&text), url);
-    sm_buf_deinit(&text);
-    return is_new;
-}
-
-static sm_str next_number(sm_str *rest)
-{
-    sm_str word = sm_word_next(rest);
-    while (word.len && !sm_is_digit(word.ptr[0]))
-        word = sm_word_next(rest);
-    return word;
-}
-
-/* A year, perhaps with its month and day; or a small number that does not stand alone. */
-static bool could_be_date(sm_str number, bool is_alone)
-{
-    int64_t year = sm_word_value(sm_str_take(number, 4));
-    int64_t month = sm_word_value(sm_str_take(sm_str_drop(number, 4), 2));
-    return (sm_word_value(number) <= 60 && !is_alone) ||
-           (number.len % 2 == 0 && year >= 1800 && year <= 2200 && month <= 12);
-}
-
-/* Whether a number in `text` differs from `value` by at most `margin`. */
-static bool has_number(sm_str text, int64_t value, int64_t margin)
-{
-    for (sm_str number; (number = next_number(&text)).len;) {
-        int64_t other = sm_word_value(number);
-        if (other >= value - margin && other <= value + margin)
-            return true;
-    }
-    return false;
-}
-
 static uint64_t hash_without_digits(sm_str text)
 {
     uint64_t hash = 0;
@@ -122,12 +88,21 @@ static uint64_t hash_without_digits(sm_str text)
     return hash;
 }
 
+/* A year, perhaps with its month and day; or a small number that does not stand alone. */
+static bool could_be_date(sm_str number, bool is_alone)
+{
+    int64_t year = sm_word_value(sm_str_take(number, 4));
+    int64_t month = sm_word_value(sm_str_take(sm_str_drop(number, 4), 2));
+    return (sm_word_value(number) <= 60 && !is_alone) ||
+           (number.len % 2 == 0 && sm_could_be_year(year) && month <= 12);
+}
+
 /* Whether `value` is a small step from the linking page's, in a series of pages like this one. */
 static bool is_counter(const sm_page *page, const sm_url *url, int64_t value)
 {
     sm_url from;
     if (!sm_url_split(page->found_on, &from) ||
-        !has_number(sm_url_target(&from), value, 1 + value / 8))
+        !sm_has_number(sm_url_target(&from), value, 1 + value / 8))
         return false;
     if (sm_str_equal(sm_url_path(&from), sm_url_path(url)))
         return true;
@@ -151,12 +126,12 @@ static bool has_new_id(sm_seen *seen, const sm_page *page, const sm_url *url, ui
 {
     bool needs_title = sm_url_query(url).len || (is_duplicate && page->title.len);
     sm_str rest = sm_url_target(url);
-    sm_str number = next_number(&rest);
-    sm_str next = next_number(&rest);
-    for (bool is_alone = !next.len; number.len; number = next, next = next_number(&rest)) {
+    sm_str number = sm_next_number(&rest);
+    sm_str next = sm_next_number(&rest);
+    for (bool is_alone = !next.len; number.len; number = next, next = sm_next_number(&rest)) {
         int64_t value = sm_word_value(number);
         if (number.len > MAX_ID_DIGITS || could_be_date(number, is_alone) ||
-            (needs_title && (is_duplicate || !has_number(page->title, value, 0))))
+            (needs_title && (is_duplicate || !sm_has_number(page->title, value, 0))))
             continue;
         if (sm_seen_add(seen, sm_hash_pair(family, (uint64_t)value)) &&
             !is_counter(page, url, value))
@@ -165,40 +140,65 @@ static bool has_new_id(sm_seen *seen, const sm_page *page, const sm_url *url, ui
     return false;
 }
 
-/*
- * Leaves out what changes while the asset stays the same: folders without digits, which a relative
- * URL takes from its page, and the query. Only a value that the page's own URL ends with is kept,
- * as in photo.php?id=7 with image.php?id=7.
- */
-static uint64_t hash_asset(const sm_url *asset, const sm_url *page)
+/* Fills `text`, which the caller frees. */
+static bool has_new_words(sm_seen *seen, const sm_url *url, sm_text_source source, sm_buf *text)
 {
-    uint64_t hash = SM_SEEN_ASSET;
-    size_t kept = 0;
-    for (sm_str rest = sm_segments_of(asset); rest.ptr;) {
-        sm_str segment = sm_str_cut(&rest, '/');
-        bool has_digit = next_number(&(sm_str){segment.ptr, segment.len}).len;
-        if (!rest.ptr || (has_digit && kept++ < SHALLOW_SEGMENTS))
-            hash = sm_hash_in(hash, segment);
-    }
-    if (sm_url_names_file(asset) || !sm_str_equal(sm_url_site(asset), sm_url_site(page)))
-        return hash;
-    for (sm_str rest = sm_parameters_of(asset); rest.ptr;) {
-        sm_str value = sm_str_cut(&rest, '&');
-        sm_str_cut(&value, '=');
-        if (value.len && sm_str_ends_with(page->text, value))
-            hash = sm_hash_in(hash, value);
-    }
-    return hash;
+    source.add(source.context, text);
+    sm_figures_mask_tokens(text, url->text);
+    return text->failed || has_new_line(seen, SM_SEEN_TEXT, sm_buf_str(text), url);
 }
 
-static bool has_new_asset(sm_seen *seen, const sm_page *page, const sm_url *url)
+void sm_novelty_note_text(sm_seen *seen, const sm_page *page, const sm_url *url,
+                          sm_text_source source)
 {
-    bool is_new = false;
-    for (size_t i = 0; i < page->asset_count; i++) {
-        sm_url asset;
-        if (sm_url_split(page->assets[i], &asset))
-            is_new |= sm_seen_add(seen, hash_asset(&asset, url));
+    sm_buf text = {0};
+    has_new_words(seen, url, source, &text);
+    sm_assets_have_new(seen, page, url);
+    sm_buf_deinit(&text);
+}
+
+/*
+ * An item is one of several pages that a list on another path links to. Neither it nor its family
+ * leads further, so items cannot be a trap of their own.
+ */
+static bool is_item(sm_seen *seen, const sm_page *page, const sm_url *url,
+                    const sm_family_node *family, const sm_url *list)
+{
+    if (family->feeds || sm_str_equal(sm_url_path(list), sm_url_path(url)))
+        return false;
+    bool has_new_link = false;
+    for (size_t i = 0; i < page->link_count; i++) {
+        sm_str link = page->links[i].url;
+        has_new_link |= !sm_str_equal(link, page->url) &&
+                        sm_str_starts_with(link, sm_url_origin(url)) &&
+                        sm_seen_add(seen, sm_hash_in(SM_SEEN_ITEM_LINK, link));
     }
+    return !has_new_link &&
+           !sm_seen_add(seen, sm_hash_in(sm_hash_pair(SM_SEEN_LIST, family->key), page->found_on));
+}
+
+/* A number that the linking page's URL has, such as that of a page in a list, is only an echo. */
+static bool has_new_figures(sm_seen *seen, const sm_page *page, const sm_url *url,
+                            const sm_family_node *family, sm_str text)
+{
+    sm_url from;
+    if (!sm_url_split(page->found_on, &from))
+        return false;
+    sm_figures figures = sm_figures_read(seen, text, sm_url_target(&from));
+    return figures.new_decimals >= MIN_NEW_DECIMALS ||
+           (figures.hash && is_item(seen, page, url, family, &from) &&
+            sm_seen_add(seen, sm_hash_pair(SM_SEEN_FIGURES, figures.hash)));
+}
+
+static bool has_new_text(sm_seen *seen, const sm_page *page, const sm_url *url,
+                         const sm_family_node *family, sm_text_source source)
+{
+    if (!source.add)
+        return !sm_seen_has(seen, sm_hash_in(SM_SEEN_OLD_TEXT_URL, page->url));
+    sm_buf text = {0};
+    bool is_new = has_new_words(seen, url, source, &text) ||
+                  has_new_figures(seen, page, url, family, sm_buf_str(&text));
+    sm_buf_deinit(&text);
     return is_new;
 }
 
@@ -227,26 +227,25 @@ static uint64_t hash_page(const sm_page *page)
 }
 
 /* The cheap tests come first, and most pages pass one of them. */
-static sm_novelty judge_html(sm_seen *seen, const sm_page *page, const sm_url *url, uint64_t family,
-                             sm_text_source text)
+static sm_novelty judge_html(sm_seen *seen, const sm_page *page, const sm_url *url,
+                             const sm_family_node *family, sm_text_source text)
 {
     uint64_t hash = hash_page(page);
     bool is_duplicate = !sm_seen_add(seen, hash);
-    bool is_new = has_new_id(seen, page, url, family, is_duplicate) ||
+    bool is_new = has_new_id(seen, page, url, family->key, is_duplicate) ||
                   has_new_line(seen, SM_SEEN_TITLE, page->title, url) ||
-                  has_new_asset(seen, page, url);
+                  sm_assets_have_new(seen, page, url);
     if (!is_new && is_duplicate)
         return !sm_url_query(url).len && is_early_copy(seen, hash) ? SM_NOVELTY_COPY
                                                                    : SM_NOVELTY_NONE;
-    if (!is_new && (text.add ? !sm_novelty_has_new_text(seen, text, url)
-                             : sm_seen_has(seen, sm_hash_in(SM_SEEN_OLD_TEXT_URL, page->url))))
+    if (!is_new && !has_new_text(seen, page, url, family, text))
         return SM_NOVELTY_OLD_TEXT;
     sm_seen_add(seen, sm_hash_pair(hash, 0));
     return SM_NOVELTY_NEW;
 }
 
-sm_novelty sm_novelty_of(sm_seen *seen, const sm_page *page, const sm_url *url, uint64_t family,
-                         sm_text_source text)
+sm_novelty sm_novelty_of(sm_seen *seen, const sm_page *page, const sm_url *url,
+                         const sm_family_node *family, sm_text_source text)
 {
     sm_novelty novelty = sm_page_is_html(page)          ? judge_html(seen, page, url, family, text)
                          : is_new_file(seen, page, url) ? SM_NOVELTY_NEW

@@ -2,6 +2,7 @@
 #ifndef SM_TRAPS_NOVELTY_H
 #define SM_TRAPS_NOVELTY_H
 
+#include "crawl/traps/families.h"
 #include "crawl/traps/seen.h"
 #include "parse/url/url.h"
 #include "sitemapper/page.h"
@@ -20,16 +21,18 @@ typedef enum sm_novelty {
 } sm_novelty;
 
 /*
- * For a page or file that arrived well. `family` is the key of its family. Without `text`,
- * a new content hash counts as new text, unless sm_novelty_restore_old_text named the page.
+ * For a page or file that arrived well. Without `text`, a new content hash counts as new text,
+ * unless sm_novelty_restore_old_text named the page.
  */
-sm_novelty sm_novelty_of(sm_seen *seen, const sm_page *page, const sm_url *url, uint64_t family,
-                         sm_text_source text);
+sm_novelty sm_novelty_of(sm_seen *seen, const sm_page *page, const sm_url *url,
+                         const sm_family_node *family, sm_text_source text);
 
 /* Takes an HTML page for new if it is no exact copy of another. If not, it remembers nothing. */
 bool sm_novelty_presume(sm_seen *seen, const sm_page *page);
 
-bool sm_novelty_has_new_text(sm_seen *seen, sm_text_source source, const sm_url *url);
+/* Remembers a page's lines and images, so that they are not new when it is judged. */
+void sm_novelty_note_text(sm_seen *seen, const sm_page *page, const sm_url *url,
+                          sm_text_source source);
 
 void sm_novelty_restore_old_text(sm_seen *seen, sm_str url);
 

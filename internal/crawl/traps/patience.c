@@ -7,7 +7,7 @@ enum {
     PATIENCE = 200,
     MARKED_PATIENCE = 16,
     /* Once a path or a site as a whole has been dry for so long, its families get less. */
-    SHARED_PATIENCE = 300,
+    SHARED_PATIENCE = 250,
     LEAST_PATIENCE = 8,
     MAX_GRACE = 10000,
 };

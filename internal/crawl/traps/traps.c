@@ -193,13 +193,13 @@ static sm_novelty weigh_content(sm_traps *traps, family *self, const sm_observat
         return SM_NOVELTY_NONE;
     /* To this run any text would be new, and so each run would reopen the family. */
     if (self->lost_old_text && observation->text.add)
-        sm_novelty_has_new_text(&traps->seen, observation->text, url);
+        sm_novelty_note_text(&traps->seen, observation->page, url, observation->text);
     if (self->trust >= ENOUGH_TRUST && !sm_url_query(url).len &&
         self->requests % TRUSTED_PAGES_PER_EXAMINED &&
         sm_novelty_presume(&traps->seen, observation->page))
         return SM_NOVELTY_NEW;
     sm_novelty novelty =
-        sm_novelty_of(&traps->seen, observation->page, url, self->key, observation->text);
+        sm_novelty_of(&traps->seen, observation->page, url, self, observation->text);
     self->trust += novelty == SM_NOVELTY_NEW ? 1 : -TRUST_LOST_PER_OLD_PAGE;
     self->trust = SM_MAX(0, SM_MIN(self->trust, MAX_TRUST));
     self->lost_old_text = observation->is_stored && novelty == SM_NOVELTY_OLD_TEXT;

@@ -1,0 +1,76 @@
+#include "crawl/traps/figures.h"
+
+#include <ctype.h>
+
+#include "scope/words.h"
+
+enum {
+    MIN_TOKEN_BYTES = 16,
+};
+
+void sm_figures_mask_tokens(sm_buf *text, sm_str url)
+{
+    for (size_t start = 0, end = 0; start < text->len; start = ++end) {
+        char *data = text->data;
+        while (end < text->len && (isxdigit((unsigned char)data[end]) || data[end] == '-'))
+            end++;
+        if (end - start < MIN_TOKEN_BYTES ||
+            sm_str_contains(url, (sm_str){data + start, end - start}))
+            continue;
+        for (size_t i = start; i < end; i++)
+            data[i] = sm_is_alpha(data[i]) ? '0' : data[i];
+    }
+}
+
+sm_str sm_next_number(sm_str *rest)
+{
+    sm_str word = sm_word_next(rest);
+    while (word.len && !sm_is_digit(word.ptr[0]))
+        word = sm_word_next(rest);
+    return word;
+}
+
+bool sm_has_number(sm_str text, int64_t value, int64_t margin)
+{
+    for (sm_str number; (number = sm_next_number(&text)).len;) {
+        int64_t other = sm_word_value(number);
+        if (other >= value - margin && other <= value + margin)
+            return true;
+    }
+    return false;
+}
+
+/* Whether `rest` begins with `separator` and a digit. */
+static bool goes_on_after(sm_str rest, char separator)
+{
+    return rest.len > 1 && rest.ptr[0] == separator && sm_is_digit(rest.ptr[1]);
+}
+
+static bool has_year_or_time(sm_str line)
+{
+    for (sm_str number; (number = sm_next_number(&line)).len;) {
+        if (sm_could_be_year(sm_word_value(number)) || goes_on_after(line, ':'))
+            return true;
+    }
+    return false;
+}
+
+sm_figures sm_figures_read(sm_seen *seen, sm_str text, sm_str ignored)
+{
+    sm_figures figures = {0};
+    while (text.len) {
+        sm_str line = sm_str_cut(&text, '\n');
+        if (has_year_or_time(line))
+            continue;
+        for (sm_str number; (number = sm_next_number(&line)).len;) {
+            if (goes_on_after(line, '.') || goes_on_after(line, ',')) {
+                number.len += 1 + sm_next_number(&line).len;
+                figures.new_decimals += sm_seen_add(seen, sm_hash_in(SM_SEEN_DECIMAL, number));
+            } else if (sm_has_number(ignored, sm_word_value(number), 0)) {
+                continue;
+            }
+            figures.hash = sm_hash_in(figures.hash, number);
+        }
+    }
+    return figures;
+}
