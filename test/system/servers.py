@@ -158,6 +158,25 @@ class Apache(Server):
                 "-DFOREGROUND"]
 
 
+class PhpFpm(Server):
+    """PHP-FPM with two workers."""
+
+    program = shutil.which("php-fpm8.2", path="/usr/sbin") or ""
+
+    def command(self) -> Sequence[str | Path]:
+        (self.folder / "fpm.conf").write_text(
+            f"[global]\nerror_log={self.folder}/fpm.log\n[www]\nlisten=127.0.0.1:{self.port}\n"
+            "pm=static\npm.max_children=2\n")
+        as_root = ["-R"] if os.geteuid() == 0 else []
+        return [self.program, "-F", "-n", "-y", "fpm.conf", "-p", self.folder, *as_root]
+
+    def directives(self, script: Path) -> str:
+        """Has nginx pass every request to `script`, with its path as $_SERVER['NAME']."""
+        return (f"fastcgi_param SCRIPT_FILENAME {script}; fastcgi_param NAME $uri;"
+                "fastcgi_param REQUEST_METHOD $request_method;"
+                f"fastcgi_pass 127.0.0.1:{self.port};")
+
+
 class Redis(Server):
     """One redis-server, which keeps nothing on disk unless `options` say so."""
 

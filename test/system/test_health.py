@@ -3,12 +3,10 @@
 import hashlib
 import itertools
 import json
-import os
-import shutil
 import unittest
 
-from harness import Reply, Server, SystemTest, links, redirect, reset, text
-from servers import Apache
+from harness import Reply, SystemTest, links, redirect, reset, text
+from servers import Apache, PhpFpm
 from sharing import SharedTest
 
 PAGES = 600
@@ -50,19 +48,6 @@ class HealthTest(SystemTest):
         self.assertEqual([record["url"] for record in records if record["error"]], [])
         titles = {record["title"] for record in records}
         self.assertEqual((len(records), len(titles), self.ending()), (count, count, "complete"))
-
-
-class PhpFpm(Server):
-    """Two workers."""
-
-    program = shutil.which("php-fpm8.2", path="/usr/sbin")
-
-    def command(self):
-        (self.folder / "fpm.conf").write_text(
-            f"[global]\nerror_log={self.folder}/fpm.log\n[www]\nlisten=127.0.0.1:{self.port}\n"
-            "pm=static\npm.max_children=2\n")
-        as_root = ["-R"] if os.geteuid() == 0 else []
-        return [self.program, "-F", "-n", "-y", "fpm.conf", "-p", self.folder, *as_root]
 
 
 class RealLimits(HealthTest):
@@ -108,9 +93,7 @@ class RealLimits(HealthTest):
                             "if ($name == '/') $name = '/index.html';"
                             f"readfile('{self.write_site()}' . $name);")
         fpm = self.enterContext(PhpFpm())
-        self.crawl_behind("", "", f"fastcgi_param SCRIPT_FILENAME {script};"
-                          "fastcgi_param NAME $uri; fastcgi_param REQUEST_METHOD $request_method;"
-                          f"fastcgi_pass 127.0.0.1:{fpm.port};")
+        self.crawl_behind("", "", fpm.directives(script))
 
     def test_five_apache_workers(self):
         workers = "StartServers 5\nServerLimit 5\nMaxRequestWorkers 5\nKeepAlive On"

@@ -20,7 +20,8 @@ void sm_lines_count_page(sm_worker *worker, const sm_page *page)
     crawl->counters.crawled++;
     if (page->error_kind.ptr)
         crawl->counters.errors++;
-    if (sm_str_equal(page->error_kind, SM_STR("challenge")) && !is_only_verified(worker, page))
+    if (page->error_kind.ptr && sm_str_equal(page->error_kind, SM_STR("challenge")) &&
+        !is_only_verified(worker, page))
         crawl->counters.challenges++;
     if (sm_page_is_unrendered(page))
         crawl->left_unrendered = true;
