@@ -138,18 +138,28 @@ static uint64_t count_pages(const sm_stats *stats)
     return stats->shared_pages ? stats->shared_pages : stats->crawled - stats->errors;
 }
 
-/* A notice in place of the start page makes a complete crawl of one page. */
+/*
+ * These runs end well and yet lose most of the site: a notice in place of the start page, a server
+ * that fails for most pages, and a trial with a low --max-pages.
+ */
+static bool loses_too_much(const sm_stats *old, const sm_stats *now)
+{
+    return count_pages(now) * MOST_SHRINKAGE < count_pages(old) ||
+           (count_pages(now) * 2 < count_pages(old) &&
+            (now->errors > old->errors + count_pages(old) / 2 || now->ending == SM_END_MAX_PAGES));
+}
+
 sm_status sm_folder_check_renewal(const sm_folder *folder, const sm_stats *stats, sm_error *error)
 {
     if (!sm_folder_is_renewing(folder) || folder->renewal->config->overwrite)
         return SM_OK;
-    uint64_t before = count_pages(&folder->renewal->old->stored.manifest.stats);
-    if (count_pages(stats) * MOST_SHRINKAGE >= before)
+    const sm_stats *old = &folder->renewal->old->stored.manifest.stats;
+    if (!loses_too_much(old, stats))
         return SM_OK;
     return sm_fail(error, SM_ERR_NO_SITE,
                    "only %" PRIu64 " of the pages work, and %" PRIu64 " did before: if that is "
                    "right, run again with --overwrite",
-                   count_pages(stats), before);
+                   count_pages(stats), count_pages(old));
 }
 
 sm_status sm_renewal_finish(sm_folder *folder, const sm_stats *stats, sm_error *error)

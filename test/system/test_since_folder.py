@@ -71,6 +71,19 @@ class InPlace(RecrawlTest):
         self.sitemapper(*self.command, "--overwrite")
         self.assertEqual(len(self.records()), 1)
 
+    def test_a_week_in_which_most_pages_fail_is_kept_apart_until_they_work(self):
+        rows = dict(self.site.rows)
+        self.site.rows.update({path: Reply("no database", 500) for path in list(rows)[4:]})
+        self.sitemapper(*self.command, "--retries=0", status=3)
+        self.assert_keeps_old_crawl()
+        self.site.rows.update(rows)
+        self.sitemapper("--retry-failed")
+        self.assert_is_new_crawl()
+
+    def test_a_short_trial_replaces_nothing(self):
+        self.sitemapper(*self.command, "--max-pages=4", status=3)
+        self.assert_keeps_old_crawl()
+
     def test_another_site_is_refused(self):
         other = self.serve_other(flat_site(12))
         result = self.sitemapper(other.url(), "--since=data", status=2)
