@@ -101,7 +101,8 @@ typedef struct sm_page {
     sm_str redirect;
     sm_str etag;
     sm_str last_modified;
-    bool modified_now; /* that is just the time of the reply, as for a generated page */
+    bool modified_now;    /* that is just the time of the reply, as for a generated page */
+    uint32_t header_hash; /* of an HTML page's Link and Refresh headers; 0 if it had neither */
 
     sm_str title;
     sm_str canonical;

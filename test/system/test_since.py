@@ -110,6 +110,29 @@ class Recrawl(RecrawlTest):
             self.sitemapper(site.url(), "--since=data")
             self.assertEqual(self.pages(site)["/p/cj"]["xRobotsTag"], header)
 
+    def test_link_and_refresh_headers_that_come_and_go(self):
+        site = self.serve(flat_site(60))
+        self.sitemapper(site.url())
+        for headers in [{"Link": "</x>; rel=canonical"}, {}, {"Link": "</x>; rel=next"},
+                        {"Link": "</x>; rel=alternate; hreflang=de"}, {"Refresh": "0; url=/x"}, {}]:
+            site.rows["/p/fj"] = tagged(page("Z"), headers)
+            self.sitemapper(site.url(), "--since=data")
+            self.assert_equals_fresh(site.url())
+
+    def test_a_304_that_names_another_version(self):
+        def by_date_alone(title, headers):
+            return lambda request: (Reply("", 304, None, headers)
+                                    if "if-modified-since" in request.headers
+                                    else Reply(page(title), headers=headers))
+
+        site = self.serve(flat_site(60))
+        for title, day in ("Newer", "Tue, 02"), ("Older", "Mon, 01"):
+            date = {"Last-Modified": f"{day} Jun 2020 10:00:00 GMT"}
+            site.rows["/p/fi"] = by_date_alone(title + " dated", date)
+            site.rows["/p/fj"] = by_date_alone(title, {**date, "ETag": f'"{title}"'})
+            self.sitemapper(site.url(), "--since=data")
+        self.assert_equals_fresh(site.url())
+
     def test_a_date_that_is_always_now_is_not_sent_back(self):
         now = "Mon, 04 Jan 2027 10:00:00 GMT"
         site = self.serve({"/": Reply(page("Home"), headers={"Date": now, "Last-Modified": now})})

@@ -38,7 +38,7 @@ typedef struct sm_origin {
     atomic_bool outage_told;
     atomic_int peer; /* sm_peer */
     sm_trust trust[SM_CLAIM_COUNT];
-    atomic_bool has_bare_304; /* such a reply leaves out an X-Robots-Tag that still holds */
+    atomic_bool has_bare_304; /* its 304s leave out headers, such as Link, that still hold */
 
     pthread_mutex_t lock; /* guards the rest */
     sm_robots_cache robots;

@@ -12,7 +12,7 @@
 enum {
     SM_OLD_MET = 1 << 0,           /* its URL has a new record */
     SM_OLD_NEEDS_BODY = 1 << 1,    /* it is not to be carried over */
-    SM_OLD_LACKED_HEADER = 1 << 2, /* a 304 came without its X-Robots-Tag */
+    SM_OLD_LACKED_HEADER = 1 << 2, /* a 304 came without its X-Robots-Tag, Link and Refresh */
     SM_OLD_FIRST_SAMPLE = 1 << 3,  /* shifted by an sm_claim: that claim is being checked */
 };
 

@@ -22,7 +22,7 @@ static void add_facts(sm_buf *out, const sm_page *page, unsigned extras)
 {
     sm_page facts = *page;
     facts.extras = extras & ~(unsigned)(SM_EXTRA_SAVED | SM_EXTRA_UNCHANGED);
-    facts.depth = facts.ms = facts.checked_at = 0;
+    facts.depth = facts.ms = facts.checked_at = facts.header_hash = 0;
     facts.found_on = facts.error_message = SM_ABSENT;
     if (!sm_page_works(page) || page->content_hash.ptr || page->modified_now) {
         facts.bytes = 0;
@@ -127,7 +127,7 @@ sm_status sm_since_examine(sm_worker *worker, sm_origin *origin, const sm_page *
         marks < SM_OLD_LACKED_HEADER ? SM_OK : find_change(worker, record, page, &found, error);
     if (status != SM_OK || found != SM_CHANGE_NONE)
         return status;
-    if (marks & SM_OLD_LACKED_HEADER)
+    if ((marks & SM_OLD_LACKED_HEADER) && (page->header_hash || page->x_robots_tag.len))
         origin->has_bare_304 = true;
     for (sm_claim claim = 0; claim < SM_CLAIM_COUNT; claim++) {
         if (marks & SM_OLD_FIRST_SAMPLE << claim)

@@ -110,6 +110,7 @@ static void read_head(const sm_job *job, const sm_response *response, sm_page *p
         .x_robots_tag = response->x_robots_tag,
         .body = sm_reply_has_page(job, response) ? response->body : SM_ABSENT,
     };
+    page->header_hash = page->body.ptr ? sm_recrawl_hash_headers(response) : 0;
     if (response->fault || response->is_challenge || response->status >= 400) {
         const char *refusal = response->is_challenge ? "challenge" : "http";
         page->error_kind = sm_str_of(response->fault ? sm_fault_name(response->fault) : refusal);

@@ -1,6 +1,7 @@
 #include "crawl/kinds/recrawl.h"
 
 #include "base/error.h"
+#include "base/hash.h"
 #include "page/verdicts.h"
 #include "parse/sitemap/date.h"
 #include "store/saver.h"
@@ -85,22 +86,23 @@ sm_status sm_recrawl_read(sm_job *job, const sm_response *response, sm_error *er
     page->depth = job->entry->depth;
     page->found_on = job->entry->found_on;
     page->checked_at = response->head.ptr ? 0 : checked_at(job->old.crawl, page);
-    page->last_modified =
-        response->last_modified.ptr ? response->last_modified : page->last_modified;
+    /* A tag can vouch for a page whose date has moved. */
+    if (response->last_modified.ptr && page->etag.len)
+        page->last_modified = response->last_modified;
     page->saved = SM_ABSENT;
     page->unchanged = true;
     return SM_OK;
 }
 
-/* Reads all that carrying over takes, and says in `is_whole` whether that will do. */
-static sm_status load(sm_job *job, const sm_response *response, bool *is_whole, sm_error *error)
+/* Reads the old record, and its body for --save. */
+static sm_status load(sm_job *job, const sm_response *response, bool *can_carry, sm_error *error)
 {
     const sm_page *page = &job->worker->page;
     sm_status status = sm_recrawl_read(job, response, error);
-    *is_whole = status == SM_OK && has_same_link_types(job, page);
-    if (*is_whole && job->worker->crawl->config->save) {
+    *can_carry = status == SM_OK && has_same_link_types(job, page);
+    if (*can_carry && job->worker->crawl->config->save) {
         job->old_body = sm_saver_load(job->old.crawl->dir_fd, page, &job->arena);
-        *is_whole = job->old_body.ptr;
+        *can_carry = job->old_body.ptr;
     }
     return status;
 }
@@ -113,27 +115,62 @@ static sm_status carry(sm_job *job, sm_response reply, sm_job_step *next, sm_err
     return next(job, &reply, error);
 }
 
-/* A change to the server's configuration changes these headers, and no validator. */
+uint32_t sm_recrawl_hash_headers(const sm_response *response)
+{
+    if (!response->link.len && !response->refresh.len)
+        return 0;
+    return (uint32_t)sm_hash_in(sm_hash_in(0, response->link), response->refresh) | 1;
+}
+
+/*
+ * A change to the server's configuration changes these headers, and no validator. Some servers
+ * leave them out of every 304, which fetching one such page whole shows.
+ */
 static bool has_same_headers(sm_job *job, const sm_response *response, const sm_page *old)
 {
-    if (old->x_robots_tag.len && !response->x_robots_tag.len) {
-        *sm_old_marks(job->old) |= job->origin->has_bare_304 ? 0 : SM_OLD_LACKED_HEADER;
-        return job->origin->has_bare_304;
-    }
-    return sm_str_equal(old->x_robots_tag, response->x_robots_tag) && !response->refresh.ptr &&
-           (!sm_str_contains(response->link, SM_STR("canonical")) ||
-            (old->canonical.len && sm_str_contains(response->link, old->canonical)));
+    uint32_t hash = sm_recrawl_hash_headers(response);
+    if (hash == old->header_hash && sm_str_equal(old->x_robots_tag, response->x_robots_tag))
+        return true;
+    if (hash || response->x_robots_tag.len)
+        return false;
+    *sm_old_marks(job->old) |= job->origin->has_bare_304 ? 0 : SM_OLD_LACKED_HEADER;
+    return job->origin->has_bare_304;
+}
+
+/* Without the weak mark and the quotes. */
+static sm_str tag_text(sm_str etag)
+{
+    sm_str text = sm_str_starts_with(etag, SM_STR("W/")) ? sm_str_drop(etag, 2) : etag;
+    return text.len >= 2 && text.ptr[0] == '"' ? (sm_str){text.ptr + 1, text.len - 2} : text;
+}
+
+/*
+ * A server that goes by dates alone answers 304 for a page that was put back to an older version,
+ * but names that version. A 304's tag may lack the "-gzip" or the like of a compressed reply.
+ */
+static bool names_same_version(const sm_response *response, const sm_page *old)
+{
+    if (!old->etag.len)
+        return !response->last_modified.len ||
+               sm_str_equal(response->last_modified, old->last_modified);
+    if (!response->etag.len)
+        return true;
+    sm_str known = tag_text(old->etag);
+    sm_str named = tag_text(response->etag);
+    return sm_str_starts_with(known, named) &&
+           (known.len == named.len || known.ptr[named.len] == '-');
 }
 
 sm_status sm_recrawl_take_confirmation(sm_job *job, const sm_response *response, sm_job_step *next,
                                        sm_error *error)
 {
     sm_worker *worker = job->worker;
-    bool is_whole;
-    sm_status status = load(job, response, &is_whole, error);
+    bool can_carry;
+    sm_status status = load(job, response, &can_carry, error);
     if (status != SM_OK)
         return status;
-    if (is_whole && has_same_headers(job, response, &worker->page) &&
+    if (can_carry && names_same_version(response, &worker->page) &&
+        has_same_headers(job, response, &worker->page) &&
         sm_since_believes(worker->crawl->since, job->origin, job->old, SM_CLAIM_NOT_MODIFIED))
         return carry(job, *response, next, error);
     *sm_old_marks(job->old) |= SM_OLD_NEEDS_BODY;
@@ -197,10 +234,10 @@ static sm_status send_for_known(sm_job *job, sm_request request, const sm_page *
     sm_trust *validators = &job->origin->trust[SM_CLAIM_NOT_MODIFIED];
     if (is_listed_as_older(job, old) &&
         sm_since_believes(job->worker->crawl->since, job->origin, job->old, SM_CLAIM_LASTMOD)) {
-        bool is_whole;
+        bool can_carry;
         sm_response none = {.content_length = -1};
-        sm_status status = load(job, &none, &is_whole, error);
-        if (status != SM_OK || is_whole)
+        sm_status status = load(job, &none, &can_carry, error);
+        if (status != SM_OK || can_carry)
             return status == SM_OK ? carry(job, none, job->ops->finish, error) : status;
         job->has_read = false;
     } else if (!validators->is_lost) {

@@ -30,4 +30,7 @@ sm_status sm_recrawl_take_confirmation(sm_job *job, const sm_response *response,
 /* Makes `worker->page` the old record, as this run would write it. */
 sm_status sm_recrawl_read(sm_job *job, const sm_response *response, sm_error *error);
 
+/* The `header_hash` of a page with this reply. */
+uint32_t sm_recrawl_hash_headers(const sm_response *response);
+
 #endif

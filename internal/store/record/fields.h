@@ -118,6 +118,7 @@ static const sm_field page_members[] = {
     {PAGE("etag", STRING, etag), .is_newer = true},
     {PAGE("lastModified", STRING, last_modified), .is_newer = true},
     {PAGE("modifiedNow", BOOL, modified_now), .omit_zero = true, .no_column = true},
+    {PAGE("headerHash", U32, header_hash), .omit_zero = true, .no_column = true},
     {PAGE("rendered", BOOL, rendered), .is_newer = true},
     {PAGE("refresh", STRING, refresh), .is_newer = true},
     {PAGE("next", STRING, next), .is_newer = true},
