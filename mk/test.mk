@@ -31,13 +31,10 @@ $(BUILD)/fuzz/%: $(BUILD)/obj/test/fuzz/%.o $(PARTS)
 	$(link) -fsanitize=fuzzer
 
 ASAN_FLAGS := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
-CONFORMANCE_GROUPS ?= core- web- select- check- save- download-
-REAL_WEB_GROUPS ?= health- content- mirror- keep- audit- links- render- again-
 FUZZ_SECONDS ?= 60
 run_tests = SITEMAPPER=$(BUILD)/sitemapper $(PYTHON) test/run.py $(1)
-run_cases = $(if $(2),$(PYTHON) -B $(SHARED)/cases/$(1) $(BUILD)/sitemapper $(2),true)
-run_site_cases = $(call run_cases,sites.py,$(CONFORMANCE_GROUPS)) && \
-    $(call run_cases,real_web.py,$(REAL_WEB_GROUPS))
+run_site_cases = $(PYTHON) -B $(SHARED)/cases/sites.py $(BUILD)/sitemapper && \
+    $(PYTHON) -B $(SHARED)/cases/real_web.py $(BUILD)/sitemapper
 
 .PHONY: test test-threads conformance sanitize fuzz fuzz-targets
 test: all $(TEST_PROGRAMS) ## Run the tests

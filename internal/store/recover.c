@@ -39,8 +39,10 @@ static sm_status play_seed(void *context, sm_record *record, sm_error *error)
 /* A hop that closed a loop or a chain, asked for alone, would be recorded as a sound redirect. */
 static bool is_worth_retrying(const sm_page *page)
 {
-    return (page->error_kind.ptr || sm_page_is_unrendered(page)) && !page->redirect.ptr &&
-           !sm_str_equal(page->error_kind, SM_STR("redirect_loop"));
+    if (page->redirect.ptr)
+        return false;
+    return page->error_kind.ptr ? !sm_str_equal(page->error_kind, SM_STR("redirect_loop"))
+                                : sm_page_is_unrendered(page);
 }
 
 /* Saved bodies are not synced one by one, so a power cut can leave a record without its file. */
