@@ -39,8 +39,8 @@ static int run(cli_call *call)
     sm_diff *diff;
     sm_error error;
     const char *const *crawls = call->operands.items;
-    if (sm_diff_new_mapped(crawls[SM_DIFF_OLD], crawls[SM_DIFF_NEW], args->maps, &diff, &error) !=
-        SM_OK)
+    if (sm_diff_new_mapped(crawls[SM_DIFF_OLD], crawls[SM_DIFF_NEW], args->maps,
+                           cli_index_progress(call), &diff, &error) != SM_OK)
         return cli_fail(&error);
     sm_status status = json        ? sm_diff_write_json(diff, args->output, &error)
                        : args->all ? sm_diff_write_text(diff, args->output, &error)

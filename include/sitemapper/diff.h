@@ -3,6 +3,7 @@
 #define SITEMAPPER_DIFF_H
 
 #include "sitemapper/stats.h"
+#include "sitemapper/store.h"
 
 typedef struct sm_diff sm_diff;
 
@@ -56,15 +57,16 @@ typedef struct sm_change {
 } sm_change;
 
 /*
- * Reads each crawl once, as sm_replay does. The two names must outlive the diff. If each crawl has
- * one origin and they differ, the old crawl's URLs are read as the new one's.
+ * Reads each crawl at most once, and keeps digests in its index. The two names must outlive the
+ * diff. If each crawl has one origin and they differ, the old crawl's URLs are read as the new
+ * one's.
  */
 SM_API sm_status sm_diff_new(const char *old_crawl, const char *new_crawl, sm_diff **out,
                              sm_error *error);
 
 /* The same, with hosts or URL prefixes that stand for each other, each pair as "FROM=TO". */
 SM_API sm_status sm_diff_new_mapped(const char *old_crawl, const char *new_crawl, sm_list maps,
-                                    sm_diff **out, sm_error *error);
+                                    sm_progress progress, sm_diff **out, sm_error *error);
 SM_API void sm_diff_free(sm_diff *diff);
 
 /* Unless a crawl's ending is SM_END_COMPLETE, a URL that it lacks may still exist. */

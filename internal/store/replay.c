@@ -182,9 +182,16 @@ static void tell_progress(void *context, uint64_t bytes)
                               self->total_bytes);
 }
 
-static sm_status scan_pages(sm_replayer *self, const sm_input *input, sm_record_handler *handler,
-                            sm_url_filter *wants, sm_journal_end *end, sm_error *error)
+static bool is_wanted(void *context, sm_str url)
 {
+    const sm_replayer *self = context;
+    return self->wants(self->writer.self, url);
+}
+
+static sm_status scan_pages(sm_replayer *self, const sm_input *input, sm_record_handler *handler,
+                            sm_journal_end *end, sm_error *error)
+{
+    sm_url_filter *wants = self->wants ? is_wanted : NULL;
     self->done_bytes = input == self->inputs ? 0 : self->done_bytes;
     sm_status status = sm_journal_scan(
         input->pages, (sm_page_scan){handler, wants, tell_progress, self}, end, error);
@@ -201,7 +208,7 @@ static sm_status play_all(sm_replayer *self, sm_record_kind kind, sm_record_hand
         sm_journal_end end;
         self->info.dir = input->stored.dir;
         sm_status status = kind == SM_RECORD_PAGE
-                               ? scan_pages(self, input, play, NULL, &end, error)
+                               ? scan_pages(self, input, play, &end, error)
                                : sm_input_read(input, kind, play, self, &end, error);
         if (status != SM_OK)
             return status;
@@ -320,16 +327,17 @@ sm_status sm_replayer_play(sm_replayer *self, sm_writer writer, sm_error *error)
     return status == SM_OK ? finished : status;
 }
 
+sm_status sm_replayer_play_some(sm_replayer *self, sm_url_filter *wants, sm_writer writer,
+                                sm_error *error)
+{
+    self->wants = wants;
+    return sm_replayer_play(self, writer, error);
+}
+
 static sm_status pick_page(void *context, sm_record *record, sm_error *error)
 {
     const sm_replayer *self = context;
     return self->writer.ops->page(self->writer.self, NULL, &record->page, error);
-}
-
-static bool is_wanted(void *context, sm_str url)
-{
-    const sm_replayer *self = context;
-    return self->wants(self->writer.self, url);
 }
 
 sm_status sm_replayer_pick(sm_replayer *self, sm_url_filter *wants, sm_writer writer,
@@ -340,7 +348,7 @@ sm_status sm_replayer_pick(sm_replayer *self, sm_url_filter *wants, sm_writer wr
     sm_journal_end end;
     sm_status status = SM_OK;
     for (size_t i = 0; i < self->input_count && status == SM_OK; i++)
-        status = scan_pages(self, &self->inputs[i], pick_page, is_wanted, &end, error);
+        status = scan_pages(self, &self->inputs[i], pick_page, &end, error);
     return status;
 }
 

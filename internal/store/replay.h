@@ -14,6 +14,10 @@ void sm_replayer_free(sm_replayer *self);
 /* At most once. */
 sm_status sm_replayer_play(sm_replayer *self, sm_writer writer, sm_error *error);
 
+/* In its place: the same, but pages that `wants` refuses may be left unparsed, and uncounted. */
+sm_status sm_replayer_play_some(sm_replayer *self, sm_url_filter *wants, sm_writer writer,
+                                sm_error *error);
+
 /* Sets the families in `stats` to those that a writer's `finish` gets. */
 sm_status sm_replayer_find_families(sm_replayer *self, sm_stats *stats, sm_error *error);
 

@@ -4,8 +4,9 @@ import json
 from urllib.parse import quote
 
 from harness import SystemTest
-from stored import SITE, page, store
+from stored import SITE, long_site, page, store
 
+DIGESTS = ".sitemapper-index/digests"
 TIMEOUT = {"kind": "timeout", "message": "too slow"}
 
 OLD = [
@@ -46,7 +47,39 @@ class Diff(SystemTest):
         for name, records, more in (("old", old, {}), ("new", new, manifest)):
             rules = list(records[0].get("extracted", []))
             store(self.folder / name, records, extractNames=rules, **more)
-        return self.sitemapper("diff", "old", "new", *options, status=status)
+        first = self.sitemapper("diff", "old", "new", *options, status=status)
+        # The answer is the same with both indexes, and with either one.
+        for lost in (None, "old", "new"):
+            if lost:
+                (self.folder / lost / DIGESTS).unlink(missing_ok=True)
+            again = self.sitemapper("diff", "old", "new", *options, status=status)
+            self.assertEqual((again.stdout, again.stderr), (first.stdout, first.stderr))
+        return first
+
+    def test_keeps_digests_until_they_are_stale_or_damaged(self):
+        pages = long_site(300)
+        want = self.diff(pages, [*pages[:-1], {**pages[-1], "title": "Before"}], "--json").stdout
+        digests = self.folder / "new" / DIGESTS
+        built = digests.stat()
+        self.assertLess(built.st_size, 1000 + 24 * len(pages))
+        self.sitemapper("diff", "new", "new")
+        self.assertEqual(digests.stat().st_ctime_ns, built.st_ctime_ns)
+
+        whole = digests.read_bytes()
+        digests.write_bytes(whole[:-2000] + bytes(2000))
+        self.assertEqual(self.sitemapper("diff", "old", "new", "--json", status=1).stdout, want)
+        self.assertEqual(digests.read_bytes()[-2000:], whole[-2000:])
+
+        journal = self.folder / "new/pages.jsonl"
+        journal.write_text(journal.read_text().replace("Before", pages[-1]["title"]))
+        self.sitemapper("diff", "old", "new")
+
+    def test_follows_a_new_link_through_pages_that_have_not_changed(self):
+        same = [page("/via", redirect="/dead"), page("/dead", status=404), page("/end")]
+        changes = json.loads(self.diff([page("/", "/end"), *same], [page("/", "/via"), *same],
+                                       "--json").stdout)
+        self.assertEqual(changes["newlyBroken"], [
+            {"url": SITE + "/via", "status": 404, "error": "http", "foundOn": [SITE + "/"]}])
 
     def changes(self, old, new, **rest):
         return json.loads(self.diff(old, new, "--json", **rest).stdout.replace(SITE, ""))

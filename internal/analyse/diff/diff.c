@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "analyse/diff/digests.h"
 #include "analyse/diff/kinds.h"
 #include "analyse/diff/map.h"
 #include "analyse/diff/snapshot.h"
@@ -15,6 +16,8 @@ struct sm_diff {
     sm_url_table urls;
     sm_interner texts;
     sm_snapshot sides[SM_DIFF_SIDE_COUNT];
+    sm_digests digests[SM_DIFF_SIDE_COUNT];
+    bool uses_digests;                    /* not if the old crawl's URLs may be mapped */
     sm_buf changes[SM_CHANGE_KIND_COUNT]; /* entry */
     uint32_t indexable;                   /* the number of SM_INDEXABLE */
     bool share_a_url;
@@ -29,6 +32,7 @@ typedef struct entry {
     uint32_t url;
     uint32_t name; /* of an extraction rule */
     uint32_t values[SM_DIFF_SIDE_COUNT];
+    uint32_t rule;       /* its place among the page's */
     uint32_t link_count; /* of a broken target, in the new side's `broken` */
     size_t first_link;
 } entry;
@@ -45,7 +49,7 @@ static int compare_entries(const void *first, const void *second, void *diff)
     const entry *a = first;
     const entry *b = second;
     int order = compare_urls(diff, a->url, b->url);
-    return order ? order : (a->name > b->name) - (a->name < b->name);
+    return order ? order : (a->rule > b->rule) - (a->rule < b->rule);
 }
 
 static int compare_link_urls(const void *a, const void *b, void *diff)
@@ -62,9 +66,12 @@ static int compare_link_bytes(const void *a, const void *b)
     return memcmp(a, b, sizeof(sm_snapshot_link));
 }
 
-static bool works(const sm_snapshot_page *page)
+/* Such a URL may be loaded from one crawl only. */
+static bool is_unchanged(const sm_diff *diff, uint32_t url)
 {
-    return page->status / 100 == 2 && !sm_snapshot_page_failed(page);
+    return diff->uses_digests &&
+           sm_digests_agree(&diff->digests[SM_DIFF_OLD], &diff->digests[SM_DIFF_NEW],
+                            sm_url_table_url(&diff->urls, url));
 }
 
 static entry entry_for(uint32_t url)
@@ -88,7 +95,8 @@ static void compare_values(sm_diff *diff, sm_change_kind kind, uint32_t url, uin
 static bool compare_indexability(sm_diff *diff, uint32_t url, const sm_snapshot_page *old,
                                  const sm_snapshot_page *new)
 {
-    if ((!works(old) && !old->is_forbidden) || (!works(new) && !new->is_forbidden))
+    if ((!sm_snapshot_page_works(old) && !old->is_forbidden) ||
+        (!sm_snapshot_page_works(new) && !new->is_forbidden))
         return false;
     bool as_older = old->recorded && new->recorded && old->is_older != new->is_older;
     uint32_t was = as_older ? old->older_indexability : old->values[SM_CHANGE_INDEXABLE];
@@ -99,24 +107,19 @@ static bool compare_indexability(sm_diff *diff, uint32_t url, const sm_snapshot_
     return true;
 }
 
-static const sm_snapshot_rule *rules_of(const sm_diff *diff, sm_diff_side side,
-                                        const sm_snapshot_page *page)
-{
-    return (const sm_snapshot_rule *)(const void *)diff->sides[side].rules.data + page->first_rule;
-}
-
 static void compare_rules(sm_diff *diff, uint32_t url, const sm_snapshot_page *old,
                           const sm_snapshot_page *new)
 {
     size_t shared = 0;
     for (size_t i = 0; i < old->rule_count; i++) {
-        sm_snapshot_rule was = rules_of(diff, SM_DIFF_OLD, old)[i];
+        sm_snapshot_rule was = sm_snapshot_rules(&diff->sides[SM_DIFF_OLD], old)[i];
         for (size_t j = 0; j < new->rule_count; j++) {
-            sm_snapshot_rule now = rules_of(diff, SM_DIFF_NEW, new)[j];
+            sm_snapshot_rule now = sm_snapshot_rules(&diff->sides[SM_DIFF_NEW], new)[j];
             shared += was.name == now.name;
             if (was.name == now.name && was.values != now.values)
                 add_entry(diff, SM_CHANGE_EXTRACTED,
-                          (entry){url, was.name, .values = {was.values, now.values}});
+                          (entry){url, was.name, .values = {was.values, now.values},
+                                  .rule = (uint32_t)i});
         }
     }
     diff->met_lone_rule |= shared < SM_MAX(old->rule_count, new->rule_count);
@@ -170,7 +173,7 @@ static void compare_page(sm_diff *diff, uint32_t url)
         add_entry(diff, SM_CHANGE_STATUS, entry_for(url));
     compare_values(diff, SM_CHANGE_REDIRECT, url, old->values[SM_CHANGE_REDIRECT],
                    new->values[SM_CHANGE_REDIRECT]);
-    if (works(old) && works(new))
+    if (sm_snapshot_page_works(old) && sm_snapshot_page_works(new))
         compare_working_pages(diff, url, old, new, indexability_changed);
 }
 
@@ -183,7 +186,8 @@ static size_t drop_known_links(sm_diff *diff, sm_snapshot_link *links, size_t co
         qsort(known->data, known_count, sizeof *links, compare_link_bytes);
     size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
-        if (sm_snapshot_find(&diff->sides[SM_DIFF_OLD], links[i].from)->is_in_trap)
+        if (sm_snapshot_find(&diff->sides[SM_DIFF_OLD], links[i].from)->is_in_trap ||
+            is_unchanged(diff, links[i].from))
             continue;
         if (!known_count ||
             !bsearch(&links[i], known->data, known_count, sizeof *links, compare_link_bytes))
@@ -214,8 +218,10 @@ static sm_status compare(sm_diff *diff, sm_error *error)
     diff->indexable = sm_interner_add(&diff->texts, SM_STR(SM_INDEXABLE));
     if (diff->texts.failed)
         return sm_fail_memory(error);
-    for (uint32_t url = 0; url < sm_url_table_count(&diff->urls); url++)
-        compare_page(diff, url);
+    for (uint32_t url = 0; url < sm_url_table_count(&diff->urls); url++) {
+        if (!is_unchanged(diff, url))
+            compare_page(diff, url);
+    }
     compare_links(diff);
     for (sm_change_kind kind = 0; kind < SM_CHANGE_KIND_COUNT; kind++) {
         sm_buf *list = &diff->changes[kind];
@@ -268,15 +274,37 @@ static void use_scratch(sm_diff *diff)
         sm_index_use_scratch(arrays[i], sm_file_temp_dir());
 }
 
-static sm_status load_and_compare(sm_diff *diff, sm_list maps, sm_error *error)
+static sm_status load_pages(sm_diff *diff, bool has_maps, sm_error *error)
+{
+    sm_digests *old = &diff->digests[SM_DIFF_OLD];
+    sm_digests *new = &diff->digests[SM_DIFF_NEW];
+    diff->uses_digests = !has_maps && !sm_url_map_lines_up(old->snapshot, new->snapshot);
+    sm_overlap overlap = diff->uses_digests ? sm_digests_overlap(old, new) : (sm_overlap){0};
+    diff->share_a_url = overlap.has_page;
+    diff->met_older_page = overlap.has_older_page;
+    if (overlap.is_whole)
+        return SM_OK;
+    sm_status status = sm_digests_load_pages(old, diff->uses_digests ? new : NULL, error);
+    return status == SM_OK ? sm_digests_load_pages(new, diff->uses_digests ? old : NULL, error)
+                           : status;
+}
+
+static sm_status load_and_compare(sm_diff *diff, sm_list maps, sm_progress progress,
+                                  sm_error *error)
 {
     sm_url_map map;
     bool lined_up = false;
     sm_status status = sm_url_map_init(&map, maps, error);
     for (size_t side = 0; side < SM_DIFF_SIDE_COUNT && status == SM_OK; side++) {
         diff->sides[side] = (sm_snapshot){.side = side, .urls = &diff->urls, .texts = &diff->texts};
-        status = sm_snapshot_load(&diff->sides[side], diff->crawls[side], error);
+        diff->digests[side] =
+            (sm_digests){&diff->sides[side], {&diff->crawls[side], 1}, .progress = progress};
+        status = sm_digests_open(&diff->digests[side], error);
     }
+    if (status == SM_OK)
+        status = load_pages(diff, maps.count > 0, error);
+    if (progress.update)
+        progress.update(progress.context, 0, 0);
     if (status == SM_OK)
         status = sm_url_map_apply(&map, &diff->sides[SM_DIFF_OLD], &diff->sides[SM_DIFF_NEW],
                                   &lined_up, error);
@@ -288,11 +316,11 @@ static sm_status load_and_compare(sm_diff *diff, sm_list maps, sm_error *error)
 
 sm_status sm_diff_new(const char *old_crawl, const char *new_crawl, sm_diff **out, sm_error *error)
 {
-    return sm_diff_new_mapped(old_crawl, new_crawl, (sm_list){0}, out, error);
+    return sm_diff_new_mapped(old_crawl, new_crawl, (sm_list){0}, (sm_progress){0}, out, error);
 }
 
 sm_status sm_diff_new_mapped(const char *old_crawl, const char *new_crawl, sm_list maps,
-                             sm_diff **out, sm_error *error)
+                             sm_progress progress, sm_diff **out, sm_error *error)
 {
     if (strcmp(old_crawl, "-") == 0 && strcmp(new_crawl, "-") == 0)
         return sm_fail(error, SM_ERR_USAGE, "only one of the crawls can come from standard input");
@@ -304,7 +332,7 @@ sm_status sm_diff_new_mapped(const char *old_crawl, const char *new_crawl, sm_li
     diff->blank_row = sm_snapshot_blank_row();
     diff->urls = SM_URL_TABLE(diff->blank_row);
     use_scratch(diff);
-    sm_status status = load_and_compare(diff, maps, error);
+    sm_status status = load_and_compare(diff, maps, progress, error);
     if (status == SM_OK)
         *out = diff;
     else
@@ -318,8 +346,10 @@ void sm_diff_free(sm_diff *diff)
         return;
     sm_url_table_deinit(&diff->urls);
     sm_interner_deinit(&diff->texts);
-    for (size_t side = 0; side < SM_DIFF_SIDE_COUNT; side++)
+    for (size_t side = 0; side < SM_DIFF_SIDE_COUNT; side++) {
         sm_snapshot_deinit(&diff->sides[side]);
+        sm_digests_deinit(&diff->digests[side]);
+    }
     for (size_t kind = 0; kind < SM_CHANGE_KIND_COUNT; kind++)
         sm_buf_deinit(&diff->changes[kind]);
     for (size_t i = 0; i < diff->note_count; i++)

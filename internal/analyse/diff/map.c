@@ -209,7 +209,7 @@ static void take_pages(mover *self, sm_buf *moved)
     sm_snapshot_page blank = sm_snapshot_blank_row().pages[0];
     for (uint32_t url = 0, count = sm_url_table_count(self->old->urls); url < count; url++) {
         sm_snapshot_page page = *sm_snapshot_find(self->old, url);
-        if (!page.recorded && !page.is_forbidden && !page.is_in_trap)
+        if (!sm_snapshot_page_is_known(&page))
             continue;
         for (size_t kind = 0; kind < SM_CHANGE_KIND_COUNT; kind++) {
             if (sm_change_kinds[kind].value == SM_DIFF_URL)
@@ -251,18 +251,22 @@ static sm_status move(sm_url_map *map, sm_snapshot *old, sm_error *error)
     return failed ? sm_fail_memory(error) : SM_OK;
 }
 
+bool sm_url_map_lines_up(const sm_snapshot *old, const sm_snapshot *new)
+{
+    return old->origin.len && new->origin.len && !old->has_more_origins && !new->has_more_origins &&
+           !sm_str_equal(sm_buf_str(&old->origin), sm_buf_str(&new->origin));
+}
+
 sm_status sm_url_map_apply(sm_url_map *map, sm_snapshot *old, const sm_snapshot *new,
                            bool *lined_up, sm_error *error)
 {
     sm_status status = SM_OK;
     for (size_t i = 0; i < map->count && status == SM_OK; i++)
         status = orient(&map->pairs[i], old, new, error);
-    sm_str from = sm_buf_str(&old->origin);
-    sm_str to = sm_buf_str(&new->origin);
     pair *origins = &map->pairs[map->count];
-    if (from.len && to.len && !old->has_more_origins && !new->has_more_origins &&
-        !sm_str_equal(from, to))
-        map->pairs[map->count++] = (pair){prefix_of(from), prefix_of(to), .typed = NULL};
+    if (sm_url_map_lines_up(old, new))
+        map->pairs[map->count++] = (pair){prefix_of(sm_buf_str(&old->origin)),
+                                          prefix_of(sm_buf_str(&new->origin)), .typed = NULL};
     if (status == SM_OK && map->count)
         status = move(map, old, error);
     *lined_up = origins->was_used;

@@ -18,6 +18,9 @@ typedef struct sm_url_map {
 sm_status sm_url_map_init(sm_url_map *map, sm_list pairs, sm_error *error);
 void sm_url_map_deinit(sm_url_map *map);
 
+/* Whether each crawl has one origin, and they differ. */
+bool sm_url_map_lines_up(const sm_snapshot *old, const sm_snapshot *new);
+
 /*
  * A pair may be given either way round; one that fits no page of `old` is SM_ERR_USAGE. `lined_up`
  * says whether pages that no pair fits were moved from the old crawl's one origin to the new one's.

@@ -25,6 +25,8 @@ typedef struct source {
 /* Which links are broken shows only at the end, so until then all are kept. */
 typedef struct loader {
     sm_snapshot *snapshot;
+    sm_url_filter *wants;
+    void *context;
     sm_buf sources;                               /* source */
     sm_buf targets;                               /* packed */
     sm_buf link_urls;                             /* sm_str: the targets of the page being added */
@@ -224,11 +226,19 @@ static void keep_links(loader *self, uint32_t url, const sm_page *page)
     sm_targets_pack(&self->targets, ids, count);
 }
 
+static bool is_wanted(void *context, sm_str url)
+{
+    const loader *self = context;
+    return !self->wants || self->wants(self->context, url);
+}
+
 static sm_status add_page(void *context, void *local, const sm_page *page, sm_error *error)
 {
     (void)local;
     loader *self = context;
     sm_snapshot *snapshot = self->snapshot;
+    if (!is_wanted(self, page->url))
+        return SM_OK;
     uint32_t url = sm_url_table_add(snapshot->urls, page->url);
     if (url != SM_NO_URL && !sm_snapshot_find(snapshot, url)->recorded) {
         record(self, url, page);
@@ -277,6 +287,16 @@ static sm_status add_seed(void *context, void *local, const sm_seed *seed, sm_er
     return SM_OK;
 }
 
+static sm_status keep_stats(void *context, const sm_stats *stats, sm_error *error)
+{
+    (void)error;
+    sm_stats *kept = &((loader *)context)->snapshot->stats;
+    *kept = *stats;
+    kept->families = NULL;
+    kept->family_count = 0;
+    return SM_OK;
+}
+
 static sm_status pick_broken_links(const loader *self, sm_error *error)
 {
     sm_snapshot *snapshot = self->snapshot;
@@ -301,10 +321,12 @@ static sm_status pick_broken_links(const loader *self, sm_error *error)
     return snapshot->broken.failed ? sm_fail_memory(error) : SM_OK;
 }
 
-sm_status sm_snapshot_load(sm_snapshot *snapshot, const char *crawl, sm_error *error)
+sm_status sm_snapshot_load(sm_snapshot *snapshot, sm_replayer *crawl, sm_url_filter *wants,
+                           void *context, sm_error *error)
 {
-    static const sm_writer_ops ops = {.page = add_page, .skip = add_skip, .seed = add_seed};
-    loader self = {.snapshot = snapshot};
+    static const sm_writer_ops ops = {
+        .page = add_page, .skip = add_skip, .seed = add_seed, .finish = keep_stats};
+    loader self = {.snapshot = snapshot, .wants = wants, .context = context};
     sm_index_use_scratch(&self.sources, sm_file_temp_dir());
     sm_index_use_scratch(&self.targets, sm_file_temp_dir());
     for (size_t kind = 0; kind < SM_CHANGE_KIND_COUNT; kind++) {
@@ -312,7 +334,7 @@ sm_status sm_snapshot_load(sm_snapshot *snapshot, const char *crawl, sm_error *e
         self.fields[kind] = key ? sm_schema_member(sm_page_schema, sm_str_of(key)) : NULL;
     }
     sm_status status =
-        sm_replay((sm_list){&crawl, 1}, (sm_writer){&ops, &self}, &snapshot->stats, error);
+        sm_replayer_play_some(crawl, wants ? is_wanted : NULL, (sm_writer){&ops, &self}, error);
     if (status == SM_OK)
         status = pick_broken_links(&self, error);
     sm_buf_deinit(&self.sources);

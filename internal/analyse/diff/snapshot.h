@@ -7,6 +7,7 @@
 
 #include "base/url_table.h"
 #include "sitemapper/diff.h"
+#include "store/replay.h"
 
 /* Strings are numbers, and SM_NOT_INTERNED where absent. */
 typedef struct sm_snapshot_page {
@@ -56,7 +57,9 @@ typedef struct sm_snapshot_row {
 /* That of a URL which neither crawl has. */
 sm_snapshot_row sm_snapshot_blank_row(void);
 
-sm_status sm_snapshot_load(sm_snapshot *snapshot, const char *crawl, sm_error *error);
+/* Loads the pages that `wants` accepts, or all if it is NULL. */
+sm_status sm_snapshot_load(sm_snapshot *snapshot, sm_replayer *crawl, sm_url_filter *wants,
+                           void *context, sm_error *error);
 void sm_snapshot_deinit(sm_snapshot *snapshot);
 
 /* A URL without a record gives a page that says so. */
@@ -68,6 +71,22 @@ const sm_snapshot_page *sm_snapshot_follow(const sm_snapshot *snapshot, uint32_t
 static inline bool sm_snapshot_page_failed(const sm_snapshot_page *page)
 {
     return page->error_kind != SM_NOT_INTERNED || page->status >= 400;
+}
+
+static inline bool sm_snapshot_page_works(const sm_snapshot_page *page)
+{
+    return page->status / 100 == 2 && !sm_snapshot_page_failed(page);
+}
+
+static inline bool sm_snapshot_page_is_known(const sm_snapshot_page *page)
+{
+    return page->recorded || page->is_forbidden || page->is_in_trap;
+}
+
+static inline const sm_snapshot_rule *sm_snapshot_rules(const sm_snapshot *snapshot,
+                                                        const sm_snapshot_page *page)
+{
+    return (const sm_snapshot_rule *)(const void *)snapshot->rules.data + page->first_rule;
 }
 
 #endif
