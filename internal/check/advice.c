@@ -32,6 +32,19 @@ typedef struct link_counts {
     sm_buf path;
 } link_counts;
 
+void sm_check_add_note(sm_check *check, const char *format, ...)
+{
+    sm_buf text = {0};
+    va_list args;
+    va_start(args, format);
+    sm_buf_vprintf(&text, format, args);
+    va_end(args);
+    sm_str note = sm_arena_adopt(&check->arena, &text);
+    sm_buf_append(&check->notes, &note, sizeof note);
+    check->result.notes = (const sm_str *)(void *)check->notes.data;
+    check->result.note_count = check->notes.len / sizeof note;
+}
+
 static bool site_has(link_counts *self, sm_str target)
 {
     self->url.len = 0;

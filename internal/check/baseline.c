@@ -1,7 +1,7 @@
 #include "check/baseline.h"
 
 #include "base/utf8.h"
-#include "config/lines.h"
+#include "config/url_list.h"
 
 /* Goes before what is not a URL, so that it cannot be taken for a comment or a stray line. */
 #define INVALID_MARK "invalid:"

@@ -3,13 +3,6 @@
 
 #include "store/output/escape.h"
 
-bool sm_check_report_drain(sm_check_report *report)
-{
-    if (report->status == SM_OK)
-        report->status = sm_output_drain(report->output, report->error);
-    return report->status == SM_OK;
-}
-
 static void add_cell(sm_buf *buf, sm_str text)
 {
     sm_csv_add_field(buf, text);

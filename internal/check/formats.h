@@ -18,7 +18,12 @@ typedef struct sm_check_report {
 } sm_check_report;
 
 /* Call between lines: a problem may have millions. False once writing has failed. */
-bool sm_check_report_drain(sm_check_report *report);
+static inline bool sm_check_report_drain(sm_check_report *report)
+{
+    if (report->status == SM_OK)
+        report->status = sm_output_drain(report->output, report->error);
+    return report->status == SM_OK;
+}
 
 struct sm_check_format {
     const char *name;

@@ -31,19 +31,6 @@ static sm_str url_text(const sm_check *check, uint32_t number)
     return sm_url_table_url(&check->verifier.results.urls, number);
 }
 
-void sm_check_add_note(sm_check *check, const char *format, ...)
-{
-    sm_buf text = {0};
-    va_list args;
-    va_start(args, format);
-    sm_buf_vprintf(&text, format, args);
-    va_end(args);
-    sm_str note = sm_arena_adopt(&check->arena, &text);
-    sm_buf_append(&check->notes, &note, sizeof note);
-    check->result.notes = (const sm_str *)(void *)check->notes.data;
-    check->result.note_count = check->notes.len / sizeof note;
-}
-
 /* What depends on the first start URL, and on where its redirects end. */
 static void examine_home(sm_check *check)
 {

@@ -25,15 +25,6 @@ static bool is_column_heading(sm_str item)
     return false;
 }
 
-sm_str sm_line_without_comment(sm_str line)
-{
-    for (size_t i = 1; i < line.len; i++) {
-        if (line.ptr[i] == '#' && sm_is_space(line.ptr[i - 1]))
-            return sm_str_trim(sm_str_take(line, i));
-    }
-    return line;
-}
-
 static sm_status add_lines(sm_slot slot, const char *name, sm_str rest, sm_error *error)
 {
     sm_status status = SM_OK;

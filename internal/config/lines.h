@@ -7,7 +7,4 @@
 /* Appends the items to the slot's list, leaving out blank lines, # comments and a heading. */
 sm_status sm_lines_read(sm_slot slot, const char *path, sm_error *error);
 
-/* A '#' after a blank begins a comment, and any other a fragment. */
-sm_str sm_line_without_comment(sm_str line);
-
 #endif

@@ -1,7 +1,6 @@
 #include "config/url_list.h"
 
 #include "base/error.h"
-#include "config/lines.h"
 #include "config/spreadsheet.h"
 #include "config/storage.h"
 #include "parse/url/url.h"
@@ -144,4 +143,13 @@ sm_status sm_url_list_parse(sm_slot slot, const char *name, sm_str text, sm_erro
     sm_buf_deinit(&self.columns);
     sm_spreadsheet_deinit(&table);
     return status;
+}
+
+sm_str sm_line_without_comment(sm_str line)
+{
+    for (size_t i = 1; i < line.len; i++) {
+        if (line.ptr[i] == '#' && sm_is_space(line.ptr[i - 1]))
+            return sm_str_trim(sm_str_take(line, i));
+    }
+    return line;
 }

@@ -1,4 +1,5 @@
 /* Receives a reply: which bodies are kept, passed on or dropped, and within what limits. */
+#include <stdio.h>
 #include <unistd.h>
 
 #include "base/clock.h"
@@ -13,6 +14,32 @@ enum {
     MAX_HEAD_BYTES = 1 << 20,
     LONGEST_SLEEP_US = 50000,
 };
+
+void sm_transfer_fault(sm_transfer *transfer, sm_fault fault, const char *format, ...)
+{
+    if (transfer->fault != SM_FAULT_NONE)
+        return;
+    char message[CURL_ERROR_SIZE];
+    va_list args;
+    va_start(args, format);
+    vsnprintf(message, sizeof message, format, args);
+    va_end(args);
+    transfer->fault = fault;
+    transfer->fault_message = sm_arena_copy(&transfer->arena, sm_str_trim(sm_str_of(message)));
+}
+
+void sm_transfer_reset_reply(sm_transfer *transfer)
+{
+    const sm_fetcher *fetcher = transfer->fetcher;
+    sm_body_deinit(&transfer->body);
+    transfer->response = (sm_response){.content_length = -1};
+    transfer->body_mode = SM_BODY_UNDECIDED;
+    transfer->cut_off = false;
+    transfer->head_bytes = 0;
+    transfer->curl_message[0] = '\0';
+    transfer->deadline_us =
+        SM_MIN(fetcher->clock_us + fetcher->timeout_us, transfer->final_deadline_us);
+}
 
 static void limit_bandwidth(sm_fetcher *fetcher, size_t bytes)
 {

@@ -15,19 +15,6 @@ enum {
     RESULT_TOO_LARGE = 100, /* CURLE_TOO_LARGE of libcurl 8.6, which an older build may run on */
 };
 
-void sm_transfer_fault(sm_transfer *transfer, sm_fault fault, const char *format, ...)
-{
-    if (transfer->fault != SM_FAULT_NONE)
-        return;
-    char message[CURL_ERROR_SIZE];
-    va_list args;
-    va_start(args, format);
-    vsnprintf(message, sizeof message, format, args);
-    va_end(args);
-    transfer->fault = fault;
-    transfer->fault_message = sm_arena_copy(&transfer->arena, sm_str_trim(sm_str_of(message)));
-}
-
 static void block(sm_transfer *transfer)
 {
     sm_transfer_fault(transfer, SM_FAULT_BLOCKED,
@@ -103,19 +90,6 @@ void sm_transfer_free(sm_transfer *transfer)
     sm_buf_deinit(&transfer->head);
     sm_arena_deinit(&transfer->arena);
     free(transfer);
-}
-
-void sm_transfer_reset_reply(sm_transfer *transfer)
-{
-    const sm_fetcher *fetcher = transfer->fetcher;
-    sm_body_deinit(&transfer->body);
-    transfer->response = (sm_response){.content_length = -1};
-    transfer->body_mode = SM_BODY_UNDECIDED;
-    transfer->cut_off = false;
-    transfer->head_bytes = 0;
-    transfer->curl_message[0] = '\0';
-    transfer->deadline_us =
-        SM_MIN(fetcher->clock_us + fetcher->timeout_us, transfer->final_deadline_us);
 }
 
 /* An isolated request has a connection to itself. */

@@ -90,18 +90,11 @@ void sm_transfer_free(sm_transfer *transfer);
 /* False, with a fault in the response, if the request must not be sent. */
 bool sm_transfer_begin(sm_transfer *transfer, const sm_request *request);
 
-/* Forgets the reply so far, as another will follow. */
-void sm_transfer_reset_reply(sm_transfer *transfer);
-
 /* True, with the handle ready, if the request is to be sent again without the caller knowing. */
 bool sm_transfer_prepare_resend(sm_transfer *transfer, CURLcode result);
 
 /* Completes the response, given how libcurl ended. */
 sm_status sm_transfer_conclude(sm_transfer *transfer, CURLcode result, sm_error *error);
-
-/* Only the first fault is kept. */
-void sm_transfer_fault(sm_transfer *transfer, sm_fault fault, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
 
 /* request.c */
 void sm_transfer_set_request(sm_transfer *transfer, const sm_request *request);
@@ -110,6 +103,13 @@ void sm_transfer_use_digest(sm_transfer *transfer, bool uses_digest);
 /* receive.c: libcurl's header and write callbacks. */
 size_t sm_receive_header(const char *bytes, size_t one, size_t size, void *self);
 size_t sm_receive_body(const char *bytes, size_t one, size_t size, void *self);
+
+/* Forgets the reply so far, as another will follow. */
+void sm_transfer_reset_reply(sm_transfer *transfer);
+
+/* Only the first fault is kept. */
+void sm_transfer_fault(sm_transfer *transfer, sm_fault fault, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
 
 /* Undoes the codings of a kept body, and sets `response.body` if it is what was wanted. */
 sm_status sm_receive_finish(sm_transfer *transfer, sm_error *error);

@@ -1,38 +1,6 @@
 /* Between URLs and paths. */
 #include "net/mount/mount.h"
 
-#include <limits.h>
-#include <stdlib.h>
-
-#include "base/error.h"
-
-static sm_status read_mount(sm_mount *mount, const char *source, sm_arena *arena, sm_error *error)
-{
-    sm_str path = sm_str_of(source);
-    sm_resolved base;
-    if (sm_url_resolve(sm_str_cut(&path, ' '), NULL, NULL, arena, &base) != SM_URL_HTTP ||
-        !sm_str_ends_with(base.url.text, SM_STR("/")) || sm_url_query(&base.url).len || !path.len)
-        return sm_fail(error, SM_ERR_USAGE, "a mount needs 'URL PATH', where URL ends in a slash");
-
-    char root[PATH_MAX + 1];
-    if (!realpath(path.ptr, root))
-        return sm_fail_errno(error, "read", path.ptr);
-    size_t len = strlen(root);
-    if (root[len - 1] != '/')
-        root[len++] = '/';
-    *mount = (sm_mount){.url = base.url, .root = sm_arena_copy(arena, (sm_str){root, len})};
-    return arena->failed ? SM_OK : sm_mount_read_rules(mount, arena, error);
-}
-
-sm_status sm_mounts_init(sm_mounts *mounts, sm_list sources, sm_arena *arena, sm_error *error)
-{
-    *mounts = (sm_mounts){sm_arena_alloc(arena, sources.count, sizeof(sm_mount)), sources.count};
-    sm_status status = SM_OK;
-    for (size_t i = 0; status == SM_OK && !arena->failed && i < sources.count; i++)
-        status = read_mount(&mounts->items[i], sources.items[i], arena, error);
-    return arena->failed ? sm_fail_memory(error) : status;
-}
-
 static bool shares_site(const sm_mount *mount, const sm_url *url)
 {
     return sm_str_equal(sm_url_site(&mount->url), sm_url_site(url));

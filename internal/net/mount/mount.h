@@ -45,9 +45,6 @@ typedef sm_status (*sm_mount_visitor)(void *context, sm_str url, sm_error *error
 sm_status sm_mount_list_pages(const sm_mount *mount, sm_mount_visitor visit, void *context,
                               sm_error *error);
 
-/* Reads the folder's _redirects file, if it has one, into `arena`. */
-sm_status sm_mount_read_rules(sm_mount *mount, sm_arena *arena, sm_error *error);
-
 /* Whether a file answers for `url`, with no help from the rules. */
 bool sm_mount_has_file(const sm_mount *mount, const sm_url *url, sm_buf *scratch);
 

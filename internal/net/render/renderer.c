@@ -18,8 +18,7 @@ enum {
     TICK_MS = 100,
     QUEUED_PER_TAB = 6,
     STUCK_US = 400000,
-    MAX_FAILED_STARTS = 2, /* in a row */
-    MAX_WARNINGS = 20,
+    MAX_FAILED_STARTS = 2,   /* in a row */
     JSON_BYTES_PER_BYTE = 3, /* the browser escapes all that is not ASCII */
 };
 
@@ -45,25 +44,6 @@ struct sm_renderer {
     int64_t moved_us; /* when the queue last lost a page, or was empty */
     sm_tab tabs[];
 };
-
-void sm_rendering_warn(sm_rendering *page, const char *kind, const char *format, ...)
-{
-    const sm_warning *earlier = (const sm_warning *)(void *)page->warnings.data;
-    size_t count = page->warnings.len / sizeof *earlier;
-    bool is_new = count < MAX_WARNINGS || strcmp(kind, "subrequest") != 0;
-    sm_buf text = {0};
-    va_list args;
-    va_start(args, format);
-    sm_buf_vprintf(&text, format, args);
-    va_end(args);
-    for (size_t i = 0; is_new && i < count; i++)
-        is_new = !sm_str_equal(earlier[i].message, sm_buf_str(&text));
-    if (is_new) {
-        sm_warning warning = {sm_str_of(kind), sm_arena_adopt(&page->arena, &text)};
-        sm_buf_append(&page->warnings, &warning, sizeof warning);
-    }
-    sm_buf_deinit(&text);
-}
 
 void sm_rendering_deinit(sm_rendering *page)
 {

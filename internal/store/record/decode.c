@@ -110,11 +110,6 @@ void sm_record_decoder_skip(sm_record_decoder *decoder, uint64_t lines, uint64_t
     decoder->line_offset += bytes;
 }
 
-bool sm_record_decoder_in_record(const sm_record_decoder *decoder)
-{
-    return decoder->top != decoder->frames;
-}
-
 sm_status sm_record_decoder_finish(sm_record_decoder *decoder, sm_error *error)
 {
     decoder->error = error;

@@ -289,3 +289,8 @@ const yajl_callbacks sm_record_callbacks = {
     .yajl_start_array = on_start_array,
     .yajl_end_array = on_end,
 };
+
+bool sm_record_decoder_in_record(const sm_record_decoder *decoder)
+{
+    return decoder->top != decoder->frames;
+}
