@@ -7,7 +7,9 @@
 
 #include "base/error.h"
 #include "base/file.h"
+#include "config/settings.h"
 #include "parse/url/url.h"
+#include "sitemapper/store.h"
 #include "store/state.h"
 
 enum {
@@ -50,7 +52,26 @@ const char *sm_folder_to_resume(const char *dir, char room[PATH_MAX])
     return has_manifest(dir, SM_NEXT_FOLDER) ? room : dir;
 }
 
-bool sm_renewal_is_wanted(const sm_config *config)
+sm_status sm_config_resume(sm_config *config, sm_error *error)
+{
+    if (!config->dir)
+        return sm_fail(error, SM_ERR_USAGE, "resuming needs a crawl folder: name it with --dir");
+    sm_stored stored;
+    char room[PATH_MAX];
+    const char *dir = sm_folder_to_resume(config->dir, room);
+    sm_status status = sm_stored_init(&stored, sm_str_of(dir), error);
+    if (status == SM_OK)
+        status = sm_stored_load_to_resume(&stored, error);
+    if (status == SM_OK)
+        status = sm_settings_merge(config, stored.manifest.info.start_urls,
+                                   stored.manifest.settings, error);
+    if (status == SM_OK && stored.manifest.stats.ending == SM_END_MAX_PAGES && !config->redis)
+        sm_settings_lift_page_limit(config);
+    sm_stored_deinit(&stored);
+    return status;
+}
+
+static bool is_wanted(const sm_config *config)
 {
     if (config->resume)
         return has_manifest(config->dir, SM_NEXT_FOLDER);
@@ -97,7 +118,14 @@ static sm_status check_site(const sm_renewal *self, sm_error *error)
                    self->config->dir, before.items[0]);
 }
 
-sm_status sm_renewal_open(const sm_config *config, sm_folder **out, sm_error *error)
+static void free_renewal(sm_renewal *renewal)
+{
+    if (renewal)
+        sm_folder_close(renewal->old);
+    free(renewal);
+}
+
+static sm_status open_renewal(const sm_config *config, sm_folder **out, sm_error *error)
 {
     sm_renewal *self = malloc(sizeof *self);
     if (!self)
@@ -117,15 +145,21 @@ sm_status sm_renewal_open(const sm_config *config, sm_folder **out, sm_error *er
     if (status == SM_OK)
         (*out)->renewal = self;
     else
-        sm_renewal_free(self);
+        free_renewal(self);
     return status;
 }
 
-void sm_renewal_free(sm_renewal *renewal)
+sm_status sm_folder_open(const sm_config *config, sm_folder **out, sm_error *error)
 {
-    if (renewal)
-        sm_folder_free(renewal->old);
-    free(renewal);
+    return is_wanted(config) ? open_renewal(config, out, error)
+                             : sm_folder_open_directly(config, out, error);
+}
+
+void sm_folder_free(sm_folder *folder)
+{
+    sm_renewal *renewal = folder ? folder->renewal : NULL;
+    sm_folder_close(folder);
+    free_renewal(renewal);
 }
 
 bool sm_folder_is_renewing(const sm_folder *folder)

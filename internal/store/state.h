@@ -55,10 +55,7 @@ sm_stored_file sm_folder_file_of(const sm_folder *folder, sm_stream stream);
 
 /* Opens `config->dir` itself, where sm_folder_open may choose a renewal. */
 sm_status sm_folder_open_directly(const sm_config *config, sm_folder **out, sm_error *error);
-
-bool sm_renewal_is_wanted(const sm_config *config);
-sm_status sm_renewal_open(const sm_config *config, sm_folder **out, sm_error *error);
-void sm_renewal_free(sm_renewal *renewal);
+void sm_folder_close(sm_folder *folder);
 
 /* For a folder with a renewal, whose files are complete. */
 sm_status sm_renewal_finish(sm_folder *folder, const sm_stats *stats, sm_error *error);

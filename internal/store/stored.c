@@ -7,9 +7,7 @@
 
 #include "base/error.h"
 #include "base/file.h"
-#include "config/settings.h"
 #include "sitemapper/store.h"
-#include "store/renew.h"
 
 enum {
     MAX_MANIFEST_BYTES = 1 << 30 /* a list of start URLs can be long */
@@ -126,24 +124,5 @@ sm_status sm_stored_read(const sm_stored *stored, sm_stored_file file, sm_record
     if (status == SM_OK)
         status = sm_journal_read(source, record_kind(file), handler, context, end, error);
     sm_source_close(source);
-    return status;
-}
-
-sm_status sm_config_resume(sm_config *config, sm_error *error)
-{
-    if (!config->dir)
-        return sm_fail(error, SM_ERR_USAGE, "resuming needs a crawl folder: name it with --dir");
-    sm_stored stored;
-    char room[PATH_MAX];
-    const char *dir = sm_folder_to_resume(config->dir, room);
-    sm_status status = sm_stored_init(&stored, sm_str_of(dir), error);
-    if (status == SM_OK)
-        status = sm_stored_load_to_resume(&stored, error);
-    if (status == SM_OK)
-        status = sm_settings_merge(config, stored.manifest.info.start_urls,
-                                   stored.manifest.settings, error);
-    if (status == SM_OK && stored.manifest.stats.ending == SM_END_MAX_PAGES && !config->redis)
-        sm_settings_lift_page_limit(config);
-    sm_stored_deinit(&stored);
     return status;
 }
