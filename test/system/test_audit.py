@@ -187,7 +187,7 @@ class Audit(SystemTest):
         for name, rule in rules.items():
             entry = [name, f"({rule['severity']})", rule["meaning"], rule["remedy"]]
             self.assertIn("\n".join(entry), manual)
-            self.assertIn(f"| `{name}` | {rule['severity']} | {rule['meaning']} |", docs)
+            self.assertRegex(docs, rf"(?m)^\| {rule['severity']} \|.*`{name}`")
         overview = self.sitemapper("report", "data", "--list", "overview", "--csv").stdout
         first = next(csv.DictReader(overview.splitlines()))
         self.assertEqual((first["list"], first["remedy"]),

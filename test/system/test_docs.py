@@ -41,6 +41,7 @@ EXPECTED = [
     (" completions bash", 0, "^complete .*sitemapper$"),
     (" -url=", 0, WHOLE, 'pages.jsonl\n{"id":.*"outPages":'),
     ("--trust-lastmod", 0, r"^\d+ unchanged, 0 changed, 1 new, 0 gone"),
+    ("--audit --since", 0, r"^[1-9]\d* unchanged, 0 changed, 0 new, 0 gone"),
     ("--since", 0, WHOLE, '"unchanged":false'),
     ("--audit", 0, "crawled, 1 error", "^Stored in"),
     ("--max-pages", 0, r"\b[35] crawled", "incomplete: it reached --max-pages"),
