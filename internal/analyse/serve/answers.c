@@ -1,26 +1,16 @@
-/* The answers about one page, one list, and the crawl's progress. */
 #include "analyse/serve/answers.h"
 
 #include <inttypes.h>
 
 #include "analyse/report/render.h"
 #include "analyse/report/tables.h"
+#include "analyse/serve/pages.h"
 #include "base/error.h"
 #include "base/json.h"
 
 enum {
     CELL_URLS = 100 /* unless the whole list is asked for */
 };
-
-void sm_begin_slice(const sm_question *question, const sm_report_table *table, sm_buf *json)
-{
-    sm_query *query = &question->served->query;
-    sm_query_run(query, table, SM_MAX(question->end, (size_t)1));
-    size_t end = SM_MIN(question->end, sm_query_row_count(query));
-    query->rows.len = end * sizeof(sm_row);
-    sm_buf_drop(&query->rows, SM_MIN(question->offset, end) * sizeof(sm_row));
-    sm_buf_printf(json, "{\"total\":%" PRIu64 ",\"missing\":0,\"rows\":[", query->total);
-}
 
 static sm_node_id find_subject(const sm_question *question)
 {
@@ -79,8 +69,8 @@ static sm_status read_record(const sm_served *served, sm_node_id id, sm_page *pa
 }
 
 /*
- * As in the report, a link in the content takes the place of one in the template. The words begins
- * at `*next`, so that asking in the page's order takes one step for each link.
+ * As in the report, a link in the content takes the place of one in the template. The search
+ * begins at `*next`, so that asking in the page's order takes one step for each link.
  */
 static sm_link find_link(const sm_page *page, sm_str target, size_t *next)
 {

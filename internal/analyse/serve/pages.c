@@ -1,11 +1,11 @@
-/* The table of all pages: its columns, and a filtered and sorted part of it. */
+#include "analyse/serve/pages.h"
+
 #include <math.h>
 
 #include "analyse/report/cells.h"
 #include "analyse/report/render.h"
 #include "analyse/report/subject.h"
 #include "analyse/report/tables.h"
-#include "analyse/serve/answers.h"
 #include "base/error.h"
 #include "base/json.h"
 
@@ -45,7 +45,7 @@ static const char *const column_names[COLUMN_COUNT] = {
 };
 
 typedef struct selection {
-    sm_report_table table; /* first, so that the query leads here */
+    sm_report_table table; /* first, so that query->table can be cast to the selection */
     sm_str typed;
     sm_word_filter *words;
     const sm_served *served;

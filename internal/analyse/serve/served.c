@@ -94,7 +94,7 @@ bool sm_served_is_stale(const sm_served *served)
     return sm_index_state(served->crawl) != served->state;
 }
 
-/* A crawl locks its folder, and one that is starting outwaits this look. */
+/* A crawl locks its folder. One that starts during this test retries until it gets the lock. */
 bool sm_served_is_running(const sm_served *served)
 {
     int fd = open(served->crawl, O_RDONLY | O_DIRECTORY | O_CLOEXEC);

@@ -15,6 +15,7 @@
 #include <unistd.h>
 
 #include "analyse/serve/answers.h"
+#include "analyse/serve/pages.h"
 #include "analyse/view/page.h"
 #include "base/error.h"
 #include "base/file.h"

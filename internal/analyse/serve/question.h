@@ -1,0 +1,26 @@
+/* A question that the page asks, as view/web/source.d.ts describes them. */
+#ifndef SM_SERVE_QUESTION_H
+#define SM_SERVE_QUESTION_H
+
+#include "analyse/serve/served.h"
+
+typedef struct sm_question {
+    sm_served *served;
+    sm_str (*get)(void *context, const char *name); /* a C string; absent if missing or empty */
+    void *context;
+    size_t offset; /* the rows that are asked for */
+    size_t end;    /* SIZE_MAX for all */
+} sm_question;
+
+/* Appends JSON. A question that makes no sense is SM_ERR_USAGE. */
+typedef sm_status sm_answer(const sm_question *question, sm_buf *json, sm_error *error);
+
+static inline sm_str sm_question_get(const sm_question *question, const char *name)
+{
+    return question->get(question->context, name);
+}
+
+/* Leaves in the query the rows that are asked for, and writes the JSON that comes before them. */
+void sm_begin_slice(const sm_question *question, const sm_report_table *table, sm_buf *json);
+
+#endif
