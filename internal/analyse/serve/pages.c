@@ -232,7 +232,7 @@ sm_status sm_answer_pages(const sm_question *question, sm_buf *json, sm_error *e
         sm_add_page_row(json, query->graph, sm_query_row(query, i)->key);
     }
     sm_buf_add_text(json, "],\"unsearched\":0}");
-    json->failed |= words.folded.failed;
+    json->failed |= sm_word_filter_failed(&words);
     sm_word_filter_deinit(&words);
     return SM_OK;
 }

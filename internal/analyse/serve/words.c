@@ -9,6 +9,11 @@
 #include "parse/url/url.h"
 #include "store/index/index.h"
 
+typedef struct word {
+    const char *text;
+    const char *hit; /* its next place in the text of all nodes, or the end of that */
+} word;
+
 static void add_without_marks(sm_buf *out, sm_str text)
 {
     size_t len;
@@ -24,7 +29,7 @@ static void add_without_marks(sm_buf *out, sm_str text)
     free(folded);
 }
 
-/* Ends with a space. Only what is not ASCII takes the library's slow way. */
+/* Adds a final space, and one for each control character. ASCII bypasses the slow library. */
 static void add_folded(sm_buf *out, sm_str text, sm_buf *decoded)
 {
     if (text.len && memchr(text.ptr, '%', text.len)) {
@@ -36,10 +41,12 @@ static void add_folded(sm_buf *out, sm_str text, sm_buf *decoded)
     for (size_t at = 0, end; at < text.len; at = end) {
         for (end = at; end < text.len && text.ptr[end] & 0x80;)
             end++;
-        if (end > at)
+        if (end > at) {
             add_without_marks(out, sm_str_between(text.ptr + at, text.ptr + end));
-        else
-            sm_buf_add_char(out, sm_to_lower(text.ptr[end++]));
+        } else {
+            char letter = text.ptr[end++];
+            sm_buf_add_char(out, letter < ' ' ? ' ' : sm_to_lower(letter));
+        }
     }
     sm_buf_add_char(out, ' ');
 }
@@ -55,6 +62,7 @@ bool sm_folded_text_init(sm_folded_text *all, const sm_graph *graph)
         add_folded(&all->text, sm_graph_text(graph, sm_graph_node(graph, id)->title), &decoded);
         sm_buf_append(&all->starts, &(uint64_t){all->text.len}, sizeof(uint64_t));
     }
+    sm_buf_add_char(&all->text, '\0');
     sm_buf_deinit(&decoded);
     return !all->text.failed && !all->starts.failed;
 }
@@ -65,37 +73,43 @@ void sm_folded_text_deinit(sm_folded_text *all)
     sm_buf_deinit(&all->starts);
 }
 
-void sm_word_filter_init(sm_word_filter *words, const sm_folded_text *all, sm_str typed)
+void sm_word_filter_init(sm_word_filter *filter, const sm_folded_text *all, sm_str typed)
 {
-    *words = (sm_word_filter){.all = all, .longest = SM_STR("")};
+    *filter = (sm_word_filter){.all = all};
     sm_buf decoded = {0};
-    add_folded(&words->folded, typed, &decoded);
+    add_folded(&filter->folded, typed, &decoded);
     sm_buf_deinit(&decoded);
-    for (sm_str rest = sm_buf_str(&words->folded); rest.len;) {
-        sm_str word = sm_str_cut(&rest, ' ');
-        words->longest = word.len > words->longest.len ? word : words->longest;
+    for (sm_str rest = sm_buf_str(&filter->folded); rest.len && !filter->folded.failed;) {
+        sm_str text = sm_str_cut(&rest, ' ');
+        filter->folded.data[filter->folded.len - rest.len - 1] = '\0';
+        if (text.len)
+            sm_buf_append(&filter->words, &(word){.text = text.ptr}, sizeof(word));
     }
 }
 
-void sm_word_filter_deinit(sm_word_filter *words)
+bool sm_word_filter_failed(const sm_word_filter *filter)
 {
-    sm_buf_deinit(&words->folded);
+    return filter->folded.failed || filter->words.failed;
 }
 
-bool sm_word_filter_matches(sm_word_filter *words, sm_node_id id)
+void sm_word_filter_deinit(sm_word_filter *filter)
 {
-    const uint64_t *starts = (const uint64_t *)words->all->starts.data;
-    sm_str text = sm_buf_str(&words->all->text);
-    sm_str own = sm_str_between(text.ptr + starts[id], text.ptr + starts[id + 1]);
-    if (!words->hit || words->hit < own.ptr) {
-        words->hit = memmem(own.ptr, text.len - starts[id], words->longest.ptr, words->longest.len);
-        words->hit = words->hit ? words->hit : text.ptr + text.len;
-    }
-    if (words->hit >= own.ptr + own.len)
-        return false;
-    for (sm_str rest = sm_buf_str(&words->folded); rest.len;) {
-        sm_str word = sm_str_cut(&rest, ' ');
-        if (word.len && word.ptr != words->longest.ptr && !sm_str_contains(own, word))
+    sm_buf_deinit(&filter->folded);
+    sm_buf_deinit(&filter->words);
+}
+
+/* Not memmem, which builds a table at every call: a common word takes a call for each node. */
+bool sm_word_filter_matches(sm_word_filter *filter, sm_node_id id)
+{
+    const uint64_t *starts = (const uint64_t *)filter->all->starts.data;
+    const char *text = filter->all->text.data;
+    word *words = (word *)filter->words.data;
+    for (size_t i = 0; i < filter->words.len / sizeof(word); i++) {
+        if (!words[i].hit || words[i].hit < text + starts[id]) {
+            const char *hit = strstr(text + starts[id], words[i].text);
+            words[i].hit = hit ? hit : text + filter->all->text.len;
+        }
+        if (words[i].hit >= text + starts[id + 1])
             return false;
     }
     return true;

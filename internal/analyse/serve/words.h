@@ -4,7 +4,7 @@
 
 #include "analyse/graph/graph.h"
 
-/* Every node's URL and title, folded, in one text. That is searched at the speed of memory. */
+/* Every node's URL and title, folded, in one C string. */
 typedef struct sm_folded_text {
     sm_buf text;
     sm_buf starts; /* uint64_t by node, and one more */
@@ -16,15 +16,17 @@ void sm_folded_text_deinit(sm_folded_text *all);
 
 typedef struct sm_word_filter {
     const sm_folded_text *all;
-    sm_buf folded;   /* check `failed` */
-    sm_str longest;  /* word of it */
-    const char *hit; /* the next place of that word, or the end of the text */
+    sm_buf folded; /* what was typed, with a NUL after each word */
+    sm_buf words;
 } sm_word_filter;
 
-void sm_word_filter_init(sm_word_filter *words, const sm_folded_text *all, sm_str typed);
-void sm_word_filter_deinit(sm_word_filter *words);
+void sm_word_filter_init(sm_word_filter *filter, const sm_folded_text *all, sm_str typed);
+void sm_word_filter_deinit(sm_word_filter *filter);
+
+/* Whether memory ran out. */
+bool sm_word_filter_failed(const sm_word_filter *filter);
 
 /* Whether the node has all the words. Nodes must be asked for in rising order. */
-bool sm_word_filter_matches(sm_word_filter *words, sm_node_id id);
+bool sm_word_filter_matches(sm_word_filter *filter, sm_node_id id);
 
 #endif
