@@ -95,6 +95,13 @@ class Serve(SystemTest):
         ]:
             self.assertEqual(self.paths(**question), want, question)
 
+    def test_finds_each_word_within_one_page_whatever_precedes_it(self):
+        self.start([page("/", "/%00", "/b", "/c", title="red"), page("/%00", title="kite\0red"),
+                    page("/b", title="kite"), page("/c", title="Red kites")])
+        for typed in "red kite", " kite\tRED ":
+            self.assertEqual(self.paths(q=typed, sort="url"), ["/%00", "/c"], typed)
+        self.assertEqual(self.paths(q="red zebra"), [])
+
     def test_describes_a_page_and_its_links(self):
         self.start()
         self.assertIsNone(self.ask("page", url=SITE + "/unknown"))
@@ -116,14 +123,15 @@ class Serve(SystemTest):
 
     def test_follows_a_running_crawl(self):
         self.start(SHOP[:2])
-        self.assertFalse(self.ask("progress")["running"])
+        before = self.ask("progress")
+        self.assertEqual((before["running"], before["changed"]), (False, False))
         folder = os.open(self.folder / "data", os.O_RDONLY)
         self.addCleanup(os.close, folder)
         fcntl.flock(folder, fcntl.LOCK_EX)
         with open(self.folder / "data/pages.jsonl", "a") as pages:
             pages.write(json.dumps(SHOP[2]) + '\n{"url":"torn')
         progress = self.ask("progress")
-        self.assertEqual((progress["running"], progress["crawled"]), (True, 2))
-        self.assertGreater(progress["storedBytes"], progress["indexedBytes"])
+        self.assertEqual((progress["running"], progress["changed"]), (True, True))
+        self.assertGreater(progress["storedBytes"], before["storedBytes"])
         self.assertEqual(self.get(self.url.path)[0], 200)
         self.assertEqual(self.paths(sort="url"), ["/", "/a", "/old"])

@@ -1,8 +1,10 @@
 """The map, opened from a file in headless Chromium and used with mouse, touch and keyboard."""
 
 import csv
+import fcntl
 import json
 import math
+import os
 import shlex
 
 from selenium.webdriver import ActionChains, Keys
@@ -324,6 +326,37 @@ class View(SystemTest):
         server = self.spawn("serve", "data")
         self.browser.get(server.stdout.readline().strip())
         self.assertEqual(list(panels()), in_the_file)
+
+    def test_a_served_page_follows_a_running_crawl_and_says_when_the_server_is_gone(self):
+        store(self.folder / "data", SHOP[:2])
+        folder = os.open(self.folder / "data", os.O_RDONLY)
+        self.addCleanup(os.close, folder)
+        fcntl.flock(folder, fcntl.LOCK_EX)
+        server = self.spawn("serve", "data")
+        self.browser.get(server.stdout.readline().strip())
+
+        def wait_for_notice(words):
+            self.wait_until(lambda: words in self.find("#notices").text)
+
+        stored = self.folder / "data/pages.jsonl"
+        for path in "/a", "/b":
+            with open(stored, "a") as pages:
+                pages.write(json.dumps(page(path, title="x" * 4000)) + "\n")
+            wait_for_notice(f"running, with {math.ceil(stored.stat().st_size / 1000)} KB stored")
+        fcntl.flock(folder, fcntl.LOCK_UN)
+        wait_for_notice("has ended. This page shows 2 URLs")
+        server.terminate()
+        server.wait()
+        self.go(q="kite")
+        wait_for_notice("serve does not answer")
+        self.browser.get_log("browser")
+
+    def test_the_table_fits_a_laptop_and_ignores_the_accents_of_any_script(self):
+        self.open([page("/", "/" + "long" * 50, title="שָׁלוֹם " * 30), page("/" + "long" * 50)])
+        self.go(view="table")
+        self.assertTrue(self.evaluate("byId('table').scrollWidth <= byId('table').clientWidth"))
+        self.go(view="table", q="שלום")
+        self.assertEqual(self.texts("#table .total"), ["1 URL"])
 
     def test_sections_are_named_whatever_the_shape_of_the_site(self):
         def tree(*branches):

@@ -156,11 +156,8 @@ sm_status sm_answer_progress(const sm_question *question, sm_buf *json, sm_error
 {
     (void)error;
     const sm_served *served = question->served;
-    sm_buf_printf(json,
-                  "{\"running\":%s,\"crawled\":%" PRIu64 ",\"indexedBytes\":%" PRIu64
-                  ",\"storedBytes\":%" PRIu64 "}",
+    sm_buf_printf(json, "{\"running\":%s,\"changed\":%s,\"storedBytes\":%" PRIu64 "}",
                   sm_served_is_running(served) ? "true" : "false",
-                  sm_graph_stats(served->facts.graph)->crawled, served->indexed_bytes,
-                  sm_served_stored_bytes(served));
+                  sm_served_is_stale(served) ? "true" : "false", sm_served_stored_bytes(served));
     return SM_OK;
 }

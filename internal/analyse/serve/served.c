@@ -65,10 +65,8 @@ sm_status sm_served_new(const char *crawl, sm_progress progress, sm_served **out
         status = sm_lookup_open(crawl, NULL, &served->lookup, error);
     if (status == SM_OK)
         status = sm_lookup_reader_new(served->lookup, &served->reader, error);
-    if (status == SM_OK) {
-        served->indexed_bytes = sm_served_stored_bytes(served);
-        status = prepare(served) ? SM_OK : sm_fail_memory(error);
-    }
+    if (status == SM_OK && !prepare(served))
+        status = sm_fail_memory(error);
     if (status == SM_OK)
         *out = served;
     else

@@ -9,7 +9,6 @@
 typedef struct sm_served {
     const char *crawl;
     uint64_t state; /* of its files, before they were read */
-    uint64_t indexed_bytes;
     sm_facts facts;
     sm_lookup *lookup;
     sm_lookup_reader *reader;

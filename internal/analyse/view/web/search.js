@@ -2,7 +2,7 @@
 
 /** @param {string} text Loses its case and its accents. */
 function folded(text) {
-  return text.normalize("NFKD").replace(/[\u0300-\u036f]/g, "").toLowerCase();
+  return text.normalize("NFKD").replace(/\p{Mn}/gu, "").toLowerCase();
 }
 
 /**

@@ -6,7 +6,9 @@
  */
 async function askServer(name, question = {}) {
   const given = Object.entries(question).filter(([, value]) => value !== "");
-  const reply = await fetch(`api/${name}?${new URLSearchParams(given)}`);
+  const reply = await fetch(`api/${name}?${new URLSearchParams(given)}`).catch(() => {
+    throw new Error("sitemapper serve does not answer. Start it again, and open its new address.");
+  });
   if (!reply.ok) {
     throw new Error(await reply.text());
   }
@@ -26,17 +28,20 @@ function servedSource(embedded) {
   };
 }
 
-/** @param {Site} site While its crawl goes on, a notice says how far that has come. */
+/** @param {Site} site While its crawl goes on, a notice says how much that has stored. */
 async function watchProgress(site) {
   const POLLING_MS = 2000;
-  const notice = element("p", "");
-  const shown = `This page shows ${counted(site.report.counts.crawled, "URL")}; reload for more.`;
+  const shown = `This page shows ${counted(site.report.counts.crawled, "URL")}`;
   let progress = await askServer("progress");
+  if (!progress.running && !progress.changed) {
+    return;
+  }
+  const notice = byId("notices").appendChild(element("p", ""));
   while (progress.running) {
-    byId("notices").append(notice);
-    notice.textContent = `The crawl is running, at ${counted(progress.crawled, "URL")}. ${shown}`;
+    const stored = `${withCommas(Math.ceil(progress.storedBytes / 1000))} KB`;
+    notice.textContent = `The crawl is running, with ${stored} stored. ${shown}; reload for more.`;
     await new Promise((resolve) => setTimeout(resolve, POLLING_MS));
     progress = await askServer("progress");
   }
-  notice.textContent = "The crawl has ended; reload for all of it.";
+  notice.textContent = `The crawl has ended. ${shown}; reload for all of it.`;
 }
