@@ -187,7 +187,7 @@ static const sm_option access_rows[] = {
      .help = "Send this header to the sites you named"},
     {.name = "user", .letter = 'u', .arg = "NAME[:PASSWORD]", .kind = SM_OPTION_TEXT,
      .offset = FIELD(user), .flags = SM_OPTION_COMMON | SM_OPTION_SECRET | SM_OPTION_FACTS,
-     .help = "Log in with Basic authentication"},
+     .help = "Log in with Basic or Digest authentication"},
     {.name = "user-agent", .letter = 'A', .arg = "TEXT", .kind = SM_OPTION_TEXT,
      .offset = FIELD(user_agent),
      .flags = SM_OPTION_FACTS,
