@@ -119,7 +119,7 @@ class Manual(SystemTest):
                                         f"no {pattern!r} in {text[:2000]}")
 
     def test_every_link_leads_somewhere(self):
-        for page in PAGES:
+        for page in [*PAGES, ROOT / "CHANGELOG.md"]:
             for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
                 with self.subTest(page=page.name, path=path, anchor=anchor):
                     target = page.parent / path if path else page
