@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """
 Fails if includes within internal/ go up the table in docs/architecture.md or in a circle between
-folders, or if files within internal/crawl/ or internal/analyse/serve/ call each other in a circle.
+folders, or if its files call each other in a circle.
 """
 
 import re
@@ -29,8 +29,7 @@ def find_circle(graph: TopologicalSorter[str], what: str) -> list[str]:
 def find_call_faults() -> list[str]:
     """Goes by where functions are defined, since one header may declare those of several files."""
     code = {str(path): re.sub(r"/\*.*?\*/", "", path.read_text(), flags=re.S)
-            for folder in ("crawl", "analyse/serve")
-            for path in sorted(Path("internal", folder).rglob("*.c"))}
+            for path in sorted(Path("internal").rglob("*.c"))}
     homes = {name: path for path, text in code.items()
              for name in re.findall(r"^(?!static)(?:\w[\w *]*)?\b(sm_\w+)\(", text, flags=re.M)}
     graph: TopologicalSorter[str] = TopologicalSorter()
