@@ -95,6 +95,10 @@ class Serve(SystemTest):
         ]:
             self.assertEqual(self.paths(**question), want, question)
 
+    def test_a_blank_search_is_no_search(self):
+        self.start()
+        self.assertEqual(self.paths(q=" "), self.paths())
+
     def test_finds_each_word_within_one_page_whatever_precedes_it(self):
         self.start([page("/", "/%00", "/b", "/c", title="red"), page("/%00", title="kite\0red"),
                     page("/b", title="kite"), page("/c", title="Red kites")])

@@ -213,6 +213,8 @@ sm_status sm_answer_pages(const sm_question *question, sm_buf *json, sm_error *e
         .section = sm_question_get(question, "section"),
         .indexable = sm_question_get(question, "indexable"),
     };
+    if (!sm_str_trim(chosen.typed).len)
+        chosen.typed = SM_ABSENT;
     if (chosen.typed.ptr &&
         sm_find_subject(query->graph, chosen.typed.ptr, &chosen.typed_node, NULL) != SM_OK)
         chosen.typed_node = SM_NO_NODE;
