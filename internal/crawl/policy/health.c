@@ -194,6 +194,11 @@ static bool is_suspect(const sm_health *health, const sm_evidence *evidence)
     return evidence->type == SM_TYPE_PAGE && evidence->counts == health->known.suspect_counts;
 }
 
+static bool is_terse(const sm_health *health, const sm_evidence *evidence)
+{
+    return evidence->words < (health->known.good[health->known.latest_good].words + 1) / 2;
+}
+
 /* For a reply that nothing has confirmed, when nothing else will. */
 static bool is_worth_probe(sm_health *health, const sm_evidence *evidence)
 {
@@ -201,9 +206,8 @@ static bool is_worth_probe(sm_health *health, const sm_evidence *evidence)
     uint32_t enough = evidence->words >= TELLING_WORDS ? LAST_DOUBTS : FIRST_BATCH;
     if (evidence->type == SM_TYPE_FAILURE || (is_repeat && health->doubts >= enough))
         return true;
-    bool is_terse = evidence->words < (health->known.good[health->known.latest_good].words + 1) / 2;
     return health->good_replies >= GOOD_REPLIES_PER_PROBE &&
-           (evidence->type != SM_TYPE_PAGE || is_terse || is_repeat);
+           (evidence->type != SM_TYPE_PAGE || is_terse(health, evidence) || is_repeat);
 }
 
 static sm_verdict await_confirmation(sm_health *health, const sm_evidence *evidence, bool is_idle,
@@ -290,7 +294,9 @@ sm_verdict sm_health_review(sm_health *health, sm_evidence *evidence, sm_str url
     if (evidence->is_counted && alike && alike->held)
         alike->held--;
     health->held_pages -= evidence->type == SM_TYPE_PAGE;
-    if (verdict == SM_VERDICT_ACCEPT && evidence->type == SM_TYPE_PAGE) {
+    /* If it was a notice after all, it must not make the next ones look ordinary. */
+    bool is_in_doubt = health->confirmed_us < evidence->received_us && is_terse(health, evidence);
+    if (verdict == SM_VERDICT_ACCEPT && evidence->type == SM_TYPE_PAGE && !is_in_doubt) {
         health->good_replies += !alike;
         sm_known_pages_accept(&health->known, evidence, url, !alike);
     }
@@ -404,7 +410,8 @@ static bool has_turned(sm_health *health, const sm_evidence *evidence)
         return false;
     return sm_known_pages_saw(&health->known, evidence->signature) ||
            find_group(health, evidence->signature) ||
-           (is_suspect(health, evidence) && evidence->counts != good->counts);
+           (sm_known_pages_saw_counts(&health->known, evidence->counts) &&
+            evidence->counts != good->counts);
 }
 
 static sm_probe_result fail_probe(sm_health *health, const sm_evidence *evidence)

@@ -22,6 +22,11 @@ bool sm_known_pages_saw(const sm_known_pages *known, uint32_t signature)
     return signature && known->recent[slot_of(signature)] == signature;
 }
 
+bool sm_known_pages_saw_counts(const sm_known_pages *known, uint32_t counts)
+{
+    return known->recent_counts[slot_of(counts)] == counts;
+}
+
 /* Says whether it was there already. */
 static bool remember(uint32_t *recent, uint32_t signature)
 {

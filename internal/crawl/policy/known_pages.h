@@ -41,6 +41,9 @@ void sm_known_pages_deinit(sm_known_pages *known);
 
 bool sm_known_pages_saw(const sm_known_pages *known, uint32_t signature);
 
+/* The same for the counts of a page that was not ordinary. */
+bool sm_known_pages_saw_counts(const sm_known_pages *known, uint32_t counts);
+
 /* Remembers the reply's signature, and says whether a recent reply had it too. */
 bool sm_known_pages_note(sm_known_pages *known, const sm_evidence *evidence);
 
