@@ -134,7 +134,9 @@ static void handle(void *context, http_exchange *exchange)
     bool is_page = site_find_page(&self->site, exchange->target, &self->body, &page);
     sm_buf_reset(&self->body);
     if (is_page) {
-        count_request(self, page);
+        /* sitemapper now and then asks for a page again, to see that the site is answering. */
+        if (!self->asked[page] || !sm_str_contains(exchange->headers, SM_STR("no-cache")))
+            count_request(self, page);
         respond_with_page(self, page, exchange);
         exchange->delay_ms = (int)self->latency_ms;
     } else {

@@ -327,6 +327,11 @@ size_t sm_page_noscript_words(sm_page_reader *reader)
     return words;
 }
 
+struct sm_tokenizer *sm_page_tokenizer(sm_page_reader *reader)
+{
+    return sm_scanner_tokenizer(reader->scanner);
+}
+
 sm_page_substance sm_page_substance_of(sm_page_reader *reader)
 {
     const sm_document *document = reader->document;

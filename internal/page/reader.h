@@ -58,6 +58,9 @@ size_t sm_page_noscript_words(sm_page_reader *reader);
 /* Of the page last read. */
 sm_page_substance sm_page_substance_of(sm_page_reader *reader);
 
+/* As sm_scanner_tokenizer. */
+struct sm_tokenizer *sm_page_tokenizer(sm_page_reader *reader);
+
 enum {
     SM_SNIFFED_BYTES = 1445 /* all that the next looks at */
 };

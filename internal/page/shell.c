@@ -65,16 +65,14 @@ static void note_script(markup *found, sm_str text)
 }
 
 /* A second pass, which only pages with little text get. */
-static markup scan_markup(sm_str html)
+static markup scan_markup(sm_tokenizer *tokenizer, sm_str html)
 {
-    sm_tokenizer tokenizer;
-    sm_tokenizer_init(&tokenizer);
-    sm_tokenizer_start(&tokenizer, html);
+    sm_tokenizer_start(tokenizer, html);
     markup found = {0};
     markup if_closed = {0};    /* what the last start tag shows if an end tag comes next */
     bool is_past_main = false; /* an application that has a main element draws within it */
     size_t navigation_depth = 0;
-    for (sm_token token; sm_tokenizer_next(&tokenizer, &token), token.kind != SM_TOKEN_END;) {
+    for (sm_token token; sm_tokenizer_next(tokenizer, &token), token.kind != SM_TOKEN_END;) {
         if (token.kind == SM_TOKEN_END_TAG) {
             found.has_leaf_container |= if_closed.has_leaf_container && !is_past_main;
             found.has_mount_point |= if_closed.has_mount_point;
@@ -96,7 +94,7 @@ static markup scan_markup(sm_str html)
         found.has_form |= tag == SM_TAG_FORM && !navigation_depth;
         if (!(sm_tag_names[tag].traits & SM_IS_RAW))
             continue;
-        sm_str text = sm_tokenizer_raw_text(&tokenizer, tag, token.name);
+        sm_str text = sm_tokenizer_raw_text(tokenizer, tag, token.name);
         if (tag == SM_TAG_SCRIPT)
             note_script(&found, text);
     }
@@ -151,7 +149,7 @@ bool sm_page_is_shell(sm_page_reader *reader, const sm_page *page)
     sm_page_substance own = sm_page_substance_of(reader);
     if (!own.scripts || own.refreshes)
         return false;
-    markup found = scan_markup(page->body);
+    markup found = scan_markup(sm_page_tokenizer(reader), page->body);
     return !found.has_listing &&
            (found.has_mount_point || (is_short && awaits_content(page, words, &own, &found)));
 }

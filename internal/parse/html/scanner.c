@@ -70,6 +70,11 @@ void sm_scanner_use_isa(sm_scanner *scanner, sm_isa isa)
     scanner->parser.tokenizer.isa = isa;
 }
 
+sm_tokenizer *sm_scanner_tokenizer(sm_scanner *scanner)
+{
+    return &scanner->parser.tokenizer;
+}
+
 static bool is_in(const sm_scanner *scanner, uint32_t state_bits)
 {
     return sm_tree_state(&scanner->parser.tree) & state_bits;

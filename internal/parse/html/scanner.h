@@ -86,6 +86,9 @@ void sm_scanner_use_isa(sm_scanner *scanner, sm_isa isa);
 /* NULL when memory ran out. The result lasts until the next scan, and as long as the body. */
 const sm_document *sm_scan(sm_scanner *scanner, const sm_scan_request *request);
 
+/* For use between scans: setting one up costs more than reading most pages. */
+struct sm_tokenizer *sm_scanner_tokenizer(sm_scanner *scanner);
+
 /* The rest concern the document last scanned. */
 
 const sm_encoding *sm_scanner_encoding(sm_scanner *scanner);
