@@ -11,7 +11,7 @@
 #include "base/file.h"
 #include "export/formats.h"
 #include "export/gocrawl_line.h"
-#include "page/verdicts.h"
+#include "page/predicates.h"
 #include "parse/url/url.h"
 #include "sitemapper/visited.h"
 #include "store/output/output.h"

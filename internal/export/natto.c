@@ -2,7 +2,7 @@
 #include "base/json.h"
 #include "export/formats.h"
 #include "export/stream.h"
-#include "page/verdicts.h"
+#include "page/predicates.h"
 
 enum {
     LEVEL_DOCUMENT,

@@ -10,7 +10,7 @@
 #include "export/formats.h"
 #include "export/sitemap_files.h"
 #include "page/directives.h"
-#include "page/verdicts.h"
+#include "page/predicates.h"
 #include "parse/url/route.h"
 #include "parse/url/url.h"
 #include "store/output/escape.h"

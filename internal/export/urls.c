@@ -2,7 +2,7 @@
 #include "base/utf8.h"
 #include "export/formats.h"
 #include "export/stream.h"
-#include "page/verdicts.h"
+#include "page/predicates.h"
 
 static void add_line(sm_buf *buf, const sm_page *page)
 {

@@ -4,7 +4,7 @@
 #include <time.h>
 
 #include "base/str.h"
-#include "page/verdicts.h"
+#include "page/predicates.h"
 #include "sitemapper/config.h"
 
 /* Whether `name`, which a colon follows, is a directive with a value rather than a crawler. */

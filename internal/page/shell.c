@@ -4,7 +4,7 @@
  */
 #include "page/shell.h"
 
-#include "page/verdicts.h"
+#include "page/predicates.h"
 #include "parse/html/tokenizer.h"
 
 enum {

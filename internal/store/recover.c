@@ -2,7 +2,7 @@
  * Resuming. Everything is read before anything is changed, and each change leaves a folder that
  * can be resumed: a file is either cut short, or replaced in one step by a finished copy.
  */
-#include "page/verdicts.h"
+#include "page/predicates.h"
 #include "store/state.h"
 
 #include <errno.h>

@@ -7,7 +7,7 @@
 
 #include "base/error.h"
 #include "base/file.h"
-#include "page/verdicts.h"
+#include "page/predicates.h"
 #include "store/record/encode.h"
 
 /* For an old crawl that is not worth keeping. */

@@ -7,7 +7,7 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "page/directives.h"
-#include "page/verdicts.h"
+#include "page/predicates.h"
 #include "parse/url/url.h"
 #include "sitemapper/store.h"
 #include "store/index/index.h"

@@ -5,7 +5,7 @@
 #include "base/error.h"
 #include "base/hash.h"
 #include "page/directives.h"
-#include "page/verdicts.h"
+#include "page/predicates.h"
 
 enum {
     SEEN_BITS = 1 << 25,

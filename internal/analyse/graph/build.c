@@ -4,7 +4,7 @@
 #include "analyse/graph/layout.h"
 #include "base/error.h"
 #include "page/directives.h"
-#include "page/verdicts.h"
+#include "page/predicates.h"
 #include "parse/url/url.h"
 
 static sm_status check_memory(const sm_graph *graph, sm_error *error)

@@ -77,34 +77,11 @@ static void count_start(sm_counters *counters)
         continue;
 }
 
-static bool is_experiment(const sm_entry *entry)
+static sm_accept accept_for(sm_resource asset)
 {
-    return entry->kind == SM_ENTRY_PROBE || entry->kind == SM_ENTRY_GATE || entry->tries.is_retest;
-}
-
-static sm_accept accept_of(const sm_job *job)
-{
-    const sm_entry *entry = job->entry;
-    if (entry->expects == SM_RESOURCE_STYLE)
+    if (asset == SM_RESOURCE_STYLE)
         return SM_ACCEPT_STYLE;
-    if (entry->expects != SM_RESOURCE_ANY)
-        return entry->expects == SM_RESOURCE_IMAGE ? SM_ACCEPT_IMAGE : SM_ACCEPT_ANY;
-    /* A link that is spelt like a file may be to a page, such as one about that file. */
-    bool may_be_page = entry->kind == SM_ENTRY_PAGE || entry->kind == SM_ENTRY_PROBE ||
-                       entry->kind == SM_ENTRY_COOKIES || entry->kind == SM_ENTRY_GATE ||
-                       (entry->flags & SM_ENTRY_CONFIRM) ||
-                       (entry->kind == SM_ENTRY_FOREIGN && !sm_url_names_file(&job->url));
-    return may_be_page ? SM_ACCEPT_HTML : SM_ACCEPT_ANY;
-}
-
-/* A download knows no linking page. The site's root will do for hotlink protection. */
-static sm_str referrer_of(const sm_job *job)
-{
-    if (sm_job_is_on_other_site(job))
-        return SM_ABSENT;
-    return job->entry->kind == SM_ENTRY_DOWNLOAD
-               ? sm_str_take(job->url.text, job->url.path_start + 1)
-               : sm_url_without_route(job->entry->found_on);
+    return asset == SM_RESOURCE_IMAGE ? SM_ACCEPT_IMAGE : SM_ACCEPT_ANY;
 }
 
 sm_status sm_job_send(sm_job *job, sm_request request, sm_error *error)
@@ -117,12 +94,15 @@ sm_status sm_job_send(sm_job *job, sm_request request, sm_error *error)
     request.login = origin->login;
     request.public_only = sm_address_guard_demands_public(worker->crawl, origin);
     request.is_foreign = !origin->identify && sm_job_is_on_other_site(job);
-    request.accept = accept_of(job);
-    request.referrer = referrer_of(job);
+    if (job->entry->expects)
+        request.accept = accept_for(job->entry->expects);
+    if (!request.referrer.ptr)
+        request.referrer = sm_url_without_route(job->entry->found_on);
+    if (sm_job_is_on_other_site(job))
+        request.referrer = SM_ABSENT;
     request.owner = job;
-    /* What a cache has kept says nothing about the site. */
     static const char *const no_cache[] = {"Cache-Control: no-cache"};
-    if (is_experiment(job->entry) && !request.headers.count)
+    if ((job->ops->bypasses_caches || job->entry->tries.is_retest) && !request.headers.count)
         request.headers = (sm_list){no_cache, SM_COUNT(no_cache)};
     job->request = request;
     job->asked_origin = origin;

@@ -27,6 +27,9 @@ typedef struct sm_job_ops {
 
     /* Sends the request, or ends the job without one. */
     sm_status (*start)(sm_job *job, sm_error *error);
+    /* Passes the reply, or another in its place, to `next`; or ends the job. May be NULL. */
+    sm_status (*receive)(sm_job *job, const sm_response *response, sm_job_step *next,
+                         sm_error *error);
     /* Adds to `job->evidence` what only this kind knows. If NULL, every reply is final. */
     sm_job_step *examine;
     /* Takes the final reply. */
@@ -38,6 +41,13 @@ typedef struct sm_job_ops {
     bool (*follows_links)(const sm_job *job); /* see sm_job_follows_links */
     sm_job_step *read_other; /* adds to `worker->page` what a body that is no page names */
     bool (*is_never_rendered)(const sm_job *job);
+    bool (*may_be_folder)(const sm_job *job); /* and so answer with a listing in XML */
+
+    bool only_verifies;   /* a link to another site, which is not crawled */
+    bool reads_folder;    /* a local one, and sends no request */
+    bool keeps_any_body;  /* so a body need not be a page */
+    bool bypasses_caches; /* it tests the site, of which a cache's copy says nothing */
+    bool may_be_private;  /* its private address does not show the crawled site to be private */
 } sm_job_ops;
 
 struct sm_job {
@@ -80,7 +90,7 @@ void sm_jobs_free(sm_worker *worker);
 
 static inline bool sm_job_is_on_other_site(const sm_job *job)
 {
-    return job->entry->kind == SM_ENTRY_FOREIGN || (job->entry->flags & SM_ENTRY_OTHER_SITE);
+    return job->ops->only_verifies || (job->entry->flags & SM_ENTRY_OTHER_SITE);
 }
 
 /* Whether the links of its page count, rather than just its anchors. */
@@ -89,10 +99,10 @@ static inline bool sm_job_follows_links(const sm_job *job)
     if (job->ops->follows_links)
         return job->ops->follows_links(job);
     /* The relative links of a page in place of "js/app.js" would lead on without end. */
-    return !(job->entry->expects && sm_url_names_file(&job->url));
+    return !job->ops->only_verifies && !(job->entry->expects && sm_url_names_file(&job->url));
 }
 
-/* Adds the owner, and what the origin of `request.url` may see and be. */
+/* Fills in the owner, the login and the address guard for `request.url`, and usual headers. */
 sm_status sm_job_send(sm_job *job, sm_request request, sm_error *error);
 
 /* If the reply is a redirect that may be followed, sends the same request there. */

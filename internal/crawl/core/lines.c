@@ -4,7 +4,7 @@
 #include "crawl/core/peers.h"
 #include "crawl/core/since.h"
 #include "page/directives.h"
-#include "page/verdicts.h"
+#include "page/predicates.h"
 
 /* A page of another site is not read, so what it tells search engines is unknown. */
 static bool is_only_verified(const sm_worker *worker, const sm_page *page)

@@ -1,7 +1,7 @@
 #include "crawl/core/peers.h"
 
 #include "base/error.h"
-#include "page/verdicts.h"
+#include "page/predicates.h"
 
 enum {
     GOOD_PAGES_SHARED = 3

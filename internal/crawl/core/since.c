@@ -157,16 +157,17 @@ sm_old_record sm_since_find(const sm_since *since, sm_str url)
     return (sm_old_record){0};
 }
 
-sm_status sm_since_read(sm_worker *worker, sm_old_record record, sm_old_use use, bool with_links,
-                        sm_page *out, sm_error *error)
+sm_status sm_since_read(sm_worker *worker, sm_old_record record, sm_read_purpose use,
+                        bool with_links, sm_page *out, sm_error *error)
 {
     const sm_since *since = worker->crawl->since;
     if (!worker->old_readers)
-        worker->old_readers = calloc(since->count * SM_OLD_USE_COUNT, sizeof(sm_lookup_reader *));
+        worker->old_readers =
+            calloc(since->count * SM_READ_PURPOSE_COUNT, sizeof(sm_lookup_reader *));
     if (!worker->old_readers)
         return sm_fail_memory(error);
     sm_lookup_reader **reader =
-        &worker->old_readers[(record.crawl - since->crawls) * SM_OLD_USE_COUNT + use];
+        &worker->old_readers[(record.crawl - since->crawls) * SM_READ_PURPOSE_COUNT + use];
     sm_status status = *reader ? SM_OK : sm_lookup_reader_new(record.crawl->lookup, reader, error);
     return status == SM_OK ? sm_lookup_read(*reader, record.number, with_links, out, error)
                            : status;
@@ -174,8 +175,8 @@ sm_status sm_since_read(sm_worker *worker, sm_old_record record, sm_old_use use,
 
 void sm_since_free_readers(sm_worker *worker)
 {
-    for (size_t i = 0; worker->old_readers && i < worker->crawl->since->count * SM_OLD_USE_COUNT;
-         i++)
+    for (size_t i = 0;
+         worker->old_readers && i < worker->crawl->since->count * SM_READ_PURPOSE_COUNT; i++)
         sm_lookup_reader_free(worker->old_readers[i]);
     free(worker->old_readers);
 }

@@ -10,10 +10,11 @@
 
 /* What has happened to an old record in this run. */
 enum {
-    SM_OLD_MET = 1 << 0,           /* its URL has a new record */
-    SM_OLD_NEEDS_BODY = 1 << 1,    /* it is not to be carried over */
-    SM_OLD_LACKED_HEADER = 1 << 2, /* a 304 came without its X-Robots-Tag, Link and Refresh */
-    SM_OLD_FIRST_SAMPLE = 1 << 3,  /* shifted by an sm_claim: that claim is being checked */
+    SM_SINCE_HAS_NEW_RECORD = 1 << 0, /* its URL has a new record */
+    SM_SINCE_FETCH_WHOLE = 1 << 1,    /* it is not to be carried over */
+    SM_SINCE_304_LACKED_HEADERS = 1
+                                  << 2, /* a 304 came without its X-Robots-Tag, Link and Refresh */
+    SM_SINCE_SPOT_CHECK = 1 << 3,       /* shifted by an sm_claim: that claim is being checked */
 };
 
 /* One folder of the earlier crawl. */
@@ -32,17 +33,17 @@ typedef struct sm_old_record {
     uint32_t number;
 } sm_old_record;
 
-typedef enum sm_change {
-    SM_CHANGE_NONE,
-    SM_CHANGE_EDITED,
-    SM_CHANGE_ADDED,
-    SM_CHANGE_DELETED,
-    SM_CHANGE_COUNT
-} sm_change;
+typedef enum sm_difference {
+    SM_DIFFERENCE_NONE,
+    SM_DIFFERENCE_EDITED,
+    SM_DIFFERENCE_ADDED,
+    SM_DIFFERENCE_DELETED,
+    SM_DIFFERENCE_COUNT
+} sm_difference;
 
 struct sm_since {
     uint64_t random; /* so that each run samples other pages */
-    _Atomic uint64_t counts[SM_CHANGE_COUNT];
+    _Atomic uint64_t counts[SM_DIFFERENCE_COUNT];
     _Atomic uint64_t met; /* of the old records */
     _Atomic uint64_t bytes_saved;
     _Atomic uint64_t requests_saved;
@@ -55,12 +56,12 @@ struct sm_since {
     sm_old_crawl crawls[];
 };
 
-/* A page that was read for one use lasts while the other use goes on. */
-typedef enum sm_old_use {
-    SM_OLD_TO_CARRY,
-    SM_OLD_TO_COMPARE,
-    SM_OLD_USE_COUNT
-} sm_old_use;
+/* Each has a reader of its own, so that reading for one leaves the other's page valid. */
+typedef enum sm_read_purpose {
+    SM_READ_TO_CARRY,
+    SM_READ_TO_COMPARE,
+    SM_READ_PURPOSE_COUNT
+} sm_read_purpose;
 
 /* Sets `crawl->since`, if the config asks for it. The crawl's own folder is open by now. */
 sm_status sm_since_open(sm_crawl *crawl, sm_error *error);
@@ -70,8 +71,8 @@ void sm_since_free_readers(sm_worker *worker);
 sm_old_record sm_since_find(const sm_since *since, sm_str url);
 
 /* As sm_lookup_read. */
-sm_status sm_since_read(sm_worker *worker, sm_old_record record, sm_old_use use, bool with_links,
-                        sm_page *out, sm_error *error);
+sm_status sm_since_read(sm_worker *worker, sm_old_record record, sm_read_purpose use,
+                        bool with_links, sm_page *out, sm_error *error);
 
 static inline _Atomic uint8_t *sm_old_marks(sm_old_record record)
 {
@@ -86,11 +87,11 @@ bool sm_since_believes(const sm_since *since, sm_origin *origin, sm_old_record r
                        sm_claim claim);
 
 /*
- * A page that has just been read may confirm a claim at once. It refutes one only in the next call,
- * since it may yet prove to be a notice that the site is away.
+ * Confirms the claims being spot-checked on a page just read, if it is unchanged. Only
+ * sm_since_compare refutes one, since a changed page may yet prove to be an outage notice.
  */
-sm_status sm_since_examine(sm_worker *worker, sm_origin *origin, const sm_page *page,
-                           sm_error *error);
+sm_status sm_since_confirm_claims(sm_worker *worker, sm_origin *origin, const sm_page *page,
+                                  sm_error *error);
 
 /* Counts a page that is about to be written, or was resumed. */
 sm_status sm_since_compare(sm_worker *worker, sm_page *page, sm_error *error);

@@ -1,7 +1,7 @@
 /* Comparing new records with old ones, which gives the counts and tests the site's claims. */
 #include "base/error.h"
 #include "crawl/core/since.h"
-#include "page/verdicts.h"
+#include "page/predicates.h"
 #include "store/index/lookup.h"
 #include "store/record/encode.h"
 #include "store/renew.h"
@@ -61,7 +61,7 @@ static bool says_gone(const sm_page *page)
 bool sm_since_believes(const sm_since *since, sm_origin *origin, sm_old_record record,
                        sm_claim claim)
 {
-    uint8_t sample = (uint8_t)(SM_OLD_FIRST_SAMPLE << claim);
+    uint8_t sample = (uint8_t)(SM_SINCE_SPOT_CHECK << claim);
     uint64_t random = sm_hash_pair(since->random + claim, record.number);
     if (!(*sm_old_marks(record) & sample) && sm_trust_believes(&origin->trust[claim], random))
         return true;
@@ -89,48 +89,49 @@ static sm_status refute_claims(sm_worker *worker, unsigned marks, const sm_page 
                                sm_error *error)
 {
     sm_url url;
-    if (marks < SM_OLD_FIRST_SAMPLE || (page->error_kind.ptr && !says_gone(page)) ||
+    if (marks < SM_SINCE_SPOT_CHECK || (page->error_kind.ptr && !says_gone(page)) ||
         !sm_url_split(page->url, &url))
         return SM_OK;
     sm_origin *origin = sm_worker_origin(worker, &url);
     sm_status status = origin ? SM_OK : sm_fail_memory(error);
     for (sm_claim claim = 0; status == SM_OK && claim < SM_CLAIM_COUNT; claim++) {
-        if (marks & SM_OLD_FIRST_SAMPLE << claim)
+        if (marks & SM_SINCE_SPOT_CHECK << claim)
             status = refute(worker, &origin->trust[claim], claim, page->url, error);
     }
     return status;
 }
 
 static sm_status find_change(sm_worker *worker, sm_old_record record, const sm_page *page,
-                             sm_change *out, sm_error *error)
+                             sm_difference *out, sm_error *error)
 {
-    *out = SM_CHANGE_NONE;
+    *out = SM_DIFFERENCE_NONE;
     if (page->unchanged)
         return SM_OK;
     sm_page old;
-    sm_status status = sm_since_read(worker, record, SM_OLD_TO_COMPARE, true, &old, error);
+    sm_status status = sm_since_read(worker, record, SM_READ_TO_COMPARE, true, &old, error);
     if (status != SM_OK)
         return status;
     bool is_exact = record.crawl->is_comparable && !old.is_older;
     if (is_exact ? !is_the_same(worker, &old, page) : !looks_the_same(&old, page))
-        *out = says_gone(page) && !says_gone(&old) ? SM_CHANGE_DELETED : SM_CHANGE_EDITED;
+        *out = says_gone(page) && !says_gone(&old) ? SM_DIFFERENCE_DELETED : SM_DIFFERENCE_EDITED;
     return worker->arena.failed ? sm_fail_memory(error) : SM_OK;
 }
 
-sm_status sm_since_examine(sm_worker *worker, sm_origin *origin, const sm_page *page,
-                           sm_error *error)
+sm_status sm_since_confirm_claims(sm_worker *worker, sm_origin *origin, const sm_page *page,
+                                  sm_error *error)
 {
     sm_old_record record = sm_since_find(worker->crawl->since, page->url);
     unsigned marks = record.crawl ? *sm_old_marks(record) : 0;
-    sm_change found = SM_CHANGE_EDITED;
-    sm_status status =
-        marks < SM_OLD_LACKED_HEADER ? SM_OK : find_change(worker, record, page, &found, error);
-    if (status != SM_OK || found != SM_CHANGE_NONE)
+    sm_difference found = SM_DIFFERENCE_EDITED;
+    sm_status status = marks < SM_SINCE_304_LACKED_HEADERS
+                           ? SM_OK
+                           : find_change(worker, record, page, &found, error);
+    if (status != SM_OK || found != SM_DIFFERENCE_NONE)
         return status;
-    if ((marks & SM_OLD_LACKED_HEADER) && (page->header_hash || page->x_robots_tag.len))
+    if ((marks & SM_SINCE_304_LACKED_HEADERS) && (page->header_hash || page->x_robots_tag.len))
         origin->has_bare_304 = true;
     for (sm_claim claim = 0; claim < SM_CLAIM_COUNT; claim++) {
-        if (marks & SM_OLD_FIRST_SAMPLE << claim)
+        if (marks & SM_SINCE_SPOT_CHECK << claim)
             sm_trust_confirm(&origin->trust[claim]);
     }
     return SM_OK;
@@ -140,19 +141,19 @@ sm_status sm_since_compare(sm_worker *worker, sm_page *page, sm_error *error)
 {
     sm_since *since = worker->crawl->since;
     sm_old_record record = sm_since_find(since, page->url);
-    sm_change found = SM_CHANGE_ADDED;
+    sm_difference found = SM_DIFFERENCE_ADDED;
     sm_status status = record.crawl ? find_change(worker, record, page, &found, error) : SM_OK;
     since->counts[found]++;
     if (status != SM_OK || !record.crawl)
         return status;
-    unsigned marks = atomic_fetch_or(sm_old_marks(record), SM_OLD_MET);
-    since->met += !(marks & SM_OLD_MET);
-    if (found != SM_CHANGE_NONE)
+    unsigned marks = atomic_fetch_or(sm_old_marks(record), SM_SINCE_HAS_NEW_RECORD);
+    since->met += !(marks & SM_SINCE_HAS_NEW_RECORD);
+    if (found != SM_DIFFERENCE_NONE)
         return refute_claims(worker, marks, page, error);
     since->bytes_saved += page->unchanged ? page->bytes : 0;
     since->requests_saved += page->checked_at != 0;
     /* Which pages are samples is chance, and must not show in the records. */
-    page->unchanged |= marks >= SM_OLD_FIRST_SAMPLE;
+    page->unchanged |= marks >= SM_SINCE_SPOT_CHECK;
     return SM_OK;
 }
 
@@ -178,10 +179,10 @@ void sm_since_read_stats(const sm_crawl *crawl, sm_stats *stats)
         known += sm_lookup_count(since->crawls[i].lookup);
     bool met_all = sm_ending_is_whole(stats->ending) && !sm_crawl_is_shared(crawl);
     stats->since = (sm_changes){
-        .unchanged = since->counts[SM_CHANGE_NONE],
-        .changed = since->counts[SM_CHANGE_EDITED],
-        .added = since->counts[SM_CHANGE_ADDED],
-        .gone = since->counts[SM_CHANGE_DELETED] + (met_all ? known - since->met : 0),
+        .unchanged = since->counts[SM_DIFFERENCE_NONE],
+        .changed = since->counts[SM_DIFFERENCE_EDITED],
+        .added = since->counts[SM_DIFFERENCE_ADDED],
+        .gone = since->counts[SM_DIFFERENCE_DELETED] + (met_all ? known - since->met : 0),
         .bytes_saved = since->bytes_saved,
         .requests_saved = since->requests_saved,
         .is_known = since->count,

@@ -40,7 +40,7 @@ sm_status sm_yield_observe(sm_job *job, const sm_page *page, bool *is_doubtful, 
 {
     sm_worker *worker = job->worker;
     *is_doubtful = false;
-    if (job->entry->kind == SM_ENTRY_FOREIGN || job->entry->kind == SM_ENTRY_MOUNTED)
+    if (job->ops->only_verifies || job->ops->reads_folder)
         return SM_OK;
     sm_observation observation = {
         .page = page,

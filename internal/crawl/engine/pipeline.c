@@ -7,7 +7,6 @@
 #include "crawl/engine/capacity.h"
 #include "crawl/kinds/cookies.h"
 #include "crawl/kinds/page.h"
-#include "crawl/kinds/recrawl.h"
 #include "crawl/policy/retry.h"
 
 enum {
@@ -46,7 +45,7 @@ sm_status sm_pipeline_start(sm_worker *worker, sm_entry *entry, sm_error *error)
     if (status != SM_OK)
         return status;
     if (entry->flags & SM_ENTRY_REPEAT)
-        return sm_page_pass_repeat(job, error);
+        return sm_step_pass_repeat(job, error);
 
     sm_robots_use use = job->ops->robots_use ? job->ops->robots_use(job) : SM_ROBOTS_UNUSED;
     sm_skip_reason reason = screen(job, use);
@@ -80,7 +79,7 @@ static sm_status add_side_request(sm_job *job, sm_entry_kind kind, bool alone, s
     sm_entry entry = {.url = cause->url, .kind = kind, .flags = cause->flags & SM_ENTRY_START};
     entry.flags |= alone ? SM_ENTRY_ALONE : 0;
     entry.flags |= sm_job_is_on_other_site(job) ? SM_ENTRY_OTHER_SITE : 0;
-    entry.flags |= cause->kind == SM_ENTRY_FOREIGN ? SM_ENTRY_FOR_LINK : 0;
+    entry.flags |= job->ops->only_verifies ? SM_ENTRY_FOR_LINK : 0;
     return sm_job_add_local(job, entry, error);
 }
 
@@ -93,8 +92,7 @@ static sm_status fail_without_robots(sm_job *job, sm_error *error)
     sm_fault fault = failure.fault;
     sm_response response = {.fault = fault, .fault_message = sm_str_of(failure.message)};
     if (fault == SM_FAULT_DNS || fault == SM_FAULT_CONNECT || fault == SM_FAULT_TLS ||
-        fault == SM_FAULT_BLOCKED ||
-        (fault == SM_FAULT_TIMEOUT && job->entry->kind == SM_ENTRY_FOREIGN))
+        fault == SM_FAULT_BLOCKED || (fault == SM_FAULT_TIMEOUT && job->ops->only_verifies))
         return job->ops->finish(job, &response, error);
     if (job->entry->flags & SM_ENTRY_START)
         sm_crawl_note_start_trouble(job->worker->crawl, job->url.text, response.fault_message);
@@ -136,8 +134,7 @@ sm_status sm_pipeline_on_response(void *owner, const sm_response *response, sm_e
     sm_arena_reset(&job->worker->arena);
     crawl->counters.in_flight--;
     crawl->counters.bytes_received += response->received;
-    /* A private sitemap must not make its site pass for a private one. */
-    bool misleads = job->entry->kind == SM_ENTRY_SITEMAP && response->peer == SM_PEER_PRIVATE;
+    bool misleads = job->ops->may_be_private && response->peer == SM_PEER_PRIVATE;
     sm_status status = sm_address_guard_learn(job->worker, job->asked_origin,
                                               misleads ? SM_PEER_UNKNOWN : response->peer,
                                               job->request.url.text, error);
@@ -146,9 +143,9 @@ sm_status sm_pipeline_on_response(void *owner, const sm_response *response, sm_e
     if (sm_capacity_was_exceeded(crawl, response))
         return sm_capacity_reduce(job, error);
     job->outcome.feedback = sm_retry_feedback(response, crawl->config->max_wait_s);
-    if (sm_recrawl_is_confirmation(job, response))
-        return sm_recrawl_take_confirmation(job, response, weigh, error);
-    return job->ops->examine ? weigh(job, response, error) : job->ops->finish(job, response, error);
+    sm_job_step *next = job->ops->examine ? weigh : job->ops->finish;
+    return job->ops->receive ? job->ops->receive(job, response, next, error)
+                             : next(job, response, error);
 }
 
 /* Unlocks the origin, and sends the probe that its health may want. */

@@ -7,7 +7,7 @@
 #include "crawl/core/peers.h"
 #include "crawl/core/yield.h"
 #include "crawl/kinds/sitemap.h"
-#include "page/verdicts.h"
+#include "page/predicates.h"
 
 /* A start URL, or one that a start URL's redirects lead through. */
 typedef struct start_url {

@@ -3,13 +3,13 @@
 sm_resource sm_asset_format(const sm_job *job, sm_str type)
 {
     const sm_entry *entry = job->entry;
-    if (!job->worker->crawl->config->request_assets || entry->kind == SM_ENTRY_FOREIGN)
+    if (!job->worker->crawl->config->request_assets || job->ops->only_verifies)
         return SM_RESOURCE_ANY;
     if (entry->expects == SM_RESOURCE_MANIFEST ||
         sm_str_equal_nocase(type, SM_STR("application/manifest+json")))
         return SM_RESOURCE_MANIFEST;
     /* Each style sheet of a folder is a start, so a link leads only to another name for one. */
-    if (entry->kind == SM_ENTRY_MOUNTED && entry->found_on.ptr)
+    if (job->ops->reads_folder && entry->found_on.ptr)
         return SM_RESOURCE_ANY;
     bool is_style = entry->expects == SM_RESOURCE_STYLE || sm_str_equal_nocase(type, SM_TYPE_CSS) ||
                     sm_str_equal_nocase(sm_str_extension(sm_url_path(&job->url)), SM_STR(".css"));
@@ -20,8 +20,7 @@ bool sm_reply_has_page(const sm_job *job, const sm_response *response)
 {
     if (!response->body.ptr || response->is_challenge)
         return false;
-    bool is_other =
-        job->entry->kind == SM_ENTRY_XML_LISTING || sm_asset_format(job, response->content_type);
+    bool is_other = job->ops->keeps_any_body || sm_asset_format(job, response->content_type);
     return sm_response_says_html(response) || !is_other ||
            (!response->content_type.ptr && sm_page_sniffs_as_html(response->body));
 }

@@ -46,7 +46,7 @@ sm_status sm_cookies_prepare(sm_job *job, bool *must_wait, sm_error *error)
 
 static sm_status start(sm_job *job, sm_error *error)
 {
-    return sm_job_send(job, (sm_request){.url = job->url}, error);
+    return sm_job_send(job, (sm_request){.url = job->url, .accept = SM_ACCEPT_HTML}, error);
 }
 
 static sm_status finish_source(sm_job *job, const sm_response *response, sm_error *error)
@@ -113,4 +113,5 @@ const sm_job_ops sm_gate_ops = {
     .skip = skip_gate,
     .start = start,
     .finish = finish_gate,
+    .bypasses_caches = true,
 };

@@ -91,6 +91,8 @@ static sm_status start(sm_job *job, sm_error *error)
         .sink = {.stream = on_bytes, .has_no_end = true},
         .as_stored = true,
         .range = file->range,
+        /* No linking page is known. The site's root will do for hotlink protection. */
+        .referrer = sm_str_take(job->url.text, job->url.path_start + 1),
     };
     return sm_job_send(job, request, error);
 }

@@ -58,14 +58,14 @@ static const char *take_turn(sm_origin *origin)
 static sm_status defer(sm_job *job, const char *why, sm_error *error)
 {
     sm_response response = {.fault = SM_FAULT_DEFERRED, .fault_message = sm_str_of(why)};
-    return sm_page_record(job, &response, error);
+    return sm_step_record(job, &response, error);
 }
 
 static sm_status skip(sm_job *job, sm_skip_reason reason, sm_error *error)
 {
     bool lacks_robots = reason == SM_SKIP_ROBOTS && !sm_origin_robots(job->origin);
     const char *why = lacks_robots ? take_turn(job->origin) : NULL;
-    return why ? defer(job, why, error) : sm_page_skip(job, reason, error);
+    return why ? defer(job, why, error) : sm_step_skip(job, reason, error);
 }
 
 /* HTML is read for its anchors, or to tell a page from an asset with the wrong Content-Type. */
@@ -83,8 +83,11 @@ static sm_status start(sm_job *job, sm_error *error)
     bool needs_anchors = job->worker->crawl->config->fragments;
     if (needs_anchors && !sm_url_names_file(&job->url))
         job->entry->flags |= SM_ENTRY_CONFIRM;
-    return sm_job_send(
-        job, sm_file_plan_request(job, is_to_be_read(job) ? SM_KEEP_HTML : SM_KEEP_NOTHING), error);
+    sm_request request =
+        sm_file_plan_request(job, is_to_be_read(job) ? SM_KEEP_HTML : SM_KEEP_NOTHING);
+    if (!sm_url_names_file(&job->url))
+        request.accept = SM_ACCEPT_HTML;
+    return sm_job_send(job, request, error);
 }
 
 static sm_status examine(sm_job *job, const sm_response *response, sm_error *error)
@@ -98,22 +101,16 @@ static sm_status examine(sm_job *job, const sm_response *response, sm_error *err
 static sm_status finish(sm_job *job, const sm_response *response, sm_error *error)
 {
     if (wants_long_pause(response))
-        return sm_page_record(job, response, error);
+        return sm_step_record(job, response, error);
     return sm_file_finish(job, response, is_to_be_read(job), error);
 }
 
-static bool follows_links(const sm_job *job)
-{
-    (void)job;
-    return false;
-}
-
 const sm_job_ops sm_foreign_ops = {
-    .screen = sm_page_screen,
+    .screen = sm_step_screen,
     .robots_use = sm_job_obey_robots,
     .skip = skip,
     .start = start,
     .examine = examine,
     .finish = finish,
-    .follows_links = follows_links,
+    .only_verifies = true,
 };

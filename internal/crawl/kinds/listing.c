@@ -21,13 +21,14 @@ static sm_status read_xml_listing(sm_job *job, const sm_response *response, sm_e
 }
 
 const sm_job_ops sm_xml_listing_ops = {
-    .screen = sm_page_screen,
-    .robots_use = sm_page_robots_use,
-    .skip = sm_page_skip,
+    .screen = sm_step_screen,
+    .robots_use = sm_step_robots_use,
+    .skip = sm_step_skip,
     .start = request_xml_listing,
-    .examine = sm_page_examine,
-    .finish = sm_page_record,
+    .examine = sm_step_examine,
+    .finish = sm_step_record,
     .read_other = read_xml_listing,
+    .keeps_any_body = true,
 };
 
 static sm_status take_listed(sm_job *job, sm_error *error)
@@ -38,9 +39,9 @@ static sm_status take_listed(sm_job *job, sm_error *error)
 }
 
 const sm_job_ops sm_listed_ops = {
-    .screen = sm_page_screen,
+    .screen = sm_step_screen,
     .robots_use = sm_job_obey_robots,
-    .skip = sm_page_skip,
+    .skip = sm_step_skip,
     .start = take_listed,
-    .finish = sm_page_record,
+    .finish = sm_step_record,
 };

@@ -38,15 +38,16 @@ static sm_status start(sm_job *job, sm_error *error)
     };
     sm_response response;
     sm_status status = sm_mount_serve(mount, &request, &response, error);
-    return status == SM_OK ? sm_page_record(job, &response, error) : status;
+    return status == SM_OK ? sm_step_record(job, &response, error) : status;
 }
 
 const sm_job_ops sm_mounted_ops = {
-    .screen = sm_page_screen,
-    .skip = sm_page_skip,
+    .screen = sm_step_screen,
+    .skip = sm_step_skip,
     .start = start,
-    .finish = sm_page_record,
+    .finish = sm_step_record,
     .follows_links = follows_links,
     .read_other = sm_asset_read,
     .is_never_rendered = is_error_page,
+    .reads_folder = true,
 };

@@ -13,7 +13,7 @@
 #include "crawl/kinds/sitemap.h"
 #include "crawl/kinds/start.h"
 
-sm_skip_reason sm_page_screen(const sm_job *job)
+sm_skip_reason sm_step_screen(const sm_job *job)
 {
     const sm_entry *entry = job->entry;
     sm_url with_route = job->url;
@@ -26,7 +26,7 @@ sm_skip_reason sm_page_screen(const sm_job *job)
     return reason == SM_SKIP_ACTION && is_harmless ? SM_SKIP_NONE : reason;
 }
 
-sm_robots_use sm_page_robots_use(const sm_job *job)
+sm_robots_use sm_step_robots_use(const sm_job *job)
 {
     sm_robots_use use = sm_job_obey_robots(job);
     bool names_sitemaps =
@@ -34,7 +34,7 @@ sm_robots_use sm_page_robots_use(const sm_job *job)
     return use == SM_ROBOTS_UNUSED && names_sitemaps ? SM_ROBOTS_READ : use;
 }
 
-sm_status sm_page_skip(sm_job *job, sm_skip_reason reason, sm_error *error)
+sm_status sm_step_skip(sm_job *job, sm_skip_reason reason, sm_error *error)
 {
     const sm_entry *entry = job->entry;
     sm_status status = SM_OK;
@@ -52,7 +52,7 @@ sm_status sm_page_skip(sm_job *job, sm_skip_reason reason, sm_error *error)
     return status == SM_OK ? sm_job_complete(job, error) : status;
 }
 
-sm_status sm_page_pass_repeat(sm_job *job, sm_error *error)
+sm_status sm_step_pass_repeat(sm_job *job, sm_error *error)
 {
     sm_status status = sm_start_land(job, error);
     if (status == SM_OK)
@@ -70,7 +70,7 @@ static sm_status defer(sm_job *job, sm_error *error)
     return status == SM_OK ? sm_job_complete(job, error) : status;
 }
 
-sm_status sm_page_request(sm_job *job, sm_request request, sm_error *error)
+sm_status sm_step_request(sm_job *job, sm_request request, sm_error *error)
 {
     if (sm_recrawl_awaits_sitemaps(job) || !sm_yield_allows(job))
         return defer(job, error);
@@ -80,7 +80,8 @@ sm_status sm_page_request(sm_job *job, sm_request request, sm_error *error)
 
 static sm_status start(sm_job *job, sm_error *error)
 {
-    return sm_page_request(job, (sm_request){.url = job->url, .sink.keep = SM_KEEP_HTML}, error);
+    sm_request request = {.url = job->url, .accept = SM_ACCEPT_HTML, .sink.keep = SM_KEEP_HTML};
+    return sm_step_request(job, request, error);
 }
 
 static uint64_t size_of(const sm_response *response)
@@ -154,15 +155,21 @@ static sm_status read_reply(sm_job *job, const sm_response *response, sm_error *
     return sm_page_read(job->worker->reader, &source, page, error);
 }
 
-sm_status sm_page_examine(sm_job *job, const sm_response *response, sm_error *error)
+sm_status sm_step_add_page_evidence(sm_job *job, const sm_response *response, sm_error *error)
 {
     if (job->evidence.type != SM_TYPE_FILE ||
         !(job->is_carried || sm_reply_has_page(job, response)))
         return SM_OK;
     sm_status status = read_reply(job, response, error);
     sm_evidence_add_page(&job->evidence, &job->worker->page);
-    if (status == SM_OK && job->worker->crawl->since && job->entry->kind != SM_ENTRY_PROBE)
-        status = sm_since_examine(job->worker, job->origin, &job->worker->page, error);
+    return status;
+}
+
+sm_status sm_step_examine(sm_job *job, const sm_response *response, sm_error *error)
+{
+    sm_status status = sm_step_add_page_evidence(job, response, error);
+    if (status == SM_OK && job->worker->crawl->since && job->has_read)
+        status = sm_since_confirm_claims(job->worker, job->origin, &job->worker->page, error);
     return status;
 }
 
@@ -264,7 +271,7 @@ static sm_status write_page(sm_job *job, sm_error *error)
     return status == SM_OK ? sm_job_complete(job, error) : status;
 }
 
-sm_status sm_page_record(sm_job *job, const sm_response *response, sm_error *error)
+sm_status sm_step_record(sm_job *job, const sm_response *response, sm_error *error)
 {
     job->outcome.recorded = true;
     sm_str location;
@@ -291,30 +298,35 @@ sm_status sm_page_record(sm_job *job, const sm_response *response, sm_error *err
 /* In a search for files to download, XML at a URL that may be a folder's. */
 static bool may_be_xml_listing(const sm_job *job, const sm_response *response)
 {
-    const sm_entry *entry = job->entry;
-    if (!job->worker->crawl->link_filter.read_xml || !sm_response_is_success(response) ||
-        !sm_str_ends_with(response->content_type, SM_STR("/xml")) || sm_url_names_file(&job->url))
-        return false;
-    bool may_be_folder = (entry->flags & SM_ENTRY_START) || entry->chain.len;
-    return entry->kind == SM_ENTRY_PAGE || (entry->kind == SM_ENTRY_FILE && may_be_folder);
+    return job->worker->crawl->link_filter.read_xml && sm_response_is_success(response) &&
+           sm_str_ends_with(response->content_type, SM_STR("/xml")) &&
+           !sm_url_names_file(&job->url) && job->ops->may_be_folder && job->ops->may_be_folder(job);
 }
 
-sm_status sm_page_finish(sm_job *job, const sm_response *response, sm_error *error)
+sm_status sm_step_finish(sm_job *job, const sm_response *response, sm_error *error)
 {
     if (sm_asset_plan_second_request(job, response))
         return sm_job_requeue(job, 0, error);
     if (!may_be_xml_listing(job, response))
-        return sm_page_record(job, response, error);
+        return sm_step_record(job, response, error);
     job->entry->kind = SM_ENTRY_XML_LISTING;
     return sm_job_requeue(job, 0, error);
 }
 
+static bool may_be_folder(const sm_job *job)
+{
+    (void)job;
+    return true;
+}
+
 const sm_job_ops sm_page_ops = {
-    .screen = sm_page_screen,
-    .robots_use = sm_page_robots_use,
-    .skip = sm_page_skip,
+    .screen = sm_step_screen,
+    .robots_use = sm_step_robots_use,
+    .skip = sm_step_skip,
     .start = start,
-    .examine = sm_page_examine,
-    .finish = sm_page_finish,
+    .receive = sm_recrawl_receive,
+    .examine = sm_step_examine,
+    .finish = sm_step_finish,
     .read_other = sm_asset_read,
+    .may_be_folder = may_be_folder,
 };

@@ -75,6 +75,7 @@ static sm_status start(sm_job *job, sm_error *error)
     sm_str url = sm_arena_copy(&job->arena, sm_health_plan_probe(job->origin->health, &needs_body));
     sm_origin_unlock(job->origin);
     sm_request request = {.method = needs_body ? SM_METHOD_GET : SM_METHOD_HEAD,
+                          .accept = SM_ACCEPT_HTML,
                           .sink.keep = needs_body ? SM_KEEP_HTML : SM_KEEP_NOTHING};
     return url.ptr && sm_url_split(url, &request.url) ? sm_job_send(job, request, error)
                                                       : sm_fail_memory(error);
@@ -94,7 +95,7 @@ static sm_status finish(sm_job *job, const sm_response *response, sm_error *erro
     sm_origin *origin = job->origin;
     int64_t now_us = sm_now_us();
     job->evidence = sm_evidence_of(response, job->request.url.text, now_us);
-    sm_status status = sm_page_examine(job, response, error);
+    sm_status status = sm_step_add_page_evidence(job, response, error);
     if (status != SM_OK)
         return status;
     if (is_page_in_place_of_file(job, response))
@@ -119,4 +120,4 @@ static sm_status finish(sm_job *job, const sm_response *response, sm_error *erro
     return is_over ? sm_job_complete(job, error) : sm_job_requeue(job, 0, error);
 }
 
-const sm_job_ops sm_probe_ops = {.start = start, .finish = finish};
+const sm_job_ops sm_probe_ops = {.start = start, .finish = finish, .bypasses_caches = true};

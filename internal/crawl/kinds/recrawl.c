@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "base/hash.h"
-#include "page/verdicts.h"
+#include "page/predicates.h"
 #include "parse/sitemap/date.h"
 #include "store/saver.h"
 
@@ -78,7 +78,7 @@ static bool has_same_link_types(const sm_job *job, const sm_page *old)
 sm_status sm_recrawl_read(sm_job *job, const sm_response *response, sm_error *error)
 {
     sm_page *page = &job->worker->page;
-    sm_status status = sm_since_read(job->worker, job->old, SM_OLD_TO_CARRY, true, page, error);
+    sm_status status = sm_since_read(job->worker, job->old, SM_READ_TO_CARRY, true, page, error);
     if (status != SM_OK)
         return status;
     job->has_read = true;
@@ -133,7 +133,7 @@ static bool has_same_headers(sm_job *job, const sm_response *response, const sm_
         return true;
     if (hash || response->x_robots_tag.len)
         return false;
-    *sm_old_marks(job->old) |= job->origin->has_bare_304 ? 0 : SM_OLD_LACKED_HEADER;
+    *sm_old_marks(job->old) |= job->origin->has_bare_304 ? 0 : SM_SINCE_304_LACKED_HEADERS;
     return job->origin->has_bare_304;
 }
 
@@ -161,9 +161,11 @@ static bool names_same_version(const sm_response *response, const sm_page *old)
            (known.len == named.len || known.ptr[named.len] == '-');
 }
 
-sm_status sm_recrawl_take_confirmation(sm_job *job, const sm_response *response, sm_job_step *next,
-                                       sm_error *error)
+sm_status sm_recrawl_receive(sm_job *job, const sm_response *response, sm_job_step *next,
+                             sm_error *error)
 {
+    if (!job->old.crawl || response->status != 304 || response->fault || response->is_challenge)
+        return next(job, response, error);
     sm_worker *worker = job->worker;
     bool can_carry;
     sm_status status = load(job, response, &can_carry, error);
@@ -173,7 +175,7 @@ sm_status sm_recrawl_take_confirmation(sm_job *job, const sm_response *response,
         has_same_headers(job, response, &worker->page) &&
         sm_since_believes(worker->crawl->since, job->origin, job->old, SM_CLAIM_NOT_MODIFIED))
         return carry(job, *response, next, error);
-    *sm_old_marks(job->old) |= SM_OLD_NEEDS_BODY;
+    *sm_old_marks(job->old) |= SM_SINCE_FETCH_WHOLE;
     return sm_job_requeue(job, 0, error);
 }
 
@@ -256,9 +258,9 @@ sm_status sm_recrawl_send(sm_job *job, sm_request request, sm_error *error)
     if (is_page && !job->entry->tries.is_retest)
         job->old = sm_since_find(worker->crawl->since, job->entry->url);
     if (job->old.crawl && job->old.crawl->is_comparable &&
-        !(*sm_old_marks(job->old) & SM_OLD_NEEDS_BODY)) {
+        !(*sm_old_marks(job->old) & SM_SINCE_FETCH_WHOLE)) {
         sm_page old;
-        sm_status status = sm_since_read(worker, job->old, SM_OLD_TO_CARRY, false, &old, error);
+        sm_status status = sm_since_read(worker, job->old, SM_READ_TO_CARRY, false, &old, error);
         if (status != SM_OK || may_carry(job, &old))
             return status == SM_OK ? send_for_known(job, request, &old, error) : status;
     }

@@ -18,14 +18,9 @@ void sm_recrawl_note_lastmod(sm_old_record record, sm_str lastmod);
 /* In place of sm_job_send. */
 sm_status sm_recrawl_send(sm_job *job, sm_request request, sm_error *error);
 
-static inline bool sm_recrawl_is_confirmation(const sm_job *job, const sm_response *response)
-{
-    return job->old.crawl && response->status == 304 && !response->fault && !response->is_challenge;
-}
-
-/* Takes such a reply. Passes a 200 to `next`, or else has the page fetched whole. */
-sm_status sm_recrawl_take_confirmation(sm_job *job, const sm_response *response, sm_job_step *next,
-                                       sm_error *error);
+/* Turns a 304 into a 200 with the old record, or has the page fetched whole. Passes others on. */
+sm_status sm_recrawl_receive(sm_job *job, const sm_response *response, sm_job_step *next,
+                             sm_error *error);
 
 /* Makes `worker->page` the old record, as this run would write it. */
 sm_status sm_recrawl_read(sm_job *job, const sm_response *response, sm_error *error);

@@ -4,8 +4,8 @@
 #include "base/error.h"
 #include "base/utf8.h"
 #include "crawl/kinds/subrequest.h"
+#include "page/predicates.h"
 #include "page/shell.h"
-#include "page/verdicts.h"
 #include "parse/url/route.h"
 
 enum {

@@ -424,4 +424,5 @@ const sm_job_ops sm_sitemap_ops = {
     .examine = examine,
     .finish = finish,
     .free_state = free_reading,
+    .may_be_private = true,
 };

@@ -3,7 +3,7 @@
 #include "crawl/core/peers.h"
 #include "crawl/kinds/cookies.h"
 #include "crawl/kinds/sitemap.h"
-#include "page/verdicts.h"
+#include "page/predicates.h"
 
 static sm_status adopt_site(sm_job *job, sm_error *error)
 {
@@ -58,7 +58,7 @@ static bool stays_on_site(const sm_job *job, const sm_link *link)
 
 sm_str sm_start_refresh_target(const sm_job *job, const sm_page *page)
 {
-    if (job->entry->kind == SM_ENTRY_MOUNTED || !sm_page_works(page) || !page->link_count)
+    if (job->ops->reads_folder || !sm_page_works(page) || !page->link_count)
         return SM_ABSENT;
     for (size_t i = 0; i < page->link_count; i++) {
         if (!sm_str_equal(page->links[i].url, page->url) && stays_on_site(job, &page->links[i]))

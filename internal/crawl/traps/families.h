@@ -52,7 +52,7 @@ typedef struct sm_family_node {
     uint64_t samples;        /* those that were requested all the same */
     uint64_t choice_samples; /* further ones, for a parameter's new value */
     uint64_t waiting;        /* refused URLs that another family linked to */
-    uint64_t grace;          /* more patience, for those that were waiting when a sample yielded */
+    uint64_t grace;          /* more allowance, for those that were waiting when a sample yielded */
 
     /* From an earlier run */
     bool lost_old_text; /* its last page had old text, which this run has not seen */

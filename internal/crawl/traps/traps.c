@@ -1,5 +1,5 @@
 /*
- * novelty.c says what a page brings, and patience.c what that means for its family. Every link of a
+ * repeats.c says what a page brings, and cuts.c what that means for its family. Every link of a
  * new page is followed, and a crawl still ends, because new pages run out.
  */
 #include "crawl/traps/traps.h"
@@ -8,9 +8,9 @@
 #include <stdlib.h>
 
 #include "base/family_list.h"
-#include "crawl/traps/patience.h"
+#include "crawl/traps/cuts.h"
 #include "page/directives.h"
-#include "page/verdicts.h"
+#include "page/predicates.h"
 #include "scope/words.h"
 
 enum {
@@ -186,24 +186,24 @@ static bool weigh_mark(family *self, const sm_page *page, const sm_url *url, con
     return 10 * origin->unmarked > origin->marked;
 }
 
-static sm_novelty weigh_content(sm_traps *traps, family *self, const sm_observation *observation,
+static sm_repeats weigh_content(sm_traps *traps, family *self, const sm_observation *observation,
                                 const sm_url *url)
 {
     if (!sm_page_works(observation->page))
-        return SM_NOVELTY_NONE;
+        return SM_REPEATS_PAGE;
     /* To this run any text would be new, and so each run would reopen the family. */
     if (self->lost_old_text && observation->text.add)
-        sm_novelty_note_text(&traps->seen, observation->page, url, observation->text);
+        sm_repeats_note_text(&traps->seen, observation->page, url, observation->text);
     if (self->trust >= ENOUGH_TRUST && !sm_url_query(url).len &&
         self->requests % TRUSTED_PAGES_PER_EXAMINED &&
-        sm_novelty_presume(&traps->seen, observation->page))
-        return SM_NOVELTY_NEW;
-    sm_novelty novelty =
-        sm_novelty_of(&traps->seen, observation->page, url, self, observation->text);
-    self->trust += novelty == SM_NOVELTY_NEW ? 1 : -TRUST_LOST_PER_OLD_PAGE;
+        sm_repeats_presume_new(&traps->seen, observation->page))
+        return SM_REPEATS_NOTHING;
+    sm_repeats repeats =
+        sm_repeats_of(&traps->seen, observation->page, url, self, observation->text);
+    self->trust += repeats == SM_REPEATS_NOTHING ? 1 : -TRUST_LOST_PER_OLD_PAGE;
     self->trust = SM_MAX(0, SM_MIN(self->trust, MAX_TRUST));
-    self->lost_old_text = observation->is_stored && novelty == SM_NOVELTY_OLD_TEXT;
-    return novelty;
+    self->lost_old_text = observation->is_stored && repeats == SM_REPEATS_TEXT;
+    return repeats;
 }
 
 /* A reply, with what is known of it. */
@@ -243,7 +243,7 @@ static bool lists_more(sm_traps *traps, const reply *got, bool is_marked)
         return false;
     /* All combinations of filters are one list. Its first pages take up the site's menu. */
     const family *list = sm_url_count_terms(&got->url) > 2 && self->parent ? self->parent : self;
-    size_t listed = sm_novelty_count_listed(&traps->seen, got->observation->page, list->key);
+    size_t listed = sm_repeats_count_new_links(&traps->seen, got->observation->page, list->key);
     return listed >= MIN_LISTED_LINKS && self->requests > 2;
 }
 
@@ -289,18 +289,18 @@ static sm_finding observe(sm_traps *traps, reply *got, sm_buf *news)
 
     /* Only a query is held to its mark: a whole section may be noindex and still be wanted. */
     marks_count &= sm_url_query(&got->url).len > 0;
-    sm_novelty novelty = marks_count && got->mark
-                             ? SM_NOVELTY_NONE
+    sm_repeats repeats = marks_count && got->mark
+                             ? SM_REPEATS_PAGE
                              : weigh_content(traps, self, got->observation, &got->url);
-    if (novelty == SM_NOVELTY_NEW)
+    if (repeats == SM_REPEATS_NOTHING)
         note_new(traps, got, news);
-    else if (novelty == SM_NOVELTY_COPY)
+    else if (repeats == SM_REPEATS_AS_VERSION)
         sm_family_reopen(self);
     else if (!marks_count)
         note_old(traps, got, NULL);
     else
         note_old(traps, got, !got->mark && is_nofollow(traps, got) ? "nofollow" : got->mark);
-    return (sm_finding){novelty == SM_NOVELTY_NEW, novelty == SM_NOVELTY_OLD_TEXT};
+    return (sm_finding){repeats == SM_REPEATS_NOTHING, repeats == SM_REPEATS_TEXT};
 }
 
 sm_finding sm_traps_observe(sm_traps *traps, const sm_observation *observation, sm_buf *news)
@@ -341,7 +341,7 @@ void sm_traps_note_skipped(sm_traps *traps, sm_str url)
 void sm_traps_restore_old_text(sm_traps *traps, sm_str url)
 {
     pthread_mutex_lock(&traps->lock);
-    sm_novelty_restore_old_text(&traps->seen, url);
+    sm_repeats_restore_old_text(&traps->seen, url);
     pthread_mutex_unlock(&traps->lock);
 }
 

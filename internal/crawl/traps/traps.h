@@ -6,7 +6,7 @@
 #ifndef SM_TRAPS_TRAPS_H
 #define SM_TRAPS_TRAPS_H
 
-#include "crawl/traps/novelty.h"
+#include "crawl/traps/repeats.h"
 #include "sitemapper/config.h"
 #include "sitemapper/stats.h"
 

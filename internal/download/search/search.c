@@ -4,7 +4,7 @@
 #include "download/plan/paths.h"
 #include "download/search/bucket.h"
 #include "download/search/listing.h"
-#include "page/verdicts.h"
+#include "page/predicates.h"
 #include "parse/url/route.h"
 #include "scope/actions.h"
 

@@ -7,7 +7,7 @@
 #include "base/clock.h"
 #include "base/error.h"
 #include "export/couchdb/batch.h"
-#include "page/verdicts.h"
+#include "page/predicates.h"
 
 typedef struct couch_writer {
     sm_format_options options;

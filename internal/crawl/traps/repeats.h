@@ -1,6 +1,6 @@
 /* Whether a page brings anything that the crawl has not seen. Each function remembers the page. */
-#ifndef SM_TRAPS_NOVELTY_H
-#define SM_TRAPS_NOVELTY_H
+#ifndef SM_TRAPS_REPEATS_H
+#define SM_TRAPS_REPEATS_H
 
 #include "crawl/traps/families.h"
 #include "crawl/traps/seen.h"
@@ -13,30 +13,31 @@ typedef struct sm_text_source {
     const void *context;
 } sm_text_source;
 
-typedef enum sm_novelty {
-    SM_NOVELTY_NONE,
-    SM_NOVELTY_OLD_TEXT, /* none either, but that shows only in the text, which no record holds */
-    SM_NOVELTY_COPY, /* one of the first few copies of a new page, as versions and locales are */
-    SM_NOVELTY_NEW,
-} sm_novelty;
+typedef enum sm_repeats {
+    SM_REPEATS_PAGE,
+    SM_REPEATS_TEXT,       /* which shows only in the text, and no record holds that */
+    SM_REPEATS_AS_VERSION, /* one of the first few copies of a new page, as versions and locales are
+                            */
+    SM_REPEATS_NOTHING,
+} sm_repeats;
 
 /*
  * For a page or file that arrived well. Without `text`, a new content hash counts as new text,
- * unless sm_novelty_restore_old_text named the page.
+ * unless sm_repeats_restore_old_text named the page.
  */
-sm_novelty sm_novelty_of(sm_seen *seen, const sm_page *page, const sm_url *url,
+sm_repeats sm_repeats_of(sm_seen *seen, const sm_page *page, const sm_url *url,
                          const sm_family_node *family, sm_text_source text);
 
 /* Takes an HTML page for new if it is no exact copy of another. If not, it remembers nothing. */
-bool sm_novelty_presume(sm_seen *seen, const sm_page *page);
+bool sm_repeats_presume_new(sm_seen *seen, const sm_page *page);
 
 /* Remembers a page's lines and images, so that they are not new when it is judged. */
-void sm_novelty_note_text(sm_seen *seen, const sm_page *page, const sm_url *url,
+void sm_repeats_note_text(sm_seen *seen, const sm_page *page, const sm_url *url,
                           sm_text_source source);
 
-void sm_novelty_restore_old_text(sm_seen *seen, sm_str url);
+void sm_repeats_restore_old_text(sm_seen *seen, sm_str url);
 
 /* How many of its content's links lead to new pages that no page of `family` has linked to. */
-size_t sm_novelty_count_listed(sm_seen *seen, const sm_page *page, uint64_t family);
+size_t sm_repeats_count_new_links(sm_seen *seen, const sm_page *page, uint64_t family);
 
 #endif

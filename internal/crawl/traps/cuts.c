@@ -1,29 +1,29 @@
-#include "crawl/traps/patience.h"
+#include "crawl/traps/cuts.h"
 
 #include <inttypes.h>
 #include <math.h>
 
 enum {
-    PATIENCE = 200,
-    MARKED_PATIENCE = 16,
+    ALLOWANCE = 200,
+    MARKED_ALLOWANCE = 16,
     /* Once a path or a site as a whole has been dry for so long, its families get less. */
-    SHARED_PATIENCE = 250,
-    LEAST_PATIENCE = 8,
+    SHARED_ALLOWANCE = 250,
+    LEAST_ALLOWANCE = 8,
     MAX_GRACE = 10000,
 };
 
 /* Replies come late, so once a few have brought nothing, those that are awaited count too. */
-static bool is_spent(const sm_family_node *family, uint64_t dry, uint64_t patience)
+static bool is_spent(const sm_family_node *family, uint64_t dry, uint64_t allowance)
 {
-    return dry >= SM_MIN(patience / 8, (uint64_t)LEAST_PATIENCE) &&
-           dry + family->awaited >= patience;
+    return dry >= SM_MIN(allowance / 8, (uint64_t)LEAST_ALLOWANCE) &&
+           dry + family->awaited >= allowance;
 }
 
-static uint64_t patience_of(const sm_family_node *family, uint64_t base, uint64_t yield)
+static uint64_t allowance_of(const sm_family_node *family, uint64_t base, uint64_t yield)
 {
     for (const sm_family_node *above = family; above; above = above->parent) {
-        if (is_spent(above, above->dry_below, SHARED_PATIENCE))
-            base = SM_MIN(base, LEAST_PATIENCE + 16 * yield);
+        if (is_spent(above, above->dry_below, SHARED_ALLOWANCE))
+            base = SM_MIN(base, LEAST_ALLOWANCE + 16 * yield);
     }
     uint64_t earned = SM_MIN(4 * yield, (uint64_t)(60 * sqrt((double)yield)));
     return base + earned + family->grace + family->totals[SM_TOTAL_LISTED];
@@ -33,7 +33,7 @@ static bool is_cut_as_marked(const sm_family_node *family)
 {
     /* Its own new pages are of another kind, and say little about the marked ones. */
     uint64_t yield = family->totals[SM_TOTAL_YIELD] - family->new_pages * 3 / 4;
-    return is_spent(family, family->dry_marked, patience_of(family, MARKED_PATIENCE, yield));
+    return is_spent(family, family->dry_marked, allowance_of(family, MARKED_ALLOWANCE, yield));
 }
 
 bool sm_family_is_cut(const sm_family_node *family, bool is_doubtful)
@@ -42,7 +42,7 @@ bool sm_family_is_cut(const sm_family_node *family, bool is_doubtful)
         return family->new_pages == 0 && is_cut_as_marked(family);
     return is_cut_as_marked(family) ||
            is_spent(family, family->dry,
-                    patience_of(family, PATIENCE, family->totals[SM_TOTAL_YIELD]));
+                    allowance_of(family, ALLOWANCE, family->totals[SM_TOTAL_YIELD]));
 }
 
 void sm_family_explain_cut(const sm_family_node *family, sm_buf *out)

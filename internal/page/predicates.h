@@ -1,6 +1,6 @@
 /* Tests on a page and its links that several parts share. */
-#ifndef SM_PAGE_VERDICTS_H
-#define SM_PAGE_VERDICTS_H
+#ifndef SM_PAGE_PREDICATES_H
+#define SM_PAGE_PREDICATES_H
 
 #include "base/str.h"
 #include "parse/html/media_type.h"

@@ -1,9 +1,9 @@
 /*
- * When a family is cut. So many of its requests may bring nothing: that is its patience. A yield,
+ * When a family is cut. So many of its requests may bring nothing: that is its allowance. A yield,
  * which is a new page of its own or one that it led to, starts the count afresh and earns more.
  */
-#ifndef SM_TRAPS_PATIENCE_H
-#define SM_TRAPS_PATIENCE_H
+#ifndef SM_TRAPS_CUTS_H
+#define SM_TRAPS_CUTS_H
 
 #include "crawl/traps/families.h"
 

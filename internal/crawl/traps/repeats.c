@@ -3,11 +3,11 @@
  * neither is another selection or order of known items. Digits count only as an id, in a table of
  * data, or on an item of a list.
  */
-#include "crawl/traps/novelty.h"
+#include "crawl/traps/repeats.h"
 
 #include "crawl/traps/assets.h"
 #include "crawl/traps/figures.h"
-#include "page/verdicts.h"
+#include "page/predicates.h"
 #include "scope/words.h"
 
 enum {
@@ -148,7 +148,7 @@ static bool has_new_words(sm_seen *seen, const sm_url *url, sm_text_source sourc
     return text->failed || has_new_line(seen, SM_SEEN_TEXT, sm_buf_str(text), url);
 }
 
-void sm_novelty_note_text(sm_seen *seen, const sm_page *page, const sm_url *url,
+void sm_repeats_note_text(sm_seen *seen, const sm_page *page, const sm_url *url,
                           sm_text_source source)
 {
     sm_buf text = {0};
@@ -227,7 +227,7 @@ static uint64_t hash_page(const sm_page *page)
 }
 
 /* The cheap tests come first, and most pages pass one of them. */
-static sm_novelty judge_html(sm_seen *seen, const sm_page *page, const sm_url *url,
+static sm_repeats judge_html(sm_seen *seen, const sm_page *page, const sm_url *url,
                              const sm_family_node *family, sm_text_source text)
 {
     uint64_t hash = hash_page(page);
@@ -236,26 +236,26 @@ static sm_novelty judge_html(sm_seen *seen, const sm_page *page, const sm_url *u
                   has_new_line(seen, SM_SEEN_TITLE, page->title, url) ||
                   sm_assets_have_new(seen, page, url);
     if (!is_new && is_duplicate)
-        return !sm_url_query(url).len && is_early_copy(seen, hash) ? SM_NOVELTY_COPY
-                                                                   : SM_NOVELTY_NONE;
+        return !sm_url_query(url).len && is_early_copy(seen, hash) ? SM_REPEATS_AS_VERSION
+                                                                   : SM_REPEATS_PAGE;
     if (!is_new && !has_new_text(seen, page, url, family, text))
-        return SM_NOVELTY_OLD_TEXT;
+        return SM_REPEATS_TEXT;
     sm_seen_add(seen, sm_hash_pair(hash, 0));
-    return SM_NOVELTY_NEW;
+    return SM_REPEATS_NOTHING;
 }
 
-sm_novelty sm_novelty_of(sm_seen *seen, const sm_page *page, const sm_url *url,
+sm_repeats sm_repeats_of(sm_seen *seen, const sm_page *page, const sm_url *url,
                          const sm_family_node *family, sm_text_source text)
 {
-    sm_novelty novelty = sm_page_is_html(page)          ? judge_html(seen, page, url, family, text)
-                         : is_new_file(seen, page, url) ? SM_NOVELTY_NEW
-                                                        : SM_NOVELTY_NONE;
-    if (novelty == SM_NOVELTY_NEW)
+    sm_repeats repeats = sm_page_is_html(page)          ? judge_html(seen, page, url, family, text)
+                         : is_new_file(seen, page, url) ? SM_REPEATS_NOTHING
+                                                        : SM_REPEATS_PAGE;
+    if (repeats == SM_REPEATS_NOTHING)
         sm_seen_add(seen, sm_hash_in(SM_SEEN_NEW_URL, page->url));
-    return novelty;
+    return repeats;
 }
 
-bool sm_novelty_presume(sm_seen *seen, const sm_page *page)
+bool sm_repeats_presume_new(sm_seen *seen, const sm_page *page)
 {
     uint64_t hash = hash_page(page);
     if (!sm_page_is_html(page) || !sm_seen_add(seen, hash))
@@ -265,12 +265,12 @@ bool sm_novelty_presume(sm_seen *seen, const sm_page *page)
     return true;
 }
 
-void sm_novelty_restore_old_text(sm_seen *seen, sm_str url)
+void sm_repeats_restore_old_text(sm_seen *seen, sm_str url)
 {
     sm_seen_add(seen, sm_hash_in(SM_SEEN_OLD_TEXT_URL, url));
 }
 
-size_t sm_novelty_count_listed(sm_seen *seen, const sm_page *page, uint64_t family)
+size_t sm_repeats_count_new_links(sm_seen *seen, const sm_page *page, uint64_t family)
 {
     size_t count = 0;
     for (size_t i = 0; i < page->link_count; i++) {
