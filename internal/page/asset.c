@@ -2,7 +2,6 @@
 
 #include "parse/html/converter.h"
 #include "parse/html/sniff.h"
-#include "parse/web_manifest/web_manifest.h"
 
 /* CSS Syntax 3.2, without the encoding of the linking page. NULL stands for UTF-8. */
 static const sm_encoding *find_encoding(sm_str *body, sm_str charset)
@@ -36,20 +35,8 @@ void sm_collect_style_sheet(sm_collector *collector, sm_str body, sm_str charset
                      true);
 }
 
-static void add_manifest_url(void *context, sm_str url, uint32_t line, sm_resource expects)
-{
-    sm_collector *collector = context;
-    sm_target target = {.value = sm_arena_copy(&collector->arena, url),
-                        .text = SM_STR(""),
-                        .kind = SM_TARGET_ASSET,
-                        .expects = expects,
-                        .line = line};
-    sm_collector_add(collector, &target, true);
-}
-
 void sm_collect_web_manifest(sm_collector *collector, sm_str body)
 {
     sm_sniff_bom(&body);
-    if (!sm_web_manifest_read(body, add_manifest_url, collector))
-        collector->arena.failed = true;
+    sm_collector_add_json(collector, SM_JSON_WEB_MANIFEST, body, 1);
 }

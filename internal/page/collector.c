@@ -58,12 +58,8 @@ static sm_url_kind parse(sm_collector *collector, sm_str input, sm_resolved *out
     return sm_url_resolve(input, base, collector->encoder, &collector->arena, out);
 }
 
-void sm_collector_enter_document(sm_collector *collector, sm_str href,
-                                 const sm_query_encoder *encoder)
+static void set_base(sm_collector *collector, sm_str href)
 {
-    collector->header_relations = collector->relations;
-    collector->relations = (sm_relations){0};
-    collector->encoder = encoder;
     collector->epoch++;
     if (!href.ptr)
         return;
@@ -74,6 +70,15 @@ void sm_collector_enter_document(sm_collector *collector, sm_str href,
     else if (kind == SM_URL_OTHER_SCHEME) /* browsers ignore these two, as they do a bad one */
         collector->has_base =
             has_scheme(base.url.text, "data:") || has_scheme(base.url.text, "javascript:");
+}
+
+void sm_collector_enter_document(sm_collector *collector, sm_str href,
+                                 const sm_query_encoder *encoder)
+{
+    collector->header_relations = collector->relations;
+    collector->relations = (sm_relations){0};
+    collector->encoder = encoder;
+    set_base(collector, href);
 }
 
 /* Leaves in `out->url.text` what the record is to say, whatever the kind. */
@@ -256,6 +261,37 @@ static bool is_url_pattern(sm_str value)
     return memchr(value.ptr, '{', value.len);
 }
 
+static void add_lazy_image(sm_collector *collector, const sm_target *target)
+{
+    sm_str path = sm_str_trim(target->value);
+    sm_str extension = sm_str_extension(sm_str_cut(&path, '?'));
+    bool names_file = (extension.len > 1 && sm_is_alpha(extension.ptr[1])) ||
+                      sm_str_contains(target->value, SM_STR("//"));
+    if (sm_str_contains(target->value, SM_STR("url(")))
+        add_css(collector, target);
+    else if (names_file && !is_url_pattern(target->value))
+        add_asset(collector, target->value, target);
+}
+
+typedef struct json_source {
+    sm_collector *collector;
+    uint32_t line;
+} json_source;
+
+static void add_json_url(void *context, sm_str url, uint32_t line, sm_resource expects)
+{
+    const json_source *source = context;
+    sm_target target = {.text = SM_STR(""), .expects = expects, .line = source->line + line - 1};
+    add_asset(source->collector, sm_arena_copy(&source->collector->arena, url), &target);
+}
+
+void sm_collector_add_json(sm_collector *collector, sm_json_document kind, sm_str json,
+                           uint32_t line)
+{
+    if (!sm_json_find_urls(kind, json, add_json_url, &(json_source){collector, line}))
+        collector->arena.failed = true;
+}
+
 /* The URL of a page that a link element names; absent unless it is http(s). */
 static sm_str add_related(sm_collector *collector, const sm_target *target, sm_str label)
 {
@@ -312,6 +348,14 @@ void sm_collector_add(sm_collector *collector, const sm_target *target, bool may
         if (target->kind == SM_TARGET_SRCSET || !is_url_pattern(value))
             add_srcset(collector, target);
         break;
+    case SM_TARGET_LAZY_IMAGE:
+        add_lazy_image(collector, target);
+        break;
+    case SM_TARGET_IMPORT_MAP:
+        sm_collector_add_json(collector, SM_JSON_IMPORT_MAP, value, target->line);
+        break;
+    case SM_TARGET_SRCDOC: /* needs a scan: see sm_collector_add_frame */
+        break;
     case SM_TARGET_IF_LOCAL:
         add_if_local(collector, target);
         break;
@@ -332,6 +376,39 @@ void sm_collector_add(sm_collector *collector, const sm_target *target, bool may
         add_first(collector, target, SM_STR("prev"), &relations->previous);
         break;
     }
+}
+
+/* A frame's relations are not the page's, and nor are its anchors. */
+static bool counts_in_frame(const sm_target *target)
+{
+    return target->kind != SM_TARGET_REFRESH && target->kind != SM_TARGET_CANONICAL &&
+           target->kind != SM_TARGET_ALTERNATE && target->kind != SM_TARGET_NEXT &&
+           target->kind != SM_TARGET_PREVIOUS && !sm_str_starts_with(target->value, SM_STR("#"));
+}
+
+void sm_collector_add_frame(sm_collector *collector, const sm_target *srcdoc,
+                            const sm_document *frame, bool may_follow)
+{
+    sm_arena *arena = &collector->arena;
+    sm_url page_base = collector->base;
+    bool page_has_base = collector->has_base;
+    set_base(collector, frame->base);
+    for (size_t i = 0; i < frame->target_count && !collector->overflowed; i++) {
+        sm_target target = frame->targets[i];
+        if (!counts_in_frame(&target))
+            continue;
+        target.value = sm_arena_copy(arena, target.value);
+        target.text = sm_arena_copy(arena, text_or_alt(&target));
+        target.rel = sm_arena_copy(arena, target.rel);
+        target.alt = SM_ABSENT;
+        target.region = srcdoc->region;
+        target.line += srcdoc->line - 1;
+        if (!arena->failed)
+            sm_collector_add(collector, &target, may_follow);
+    }
+    collector->base = page_base;
+    collector->has_base = page_has_base;
+    collector->epoch++;
 }
 
 static sm_str either(sm_str first, sm_str second)

@@ -4,6 +4,7 @@
 
 #include "page/link_list.h"
 #include "parse/html/scanner.h"
+#include "parse/json/urls.h"
 #include "scope/scope.h"
 
 /* A page's URLs together, repeats included: so that a long base cannot multiply its size. */
@@ -63,6 +64,14 @@ void sm_collector_enter_document(sm_collector *collector, sm_str href,
  * `may_follow` and has no obeyed rel=nofollow.
  */
 void sm_collector_add(sm_collector *collector, const sm_target *target, bool may_follow);
+
+/* Adds the assets that `json` names. It starts on `line`. */
+void sm_collector_add_json(sm_collector *collector, sm_json_document kind, sm_str json,
+                           uint32_t line);
+
+/* Adds the targets of `frame`, the document in the attribute `srcdoc`. Borrows none of its text. */
+void sm_collector_add_frame(sm_collector *collector, const sm_target *srcdoc,
+                            const sm_document *frame, bool may_follow);
 
 /* Sets every field of the page that holds URLs from it. False if memory ran out. */
 bool sm_collector_finish(sm_collector *collector, sm_page *page);

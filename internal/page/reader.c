@@ -18,6 +18,7 @@
 struct sm_page_reader {
     const sm_config *config;
     sm_scanner *scanner;
+    sm_scanner *frame_scanner; /* NULL until a page has a srcdoc */
     sm_query_encoder encoder;
     sm_collector collector;
     sm_content content;
@@ -65,6 +66,7 @@ void sm_page_reader_free(sm_page_reader *reader)
     if (!reader)
         return;
     sm_scanner_free(reader->scanner);
+    sm_scanner_free(reader->frame_scanner);
     sm_collector_deinit(&reader->collector);
     sm_content_deinit(&reader->content);
     sm_main_text_deinit(&reader->main_text);
@@ -117,6 +119,28 @@ static void collect_body(sm_page_reader *reader, const sm_document *document, bo
         sm_collector_add(collector, &links[next++].target, may_follow);
 }
 
+static void collect_frame(sm_page_reader *reader, const sm_target *srcdoc, bool may_follow)
+{
+    sm_scan_request request = {.body = srcdoc->value,
+                               .charset = SM_STR("utf-8"),
+                               .wants_references = reader->config->record_references,
+                               .wants_extras = true,
+                               .max_targets = SM_MAX_LINKS_PER_PAGE};
+    if (!reader->frame_scanner)
+        reader->frame_scanner = sm_scanner_new();
+    const sm_document *frame =
+        reader->frame_scanner ? sm_scan(reader->frame_scanner, &request) : NULL;
+    if (frame)
+        sm_collector_add_frame(&reader->collector, srcdoc, frame, may_follow);
+    else
+        reader->collector.arena.failed = true;
+}
+
+static bool wants_extras(const sm_config *config)
+{
+    return config->record_references || config->audit;
+}
+
 /* Assets that the header preloads are left to the document, which names them too. */
 static void collect_link_header(sm_page_reader *reader, sm_str header)
 {
@@ -151,6 +175,11 @@ static void collect(sm_page_reader *reader, const sm_page_source *source,
 
     sm_collector_enter_document(collector, document->base, &reader->encoder);
     collect_body(reader, document, may_follow);
+    for (size_t i = 0; wants_extras(reader->config) && i < document->target_count; i++) {
+        if (document->targets[i].kind == SM_TARGET_SRCDOC)
+            collect_frame(reader, &document->targets[i],
+                          may_follow && !reader->config->selects.count);
+    }
 }
 
 static void warn(sm_page_reader *reader, sm_page *page, const char *kind, const char *message)
@@ -225,7 +254,7 @@ sm_status sm_page_read(sm_page_reader *reader, const sm_page_source *source, sm_
                                .charset = source->charset,
                                .is_xhtml = source->is_xhtml,
                                .wants_references = config->record_references,
-                               .wants_extras = config->record_references || config->audit,
+                               .wants_extras = wants_extras(config),
                                .wants_audit = config->audit,
                                .agents = {reader->agents, config->robots_agent ? 3 : 2},
                                .max_targets = SM_MAX_LINKS_PER_PAGE};

@@ -28,6 +28,9 @@ static inline const char *describe_document(const sm_document *document, sm_buf 
         [SM_TARGET_PREVIOUS] = "prev=",
         [SM_TARGET_LAZY] = "lazy=",
         [SM_TARGET_LAZY_SRCSET] = "lazyset=",
+        [SM_TARGET_LAZY_IMAGE] = "lazyimage=",
+        [SM_TARGET_SRCDOC] = "srcdoc=",
+        [SM_TARGET_IMPORT_MAP] = "importmap=",
         [SM_TARGET_CSS] = "css=",
         [SM_TARGET_IF_LOCAL] = "if_local=",
     };

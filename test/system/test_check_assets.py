@@ -29,6 +29,33 @@ class Assets(CheckTest):
             "/canonical", "/es", "/feed", "/license", "/next", "/og.png", "/tw.png", "/i.css",
             "/p.png", "/lazy.png", "/cited", "/second"))
 
+    def places(self, page):
+        site = self.serve({"/": page})
+        return {url.removeprefix(site.origin): [at["line"] for at in problem["references"]]
+                for url, problem in self.check(site.url()).items()}
+
+    def test_lazy_backgrounds_but_not_colours_or_flags(self):
+        self.assertEqual(self.places("""<div data-bg=a.jpg?v=1></div><p data-bg="url('b.jpg')">
+            <li data-background=c.png><b data-background-image=d.png><img data-lazy=e.gif>
+            <img data-lazy-srcset="f.png 2x"><video data-poster=g.png></video>
+            <p data-bg=dark><p data-bg=#fff><p data-background="rgba(0,0,0,.5)"><p data-bg=red/50>
+            <img data-lazy=true><p data-bg="{size}.jpg">"""), {
+            "/a.jpg?v=1": [1], "/b.jpg": [1], "/c.png": [2], "/d.png": [2], "/e.gif": [2],
+            "/f.png": [3], "/g.png": [3]})
+
+    def test_an_import_map(self):
+        self.assertEqual(self.places("""<title>App</title>
+            <script type=importmap>{"imports": {"lib/": "/never/",
+            "app": "./app.js"}}</script>"""), {"/app.js": [3]})
+
+    def test_a_document_within_a_frame(self):
+        self.assertEqual(self.places("""<base href=/page/>
+            <iframe srcdoc="<link rel=canonical href=/never><a href=&quot;a&quot;>A</a>
+            <img src=b.png><a href=#own>Up</a>"></iframe>
+            <iframe srcdoc="<base href=own/><img src=c.png>"></iframe>
+            <iframe srcdoc="<img src=d.png>"></iframe><iframe srcdoc></iframe>"""), {
+            "/page/a": [2], "/page/b.png": [3], "/page/own/c.png": [4], "/page/d.png": [5]})
+
     def test_style_sheets_are_read_once_wherever_they_lie(self):
         other = self.serve_other({"/cdn.css": css("a{b:url(/never)}")})
         site = self.serve({

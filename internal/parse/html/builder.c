@@ -97,9 +97,10 @@ static bool is_tracking_pixel(const sm_element *image)
 /* Of a lazy image's sources, `src` is only a placeholder. */
 static bool lacks_alt(const sm_element *element, const sm_target_rule *rule)
 {
-    bool is_lazy = sm_target_next_extra_rule(element, NULL);
+    const sm_target_rule *lazy = sm_target_next_extra_rule(element, NULL);
     return element->tag == SM_TAG_IMG &&
-           rule->kind == (is_lazy ? SM_TARGET_LAZY : SM_TARGET_ASSET) &&
+           rule->kind ==
+               (lazy && lazy->kind == SM_TARGET_LAZY ? SM_TARGET_LAZY : SM_TARGET_ASSET) &&
            !sm_element_has(element, SM_ATTR_ALT) && !sm_element_has(element, SM_ATTR_ARIA_LABEL) &&
            !has_value(element, SM_ATTR_ARIA_HIDDEN, "true") &&
            !has_value(element, SM_ATTR_ROLE, "presentation") &&
@@ -129,14 +130,28 @@ static inline void apply_rule(sm_builder *builder, const sm_element *element, ui
         target->lacks_alt = !target->in_noscript && lacks_alt(element, rule);
 }
 
+static void add_extra(sm_builder *builder, sm_target_kind kind, sm_str raw, sm_text_kind text_kind)
+{
+    sm_target *target = add_target(builder, kind, raw, text_kind);
+    if (target)
+        target->is_extra = true;
+}
+
 /* CSS can load nothing without one of these two characters. */
 static void add_css(sm_builder *builder, sm_str raw, sm_text_kind kind)
 {
-    if (!raw.len || (!memchr(raw.ptr, '(', raw.len) && !memchr(raw.ptr, '@', raw.len)))
-        return;
-    sm_target *target = add_target(builder, SM_TARGET_CSS, raw, kind);
-    if (target)
-        target->is_extra = true;
+    if (raw.len && (memchr(raw.ptr, '(', raw.len) || memchr(raw.ptr, '@', raw.len)))
+        add_extra(builder, SM_TARGET_CSS, raw, kind);
+}
+
+static void add_extras(sm_builder *builder, const sm_element *element, uint32_t state)
+{
+    const sm_target_rule *rule = NULL;
+    while ((rule = sm_target_next_extra_rule(element, rule)))
+        apply_rule(builder, element, state, rule, true);
+    while ((rule = sm_target_next_background_rule(element, rule)))
+        apply_rule(builder, element, state, rule, true);
+    add_css(builder, sm_element_get(element, SM_ATTR_STYLE), SM_TEXT_ATTRIBUTE);
 }
 
 static void add_anchor(sm_builder *builder, sm_str raw)
@@ -192,11 +207,8 @@ void sm_builder_add(sm_builder *builder, const sm_element *element, uint32_t sta
 {
     for (const sm_target_rule *rule = NULL; (rule = sm_target_next_rule(element, rule));)
         apply_rule(builder, element, state, rule, false);
-    if (builder->request->wants_extras) {
-        for (const sm_target_rule *rule = NULL; (rule = sm_target_next_extra_rule(element, rule));)
-            apply_rule(builder, element, state, rule, true);
-        add_css(builder, sm_element_get(element, SM_ATTR_STYLE), SM_TEXT_ATTRIBUTE);
-    }
+    if (builder->request->wants_extras)
+        add_extras(builder, element, state);
     if (builder->request->wants_references) {
         add_anchor(builder, sm_element_get(element, SM_ATTR_ID));
         if (element->tag == SM_TAG_A && element->space == SM_NS_HTML)
@@ -223,6 +235,8 @@ static void read_script(sm_builder *builder, const sm_element *script, sm_str ra
         !type.len || has_value(script, SM_ATTR_TYPE, "module") ||
         sm_str_equal_nocase(sm_str_drop(type, type.len - SM_MIN(type.len, 6)), SM_STR("script"));
     builder->document.script_count += runs && (raw.len || sm_element_has(script, SM_ATTR_SRC));
+    if (builder->request->wants_extras && has_value(script, SM_ATTR_TYPE, "importmap"))
+        add_extra(builder, SM_TARGET_IMPORT_MAP, raw, SM_TEXT_RAW);
     if (builder->request->wants_audit && has_value(script, SM_ATTR_TYPE, "application/ld+json")) {
         sm_str json = sm_text_value(&builder->decoder, raw, SM_TEXT_RAW);
         sm_buf_append(&builder->json_ld, &json, sizeof json);

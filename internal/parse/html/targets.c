@@ -146,6 +146,8 @@ static bool lacks_href(const sm_element *element)
 #define ALWAYS(attribute, kind, expects) WHEN(attribute, kind, expects, NULL)
 
 #define IMAGE_RULES RULES(ALWAYS(SRC, ASSET, IMAGE), ALWAYS(SRCSET, SRCSET, IMAGE))
+#define LAZY_SRCSETS \
+    ALWAYS(DATA_SRCSET, LAZY_SRCSET, IMAGE), ALWAYS(DATA_LAZY_SRCSET, LAZY_SRCSET, IMAGE)
 #define SVG_RULES(kind, expects) \
     RULES(ALWAYS(HREF, kind, expects), WHEN(XLINK_HREF, kind, expects, lacks_href))
 
@@ -195,14 +197,20 @@ static const sm_target_rule *const extra_rules[SM_TAG_COUNT] = {
     [SM_TAG_Q]      = RULES(WHEN(CITE, ASSET, ANY, cites_url)),
     [SM_TAG_IMG]    = RULES(ALWAYS(DATA_SRC, LAZY, IMAGE), ALWAYS(DATA_LAZY_SRC, LAZY, IMAGE),
                             ALWAYS(DATA_ORIGINAL, LAZY, IMAGE),
-                            ALWAYS(DATA_SRCSET, LAZY_SRCSET, IMAGE)),
-    [SM_TAG_SOURCE] = RULES(ALWAYS(DATA_SRC, LAZY, MEDIA), ALWAYS(DATA_SRCSET, LAZY_SRCSET, IMAGE)),
-    [SM_TAG_VIDEO]  = RULES(ALWAYS(DATA_SRC, LAZY, MEDIA)),
-    [SM_TAG_IFRAME] = RULES(ALWAYS(DATA_SRC, LAZY, ANY)),
+                            ALWAYS(DATA_LAZY, LAZY_IMAGE, IMAGE), LAZY_SRCSETS),
+    [SM_TAG_SOURCE] = RULES(ALWAYS(DATA_SRC, LAZY, MEDIA), LAZY_SRCSETS),
+    [SM_TAG_VIDEO]  = RULES(ALWAYS(DATA_SRC, LAZY, MEDIA), ALWAYS(DATA_POSTER, LAZY, IMAGE)),
+    [SM_TAG_AUDIO]  = RULES(ALWAYS(DATA_SRC, LAZY, MEDIA)),
+    [SM_TAG_IFRAME] = RULES(ALWAYS(DATA_SRC, LAZY, ANY), ALWAYS(DATA_LAZY_SRC, LAZY, ANY),
+                            ALWAYS(SRCDOC, SRCDOC, ANY)),
     [SM_TAG_BODY]   = RULES(ALWAYS(BACKGROUND, ASSET, IMAGE)),
     [SM_TAG_TABLE]  = RULES(ALWAYS(BACKGROUND, ASSET, IMAGE)),
     [SM_TAG_TD]     = RULES(ALWAYS(BACKGROUND, ASSET, IMAGE)),
 };
+
+static const sm_target_rule *const background_rules =
+    RULES(ALWAYS(DATA_BG, LAZY_IMAGE, IMAGE), ALWAYS(DATA_BACKGROUND, LAZY_IMAGE, IMAGE),
+          ALWAYS(DATA_BACKGROUND_IMAGE, LAZY_IMAGE, IMAGE));
 /* clang-format on */
 
 static const sm_target_rule *first_that_applies(const sm_element *element,
@@ -227,6 +235,12 @@ const sm_target_rule *sm_target_next_extra_rule(const sm_element *element,
     if (element->space != SM_NS_HTML)
         return NULL;
     return first_that_applies(element, previous ? previous + 1 : extra_rules[element->tag]);
+}
+
+const sm_target_rule *sm_target_next_background_rule(const sm_element *element,
+                                                     const sm_target_rule *previous)
+{
+    return first_that_applies(element, previous ? previous + 1 : background_rules);
 }
 
 sm_resource sm_target_expects(const sm_element *element, const sm_target_rule *rule)

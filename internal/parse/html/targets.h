@@ -17,6 +17,9 @@ typedef enum sm_target_kind {
     SM_TARGET_PREVIOUS,
     SM_TARGET_LAZY, /* an asset that a script will load, unless it is a pattern for URLs */
     SM_TARGET_LAZY_SRCSET,
+    SM_TARGET_LAZY_IMAGE, /* the same if it names a file or is CSS, and not a colour or a flag */
+    SM_TARGET_SRCDOC,     /* a frame's document, with targets of its own */
+    SM_TARGET_IMPORT_MAP,
     SM_TARGET_CSS,      /* assets, in a style sheet or attribute */
     SM_TARGET_IF_LOCAL, /* an asset where a folder has it; a server need not answer for it */
 } sm_target_kind;
@@ -35,6 +38,10 @@ const sm_target_rule *sm_target_next_rule(const sm_element *element,
 /* The same for what only scripts, feed readers and sharing previews load. */
 const sm_target_rule *sm_target_next_extra_rule(const sm_element *element,
                                                 const sm_target_rule *previous);
+
+/* The same for the backgrounds that scripts give to any element. */
+const sm_target_rule *sm_target_next_background_rule(const sm_element *element,
+                                                     const sm_target_rule *previous);
 
 sm_resource sm_target_expects(const sm_element *element, const sm_target_rule *rule);
 

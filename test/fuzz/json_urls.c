@@ -1,5 +1,5 @@
-/* Any bytes as a web app manifest. */
-#include "parse/web_manifest/web_manifest.h"
+/* Any bytes as a web app manifest, and as an import map. */
+#include "parse/json/urls.h"
 
 #include <stdlib.h>
 
@@ -13,6 +13,8 @@ static void visit(void *size, sm_str url, uint32_t line, sm_resource expects)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    sm_web_manifest_read((sm_str){(const char *)data, size}, visit, &size);
+    sm_str json = {(const char *)data, size};
+    sm_json_find_urls(SM_JSON_WEB_MANIFEST, json, visit, &size);
+    sm_json_find_urls(SM_JSON_IMPORT_MAP, json, visit, &size);
     return 0;
 }
