@@ -1,5 +1,6 @@
 """Prints each page's URL and title, until Ctrl-C: python3 titles.py https://example.com/"""
 import json
+import os
 import signal
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -8,8 +9,15 @@ from ctypes import CDLL, CFUNCTYPE, byref, c_char_p, c_void_p
 sm = CDLL("libsitemapper.so.1")
 sm.sm_error_new.restype, sm.sm_error_message.restype = c_void_p, c_char_p
 config, crawl, error = c_void_p(), c_void_p(), c_void_p(sm.sm_error_new())
-show = CFUNCTYPE(None, c_void_p, c_char_p)(
-    lambda _, line: print("{url} {title}".format_map(json.loads(line)), flush=True))
+
+
+@CFUNCTYPE(None, c_void_p, c_char_p)
+def show(_: int, line: bytes) -> None:
+    try:
+        os.write(1, "{url} {title}\n".format_map(json.loads(line)).encode())
+    except BrokenPipeError:  # the reader has enough
+        sm.sm_crawl_stop(crawl)
+
 
 failed = (sm.sm_config_new(byref(config), error)
           or sm.sm_config_set(config, b"url", sys.argv[1].encode(), error)

@@ -120,6 +120,10 @@ class Install(SystemTest):
 
         self.site.rows["/a"] = Reply(delay=600)
         process = start(self.site.url())
+        process.stdout.close()
+        self.assertEqual((process.wait(25), process.stderr.read()), (0, ""))
+
+        process = start(self.site.url())
         process.stdout.readline()
         process.send_signal(signal.SIGINT)
         self.assertEqual(self.finish(process, timeout=25).stderr, "")
