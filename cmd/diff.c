@@ -48,7 +48,7 @@ static int run(cli_call *call)
     for (size_t i = 0; !json && sm_diff_note(diff, i); i++)
         cli_say(call, SM_LEVEL_NOTICE, "%s", sm_diff_note(diff, i));
     bool changed = !sm_diff_is_empty(diff);
-    if (!changed && !json)
+    if (!changed && !json && status == SM_OK)
         cli_say(call, SM_LEVEL_NOTICE, "no changes");
     cli_warn_if_incomplete(call, crawls[SM_DIFF_OLD], sm_diff_stats(diff, SM_DIFF_OLD),
                            "pages that it did not reach show as added");

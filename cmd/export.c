@@ -1,5 +1,6 @@
 #include <unistd.h>
 
+#include "store/output/output.h"
 #include "terminal.h"
 
 /* A crawl has these among its own options. */
@@ -46,9 +47,8 @@ static int run(cli_call *call)
     sm_stats stats;
     sm_error error;
     sm_status status = sm_export(options, &stats, &error);
-    if (status == SM_OK && !sm_stats_succeeded(&stats))
-        status = sm_fail(&error, SM_ERR_NO_SITE, "the stored crawl failed: %s",
-                         sm_why_incomplete(stats.ending));
+    if (status == SM_OK)
+        status = sm_check_stored_crawl(&stats, &error);
     if (status != SM_OK)
         return cli_fail(&error);
     cli_warn_if_incomplete(call, "the crawl", &stats, "pages may be missing");

@@ -109,7 +109,8 @@ class Matrix(OutputTest):
 
     def test_a_stored_crawl_that_failed(self):
         store(self.folder / "refused", [page("/", status=403)], ending="no_start_page")
-        self.each([["export", *options] for options in FORMATS], "refused", self.fails)
+        self.each(STORED, "refused", self.fails)
+        self.assertNotIn("no changes", self.fails("diff", "refused", "refused").stderr)
         store(self.folder / "away", [page("/", "/a")], ending="site_away")
         store(self.folder / "killed", [], ending="running")
         store(self.folder / "cut", [page("/b")], ending="interrupted")

@@ -110,7 +110,7 @@ sm_status sm_diff_write_json(const sm_diff *diff, const char *output, sm_error *
     }
     sm_buf_add_text(&out.buf, "}\n");
     if (status == SM_OK)
-        status = sm_output_close(&out, error);
+        status = sm_output_close(&out, sm_diff_worse_stats(diff), error);
     sm_output_deinit(&out);
     return status;
 }

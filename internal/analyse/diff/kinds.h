@@ -30,6 +30,13 @@ extern const sm_change_kind sm_change_order[SM_CHANGE_KIND_COUNT];
 /* The two crawls, which an output must not replace. */
 sm_list sm_diff_crawls(const sm_diff *diff);
 
+/* Those of a crawl that failed, if one did. */
+static inline const sm_stats *sm_diff_worse_stats(const sm_diff *diff)
+{
+    const sm_stats *old = sm_diff_stats(diff, SM_DIFF_OLD);
+    return sm_stats_succeeded(old) ? sm_diff_stats(diff, SM_DIFF_NEW) : old;
+}
+
 /* The side whose status goes with an added, removed or broken URL. */
 static inline sm_diff_side sm_change_side(sm_change_kind kind)
 {

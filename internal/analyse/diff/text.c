@@ -261,7 +261,7 @@ static sm_status write_sections(const sm_diff *diff, const char *output, bool in
             in_full ? write_all(&out, diff, kind, error) : write_summary(&out, diff, kind, error);
     }
     if (status == SM_OK)
-        status = sm_output_close(&out, error);
+        status = sm_output_close(&out, sm_diff_worse_stats(diff), error);
     sm_output_deinit(&out);
     return status;
 }

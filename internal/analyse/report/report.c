@@ -113,7 +113,7 @@ sm_status sm_report(sm_list crawls, const sm_report_config *config, sm_error *er
     if (status == SM_OK)
         status = sm_report_render(&facts, &plan, &output.buf, &output, error);
     if (status == SM_OK)
-        status = sm_output_close(&output, error);
+        status = sm_output_close(&output, sm_graph_stats(facts.graph), error);
     if (status == SM_OK && config->format == SM_REPORT_CSV && config->warn)
         pass_on_caveats(&facts, sm_report_table_at(plan.first_table), config);
     sm_output_deinit(&output);

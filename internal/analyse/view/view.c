@@ -61,7 +61,7 @@ sm_status sm_view(sm_list crawls, const sm_view_config *config, sm_error *error)
     if (status == SM_OK)
         status = sm_view_write_page(crawls, &facts, (uint64_t)group_above, false, &output, error);
     if (status == SM_OK)
-        status = sm_output_close(&output, error);
+        status = sm_output_close(&output, sm_graph_stats(facts.graph), error);
     sm_output_deinit(&output);
     sm_facts_deinit(&facts);
     return status;

@@ -151,6 +151,19 @@ sm_status sm_output_finish(sm_output *outputs, size_t count, bool succeeded, sm_
     return status;
 }
 
+sm_status sm_check_stored_crawl(const sm_stats *stats, sm_error *error)
+{
+    return sm_stats_succeeded(stats) ? SM_OK
+                                     : sm_fail(error, SM_ERR_NO_SITE, "the stored crawl failed: %s",
+                                               sm_why_incomplete(stats->ending));
+}
+
+sm_status sm_output_close(sm_output *output, const sm_stats *stats, sm_error *error)
+{
+    sm_status status = sm_output_finish(output, 1, sm_stats_succeeded(stats), error);
+    return status == SM_OK ? sm_check_stored_crawl(stats, error) : status;
+}
+
 void sm_output_deinit(sm_output *output)
 {
     if (output->name && !output->is_stdout && output->fd >= 0)

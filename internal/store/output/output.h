@@ -9,6 +9,7 @@
 #define SM_OUTPUT_OUTPUT_H
 
 #include "base/buf.h"
+#include "sitemapper/stats.h"
 #include "store/output/guard.h"
 
 #define SM_OUTPUT_PIECE_BYTES ((size_t)64 << 10)
@@ -58,11 +59,11 @@ sm_status sm_output_seal(sm_output *output, sm_error *error);
  */
 sm_status sm_output_finish(sm_output *outputs, size_t count, bool succeeded, sm_error *error);
 
-/* Finishes the only output of a run that succeeded. */
-static inline sm_status sm_output_close(sm_output *output, sm_error *error)
-{
-    return sm_output_finish(output, 1, true, error);
-}
+/* SM_ERR_NO_SITE, with the reason, unless the stored crawl with these `stats` succeeded. */
+sm_status sm_check_stored_crawl(const sm_stats *stats, sm_error *error);
+
+/* Finishes the only output made from a stored crawl, and fails as sm_check_stored_crawl does. */
+sm_status sm_output_close(sm_output *output, const sm_stats *stats, sm_error *error);
 
 /* Closes, drops what was not written, and replaces nothing. */
 void sm_output_deinit(sm_output *output);
