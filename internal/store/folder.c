@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "base/error.h"
+#include "config/settings.h"
 
 sm_stored_file sm_folder_file_of(const sm_folder *folder, sm_stream stream)
 {
@@ -19,21 +20,42 @@ sm_status sm_folder_sync_names(sm_folder *folder, sm_error *error)
     return SM_OK;
 }
 
+/* A crawl that is resumed with other settings or secrets holds records of two kinds. */
+static sm_status find_access_id(sm_folder *folder, sm_list start_urls, sm_error *error)
+{
+    const sm_config *config = folder->config;
+    const sm_manifest *stored = &folder->stored.manifest;
+    sm_status status = sm_access_id_of(config, start_urls, &folder->access_id, error);
+    if (status == SM_OK && config->resume) {
+        const char *other;
+        status = sm_settings_find_other_facts(config, stored->settings, &other, error);
+        if (other || !sm_access_id_matches(&folder->access_id, stored->access_id))
+            folder->access_id = (sm_access_id){SM_ACCESS_UNKNOWN};
+    }
+    folder->has_access_id = status == SM_OK;
+    return status;
+}
+
 sm_status sm_folder_describe(sm_folder *folder, const sm_crawl_info *info, const sm_stats *stats,
                              sm_error *error)
 {
+    sm_status status =
+        folder->has_access_id ? SM_OK : find_access_id(folder, info->start_urls, error);
+    if (status != SM_OK)
+        return status;
     sm_manifest manifest = {
         .info = *info,
         .stats = *stats,
         .compressed = folder->compressed,
         .started_at = folder->started_at,
+        .access_id = folder->access_id.text[0] ? folder->access_id.text : NULL,
     };
     sm_batch batch = {0};
     sm_manifest_add(&batch.text, &manifest, folder->config);
 
     const char *const *paths = sm_folder_files(folder)->paths;
     sm_appender draft = {0};
-    sm_status status = sm_appender_open_draft(&draft, paths[SM_FILE_DRAFT], error);
+    status = sm_appender_open_draft(&draft, paths[SM_FILE_DRAFT], error);
     if (status == SM_OK)
         status = sm_appender_write_batch(&draft, &batch, error);
     status = sm_appender_replace(&draft, status, paths[SM_FILE_MANIFEST], error);

@@ -169,6 +169,8 @@ void sm_manifest_add(sm_buf *out, const sm_manifest *manifest, const sm_config *
     add_key(out, "settings");
     sm_settings_add_json(config, out);
     add_scope_id(out, manifest->info.start_urls, config);
+    if (manifest->access_id)
+        add_text(out, "accessId", manifest->access_id);
     add_key(out, "compressed");
     sm_buf_add_text(out, manifest->compressed ? "true" : "false");
     add_extra_keys(out, manifest->info.extras);
@@ -302,6 +304,7 @@ static sm_status read_tree(sm_manifest *manifest, const char *path, sm_error *er
         sm_str_equal(sm_str_of(text_of(tree, "generator")), SM_STR(GENERATOR));
     manifest->started_at = text_of(tree, "startedAt");
     manifest->scope_id = text_of(tree, "scopeId");
+    manifest->access_id = text_of(tree, "accessId");
     manifest->settings = member(tree, "settings", yajl_t_object);
     manifest->is_shared = member(manifest->settings, "redis", yajl_t_any);
     return manifest->arena.failed ? sm_fail_memory(error) : SM_OK;

@@ -18,8 +18,9 @@ typedef struct sm_manifest {
     bool is_shared; /* one process's part of a crawl, which after a fault may repeat a URL */
     bool is_of_this_version;
     const char *started_at;
-    const char *scope_id; /* equal for crawls that have the same start URLs and scope; or NULL */
-    yajl_val settings;    /* or NULL */
+    const char *scope_id;  /* equal for crawls that have the same start URLs and scope; or NULL */
+    const char *access_id; /* see config/access_id.h; or NULL */
+    yajl_val settings;     /* or NULL */
 
     yajl_val tree; /* owns the strings of a parsed one */
     sm_arena arena;

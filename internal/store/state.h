@@ -4,6 +4,7 @@
 
 #include <pthread.h>
 
+#include "config/access_id.h"
 #include "store/appender.h"
 #include "store/folder.h"
 #include "store/saver.h"
@@ -30,6 +31,8 @@ struct sm_folder {
     bool compressed;
     const sm_crawl_info *info;
     char started_at[SM_TIME_TEXT_BYTES];
+    sm_access_id access_id;
+    bool has_access_id;
 
     sm_appender streams[SM_STREAM_COUNT];
     pthread_mutex_t sync_lock;

@@ -73,9 +73,43 @@ class Recrawl(RecrawlTest):
                                  (["--keyword=b"], False), (["--keyword=a", "--save"], False),
                                  (["--keyword=a", "--rewrite=x y"], False)]:
             site.forget()
-            self.sitemapper(site.url(), "--since=old", "--overwrite", "-H", "X-Key: new", *options)
+            self.sitemapper(site.url(), "--since=old", "--overwrite", "-H", "X-Key: secret", *options)
             self.assertEqual(bool(conditional(site)), is_same, options)
             self.assertEqual(self.manifest()["since"]["unchanged"], 4)
+
+    def test_other_secrets_or_another_route_carry_nothing_over(self):
+        site = self.serve(flat_site(3))
+        url = site.url()
+
+        def in_file(option, text):
+            self.write("secret.txt", text)
+            return [url, option, "secret.txt"]
+
+        ways = {
+            "header": lambda key: [url, "-H", f"X-Key: {key}"],
+            "user": lambda key: [url, "--user", f"ann:{key}"],
+            "url": lambda key: [url.replace("//", f"//ann:{key}@")],
+            "netrc": lambda key: in_file("--netrc-file", f"default login ann password {key}"),
+            "cookies": lambda key: in_file("--cookies", f"127.0.0.1\tFALSE\t/\tFALSE\t0\tid\t{key}"),
+            "cert": lambda key: in_file("--cert", key),
+            "resolve": lambda key: [url, f"--resolve=a.test:{len(key)}:127.0.0.1"],
+        }
+        for name, way in ways.items():
+            for key, is_same in ("first-key", False), ("first-key", True), ("second-key", False):
+                site.forget()
+                self.sitemapper(*way(key), "--since", name, "--dir", name)
+                self.assertEqual(bool(conditional(site)), is_same, (name, key))
+                self.assertNotIn(key, (self.folder / name / "crawl.json").read_text())
+
+    def test_a_crawl_that_was_resumed_in_another_way_carries_nothing_over(self):
+        site = self.serve(flat_site(6))
+        first = ["-H", "X-Key: a"]
+        for later in first, ["-H", "X-Key: b"], [*first, "--user-agent=other"]:
+            self.sitemapper(site.url(), "--dir=old", "--overwrite", "--max-pages=3", *first)
+            self.sitemapper("--resume", "--dir=old", *later)
+            site.forget()
+            self.sitemapper(site.url(), "--since=old", "--overwrite", *later)
+            self.assertEqual(bool(conditional(site)), later is first, later)
 
     def test_a_crawl_of_another_version_carries_nothing_over(self):
         site = self.serve(flat_site(3))

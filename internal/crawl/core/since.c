@@ -7,6 +7,7 @@
 
 #include "base/clock.h"
 #include "base/error.h"
+#include "config/access_id.h"
 #include "config/settings.h"
 #include "parse/sitemap/date.h"
 #include "store/index/lookup.h"
@@ -57,12 +58,22 @@ static sm_status check_settings(sm_crawl *crawl, sm_old_crawl *old, const char *
     const char *other;
     sm_status status =
         sm_settings_find_other_facts(crawl->config, manifest->settings, &other, error);
-    old->is_comparable = status == SM_OK && !other;
-    if (status == SM_OK && other)
+    sm_access_id access;
+    if (status == SM_OK)
+        status = sm_access_id_of(crawl->config, manifest->info.start_urls, &access, error);
+    if (status != SM_OK)
+        return status;
+    old->is_comparable = !other && sm_access_id_matches(&access, manifest->access_id);
+    if (other)
         sm_crawl_say(crawl, SM_LEVEL_NOTICE,
                      "%s was crawled with another setting of --%s, so every page is fetched whole",
                      name, other);
-    return status;
+    else if (!old->is_comparable)
+        sm_crawl_say(crawl, SM_LEVEL_NOTICE,
+                     "%s may have been crawled with other headers, cookies or logins, so every "
+                     "page is fetched whole",
+                     name);
+    return SM_OK;
 }
 
 /* A family that is mostly content may have lost a few URLs too. */
