@@ -1,34 +1,44 @@
 #include "store/decoders.h"
 
 #include <stdlib.h>
+#include <sys/stat.h>
+#include <zstd.h>
 
-#include "base/buf.h"
 #include "base/error.h"
 #include "base/thread.h"
 
 enum {
     /* More would wait for the handler, which takes about a third of the time. */
-    MAX_THREADS = 4,
-    CHUNK_COUNT = 4 * MAX_THREADS,
-    CHUNK_BYTES = 96 << 10,
-    LONG_LINE_BYTES = 1 << 20, /* not worth a copy in each chunk */
+    MAX_THREADS = 3,
+    SLOTS_PER_THREAD = 3,
+    PLAIN_BYTES = 256 << 10, /* of the file, in a chunk */
+    PACKED_BYTES = 32 << 10,
+    LINE_STEP_BYTES = 16 << 10,
+    MAX_CHUNK_BYTES = 16 << 20,
+    KEPT_BYTES = 2 << 20, /* by a slot, between chunks */
+    BYTES_PER_THREAD = 4 * PLAIN_BYTES,
 };
 
-typedef struct chunk {
+typedef struct slot {
+    sm_chunk chunk;
+    sm_buf packed;
     sm_buf text;
-    uint64_t line_count;
-    sm_record_decoder *decoder; /* which the records point into */
     sm_buf records;
-    bool is_whole; /* `records` has all of `text` */
-    bool is_done;  /* under `lock` */
-} chunk;
+    ZSTD_DCtx *zstd;
+    sm_record_decoder *decoder; /* which the records point into */
+    bool is_read;
+    bool is_done; /* under `lock` */
+} slot;
 
-/* Chunks are counted from the first, and pass through a ring: played <= taken <= filled. */
-struct sm_decoders {
-    sm_record_decoder *own;
-    sm_record_handler *handler;
-    void *context;
-    chunk chunks[CHUNK_COUNT];
+/* Chunks are counted from the first, and pass through a ring: played <= taken <= planned. */
+typedef struct decoders {
+    sm_source source;
+    uint64_t file_bytes;
+    bool is_compressed;
+    bool decodes;
+    uint64_t offset; /* of the next chunk to plan */
+    slot slots[SLOTS_PER_THREAD * (MAX_THREADS + 1)];
+    size_t slot_count;
     pthread_t threads[MAX_THREADS];
     size_t thread_count;
     uint64_t played;
@@ -37,9 +47,59 @@ struct sm_decoders {
     pthread_cond_t has_work;
     pthread_cond_t has_result;
     uint64_t taken;
-    uint64_t filled;
+    uint64_t planned;
     bool is_closing;
-};
+} decoders;
+
+/* Appends to `bytes`, which begin at `offset` of the file. False if there is no more to be had. */
+static bool read_more(const decoders *self, uint64_t offset, size_t size, sm_buf *bytes)
+{
+    size_t before = bytes->len;
+    size = SM_MIN(size, self->file_bytes - offset - before);
+    return before < MAX_CHUNK_BYTES &&
+           sm_source_read_at(self->source, offset + before, size, bytes, NULL) == SM_OK &&
+           bytes->len > before;
+}
+
+/* Narrows a range of the file to the lines that begin in it. */
+static bool read_lines(const decoders *self, slot *work)
+{
+    sm_chunk *chunk = &work->chunk;
+    sm_buf *text = &work->text;
+    uint64_t offset = chunk->begin ? chunk->begin - 1 : 0;
+    size_t size = chunk->end - offset;
+    if (!read_more(self, offset, size + LINE_STEP_BYTES, text) || text->len < size)
+        return false;
+    const char *before = chunk->begin ? memchr(text->data, '\n', size) : NULL;
+    if (chunk->begin && !before)
+        return true;
+    size_t first = before ? (size_t)(before + 1 - text->data) : 0;
+    const char *last;
+    while (!(last = memchr(text->data + size - 1, '\n', text->len - size + 1))) {
+        if (!read_more(self, offset, text->len, text))
+            return false;
+    }
+    chunk->text = sm_str_between(text->data + first, last + 1);
+    chunk->begin = offset + first;
+    chunk->end = chunk->begin + chunk->text.len;
+    return true;
+}
+
+static bool unpack(slot *work)
+{
+    if (!work->zstd && !(work->zstd = ZSTD_createDCtx()))
+        return false;
+    for (size_t room = SM_MAX(work->text.capacity, (size_t)4 * PLAIN_BYTES) - 1;
+         room < MAX_CHUNK_BYTES && sm_buf_reserve(&work->text, room); room *= 2) {
+        size_t len = ZSTD_decompressDCtx(work->zstd, work->text.data, room, work->packed.data,
+                                         work->chunk.end - work->chunk.begin);
+        if (!ZSTD_isError(len)) {
+            work->chunk.text = (sm_str){work->text.data, len};
+            return sm_str_ends_with(work->chunk.text, SM_STR("\n"));
+        }
+    }
+    return false;
+}
 
 static sm_status keep_record(void *context, sm_record *record, sm_error *error)
 {
@@ -48,31 +108,35 @@ static sm_status keep_record(void *context, sm_record *record, sm_error *error)
     return records->failed ? sm_fail_memory(error) : SM_OK;
 }
 
-/* All lines are fed as one, so that their records last until the next chunk. */
-static void decode(chunk *work)
+static void decode(slot *work)
 {
+    sm_chunk *chunk = &work->chunk;
     sm_buf_reset(&work->records);
-    work->is_whole =
+    chunk->is_decoded =
         (work->decoder || sm_record_decoder_new(SM_RECORD_PAGE, "", keep_record, &work->records,
                                                 &work->decoder, NULL) == SM_OK) &&
-        sm_record_decoder_feed(work->decoder, sm_buf_str(&work->text), NULL) == SM_OK &&
+        sm_record_decoder_feed_all(work->decoder, chunk->text, &chunk->line_count) == SM_OK &&
         !sm_record_decoder_in_record(work->decoder);
-    if (!work->is_whole) {
+    chunk->records = (sm_record *)work->records.data;
+    chunk->record_count = work->records.len / sizeof(sm_record);
+    if (!chunk->is_decoded) {
         sm_record_decoder_free(work->decoder);
         work->decoder = NULL;
     }
 }
 
-/* With the lock held. Decodes the oldest chunk that nobody has taken, or else waits. */
-static void work_or_wait(sm_decoders *self, pthread_cond_t *change)
+/* With the lock held. Works on the oldest chunk that nobody has taken, or else waits. */
+static void work_or_wait(decoders *self, pthread_cond_t *change)
 {
-    if (self->taken == self->filled) {
+    if (self->taken == self->planned) {
         pthread_cond_wait(change, &self->lock);
         return;
     }
-    chunk *work = &self->chunks[self->taken++ % CHUNK_COUNT];
+    slot *work = &self->slots[self->taken++ % self->slot_count];
     pthread_mutex_unlock(&self->lock);
-    decode(work);
+    work->is_read = self->is_compressed ? unpack(work) : read_lines(self, work);
+    if (work->is_read && self->decodes)
+        decode(work);
     pthread_mutex_lock(&self->lock);
     work->is_done = true;
     pthread_cond_signal(&self->has_result);
@@ -80,7 +144,7 @@ static void work_or_wait(sm_decoders *self, pthread_cond_t *change)
 
 static void *run_thread(void *context)
 {
-    sm_decoders *self = context;
+    decoders *self = context;
     pthread_mutex_lock(&self->lock);
     while (!self->is_closing)
         work_or_wait(self, &self->has_work);
@@ -88,102 +152,102 @@ static void *run_thread(void *context)
     return NULL;
 }
 
-static sm_status play(sm_decoders *self, const chunk *work, sm_error *error)
+/* Reads at least one whole frame, and returns the size of all that are whole; or else 0. */
+static size_t read_frames(const decoders *self, sm_buf *packed)
 {
-    sm_status status = SM_OK;
-    if (!work->is_whole || sm_record_decoder_in_record(self->own)) {
-        for (sm_str rest = sm_buf_str(&work->text); rest.len && status == SM_OK;) {
-            sm_str line = sm_str_cut(&rest, '\n');
-            status = sm_record_decoder_feed(self->own, (sm_str){line.ptr, line.len + 1}, error);
-        }
-        return status;
+    size_t whole = 0;
+    while (!whole && read_more(self, self->offset, PACKED_BYTES + packed->len, packed)) {
+        for (size_t size; !ZSTD_isError(
+                 size = ZSTD_findFrameCompressedSize(packed->data + whole, packed->len - whole));)
+            whole += size;
     }
-    sm_record *records = (sm_record *)work->records.data;
-    for (size_t i = 0; i < work->records.len / sizeof *records && status == SM_OK; i++)
-        status = self->handler(self->context, &records[i], error);
-    sm_record_decoder_skip(self->own, work->line_count, work->text.len);
-    return status;
+    return whole;
 }
 
-static sm_status play_oldest(sm_decoders *self, sm_error *error)
+/* False at the end. */
+static bool plan_chunk(decoders *self)
 {
-    chunk *work = &self->chunks[self->played++ % CHUNK_COUNT];
+    slot *work = &self->slots[self->planned % self->slot_count];
+    sm_buf_release(&work->packed, KEPT_BYTES);
+    sm_buf_release(&work->text, KEPT_BYTES);
+    uint64_t size = self->is_compressed
+                        ? read_frames(self, &work->packed)
+                        : SM_MIN(self->file_bytes - self->offset, (uint64_t)PLAIN_BYTES);
+    if (!size)
+        return false;
+    work->chunk = (sm_chunk){.begin = self->offset, .end = self->offset + size};
+    self->offset += size;
+    pthread_mutex_lock(&self->lock);
+    self->planned++;
+    pthread_mutex_unlock(&self->lock);
+    pthread_cond_signal(&self->has_work);
+    return true;
+}
+
+static const slot *await_oldest(decoders *self)
+{
+    slot *work = &self->slots[self->played++ % self->slot_count];
     pthread_mutex_lock(&self->lock);
     while (!work->is_done)
         work_or_wait(self, &self->has_result);
     work->is_done = false;
     pthread_mutex_unlock(&self->lock);
-    sm_status status = play(self, work, error);
-    work->text.len = work->line_count = 0;
-    return status;
+    return work;
 }
 
-/* Passes on the chunk being filled, and then plays chunks until at most `left` are under way. */
-static sm_status submit(sm_decoders *self, uint64_t left, sm_error *error)
+static sm_status play(decoders *self, sm_chunk_handler *handler, void *context, sm_error *error)
 {
-    pthread_mutex_lock(&self->lock);
-    self->filled++;
-    pthread_cond_signal(&self->has_work);
-    pthread_mutex_unlock(&self->lock);
-    sm_status status = SM_OK;
-    while (self->filled - self->played > left && status == SM_OK)
-        status = play_oldest(self, error);
-    return status;
-}
-
-sm_status sm_decoders_drain(sm_decoders *self, sm_error *error)
-{
-    return submit(self, 0, error);
-}
-
-sm_status sm_decoders_feed(sm_decoders *self, sm_str line, sm_error *error)
-{
-    if (line.len > LONG_LINE_BYTES) {
-        sm_status status = sm_decoders_drain(self, error);
-        return status == SM_OK ? sm_record_decoder_feed(self->own, line, error) : status;
+    for (bool has_more = true;;) {
+        while (has_more && self->planned - self->played < self->slot_count)
+            has_more = plan_chunk(self);
+        const slot *work = self->played < self->planned ? await_oldest(self) : NULL;
+        if (!work || !work->is_read)
+            return SM_OK;
+        sm_status status = work->chunk.text.len ? handler(context, &work->chunk, error) : SM_OK;
+        if (status != SM_OK)
+            return status;
     }
-    chunk *work = &self->chunks[self->filled % CHUNK_COUNT];
-    sm_buf_add(&work->text, line);
-    work->line_count++;
-    if (work->text.failed)
-        return sm_fail_memory(error);
-    return work->text.len < CHUNK_BYTES ? SM_OK : submit(self, CHUNK_COUNT - 1, error);
 }
 
-sm_decoders *sm_decoders_new(sm_record_decoder *own, sm_record_handler *handler, void *context)
+static void finish(decoders *self)
 {
-    size_t cores = sm_usable_cores();
-    sm_decoders *self = cores > 1 ? malloc(sizeof *self) : NULL;
-    if (!self)
-        return NULL;
-    *self = (sm_decoders){
-        .own = own,
-        .handler = handler,
-        .context = context,
-        .lock = PTHREAD_MUTEX_INITIALIZER,
-        .has_work = PTHREAD_COND_INITIALIZER,
-        .has_result = PTHREAD_COND_INITIALIZER,
-    };
-    while (self->thread_count < SM_MIN(cores - 1, (size_t)MAX_THREADS) &&
-           sm_thread_start(&self->threads[self->thread_count], run_thread, self, NULL) == SM_OK)
-        self->thread_count++;
-    return self;
-}
-
-void sm_decoders_free(sm_decoders *self)
-{
-    if (!self)
-        return;
     pthread_mutex_lock(&self->lock);
     self->is_closing = true;
     pthread_cond_broadcast(&self->has_work);
     pthread_mutex_unlock(&self->lock);
     for (size_t i = 0; i < self->thread_count; i++)
         pthread_join(self->threads[i], NULL);
-    for (size_t i = 0; i < CHUNK_COUNT; i++) {
-        sm_buf_deinit(&self->chunks[i].text);
-        sm_buf_deinit(&self->chunks[i].records);
-        sm_record_decoder_free(self->chunks[i].decoder);
+    for (slot *at = self->slots; at < self->slots + self->slot_count; at++) {
+        sm_buf_deinit(&at->packed);
+        sm_buf_deinit(&at->text);
+        sm_buf_deinit(&at->records);
+        ZSTD_freeDCtx(at->zstd);
+        sm_record_decoder_free(at->decoder);
     }
-    free(self);
+}
+
+sm_status sm_decoders_run(sm_source source, bool decodes, sm_chunk_handler *handler, void *context,
+                          sm_error *error)
+{
+    struct stat file;
+    decoders self = {
+        .source = source,
+        .decodes = decodes,
+        .lock = PTHREAD_MUTEX_INITIALIZER,
+        .has_work = PTHREAD_COND_INITIALIZER,
+        .has_result = PTHREAD_COND_INITIALIZER,
+    };
+    if (fstat(source.fd, &file) != 0 || !S_ISREG(file.st_mode) ||
+        sm_source_check(source, &self.is_compressed, NULL) != SM_OK)
+        return SM_OK;
+    self.file_bytes = (uint64_t)file.st_size;
+    size_t wanted = SM_MIN(self.file_bytes / BYTES_PER_THREAD, (uint64_t)MAX_THREADS);
+    wanted = wanted ? SM_MIN(wanted, sm_usable_cores() - 1) : 0;
+    self.slot_count = wanted ? SLOTS_PER_THREAD * (wanted + 1) : 1;
+    while (self.thread_count < wanted &&
+           sm_thread_start(&self.threads[self.thread_count], run_thread, &self, NULL) == SM_OK)
+        self.thread_count++;
+    sm_status status = play(&self, handler, context, error);
+    finish(&self);
+    return status;
 }

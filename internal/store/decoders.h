@@ -1,25 +1,29 @@
-/*
- * Decoding the lines of a journal on other threads. Records still reach the handler in order, and
- * on the caller's thread, though their spans mean nothing.
- */
+/* Reading, unpacking and decoding the lines of a journal on several threads, a chunk at a time. */
 #ifndef SM_STORE_DECODERS_H
 #define SM_STORE_DECODERS_H
 
 #include "store/record/decode.h"
+#include "store/source.h"
 
-typedef struct sm_decoders sm_decoders;
+/* Whole lines, each with its newline. */
+typedef struct sm_chunk {
+    uint64_t begin; /* in the file */
+    uint64_t end;
+    sm_str text;
+    uint64_t line_count;
+    bool is_decoded;    /* the text, read by itself, is these records and no more */
+    sm_record *records; /* whose spans mean nothing */
+    size_t record_count;
+} sm_chunk;
+
+typedef sm_status sm_chunk_handler(void *context, const sm_chunk *chunk, sm_error *error);
 
 /*
- * `own` decodes the same pages with the same handler. It takes whatever the threads cannot read by
- * itself, so errors are its own. NULL if there is one core, or no memory.
+ * Gives `handler` the chunks of a pages file, in order and on the caller's thread. It stops, with
+ * no error, before whatever is unusual: a torn tail, a damaged or huge frame, a huge line. The
+ * caller reads the rest line by line, which finds the fault if there is one.
  */
-sm_decoders *sm_decoders_new(sm_record_decoder *own, sm_record_handler *handler, void *context);
-void sm_decoders_free(sm_decoders *self);
-
-/* Takes a line with its newline. The handler may get records of earlier lines. */
-sm_status sm_decoders_feed(sm_decoders *self, sm_str line, sm_error *error);
-
-/* Hands over the records of all lines so far. */
-sm_status sm_decoders_drain(sm_decoders *self, sm_error *error);
+sm_status sm_decoders_run(sm_source source, bool decodes, sm_chunk_handler *handler, void *context,
+                          sm_error *error);
 
 #endif

@@ -36,4 +36,11 @@ typedef struct sm_page_scan {
 sm_status sm_journal_scan(sm_source source, sm_page_scan scan, sm_journal_end *end,
                           sm_error *error);
 
+/*
+ * The same on one core, from the `place` that a scan gave a record. That record follows soon,
+ * unless the file was compressed by another program. No listener is told.
+ */
+sm_status sm_journal_read_from(sm_source source, uint64_t place, sm_page_scan scan,
+                               sm_error *error);
+
 #endif

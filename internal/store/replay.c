@@ -41,6 +41,7 @@ struct sm_replayer {
     sm_url_filter *wants;
     void *local;
     uint64_t records; /* read, repeats included */
+    uint64_t place;   /* of the page being played */
     sm_buf rules;
     sm_buf families;
     sm_stats stats;
@@ -89,10 +90,17 @@ static sm_status add_input(sm_replayer *self, const char *name, sm_error *error)
         status = add_new(self, own->extract_names, AS_EXTRACT_NAME, &self->extract_names,
                          &all->extract_names, error);
     all->extras |= own->extras;
-    struct stat pages;
-    if (status == SM_OK && input->pages.fd >= 0 && fstat(input->pages.fd, &pages) == 0)
-        self->total_bytes += (uint64_t)pages.st_size;
     return status;
+}
+
+uint64_t sm_replayer_stored_bytes(const sm_replayer *self)
+{
+    uint64_t bytes = 0;
+    for (size_t i = 0; i < self->input_count; i++) {
+        struct stat pages;
+        bytes += fstat(self->inputs[i].pages.fd, &pages) == 0 ? (uint64_t)pages.st_size : 0;
+    }
+    return bytes;
 }
 
 static sm_status expect_repeats(sm_replayer *self, sm_error *error)
@@ -114,6 +122,7 @@ static sm_status open_inputs(sm_replayer *self, sm_list crawls, sm_error *error)
     if (status == SM_OK && crawls.count == 1 && self->inputs[0].stored.manifest.is_shared)
         status = expect_repeats(self, error);
     self->info.dir = self->inputs[0].stored.dir;
+    self->total_bytes = sm_replayer_stored_bytes(self);
     return status;
 }
 
@@ -152,6 +161,7 @@ static sm_status play_page(void *context, sm_record *record, sm_error *error)
     sm_status status = begin_record(self, page->url, AS_URL, &is_new, error);
     if (status != SM_OK || !is_new)
         return status;
+    self->place = record->place;
     self->stats.crawled++;
     self->stats.errors += page->error_kind.ptr != NULL;
     status = sm_page_conform(page, &self->info, &self->rules, error);
@@ -350,6 +360,24 @@ sm_status sm_replayer_pick(sm_replayer *self, sm_url_filter *wants, sm_writer wr
     for (size_t i = 0; i < self->input_count && status == SM_OK; i++)
         status = scan_pages(self, &self->inputs[i], pick_page, &end, error);
     return status;
+}
+
+uint64_t sm_replayer_place(const sm_replayer *self)
+{
+    return self->place;
+}
+
+sm_status sm_replayer_pick_from(sm_replayer *self, uint64_t place, sm_url_filter *wants,
+                                sm_writer writer, sm_error *error)
+{
+    self->writer = writer;
+    self->wants = wants;
+    sm_error cause;
+    sm_status status = sm_journal_read_from(
+        self->inputs->pages, place, (sm_page_scan){pick_page, is_wanted, NULL, self}, &cause);
+    if (status != SM_OK && status != SM_ERR_CLOSED && error)
+        *error = cause;
+    return status == SM_ERR_CLOSED ? SM_OK : status;
 }
 
 sm_status sm_replayer_new(sm_list crawls, sm_progress progress, sm_replayer **out, sm_error *error)

@@ -21,11 +21,21 @@ sm_status sm_replayer_play_some(sm_replayer *self, sm_url_filter *wants, sm_writ
 /* Sets the families in `stats` to those that a writer's `finish` gets. */
 sm_status sm_replayer_find_families(sm_replayer *self, sm_stats *stats, sm_error *error);
 
+/* While a writer's `page` runs: the place of its record, for sm_replayer_pick_from. */
+uint64_t sm_replayer_place(const sm_replayer *self);
+
 /*
  * Gives the writer's `page` every record whose URL `wants` accepts, and perhaps others, as they are
  * stored. The context of `wants` is the writer's.
  */
 sm_status sm_replayer_pick(sm_replayer *self, sm_url_filter *wants, sm_writer writer,
                            sm_error *error);
+
+/* The same for a single crawl, from a record's place until `page` returns SM_ERR_CLOSED. */
+sm_status sm_replayer_pick_from(sm_replayer *self, uint64_t place, sm_url_filter *wants,
+                                sm_writer writer, sm_error *error);
+
+/* The size of the pages files now. */
+uint64_t sm_replayer_stored_bytes(const sm_replayer *self);
 
 #endif

@@ -193,7 +193,8 @@ static sm_status read_frames(reader *self, ZSTD_DCtx *zstd, sm_error *error)
 {
     size_t verified_len = 0;
     size_t fault = 0;
-    for (uint64_t offset = 0; offset < self->end->file_bytes && !fault; offset += self->input.len) {
+    for (uint64_t offset = self->end->used_bytes; offset < self->end->file_bytes && !fault;
+         offset += self->input.len) {
         /* Final zeros may end a checksum. They are fed last, and an error there is a torn tail. */
         bool in_zeros = offset >= self->zeros_offset;
         uint64_t limit = in_zeros ? self->end->file_bytes : self->zeros_offset;
@@ -220,24 +221,34 @@ static sm_status read_compressed(reader *self, sm_error *error)
     return status;
 }
 
-static sm_status read_by_content(reader *self, sm_error *error)
+sm_status sm_source_check(sm_source source, bool *is_compressed, sm_error *error)
 {
-    sm_status status = read_input(self, 0, SM_MIN(self->zeros_offset, ZSTD_MAGIC.len), error);
-    sm_str head = sm_buf_str(&self->input);
-    if (status != SM_OK || !head.len)
-        return status;
+    char bytes[4];
+    ssize_t got = pread(source.fd, bytes, sizeof bytes, 0);
+    if (got < 0)
+        return sm_fail_errno(error, "read", source.path);
+    sm_str head = {bytes, (size_t)got};
     if (sm_starts_with_utf16_mark(head))
-        return sm_fail(error, SM_ERR_FORMAT, "%s is UTF-16: save it as UTF-8", self->source.path);
+        return sm_fail(error, SM_ERR_FORMAT, "%s is UTF-16: save it as UTF-8", source.path);
     if (sm_str_starts_with(head, SM_STR("\x1F\x8B")))
-        return sm_fail(error, SM_ERR_FORMAT, "%s is gzip: unpack it first", self->source.path);
-    self->end->compressed = sm_str_starts_with(ZSTD_MAGIC, head);
-    return self->end->compressed ? read_compressed(self, error) : read_plain(self, error);
+        return sm_fail(error, SM_ERR_FORMAT, "%s is gzip: unpack it first", source.path);
+    while (head.len && !head.ptr[head.len - 1])
+        head.len--;
+    *is_compressed = head.len && sm_str_starts_with(ZSTD_MAGIC, head);
+    return SM_OK;
 }
 
 sm_status sm_source_read_lines(sm_source source, sm_line_handler *handler, void *context,
                                sm_source_end *end, sm_error *error)
 {
-    *end = (sm_source_end){0};
+    return sm_source_read_lines_from(source, 0, 0, handler, context, end, error);
+}
+
+sm_status sm_source_read_lines_from(sm_source source, uint64_t offset, uint64_t line_count,
+                                    sm_line_handler *handler, void *context, sm_source_end *end,
+                                    sm_error *error)
+{
+    *end = (sm_source_end){.used_bytes = offset};
     if (source.fd < 0)
         return SM_OK;
     struct stat file;
@@ -247,10 +258,16 @@ sm_status sm_source_read_lines(sm_source source, sm_line_handler *handler, void 
         return sm_fail(error, SM_ERR_FORMAT, "%s is not a regular file", source.path);
     end->file_bytes = (uint64_t)file.st_size;
 
-    reader self = {.source = source, .handler = handler, .context = context, .end = end};
+    reader self = {.source = source,
+                   .handler = handler,
+                   .context = context,
+                   .end = end,
+                   .line_count = line_count};
     sm_status status = find_final_zeros(&self, error);
     if (status == SM_OK)
-        status = read_by_content(&self, error);
+        status = sm_source_check(source, &end->compressed, error);
+    if (status == SM_OK)
+        status = end->compressed ? read_compressed(&self, error) : read_plain(&self, error);
     if (status == SM_OK && self.text.len)
         status = handler(context, sm_buf_str(&self.text), error);
     sm_buf_deinit(&self.text);

@@ -22,6 +22,9 @@ void sm_source_close(sm_source source);
 sm_status sm_source_read_at(sm_source source, uint64_t offset, size_t size, sm_buf *out,
                             sm_error *error);
 
+/* Fails for a file that is UTF-16 or gzip. */
+sm_status sm_source_check(sm_source source, bool *is_compressed, sm_error *error);
+
 typedef struct sm_source_end {
     bool compressed;
     uint64_t file_bytes;
@@ -33,5 +36,10 @@ typedef sm_status sm_line_handler(void *context, sm_str line, sm_error *error);
 
 sm_status sm_source_read_lines(sm_source source, sm_line_handler *handler, void *context,
                                sm_source_end *end, sm_error *error);
+
+/* The same from the `offset` of a line or a frame, which `line_count` lines come before. */
+sm_status sm_source_read_lines_from(sm_source source, uint64_t offset, uint64_t line_count,
+                                    sm_line_handler *handler, void *context, sm_source_end *end,
+                                    sm_error *error);
 
 #endif

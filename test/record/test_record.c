@@ -246,15 +246,40 @@ Test(record, keeps_text_that_looks_like_a_link)
     sm_buf_deinit(&text);
 }
 
-Test(record, reads_directly_every_link_that_it_writes_without_escapes)
+static size_t read_directly(sm_str line, sm_isa isa)
 {
-    sm_str rest = sm_str_of(strstr(full_record, "\"links\""));
-    cr_expect(sm_str_starts_with(sm_cut_before_link(&rest), SM_STR("\"links\":[{\"url\":\"a\"")));
-    sm_link link;
-    cr_assert(sm_link_read_directly(&rest, &link));
-    cr_expect(link.type == SM_LINK_TEL && !link.follow &&
-              sm_str_equal(link.rel, SM_STR("nofollow")));
-    cr_expect(sm_str_starts_with(rest, SM_STR("],")));
+    sm_record_decoder *decoder;
+    cr_assert_eq(sm_record_decoder_new(SM_RECORD_PAGE, "f", NULL, NULL, &decoder, NULL), SM_OK);
+    decoder->isa = isa;
+    size_t len = sm_record_read_directly(decoder, line);
+    sm_record_decoder_free(decoder);
+    return len;
+}
+
+Test(record, reads_directly_all_that_it_writes_and_no_part_of_it)
+{
+    for (sm_isa isa = 0; isa <= sm_best_isa(); isa++) {
+        for (size_t len = 1; len < sizeof full_record; len++) {
+            char *part = memcpy(malloc(len), full_record, len);
+            cr_expect_eq(read_directly((sm_str){part, len}, isa), full_record[len] ? 0 : len);
+            free(part);
+        }
+    }
+}
+
+/* A space before a record leaves it to the parser. */
+Test(record, reads_directly_what_the_parser_reads)
+{
+    for (size_t at = 1; at < sizeof full_record; at++) {
+        for (const char *byte = "\"\\0u,]}\t\xC3"; *byte; byte++) {
+            char text[1 + sizeof full_record] = " ";
+            memcpy(text + 1, full_record, sizeof full_record);
+            text[at] = *byte;
+            rewriter parsed = rewrite(SM_RECORD_PAGE, text);
+            expect_rewrite(SM_RECORD_PAGE, text + 1, sm_buf_text(&parsed.out));
+            sm_buf_deinit(&parsed.out);
+        }
+    }
 }
 
 Test(record, takes_a_link_of_an_unknown_type_for_other)

@@ -1,6 +1,6 @@
 /*
- * Feeds lines to yajl, less the links that can be read directly. Each line is first copied to an
- * arena that lasts until its record ends, so that strings without escapes are used where they lie.
+ * Feeds yajl the lines that cannot be read directly. A line lasts until its record ends, so that
+ * strings without escapes are used where they lie.
  */
 #include <stdlib.h>
 
@@ -21,6 +21,7 @@ sm_status sm_record_decoder_new(sm_record_kind kind, const char *name, sm_record
         .top = decoder->frames,
         .frames = {{.field = schemas[kind], .target = (char *)&decoder->record}},
         .parser = yajl_alloc(&sm_record_callbacks, NULL, decoder),
+        .isa = sm_best_isa(),
         .kind = kind,
         .name = name,
         .handler = handler,
@@ -45,6 +46,7 @@ void sm_record_decoder_free(sm_record_decoder *decoder)
     if (decoder->parser)
         yajl_free(decoder->parser);
     sm_md5_free(decoder->md5);
+    sm_buf_deinit(&decoder->unescaped);
     sm_arena_deinit(&decoder->arena);
     free(decoder);
 }
@@ -61,46 +63,49 @@ static void report_syntax(sm_record_decoder *decoder)
 
 static void parse(sm_record_decoder *decoder, sm_str part)
 {
-    decoder->parsed = part.ptr;
     if (decoder->status == SM_OK &&
         yajl_parse(decoder->parser, (const unsigned char *)part.ptr, part.len) == yajl_status_error)
         report_syntax(decoder);
 }
 
-/* From the end of one link to the end of the next, the parser's state does not change. */
-static void read_links_directly(sm_buf *links, sm_str *rest)
+static sm_status read_line(sm_record_decoder *decoder, sm_str line)
 {
-    sm_link *link;
-    while ((link = (sm_link *)sm_buf_reserve(links, sizeof *link)) &&
-           sm_link_read_directly(rest, link))
-        links->len += sizeof *link;
-}
-
-static void read_line(sm_record_decoder *decoder)
-{
-    for (sm_str rest = decoder->line; rest.len && decoder->status == SM_OK;) {
-        parse(decoder, sm_cut_before_link(&rest));
-        if (decoder->link_end == decoder->line_offset + decoder->line.len - rest.len)
-            read_links_directly(&decoder->top->items, &rest);
+    size_t len = 0;
+    decoder->line = line;
+    decoder->line_number++;
+    if (!sm_record_decoder_in_record(decoder)) {
+        sm_record_begin(decoder, 0);
+        len = sm_record_read_directly(decoder, line);
     }
+    if (len)
+        sm_record_end(decoder, len);
+    else
+        parse(decoder, line);
+    decoder->line_offset += line.len;
+    return decoder->status;
 }
 
 sm_status sm_record_decoder_feed(sm_record_decoder *decoder, sm_str line, sm_error *error)
 {
     static const sm_str bom = SM_STR_INIT("\uFEFF");
     decoder->error = error;
-    decoder->line_number++;
     if (!sm_record_decoder_in_record(decoder)) {
         sm_arena_reset(&decoder->arena);
         size_t ignored = sm_str_starts_with(line, bom) ? bom.len : 0;
         decoder->line_offset += ignored;
         line = sm_str_drop(line, ignored);
     }
-    decoder->line = sm_arena_copy(&decoder->arena, line);
-    if (!decoder->line.ptr)
-        return sm_fail_memory(error);
-    read_line(decoder);
-    decoder->line_offset += line.len;
+    line = sm_arena_copy(&decoder->arena, line);
+    return line.ptr ? read_line(decoder, line) : sm_fail_memory(error);
+}
+
+sm_status sm_record_decoder_feed_all(sm_record_decoder *decoder, sm_str lines, uint64_t *count)
+{
+    sm_arena_reset(&decoder->arena);
+    for (*count = 0; lines.len && decoder->status == SM_OK; ++*count) {
+        sm_str line = sm_str_cut(&lines, '\n');
+        read_line(decoder, (sm_str){line.ptr, line.len + 1});
+    }
     return decoder->status;
 }
 

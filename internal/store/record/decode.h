@@ -27,6 +27,7 @@ typedef struct sm_record {
         sm_seed seed;
     };
     sm_span span;    /* from brace to brace, in all that was fed */
+    uint64_t place;  /* set by a scan: see sm_journal_read_from */
     bool is_unknown; /* a skip or seed of a kind that this version does not know */
 } sm_record;
 
@@ -45,6 +46,12 @@ void sm_record_decoder_free(sm_record_decoder *decoder);
  * After any failure the decoder is spent.
  */
 sm_status sm_record_decoder_feed(sm_record_decoder *decoder, sm_str line, sm_error *error);
+
+/*
+ * Reads lines that each end in a newline, and counts them. They are not copied, and all of their
+ * records last until the next call.
+ */
+sm_status sm_record_decoder_feed_all(sm_record_decoder *decoder, sm_str lines, uint64_t *count);
 
 /* Counts lines that another decoder has read in its place. */
 void sm_record_decoder_skip(sm_record_decoder *decoder, uint64_t lines, uint64_t bytes);

@@ -1,4 +1,4 @@
-/* Private to this part: the state that decode.c and fill.c share. */
+/* Private to this part: the state that decode.c, direct.c and fill.c share. */
 #ifndef SM_RECORD_DECODER_H
 #define SM_RECORD_DECODER_H
 
@@ -7,6 +7,7 @@
 #include "base/arena.h"
 #include "base/buf.h"
 #include "base/id.h"
+#include "base/mask.h"
 #include "store/record/decode.h"
 #include "store/record/schema.h"
 
@@ -18,7 +19,6 @@ typedef struct sm_frame {
     char *target;           /* the struct that `field` has an offset in */
     uint32_t seen;          /* the required members, as bits */
     bool is_array;
-    bool holds_links;
     sm_buf items;
 } sm_frame;
 
@@ -33,8 +33,9 @@ struct sm_record_decoder {
     sm_frame frames[SM_SCHEMA_DEPTH + 1];
     sm_arena arena;
 
-    const char *parsed; /* the part of `line` that the parser has */
-    uint64_t link_end;  /* the position after the last item of a list of links */
+    sm_buf unescaped;
+    sm_isa isa;
+
     uint64_t line_offset;
     uint64_t line_number;
     uint64_t record_line_number;
@@ -48,6 +49,21 @@ struct sm_record_decoder {
     sm_record_handler *handler;
     void *context;
 };
+
+static inline void sm_record_note_key(sm_record_decoder *decoder, const sm_field *member)
+{
+    decoder->extras |= member->group;
+    decoder->has_newer_key |= member->is_newer;
+    decoder->has_indexable |= member->is_derived;
+}
+
+/* Copies the items of a list to the arena, and points the list's owner to them. */
+void sm_record_keep_items(sm_record_decoder *decoder, const sm_field *list, const sm_buf *items,
+                          char *owner);
+
+/* They take places in the line. The second calls the handler, and is false after any failure. */
+void sm_record_begin(sm_record_decoder *decoder, size_t begin);
+bool sm_record_end(sm_record_decoder *decoder, size_t end);
 
 /* Their context is the decoder. */
 extern const yajl_callbacks sm_record_callbacks;

@@ -4,7 +4,6 @@
 #include "base/error.h"
 #include "page/directives.h"
 #include "store/record/decoder.h"
-#include "store/record/direct.h"
 
 static const sm_field unknown = {.type = SM_VALUE_UNKNOWN};
 
@@ -71,13 +70,6 @@ static inline sm_str keep(sm_record_decoder *decoder, sm_str text)
     return in_line ? text : sm_arena_copy(&decoder->arena, text);
 }
 
-/* How far the parser has come, in the text as it was fed. */
-static uint64_t position(sm_record_decoder *decoder)
-{
-    return decoder->line_offset + (size_t)(decoder->parsed - decoder->line.ptr) +
-           yajl_get_bytes_consumed(decoder->parser);
-}
-
 static int on_null(void *self)
 {
     sm_record_decoder *decoder = self;
@@ -133,9 +125,7 @@ static inline bool begin_member(sm_record_decoder *decoder, const sm_field *memb
     top->likely = member + 1;
     if (member->required)
         top->seen |= 1U << (member - top->container->inner);
-    decoder->extras |= member->group;
-    decoder->has_newer_key |= member->is_newer;
-    decoder->has_indexable |= member->is_derived;
+    sm_record_note_key(decoder, member);
     return true;
 }
 
@@ -162,18 +152,18 @@ static int on_key(void *self, const unsigned char *bytes, size_t len)
     return !member || begin_member(decoder, member);
 }
 
-static void begin_record(sm_record_decoder *decoder)
+void sm_record_begin(sm_record_decoder *decoder, size_t begin)
 {
-    decoder->record = (sm_record){.span.begin = position(decoder) - 1};
+    decoder->record = (sm_record){.span.begin = decoder->line_offset + begin};
     decoder->extras = 0;
     decoder->has_newer_key = decoder->has_indexable = false;
     decoder->record_line_number = decoder->line_number;
 }
 
-static bool end_record(sm_record_decoder *decoder)
+bool sm_record_end(sm_record_decoder *decoder, size_t end)
 {
     sm_record *record = &decoder->record;
-    record->span.end = position(decoder);
+    record->span.end = decoder->line_offset + end;
     if (decoder->arena.failed)
         return out_of_memory(decoder);
     if (decoder->kind == SM_RECORD_PAGE) {
@@ -195,13 +185,13 @@ static bool open_object(sm_record_decoder *decoder)
     if (!target)
         return out_of_memory(decoder);
     if (decoder->top == decoder->frames)
-        begin_record(decoder);
+        sm_record_begin(decoder, yajl_get_bytes_consumed(decoder->parser) - 1);
     sm_frame *object = ++decoder->top;
     object->container = field;
     object->likely = field->inner;
     object->target = target;
     object->seen = 0;
-    object->is_array = object->holds_links = false;
+    object->is_array = false;
     return true;
 }
 
@@ -214,9 +204,8 @@ static bool close_object(sm_record_decoder *decoder)
             return sm_record_damaged(decoder, "%s has no %s", object->container->key.ptr,
                                      members[i].key.ptr);
     }
-    if ((--decoder->top)->holds_links)
-        decoder->link_end = position(decoder);
-    return decoder->top != decoder->frames || end_record(decoder);
+    return --decoder->top != decoder->frames ||
+           sm_record_end(decoder, yajl_get_bytes_consumed(decoder->parser));
 }
 
 static bool open_list(sm_record_decoder *decoder)
@@ -226,23 +215,27 @@ static bool open_list(sm_record_decoder *decoder)
     list->container = field;
     list->field = field->inner;
     list->is_array = field->type == SM_VALUE_ARRAY;
-    list->holds_links = sm_field_holds_links(field);
     sm_buf_reset(&list->items);
     return true;
+}
+
+void sm_record_keep_items(sm_record_decoder *decoder, const sm_field *list, const sm_buf *items,
+                          char *owner)
+{
+    size_t count = items->len / list->item_size;
+    void *kept = count ? sm_arena_alloc(&decoder->arena, count, list->item_size) : NULL;
+    if (kept)
+        memcpy(kept, items->data, items->len);
+    memcpy(owner + list->offset, &kept, sizeof kept);
+    memcpy(owner + list->count_offset, &count, sizeof count);
 }
 
 static bool close_list(sm_record_decoder *decoder)
 {
     const sm_frame *list = decoder->top--;
-    const sm_field *field = list->container;
     if (list->items.failed)
         return out_of_memory(decoder);
-    size_t count = list->items.len / field->item_size;
-    void *items = count ? sm_arena_alloc(&decoder->arena, count, field->item_size) : NULL;
-    if (items)
-        memcpy(items, list->items.data, list->items.len);
-    memcpy(decoder->top->target + field->offset, &items, sizeof items);
-    memcpy(decoder->top->target + field->count_offset, &count, sizeof count);
+    sm_record_keep_items(decoder, list->container, &list->items, decoder->top->target);
     return true;
 }
 
