@@ -81,7 +81,9 @@ class RealIndexes(DownloadTest):
     def test_a_loop_of_symbolic_links_ends(self):
         files = self.make_loops()
         nginx = self.nginx(f"root {self.root}; autoindex on;")
-        for to, server in (("nginx", nginx), ("python", self.enterContext(Python(self.root)))):
+        apache = self.enterContext(Apache(self.root, "mpm_event autoindex", APACHE_CONFIG))
+        python = self.enterContext(Python(self.root))
+        for to, server in ("nginx", nginx), ("apache", apache), ("python", python):
             stderr = self.download(server.url("/loop/"), to=to).stderr
             self.assertIn("2 loops of symbolic links", stderr)
             self.assert_files(files, to)
@@ -89,16 +91,9 @@ class RealIndexes(DownloadTest):
         self.assert_files(files, "inside")
         self.assertNotIn("warning", self.download(nginx.url("/loop/"), "--depth", 7).stderr)
 
-    def test_a_loop_that_ends_like_a_tree_is_a_failure(self):
-        files = self.make_loops()
-        apache = self.enterContext(Apache(self.root, "mpm_event autoindex", APACHE_CONFIG))
-        start = apache.url("/loop/")
-        self.assertIn("looks like a loop", self.download(start, status=1).stderr)
-        self.assert_files(files)
-        self.download(start, "--exclude", "/(self|up)/")
-
     def test_a_deep_tree_is_not_cut(self):
         files = {"a/" * depth + "f.txt": b"%d" % depth for depth in range(80)}
+        files.update({"c/" * depth + "g.txt": b"%d" % depth for depth in range(36)})
         files["b/" * 40 + "end.txt"] = b"end"
         for name, content in files.items():
             self.write("site/deep/" + name, content)

@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/hash.h"
 #include "download/search/listing.h"
+#include "page/predicates.h"
 
 enum {
     FREE_ROUNDS = 4,
@@ -52,6 +53,7 @@ typedef struct branch {
     place reached;    /* by the last that was the same as a period earlier */
     bool became_file; /* the last listing has the next name with no slash */
     bool has_jumped;
+    bool awaits_unlisted; /* the next name, which the last listing lacks */
 } branch;
 
 typedef struct visit {
@@ -197,13 +199,36 @@ static bool ask_for(const visit *self, uint32_t branch_id, const sm_link *link, 
     return true;
 }
 
+/* Asks for a folder that no page links to. Empties `url`. */
+static bool ask_for_guess(const visit *self, uint32_t branch_id, sm_buf *url)
+{
+    sm_buf_add_char(url, '/');
+    sm_str text = sm_arena_adopt(&self->loops->arena, url);
+    sm_link *link = sm_arena_alloc(&self->loops->arena, 1, sizeof *link);
+    if (!link || !text.ptr)
+        return false;
+    const sm_page *from = &branch_at(self->loops, branch_id)->last->page;
+    size_t sibling = 0;
+    while (!name_of(from, sibling).ptr)
+        sibling++;
+    bool is_internal = sm_link_is_internal(&from->links[sibling]);
+    *link =
+        (sm_link){text, .type = is_internal ? SM_LINK_INTERNAL : SM_LINK_EXTERNAL, .follow = true};
+    return ask_for(self, branch_id, link, true);
+}
+
+/* What is left of the period below the folder at `url`, which is on the branch. */
+static sm_str way_ahead(const branch *on, sm_str url)
+{
+    size_t walked = sm_without_final_slash(url).len - sm_without_final_slash(on->first_suspect).len;
+    return sm_str_drop(on->period, walked % on->period.len + 1);
+}
+
 /* The link of the branch's last folder that goes on with the period, or NULL. */
 static const sm_link *find_next_link(const branch *on)
 {
     const sm_page *page = &on->last->page;
-    size_t walked =
-        sm_without_final_slash(page->url).len - sm_without_final_slash(on->first_suspect).len;
-    sm_str ahead = sm_str_drop(on->period, walked % on->period.len + 1);
+    sm_str ahead = way_ahead(on, page->url);
     for (size_t i = 0; i < page->link_count; i++) {
         sm_str name = sm_without_final_slash(name_of(page, i));
         if (name.len && (sm_str_equal(name, ahead) || sm_name_below(name, ahead).ptr))
@@ -221,14 +246,7 @@ static bool jump(const visit *self, uint32_t branch_id)
     sm_buf_add(&url, sm_without_final_slash(on->first_suspect));
     while (url.len <= PATH_MAX && !url.failed)
         sm_buf_add(&url, on->period);
-    sm_buf_add_char(&url, '/');
-    sm_str text = sm_arena_adopt(&self->loops->arena, &url);
-    sm_link *link = sm_arena_alloc(&self->loops->arena, 1, sizeof *link);
-    const sm_link *step = find_next_link(on);
-    if (!link || !text.ptr || !step)
-        return false;
-    *link = (sm_link){text, .type = step->type, .follow = true};
-    return ask_for(self, branch_id, link, true);
+    return ask_for_guess(self, branch_id, &url);
 }
 
 static void step(const visit *self, uint32_t branch_id)
@@ -256,39 +274,51 @@ static bool only_lacks_names(sm_loops *loops, const sm_page *page, const sm_page
     return has_no_other;
 }
 
-/* If the folders hold nothing but the branch, following a loop costs nothing. */
-static bool holds_more_than_branch(const branch *on)
+/* At the kernel's limit Apache leaves a link out of the listing, yet answers 403 for it, not 404.
+ */
+static void end_without_next_name(const visit *self, uint32_t branch_id)
 {
-    for (const held *folder_on = on->waiting; folder_on; folder_on = folder_on->next) {
-        size_t count = 0;
-        for (size_t i = 0; i < folder_on->page.link_count; i++)
-            count += name_of(&folder_on->page, i).ptr != NULL;
-        if (count > 1)
-            return true;
-    }
-    return false;
+    branch *on = branch_at(self->loops, branch_id);
+    sm_str ahead = way_ahead(on, self->page->url);
+    sm_buf url = {0};
+    sm_buf_printf(&url, "%.*s/", SM_STR_ARG(sm_without_final_slash(self->page->url)));
+    sm_buf_add(&url, sm_str_cut(&ahead, '/'));
+    on->awaits_unlisted = on->reached.levels + 1 >= FEWEST_LINKS_ALLOWED &&
+                          on->reached.rounds <= LINKS_ALLOWED_ON_LINUX;
+    if (!on->awaits_unlisted || !ask_for_guess(self, branch_id, &url))
+        release(self, on);
+    sm_buf_deinit(&url);
 }
 
-static void end_without_next_name(const visit *self, branch *on)
+/* How Apache, nginx, Caddy and lighttpd answer when a path has too many links or bytes. */
+static bool is_refusal(int status)
 {
-    if (on->reached.levels + 1 >= FEWEST_LINKS_ALLOWED &&
-        on->reached.rounds <= LINKS_ALLOWED_ON_LINUX && holds_more_than_branch(on))
-        on->verdict = SM_LOOP_DOUBTFUL;
-    else
+    return status == 403 || status == 414 || status == 500;
+}
+
+static void visit_unlisted(const visit *self, branch *on)
+{
+    int status = self->page->status;
+    if (is_refusal(status))
+        on->verdict = SM_LOOP_CERTAIN;
+    else if (status == 404 || status == 410 || (status && !self->page->error_kind.ptr))
         release(self, on);
+    else
+        on->verdict = SM_LOOP_DOUBTFUL;
 }
 
 /* The branch has come to something that lists nothing. */
-static void end_branch(const visit *self, branch *on)
+static void end_branch(const visit *self, uint32_t branch_id)
 {
+    branch *on = branch_at(self->loops, branch_id);
     int status = self->page->status;
     bool is_at_limit = on->became_file || on->reached.levels >= FEWEST_LINKS_ALLOWED;
-    if (is_at_limit && (status == 403 || status == 404 || status == 414))
+    if (is_at_limit && (is_refusal(status) || status == 404))
         on->verdict = SM_LOOP_CERTAIN;
     else if (is_at_limit && self->page->error_kind.ptr)
         on->verdict = SM_LOOP_DOUBTFUL;
     else if (status == 200 && sm_is_listing(self->page))
-        end_without_next_name(self, on);
+        end_without_next_name(self, branch_id);
     else
         release(self, on);
     if (on->verdict == SM_LOOP_ABSENT)
@@ -310,7 +340,7 @@ static void meet_change(const visit *self, uint32_t branch_id, const held *earli
         on->became_file = !sm_str_ends_with(link->url, SM_STR("/"));
         step(self, branch_id);
     } else {
-        end_without_next_name(self, on);
+        end_without_next_name(self, branch_id);
     }
 }
 
@@ -320,14 +350,16 @@ static void visit_probe(const visit *self, uint32_t branch_id)
     folder here = *folder_at(self->loops, self->id);
     sm_str url = sm_without_final_slash(self->page->url);
     if (here.is_guess) {
-        if (here.names == folder_at(self->loops, on->outermost)->names)
+        if (on->awaits_unlisted)
+            visit_unlisted(self, on);
+        else if (here.names == folder_at(self->loops, on->outermost)->names)
             on->verdict = SM_LOOP_CERTAIN;
         else
             step(self, branch_id);
         return;
     }
     if (!here.names) {
-        end_branch(self, on);
+        end_branch(self, branch_id);
         return;
     }
     on->last = hold(self, on);

@@ -7,10 +7,9 @@
  * period, to its end, and how it ends decides for every suspect with that period:
  *
  *   - It is still the same past the longest path that a file system allows, or it ends in an entry
- *     that is listed and cannot be opened, as where the kernel refuses to follow more links: a
- * loop.
- *   - An entry vanishes at a depth where that refusal may come, which is how Apache shows it. Or it
- *     is the second deep branch of one folder, so the tree doubles at each level: a doubtful loop.
+ *     that exists and cannot be opened, as where the kernel refuses to follow more links: a loop.
+ *   - A request fails at a depth where that refusal may come. Or it is the second deep branch of
+ *     one folder, so the tree doubles at each level: a doubtful loop.
  *   - In any other way: a real tree, and the links that waited are followed.
  */
 #ifndef SM_SEARCH_LOOPS_H
