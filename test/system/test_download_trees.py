@@ -1,5 +1,6 @@
 """Where `download` finds a tree: on other hosts and in buckets. And what it says it left out."""
 
+import re
 import shutil
 from urllib.parse import parse_qsl, unquote, urlsplit
 from xml.sax.saxutils import escape
@@ -187,6 +188,25 @@ class Endings(DownloadTest):
         site = self.serve({"/": links("a.html", "gone.html", "about"), "/a.html": links("/")})
         self.assertIn("2 dead links", self.download(site.url(), "--html").stderr)
         self.assertCountEqual(self.files(), ["index.html", "a.html"])
+
+    def test_a_login_page_in_place_of_a_folder_or_page_is_a_failure(self):
+        form = "<title>Sign in</title><input type=PASSWORD>" + links("help")
+        sso = self.serve_other({"*": "<input type=email>"})
+        site = self.serve({
+            "/login": form, "/help": "Ask us", "/form/": form, "/form/help": "Ask us",
+            "/moved/": redirect("/login"), "/sso/": redirect(sso.url("/?back=%2Fsso%2F")),
+            "/pub/": listing("a.zip", "s/", "t/", "n.html", "login.html"), "/pub/a.zip": File(b"a"),
+            "/pub/s/": form, "/pub/t/": redirect("/login"), "/pub/login.html": form,
+            "/pub/n.html": redirect("/pub/login.html"), "/forum/": form + "word " * 200})
+        for start in "form", "moved", "sso":
+            stderr = self.download(site.url(f"/{start}/"), "--html", to=start, status=1).stderr
+            self.assertIn(f"/{start}/: it gives a login page", stderr)
+            self.assertLessEqual(set(self.files(start)), {"help"})
+        stderr = self.download(site.url("/pub/"), "--html", status=1).stderr
+        self.assertCountEqual(re.findall(r"/pub/(\S+): it gives a login", stderr),
+                              ["s/", "t/", "n.html"])
+        self.assertCountEqual(self.files(), ["a.zip", "login.html"])
+        self.download(site.url("/forum/"), "--html", to="forum")
 
     def test_an_endless_folder_costs_few_requests(self):
         site = self.serve({"*": lambda r: listing("a/", "b/", "f.txt") if r.target.endswith("/")

@@ -159,6 +159,15 @@ static sm_status fail(const chooser *self, sm_str url, const char *reason, sm_er
     return sm_failures_add(self->failures, url, sm_str_of(reason), error);
 }
 
+#define ASKS_FOR_LOGIN "it gives a login page; pass your session with --cookies"
+
+/* A login page that is asked for by its own name is a page like any other. */
+static bool is_behind_login(const chooser *self, item one)
+{
+    item end = follow(self->search, one);
+    return end.found->is_login && (end.id != one.id || is_folder(one));
+}
+
 static bool is_wanted(const chooser *self, item of)
 {
     /* Meant as a file, whatever its type. If its transfer brings a page, that is a failure. */
@@ -178,6 +187,8 @@ static sm_status choose_start(chooser *self, item start, sm_error *error)
                     error);
     if (end.found->failure)
         return fail(self, start.url.text, end.found->failure, error);
+    if (is_behind_login(self, start))
+        return fail(self, start.url.text, ASKS_FOR_LOGIN, error);
     if (names_file(start) && end.id != start.id && end.found->is_html)
         return fail(self, start.url.text, "it redirects to a web page", error);
     if (!is_wanted(self, end))
@@ -228,6 +239,8 @@ static sm_status choose_answered(chooser *self, item one, sm_error *error)
     /* Outside, a redirect's target is there only for the URL that led to it. */
     bool is_hop = !is_inside && found->found_on != SM_NO_URL &&
                   sm_search_row(self->search, found->found_on)->redirect != SM_NO_URL;
+    if (found->is_listed && !is_hop && is_behind_login(self, one))
+        return fail(self, one.url.text, ASKS_FOR_LOGIN, error);
     if (found->redirect != SM_NO_URL)
         return is_hop ? SM_OK : choose_redirect(self, one, error);
     if (is_hop || found->is_listing)

@@ -4,6 +4,7 @@
 #include "download/plan/paths.h"
 #include "download/search/bucket.h"
 #include "download/search/listing.h"
+#include "download/search/login.h"
 #include "page/predicates.h"
 #include "parse/url/route.h"
 #include "scope/actions.h"
@@ -70,6 +71,7 @@ static void note_visit(sm_search *search, const sm_page *page, const sm_url *url
     bool is_listed = page->found_on.ptr && row_for(search, page->found_on, &spare)->is_listing;
     sm_found *found = row_for(search, page->url, &spare);
     found->is_listing = sm_is_listing(page);
+    found->is_login = !found->is_listing && sm_is_login_page(page, url);
     found->is_bucket = sm_bucket_folder(page).ptr;
     found->is_listed |= is_listed;
 

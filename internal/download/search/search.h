@@ -25,6 +25,7 @@ typedef struct sm_found {
     bool has_links;
     bool is_unrendered;
     bool is_listing;
+    bool is_login;
     bool is_bucket;     /* a listing whose links with a query are further listings */
     bool is_listed;     /* it, or a URL that redirects to it, was found on a listing */
     bool may_be_root;   /* a listed folder redirects to it */
