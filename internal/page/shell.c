@@ -10,6 +10,7 @@
 enum {
     /* Of the content, which leaves out navigation, header and footer. */
     BARE_WORDS = 2,
+    SENTENCE_WORDS = 6,
     FEW_WORDS = 12, /* "Loading, please wait" and the like */
     FEW_LINKS = 2,
     /* Of a menu and a footer that may not be marked as such. */
@@ -21,11 +22,14 @@ typedef struct markup {
     bool has_container;      /* a main or custom element, or a block with an id */
     bool has_leaf_container; /* one with no element in it */
     bool has_mount_point;    /* one of those, named as frameworks name an application's root */
+    bool has_leaf_list;      /* one of those that is a list or a table's body */
     bool has_leaf_block;     /* a div with no element in it, outside the navigation */
     bool has_media;          /* outside the navigation */
     bool has_listing;        /* preformatted text, which is content however short */
     bool has_form;
-    bool script_changes_page;      /* an inline one names the document or its location */
+    bool script_names_document; /* these four are of inline scripts */
+    bool script_loads_data;
+    bool script_redirects;
     bool script_forwards_fragment; /* it only looks up where an old fragment has moved to */
 } markup;
 
@@ -58,10 +62,14 @@ static bool is_media(sm_tag tag)
 static void note_script(markup *found, sm_str text)
 {
     bool names_document = sm_str_contains(text, SM_STR("document."));
-    if (!names_document && sm_str_contains(text, SM_STR("location.hash]")))
+    found->script_loads_data |=
+        sm_str_contains(text, SM_STR("fetch(")) || sm_str_contains(text, SM_STR("XMLHttpRequest"));
+    if (names_document)
+        found->script_names_document = true;
+    else if (sm_str_contains(text, SM_STR("location.hash]")))
         found->script_forwards_fragment = true;
-    else if (names_document || sm_str_contains(text, SM_STR("location")))
-        found->script_changes_page = true;
+    else if (sm_str_contains(text, SM_STR("location")))
+        found->script_redirects = true;
 }
 
 /* A second pass, which only pages with little text get. */
@@ -76,6 +84,9 @@ static markup scan_markup(sm_tokenizer *tokenizer, sm_str html)
         if (token.kind == SM_TOKEN_END_TAG) {
             found.has_leaf_container |= if_closed.has_leaf_container && !is_past_main;
             found.has_mount_point |= if_closed.has_mount_point;
+            found.has_leaf_list |=
+                if_closed.has_leaf_container && !is_past_main &&
+                (token.element.tag == SM_TAG_UL || token.element.tag == SM_TAG_TBODY);
             found.has_leaf_block |= if_closed.has_leaf_block;
             is_past_main |= token.element.tag == SM_TAG_MAIN;
             navigation_depth -= navigation_depth && is_navigation(token.element.tag);
@@ -113,7 +124,8 @@ static size_t count_content_links(const sm_page *page)
 static bool is_placeholder(sm_str text)
 {
     return sm_str_contains(text, SM_STR("Loading")) || sm_str_contains(text, SM_STR("...")) ||
-           sm_str_contains(text, SM_STR("…")) || sm_str_contains(text, SM_STR("{{"));
+           sm_str_contains(text, SM_STR("…")) || sm_str_contains(text, SM_STR("{{")) ||
+           sm_str_contains(text, SM_STR("JavaScript"));
 }
 
 /* For a page with few words and few links in its content. */
@@ -127,12 +139,16 @@ static bool awaits_content(const sm_page *page, size_t words, const sm_page_subs
         return true;
     if (own->words > MAX_WORDS || own->links > MAX_LINKS)
         return false;
+    /* Whole pages have empty elements too, for banners and widgets. */
+    if (words >= SENTENCE_WORDS)
+        return found->has_leaf_list || (found->has_leaf_container && found->script_loads_data) ||
+               (found->script_redirects && !own->links && !page->h1.len);
     if (found->has_leaf_container)
         return true;
     if (own->links || found->has_form || (page->h1.len && own->words))
         return false;
     /* A few words or an image are the content, unless there is a sign that they will give way. */
-    return found->has_container || found->script_changes_page ||
+    return found->has_container || found->script_names_document || found->script_redirects ||
            (is_bare && !(found->script_forwards_fragment && own->scripts == 1));
 }
 

@@ -15,6 +15,8 @@ from shells import LATE, LATE_PARTS, script, shell
 
 PROSE = "<p>" + "Some words of its own. " * 30
 MENU = f"<header><img src=/logo.png><form><input></form>{links(*'abcdefghijkl')}</header>"
+THANKS = "<h1>Thank you</h1><p>We have your message and will answer it soon.</p>"
+WELCOME = "<h1>Shop</h1><p>Have a look at what we sell.</p>"
 FOOTER = f"<footer>{PROSE}</footer>"
 
 
@@ -274,6 +276,11 @@ class WithoutRendering(RenderTest):
             "/anchors": "<script>const to = {'#a': '/prose'}[location.hash];"
                         "if (to) location.replace(to)</script>",
             "/empty": "<div id=app></div>",
+            "/banner": f"{THANKS}<div id=cookie-banner></div>{tag}",
+            "/comments": f"<main>{THANKS}<section id=comments></section>{links('/')}</main>{tag}",
+            "/widget": f"{THANKS}<chat-widget></chat-widget>{tag}",
+            "/year": f"{THANKS}<div id=year></div><script>document.all.year.append(2020)</script>",
+            "/wrapped": f"<div id=page><p>The shop is closed until the second of May.</div>{tag}",
             "/missing": Reply(shell(""), 404),
         }
         site = self.serve({"/": links(*rows), **rows})
@@ -297,6 +304,11 @@ class WithoutRendering(RenderTest):
             "/big-notice": f"<div id=shop><h1>Wird geladen…</h1></div>{tag}",
             "/css-spinner": f"{MENU}<div id=shop><div class=spinner></div></div>{FOOTER}{tag}",
             "/no-id": f"{MENU}<div ng-view></div>{FOOTER}{tag}",
+            "/list": f"{WELCOME}<ul id=products></ul>{tag}",
+            "/fetched": f"{WELCOME}<div id=shop></div><script>fetch('/products')</script>",
+            "/mounted": f"{WELCOME}<div id=app></div>{tag}",
+            "/plea": f"<div id=shop>Please turn on JavaScript to see our shop</div>{tag}",
+            "/new-home": "<p>You will be taken to our new site<script>location = '/'</script>",
             "/template": f"<div id=shop><h1>{{{{ title }}}}</h1></div>{tag}",
         }
         site = self.serve({"/": links(*rows), **rows})
