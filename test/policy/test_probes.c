@@ -19,6 +19,39 @@ static sm_evidence page_at(int64_t now_us, uint32_t words, int64_t elapsed_us)
     return evidence;
 }
 
+Test(probes, hold_no_page_whose_title_fits_its_url)
+{
+    static const struct {
+        const char *url;
+        const char *title;
+        sm_verdict want;
+    } rows[] = {
+        {"http://s/std/struct.Vec.html", "Vec in std::vec", SM_VERDICT_ACCEPT},
+        {"http://s/blog/our-first-post/", "Our First Post", SM_VERDICT_ACCEPT},
+        {"http://s/vec/index.html", "std::vec", SM_VERDICT_ACCEPT},
+        {"http://s/show.php?id=71", "Item 71", SM_VERDICT_ACCEPT},
+        {"http://s/p/7", "Error 71", SM_VERDICT_HOLD},
+        {"http://s/p/7", "Blocked: /p/7", SM_VERDICT_HOLD},
+        {"http://s/about", "Back soon", SM_VERDICT_HOLD},
+    };
+    sm_health *health = sm_health_new();
+    sm_evidence start = page_at(1000, 3000, 1);
+    sm_health_observe(health, &start, URL);
+    /* All are of one size, and longer than most notices. */
+    for (size_t i = 0; i < SM_COUNT(rows); i++) {
+        sm_page page = {.url = sm_str_of(rows[i].url),
+                        .title = sm_str_of(rows[i].title),
+                        .content_hash = SM_STR("0"),
+                        .words = 900};
+        sm_evidence evidence = sm_evidence_of(&(sm_response){.status = 200}, page.url, 2000);
+        sm_evidence_add_page(&evidence, &page);
+        evidence.sent_us--;
+        cr_expect_eq(sm_health_observe(health, &evidence, page.url), rows[i].want, "%s",
+                     rows[i].title);
+    }
+    sm_health_free(health);
+}
+
 Test(probes, know_a_notice_that_began_after_they_were_called_for)
 {
     sm_health *health = sm_health_new();

@@ -17,6 +17,37 @@ static uint32_t sign(sm_str text, uint64_t seed)
     return (uint32_t)XXH3_64bits_withSeed(text.ptr, text.len, seed) | 1;
 }
 
+static bool is_in_word(char c)
+{
+    return sm_is_alnum(c) || (unsigned char)c >= 0x80;
+}
+
+/* The last word of a URL, before any extension: "Vec" in /std/struct.Vec.html. */
+static sm_str name_in(sm_str url)
+{
+    sm_str extension = sm_str_contains(url, SM_STR("?")) ? SM_ABSENT : sm_str_extension(url);
+    sm_str rest = sm_str_take(url, url.len - extension.len);
+    if (sm_str_ends_with(rest, SM_STR("/index")))
+        rest.len -= strlen("index");
+    while (rest.len && !is_in_word(rest.ptr[rest.len - 1]))
+        rest.len--;
+    size_t start = rest.len;
+    while (start && is_in_word(rest.ptr[start - 1]))
+        start--;
+    return sm_str_drop(rest, start);
+}
+
+static bool has_word(sm_str text, sm_str word)
+{
+    for (size_t start = 0, end = 0; word.len && start < text.len; start = ++end) {
+        while (end < text.len && is_in_word(text.ptr[end]))
+            end++;
+        if (sm_str_equal_nocase((sm_str){text.ptr + start, end - start}, word))
+            return true;
+    }
+    return false;
+}
+
 static sm_reply_type type_of(const sm_response *response)
 {
     switch (response->fault) {
@@ -73,11 +104,18 @@ void sm_evidence_add_page(sm_evidence *evidence, const sm_page *page)
     evidence->words = page->words;
     evidence->links = (uint32_t)page->link_count;
     evidence->has_title = page->title.len;
+    /* A notice may quote the URL, but then with its slashes. */
+    evidence->fits_url =
+        has_word(page->title, name_in(page->url)) && !sm_str_contains(page->title, SM_STR("/"));
     /* A clock or a request's id changes the text of a notice, but not its title or its length. */
     uint64_t traits = page->link_count << 32 | page->words;
     evidence->counts = sign(SM_STR("counts"), traits);
     if (!page->title.len && page->link_count)
         traits ^= sm_hash(page->links[page->link_count - 1].url);
+    /* Stubs that refresh to different places are as unlike as such redirects are. */
+    sm_str refresh = page->refresh;
+    if (refresh.len && !sm_str_equal(refresh, page->url))
+        traits ^= sm_hash(sm_str_cut(&refresh, '?'));
     bool is_comparable = page->content_hash.ptr && !page->rendered;
     evidence->signature =
         is_comparable ? sign(page->title.len ? page->title : page->content_hash, traits) : 0;

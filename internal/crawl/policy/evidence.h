@@ -22,6 +22,7 @@ typedef struct sm_evidence {
     uint32_t words;
     uint32_t links;
     bool has_title;
+    bool fits_url;    /* its title has the name in its URL, which a notice's does not */
     bool broke_off;   /* within its body */
     bool may_be_gate; /* a temporary redirect, perhaps to where a cookie is set */
     bool is_testable; /* it came quickly and named no wait, so asking again alone is cheap */

@@ -74,13 +74,15 @@ sm_familiarity sm_known_pages_classify(sm_known_pages *known, const sm_evidence 
         return !known->has_unique_good && evidence->signature == known->good[0].signature
                    ? SM_ORDINARY
                    : SM_UNFAMILIAR;
-    bool looks_usual = evidence->words > SM_SHORT_PAGE_WORDS || knows_shape(known, evidence->shape);
+    if (evidence->fits_url)
+        return SM_ORDINARY;
+    bool looks_usual = knows_shape(known, evidence->shape);
     bool may_be_notice = has_few_links(known, evidence) && evidence->words <= LONGEST_NOTICE_WORDS;
     if (looks_usual && (!may_be_notice || knows_shape(known, evidence->counts)))
         return SM_ORDINARY;
     /* Notices that quote the URL or a request's id agree in nothing else. */
     if (!remember(known->recent_counts, evidence->counts))
-        return looks_usual ? SM_PLAUSIBLE : SM_UNFAMILIAR;
+        return looks_usual || evidence->words > SM_SHORT_PAGE_WORDS ? SM_PLAUSIBLE : SM_UNFAMILIAR;
     known->suspect_counts = evidence->counts;
     return SM_UNFAMILIAR;
 }
@@ -105,6 +107,9 @@ static void learn(sm_known_pages *known, const sm_evidence *evidence)
     const double rise = 1.0 / 16;
     known->fewest_links =
         known->good_count ? SM_MIN(known->fewest_links + rise, evidence->links) : evidence->links;
+    /* Pages that are known by their titles must not make a notice of their size look usual. */
+    if (evidence->fits_url)
+        return;
     learn_shape(known, evidence->shape);
     if (has_few_links(known, evidence))
         learn_shape(known, evidence->counts);
