@@ -73,7 +73,7 @@ void cli_print_summary(const cli_call *call, const sm_stats *stats)
     } else if (call->config.overwrite && call->config.dir && !stats->bytes_stored &&
                !sm_stats_succeeded(stats) && stats->ending != SM_END_FAILED &&
                !call->config.redis) {
-        cli_say(call, SM_LEVEL_NOTICE, "No page was stored, so %s keeps the crawl that it held.",
+        cli_say(call, SM_LEVEL_NOTICE, "Nothing was stored, so %s keeps the crawl that it held.",
                 call->config.dir);
         return;
     }

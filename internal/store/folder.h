@@ -10,7 +10,7 @@ typedef struct sm_folder sm_folder;
 
 /*
  * Makes and locks `config->dir`. A stored crawl there is SM_ERR_USAGE unless the config says to
- * overwrite or resume it. It is overwritten when the writer has a page that works, or finishes a
+ * overwrite or resume it. It is overwritten when the writer has two pages that work, or finishes a
  * run that succeeded. For a crawl that --since names, see renew.h.
  */
 sm_status sm_folder_open(const sm_config *config, sm_folder **out, sm_error *error);
@@ -23,6 +23,10 @@ void sm_folder_free(sm_folder *folder);
  * removed. Damage elsewhere is an error that leaves every file untouched.
  */
 sm_status sm_folder_recover(sm_folder *folder, sm_writer writer, sm_error *error);
+
+/* SM_ERR_NO_SITE if a run with these `stats` would overwrite a whole site with its start page. */
+sm_status sm_folder_check_overwrite(const sm_folder *folder, const sm_stats *stats,
+                                    sm_error *error);
 
 /* Whether the crawl that is being resumed had come to its end. */
 bool sm_folder_was_complete(const sm_folder *folder);

@@ -11,6 +11,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -61,7 +62,6 @@ static sm_status remove_subfolder(sm_folder *folder, const char *name, sm_error 
     return sm_fail_errno(error, "remove", path);
 }
 
-/* Until crawl.json has moved, the saved pages are the old crawl's. */
 /* It holds the old crawl's URLs and titles. What cannot be removed is stale, and so unused. */
 static void remove_index(const sm_folder *folder)
 {
@@ -81,6 +81,7 @@ static void remove_index(const sm_folder *folder)
     unlinkat(folder->dir_fd, SM_INDEX_FOLDER, AT_REMOVEDIR);
 }
 
+/* Until crawl.json has moved, the saved pages are the old crawl's. */
 static sm_status install_incoming(sm_folder *folder, sm_error *error)
 {
     char path[PATH_MAX];
@@ -173,6 +174,27 @@ sm_status sm_folder_replace(sm_folder *folder, sm_error *error)
         *error = *failure;
     pthread_mutex_unlock(&folder->replace_lock);
     return status;
+}
+
+static bool start_alike(sm_list a, sm_list b)
+{
+    return a.count && b.count && strcmp(a.items[0], b.items[0]) == 0;
+}
+
+sm_status sm_folder_check_overwrite(const sm_folder *folder, const sm_stats *stats, sm_error *error)
+{
+    if (!folder || !folder->is_staged || folder->renewal || folder->config->redis)
+        return SM_OK;
+    const sm_manifest *old = &folder->stored.manifest;
+    uint64_t old_pages = old->stats.crawled - old->stats.errors;
+    if (!sm_stats_succeeded(stats) || stats->discovered > stats->crawled ||
+        old_pages <= 2 * (stats->crawled - stats->errors) ||
+        !start_alike(old->info.start_urls, folder->info->start_urls))
+        return SM_OK;
+    return sm_fail(error, SM_ERR_NO_SITE,
+                   "the start page leads to no other page, and %" PRIu64 " URLs worked before: if "
+                   "that is right, delete %s or name another --dir",
+                   old_pages, folder->config->dir);
 }
 
 /* False if the old crawl has gone meanwhile. */

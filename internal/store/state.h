@@ -42,6 +42,7 @@ struct sm_folder {
     /* While an old crawl is kept. The lock is taken before the others. */
     sm_stored staging;
     atomic_bool is_staged;
+    atomic_uint staged_pages; /* that work */
     pthread_mutex_t replace_lock;
     sm_error replace_failure;
     sm_buf held_bodies;

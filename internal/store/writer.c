@@ -91,13 +91,23 @@ static sm_status end_line(sm_folder *folder, sm_batch *batches, sm_stream stream
     return status == SM_OK && sm_batch_is_full(batch) ? flush(folder, batches, error) : status;
 }
 
+/*
+ * The first page may be blank, or a notice with its assets, so it takes a second. The other
+ * processes of a shared crawl count on every line, and cannot wait for that.
+ */
+static bool shows_site(sm_folder *folder, const sm_page *page)
+{
+    return sm_page_works(page) && (sm_page_is_html(page) || !page->depth) &&
+           (atomic_fetch_add(&folder->staged_pages, 1) > 0 || folder->config->redis);
+}
+
 static sm_status write_page(void *self, void *local, const sm_page *page, sm_error *error)
 {
     sm_folder *folder = self;
     sm_batch *batches = local;
     sm_record_add(&batches[SM_STREAM_PAGES].text, page);
     sm_status status = end_line(folder, batches, SM_STREAM_PAGES, error);
-    if (status != SM_OK || !folder->is_staged || !sm_page_works(page))
+    if (status != SM_OK || !folder->is_staged || !shows_site(folder, page))
         return status;
     status = flush(folder, batches, error);
     return status == SM_OK ? sm_folder_replace(folder, error) : status;

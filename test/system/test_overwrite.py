@@ -1,4 +1,4 @@
-"""--overwrite keeps the old crawl until the new one has a page."""
+"""--overwrite keeps the old crawl until the new one has two pages."""
 
 import itertools
 import shutil
@@ -45,6 +45,26 @@ class Overwrite(SystemTest):
                                      status=3)
             self.assertIn("data keeps the crawl", result.stderr)
             self.assertEqual(self.files(), self.old)
+
+    def test_nor_does_a_blank_page_or_a_notice(self):
+        self.write("sitemap.xml", "old")
+        self.site.rows["/help"] = Reply(status=404)
+        for page in "", "<title>Back soon</title>" + links("/", "/help"):
+            self.site.rows["/"] = page
+            result = self.sitemapper(self.site.url(), "--dir=data", "--overwrite", "--save",
+                                     "-o", "sitemap.xml", status=3)
+            self.assertIn("leads to no other page", result.stderr)
+            self.assertIn("data keeps the crawl", result.stderr)
+            self.assertEqual(self.files(), self.old)
+        self.assertEqual((self.folder / "sitemap.xml").read_text(), "old")
+
+    def test_one_page_replaces_the_crawl_if_no_more_were_asked_for(self):
+        shutil.copytree(self.folder / "data", self.folder / "kept")
+        for url, *options in ["/", "--depth=0"], ["/", "--under=/none"], ["/new"]:
+            shutil.copytree(self.folder / "kept", self.folder / "data", dirs_exist_ok=True)
+            result = self.sitemapper(self.site.url(url), "--overwrite", *options)
+            self.assertNotIn("(0 B)", result.stderr)
+            self.assertEqual([page["title"] for page in self.exported()], ["new"])
 
     def test_a_signal_before_the_first_page_changes_nothing(self):
         done = threading.Event()

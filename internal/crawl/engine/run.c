@@ -239,12 +239,16 @@ static void run(sm_crawl *crawl, sm_stats *stats)
         !sm_traps_list_families(crawl->traps, &stats->families, &stats->family_count))
         sm_crawl_fail(crawl, sm_fail_memory(&error), &error);
     stats->ending = decide_ending(crawl);
+    if (sm_folder_check_overwrite(crawl->folder, stats, &crawl->failure) != SM_OK)
+        stats->ending = SM_END_NO_START_PAGE;
     if (sm_stats_succeeded(stats) &&
         sm_folder_check_renewal(crawl->folder, stats, &crawl->failure) != SM_OK)
         stats->ending = SM_END_FAILED;
     if (crawl->since)
         sm_since_read_stats(crawl, stats);
     status = sm_outputs_finish(&crawl->outputs, stats, &error);
+    if (crawl->folder) /* a crawl of one page has only now replaced the old one */
+        stats->bytes_stored = sm_folder_bytes(crawl->folder);
     if (status != SM_OK)
         sm_crawl_fail(crawl, status, &error);
 }

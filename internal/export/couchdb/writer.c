@@ -65,7 +65,7 @@ static sm_status couch_page(void *context, void *local, const sm_page *page, sm_
     (void)local;
     couch_writer *self = context;
     sm_status status = sm_couch_batch_add(&self->batch, page, self->info->dir, error);
-    if (status == SM_OK && sm_page_works(page))
+    if (status == SM_OK && sm_page_works(page) && page->link_count)
         status = empty_if_asked(self, error);
     if (status == SM_OK && sm_couch_batch_is_full(&self->batch))
         return send_batch(self, error);
