@@ -2,7 +2,8 @@
 #include <stdlib.h>
 
 #include "base/utf8.h"
-#include "page/reader.h"
+#include "download/search/login.h"
+#include "page/shell.h"
 #include "support/document.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
@@ -59,8 +60,9 @@ static void read_page(sm_scan_request request)
         .refresh = sm_str_take(request.body, 40),
         .link = request.body,
         .is_xhtml = request.is_xhtml,
+        .has_routes = request.body.len % 2,
     };
-    sm_page page = {.x_robots_tag = source.refresh};
+    sm_page page = {.url = url.text, .x_robots_tag = source.refresh, .body = request.body};
     require(sm_page_read(reader, &source, &page, NULL) == SM_OK);
     require(page.words <= request.body.len);
     for (size_t i = 0; i < page.link_count + page.more_link_count; i++) {
@@ -72,6 +74,8 @@ static void read_page(sm_scan_request request)
         require(link->url.len <= SM_MAX_URL_BYTES);
         require_utf8(link->url);
     }
+    require(!sm_page_is_shell(reader, &page) || sm_page_is_blank(reader, &page));
+    sm_is_login_page(&page, &url);
 }
 
 /* The first byte chooses the Content-Type. */

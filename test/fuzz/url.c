@@ -94,8 +94,10 @@ static void check_scope(sm_url url, sm_arena *arena)
     sm_address_host_is_private(&url);
     sm_actions_named_by(&url);
     const char *const dropped[] = {"a", "b[*"};
-    sm_params_drop(&(sm_config){.drop_params = {dropped, SM_COUNT(dropped)}}, &(sm_sessions){0},
-                   &url, arena);
+    sm_sessions sessions = {0};
+    sm_sessions_note_cookie(&sessions, sm_str_drop(sm_url_query(&url), 1));
+    sm_params_drop(&(sm_config){.drop_params = {dropped, SM_COUNT(dropped)}}, &sessions, &url,
+                   arena);
     check_serialised(&url, arena);
 }
 

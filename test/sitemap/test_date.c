@@ -1,5 +1,7 @@
 #include <criterion/criterion.h>
 #include <inttypes.h>
+#include <stdlib.h>
+#include <time.h>
 
 #include "sitemap/reading.h"
 
@@ -29,6 +31,21 @@ Test(date, is_the_last_second_that_the_text_can_mean)
     for (size_t i = 0; i < SM_COUNT(rows); i++) {
         int64_t got = sm_date_latest(sm_str_of(rows[i].text));
         cr_expect_eq(got, rows[i].want, "%s gave %" PRId64, rows[i].text, got);
+    }
+}
+
+Test(date, reads_back_any_time_in_any_zone)
+{
+    unsigned seed = 1;
+    for (int round = 0; round < 10000; round++) {
+        time_t moment = (time_t)NEW_YEAR / 2 + rand_r(&seed);
+        long offset = (rand_r(&seed) % 105 - 48) * 15L * 60;
+        struct tm local;
+        gmtime_r(&(time_t){moment + offset}, &local);
+        local.tm_gmtoff = offset;
+        char text[64];
+        strftime(text, sizeof text, round % 2 ? "%FT%T%z" : "%F %T.5 %z", &local);
+        cr_assert_eq(sm_date_latest(sm_str_of(text)), moment, "%s", text);
     }
 }
 
