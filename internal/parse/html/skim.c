@@ -7,27 +7,9 @@
 #include "parse/html/layout.h"
 #include "parse/html/visible.h"
 
-enum {
-    KEY_BYTES = 8,
-};
-
 void sm_skimmer_init(sm_skimmer *skimmer, sm_parser *parser)
 {
     skimmer->parser = parser;
-    skimmer->tags = parser->tokenizer.tags;
-    for (sm_tag tag = 0; tag < SM_TAG_COUNT; tag++) {
-        const sm_name *name = &sm_tag_names[tag];
-        for (int is_end = 0; is_end <= 1; is_end++) {
-            sm_skim_rule *rule = &skimmer->rules[tag][is_end];
-            bool is_skimmed = sm_tree_find_shortcut(&parser->tree, tag, is_end, &rule->shortcut) &&
-                              name->text.len < KEY_BYTES &&
-                              (is_end || tag == SM_TAG_A || !(name->traits & SM_IS_SIGNIFICANT));
-            rule->key = parser->tokenizer.tags.keys[tag];
-            rule->name_length = is_skimmed ? (uint8_t)name->text.len : UINT8_MAX;
-            rule->is_link = tag == SM_TAG_A;
-            rule->separator = sm_tag_separates_words(tag) ? SM_WORD_BREAK : SM_WORD_JOIN;
-        }
-    }
 }
 
 void sm_skimmer_start(sm_skimmer *skimmer, char *text, bool stops_at_values)
@@ -116,17 +98,50 @@ SM_ALWAYS_INLINE char *copy_text(char *out, const char *from, const char *to)
     return out + length;
 }
 
-/* The rule for the tag at `open`, or NULL. */
-SM_ALWAYS_INLINE const sm_skim_rule *find_rule(const sm_skimmer *skimmer, const char *open)
+/* The top bit of the first byte that is `c`. Bytes outside ASCII, and later ones, may have it too. */
+SM_ALWAYS_INLINE uint64_t find_byte(uint64_t word, uint8_t c)
 {
-    size_t is_end = open[1] == '/';
-    const char *name = open + 1 + is_end;
-    sm_block block = sm_block_load_whole(name);
-    unsigned stops = sm_block_bits((block == ' ') | (block == '>') | (block == '/'));
-    unsigned length = (unsigned)__builtin_ctz(stops | 1U << KEY_BYTES);
-    uint64_t key = sm_word_load(name) & ((UINT64_C(1) << 8 * length % 64) - 1);
-    const sm_skim_rule *rule = &skimmer->rules[sm_name_guess(&skimmer->tags, key, length)][is_end];
-    return rule->key == key && rule->name_length == length ? rule : NULL;
+    const uint64_t ones = UINT64_MAX / 0xFF;
+    return ((word ^ ones * c) - ones) & ones << 7;
+}
+
+/* By arithmetic on a word, which gives the answer sooner than vectors do. */
+SM_ALWAYS_INLINE uint64_t key_of(const char *open)
+{
+    uint64_t word = sm_word_load(open + 1);
+    uint64_t stops = find_byte(word, ' ') | find_byte(word, '>');
+    return word & (stops ^ (stops - 1));
+}
+
+/* The multiplier was found by trial: it gives the tags of eighty common elements a slot each. */
+SM_ALWAYS_INLINE sm_skim_rule *slot_of(sm_skimmer *skimmer, uint64_t key)
+{
+    return &skimmer->rules[key * UINT64_C(0x1FB94792D3C4A261) >> (64 - SM_SKIM_RULE_BITS)];
+}
+
+__attribute__((noinline)) static sm_skim_rule make_rule(const sm_parser *parser, uint64_t key)
+{
+    char bytes[2 * SM_BLOCK_BYTES] = {0};
+    memcpy(bytes, &(uint64_t){htole64(key)}, sizeof key);
+    bool is_end = bytes[0] == '/';
+    sm_str name = {bytes + is_end, 0};
+    while (sm_is_alnum(name.ptr[name.len]))
+        name.len++;
+    const char *rest = name.ptr + name.len;
+    /* The tag's length shows that an end tag has nothing after a name that fills the key. */
+    bool is_whole = is_end ? *rest == '>' || rest == bytes + sizeof key
+                           : *rest == '>' || *rest == ' ' || *rest == '/';
+    sm_tag tag = name.len && is_whole
+                     ? sm_name_find(&parser->tokenizer.tags, name, bytes + sizeof bytes)
+                     : SM_TAG_OTHER;
+
+    sm_skim_rule rule = {.key = key,
+                         .separator = sm_tag_separates_words(tag) ? SM_WORD_BREAK : SM_WORD_JOIN,
+                         .is_link = tag == SM_TAG_A};
+    if (sm_tree_find_shortcut(&parser->tree, tag, is_end, &rule.shortcut) &&
+        (is_end || rule.is_link || !(sm_tag_names[tag].traits & SM_IS_SIGNIFICANT)))
+        rule.max_length = is_end ? (uint16_t)(strlen("</") + name.len) : UINT16_MAX;
+    return rule;
 }
 
 SM_ALWAYS_INLINE bool applies(const sm_tree_shortcut *shortcut, uint32_t state)
@@ -155,8 +170,14 @@ SM_ALWAYS_INLINE void skim_tags(sm_isa isa, sm_skimmer *skimmer)
         const char *open = window + next[0];
         out = copy_text(out, at, open);
         at = open;
-        const sm_skim_rule *rule = find_rule(skimmer, open);
-        if (!rule || window[next[1]] != '>' || state > &tree->states[SM_TREE_FULL_DEPTH])
+        uint64_t key = key_of(open);
+        sm_skim_rule *rule = slot_of(skimmer, key);
+        if (__builtin_expect(rule->key != key, 0)) {
+            *rule = make_rule(skimmer->parser, key);
+            break;
+        }
+        if (next[1] - next[0] > rule->max_length || window[next[1]] != '>' ||
+            state > &tree->states[SM_TREE_FULL_DEPTH])
             break;
         if (__builtin_expect(!applies(&rule->shortcut, *state), 0)) {
             if (!closes_same_tag(&rule->shortcut, *state) || !applies(&rule->shortcut, state[-1]))

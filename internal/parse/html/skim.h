@@ -9,14 +9,16 @@
 #include "parse/html/parser.h"
 
 enum {
-    SM_SKIM_WINDOW_BYTES = 4096
+    SM_SKIM_WINDOW_BYTES = 4096,
+    SM_SKIM_RULE_BITS = 11,
 };
 
+/* What to do at the tags that begin in one way. */
 typedef struct sm_skim_rule {
-    uint64_t key; /* of the name, which is in lower case */
+    uint64_t key; /* the bytes after the '<', up to and with a space or '>'; at most eight */
     sm_tree_shortcut shortcut;
-    uint8_t name_length;
-    char separator; /* stands for the tag in the visible text */
+    uint16_t max_length; /* from bracket to bracket; 0 if they are left to the parser */
+    char separator;      /* stands for the tag in the visible text */
     bool is_link;
 } sm_skim_rule;
 
@@ -39,10 +41,10 @@ typedef struct sm_skimmer {
     uint16_t brackets[SM_SKIM_WINDOW_BYTES + SM_MASK_BYTES];
 
     sm_link_tag link_tags[SM_SKIM_WINDOW_BYTES / (sizeof "<a>" - 1) + 1];
-    sm_name_index tags;
-    sm_skim_rule rules[SM_TAG_COUNT][2]; /* for the start tag, then the end tag */
+    sm_skim_rule rules[1 << SM_SKIM_RULE_BITS]; /* a cache, by the hash of the key */
 } sm_skimmer;
 
+/* The skimmer must be zeroed. */
 void sm_skimmer_init(sm_skimmer *skimmer, sm_parser *parser);
 
 /* Follows sm_parser_start. `text` has room for the source and SM_VISIBLE_PADDING. */
