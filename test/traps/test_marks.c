@@ -114,3 +114,19 @@ Test(traps, credit_a_list_through_redirects)
 {
     sim_expect_whole((sim_plan){"/list?page=0", serve_redirects, .requests = 1500});
 }
+
+static void serve_items_with_one_canonical(sim_page *page)
+{
+    if (sim_is_under(page, "/list")) {
+        for (long i = 0; i < 500; i++)
+            sim_link(page, "/item.php?id=%ld", i);
+        return;
+    }
+    sim_canonical(page, "/item.php");
+    sim_article(page, "%s", page->target);
+}
+
+Test(traps, test_a_canonical_url_that_only_lacks_the_query)
+{
+    sim_expect_whole((sim_plan){"/list", serve_items_with_one_canonical, .requests = 501});
+}

@@ -7,6 +7,8 @@
 
 enum {
     MAX_FOLDERS = 4,
+    MAX_FRAME_TAG_BYTES = 1024,
+    MAX_ID_DIGITS = 9,
 };
 
 /* Whether `part` is a whole segment of the URL's path, or a parameter's whole value. */
@@ -79,10 +81,32 @@ static bool is_in_file_name(char c)
 }
 
 /*
+ * Whether the tag that `html` begins in embeds something new from another site, such as a video. A
+ * frame of the site's own is crawled and judged itself, and one that names the site is about the
+ * page. Only a first parameter counts, and not if it may be a time or a random number.
+ */
+static bool embeds_new_frame(sm_seen *seen, sm_str html, const sm_url *page)
+{
+    html = sm_str_take(html, MAX_FRAME_TAG_BYTES);
+    sm_str tag = sm_str_cut(&html, '>');
+    const char *start = memmem(tag.ptr, tag.len, "//", strlen("//"));
+    if (!start || sm_str_contains(tag, sm_url_host(page)))
+        return false;
+    sm_str frame = {start, 0};
+    while (start + frame.len < tag.ptr + tag.len && !strchr("\"'& ", start[frame.len]))
+        frame.len++;
+    sm_str value = frame;
+    sm_str place = sm_str_cut(&value, '?');
+    sm_str_cut(&value, '=');
+    bool is_id = value.len && !(sm_word_is_number(value) && value.len > MAX_ID_DIGITS);
+    return sm_seen_add(seen, sm_hash_in(SM_SEEN_ASSET, is_id ? frame : place));
+}
+
+/*
  * Lazy loading, styles and scripts show images that are not among a page's assets. The head is left
  * out, since a preview image may be made up for each URL.
  */
-static bool names_new_image(sm_seen *seen, sm_str html)
+static bool shows_new_media(sm_seen *seen, sm_str html, const sm_url *page)
 {
     const char *body = memmem(html.ptr, html.len, "<body", strlen("<body"));
     html = sm_str_drop(html, body ? (size_t)(body - html.ptr) : 0);
@@ -93,11 +117,14 @@ static bool names_new_image(sm_seen *seen, sm_str html)
         sm_str name = {html.ptr + start, end - start};
         if (name.len > strlen(".jpg") && names_image(name))
             is_new |= sm_seen_add(seen, sm_hash_in(SM_SEEN_ASSET, name));
+        else if (start && html.ptr[start - 1] == '<' && sm_str_equal_nocase(name, SM_STR("iframe")))
+            is_new |= embeds_new_frame(seen, sm_str_drop(html, end), page);
     }
     return is_new;
 }
 
 bool sm_assets_have_new(sm_seen *seen, const sm_page *page, const sm_url *url)
 {
-    return has_new_asset(seen, page, url) || (page->body.ptr && names_new_image(seen, page->body));
+    return has_new_asset(seen, page, url) ||
+           (page->body.ptr && shows_new_media(seen, page->body, url));
 }

@@ -1,4 +1,4 @@
-/* Whether a page shows an image or loads another asset that the crawl has not seen. */
+/* Whether a page shows an image or a frame, or loads another asset, that the crawl has not seen. */
 #ifndef SM_TRAPS_ASSETS_H
 #define SM_TRAPS_ASSETS_H
 

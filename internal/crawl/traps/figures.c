@@ -1,26 +1,6 @@
 #include "crawl/traps/figures.h"
 
-#include <ctype.h>
-
 #include "scope/words.h"
-
-enum {
-    MIN_TOKEN_BYTES = 16,
-};
-
-void sm_figures_mask_tokens(sm_buf *text, sm_str url)
-{
-    for (size_t start = 0, end = 0; start < text->len; start = ++end) {
-        char *data = text->data;
-        while (end < text->len && (isxdigit((unsigned char)data[end]) || data[end] == '-'))
-            end++;
-        if (end - start < MIN_TOKEN_BYTES ||
-            sm_str_contains(url, (sm_str){data + start, end - start}))
-            continue;
-        for (size_t i = start; i < end; i++)
-            data[i] = sm_is_alpha(data[i]) ? '0' : data[i];
-    }
-}
 
 sm_str sm_next_number(sm_str *rest)
 {

@@ -1,12 +1,8 @@
-/* The numbers in a page's text. Prices and measurements are content; dates and tokens are not. */
+/* The numbers in a page's text. Prices and measurements are content; dates are not. */
 #ifndef SM_TRAPS_FIGURES_H
 #define SM_TRAPS_FIGURES_H
 
-#include "base/buf.h"
 #include "crawl/traps/seen.h"
-
-/* Overwrites with zeros the letters of each long hexadecimal token, unless `url` holds it too. */
-void sm_figures_mask_tokens(sm_buf *text, sm_str url);
 
 typedef struct sm_figures {
     uint64_t hash;       /* zero if there are none */

@@ -7,6 +7,7 @@
 
 #include "crawl/traps/assets.h"
 #include "crawl/traps/figures.h"
+#include "crawl/traps/tokens.h"
 #include "page/predicates.h"
 #include "scope/words.h"
 
@@ -118,20 +119,19 @@ static bool is_counter(const sm_page *page, const sm_url *url, int64_t value)
 
 /*
  * Pages such as "Item 4711" differ in digits alone. Their number is new to the family, stands in
- * the URL and is neither a date nor a counter. With a query the title must show it too, since it
- * might be a token.
+ * the URL and is neither a date nor a counter.
  */
 static bool has_new_id(sm_seen *seen, const sm_page *page, const sm_url *url, uint64_t family,
-                       bool is_duplicate)
+                       const sm_tokens *tokens, bool needs_title)
 {
-    bool needs_title = sm_url_query(url).len || (is_duplicate && page->title.len);
     sm_str rest = sm_url_target(url);
     sm_str number = sm_next_number(&rest);
     sm_str next = sm_next_number(&rest);
     for (bool is_alone = !next.len; number.len; number = next, next = sm_next_number(&rest)) {
         int64_t value = sm_word_value(number);
         if (number.len > MAX_ID_DIGITS || could_be_date(number, is_alone) ||
-            (needs_title && (is_duplicate || !sm_has_number(page->title, value, 0))))
+            sm_tokens_cover(tokens, number) ||
+            (needs_title && !sm_has_number(page->title, value, 0)))
             continue;
         if (sm_seen_add(seen, sm_hash_pair(family, (uint64_t)value)) &&
             !is_counter(page, url, value))
@@ -141,20 +141,40 @@ static bool has_new_id(sm_seen *seen, const sm_page *page, const sm_url *url, ui
 }
 
 /* Fills `text`, which the caller frees. */
-static bool has_new_words(sm_seen *seen, const sm_url *url, sm_text_source source, sm_buf *text)
+static bool has_new_words(sm_seen *seen, const sm_url *url, const sm_tokens *tokens,
+                          sm_text_source source, sm_buf *text)
 {
     source.add(source.context, text);
-    sm_figures_mask_tokens(text, url->text);
+    sm_tokens_mask(tokens, text);
     return text->failed || has_new_line(seen, SM_SEEN_TEXT, sm_buf_str(text), url);
+}
+
+static bool has_new_title(sm_seen *seen, const sm_page *page, const sm_url *url,
+                          const sm_tokens *tokens)
+{
+    sm_buf title = {0};
+    sm_buf_add(&title, page->title);
+    sm_tokens_mask(tokens, &title);
+    bool is_new = title.failed || has_new_line(seen, SM_SEEN_TITLE, sm_buf_str(&title), url);
+    sm_buf_deinit(&title);
+    return is_new;
 }
 
 void sm_repeats_note_text(sm_seen *seen, const sm_page *page, const sm_url *url,
                           sm_text_source source)
 {
     sm_buf text = {0};
-    has_new_words(seen, url, source, &text);
+    sm_tokens tokens = sm_tokens_of(page, url);
+    has_new_words(seen, url, &tokens, source, &text);
     sm_assets_have_new(seen, page, url);
     sm_buf_deinit(&text);
+}
+
+bool sm_was_found_on_other_path(const sm_page *page, const sm_url *url)
+{
+    sm_url from;
+    return sm_url_split(page->found_on, &from) &&
+           !sm_str_equal(sm_url_path(&from), sm_url_path(url));
 }
 
 /*
@@ -162,9 +182,9 @@ void sm_repeats_note_text(sm_seen *seen, const sm_page *page, const sm_url *url,
  * leads further, so items cannot be a trap of their own.
  */
 static bool is_item(sm_seen *seen, const sm_page *page, const sm_url *url,
-                    const sm_family_node *family, const sm_url *list)
+                    const sm_family_node *family)
 {
-    if (family->feeds || sm_str_equal(sm_url_path(list), sm_url_path(url)))
+    if (family->feeds || !sm_was_found_on_other_path(page, url))
         return false;
     bool has_new_link = false;
     for (size_t i = 0; i < page->link_count; i++) {
@@ -186,17 +206,18 @@ static bool has_new_figures(sm_seen *seen, const sm_page *page, const sm_url *ur
         return false;
     sm_figures figures = sm_figures_read(seen, text, sm_url_target(&from));
     return figures.new_decimals >= MIN_NEW_DECIMALS ||
-           (figures.hash && is_item(seen, page, url, family, &from) &&
+           (figures.hash && is_item(seen, page, url, family) &&
             sm_seen_add(seen, sm_hash_pair(SM_SEEN_FIGURES, figures.hash)));
 }
 
 static bool has_new_text(sm_seen *seen, const sm_page *page, const sm_url *url,
-                         const sm_family_node *family, sm_text_source source)
+                         const sm_family_node *family, const sm_tokens *tokens,
+                         sm_text_source source)
 {
     if (!source.add)
         return !sm_seen_has(seen, sm_hash_in(SM_SEEN_OLD_TEXT_URL, page->url));
     sm_buf text = {0};
-    bool is_new = has_new_words(seen, url, source, &text) ||
+    bool is_new = has_new_words(seen, url, tokens, source, &text) ||
                   has_new_figures(seen, page, url, family, sm_buf_str(&text));
     sm_buf_deinit(&text);
     return is_new;
@@ -232,13 +253,21 @@ static sm_repeats judge_html(sm_seen *seen, const sm_page *page, const sm_url *u
 {
     uint64_t hash = hash_page(page);
     bool is_duplicate = !sm_seen_add(seen, hash);
-    bool is_new = has_new_id(seen, page, url, family->key, is_duplicate) ||
-                  has_new_line(seen, SM_SEEN_TITLE, page->title, url) ||
+    sm_tokens tokens = sm_tokens_of(page, url);
+    /* Shells that got no browser are all alike, and only their URLs tell them apart. */
+    bool is_unseen_item = sm_page_is_unrendered(page) && is_item(seen, page, url, family);
+    /* A number in a query may be a token, unless the title shows it. */
+    bool needs_title =
+        !is_unseen_item && (sm_url_query(url).len || (is_duplicate && page->title.len));
+    bool is_new = (!(needs_title && is_duplicate) &&
+                   has_new_id(seen, page, url, family->key, &tokens, needs_title)) ||
+                  has_new_title(seen, page, url, &tokens) ||
+                  (!is_duplicate && has_new_text(seen, page, url, family, &tokens, text)) ||
                   sm_assets_have_new(seen, page, url);
     if (!is_new && is_duplicate)
         return !sm_url_query(url).len && is_early_copy(seen, hash) ? SM_REPEATS_AS_VERSION
                                                                    : SM_REPEATS_PAGE;
-    if (!is_new && !has_new_text(seen, page, url, family, text))
+    if (!is_new)
         return SM_REPEATS_TEXT;
     sm_seen_add(seen, sm_hash_pair(hash, 0));
     return SM_REPEATS_NOTHING;

@@ -37,6 +37,8 @@ void sm_repeats_note_text(sm_seen *seen, const sm_page *page, const sm_url *url,
 
 void sm_repeats_restore_old_text(sm_seen *seen, sm_str url);
 
+bool sm_was_found_on_other_path(const sm_page *page, const sm_url *url);
+
 /* How many of its content's links lead to new pages that no page of `family` has linked to. */
 size_t sm_repeats_count_new_links(sm_seen *seen, const sm_page *page, uint64_t family);
 

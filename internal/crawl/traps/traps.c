@@ -172,6 +172,15 @@ static const char *mark_of(const sm_page *page, const sm_url *url, const char *a
     return "canonical elsewhere";
 }
 
+/* A template that leaves the query out gives every item of a list the same canonical URL. */
+static bool may_be_marked_by_mistake(const sm_page *page, const sm_url *url, const char *agent)
+{
+    sm_url canonical;
+    return !sm_page_is_noindex(page, agent) && sm_url_split(page->canonical, &canonical) &&
+           sm_str_equal(sm_url_target(&canonical), sm_url_path(url)) &&
+           sm_was_found_on_other_path(page, url);
+}
+
 /* Returns whether marks count. They do not where nearly all pages have one, as on a staging site.
  */
 static bool weigh_mark(family *self, const sm_page *page, const sm_url *url, const char *mark,
@@ -289,9 +298,10 @@ static sm_finding observe(sm_traps *traps, reply *got, sm_buf *news)
 
     /* Only a query is held to its mark: a whole section may be noindex and still be wanted. */
     marks_count &= sm_url_query(&got->url).len > 0;
-    sm_repeats repeats = marks_count && got->mark
-                             ? SM_REPEATS_PAGE
-                             : weigh_content(traps, self, got->observation, &got->url);
+    bool is_believed = marks_count && got->mark &&
+                       !may_be_marked_by_mistake(page, &got->url, traps->config->robots_agent);
+    sm_repeats repeats =
+        is_believed ? SM_REPEATS_PAGE : weigh_content(traps, self, got->observation, &got->url);
     if (repeats == SM_REPEATS_NOTHING)
         note_new(traps, got, news);
     else if (repeats == SM_REPEATS_AS_VERSION)
