@@ -166,6 +166,16 @@ static void admit_refresh(sm_worker *worker, const sm_page *page)
         admit_asset(worker, page, page->refresh, SM_RESOURCE_ANY);
 }
 
+static const uint64_t *hash_links(sm_worker *worker, const sm_page *page)
+{
+    uint64_t *hashes =
+        (uint64_t *)sm_buf_reserve(&worker->link_hashes, page->link_count * sizeof *hashes);
+    worker->admitted.failed |= !hashes;
+    for (size_t i = 0; hashes && i < page->link_count; i++)
+        hashes[i] = sm_hash(page->links[i].url);
+    return hashes;
+}
+
 void sm_admit_links(sm_worker *worker, const sm_page *page, const uint64_t *hashes,
                     bool is_doubtful)
 {
@@ -174,12 +184,13 @@ void sm_admit_links(sm_worker *worker, const sm_page *page, const uint64_t *hash
         admit_refresh(worker, page);
         return;
     }
-    for (size_t i = 0; hashes && i < page->link_count; i++)
+    if (!hashes && !(hashes = hash_links(worker, page)))
+        return;
+    for (size_t i = 0; i < page->link_count; i++)
         __builtin_prefetch(&crawl->recent[hashes[i] % RECENT_SLOTS]);
     for (size_t i = 0; i < page->link_count; i++) {
-        uint64_t hash = hashes ? hashes[i] : sm_hash(page->links[i].url);
-        if (!was_met(crawl, hash))
-            admit_link(worker, page, &page->links[i], hash, is_doubtful);
+        if (!was_met(crawl, hashes[i]))
+            admit_link(worker, page, &page->links[i], hashes[i], is_doubtful);
     }
     sm_link link;
     for (size_t i = 0; sm_page_next_related(page, crawl->config, worker->scope, &i, &link);)

@@ -70,6 +70,7 @@ struct sm_job {
 
     /* In a recrawl. */
     sm_old_record old; /* none unless the request is conditional, or spared */
+    sm_page *old_page; /* that record, in `arena` */
     bool is_carried;   /* that record stands in for the reply's body */
     sm_str old_body;   /* for --save */
 

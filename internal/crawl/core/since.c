@@ -10,8 +10,8 @@
 #include "config/access_id.h"
 #include "config/settings.h"
 #include "parse/sitemap/date.h"
-#include "store/index/lookup.h"
 #include "store/input.h"
+#include "store/index/page_lookup.h"
 #include "store/renew.h"
 
 /* Opening */
@@ -48,7 +48,7 @@ static sm_status read_seeds(sm_crawl *crawl, sm_old_crawl *old, const char *name
 static sm_status check_settings(sm_crawl *crawl, sm_old_crawl *old, const char *name,
                                 sm_error *error)
 {
-    const sm_manifest *manifest = sm_lookup_manifest(old->lookup);
+    const sm_manifest *manifest = sm_page_lookup_manifest(old->lookup);
     if (!manifest->is_of_this_version || !manifest->settings) {
         sm_crawl_say(crawl, SM_LEVEL_NOTICE, "%s %s, so every page is fetched whole", name,
                      manifest->settings ? "was stored by another version of sitemapper"
@@ -91,14 +91,15 @@ static sm_status open_one(sm_crawl *crawl, const char *name, sm_error *error)
     sm_since *since = crawl->since;
     sm_old_crawl *old = &since->crawls[since->count++];
     old->dir_fd = -1;
-    sm_status status = sm_lookup_open(name, crawl->frontier_host.scratch_dir, &old->lookup, error);
+    sm_status status =
+        sm_page_lookup_open(name, crawl->frontier_host.scratch_dir, &old->lookup, error);
     if (status != SM_OK)
         return status;
-    const sm_manifest *manifest = sm_lookup_manifest(old->lookup);
+    const sm_manifest *manifest = sm_page_lookup_manifest(old->lookup);
     old->started_at = (uint32_t)sm_date_latest(sm_str_of(manifest->started_at));
     note_traps(since, &manifest->stats);
 
-    size_t count = (size_t)sm_lookup_count(old->lookup) + 1;
+    size_t count = (size_t)sm_page_lookup_count(old->lookup) + 1;
     bool has_dates = crawl->config->trust_lastmod;
     old->marks = calloc(count, sizeof *old->marks);
     old->listed_at = has_dates ? calloc(count, sizeof *old->listed_at) : NULL;
@@ -144,7 +145,7 @@ void sm_since_free(sm_since *since)
     if (!since)
         return;
     for (sm_old_crawl *old = since->crawls; old < since->crawls + since->count; old++) {
-        sm_lookup_free(old->lookup);
+        sm_page_lookup_free(old->lookup);
         if (old->dir_fd >= 0)
             close(old->dir_fd);
         free(old->marks);
@@ -161,35 +162,22 @@ void sm_since_free(sm_since *since)
 sm_old_record sm_since_find(const sm_since *since, sm_str url)
 {
     for (size_t i = 0; i < since->count; i++) {
-        uint32_t number = sm_lookup_find(since->crawls[i].lookup, url);
+        uint32_t number = sm_page_lookup_find(since->crawls[i].lookup, url);
         if (number != SM_NO_RECORD)
             return (sm_old_record){(sm_old_crawl *)&since->crawls[i], number};
     }
     return (sm_old_record){0};
 }
 
-sm_status sm_since_read(sm_worker *worker, sm_old_record record, sm_read_purpose use,
-                        bool with_links, sm_page *out, sm_error *error)
+sm_status sm_since_read(sm_worker *worker, sm_old_record record, sm_arena *arena, sm_page *out,
+                        sm_error *error)
 {
-    const sm_since *since = worker->crawl->since;
-    if (!worker->old_readers)
-        worker->old_readers =
-            calloc(since->count * SM_READ_PURPOSE_COUNT, sizeof(sm_lookup_reader *));
-    if (!worker->old_readers)
-        return sm_fail_memory(error);
-    sm_lookup_reader **reader =
-        &worker->old_readers[(record.crawl - since->crawls) * SM_READ_PURPOSE_COUNT + use];
-    sm_status status = *reader ? SM_OK : sm_lookup_reader_new(record.crawl->lookup, reader, error);
-    return status == SM_OK ? sm_lookup_read(*reader, record.number, with_links, out, error)
-                           : status;
-}
-
-void sm_since_free_readers(sm_worker *worker)
-{
-    for (size_t i = 0;
-         worker->old_readers && i < worker->crawl->since->count * SM_READ_PURPOSE_COUNT; i++)
-        sm_lookup_reader_free(worker->old_readers[i]);
-    free(worker->old_readers);
+    sm_status status =
+        worker->old_reader ? SM_OK : sm_page_lookup_reader_new(&worker->old_reader, error);
+    if (status != SM_OK)
+        return status;
+    return sm_page_lookup_read(record.crawl->lookup, worker->old_reader, record.number, arena, out,
+                               error);
 }
 
 bool sm_since_was_trap(sm_since *since, const sm_url *url)

@@ -10,16 +10,15 @@
 
 /* What has happened to an old record in this run. */
 enum {
-    SM_SINCE_HAS_NEW_RECORD = 1 << 0, /* its URL has a new record */
-    SM_SINCE_FETCH_WHOLE = 1 << 1,    /* it is not to be carried over */
-    SM_SINCE_304_LACKED_HEADERS = 1
-                                  << 2, /* a 304 came without its X-Robots-Tag, Link and Refresh */
-    SM_SINCE_SPOT_CHECK = 1 << 3,       /* shifted by an sm_claim: that claim is being checked */
+    SM_SINCE_HAS_NEW_RECORD = 1 << 0,
+    SM_SINCE_FETCH_WHOLE = 1 << 1,        /* it is not to be carried over */
+    SM_SINCE_304_LACKED_HEADERS = 1 << 2, /* its X-Robots-Tag, Link and Refresh */
+    SM_SINCE_SPOT_CHECK = 1 << 3,         /* shifted by an sm_claim: that claim is being checked */
 };
 
 /* One folder of the earlier crawl. */
 typedef struct sm_old_crawl {
-    struct sm_lookup *lookup;
+    struct sm_page_lookup *lookup;
     int dir_fd;                  /* negative for a pages file */
     bool is_comparable;          /* it recorded pages as this run does */
     unsigned seed_kinds;         /* as bits */
@@ -56,23 +55,15 @@ struct sm_since {
     sm_old_crawl crawls[];
 };
 
-/* Each has a reader of its own, so that reading for one leaves the other's page valid. */
-typedef enum sm_read_purpose {
-    SM_READ_TO_CARRY,
-    SM_READ_TO_COMPARE,
-    SM_READ_PURPOSE_COUNT
-} sm_read_purpose;
-
 /* Sets `crawl->since`, if the config asks for it. The crawl's own folder is open by now. */
 sm_status sm_since_open(sm_crawl *crawl, sm_error *error);
 void sm_since_free(sm_since *since);
-void sm_since_free_readers(sm_worker *worker);
 
 sm_old_record sm_since_find(const sm_since *since, sm_str url);
 
-/* As sm_lookup_read. */
-sm_status sm_since_read(sm_worker *worker, sm_old_record record, sm_read_purpose use,
-                        bool with_links, sm_page *out, sm_error *error);
+/* As sm_page_lookup_read. */
+sm_status sm_since_read(sm_worker *worker, sm_old_record record, sm_arena *arena, sm_page *out,
+                        sm_error *error);
 
 static inline _Atomic uint8_t *sm_old_marks(sm_old_record record)
 {

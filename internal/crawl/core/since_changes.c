@@ -2,7 +2,7 @@
 #include "base/error.h"
 #include "crawl/core/since.h"
 #include "page/predicates.h"
-#include "store/index/lookup.h"
+#include "store/index/page_lookup.h"
 #include "store/record/encode.h"
 #include "store/renew.h"
 
@@ -101,20 +101,28 @@ static sm_status refute_claims(sm_worker *worker, unsigned marks, const sm_page 
     return status;
 }
 
+static sm_difference difference_of(sm_worker *worker, const sm_old_crawl *crawl, const sm_page *old,
+                                   const sm_page *page)
+{
+    bool is_exact = crawl->is_comparable && !old->is_older;
+    if (is_exact ? is_the_same(worker, old, page) : looks_the_same(old, page))
+        return SM_DIFFERENCE_NONE;
+    return says_gone(page) && !says_gone(old) ? SM_DIFFERENCE_DELETED : SM_DIFFERENCE_EDITED;
+}
+
 static sm_status find_change(sm_worker *worker, sm_old_record record, const sm_page *page,
                              sm_difference *out, sm_error *error)
 {
     *out = SM_DIFFERENCE_NONE;
     if (page->unchanged)
         return SM_OK;
+    sm_arena arena = {0};
     sm_page old;
-    sm_status status = sm_since_read(worker, record, SM_READ_TO_COMPARE, true, &old, error);
-    if (status != SM_OK)
-        return status;
-    bool is_exact = record.crawl->is_comparable && !old.is_older;
-    if (is_exact ? !is_the_same(worker, &old, page) : !looks_the_same(&old, page))
-        *out = says_gone(page) && !says_gone(&old) ? SM_DIFFERENCE_DELETED : SM_DIFFERENCE_EDITED;
-    return worker->arena.failed ? sm_fail_memory(error) : SM_OK;
+    sm_status status = sm_since_read(worker, record, &arena, &old, error);
+    if (status == SM_OK)
+        *out = difference_of(worker, record.crawl, &old, page);
+    sm_arena_deinit(&arena);
+    return worker->arena.failed ? sm_fail_memory(error) : status;
 }
 
 sm_status sm_since_confirm_claims(sm_worker *worker, sm_origin *origin, const sm_page *page,
@@ -176,7 +184,7 @@ void sm_since_read_stats(const sm_crawl *crawl, sm_stats *stats)
     const sm_since *since = crawl->since;
     uint64_t known = 0;
     for (size_t i = 0; i < since->count; i++)
-        known += sm_lookup_count(since->crawls[i].lookup);
+        known += sm_page_lookup_count(since->crawls[i].lookup);
     bool met_all = sm_ending_is_whole(stats->ending) && !sm_crawl_is_shared(crawl);
     stats->since = (sm_changes){
         .unchanged = since->counts[SM_DIFFERENCE_NONE],

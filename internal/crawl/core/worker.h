@@ -18,15 +18,16 @@ typedef struct sm_worker {
     sm_page page; /* what the reader last read */
     sm_md5 *md5;
     sm_fetcher *fetcher;
-    struct sm_record_decoder *hop_decoder; /* NULL until it is needed */
-    struct sm_lookup_reader **old_readers; /* the same; see since.c */
+    struct sm_record_decoder *hop_decoder;    /* NULL until it is needed */
+    struct sm_page_lookup_reader *old_reader; /* the same */
     sm_outlet outlet;
     sm_origin *last_origin;
-    sm_arena arena;   /* for one step of one job */
-    sm_buf served;    /* what a mounted folder last answered */
-    sm_buf admitted;  /* of sm_entry, until sm_admit_send */
-    sm_buf trap_news; /* for other processes, until the same */
-    sm_buf written;   /* of sm_entry *, until their lines are flushed */
+    sm_arena arena;     /* for one step of one job */
+    sm_buf served;      /* what a mounted folder last answered */
+    sm_buf admitted;    /* of sm_entry, until sm_admit_send */
+    sm_buf link_hashes; /* of a stored page, while its links are admitted */
+    sm_buf trap_news;   /* for other processes, until the same */
+    sm_buf written;     /* of sm_entry *, until their lines are flushed */
     int64_t flush_due_us;
 
     struct sm_job *made_jobs;

@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "crawl/core/job.h"
 #include "crawl/engine/pipeline.h"
+#include "store/index/page_lookup.h"
 #include "store/record/decode.h"
 
 enum {
@@ -42,7 +43,7 @@ void sm_worker_deinit(sm_worker *worker)
     sm_fetcher_free(worker->fetcher);
     sm_jobs_free(worker);
     sm_record_decoder_free(worker->hop_decoder);
-    sm_since_free_readers(worker);
+    sm_page_lookup_reader_free(worker->old_reader);
     free(worker->leased);
     sm_outlet_deinit(&worker->outlet);
     sm_page_reader_free(worker->reader);
@@ -51,6 +52,7 @@ void sm_worker_deinit(sm_worker *worker)
     sm_arena_deinit(&worker->arena);
     sm_buf_deinit(&worker->served);
     sm_buf_deinit(&worker->admitted);
+    sm_buf_deinit(&worker->link_hashes);
     sm_buf_deinit(&worker->trap_news);
     sm_buf_deinit(&worker->written);
 }

@@ -125,9 +125,11 @@ static sm_status read_reply(sm_job *job, const sm_response *response, sm_error *
     sm_page *page = &job->worker->page;
     if (job->has_read)
         return SM_OK;
-    if (job->is_carried)
-        return sm_recrawl_read(job, response, error);
     job->has_read = true;
+    if (job->is_carried) {
+        sm_recrawl_read(job, response);
+        return SM_OK;
+    }
     read_head(job, response, page);
     sm_yield_note_cookies(job->worker->crawl, response);
     if (response->body.ptr && !page->body.ptr && !page->error_kind.ptr)

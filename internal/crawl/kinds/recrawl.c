@@ -54,8 +54,9 @@ static uint32_t checked_at(const sm_old_crawl *crawl, const sm_page *old)
 static bool may_carry(sm_job *job, const sm_page *old)
 {
     const sm_crawl *crawl = job->worker->crawl;
-    return sm_page_is_readable(old) && old->content_hash.ptr && !old->rendered &&
-           !old->warning_count && (old->saved.ptr || !crawl->config->save) &&
+    return sm_str_equal(old->url, job->entry->url) && sm_page_is_readable(old) &&
+           old->content_hash.ptr && !old->rendered && !old->warning_count &&
+           (old->saved.ptr || !crawl->config->save) &&
            !sm_page_is_in_doubt(old, job->old.crawl->seed_kinds) &&
            !(crawl->traps && sm_since_was_trap(crawl->since, &job->url));
 }
@@ -75,14 +76,10 @@ static bool has_same_link_types(const sm_job *job, const sm_page *old)
     return true;
 }
 
-sm_status sm_recrawl_read(sm_job *job, const sm_response *response, sm_error *error)
+void sm_recrawl_read(sm_job *job, const sm_response *response)
 {
     sm_page *page = &job->worker->page;
-    sm_status status = sm_since_read(job->worker, job->old, SM_READ_TO_CARRY, true, page, error);
-    if (status != SM_OK)
-        return status;
-    job->has_read = true;
-    page->url = job->entry->url;
+    *page = *job->old_page;
     page->depth = job->entry->depth;
     page->found_on = job->entry->found_on;
     page->checked_at = response->head.ptr ? 0 : checked_at(job->old.crawl, page);
@@ -91,27 +88,22 @@ sm_status sm_recrawl_read(sm_job *job, const sm_response *response, sm_error *er
         page->last_modified = response->last_modified;
     page->saved = SM_ABSENT;
     page->unchanged = true;
-    return SM_OK;
 }
 
-/* Reads the old record, and its body for --save. */
-static sm_status load(sm_job *job, const sm_response *response, bool *can_carry, sm_error *error)
+/* False if --save needs the old body, and that is lost. */
+static bool load_body(sm_job *job)
 {
-    const sm_page *page = &job->worker->page;
-    sm_status status = sm_recrawl_read(job, response, error);
-    *can_carry = status == SM_OK && has_same_link_types(job, page);
-    if (*can_carry && job->worker->crawl->config->save) {
-        job->old_body = sm_saver_load(job->old.crawl->dir_fd, page, &job->arena);
-        *can_carry = job->old_body.ptr;
-    }
-    return status;
+    if (!job->worker->crawl->config->save)
+        return true;
+    job->old_body = sm_saver_load(job->old.crawl->dir_fd, job->old_page, &job->arena);
+    return job->old_body.ptr;
 }
 
 static sm_status carry(sm_job *job, sm_response reply, sm_job_step *next, sm_error *error)
 {
     job->is_carried = true;
-    reply.status = job->worker->page.status;
-    reply.content_type = job->worker->page.content_type;
+    reply.status = job->old_page->status;
+    reply.content_type = job->old_page->content_type;
     return next(job, &reply, error);
 }
 
@@ -166,14 +158,10 @@ sm_status sm_recrawl_receive(sm_job *job, const sm_response *response, sm_job_st
 {
     if (!job->old.crawl || response->status != 304 || response->fault || response->is_challenge)
         return next(job, response, error);
-    sm_worker *worker = job->worker;
-    bool can_carry;
-    sm_status status = load(job, response, &can_carry, error);
-    if (status != SM_OK)
-        return status;
-    if (can_carry && names_same_version(response, &worker->page) &&
-        has_same_headers(job, response, &worker->page) &&
-        sm_since_believes(worker->crawl->since, job->origin, job->old, SM_CLAIM_NOT_MODIFIED))
+    const sm_page *old = job->old_page;
+    if (has_same_link_types(job, old) && names_same_version(response, old) &&
+        has_same_headers(job, response, old) && load_body(job) &&
+        sm_since_believes(job->worker->crawl->since, job->origin, job->old, SM_CLAIM_NOT_MODIFIED))
         return carry(job, *response, next, error);
     *sm_old_marks(job->old) |= SM_SINCE_FETCH_WHOLE;
     return sm_job_requeue(job, 0, error);
@@ -236,12 +224,8 @@ static sm_status send_for_known(sm_job *job, sm_request request, const sm_page *
     sm_trust *validators = &job->origin->trust[SM_CLAIM_NOT_MODIFIED];
     if (is_listed_as_older(job, old) &&
         sm_since_believes(job->worker->crawl->since, job->origin, job->old, SM_CLAIM_LASTMOD)) {
-        bool can_carry;
-        sm_response none = {.content_length = -1};
-        sm_status status = load(job, &none, &can_carry, error);
-        if (status != SM_OK || can_carry)
-            return status == SM_OK ? carry(job, none, job->ops->finish, error) : status;
-        job->has_read = false;
+        if (has_same_link_types(job, old) && load_body(job))
+            return carry(job, (sm_response){.content_length = -1}, job->ops->finish, error);
     } else if (!validators->is_lost) {
         request.headers = conditions_for(job, old);
     }
@@ -259,10 +243,11 @@ sm_status sm_recrawl_send(sm_job *job, sm_request request, sm_error *error)
         job->old = sm_since_find(worker->crawl->since, job->entry->url);
     if (job->old.crawl && job->old.crawl->is_comparable &&
         !(*sm_old_marks(job->old) & SM_SINCE_FETCH_WHOLE)) {
-        sm_page old;
-        sm_status status = sm_since_read(worker, job->old, SM_READ_TO_CARRY, false, &old, error);
-        if (status != SM_OK || may_carry(job, &old))
-            return status == SM_OK ? send_for_known(job, request, &old, error) : status;
+        sm_page *old = job->old_page = sm_arena_alloc(&job->arena, 1, sizeof *old);
+        sm_status status =
+            old ? sm_since_read(worker, job->old, &job->arena, old, error) : sm_fail_memory(error);
+        if (status != SM_OK || may_carry(job, old))
+            return status == SM_OK ? send_for_known(job, request, old, error) : status;
     }
     job->old.crawl = NULL;
     return sm_job_send(job, request, error);

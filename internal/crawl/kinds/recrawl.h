@@ -23,7 +23,7 @@ sm_status sm_recrawl_receive(sm_job *job, const sm_response *response, sm_job_st
                              sm_error *error);
 
 /* Makes `worker->page` the old record, as this run would write it. */
-sm_status sm_recrawl_read(sm_job *job, const sm_response *response, sm_error *error);
+void sm_recrawl_read(sm_job *job, const sm_response *response);
 
 /* The `header_hash` of a page with this reply. */
 uint32_t sm_recrawl_hash_headers(const sm_response *response);

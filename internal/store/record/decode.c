@@ -85,15 +85,20 @@ static sm_status read_line(sm_record_decoder *decoder, sm_str line)
     return decoder->status;
 }
 
-sm_status sm_record_decoder_feed(sm_record_decoder *decoder, sm_str line, sm_error *error)
+static sm_str drop_bom(sm_record_decoder *decoder, sm_str line)
 {
     static const sm_str bom = SM_STR_INIT("\uFEFF");
+    size_t ignored = sm_str_starts_with(line, bom) ? bom.len : 0;
+    decoder->line_offset += ignored;
+    return sm_str_drop(line, ignored);
+}
+
+sm_status sm_record_decoder_feed(sm_record_decoder *decoder, sm_str line, sm_error *error)
+{
     decoder->error = error;
     if (!sm_record_decoder_in_record(decoder)) {
         sm_arena_reset(&decoder->arena);
-        size_t ignored = sm_str_starts_with(line, bom) ? bom.len : 0;
-        decoder->line_offset += ignored;
-        line = sm_str_drop(line, ignored);
+        line = drop_bom(decoder, line);
     }
     line = sm_arena_copy(&decoder->arena, line);
     return line.ptr ? read_line(decoder, line) : sm_fail_memory(error);
@@ -106,6 +111,18 @@ sm_status sm_record_decoder_feed_all(sm_record_decoder *decoder, sm_str lines, u
         sm_str line = sm_str_cut(&lines, '\n');
         read_line(decoder, (sm_str){line.ptr, line.len + 1});
     }
+    return decoder->status;
+}
+
+sm_status sm_record_decoder_feed_kept(sm_record_decoder *decoder, sm_str text, sm_arena *arena,
+                                      sm_error *error)
+{
+    sm_arena own = decoder->arena;
+    decoder->arena = *arena;
+    decoder->error = error;
+    read_line(decoder, drop_bom(decoder, text));
+    *arena = decoder->arena;
+    decoder->arena = own;
     return decoder->status;
 }
 

@@ -6,6 +6,7 @@
 #ifndef SM_RECORD_DECODE_H
 #define SM_RECORD_DECODE_H
 
+#include "base/arena.h"
 #include "sitemapper/page.h"
 
 typedef enum sm_record_kind {
@@ -52,6 +53,10 @@ sm_status sm_record_decoder_feed(sm_record_decoder *decoder, sm_str line, sm_err
  * records last until the next call.
  */
 sm_status sm_record_decoder_feed_all(sm_record_decoder *decoder, sm_str lines, uint64_t *count);
+
+/* Reads whole records, which then point into `text` and `arena` and last as long as those. */
+sm_status sm_record_decoder_feed_kept(sm_record_decoder *decoder, sm_str text, sm_arena *arena,
+                                      sm_error *error);
 
 /* Counts lines that another decoder has read in its place. */
 void sm_record_decoder_skip(sm_record_decoder *decoder, uint64_t lines, uint64_t bytes);
