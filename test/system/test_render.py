@@ -89,6 +89,12 @@ class Settling(RenderTest):
         self.assertRegex(saved, 'charset="utf-8".*<h1>café 世</h1>')
         self.assertEqual(len({pages[path]["saved"] for path in ("/app", "/app#/a", "/app#/b")}), 3)
 
+    def test_an_application_with_a_sitemap_is_audited(self):
+        site = self.serve({"/robots.txt": text("Sitemap: /pages.txt"), "*": shell("show('/a')")})
+        site.rows["/pages.txt"] = text(site.url("/orphan"))
+        self.sitemapper(site.url(), "--audit", "--offline")
+        self.assertEqual(self.pages(site).keys(), {"/", "/a", "/orphan"})
+
     def test_a_start_url_keeps_its_route_through_redirects_and_resuming(self):
         site = self.serve({"/old": Reply(status=301, headers={"Location": "/app"}),
                            "/app": shell("if (location.hash == '#/admin') show('#/users')")})

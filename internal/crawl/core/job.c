@@ -142,15 +142,17 @@ sm_status sm_job_wait(sm_job *job, const sm_response *response, sm_job_step *res
     job->resume = resume;
     job->has_read = false;
     DL_APPEND(worker->waiting_jobs, job);
-    if (has_waited)
-        return SM_OK;
+    /* What it has admitted lies in memory that the worker's next job reuses. */
+    sm_status status = sm_admit_send(worker, error);
+    if (has_waited || status != SM_OK)
+        return status;
 
     job->response = sm_response_copy(response, &job->arena);
     worker->busy_count--;
     worker->waiting_count++;
     worker->waiting_bytes += job->response.body.len;
     job->outcome.is_interim = true;
-    sm_status status = sm_job_lacked_memory(job) ? sm_fail_memory(error) : settle(job, error);
+    status = sm_job_lacked_memory(job) ? sm_fail_memory(error) : settle(job, error);
     job->outcome.is_interim = false;
     job->outcome.feedback = (sm_feedback){0};
     return status;
@@ -187,7 +189,8 @@ sm_status sm_job_requeue(sm_job *job, uint32_t after_ms, sm_error *error)
 {
     job->outcome.requeue = true;
     job->outcome.requeue_ms = after_ms;
-    return end(job, error);
+    sm_status status = sm_admit_send(job->worker, error);
+    return status == SM_OK ? end(job, error) : status;
 }
 
 sm_status sm_job_complete(sm_job *job, sm_error *error)
