@@ -127,7 +127,9 @@ int cli_fail_unknown_command(const char *word)
                 "unknown command '%s'; did you mean '%s'? (For a host, write http://%s/)", word,
                 meant, word);
     else
-        sm_fail(&error, SM_ERR_USAGE, "unknown command; 'sitemapper --help' lists them");
+        sm_fail(
+            &error, SM_ERR_USAGE,
+            "unknown command; 'sitemapper --help' lists the commands, and options such as --audit");
     return cli_fail(&error);
 }
 

@@ -38,6 +38,14 @@ static const cli_command *unnamed_command(sm_list arguments)
     return cli_command_at(0);
 }
 
+/* As in "sitemapper audit https://example.com", which names no host "audit". */
+static bool is_word_before_url(sm_list arguments)
+{
+    const char *first = arguments.items[0];
+    return arguments.count > 1 && first[0] != '-' && !strpbrk(first, "./:") &&
+           strcmp(first, "localhost") != 0 && strncmp(arguments.items[1], "http", 4) == 0;
+}
+
 static int dispatch(sm_list arguments)
 {
     if (arguments.count == 0) {
@@ -57,7 +65,7 @@ static int dispatch(sm_list arguments)
     const cli_command *command = cli_command_named(first);
     if (command)
         return cli_command_run(command, (sm_list){arguments.items + 1, arguments.count - 1});
-    if (cli_command_resembling(first))
+    if (cli_command_resembling(first) || is_word_before_url(arguments))
         return cli_fail_unknown_command(first);
     return cli_command_run(unnamed_command(arguments), arguments);
 }

@@ -67,6 +67,7 @@ class Usage(SystemTest):
             (["crawl"], "no start URL"),
             (["cralw", "a.test"], "did you mean 'crawl'?"),
             (["-q", "help"], "must come first"),
+            (["audit", "https://a.test"], "unknown command"),
             (["--dpeth", "1"], "did you mean '--depth'?"),
             (["--format", "jsnol"], "did you mean 'jsonl'?"),
             (["--resume"], "no crawl to resume"),
