@@ -109,3 +109,25 @@ void sm_json_add_strings(sm_buf *buf, const sm_str *items, size_t count)
     }
     sm_buf_add_char(buf, ']');
 }
+
+static yajl_val member(yajl_val object, sm_str key)
+{
+    for (size_t i = 0; YAJL_IS_OBJECT(object) && i < object->u.object.len; i++) {
+        if (sm_str_equal(sm_str_of(object->u.object.keys[i]), key))
+            return object->u.object.values[i];
+    }
+    return NULL;
+}
+
+yajl_val sm_json_get(yajl_val value, const char *path, yajl_type type)
+{
+    for (sm_str rest = sm_str_of(path); value && rest.ptr;)
+        value = member(value, sm_str_cut(&rest, '.'));
+    return value && (type == yajl_t_any || value->type == type) ? value : NULL;
+}
+
+sm_str sm_json_text(yajl_val value, const char *path)
+{
+    yajl_val text = sm_json_get(value, path, yajl_t_string);
+    return sm_str_of(text ? text->u.string : NULL);
+}

@@ -1,6 +1,8 @@
-/* Writing JSON strings. Whatever the bytes, the result is valid UTF-8 JSON. */
+/* Writing JSON strings, which are valid UTF-8 whatever the bytes, and reading yajl's trees. */
 #ifndef SM_BASE_JSON_H
 #define SM_BASE_JSON_H
+
+#include <yajl/yajl_tree.h>
 
 #include "base/buf.h"
 
@@ -9,5 +11,11 @@ void sm_json_add_string(sm_buf *buf, sm_str text);
 
 /* An array of strings. */
 void sm_json_add_strings(sm_buf *buf, const sm_str *items, size_t count);
+
+/* The value at a path such as "request.url", or NULL. `value` may be NULL. */
+yajl_val sm_json_get(yajl_val value, const char *path, yajl_type type);
+
+/* A string, which is followed by a NUL, or an absent slice. */
+sm_str sm_json_text(yajl_val value, const char *path);
 
 #endif

@@ -25,6 +25,15 @@ bool sm_str_contains(sm_str str, sm_str part)
     return part.len == 0 || (str.len && memmem(str.ptr, str.len, part.ptr, part.len));
 }
 
+bool sm_str_is_one_of(sm_str word, const char *words)
+{
+    for (sm_str rest = sm_str_of(words); rest.len;) {
+        if (sm_str_equal_nocase(word, sm_str_cut(&rest, ' ')))
+            return true;
+    }
+    return false;
+}
+
 bool sm_str_is_ascii(sm_str text)
 {
     uint64_t seen = 0;
@@ -89,15 +98,4 @@ bool sm_str_to_u64(sm_str str, uint64_t *out)
     }
     *out = value;
     return str.len > 0;
-}
-
-char *sm_str_dup(sm_str str)
-{
-    char *copy = malloc(str.len + 1);
-    if (!copy)
-        return NULL;
-    if (str.len)
-        memcpy(copy, str.ptr, str.len);
-    copy[str.len] = '\0';
-    return copy;
 }

@@ -119,6 +119,9 @@ void sm_strs_sort(sm_str *items, size_t count);
 
 bool sm_str_contains(sm_str str, sm_str part);
 
+/* Whether `word`, in any letter case, is among `words`, which single spaces separate. */
+bool sm_str_is_one_of(sm_str word, const char *words);
+
 bool sm_str_is_ascii(sm_str text);
 
 sm_str sm_str_trim(sm_str str);
@@ -134,8 +137,5 @@ sm_str sm_str_extension(sm_str path);
 
 /* Accepts digits alone, and no overflow. */
 bool sm_str_to_u64(sm_str str, uint64_t *out);
-
-/* A C string for the caller to free, or NULL when memory ran out. */
-char *sm_str_dup(sm_str str);
 
 #endif

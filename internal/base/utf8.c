@@ -1,5 +1,7 @@
 #include "base/utf8.h"
 
+#include <unistr.h>
+
 uint32_t sm_utf8_next(sm_str *rest)
 {
     const unsigned char *bytes = (const unsigned char *)rest->ptr;
@@ -33,13 +35,7 @@ sm_str sm_utf8_take(sm_str text, size_t size)
 
 bool sm_utf8_is_valid(sm_str text)
 {
-    while (text.len) {
-        sm_str before = text;
-        if (sm_utf8_next(&text) == SM_REPLACEMENT_CHARACTER &&
-            !sm_str_starts_with(before, SM_STR("\uFFFD")))
-            return false;
-    }
-    return true;
+    return !u8_check((const uint8_t *)text.ptr, text.len);
 }
 
 size_t sm_utf8_encode(uint32_t code_point, char *out)

@@ -15,22 +15,13 @@ static sm_str unquote(sm_str item)
     return item;
 }
 
-static bool is_column_heading(sm_str item)
-{
-    static const char *const headings[] = {"url", "urls", "address", "link", "loc"};
-    for (size_t i = 0; i < SM_COUNT(headings); i++) {
-        if (sm_str_equal_nocase(item, sm_str_of(headings[i])))
-            return true;
-    }
-    return false;
-}
-
 static sm_status add_lines(sm_slot slot, const char *name, sm_str rest, sm_error *error)
 {
     sm_status status = SM_OK;
     for (size_t line = 1; rest.len && status == SM_OK; line++) {
         sm_str item = unquote(sm_str_trim(sm_str_cut_line(&rest)));
-        if (item.len == 0 || item.ptr[0] == '#' || is_column_heading(item))
+        if (item.len == 0 || item.ptr[0] == '#' ||
+            sm_str_is_one_of(item, "url urls address link loc"))
             continue;
         if (memchr(item.ptr, '\t', item.len) || memchr(item.ptr, '\0', item.len))
             return sm_fail(error, SM_ERR_USAGE,

@@ -28,8 +28,7 @@ static bool is_chosen(const sm_option *option, const sm_config *config)
 
 static yajl_val member(yajl_val object, const char *name)
 {
-    const char *path[] = {name, NULL};
-    yajl_val value = object ? yajl_tree_get(object, path, yajl_t_any) : NULL;
+    yajl_val value = sm_json_get(object, name, yajl_t_any);
     return YAJL_IS_NULL(value) ? NULL : value;
 }
 
@@ -45,13 +44,6 @@ static yajl_val item_at(yajl_val value, size_t index)
     return YAJL_IS_ARRAY(value) ? value->u.array.values[index] : value;
 }
 
-/* Absent unless `item` stands for a secret. */
-static sm_str secret_label(yajl_val item)
-{
-    yajl_val label = member(item, "secret");
-    return sm_str_of(YAJL_GET_STRING(label));
-}
-
 /* The item as an argument would spell it, without any secret. */
 static sm_str item_text(yajl_val item)
 {
@@ -61,7 +53,7 @@ static sm_str item_text(yajl_val item)
         return sm_str_of(item->u.number.r);
     if (YAJL_IS_TRUE(item) || YAJL_IS_FALSE(item))
         return sm_str_of(YAJL_IS_TRUE(item) ? "true" : "false");
-    return secret_label(item);
+    return sm_json_text(item, "secret");
 }
 
 static sm_status load_item(sm_slot slot, yajl_val item, sm_error *error)
@@ -254,7 +246,7 @@ static bool has_header(sm_list headers, sm_str name)
 static sm_status take_item(sm_slot slot, yajl_val item, sm_error *error)
 {
     unsigned flags = slot.option->flags;
-    sm_str label = secret_label(item);
+    sm_str label = sm_json_text(item, "secret");
     bool met_by_header =
         (flags & SM_OPTION_HEADER) && has_header(*(const sm_list *)slot.field, label);
     bool met_by_user = (flags & SM_OPTION_OPERANDS) && slot.owner->user;
@@ -270,7 +262,7 @@ static bool lacks_credentials(sm_slot slot, yajl_val value)
         return false;
     ptrdiff_t lacking = 0;
     for (size_t i = 0; i < item_count(value); i++)
-        lacking += secret_label(item_at(value, i)).ptr != NULL;
+        lacking += sm_json_text(item_at(value, i), "secret").ptr != NULL;
 
     const sm_list *urls = slot.field;
     sm_buf label = {0};

@@ -64,11 +64,8 @@ static double unit_factor(sm_option_kind kind, sm_str name)
     if (name.len == 0)
         return 1;
     for (size_t i = 0; i < SM_COUNT(units); i++) {
-        sm_str names = units[i].kind == kind ? sm_str_of(units[i].names) : SM_ABSENT;
-        while (names.ptr) {
-            if (sm_str_equal_nocase(name, sm_str_cut(&names, ' ')))
-                return units[i].factor;
-        }
+        if (units[i].kind == kind && sm_str_is_one_of(name, units[i].names))
+            return units[i].factor;
     }
     return 0;
 }

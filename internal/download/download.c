@@ -147,7 +147,7 @@ static sm_status adopt_first_site(sm_download *download, sm_error *error)
                            "the manifest has several sites: add the URL of each that is to get "
                            "your login, headers and cookies");
     }
-    download->first_site = sm_str_dup(sm_str_of(files[0].url));
+    download->first_site = strdup(files[0].url);
     if (!download->first_site)
         return sm_fail_memory(error);
     config->start_urls = (sm_list){(const char *const *)&download->first_site, 1};

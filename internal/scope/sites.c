@@ -14,48 +14,32 @@ enum {
     NAMED_WITH_HTTP = 1 << 3,
 };
 
-typedef struct sm_site {
-    UT_hash_handle hh;
-    unsigned roles;
-} site;
-
 void sm_sites_init(sm_sites *sites, bool subdomains)
 {
-    *sites = (sm_sites){.subdomains = subdomains, .lock = PTHREAD_MUTEX_INITIALIZER};
+    static const unsigned no_roles;
+    *sites = (sm_sites){.subdomains = subdomains,
+                        .lock = PTHREAD_MUTEX_INITIALIZER,
+                        .roles = SM_URL_TABLE(no_roles)};
 }
 
 void sm_sites_deinit(sm_sites *sites)
 {
-    HASH_CLEAR(hh, sites->table);
-    sm_arena_deinit(&sites->arena);
+    sm_url_table_deinit(&sites->roles);
     pthread_mutex_destroy(&sites->lock);
-}
-
-static site *find(const sm_sites *sites, sm_str name)
-{
-    site *found;
-    HASH_FIND(hh, sites->table, name.ptr, name.len, found);
-    return found;
 }
 
 static bool has_role(const sm_sites *sites, sm_str name, unsigned role)
 {
-    const site *found = find(sites, name);
-    return found && found->roles & role;
+    uint32_t id = sm_url_table_find(&sites->roles, name);
+    return id != SM_NO_URL && *(unsigned *)sm_url_table_row(&sites->roles, id) & role;
 }
 
 static bool add_roles(sm_sites *sites, sm_str name, unsigned roles)
 {
-    site *entry = find(sites, name);
-    if (!entry) {
-        entry = sm_arena_alloc(&sites->arena, 1, sizeof *entry);
-        sm_str key = sm_arena_copy(&sites->arena, name);
-        if (!entry || !key.ptr)
-            return false;
-        HASH_ADD_KEYPTR(hh, sites->table, key.ptr, key.len, entry);
-    }
-    entry->roles |= roles;
-    return entry->hh.tbl;
+    uint32_t id = sm_url_table_add(&sites->roles, name);
+    if (id != SM_NO_URL)
+        *(unsigned *)sm_url_table_row(&sites->roles, id) |= roles;
+    return id != SM_NO_URL;
 }
 
 bool sm_sites_add(sm_sites *sites, const sm_url *url, bool named, bool *added)

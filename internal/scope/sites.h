@@ -5,14 +5,14 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
+#include "base/url_table.h"
 #include "parse/url/url.h"
 
 typedef struct sm_sites {
     bool subdomains;
     atomic_uint version; /* changes whenever a site becomes internal */
     pthread_mutex_t lock;
-    struct sm_site *table; /* under `lock` */
-    sm_arena arena;        /* under `lock` */
+    sm_url_table roles; /* by site; under `lock` */
 } sm_sites;
 
 void sm_sites_init(sm_sites *sites, bool subdomains);

@@ -190,21 +190,9 @@ bool sm_manifest_is_ours(sm_str text)
             sm_str_contains(text, SM_STR("\"startUrls\"")));
 }
 
-/* NULL unless `object` is an object with such a member. */
-static yajl_val member(yajl_val object, const char *key, yajl_type type)
-{
-    return yajl_tree_get(object, (const char *[]){key, NULL}, type);
-}
-
-static const char *text_of(yajl_val object, const char *key)
-{
-    yajl_val value = member(object, key, yajl_t_string);
-    return value ? value->u.string : NULL;
-}
-
 static uint64_t count_of(yajl_val object, const char *key)
 {
-    yajl_val value = member(object, key, yajl_t_number);
+    yajl_val value = sm_json_get(object, key, yajl_t_number);
     uint64_t count = 0;
     if (value)
         sm_schema_store_number(SM_VALUE_U64, sm_str_of(value->u.number.r), &count);
@@ -214,7 +202,7 @@ static uint64_t count_of(yajl_val object, const char *key)
 /* False if the member is there and is no list of strings. */
 static bool read_list(sm_manifest *manifest, const char *key, sm_list *out)
 {
-    yajl_val array = member(manifest->tree, key, yajl_t_any);
+    yajl_val array = sm_json_get(manifest->tree, key, yajl_t_any);
     if (!YAJL_IS_ARRAY(array))
         return !array;
     size_t count = array->u.array.len;
@@ -241,16 +229,16 @@ static unsigned extras_of(sm_list keys)
 static sm_stats stats_of(yajl_val tree)
 {
     sm_stats stats = {.ending = SM_END_RUNNING};
-    sm_str name = sm_str_of(text_of(tree, "ending"));
+    sm_str name = sm_json_text(tree, "ending");
     for (sm_ending ending = 0; ending < SM_ENDING_COUNT; ending++) {
         if (sm_str_equal(name, sm_str_of(sm_ending_name(ending))))
             stats.ending = ending;
     }
-    yajl_val values = member(tree, "counters", yajl_t_object);
+    yajl_val values = sm_json_get(tree, "counters", yajl_t_object);
     for (size_t i = 0; i < SM_COUNT(counters); i++)
         *(uint64_t *)((char *)&stats + counters[i].offset) = count_of(values, counters[i].key);
     stats.shared_pages = count_of(values, "sharedPages");
-    yajl_val skipped = member(values, "skipped", yajl_t_object);
+    yajl_val skipped = sm_json_get(values, "skipped", yajl_t_object);
     for (sm_skip_reason reason = SM_SKIP_NONE + 1; reason < SM_SKIP_REASON_COUNT; reason++)
         stats.skipped[reason] = count_of(skipped, sm_skip_reason_name(reason));
     return stats;
@@ -259,7 +247,7 @@ static sm_stats stats_of(yajl_val tree)
 /* Passes over an item without a pattern. */
 static void read_families(sm_manifest *manifest)
 {
-    yajl_val array = member(manifest->tree, "families", yajl_t_array);
+    yajl_val array = sm_json_get(manifest->tree, "families", yajl_t_array);
     size_t count = array ? array->u.array.len : 0;
     sm_family *families = count ? sm_arena_alloc(&manifest->arena, count, sizeof *families) : NULL;
     manifest->stats.families = families;
@@ -268,7 +256,8 @@ static void read_families(sm_manifest *manifest)
         for (size_t j = 0; j < SM_COUNT(family_fields); j++) {
             void *value = (char *)family + family_fields[j].offset;
             if (family_fields[j].is_text)
-                *(const char **)value = text_of(array->u.array.values[i], family_fields[j].key);
+                *(const char **)value =
+                    sm_json_text(array->u.array.values[i], family_fields[j].key).ptr;
             else
                 *(uint64_t *)value = count_of(array->u.array.values[i], family_fields[j].key);
         }
@@ -299,14 +288,13 @@ static sm_status read_tree(sm_manifest *manifest, const char *path, sm_error *er
     manifest->info.extras = extras_of(keys);
     manifest->stats = stats_of(tree);
     read_families(manifest);
-    manifest->compressed = member(tree, "compressed", yajl_t_true);
-    manifest->is_of_this_version =
-        sm_str_equal(sm_str_of(text_of(tree, "generator")), SM_STR(GENERATOR));
-    manifest->started_at = text_of(tree, "startedAt");
-    manifest->scope_id = text_of(tree, "scopeId");
-    manifest->access_id = text_of(tree, "accessId");
-    manifest->settings = member(tree, "settings", yajl_t_object);
-    manifest->is_shared = member(manifest->settings, "redis", yajl_t_any);
+    manifest->compressed = sm_json_get(tree, "compressed", yajl_t_true);
+    manifest->is_of_this_version = sm_str_equal(sm_json_text(tree, "generator"), SM_STR(GENERATOR));
+    manifest->started_at = sm_json_text(tree, "startedAt").ptr;
+    manifest->scope_id = sm_json_text(tree, "scopeId").ptr;
+    manifest->access_id = sm_json_text(tree, "accessId").ptr;
+    manifest->settings = sm_json_get(tree, "settings", yajl_t_object);
+    manifest->is_shared = sm_json_get(manifest->settings, "redis", yajl_t_any);
     return manifest->arena.failed ? sm_fail_memory(error) : SM_OK;
 }
 

@@ -74,7 +74,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     sm_str input = {(const char *)data, size};
     read_as_journals(input);
 
-    char *text = sm_str_dup(input);
+    char *text = calloc(input.len + 1, 1);
+    memcpy(text, input.ptr, input.len);
     sm_manifest manifest;
     sm_status status = sm_manifest_parse(text, "input", &manifest, NULL);
     require(status == SM_OK || status == SM_ERR_FORMAT);

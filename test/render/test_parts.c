@@ -6,7 +6,7 @@
 
 static void note_message(void *notes, yajl_val message)
 {
-    sm_buf_printf(notes, "%.*s;", SM_STR_ARG(sm_devtools_text(message, "a.b")));
+    sm_buf_printf(notes, "%.*s;", SM_STR_ARG(sm_json_text(message, "a.b")));
 }
 
 Test(devtools, reads_messages_cut_anywhere_and_drops_bad_and_long_ones)
@@ -57,8 +57,8 @@ Test(reply, reaches_the_browser_without_the_headers_of_its_transfer)
     sm_buf_add_char(&json, '}');
     yajl_val tree = yajl_tree_parse(sm_buf_text(&json), NULL, 0);
     sm_buf bytes = {0};
-    sm_base64_decode(sm_devtools_text(tree, "binaryResponseHeaders"), &bytes);
-    sm_base64_decode(sm_devtools_text(tree, "body"), &bytes);
+    sm_base64_decode(sm_json_text(tree, "binaryResponseHeaders"), &bytes);
+    sm_base64_decode(sm_json_text(tree, "body"), &bytes);
     cr_expect(sm_str_equal(sm_buf_str(&bytes), SM_STR("Cache-Control: no-cache\0A: \xff"
                                                       "a\0b\xfe")));
     yajl_tree_free(tree);

@@ -110,7 +110,7 @@ bool sm_origin_recall_cookie_source(sm_origin *origin, sm_str url)
     sm_cookie_source *source = &origin->cookies;
     sm_origin_lock(origin);
     if (!source->is_known) {
-        source->unvisited = sm_str_dup(url);
+        source->unvisited = strndup(url.ptr, url.len);
         source->is_known = source->unvisited;
     }
     bool is_known = source->is_known;

@@ -97,12 +97,6 @@ static sm_status call(sm_writer writer, void *local, event kind, const void *val
     }
 }
 
-static sm_status repeat_failure(const sm_crawl_output *output, sm_error *error)
-{
-    *error = output->failure;
-    return error->status;
-}
-
 static sm_status deliver(sm_crawl_output *output, void **local, event kind, const void *value,
                          sm_error *error)
 {
@@ -116,7 +110,7 @@ static sm_status deliver(sm_crawl_output *output, void **local, event kind, cons
 
     sm_status status;
     if (output->failed)
-        status = repeat_failure(output, error);
+        status = sm_fail_again(&output->failure, error);
     else if (has_local && !*local)
         status = sm_fail_memory(error);
     else

@@ -47,18 +47,13 @@ void sm_crawl_note_start_trouble(sm_crawl *crawl, sm_str url, sm_str trouble)
     pthread_mutex_unlock(&crawl->lock);
 }
 
-static sm_str without_www(sm_str site)
-{
-    return sm_str_drop(site, sm_str_starts_with(site, SM_STR("www.")) ? 4 : 0);
-}
-
 /* A start URL's own login is for its site alone, and there it comes before --user. */
 static const char *login_for(const sm_crawl *crawl, const sm_url *url)
 {
     for (size_t i = 0; crawl->has_logins && i < crawl->start_count; i++) {
         const sm_start *start = &crawl->starts[i];
         if (start->login &&
-            sm_str_equal(without_www(sm_url_site(&start->url)), without_www(sm_url_site(url))))
+            sm_str_equal(sm_url_site_without_www(&start->url), sm_url_site_without_www(url)))
             return start->login;
     }
     return crawl->config->user;

@@ -1,6 +1,7 @@
 #include "crawl/engine/resume.h"
 
 #include "base/error.h"
+#include "base/interner.h"
 #include "crawl/core/address_guard.h"
 #include "crawl/core/admit.h"
 #include "crawl/core/lines.h"
@@ -9,33 +10,20 @@
 #include "crawl/kinds/sitemap.h"
 #include "page/predicates.h"
 
-/* A start URL, or one that a start URL's redirects lead through. */
-typedef struct start_url {
-    UT_hash_handle hh;
-} start_url;
-
 typedef struct resumption {
     sm_worker *worker;
-    start_url *starts;
-    sm_arena arena;
+    sm_interner starts; /* the start URLs, and those that their redirects lead through */
 } resumption;
 
 static sm_status add_start(resumption *self, sm_str url, sm_error *error)
 {
-    sm_str key = sm_arena_copy(&self->arena, url);
-    start_url *added = sm_arena_alloc(&self->arena, 1, sizeof *added);
-    if (self->arena.failed)
-        return sm_fail_memory(error);
-    HASH_ADD_KEYPTR(hh, self->starts, key.ptr, key.len, added);
-    return added->hh.tbl ? SM_OK : sm_fail_memory(error);
+    sm_interner_add(&self->starts, url);
+    return self->starts.failed ? sm_fail_memory(error) : SM_OK;
 }
 
 static bool is_start(const resumption *self, const sm_page *page)
 {
-    start_url *found = NULL;
-    if (page->depth == 0)
-        HASH_FIND(hh, self->starts, page->url.ptr, page->url.len, found);
-    return found != NULL;
+    return page->depth == 0 && sm_interner_find(&self->starts, page->url) != SM_NOT_INTERNED;
 }
 
 static sm_status fail_if_stopping(const sm_crawl *crawl, sm_error *error)
@@ -229,7 +217,6 @@ sm_status sm_resume(sm_worker *worker, sm_error *error)
     sm_address_guard_trust_stored(crawl);
     if (was_complete && crawl->traps)
         sm_traps_restore_cuts(crawl->traps);
-    HASH_CLEAR(hh, self.starts);
-    sm_arena_deinit(&self.arena);
+    sm_interner_deinit(&self.starts);
     return status == SM_OK ? sm_worker_commit(worker, error) : status;
 }

@@ -74,13 +74,7 @@ static sm_status fail_temporarily(sm_redis *redis, const char *cause, sm_error *
 /* A restart, a slow script of another client, or a failover. */
 static bool is_temporary(sm_str code)
 {
-    static const char *const codes[] = {"LOADING",  "NOSCRIPT",   "BUSY",
-                                        "READONLY", "MASTERDOWN", "NOREPLICAS"};
-    for (size_t i = 0; i < SM_COUNT(codes); i++) {
-        if (sm_str_equal(code, sm_str_of(codes[i])))
-            return true;
-    }
-    return false;
+    return sm_str_is_one_of(code, "LOADING NOSCRIPT BUSY READONLY MASTERDOWN NOREPLICAS");
 }
 
 static sm_status fail_by_reply(sm_redis *redis, sm_error *error)

@@ -88,7 +88,7 @@ static bool rows_match(yajl_val rows, const char *key, const document *docs, siz
         return false;
     for (size_t i = 0; i < count; i++) {
         sm_id id;
-        if (!sm_id_from_hex(sm_str_of(sm_couch_text(rows->u.array.values[i], key)), &id) ||
+        if (!sm_id_from_hex(sm_json_text(rows->u.array.values[i], key), &id) ||
             memcmp(&id, &docs[i].id, sizeof id) != 0)
             return false;
     }
@@ -107,14 +107,14 @@ static sm_status look_up_revisions(sm_couch_batch *batch, document *docs, size_t
     sm_status status = post(batch, "/_all_docs", &reply, error);
     if (status != SM_OK)
         return status;
-    yajl_val rows = sm_couch_member(reply.json, "rows", yajl_t_array);
+    yajl_val rows = sm_json_get(reply.json, "rows", yajl_t_array);
     if (!rows_match(rows, "key", docs, count))
         return sm_couch_fail(batch->couch, "read", &reply, error);
 
     for (size_t i = 0; i < count; i++) {
-        yajl_val value = sm_couch_member(rows->u.array.values[i], "value", yajl_t_object);
-        bool deleted = sm_couch_member(value, "deleted", yajl_t_true);
-        sm_str revision = deleted ? SM_ABSENT : sm_str_of(sm_couch_text(value, "rev"));
+        yajl_val row = rows->u.array.values[i];
+        bool deleted = sm_json_get(row, "value.deleted", yajl_t_true);
+        sm_str revision = deleted ? SM_ABSENT : sm_json_text(row, "value.rev");
         docs[i].revision = sm_arena_copy(&batch->strings, revision);
     }
     return SM_OK;
@@ -144,8 +144,8 @@ static void add_document(sm_couch_batch *batch, document *doc)
 
 static void report_refusal(sm_couch_batch *batch, document *doc, yajl_val answer)
 {
-    const char *kind = sm_couch_text(answer, "error");
-    const char *reason = sm_couch_text(answer, "reason");
+    const char *kind = sm_json_text(answer, "error").ptr;
+    const char *reason = sm_json_text(answer, "reason").ptr;
     sm_error problem;
     sm_fail(&problem, SM_ERR_IO, "refused as %s: %s", kind ? kind : "invalid",
             reason && *reason ? reason : "no reason given");
@@ -155,10 +155,10 @@ static void report_refusal(sm_couch_batch *batch, document *doc, yajl_val answer
 
 static void read_row(sm_couch_batch *batch, document *doc, yajl_val row, bool last_round)
 {
-    sm_str kind = sm_str_of(sm_couch_text(row, "error"));
+    sm_str kind = sm_json_text(row, "error");
     bool final = last_round || sm_str_equal(kind, SM_STR("forbidden")) ||
                  sm_str_equal(kind, SM_STR("unauthorized"));
-    if (!kind.ptr && sm_couch_text(row, "rev"))
+    if (!kind.ptr && sm_json_text(row, "rev").ptr)
         doc->is_done = true;
     else if (final)
         report_refusal(batch, doc, row);

@@ -218,21 +218,10 @@ sm_status sm_couch_request(sm_couch *couch, const char *method, const char *path
 sm_status sm_couch_fail(const sm_couch *couch, const char *verb, const sm_couch_reply *reply,
                         sm_error *error)
 {
-    const char *reason = sm_couch_text(reply->json, "reason");
+    const char *reason = sm_json_text(reply->json, "reason").ptr;
     const char *advice = " (give the name and password in the URL, or in COUCHDB_USER and "
                          "COUCHDB_PASSWORD)";
     return sm_fail(error, SM_ERR_IO, "cannot %s %s: status %ld, %s%s", verb, sm_couch_url(couch),
                    reply->status, reason ? reason : "not a reply that CouchDB would give",
                    reply->status == 401 ? advice : "");
-}
-
-yajl_val sm_couch_member(yajl_val object, const char *key, yajl_type type)
-{
-    return object ? yajl_tree_get(object, (const char *[]){key, NULL}, type) : NULL;
-}
-
-const char *sm_couch_text(yajl_val object, const char *key)
-{
-    yajl_val member = sm_couch_member(object, key, yajl_t_string);
-    return YAJL_GET_STRING(member);
 }

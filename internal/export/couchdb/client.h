@@ -5,6 +5,7 @@
 #include <yajl/yajl_tree.h>
 
 #include "base/buf.h"
+#include "base/json.h"
 #include "sitemapper/format.h"
 
 typedef struct sm_couch sm_couch;
@@ -37,9 +38,5 @@ sm_status sm_couch_fail(const sm_couch *couch, const char *verb, const sm_couch_
 
 /* setup.c. Creates the database and its views where they are missing. `empty` deletes it first. */
 sm_status sm_couch_set_up(sm_couch *couch, bool empty, sm_error *error);
-
-/* NULL where `object` is NULL or has no such member of that type. */
-yajl_val sm_couch_member(yajl_val object, const char *key, yajl_type type);
-const char *sm_couch_text(yajl_val object, const char *key);
 
 #endif

@@ -27,8 +27,8 @@ sm_status sm_couch_set_up(sm_couch *couch, bool empty, sm_error *error)
     sm_status status = sm_couch_request(couch, "GET", "", SM_ABSENT, &reply, error);
     if (status != SM_OK)
         return status;
-    bool exists = reply.status == 200 && sm_couch_text(reply.json, "db_name");
-    if (!exists && !(reply.status == 404 && sm_couch_text(reply.json, "error")))
+    bool exists = reply.status == 200 && sm_json_text(reply.json, "db_name").ptr;
+    if (!exists && !(reply.status == 404 && sm_json_text(reply.json, "error").ptr))
         return sm_couch_fail(couch, "open", &reply, error);
 
     if (exists && empty)

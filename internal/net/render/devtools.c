@@ -84,38 +84,16 @@ void sm_devtools_feed(sm_devtools *devtools, sm_str bytes, sm_devtools_listener 
     }
 }
 
-static yajl_val member(yajl_val object, sm_str key)
-{
-    for (size_t i = 0; YAJL_IS_OBJECT(object) && i < object->u.object.len; i++) {
-        if (sm_str_equal(sm_str_of(object->u.object.keys[i]), key))
-            return object->u.object.values[i];
-    }
-    return NULL;
-}
-
-yajl_val sm_devtools_get(yajl_val value, const char *path, yajl_type type)
-{
-    for (sm_str rest = sm_str_of(path); value && rest.ptr;)
-        value = member(value, sm_str_cut(&rest, '.'));
-    return value && value->type == type ? value : NULL;
-}
-
-sm_str sm_devtools_text(yajl_val value, const char *path)
-{
-    yajl_val text = sm_devtools_get(value, path, yajl_t_string);
-    return sm_str_of(text ? text->u.string : NULL);
-}
-
 bool sm_devtools_is(yajl_val value, const char *path, const char *text)
 {
-    sm_str found = sm_devtools_text(value, path);
+    sm_str found = sm_json_text(value, path);
     return found.ptr && strcmp(found.ptr, text) == 0;
 }
 
 sm_devtools_id sm_devtools_id_at(yajl_val value, const char *path)
 {
     sm_devtools_id id = {0};
-    sm_str text = sm_devtools_text(value, path);
+    sm_str text = sm_json_text(value, path);
     if (text.ptr && text.len < sizeof id.text)
         memcpy(id.text, text.ptr, text.len);
     return id;

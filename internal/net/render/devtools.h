@@ -5,6 +5,7 @@
 #include <yajl/yajl_tree.h>
 
 #include "base/buf.h"
+#include "base/json.h"
 
 /* A zeroed one is ready once it has its limit. */
 typedef struct sm_devtools {
@@ -44,12 +45,6 @@ bool sm_devtools_flush(sm_devtools *devtools, int fd);
 /* Takes bytes from the browser, cut anywhere. */
 void sm_devtools_feed(sm_devtools *devtools, sm_str bytes, sm_devtools_listener listener,
                       void *context);
-
-/* The value at a path such as "params.request.url", or NULL if there is none of that type. */
-yajl_val sm_devtools_get(yajl_val value, const char *path, yajl_type type);
-
-/* A string, which is followed by a NUL, or an absent slice. */
-sm_str sm_devtools_text(yajl_val value, const char *path);
 
 bool sm_devtools_is(yajl_val value, const char *path, const char *text);
 

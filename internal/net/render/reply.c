@@ -4,24 +4,10 @@
 #include <openssl/evp.h>
 
 /* They describe a transfer that is over, or would have the browser act on its own. */
-static const char *const dropped_headers[] = {
-    "age",
-    "alt-svc",
-    "cache-control",
-    "clear-site-data",
-    "content-disposition",
-    "content-encoding",
-    "content-length",
-    "cross-origin-opener-policy",
-    "date",
-    "expires",
-    "pragma",
-    "refresh",
-    "speculation-rules",
-    "strict-transport-security",
-    "transfer-encoding",
-    "vary",
-};
+static const char dropped_headers[] =
+    "age alt-svc cache-control clear-site-data content-disposition content-encoding content-length "
+    "cross-origin-opener-policy date expires pragma refresh speculation-rules "
+    "strict-transport-security transfer-encoding vary";
 
 static bool is(sm_str text, const char *word)
 {
@@ -58,15 +44,6 @@ int64_t sm_reply_lifetime_s(const sm_render_reply *reply)
     return (int64_t)SM_MIN(lifetime_s, INT32_MAX);
 }
 
-static bool is_dropped(sm_str name)
-{
-    for (size_t i = 0; i < SM_COUNT(dropped_headers); i++) {
-        if (is(name, dropped_headers[i]))
-            return true;
-    }
-    return false;
-}
-
 static void add_base64(sm_buf *out, sm_str bytes)
 {
     out->failed |= bytes.len > INT_MAX / 2;
@@ -93,7 +70,8 @@ void sm_reply_encode(const sm_render_reply *reply, bool is_lasting, sm_buf *out)
     sm_buf_printf(&headers, "Cache-Control: %s", is_lasting ? "max-age=86400" : "no-cache");
     for (sm_str rest = reply->headers, name, value; next_header(&rest, &name, &value);) {
         /* Only the first page to ask would see a cookie that came with a reply that is kept. */
-        if (is_dropped(name) || (is_lasting && is(name, "set-cookie")))
+        if (sm_str_is_one_of(sm_str_trim(name), dropped_headers) ||
+            (is_lasting && is(name, "set-cookie")))
             continue;
         sm_buf_add_char(&headers, '\0');
         sm_buf_add(&headers, name);

@@ -26,10 +26,8 @@ typedef struct paused_request {
 } paused_request;
 
 /* The fetcher sets these itself, or they would make a reply depend on the tab's past. */
-static const char *const own_headers[] = {
-    "accept-encoding", "connection",        "content-length", "cookie", "host",
-    "if-none-match",   "if-modified-since", "user-agent",
-};
+static const char own_headers[] = "accept-encoding connection content-length cookie host "
+                                  "if-none-match if-modified-since user-agent";
 
 static paused_request *paused_begin(const sm_tab *tab)
 {
@@ -114,15 +112,6 @@ void sm_tab_deliver(sm_tab *tab, const sm_resource_entry *entry)
     tab->paused.len = left * sizeof *paused;
 }
 
-static bool is_own_header(const char *name)
-{
-    for (size_t i = 0; i < SM_COUNT(own_headers); i++) {
-        if (sm_str_equal_nocase(sm_str_of(name), sm_str_of(own_headers[i])))
-            return true;
-    }
-    return false;
-}
-
 static sm_list copy_headers(yajl_val headers, sm_arena *arena)
 {
     size_t count = headers ? headers->u.object.len : 0;
@@ -131,7 +120,8 @@ static sm_list copy_headers(yajl_val headers, sm_arena *arena)
     for (size_t i = 0; lines && i < count; i++) {
         const char *name = headers->u.object.keys[i];
         const char *value = YAJL_GET_STRING(headers->u.object.values[i]);
-        if (!value || is_own_header(name) || strpbrk(name, "\r\n") || strpbrk(value, "\r\n"))
+        if (!value || sm_str_is_one_of(sm_str_of(name), own_headers) || strpbrk(name, "\r\n") ||
+            strpbrk(value, "\r\n"))
             continue;
         sm_buf line = {0};
         sm_buf_printf(&line, "%s: %s", name, value);
@@ -144,7 +134,7 @@ static sm_str copy_body(yajl_val pieces, sm_arena *arena)
 {
     sm_buf body = {0};
     for (size_t i = 0; pieces && i < pieces->u.array.len; i++)
-        sm_base64_decode(sm_devtools_text(pieces->u.array.values[i], "bytes"), &body);
+        sm_base64_decode(sm_json_text(pieces->u.array.values[i], "bytes"), &body);
     return sm_arena_adopt(arena, &body);
 }
 
@@ -156,13 +146,11 @@ static sm_resource_entry *pass_on(sm_tab *tab, yajl_val request, sm_str key, boo
         return NULL;
     sm_arena *arena = &entry->arena;
     entry->request.is_code = is_code;
-    entry->request.url = sm_arena_copy(arena, sm_devtools_text(request, "url"));
-    entry->request.method = sm_arena_copy(arena, sm_devtools_text(request, "method")).ptr;
-    entry->request.headers =
-        copy_headers(sm_devtools_get(request, "headers", yajl_t_object), arena);
-    entry->request.cookies = sm_arena_copy(arena, sm_devtools_text(request, "headers.Cookie"));
-    entry->request.body =
-        copy_body(sm_devtools_get(request, "postDataEntries", yajl_t_array), arena);
+    entry->request.url = sm_arena_copy(arena, sm_json_text(request, "url"));
+    entry->request.method = sm_arena_copy(arena, sm_json_text(request, "method")).ptr;
+    entry->request.headers = copy_headers(sm_json_get(request, "headers", yajl_t_object), arena);
+    entry->request.cookies = sm_arena_copy(arena, sm_json_text(request, "headers.Cookie"));
+    entry->request.body = copy_body(sm_json_get(request, "postDataEntries", yajl_t_array), arena);
     if (arena->failed) {
         sm_resource_cache_settle(&host->cache, entry);
         return NULL;
@@ -174,9 +162,9 @@ static sm_resource_entry *pass_on(sm_tab *tab, yajl_val request, sm_str key, boo
 /* Counts a request that is about to be made, or says why it is one too many. */
 static const char *count_request(sm_tab *tab, yajl_val request)
 {
-    uint64_t hash = sm_hash(sm_devtools_text(request, "url")) +
-                    3 * sm_hash(sm_devtools_text(request, "method")) +
-                    5 * sm_hash(sm_devtools_text(request, "postData"));
+    uint64_t hash = sm_hash(sm_json_text(request, "url")) +
+                    3 * sm_hash(sm_json_text(request, "method")) +
+                    5 * sm_hash(sm_json_text(request, "postData"));
     const uint64_t *asked = (const uint64_t *)(void *)tab->asked.data;
     size_t count = tab->asked.len / sizeof hash;
     size_t repeats = 0;
@@ -193,8 +181,8 @@ static const char *count_request(sm_tab *tab, yajl_val request)
 /* A reply to another origin may allow only the origin that asked, so that is part of the key. */
 static void add_key(yajl_val request, sm_buf *key)
 {
-    sm_str url = sm_devtools_text(request, "url");
-    sm_str origin = sm_devtools_text(request, "headers.Origin");
+    sm_str url = sm_json_text(request, "url");
+    sm_str origin = sm_json_text(request, "headers.Origin");
     sm_buf_add(key, url);
     if (origin.ptr && !(sm_str_starts_with(url, origin) && url.ptr[origin.len] == '/'))
         sm_buf_printf(key, " %s", origin.ptr);
@@ -210,7 +198,7 @@ static const char *serve(sm_tab *tab, yajl_val params, yajl_val request, bool is
      * shared. */
     sm_buf key = {0};
     bool is_shared =
-        sm_devtools_is(request, "method", "GET") && !sm_devtools_text(request, "headers.Range").ptr;
+        sm_devtools_is(request, "method", "GET") && !sm_json_text(request, "headers.Range").ptr;
     if (is_shared) {
         add_key(request, &key);
         paused.entry = sm_resource_cache_find(&host->cache, sm_buf_str(&key), host->now_us);
@@ -228,27 +216,18 @@ static const char *serve(sm_tab *tab, yajl_val params, yajl_val request, bool is
     if (paused.entry && paused.entry->is_pending)
         sm_buf_append(&tab->paused, &paused, sizeof paused);
     else if (paused.entry)
-        answer(tab, &paused.id, paused.entry, "GET", sm_devtools_text(request, "url"));
+        answer(tab, &paused.id, paused.entry, "GET", sm_json_text(request, "url"));
     return refusal;
-}
-
-static bool is_any(sm_str word, const char *words)
-{
-    for (sm_str rest = sm_str_of(words); rest.ptr;) {
-        if (sm_str_equal(sm_str_cut(&rest, ' '), word))
-            return true;
-    }
-    return false;
 }
 
 static const char *reason_to_refuse(yajl_val request, sm_str type)
 {
-    if (is_any(type, "Ping"))
+    if (sm_str_is_one_of(type, "Ping"))
         return "beacons are not sent";
-    if (is_any(type, "EventSource") ||
+    if (sm_str_is_one_of(type, "EventSource") ||
         sm_devtools_is(request, "headers.Accept", "text/event-stream"))
         return "event streams are not opened";
-    if (!is_any(sm_devtools_text(request, "method"), "GET HEAD POST"))
+    if (!sm_str_is_one_of(sm_json_text(request, "method"), "GET HEAD POST"))
         return "it would change something";
     return NULL;
 }
@@ -266,9 +245,9 @@ static void allow_preflight(sm_tab *tab, const sm_devtools_id *id, yajl_val requ
     sm_buf_printf(&headers,
                   "Access-Control-Allow-Origin: %.*s\nAccess-Control-Allow-Headers: %.*s\n"
                   "Access-Control-Allow-Methods: %.*s\nAccess-Control-Allow-Credentials: true",
-                  SM_STR_ARG(sm_devtools_text(request, "headers.Origin")),
-                  SM_STR_ARG(sm_devtools_text(request, "headers.Access-Control-Request-Headers")),
-                  SM_STR_ARG(sm_devtools_text(request, "headers.Access-Control-Request-Method")));
+                  SM_STR_ARG(sm_json_text(request, "headers.Origin")),
+                  SM_STR_ARG(sm_json_text(request, "headers.Access-Control-Request-Headers")),
+                  SM_STR_ARG(sm_json_text(request, "headers.Access-Control-Request-Method")));
     fulfil(tab, id, &(sm_render_reply){204, sm_buf_str(&headers), SM_STR("")});
     tab->host->lacked_memory |= headers.failed;
     sm_buf_deinit(&headers);
@@ -277,35 +256,35 @@ static void allow_preflight(sm_tab *tab, const sm_devtools_id *id, yajl_val requ
 void sm_tab_on_request(sm_tab *tab, yajl_val params)
 {
     sm_devtools_id id = sm_devtools_id_at(params, "requestId");
-    yajl_val request = sm_devtools_get(params, "request", yajl_t_object);
-    sm_str url = sm_devtools_text(request, "url");
-    sm_str method = sm_devtools_text(request, "method");
-    sm_str type = sm_devtools_text(params, "resourceType");
-    if (tab->state == SM_TAB_NAVIGATING && !tab->has_document && is_any(type, "Document") &&
-        sm_devtools_is(params, "frameId", tab->target.text)) {
+    yajl_val request = sm_json_get(params, "request", yajl_t_object);
+    sm_str url = sm_json_text(request, "url");
+    sm_str method = sm_json_text(request, "method");
+    sm_str type = sm_json_text(params, "resourceType");
+    if (tab->state == SM_TAB_NAVIGATING && !tab->has_document &&
+        sm_str_is_one_of(type, "Document") && sm_devtools_is(params, "frameId", tab->target.text)) {
         fulfil(tab, &id, &tab->page->reply);
         tab->has_document = true;
         return;
     }
     /* Frames, images and media are listed from the document. A worker's script is "Other". */
     bool is_needed =
-        is_any(type, "Script Stylesheet XHR Fetch Preflight EventSource Ping Other") &&
-        !sm_devtools_text(request, "headers.Sec-Purpose").ptr &&
-        !sm_str_starts_with(sm_devtools_text(request, "headers.Accept"), SM_STR("image/"));
+        sm_str_is_one_of(type, "Script Stylesheet XHR Fetch Preflight EventSource Ping Other") &&
+        !sm_json_text(request, "headers.Sec-Purpose").ptr &&
+        !sm_str_starts_with(sm_json_text(request, "headers.Accept"), SM_STR("image/"));
     if (!tab->has_document || !is_needed || !url.ptr || !method.ptr) {
         fail(tab, &id);
         return;
     }
-    if (sm_devtools_text(request, "headers.Access-Control-Request-Method").ptr) {
+    if (sm_json_text(request, "headers.Access-Control-Request-Method").ptr) {
         allow_preflight(tab, &id, request);
         return;
     }
     const char *refusal = reason_to_refuse(request, type);
     if (!refusal)
-        refusal = serve(tab, params, request, is_any(type, "Script Stylesheet Other"));
+        refusal = serve(tab, params, request, sm_str_is_one_of(type, "Script Stylesheet Other"));
     if (refusal) {
         fail(tab, &id);
-        warn(tab, method.ptr, url, sm_str_of(refusal), !is_any(type, "Ping"));
+        warn(tab, method.ptr, url, sm_str_of(refusal), !sm_str_is_one_of(type, "Ping"));
     }
 }
 
@@ -314,23 +293,23 @@ void sm_tab_on_network_event(sm_tab *tab, sm_str method, yajl_val params)
     if (!tab->has_document)
         return;
     sm_devtools_id id = sm_devtools_id_at(params, "requestId");
-    sm_str type = sm_devtools_text(params, "type");
-    if (is_any(method, "Network.requestWillBeSent")) {
+    sm_str type = sm_json_text(params, "type");
+    if (sm_str_is_one_of(method, "Network.requestWillBeSent")) {
         /* A worker's script has no loader, and its end is reported to the worker alone. */
-        if (!is_any(type, "Script Stylesheet XHR Fetch") ||
+        if (!sm_str_is_one_of(type, "Script Stylesheet XHR Fetch") ||
             sm_devtools_is(params, "loaderId", "") ||
-            sm_devtools_get(params, "redirectResponse", yajl_t_object))
+            sm_json_get(params, "redirectResponse", yajl_t_object))
             return;
         sm_buf_append(&tab->loading, &id, sizeof id);
         tab->began_loading = true;
-    } else if (is_any(method, "Network.loadingFinished Network.loadingFailed") ||
-               (is_any(method, "Network.responseReceived") && is_any(type, "Fetch"))) {
+    } else if (sm_str_is_one_of(method, "Network.loadingFinished Network.loadingFailed") ||
+               (sm_str_is_one_of(method, "Network.responseReceived") &&
+                sm_str_is_one_of(type, "Fetch"))) {
         /* A fetch whose body is never read never finishes. The page's script watches the reading.
          */
         stop_awaiting(tab, &id);
-    } else if (is_any(method, "Network.webSocketCreated")) {
-        warn(tab, "GET", sm_devtools_text(params, "url"), SM_STR("WebSockets are not opened"),
-             true);
+    } else if (sm_str_is_one_of(method, "Network.webSocketCreated")) {
+        warn(tab, "GET", sm_json_text(params, "url"), SM_STR("WebSockets are not opened"), true);
     }
 }
 

@@ -187,9 +187,9 @@ static void clear_storage(sm_tab *tab, sm_str origin)
 static void finish(sm_tab *tab, yajl_val result)
 {
     sm_rendering *page = tab->page;
-    page->location = sm_arena_copy(&page->arena, sm_devtools_text(result, "location"));
-    page->html = sm_arena_copy(&page->arena, sm_devtools_text(result, "html"));
-    yajl_val warnings = sm_devtools_get(result, "warnings", yajl_t_array);
+    page->location = sm_arena_copy(&page->arena, sm_json_text(result, "location"));
+    page->html = sm_arena_copy(&page->arena, sm_json_text(result, "html"));
+    yajl_val warnings = sm_json_get(result, "warnings", yajl_t_array);
     for (size_t i = 0; warnings && i < SM_MIN(warnings->u.array.len, 8); i++) {
         if (YAJL_IS_STRING(warnings->u.array.values[i]))
             warn(page, warnings->u.array.values[i]->u.string);
@@ -197,7 +197,7 @@ static void finish(sm_tab *tab, yajl_val result)
     if (tab->state == SM_TAB_OVERTIME)
         warn(page, "the page had not settled when its time was up");
 
-    sm_str stored_for = sm_devtools_text(result, "databaseOrigin");
+    sm_str stored_for = sm_json_text(result, "databaseOrigin");
     if (tab->state == SM_TAB_OVERTIME || tab->pages_shown >= PAGES_PER_TAB)
         sm_tab_close(tab);
     else if (release_page(tab) && stored_for.ptr)
@@ -207,14 +207,14 @@ static void finish(sm_tab *tab, yajl_val result)
 
 static void on_step_done(sm_tab *tab, yajl_val reply)
 {
-    yajl_val result = sm_devtools_get(reply, "result.value", yajl_t_object);
+    yajl_val result = sm_json_get(reply, "result.value", yajl_t_object);
     bool is_last = tab->state == SM_TAB_OVERTIME;
-    bool has_ended = sm_devtools_text(result, "location").ptr;
-    bool has_left = has_ended && !sm_devtools_text(result, "html").ptr;
+    bool has_ended = sm_json_text(result, "location").ptr;
+    bool has_left = has_ended && !sm_json_text(result, "html").ptr;
     if (!result || (is_last && !has_ended)) {
         fail(tab, "its scripts replaced or broke the document");
-    } else if (sm_devtools_get(result, "isTooLarge", yajl_t_true) ||
-               sm_devtools_text(result, "html").len > tab->host->setup.max_document_bytes) {
+    } else if (sm_json_get(result, "isTooLarge", yajl_t_true) ||
+               sm_json_text(result, "html").len > tab->host->setup.max_document_bytes) {
         fail(tab, "the rendered document is larger than --max-body");
     } else if (is_last || has_left) {
         finish(tab, result);
@@ -222,7 +222,7 @@ static void on_step_done(sm_tab *tab, yajl_val reply)
         step_unless_waiting(tab, "advance");
     } else {
         tab->needs_replies =
-            sm_tab_has_slow_requests(tab) && !sm_devtools_get(result, "hasLinks", yajl_t_true);
+            sm_tab_has_slow_requests(tab) && !sm_json_get(result, "hasLinks", yajl_t_true);
         if (!tab->needs_replies)
             finish(tab, result);
     }
@@ -237,7 +237,7 @@ static void on_reply(sm_tab *tab, yajl_val result)
         navigate(tab, SM_TAB_NAVIGATING, tab->page->url);
     } else if (tab->state != SM_TAB_NAVIGATING) {
         on_step_done(tab, result);
-    } else if (!result || !tab->has_document || sm_devtools_text(result, "errorText").ptr) {
+    } else if (!result || !tab->has_document || sm_json_text(result, "errorText").ptr) {
         fail(tab, "the browser would not show it");
     } else {
         tab->deadline_us = tab->host->now_us + tab->host->setup.timeout_us;
@@ -264,12 +264,12 @@ static void on_event(sm_tab *tab, sm_str method, yajl_val params)
 
 bool sm_tab_receive(sm_tab *tab, yajl_val message)
 {
-    yajl_val id = sm_devtools_get(message, "id", yajl_t_number);
+    yajl_val id = sm_json_get(message, "id", yajl_t_number);
     if (id && tab->awaited_id && YAJL_GET_INTEGER(id) == tab->awaited_id)
-        on_reply(tab, sm_devtools_get(message, "result", yajl_t_object));
+        on_reply(tab, sm_json_get(message, "result", yajl_t_object));
     else if (!id && *tab->session.text && sm_devtools_is(message, "sessionId", tab->session.text))
-        on_event(tab, sm_devtools_text(message, "method"),
-                 sm_devtools_get(message, "params", yajl_t_object));
+        on_event(tab, sm_json_text(message, "method"),
+                 sm_json_get(message, "params", yajl_t_object));
     else
         return false;
     return true;

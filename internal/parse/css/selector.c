@@ -88,16 +88,12 @@ static sm_str parse_name(parser *p, const char *problem)
 /* The HTML Standard's list, under "Case-sensitivity of selectors". */
 static bool has_caseless_values(sm_str attribute)
 {
-    sm_str names = SM_STR(
+    return sm_str_is_one_of(
+        attribute,
         "accept accept-charset align alink axis bgcolor charset checked clear codetype color "
         "compact declare defer dir direction disabled enctype face frame hreflang http-equiv lang "
         "language link media method multiple nohref noresize noshade nowrap readonly rel rev rules "
         "scope scrolling selected shape target text type valign valuetype vlink");
-    while (names.ptr) {
-        if (sm_str_equal_nocase(sm_str_cut(&names, ' '), attribute))
-            return true;
-    }
-    return false;
 }
 
 static char parse_comparison(parser *p)

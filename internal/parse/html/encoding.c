@@ -79,15 +79,6 @@ static const sm_encoding encodings[] = {
     {"x-user-defined", SM_ENCODING_SINGLE_BYTE, NULL, NULL, "x-user-defined"},
 };
 
-static bool has_label(const sm_encoding *encoding, sm_str label)
-{
-    for (sm_str rest = sm_str_of(encoding->labels); rest.ptr;) {
-        if (sm_str_equal_nocase(sm_str_cut(&rest, ' '), label))
-            return true;
-    }
-    return false;
-}
-
 const sm_encoding *sm_encoding_for_label(sm_str label)
 {
     label = sm_str_trim(label);
@@ -96,7 +87,7 @@ const sm_encoding *sm_encoding_for_label(sm_str label)
     if (sm_str_equal_nocase(label, SM_STR("utf-8")))
         return &encodings[0];
     for (size_t i = 0; i < SM_COUNT(encodings); i++) {
-        if (has_label(&encodings[i], label))
+        if (sm_str_is_one_of(label, encodings[i].labels))
             return &encodings[i];
     }
     return NULL;

@@ -12,6 +12,7 @@
 #include "base/arena.h"
 #include "base/error.h"
 #include "base/hash.h"
+#include "base/interner.h"
 #include "parse/sitemap/elements.h"
 #include "parse/sitemap/repair.h"
 
@@ -22,10 +23,6 @@ enum {
     MAX_NAME_BYTES = 32 << 10, /* of all distinct names together */
 };
 
-typedef struct known_name {
-    UT_hash_handle hh;
-} known_name;
-
 struct sm_xml {
     XML_Parser parser;
     sm_repair repair;
@@ -34,8 +31,7 @@ struct sm_xml {
     uint64_t lines_before;
     XML_Index given_bytes;
     XML_Index parsed_bytes;
-    known_name *names;
-    sm_arena name_storage;
+    sm_interner names;
     size_t name_bytes;
     sm_status status;
     sm_error *error; /* that of the call under way */
@@ -58,20 +54,12 @@ static void stop_on_failure(sm_xml *xml, sm_status status)
 
 static sm_status count_name(sm_xml *xml, sm_str name)
 {
-    known_name *known;
-    HASH_FIND(hh, xml->names, name.ptr, name.len, known);
-    if (known)
-        return SM_OK;
-    xml->name_bytes += name.len;
+    uint32_t known = xml->names.count;
+    if (sm_interner_add(&xml->names, name) == known)
+        xml->name_bytes += name.len;
     if (xml->name_bytes > MAX_NAME_BYTES)
         return fail_at_line(xml, SM_ERR_LIMIT, "too many different element and attribute names");
-
-    sm_str copy = sm_arena_copy(&xml->name_storage, name);
-    known = sm_arena_alloc(&xml->name_storage, 1, sizeof *known);
-    if (!copy.ptr || !known)
-        return sm_fail_memory(xml->error);
-    HASH_ADD_KEYPTR(hh, xml->names, copy.ptr, copy.len, known);
-    return known->hh.tbl ? SM_OK : sm_fail_memory(xml->error);
+    return xml->names.failed ? sm_fail_memory(xml->error) : SM_OK;
 }
 
 static sm_status start_element(sm_xml *xml, sm_str name, const char **attributes)
@@ -146,8 +134,7 @@ void sm_xml_free(sm_xml *xml)
     sm_repair_deinit(&xml->repair);
     sm_buf_deinit(&xml->mended);
     sm_elements_deinit(&xml->elements);
-    HASH_CLEAR(hh, xml->names);
-    sm_arena_deinit(&xml->name_storage);
+    sm_interner_deinit(&xml->names);
     free(xml);
 }
 

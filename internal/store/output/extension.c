@@ -8,18 +8,9 @@ static const char well_known[] =
     ".parquet .arrow .feather .avro .orc .xls .xlsx .ods .graphml .gexf .dot .gv .gml .gdf .warc "
     ".wacz .har .html .htm .md .doc .docx .odt .pdf .svg .png .jpg .jpeg";
 
-static bool is_among(sm_str extension, const char *extensions)
-{
-    for (sm_str rest = sm_str_of(extensions); rest.ptr && extension.ptr;) {
-        if (sm_str_equal_nocase(sm_str_cut(&rest, ' '), extension))
-            return true;
-    }
-    return false;
-}
-
 bool sm_has_extension(const char *path, const char *extensions)
 {
-    return is_among(sm_str_extension(sm_str_of(path)), extensions);
+    return sm_str_is_one_of(sm_str_extension(sm_str_of(path)), extensions);
 }
 
 sm_status sm_check_extension(const char *path, const char *own, const char *(*format_name)(size_t),
@@ -30,7 +21,7 @@ sm_status sm_check_extension(const char *path, const char *own, const char *(*fo
     if (is_compressed)
         name.len -= sm_str_extension(name).len;
     sm_str extension = sm_str_extension(name);
-    if (!own || is_among(extension, own) || !is_among(extension, well_known)) {
+    if (!own || sm_str_is_one_of(extension, own) || !sm_str_is_one_of(extension, well_known)) {
         if (!is_compressed)
             return SM_OK;
         return sm_fail(error, SM_ERR_USAGE,
@@ -43,7 +34,8 @@ sm_status sm_check_extension(const char *path, const char *own, const char *(*fo
     if (!format_name)
         sm_buf_printf(&choices, "this command writes %s", own);
     sm_fail(error, SM_ERR_USAGE, "no format writes %.*s files here; %s%s", SM_STR_ARG(extension),
-            is_among(extension, ".html .htm") ? "`sitemapper view` draws the map, and " : "",
+            sm_str_is_one_of(extension, ".html .htm") ? "`sitemapper view` draws the map, and "
+                                                      : "",
             sm_buf_text(&choices));
     sm_buf_deinit(&choices);
     return SM_ERR_USAGE;

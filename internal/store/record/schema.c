@@ -91,7 +91,7 @@ unsigned sm_field_read_name(const sm_field *field, sm_str name)
 /* Reads 200.0 and 2e2, whatever the program's locale. Tools that use doubles round sizes up. */
 static bool read_whole_real(sm_str number, uint64_t *out)
 {
-    char *text = sm_str_dup(number);
+    char *text = strndup(number.ptr, number.len);
     locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
     double value = text && plain ? strtod_l(text, NULL, plain) : -1;
     if (plain)
