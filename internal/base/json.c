@@ -8,36 +8,18 @@ static bool is_plain(char c)
     return (signed char)c >= ' ' && c != '"' && c != '\\';
 }
 
-static bool is_plain_block(sm_block bytes)
-{
-    return !sm_block_bits((bytes < ' ') | (bytes == '"') | (bytes == '\\'));
-}
-
 static bool copy_block(char *to, const char *from)
 {
     sm_block bytes = sm_block_load_whole(from);
     memcpy(to, &bytes, sizeof bytes);
-    return is_plain_block(bytes);
-}
-
-/* Text of half a block or more, as its two ends, which overlap. */
-static bool copy_ends(char *to, sm_str text)
-{
-    size_t last_at = text.len - sizeof(uint64_t);
-    memcpy(to, text.ptr, sizeof(uint64_t));
-    memcpy(to + last_at, text.ptr + last_at, sizeof(uint64_t));
-    return is_plain_block(
-        sm_block_of_words(sm_word_load(text.ptr), sm_word_load(text.ptr + last_at)));
+    return !sm_block_bits((bytes < ' ') | (bytes == '"') | (bytes == '\\'));
 }
 
 /* Copies the leading bytes that need no escape and says how many they are. */
 __attribute__((always_inline)) static inline size_t copy_plain(char *to, sm_str text)
 {
     size_t done = 0;
-    if (text.len < sizeof(sm_block)) {
-        if (text.len >= sizeof(sm_block) / 2 && copy_ends(to, text))
-            return text.len;
-    } else {
+    if (text.len >= sizeof(sm_block)) {
         size_t last = text.len - sizeof(sm_block);
         while (done < last && copy_block(to + done, text.ptr + done))
             done += sizeof(sm_block);

@@ -37,17 +37,15 @@ static sm_host *add(sm_hosts *hosts, sm_str site, sm_entry_kind kind)
 
 sm_host *sm_hosts_find(const sm_hosts *hosts, sm_str site)
 {
-    sm_host *found = hosts->latest;
-    if (!found || !sm_str_equal(found->site, site))
-        HASH_FIND(hh, hosts->table, site.ptr, site.len, found);
+    sm_host *found;
+    HASH_FIND(hh, hosts->table, site.ptr, site.len, found);
     return found;
 }
 
 sm_host *sm_hosts_for_site(sm_hosts *hosts, sm_str site, sm_entry_kind kind)
 {
     sm_host *found = sm_hosts_find(hosts, site);
-    hosts->latest = found ? found : add(hosts, site, kind);
-    return hosts->latest;
+    return found ? found : add(hosts, site, kind);
 }
 
 /* All folders are one host, with no name. */

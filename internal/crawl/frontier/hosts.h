@@ -23,7 +23,6 @@ typedef struct sm_host {
 typedef struct sm_hosts {
     const sm_config *config;
     sm_host *table;
-    sm_host *latest;        /* spares most look-ups */
     sm_host *ready;         /* in turn order */
     sm_host *ready_foreign; /* other sites, which get the turns that are left */
     sm_host *starved;       /* held back by the allowance alone */

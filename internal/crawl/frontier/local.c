@@ -14,7 +14,7 @@
 #include "crawl/frontier/scheduler.h"
 
 enum {
-    BATCH = 64,
+    SKIPS_AT_ONCE = 1024,
     NO_LEVEL = INT32_MAX
 };
 
@@ -101,36 +101,20 @@ static void note_queue_peak(local *frontier)
         frontier->queue_peak = SM_MAX(frontier->queue_peak, count_queued(frontier));
 }
 
-static sm_status add_batch(local *frontier, const sm_entry *entries, size_t count, sm_error *error)
-{
-    sm_visit visits[BATCH];
-    for (size_t i = 0; i < count; i++) {
-        sm_mark mark = sm_entry_mark(&entries[i], is_due(frontier, &entries[i]));
-        visits[i] = (sm_visit){.id = entries[i].id, .mark = mark};
-    }
-    sm_status status = raise_marks(frontier, visits, count, error);
-
-    size_t next = 0;
-    while (status == SM_OK && next < count && !sm_entry_is_wanted(&entries[next], &visits[next]))
-        next++;
-    if (status != SM_OK || next == count)
-        return status;
-
-    pthread_mutex_lock(&frontier->lock);
-    for (; status == SM_OK && next < count; next++) {
-        if (sm_entry_is_wanted(&entries[next], &visits[next]))
-            status = place(frontier, &entries[next], &visits[next], error);
-    }
-    note_queue_peak(frontier);
-    pthread_mutex_unlock(&frontier->lock);
-    return status;
-}
-
 static sm_status local_add(void *self, const sm_entry *entries, size_t count, sm_error *error)
 {
+    local *frontier = self;
     sm_status status = SM_OK;
-    for (size_t done = 0; status == SM_OK && done < count; done += BATCH)
-        status = add_batch(self, entries + done, SM_MIN(count - done, BATCH), error);
+    for (const sm_entry *entry = entries; status == SM_OK && count--; entry++) {
+        sm_visit visit = {.id = entry->id, .mark = sm_entry_mark(entry, is_due(frontier, entry))};
+        status = raise_marks(frontier, &visit, 1, error);
+        if (status != SM_OK || !sm_entry_is_wanted(entry, &visit))
+            continue;
+        pthread_mutex_lock(&frontier->lock);
+        status = place(frontier, entry, &visit, error);
+        note_queue_peak(frontier);
+        pthread_mutex_unlock(&frontier->lock);
+    }
     return status;
 }
 
@@ -191,7 +175,7 @@ static sm_status advance(local *frontier, sm_error *error)
     }
     sm_spool *last = &frontier->passed_over;
     while (status == SM_OK && sm_scheduler_is_idle(&frontier->scheduler) && last->count)
-        status = release(frontier, last, SM_MIN(last->count, 16 * BATCH), error);
+        status = release(frontier, last, SM_MIN(last->count, SKIPS_AT_ONCE), error);
     return status;
 }
 

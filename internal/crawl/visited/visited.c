@@ -24,7 +24,6 @@
 enum {
     STRIPE_COUNT = 64,
     FIRST_SLOT_COUNT = 3 * STRIPE_COUNT,
-    PREFETCH_COUNT = 16,
     CACHE_LINE_BYTES = 64,
 };
 
@@ -36,14 +35,10 @@ typedef struct slot {
 } slot;
 
 typedef struct stripe {
-    /* Written under `lock`. Prefetching reads them without it, so they have their own line. */
-    alignas(CACHE_LINE_BYTES) slot *_Atomic slots;
-    _Atomic size_t capacity;
+    alignas(CACHE_LINE_BYTES) pthread_mutex_t lock; /* guards the rest */
     sm_region region;
-    size_t next_capacity; /* not rounded to pages, which would undo the staggering */
-
-    alignas(CACHE_LINE_BYTES) pthread_mutex_t lock;
     size_t count;
+    size_t next_capacity; /* not rounded to pages, which would undo the staggering */
 } stripe;
 
 typedef struct visited_set {
@@ -75,25 +70,21 @@ static uint64_t hash_of(const visited_set *set, slot key)
     return XXH3_64bits_withSeed(&key, sizeof key, set->seed);
 }
 
-/* The hash's low bits choose the stripe, and its high bits the place within. */
-static stripe *stripe_of(visited_set *set, uint64_t hash)
+static size_t capacity_of(sm_region table)
 {
-    return &set->stripes[hash % STRIPE_COUNT];
-}
-
-static size_t home_slot(uint64_t hash, size_t capacity)
-{
-    return (size_t)((hash >> 32) * capacity >> 32);
+    return table.size / sizeof(slot);
 }
 
 /* The slot that holds `key`, or the free one where it belongs. */
-static slot *find(slot *slots, size_t capacity, slot key, uint64_t hash)
+static slot *find(sm_region table, slot key, uint64_t hash)
 {
-    size_t i = home_slot(hash, capacity);
+    slot *slots = table.bytes;
+    /* The hash's low bits have chosen the stripe. */
+    size_t i = (size_t)((hash >> 32) * capacity_of(table) >> 32);
     while (mark_of(slots[i]) != SM_MARK_UNSEEN) {
         if (slots[i].high == key.high && without_mark(slots[i]).low == key.low)
             break;
-        if (++i == capacity)
+        if (++i == capacity_of(table))
             i = 0;
     }
     return &slots[i];
@@ -101,26 +92,20 @@ static slot *find(slot *slots, size_t capacity, slot key, uint64_t hash)
 
 static void move_table(visited_set *set, stripe *part, sm_region region)
 {
-    const slot *old = part->slots;
-    size_t old_capacity = part->capacity;
-    size_t capacity = region.size / sizeof(slot);
-
+    const slot *old = part->region.bytes;
     sm_backing_read_ahead(&set->backing, part->region);
-    for (size_t i = 0; i < old_capacity; i++) {
-        if (mark_of(old[i]) == SM_MARK_UNSEEN)
-            continue;
+    for (size_t i = 0; i < capacity_of(part->region); i++) {
         slot key = without_mark(old[i]);
-        *find(region.bytes, capacity, key, hash_of(set, key)) = old[i];
+        if (mark_of(old[i]) != SM_MARK_UNSEEN)
+            *find(region, key, hash_of(set, key)) = old[i];
     }
     sm_backing_unmap(&set->backing, part->region);
     part->region = region;
-    part->slots = region.bytes;
-    part->capacity = capacity;
 }
 
 static sm_status grow(visited_set *set, stripe *part, sm_error *error)
 {
-    while (part->next_capacity <= part->capacity)
+    while (part->next_capacity <= capacity_of(part->region))
         part->next_capacity += part->next_capacity / 4;
 
     pthread_mutex_lock(&set->backing_lock);
@@ -137,60 +122,34 @@ static sm_status raise_locked(visited_set *set, stripe *part, sm_visit *visit, u
                               sm_error *error)
 {
     slot key = key_of(&visit->id);
-    slot *place = part->slots ? find(part->slots, part->capacity, key, hash) : NULL;
+    slot *place = part->region.bytes ? find(part->region, key, hash) : NULL;
     visit->before = place ? mark_of(*place) : SM_MARK_UNSEEN;
     if (visit->mark <= visit->before)
         return SM_OK; /* with no store, which on disk would dirty a page */
 
-    if (!place || (visit->before == SM_MARK_UNSEEN && part->count >= part->capacity / 5 * 4)) {
+    if (!place ||
+        (visit->before == SM_MARK_UNSEEN && part->count >= capacity_of(part->region) / 5 * 4)) {
         sm_status status = grow(set, part, error);
         if (status != SM_OK)
             return status;
-        place = find(part->slots, part->capacity, key, hash);
+        place = find(part->region, key, hash);
     }
     part->count += visit->before == SM_MARK_UNSEEN;
     *place = (slot){key.high, key.low | visit->mark};
     return SM_OK;
 }
 
-/* The table may be replaced meanwhile, but a prefetch of a stale address does no harm. */
-static void prefetch(visited_set *set, uint64_t hash)
-{
-    stripe *part = stripe_of(set, hash);
-    const slot *slots = atomic_load_explicit(&part->slots, memory_order_relaxed);
-    size_t capacity = atomic_load_explicit(&part->capacity, memory_order_relaxed);
-    __builtin_prefetch(&part->lock, 1);
-    if (slots) {
-        const char *home = (const char *)&slots[home_slot(hash, capacity)];
-        __builtin_prefetch(home);
-        __builtin_prefetch(home + CACHE_LINE_BYTES);
-    }
-}
-
-/* Starts all the cache misses of up to PREFETCH_COUNT visits before it waits for any. */
-static sm_status raise_some(visited_set *set, sm_visit *visits, size_t count, sm_error *error)
-{
-    uint64_t hashes[PREFETCH_COUNT];
-    for (size_t i = 0; i < count; i++) {
-        hashes[i] = hash_of(set, key_of(&visits[i].id));
-        prefetch(set, hashes[i]);
-    }
-
-    sm_status status = SM_OK;
-    for (size_t i = 0; i < count && status == SM_OK; i++) {
-        stripe *part = stripe_of(set, hashes[i]);
-        pthread_mutex_lock(&part->lock);
-        status = raise_locked(set, part, &visits[i], hashes[i], error);
-        pthread_mutex_unlock(&part->lock);
-    }
-    return status;
-}
-
 static sm_status raise_all(void *self, sm_visit *visits, size_t count, sm_error *error)
 {
+    visited_set *set = self;
     sm_status status = SM_OK;
-    for (size_t done = 0; done < count && status == SM_OK; done += PREFETCH_COUNT)
-        status = raise_some(self, visits + done, SM_MIN(count - done, PREFETCH_COUNT), error);
+    for (size_t i = 0; i < count && status == SM_OK; i++) {
+        uint64_t hash = hash_of(set, key_of(&visits[i].id));
+        stripe *part = &set->stripes[hash % STRIPE_COUNT];
+        pthread_mutex_lock(&part->lock);
+        status = raise_locked(set, part, &visits[i], hash, error);
+        pthread_mutex_unlock(&part->lock);
+    }
     return status;
 }
 
