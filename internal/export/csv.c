@@ -63,18 +63,14 @@ static void add_page(sm_stream_text *text, const sm_page *page)
         add_list(text, found.values, found.value_count);
     }
     sm_link_values found;
-    sm_link_columns_find(text->link_columns, page, &found);
+    sm_link_columns_find(text->facts, page, &found);
     for (size_t i = 0; text->options->crawls.count && i < SM_LINK_COLUMN_COUNT; i++)
         add_scalar(row, found.values[i]);
     sm_buf_add_char(row, '\n');
 }
 
-sm_status sm_csv_writer_new(const sm_format_options *options, sm_writer *out, sm_error *error)
-{
-    static const sm_stream_format format = {
-        .head = add_header, .page = add_page, .has_link_columns = true};
-    return sm_stream_writer_new(&format, options, out, error);
-}
+const sm_stream_format sm_csv_format = {
+    .head = add_header, .page = add_page, .has_link_columns = true};
 
 static sm_columns columns_of_a_link(void)
 {
@@ -102,9 +98,4 @@ static void add_links(sm_stream_text *text, const sm_page *page)
     }
 }
 
-sm_status sm_link_table_writer_new(const sm_format_options *options, sm_writer *out,
-                                   sm_error *error)
-{
-    static const sm_stream_format format = {.head = add_link_header, .page = add_links};
-    return sm_stream_writer_new(&format, options, out, error);
-}
+const sm_stream_format sm_link_table_format = {.head = add_link_header, .page = add_links};

@@ -37,13 +37,9 @@ static void add_edge(sm_buf *buf, uint64_t id, const sm_edge *edge)
     sm_buf_add_text(buf, ";\n");
 }
 
-sm_status sm_dot_writer_new(const sm_format_options *options, sm_writer *out, sm_error *error)
-{
-    static const sm_notation notation = {
-        .head = add_head,
-        .node = add_node,
-        .edge = add_edge,
-        .tail = "}\n",
-    };
-    return sm_notation_writer_new(&notation, options, out, error);
-}
+const sm_notation sm_dot_notation = {
+    .head = add_head,
+    .node = add_node,
+    .edge = add_edge,
+    .tail = "}\n",
+};

@@ -4,6 +4,7 @@
 #include "export/couchdb/writer.h"
 #include "export/formats.h"
 #include "export/notation.h"
+#include "export/stream.h"
 #include "store/output/extension.h"
 
 /* The families of options. */
@@ -19,42 +20,51 @@ enum {
 
 typedef struct format {
     sm_format_info info;
-    sm_format_maker *make;
     unsigned takes;
+    /* One of these three. */
+    const sm_stream_format *stream;
+    const sm_notation *notation;
+    sm_format_maker *make;
 } format;
 
 /* The first is the default. */
 static const format formats[] = {
     {{"jsonl", ".jsonl .ndjson", "The records, one JSON object per line"},
-     sm_jsonl_writer_new,
-     TAKES_FILTER},
+     TAKES_FILTER,
+     .stream = &sm_jsonl_format},
     {{"csv", ".csv", "A row per URL, safe to open in a spreadsheet"},
-     sm_csv_writer_new,
-     TAKES_FILTER},
+     TAKES_FILTER,
+     .stream = &sm_csv_format},
     {{"links", "", "A CSV row per link, with its text and region"},
-     sm_link_table_writer_new,
-     TAKES_FILTER},
+     TAKES_FILTER,
+     .stream = &sm_link_table_format},
     {{"urls", ".txt", "The working URLs, one per line"},
-     sm_urls_writer_new,
-     TAKES_FAILED | TAKES_FILTER},
+     TAKES_FAILED | TAKES_FILTER,
+     .stream = &sm_urls_format},
     {{"sitemap", ".xml", "sitemap.xml of the indexable pages"},
-     sm_sitemap_writer_new,
-     TAKES_SITEMAP_BASE | TAKES_FILTER},
-    {{"sqlite", ".sqlite .sqlite3 .db", "A database of pages and links"}, sm_sqlite_writer_new, 0},
-    {{"graphml", ".graphml", "The link graph as GraphML"}, sm_graphml_writer_new, TAKES_GRAPH},
-    {{"gexf", ".gexf", "The link graph for Gephi"}, sm_gexf_writer_new, TAKES_GRAPH},
-    {{"dot", ".dot .gv", "The link graph for Graphviz"}, sm_dot_writer_new, TAKES_GRAPH},
+     TAKES_SITEMAP_BASE | TAKES_FILTER,
+     .make = sm_sitemap_writer_new},
+    {{"sqlite", ".sqlite .sqlite3 .db", "A database of pages and links"},
+     0,
+     .make = sm_sqlite_writer_new},
+    {{"graphml", ".graphml", "The link graph as GraphML"},
+     TAKES_GRAPH,
+     .notation = &sm_graphml_notation},
+    {{"gexf", ".gexf", "The link graph for Gephi"}, TAKES_GRAPH, .notation = &sm_gexf_notation},
+    {{"dot", ".dot .gv", "The link graph for Graphviz"}, TAKES_GRAPH, .notation = &sm_dot_notation},
     {{"nodes", "", "The link graph's nodes as CSV"},
-     sm_node_table_writer_new,
-     TAKES_GRAPH | TAKES_EDGES},
-    {{"edges", "", "The link graph's edges as CSV"}, sm_edge_table_writer_new, TAKES_GRAPH},
-    {{"gocrawl", "", "JSON lines, as gocrawl writes them"}, sm_gocrawl_writer_new, 0},
+     TAKES_GRAPH | TAKES_EDGES,
+     .notation = &sm_node_table_notation},
+    {{"edges", "", "The link graph's edges as CSV"},
+     TAKES_GRAPH,
+     .notation = &sm_edge_table_notation},
+    {{"gocrawl", "", "JSON lines, as gocrawl writes them"}, 0, .make = sm_gocrawl_writer_new},
     {{"natto", "", "One JSON document, as natto writes it"},
-     sm_natto_writer_new,
-     TAKES_COMPACT | TAKES_FILTER},
+     TAKES_COMPACT | TAKES_FILTER,
+     .stream = &sm_natto_format},
     {{"couchdb", "", "A document per URL in a CouchDB database"},
-     sm_couchdb_writer_new,
-     TAKES_DATABASE},
+     TAKES_DATABASE,
+     .make = sm_couchdb_writer_new},
 };
 
 const sm_format_info *sm_format_at(size_t index)
@@ -176,7 +186,12 @@ sm_status sm_format_writer_new(const sm_format_options *options, sm_writer *out,
     sm_status status = check_options(chosen, options, error);
     if (status == SM_OK && !(chosen->takes & TAKES_DATABASE))
         status = check_file_names(options, error);
-    return status == SM_OK ? chosen->make(options, out, error) : status;
+    if (status != SM_OK)
+        return status;
+    if (chosen->stream)
+        return sm_stream_writer_new(chosen->stream, options, out, error);
+    return chosen->notation ? sm_notation_writer_new(chosen->notation, options, out, error)
+                            : chosen->make(options, out, error);
 }
 
 sm_status sm_export(const sm_format_options *options, sm_stats *stats, sm_error *error)

@@ -1,4 +1,4 @@
-/* The constructors in the table of formats. Each copies the options, which are already checked. */
+/* What the table of formats refers to. A writer copies the options, which are already checked. */
 #ifndef SM_EXPORT_FORMATS_H
 #define SM_EXPORT_FORMATS_H
 
@@ -10,18 +10,20 @@ const char *sm_format_name(size_t index);
 typedef sm_status sm_format_maker(const sm_format_options *options, sm_writer *out,
                                   sm_error *error);
 
-sm_format_maker sm_jsonl_writer_new;
-sm_format_maker sm_csv_writer_new;
-sm_format_maker sm_link_table_writer_new;
-sm_format_maker sm_urls_writer_new;
 sm_format_maker sm_sitemap_writer_new;
 sm_format_maker sm_sqlite_writer_new;
-sm_format_maker sm_graphml_writer_new;
-sm_format_maker sm_gexf_writer_new;
-sm_format_maker sm_dot_writer_new;
-sm_format_maker sm_node_table_writer_new;
-sm_format_maker sm_edge_table_writer_new;
 sm_format_maker sm_gocrawl_writer_new;
-sm_format_maker sm_natto_writer_new;
+
+extern const struct sm_stream_format sm_jsonl_format;
+extern const struct sm_stream_format sm_csv_format;
+extern const struct sm_stream_format sm_link_table_format;
+extern const struct sm_stream_format sm_urls_format;
+extern const struct sm_stream_format sm_natto_format;
+
+extern const struct sm_notation sm_graphml_notation;
+extern const struct sm_notation sm_gexf_notation;
+extern const struct sm_notation sm_dot_notation;
+extern const struct sm_notation sm_node_table_notation;
+extern const struct sm_notation sm_edge_table_notation;
 
 #endif

@@ -44,14 +44,10 @@ static void add_edge(sm_buf *buf, uint64_t id, const sm_edge *edge)
     sm_buf_add_text(buf, edge->redirect ? "\" label=\"redirect\"/>\n" : "\"/>\n");
 }
 
-sm_status sm_gexf_writer_new(const sm_format_options *options, sm_writer *out, sm_error *error)
-{
-    static const sm_notation notation = {
-        .head = add_head,
-        .node = add_node,
-        .middle = "</nodes>\n<edges>\n",
-        .edge = add_edge,
-        .tail = "</edges>\n</graph>\n</gexf>\n",
-    };
-    return sm_notation_writer_new(&notation, options, out, error);
-}
+const sm_notation sm_gexf_notation = {
+    .head = add_head,
+    .node = add_node,
+    .middle = "</nodes>\n<edges>\n",
+    .edge = add_edge,
+    .tail = "</edges>\n</graph>\n</gexf>\n",
+};

@@ -30,8 +30,7 @@ static bool has_pipe(sm_list crawls)
     return false;
 }
 
-sm_status sm_link_columns_load(sm_link_columns *columns, const sm_format_options *options,
-                               sm_error *error)
+sm_status sm_link_columns_load(sm_facts *facts, const sm_format_options *options, sm_error *error)
 {
     if (!options->crawls.count)
         return SM_OK;
@@ -41,13 +40,8 @@ sm_status sm_link_columns_load(sm_link_columns *columns, const sm_format_options
                                                  "empty, as a pipe cannot be read twice");
         return SM_OK;
     }
-    columns->facts.progress = options->progress;
-    return sm_facts_load(&columns->facts, options->crawls, error);
-}
-
-void sm_link_columns_deinit(sm_link_columns *columns)
-{
-    sm_facts_deinit(&columns->facts);
+    facts->progress = options->progress;
+    return sm_facts_load(facts, options->crawls, error);
 }
 
 static sm_scalar number_if(bool is_known, uint64_t number)
@@ -55,9 +49,9 @@ static sm_scalar number_if(bool is_known, uint64_t number)
     return (sm_scalar){.number = number, .is_number = is_known};
 }
 
-void sm_link_columns_find(const sm_link_columns *columns, const sm_page *page, sm_link_values *out)
+void sm_link_columns_find(const sm_facts *facts, const sm_page *page, sm_link_values *out)
 {
-    const sm_graph *graph = columns->facts.graph;
+    const sm_graph *graph = facts->graph;
     sm_node_id id = graph ? sm_graph_find(graph, page->url) : SM_NO_NODE;
     *out = (sm_link_values){0};
     if (id == SM_NO_NODE)
@@ -68,7 +62,7 @@ void sm_link_columns_find(const sm_link_columns *columns, const sm_page *page, s
     out->values[IN_LINKS] = number_if(true, sm_graph_in(graph, id).count);
     out->values[CONTENT_IN_LINKS] =
         number_if(!page->is_older, sm_graph_content_in_count(graph, id));
-    out->values[IN_SITEMAP] = number_if(columns->facts.coverage.has_sitemap, node->listed);
+    out->values[IN_SITEMAP] = number_if(facts->coverage.has_sitemap, node->listed);
     if (sm_graph_is_ranked(graph, id)) {
         snprintf(out->rank, sizeof out->rank, "%.7g", sm_graph_rank(graph, id));
         out->values[PAGERANK].text = sm_str_of(out->rank);

@@ -15,21 +15,15 @@ extern const struct sm_link_column {
     const char *sql_type;
 } sm_link_column_names[SM_LINK_COLUMN_COUNT];
 
-/* A zeroed one gives null for everything. */
-typedef struct sm_link_columns {
-    sm_facts facts;
-} sm_link_columns;
-
 typedef struct sm_link_values {
     sm_scalar values[SM_LINK_COLUMN_COUNT];
     char rank[16];
 } sm_link_values;
 
 /* Reads `options->crawls`, unless one is a pipe, which cannot be read twice. */
-sm_status sm_link_columns_load(sm_link_columns *columns, const sm_format_options *options,
-                               sm_error *error);
-void sm_link_columns_deinit(sm_link_columns *columns);
+sm_status sm_link_columns_load(sm_facts *facts, const sm_format_options *options, sm_error *error);
 
-void sm_link_columns_find(const sm_link_columns *columns, const sm_page *page, sm_link_values *out);
+/* Facts that were not loaded give null for everything. */
+void sm_link_columns_find(const sm_facts *facts, const sm_page *page, sm_link_values *out);
 
 #endif

@@ -85,13 +85,9 @@ static void add_tail(sm_stream_text *text)
     sm_buf_add_text(&text->main, "}\n");
 }
 
-sm_status sm_natto_writer_new(const sm_format_options *options, sm_writer *out, sm_error *error)
-{
-    static const sm_stream_format format = {
-        .head = add_head,
-        .page = add_page,
-        .tail = add_tail,
-        .comma_first = true,
-    };
-    return sm_stream_writer_new(&format, options, out, error);
-}
+const sm_stream_format sm_natto_format = {
+    .head = add_head,
+    .page = add_page,
+    .tail = add_tail,
+    .comma_first = true,
+};

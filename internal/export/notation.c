@@ -80,13 +80,13 @@ static void describe(const sm_graph *graph, const sm_vertex *vertex, node_values
         set_number(values, SM_ATTRIBUTE_STATUS, node->status);
 }
 
-static sm_status write_nodes(const sm_notation *notation, const sm_graph *graph,
-                             const sm_shape *shape, sm_output *output, sm_error *error)
+static sm_status write_nodes(const sm_notation *notation, const sm_shape *shape, sm_output *output,
+                             sm_error *error)
 {
     sm_status status = SM_OK;
-    for (uint32_t id = 0; id < sm_shape_vertex_count(shape) && status == SM_OK; id++) {
+    for (uint32_t id = 0; id < shape->vertex_count && status == SM_OK; id++) {
         node_values values = {0};
-        describe(graph, sm_shape_vertex(shape, id), &values);
+        describe(shape->graph, &shape->vertices[id], &values);
         notation->node(&output->buf, id, values.texts);
         status = sm_output_drain(output, error);
     }
@@ -98,7 +98,7 @@ static sm_status write_edges(const sm_notation *notation, sm_shape *shape, sm_ou
 {
     sm_status status = SM_OK;
     uint64_t id = 0;
-    for (uint32_t source = 0; source < sm_shape_vertex_count(shape) && status == SM_OK; source++) {
+    for (uint32_t source = 0; source < shape->vertex_count && status == SM_OK; source++) {
         size_t count;
         const sm_edge *edges = sm_shape_edges(shape, source, &count);
         for (size_t i = 0; i < count; i++)
@@ -108,11 +108,11 @@ static sm_status write_edges(const sm_notation *notation, sm_shape *shape, sm_ou
     return status;
 }
 
-static sm_status write_file(const sm_notation *notation, const sm_graph *graph, sm_shape *shape,
-                            sm_output *output, sm_error *error)
+static sm_status write_file(const sm_notation *notation, sm_shape *shape, sm_output *output,
+                            sm_error *error)
 {
     notation->head(&output->buf);
-    sm_status status = notation->node ? write_nodes(notation, graph, shape, output, error) : SM_OK;
+    sm_status status = notation->node ? write_nodes(notation, shape, output, error) : SM_OK;
     sm_buf_add(&output->buf, sm_str_of(notation->middle));
     if (status == SM_OK && notation->edge)
         status = write_edges(notation, shape, output, error);
@@ -169,13 +169,13 @@ static sm_status graph_file_seed(void *context, void *local, const sm_seed *seed
 
 static sm_status write_graph(graph_file *self, const sm_graph *graph, sm_error *error)
 {
-    sm_shape *shape = NULL;
-    sm_status status = sm_shape_new(graph, &self->options, &shape, error);
+    sm_shape shape;
+    sm_status status = sm_shape_init(&shape, graph, &self->options, error);
     if (status == SM_OK)
-        status = write_file(self->notation, graph, shape, &self->files[MAIN], error);
+        status = write_file(self->notation, &shape, &self->files[MAIN], error);
     if (status == SM_OK && self->files[SECOND].name)
-        status = write_file(self->notation->second, graph, shape, &self->files[SECOND], error);
-    sm_shape_free(shape);
+        status = write_file(self->notation->second, &shape, &self->files[SECOND], error);
+    sm_shape_deinit(&shape);
     if (status != SM_OK)
         return status;
     return sm_output_finish(self->files, FILE_COUNT, sm_stats_succeeded(sm_graph_stats(graph)),

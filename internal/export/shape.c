@@ -13,29 +13,10 @@ enum {
 };
 
 /* A node, and the key of the vertex that it belongs to. */
-typedef struct member {
+typedef struct sm_shape_member {
     sm_str key;
     sm_node_id node;
 } member;
-
-typedef struct vertex {
-    sm_vertex shown;
-    const member *members; /* `shown.urls` of them */
-    double importance;
-} vertex;
-
-struct sm_shape {
-    const sm_graph *graph;
-    const sm_format_options *options;
-    size_t navigation_links; /* a node with so many links to it is navigation */
-    member *members;
-    uint32_t member_count;
-    vertex *vertices;
-    uint32_t vertex_count;
-    uint32_t *vertex_of; /* by node */
-    sm_edge *edges;      /* of the vertex last asked about */
-    uint32_t *edge_to;   /* by vertex: an index into `edges`, perhaps left from an earlier one */
-};
 
 static bool is_shown(const sm_shape *shape, sm_node_id id)
 {
@@ -95,30 +76,30 @@ static double importance_of(const sm_graph *graph, sm_node_id id)
     return sum;
 }
 
-static void join(const sm_shape *shape, vertex *into, sm_node_id id)
+static void join(const sm_shape *shape, sm_vertex *into, sm_node_id id)
 {
-    into->shown.urls++;
+    into->urls++;
     /* A collapsed redirect has already passed its rank on. */
     if (representative(shape, id) != id)
         return;
     sm_node_kind kind = sm_graph_node(shape->graph, id)->kind;
     bool grouped = shape->options->group_folders > 0;
-    into->shown.node = grouped ? SM_NO_NODE : id;
-    into->shown.kind = grouped && kind != SM_NODE_EXTERNAL ? "folder" : sm_node_kind_name(kind);
-    into->shown.clicks = SM_MIN(into->shown.clicks, sm_graph_clicks(shape->graph, id));
-    into->shown.rank += sm_graph_rank(shape->graph, id);
+    into->node = grouped ? SM_NO_NODE : id;
+    into->kind = grouped && kind != SM_NODE_EXTERNAL ? "folder" : sm_node_kind_name(kind);
+    into->clicks = SM_MIN(into->clicks, sm_graph_clicks(shape->graph, id));
+    into->rank += sm_graph_rank(shape->graph, id);
     if (shape->options->top)
         into->importance += importance_of(shape->graph, id);
 }
 
 static void gather_vertices(sm_shape *shape)
 {
-    vertex *last = NULL;
+    sm_vertex *last = NULL;
     for (uint32_t i = 0; i < shape->member_count; i++) {
         const member *next = &shape->members[i];
-        if (!last || !sm_str_equal(last->shown.url, next->key)) {
+        if (!last || !sm_str_equal(last->url, next->key)) {
             last = &shape->vertices[shape->vertex_count++];
-            *last = (vertex){{.url = next->key, .clicks = SM_UNREACHABLE}, .members = next};
+            *last = (sm_vertex){.url = next->key, .clicks = SM_UNREACHABLE, .members = next};
         }
         join(shape, last, next->node);
     }
@@ -126,13 +107,13 @@ static void gather_vertices(sm_shape *shape)
 
 static int compare_by_url(const void *a, const void *b)
 {
-    return sm_str_compare(((const vertex *)a)->shown.url, ((const vertex *)b)->shown.url);
+    return sm_str_compare(((const sm_vertex *)a)->url, ((const sm_vertex *)b)->url);
 }
 
 static int compare_by_importance(const void *a, const void *b)
 {
-    double first = ((const vertex *)a)->importance;
-    double second = ((const vertex *)b)->importance;
+    double first = ((const sm_vertex *)a)->importance;
+    double second = ((const sm_vertex *)b)->importance;
     return first == second ? compare_by_url(a, b) : first > second ? -1 : 1;
 }
 
@@ -150,7 +131,7 @@ static void map_nodes(sm_shape *shape)
     for (sm_node_id id = 0; id < sm_graph_node_count(shape->graph); id++)
         shape->vertex_of[id] = NO_VERTEX;
     for (uint32_t i = 0; i < shape->vertex_count; i++) {
-        for (uint32_t j = 0; j < shape->vertices[i].shown.urls; j++)
+        for (uint32_t j = 0; j < shape->vertices[i].urls; j++)
             shape->vertex_of[shape->vertices[i].members[j].node] = i;
     }
 }
@@ -166,12 +147,9 @@ static size_t count_navigation_links(const sm_graph *graph)
     return SM_MAX(pages / 2 + 1, (size_t)NAVIGATION_MIN_PAGES);
 }
 
-sm_status sm_shape_new(const sm_graph *graph, const sm_format_options *options, sm_shape **out,
-                       sm_error *error)
+sm_status sm_shape_init(sm_shape *shape, const sm_graph *graph, const sm_format_options *options,
+                        sm_error *error)
 {
-    sm_shape *shape = malloc(sizeof *shape);
-    if (!shape)
-        return sm_fail_memory(error);
     size_t room = (size_t)sm_graph_node_count(graph) + 1;
     *shape = (sm_shape){
         .graph = graph,
@@ -184,38 +162,22 @@ sm_status sm_shape_new(const sm_graph *graph, const sm_format_options *options, 
         .edge_to = calloc(room, sizeof *shape->edge_to),
     };
     if (!shape->members || !shape->vertices || !shape->vertex_of || !shape->edges ||
-        !shape->edge_to) {
-        sm_shape_free(shape);
+        !shape->edge_to)
         return sm_fail_memory(error);
-    }
     list_members(shape);
     gather_vertices(shape);
     keep_top(shape);
     map_nodes(shape);
-    *out = shape;
     return SM_OK;
 }
 
-void sm_shape_free(sm_shape *shape)
+void sm_shape_deinit(sm_shape *shape)
 {
-    if (!shape)
-        return;
     free(shape->members);
     free(shape->vertices);
     free(shape->vertex_of);
     free(shape->edges);
     free(shape->edge_to);
-    free(shape);
-}
-
-uint32_t sm_shape_vertex_count(const sm_shape *shape)
-{
-    return shape->vertex_count;
-}
-
-const sm_vertex *sm_shape_vertex(const sm_shape *shape, uint32_t index)
-{
-    return &shape->vertices[index].shown;
 }
 
 /*
@@ -257,9 +219,9 @@ static size_t add_edges(sm_shape *shape, uint32_t source, sm_node_id from, size_
 
 const sm_edge *sm_shape_edges(sm_shape *shape, uint32_t index, size_t *count)
 {
-    const vertex *source = &shape->vertices[index];
+    const sm_vertex *source = &shape->vertices[index];
     *count = 0;
-    for (uint32_t i = 0; i < source->shown.urls; i++)
+    for (uint32_t i = 0; i < source->urls; i++)
         *count = add_edges(shape, index, source->members[i].node, *count);
     return shape->edges;
 }

@@ -40,13 +40,10 @@ typedef struct sitemap {
     sm_buf base;        /* from --sitemap-base */
     sm_line_groups entries;
     sm_sitemap_files files;
-    _Atomic uint64_t omitted[OMISSION_COUNT];
+    uint64_t omitted[OMISSION_COUNT];
+    sm_buf uri; /* of the page at hand, as is the next */
+    sm_buf entry;
 } sitemap;
-
-typedef struct worker {
-    sm_buf entries; /* a line each: the origin, a space and the entry */
-    sm_buf uri;
-} worker;
 
 /* A link check also records other sites' pages, whose links it does not read. */
 static bool is_foreign(const sitemap *self, const sm_page *page, const sm_url *url)
@@ -76,21 +73,6 @@ static sm_status sitemap_start(void *context, const sm_crawl_info *info, sm_erro
     return status;
 }
 
-static void *sitemap_local_new(void *context)
-{
-    (void)context;
-    return calloc(1, sizeof(worker));
-}
-
-static void sitemap_local_free(void *context, void *state)
-{
-    (void)context;
-    worker *local = state;
-    sm_buf_deinit(&local->entries);
-    sm_buf_deinit(&local->uri);
-    free(local);
-}
-
 static omission why_not_indexable(const sm_page *page)
 {
     if (page->status != 200 || !sm_page_is_readable(page))
@@ -114,10 +96,10 @@ static void add_lastmod(sm_buf *entry, const sm_page *page)
     sm_buf_printf(entry, "<lastmod>%s</lastmod>", text);
 }
 
-static sm_status sitemap_page(void *context, void *state, const sm_page *page, sm_error *error)
+static sm_status sitemap_page(void *context, void *local, const sm_page *page, sm_error *error)
 {
+    (void)local;
     sitemap *self = context;
-    worker *local = state;
     sm_url url;
     /* Search engines take a hash route for the document that it belongs to. */
     if (!sm_url_split(page->url, &url) || is_foreign(self, page, &url) ||
@@ -129,36 +111,23 @@ static sm_status sitemap_page(void *context, void *state, const sm_page *page, s
         self->omitted[page->indexable ? FILTERED : why_not_indexable(page)]++;
         return status;
     }
-    sm_buf_reset(&local->uri);
-    add_uri(&local->uri, &url, sm_url_target(&url));
-    if (local->uri.failed)
+    sm_buf_reset(&self->uri);
+    add_uri(&self->uri, &url, sm_url_target(&url));
+    if (self->uri.failed)
         return sm_fail_memory(error);
-    if (local->uri.len > MAX_URL_CHARACTERS) {
+    if (self->uri.len > MAX_URL_CHARACTERS) {
         self->omitted[TOO_LONG]++;
         return SM_OK;
     }
-    sm_buf_add(&local->entries, sm_url_origin(&url));
-    sm_buf_add_text(&local->entries, " <url><loc>");
-    sm_xml_add_text(&local->entries, sm_buf_str(&local->uri));
-    sm_buf_add_text(&local->entries, "</loc>");
-    add_lastmod(&local->entries, page);
-    sm_buf_add_text(&local->entries, "</url>\n");
-    return SM_OK;
-}
-
-static sm_status sitemap_flush(void *context, void *state, sm_error *error)
-{
-    sitemap *self = context;
-    sm_buf *entries = &((worker *)state)->entries;
-    sm_status status = entries->failed ? sm_fail_memory(error) : SM_OK;
-    for (sm_str rest = sm_buf_str(entries); rest.len && status == SM_OK;) {
-        sm_str origin = sm_str_cut(&rest, ' ');
-        sm_str entry = sm_str_cut(&rest, '\n');
-        status =
-            sm_line_groups_add(&self->entries, origin, (sm_str){entry.ptr, entry.len + 1}, error);
-    }
-    sm_buf_reset(entries);
-    return status;
+    sm_buf_reset(&self->entry);
+    sm_buf_add_text(&self->entry, "<url><loc>");
+    sm_xml_add_text(&self->entry, sm_buf_str(&self->uri));
+    sm_buf_add_text(&self->entry, "</loc>");
+    add_lastmod(&self->entry, page);
+    sm_buf_add_text(&self->entry, "</url>\n");
+    return self->entry.failed ? sm_fail_memory(error)
+                              : sm_line_groups_add(&self->entries, sm_url_origin(&url),
+                                                   sm_buf_str(&self->entry), error);
 }
 
 static sm_str bare_site(sm_str origin)
@@ -231,6 +200,8 @@ static void sitemap_destroy(void *context)
     sm_interner_deinit(&self->start_sites);
     sm_page_filter_deinit(&self->filter);
     sm_buf_deinit(&self->base);
+    sm_buf_deinit(&self->uri);
+    sm_buf_deinit(&self->entry);
     free(self);
 }
 
@@ -251,10 +222,7 @@ sm_status sm_sitemap_writer_new(const sm_format_options *options, sm_writer *out
 {
     static const sm_writer_ops ops = {
         .start = sitemap_start,
-        .local_new = sitemap_local_new,
         .page = sitemap_page,
-        .flush = sitemap_flush,
-        .local_free = sitemap_local_free,
         .finish = sitemap_finish,
         .destroy = sitemap_destroy,
     };

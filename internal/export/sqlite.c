@@ -48,7 +48,7 @@ enum {
 typedef struct database {
     sm_format_options options;
     sm_output output; /* SQLite writes its file */
-    sm_link_columns link_columns;
+    sm_facts facts;
     sqlite3 *db;
     table *tables;
     size_t table_count;
@@ -121,7 +121,7 @@ static void put_columns(database *self, const sm_field *object, const void *owne
 
 static void put_link_columns(database *self, const sm_page *page)
 {
-    sm_link_columns_find(&self->link_columns, page, &self->link_values);
+    sm_link_columns_find(&self->facts, page, &self->link_values);
     for (size_t i = 0; i < SM_LINK_COLUMN_COUNT; i++)
         put_scalar(self, self->link_values.values[i]);
 }
@@ -365,7 +365,7 @@ static void database_destroy(void *context)
     sm_output_deinit(&self->output);
     sm_buf_deinit(&self->id);
     sm_buf_deinit(&self->scratch);
-    sm_link_columns_deinit(&self->link_columns);
+    sm_facts_deinit(&self->facts);
     free(self->tables);
     free(self);
 }
@@ -386,7 +386,7 @@ sm_status sm_sqlite_writer_new(const sm_format_options *options, sm_writer *out,
     if (!self)
         return sm_fail_memory(error);
     *self = (database){.options = *options};
-    sm_status status = sm_link_columns_load(&self->link_columns, options, error);
+    sm_status status = sm_link_columns_load(&self->facts, options, error);
     if (status == SM_OK)
         *out = (sm_writer){&ops, self};
     else

@@ -13,20 +13,18 @@ enum {
 };
 
 typedef struct stream {
-    sm_writer_ops ops;
     const sm_stream_format *format;
     sm_format_options options;
     const sm_crawl_info *info;
     sm_page_filter filter;
-    sm_link_columns link_columns;
+    sm_facts facts;
     sm_output files[FILE_COUNT];
     bool drop_comma;
 } stream;
 
 static sm_stream_text text_of(const stream *self)
 {
-    return (sm_stream_text){
-        .options = &self->options, .info = self->info, .link_columns = &self->link_columns};
+    return (sm_stream_text){.options = &self->options, .info = self->info, .facts = &self->facts};
 }
 
 static void text_deinit(sm_stream_text *text)
@@ -121,7 +119,7 @@ static void stream_destroy(void *context)
     sm_output_deinit(&self->files[MAIN]);
     sm_output_deinit(&self->files[SECOND]);
     sm_page_filter_deinit(&self->filter);
-    sm_link_columns_deinit(&self->link_columns);
+    sm_facts_deinit(&self->facts);
     free(self);
 }
 
@@ -140,12 +138,12 @@ sm_status sm_stream_writer_new(const sm_stream_format *format, const sm_format_o
     stream *self = malloc(sizeof *self);
     if (!self)
         return sm_fail_memory(error);
-    *self = (stream){.ops = ops, .format = format, .options = *options};
+    *self = (stream){.format = format, .options = *options};
     sm_status status = sm_page_filter_init(&self->filter, options, error);
     if (status == SM_OK && format->has_link_columns)
-        status = sm_link_columns_load(&self->link_columns, options, error);
+        status = sm_link_columns_load(&self->facts, options, error);
     if (status == SM_OK)
-        *out = (sm_writer){&self->ops, self};
+        *out = (sm_writer){&ops, self};
     else
         stream_destroy(self);
     return status;

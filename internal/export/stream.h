@@ -9,7 +9,7 @@
 typedef struct sm_stream_text {
     const sm_format_options *options;
     const sm_crawl_info *info;
-    const sm_link_columns *link_columns;
+    const sm_facts *facts;
     sm_buf main;
     sm_buf second;
     sm_buf scratch;

@@ -37,17 +37,6 @@ static void add_edge(sm_buf *buf, uint64_t id, const sm_edge *edge)
     sm_buf_add_char(buf, '\n');
 }
 
-static const sm_notation edges = {.head = add_edge_header, .edge = add_edge};
-static const sm_notation nodes = {.head = add_node_header, .node = add_node, .second = &edges};
-
-sm_status sm_node_table_writer_new(const sm_format_options *options, sm_writer *out,
-                                   sm_error *error)
-{
-    return sm_notation_writer_new(&nodes, options, out, error);
-}
-
-sm_status sm_edge_table_writer_new(const sm_format_options *options, sm_writer *out,
-                                   sm_error *error)
-{
-    return sm_notation_writer_new(&edges, options, out, error);
-}
+const sm_notation sm_edge_table_notation = {.head = add_edge_header, .edge = add_edge};
+const sm_notation sm_node_table_notation = {
+    .head = add_node_header, .node = add_node, .second = &sm_edge_table_notation};

@@ -20,8 +20,4 @@ static void add_page(sm_stream_text *text, const sm_page *page)
         add_line(&text->second, page);
 }
 
-sm_status sm_urls_writer_new(const sm_format_options *options, sm_writer *out, sm_error *error)
-{
-    static const sm_stream_format format = {.page = add_page};
-    return sm_stream_writer_new(&format, options, out, error);
-}
+const sm_stream_format sm_urls_format = {.page = add_page};

@@ -7,6 +7,7 @@
 #include <yajl/yajl_tree.h>
 
 #include "base/file.h"
+#include "crawl/core/outputs.h"
 #include "sitemapper/format.h"
 
 enum {
@@ -33,8 +34,7 @@ TestSuite(workers, .init = set_up, .fini = tear_down);
 
 typedef struct worker {
     pthread_t thread;
-    sm_writer writer;
-    pthread_mutex_t *lock;
+    sm_outlet outlet;
     int number;
     bool failed;
 } worker;
@@ -43,8 +43,7 @@ typedef struct worker {
 static void *work(void *context)
 {
     worker *self = context;
-    const sm_writer_ops *ops = self->writer.ops;
-    void *local = ops->local_new(self->writer.self);
+    sm_error error;
     for (int i = 1; i <= PAGES_EACH; i++) {
         char url[64];
         snprintf(url, sizeof url, "https://site.test/%d/%d%s", self->number / 2, i,
@@ -53,14 +52,11 @@ static void *work(void *context)
                         .status = 200,
                         .indexable = true,
                         .content_type = SM_STR("text/html")};
-        self->failed |= ops->page(self->writer.self, local, &page, NULL) != SM_OK;
-        if (i % PAGES_PER_FLUSH == 0 || i == PAGES_EACH) {
-            pthread_mutex_lock(self->lock);
-            self->failed |= ops->flush(self->writer.self, local, NULL) != SM_OK;
-            pthread_mutex_unlock(self->lock);
-        }
+        self->failed |= sm_outlet_page(&self->outlet, &page, &error) != SM_OK;
+        if (i % PAGES_PER_FLUSH == 0 || i == PAGES_EACH)
+            self->failed |= sm_outlet_flush(&self->outlet, &error) != SM_OK;
     }
-    ops->local_free(self->writer.self, local);
+    sm_outlet_deinit(&self->outlet);
     return NULL;
 }
 
@@ -84,10 +80,11 @@ static void finish(sm_writer writer)
 static const char *write_at_once(const char *format)
 {
     sm_writer writer = start(format);
-    pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    sm_outputs outputs = {.items = {{writer, PTHREAD_MUTEX_INITIALIZER, .started = true}},
+                          .count = 1};
     worker workers[WORKERS];
     for (int i = 0; i < WORKERS; i++) {
-        workers[i] = (worker){.writer = writer, .lock = &lock, .number = i};
+        workers[i] = (worker){.outlet.outputs = &outputs, .number = i};
         cr_assert_eq(pthread_create(&workers[i].thread, NULL, work, &workers[i]), 0);
     }
     for (int i = 0; i < WORKERS; i++) {
