@@ -22,29 +22,22 @@ typedef struct link_ids {
 } link_ids;
 
 struct sm_gocrawl_encoder {
-    sm_md5 *md5;
     sm_buf url;
     sm_buf from; /* what all links of the page say of their source */
     sm_buf ids;  /* link_ids */
     sm_buf seen; /* a hash table of the ids in outPages, by their first eight bytes */
-    bool failed;
     recent_url recent[RECENT_URLS];
 };
 
 sm_gocrawl_encoder *sm_gocrawl_encoder_new(void)
 {
-    sm_gocrawl_encoder *encoder = calloc(1, sizeof *encoder);
-    if (encoder && sm_md5_new(&encoder->md5, NULL) == SM_OK)
-        return encoder;
-    free(encoder);
-    return NULL;
+    return calloc(1, sizeof(sm_gocrawl_encoder));
 }
 
 void sm_gocrawl_encoder_free(sm_gocrawl_encoder *encoder)
 {
     if (!encoder)
         return;
-    sm_md5_free(encoder->md5);
     sm_buf_deinit(&encoder->url);
     sm_buf_deinit(&encoder->from);
     sm_buf_deinit(&encoder->ids);
@@ -79,7 +72,7 @@ static sm_id md5_of_hashed(sm_gocrawl_encoder *encoder, sm_str url, XXH128_hash_
     recent_url *slot = slot_of(encoder, hash);
     if (!XXH128_isEqual(slot->hash, hash)) {
         slot->hash = hash;
-        encoder->failed |= !sm_md5_id(encoder->md5, url, &slot->md5);
+        slot->md5 = sm_id_of(url);
     }
     return slot->md5;
 }
@@ -104,8 +97,7 @@ static const link_ids *identify_links(sm_gocrawl_encoder *encoder, sm_id from, c
         ids[i].target = md5_of_hashed(encoder, links[i].url, ids[i].hash);
     for (size_t i = 0; i < count; i++) {
         sm_id ends[] = {from, ids[i].target};
-        sm_str bytes = {(const char *)ends, sizeof ends};
-        encoder->failed |= !sm_md5_id(encoder->md5, bytes, &ids[i].own);
+        ids[i].own = sm_id_of((sm_str){(const char *)ends, sizeof ends});
     }
     return ids;
 }
@@ -234,6 +226,5 @@ void sm_gocrawl_add_line(sm_gocrawl_encoder *encoder, const sm_page *page, sm_bu
     sm_buf_add_text(buf, "},\"error\":");
     add_error(buf, page);
     sm_buf_add_text(buf, "}\n");
-    buf->failed |=
-        encoder->failed || encoder->url.failed || encoder->from.failed || encoder->seen.failed;
+    buf->failed |= encoder->url.failed || encoder->from.failed || encoder->seen.failed;
 }

@@ -30,8 +30,7 @@ struct sm_replayer {
     sm_buf start_urls;
     sm_buf extract_names;
 
-    sm_visited met; /* only for several inputs or a shared one, as is `md5` */
-    sm_md5 *md5;
+    sm_visited met; /* only for several inputs or a shared one */
 
     sm_progress progress;
     uint64_t total_bytes; /* of the pages files */
@@ -53,9 +52,7 @@ static sm_status check_new(sm_replayer *self, sm_str text, unsigned role, bool *
     *is_new = true;
     if (!self->met.ops)
         return SM_OK;
-    sm_visit visit = {.mark = SM_MARK_CLAIMED};
-    if (!sm_md5_id(self->md5, text, &visit.id))
-        return sm_fail_memory(error);
+    sm_visit visit = {.id = sm_id_of(text), .mark = SM_MARK_CLAIMED};
     visit.id.bytes[0] ^= role;
     sm_status status = self->met.ops->raise(self->met.self, &visit, 1, error);
     *is_new = visit.before == SM_MARK_UNSEEN;
@@ -103,12 +100,6 @@ uint64_t sm_replayer_stored_bytes(const sm_replayer *self)
     return bytes;
 }
 
-static sm_status expect_repeats(sm_replayer *self, sm_error *error)
-{
-    sm_status status = sm_md5_new(&self->md5, error);
-    return status == SM_OK ? sm_visited_in_memory(&self->met, error) : status;
-}
-
 static sm_status open_inputs(sm_replayer *self, sm_list crawls, sm_error *error)
 {
     if (!crawls.count)
@@ -116,11 +107,11 @@ static sm_status open_inputs(sm_replayer *self, sm_list crawls, sm_error *error)
     self->inputs = calloc(crawls.count, sizeof *self->inputs);
     if (!self->inputs)
         return sm_fail_memory(error);
-    sm_status status = crawls.count > 1 ? expect_repeats(self, error) : SM_OK;
+    sm_status status = crawls.count > 1 ? sm_visited_in_memory(&self->met, error) : SM_OK;
     for (size_t i = 0; i < crawls.count && status == SM_OK; i++)
         status = add_input(self, crawls.items[i], error);
     if (status == SM_OK && crawls.count == 1 && self->inputs[0].stored.manifest.is_shared)
-        status = expect_repeats(self, error);
+        status = sm_visited_in_memory(&self->met, error);
     self->info.dir = self->inputs[0].stored.dir;
     self->total_bytes = sm_replayer_stored_bytes(self);
     return status;
@@ -399,7 +390,6 @@ void sm_replayer_free(sm_replayer *self)
     free(self->inputs);
     if (self->met.ops)
         self->met.ops->destroy(self->met.self);
-    sm_md5_free(self->md5);
     sm_buf_deinit(&self->start_urls);
     sm_buf_deinit(&self->extract_names);
     sm_buf_deinit(&self->rules);

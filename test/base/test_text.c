@@ -64,16 +64,12 @@ Test(error, messages_cannot_steer_a_terminal)
 
 Test(id, is_the_md5_of_the_url)
 {
-    sm_md5 *md5;
-    sm_id id;
+    sm_id id = sm_id_of(SM_STR("https://monzo.com"));
     sm_id parsed;
     sm_buf hex = {0};
-    cr_assert_eq(sm_md5_new(&md5, NULL), SM_OK);
-    cr_assert(sm_md5_id(md5, SM_STR("https://monzo.com"), &id));
     sm_id_add_hex(&hex, &id);
     cr_expect_str_eq(sm_buf_text(&hex), "81146cd6051bbfc62fe29dac5b078e11");
     cr_expect(sm_id_from_hex(sm_buf_str(&hex), &parsed));
     cr_expect_arr_eq(&parsed, &id, sizeof id);
     sm_buf_deinit(&hex);
-    sm_md5_free(md5);
 }

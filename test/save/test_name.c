@@ -60,8 +60,6 @@ static void expect_sound(sm_str path)
 
 Test(name, is_never_shared_whatever_the_case)
 {
-    sm_md5 *md5;
-    cr_assert_eq(sm_md5_new(&md5, NULL), SM_OK);
     sm_arena arena = {0};
     sm_buf text = {0};
     taken *names = NULL;
@@ -72,7 +70,7 @@ Test(name, is_never_shared_whatever_the_case)
         sm_url url;
         taken *item = sm_arena_alloc(&arena, 1, sizeof *item);
         cr_assert(sm_url_split(sm_arena_copy(&arena, sm_buf_str(&text)), &url));
-        sm_md5_id(md5, url.text, &item->id);
+        item->id = sm_id_of(url.text);
         sm_buf_reset(&text);
         sm_save_name(&text, &url, &item->id);
         for (size_t at = 0; at < text.len; at++)
@@ -90,5 +88,4 @@ Test(name, is_never_shared_whatever_the_case)
     HASH_CLEAR(hh, names);
     sm_buf_deinit(&text);
     sm_arena_deinit(&arena);
-    sm_md5_free(md5);
 }

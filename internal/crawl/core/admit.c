@@ -4,6 +4,7 @@
 #include <sys/mman.h>
 
 #include "base/error.h"
+#include "base/id.h"
 #include "crawl/core/peers.h"
 #include "page/related.h"
 #include "parse/html/targets.h"
@@ -38,13 +39,12 @@ static void set_met(sm_crawl *crawl, uint64_t hash)
     atomic_store_explicit(&crawl->recent[hash % RECENT_SLOTS], hash, memory_order_relaxed);
 }
 
-bool sm_admit_identify(sm_worker *worker, sm_str url, sm_entry_kind kind, sm_id *id)
+sm_id sm_admit_id(sm_str url, sm_entry_kind kind)
 {
-    if (!sm_md5_id(worker->md5, url, id))
-        return false;
-    for (size_t i = 0; kind == SM_ENTRY_SITEMAP && i < sizeof id->bytes; i++)
-        id->bytes[i] ^= 0xFF;
-    return true;
+    sm_id id = sm_id_of(url);
+    for (size_t i = 0; kind == SM_ENTRY_SITEMAP && i < sizeof id.bytes; i++)
+        id.bytes[i] ^= 0xFF;
+    return id;
 }
 
 /* What a folder leaves of its site is treated as another site. */
@@ -76,8 +76,7 @@ void sm_admit(sm_worker *worker, const sm_entry *entry)
     *admitted = *entry;
     if (worker->crawl->mounts.count)
         apply_mounts(worker->crawl, admitted);
-    if (!sm_admit_identify(worker, entry->url, entry->kind, &admitted->id))
-        worker->admitted.failed = true;
+    admitted->id = sm_admit_id(entry->url, entry->kind);
 }
 
 static bool kind_for(const sm_crawl *crawl, sm_link_type type, uint8_t *kind)

@@ -14,8 +14,8 @@
 /* The table of URLs met lately. NULL when memory ran out; the caller frees it. */
 _Atomic uint64_t *sm_admit_recent_new(void);
 
-/* A sitemap has another identity than a page at the same URL. False when memory ran out. */
-bool sm_admit_identify(sm_worker *worker, sm_str url, sm_entry_kind kind, sm_id *id);
+/* A sitemap has another id than a page at the same URL. */
+sm_id sm_admit_id(sm_str url, sm_entry_kind kind);
 
 /*
  * Applies the crawl's link filter, if it has one. `from` is the page that links there, or NULL.

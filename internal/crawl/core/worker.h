@@ -2,7 +2,6 @@
 #ifndef SM_CORE_WORKER_H
 #define SM_CORE_WORKER_H
 
-#include "base/id.h"
 #include "crawl/core/state.h"
 #include "net/fetch/fetcher.h"
 #include "page/reader.h"
@@ -16,7 +15,6 @@ typedef struct sm_worker {
     sm_scope_view *scope;
     sm_page_reader *reader;
     sm_page page; /* what the reader last read */
-    sm_md5 *md5;
     sm_fetcher *fetcher;
     struct sm_record_decoder *hop_decoder;    /* NULL until it is needed */
     struct sm_page_lookup_reader *old_reader; /* the same */

@@ -46,9 +46,7 @@ static sm_status restore_sitemap(sm_worker *worker, sm_str url, sm_error *error)
     sm_frontier frontier = worker->crawl->frontier;
     if (worker->crawl->config->trust_lastmod)
         return SM_OK; /* it is read again, for its dates */
-    sm_id id;
-    if (!sm_admit_identify(worker, url, SM_ENTRY_SITEMAP, &id))
-        return sm_fail_memory(error);
+    sm_id id = sm_admit_id(url, SM_ENTRY_SITEMAP);
     return frontier.ops->restore(frontier.self, &id, false, error);
 }
 
@@ -180,9 +178,7 @@ static sm_status on_skip(void *context, void *local, const sm_skip *skip, sm_err
     worker->crawl->counters.skipped[skip->reason]++;
     if (skip->reason == SM_SKIP_TRAP && worker->crawl->traps)
         sm_traps_note_skipped(worker->crawl->traps, skip->url);
-    sm_id id;
-    if (!sm_admit_identify(worker, skip->url, SM_ENTRY_PAGE, &id))
-        return sm_fail_memory(error);
+    sm_id id = sm_admit_id(skip->url, SM_ENTRY_PAGE);
     sm_status status = sm_peers_claim_line(worker->crawl, id, SM_LINE_SKIP, &(bool){0}, error);
     if (status == SM_OK)
         status = sm_outlet_skip(&worker->outlet, skip, error);

@@ -27,10 +27,9 @@ sm_status sm_record_decoder_new(sm_record_kind kind, const char *name, sm_record
         .handler = handler,
         .context = context,
     };
-    sm_status status = decoder->parser ? sm_md5_new(&decoder->md5, error) : sm_fail_memory(error);
-    if (status != SM_OK) {
+    if (!decoder->parser) {
         sm_record_decoder_free(decoder);
-        return status;
+        return sm_fail_memory(error);
     }
     yajl_config(decoder->parser, yajl_allow_multiple_values, 1);
     *out = decoder;
@@ -45,7 +44,6 @@ void sm_record_decoder_free(sm_record_decoder *decoder)
         sm_buf_deinit(&decoder->frames[i].items);
     if (decoder->parser)
         yajl_free(decoder->parser);
-    sm_md5_free(decoder->md5);
     sm_buf_deinit(&decoder->unescaped);
     sm_arena_deinit(&decoder->arena);
     free(decoder);

@@ -43,7 +43,6 @@ struct sm_record_decoder {
     sm_error *error;
 
     yajl_handle parser;
-    sm_md5 *md5;
     sm_record_kind kind;
     const char *name;
     sm_record_handler *handler;

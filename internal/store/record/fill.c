@@ -171,8 +171,7 @@ bool sm_record_end(sm_record_decoder *decoder, size_t end)
         record->page.is_older = !decoder->has_newer_key;
         if (!decoder->has_indexable)
             record->page.indexable = sm_page_is_indexable(&record->page, NULL);
-        if (!sm_md5_id(decoder->md5, record->page.url, &record->page.id))
-            return out_of_memory(decoder);
+        record->page.id = sm_id_of(record->page.url);
     }
     decoder->status = decoder->handler(decoder->context, record, decoder->error);
     return decoder->status == SM_OK;
