@@ -117,8 +117,8 @@ static sm_response response_of(const job *it)
         response.fault = SM_FAULT_CONNECT;
     } else if (it->reply == AS_NOTICE) {
         response.status = OK;
-    } else if (it->reply == AS_LOGIN) {
-        response.status = 301;
+    } else if (it->reply == AS_LOGIN || it->reply == AS_QUEUE) {
+        response.status = it->reply == AS_LOGIN ? 301 : 302;
         response.location = SM_STR("/login");
     }
     return response;
@@ -164,6 +164,10 @@ static void apply(world *w, job *it, sm_verdict verdict)
     bool alone;
     if (sm_health_take_probe(w->health, &alone))
         add(w, 0, SM_ENTRY_PROBE, alone ? SM_ENTRY_ALONE : 0);
+    if (verdict == SM_VERDICT_VISIT_GATE) {
+        sm_health_note_gate(w->health, true, false, w->now_us);
+        verdict = SM_VERDICT_HOLD;
+    }
     if (verdict == SM_VERDICT_HOLD && it->is_held)
         return;
     it->is_held = it->outcome.is_interim = verdict == SM_VERDICT_HOLD;

@@ -9,7 +9,8 @@
 enum {
     AS_DROP = 1, /* the connection is closed */
     AS_NOTICE,   /* status 200, with a short page */
-    AS_LOGIN,    /* a redirect to one place */
+    AS_LOGIN,    /* a permanent redirect to one place */
+    AS_QUEUE,    /* a temporary one */
 };
 
 /* The site is a tree in which each page links to `fanout` others. Zero turns a trait off. */

@@ -84,10 +84,14 @@ Test(health, regains_its_pace_when_a_fixed_window_opens)
 
 Test(health, sees_through_a_limit_that_answers_like_a_page)
 {
-    for (uint64_t seed = 0, state; seed < SEEDS; seed++) {
+    for (uint64_t seed = 0, state; seed < 10 * SEEDS; seed++) {
         server site = plain_server(seed, &state);
-        site.most_at_once = (uint32_t)PICK(&state, 2, 10, 20);
-        site.refusal = (int)PICK(&state, AS_NOTICE, AS_LOGIN);
+        site.pages = (uint32_t)PICK(&state, 4, 12, 40, 100, 600);
+        site.latency_us = PICK(&state, 10000, 30000, 200000);
+        site.most_at_once = (uint32_t)PICK(&state, 1, 2, 5, 10, 20);
+        site.refusal = (int)PICK(&state, AS_NOTICE, AS_LOGIN, AS_QUEUE, 404);
+        site.odd_percent = (uint32_t)PICK(&state, 0, 0, 10);
+        site.odd_reply = 404;
         result got = simulate(&site, 0);
         EXPECT(got.records == site.pages && got.false_records == 0);
     }

@@ -79,6 +79,19 @@ class RealLimits(HealthTest):
                                   "limit_conn_zone $server_port zone=all:1m;",
                                   f"proxy_pass {site.origin};")
 
+    def test_limit_conn_that_answers_like_a_small_site(self):
+        site = self.serve({"*": lambda request: Reply(page(int(request.target[3:] or 0), 40),
+                                                      delay=0.05)})
+        for reply in "404", "302 /queue", "301 /queue", "200 '<title>Busy</title>Try later'":
+            with self.subTest(reply):
+                nginx = self.nginx(
+                    f"location / {{ limit_conn all 3; error_page 503 = @busy;"
+                    f"proxy_pass {site.origin}; }} location = /queue {{ return 200; }}"
+                    f"location @busy {{ default_type text/html; return {reply}; }}",
+                    "limit_conn_zone $server_port zone=all:1m;")
+                self.sitemapper(nginx.url(), "--overwrite", "--ignore-robots")
+                self.assert_true_site(40)
+
     def test_limit_req(self):
         root = self.write_site(1000)
         for status, burst in (429, ""), (403, "burst=10 nodelay"):
@@ -222,6 +235,22 @@ class Away(HealthTest):
                 self.assertEqual({file.name: file.read_text() for file in files},
                                  {f"{n}.zip": f"/{n}.zip" for n in range(200)})
 
+    def test_a_notice_on_the_start_url_is_not_the_site(self):
+        def notice(request):
+            return f"<title>Back soon</title>Quote {request.time}" + links("/", "https://a.test/")
+
+        later = Reply("<h1>One moment</h1>", headers={"Retry-After": "600"})
+        for rows in {"/robots.txt": notice, "*": notice}, {"*": later}:
+            with self.subTest(rows=list(rows)):
+                site = self.serve(rows)
+                self.sitemapper("check", site.url(), "--offline", status=3)
+                command = site.url(), "--dir", site.port
+                self.assertIn("gives a notice", self.sitemapper(*command, status=3).stderr)
+                site.rows["*"] = tree
+                self.sitemapper(*command, "--resume")
+                records = self.records(f"{site.port}/pages.jsonl")
+                self.assertEqual([record["title"][:4] for record in records], ["Page"] * PAGES)
+
     def test_a_site_behind_a_challenge_is_not_complete(self):
         site = self.serve({"/": page(0), "*": TURNS["proof of a browser"]})
         self.assertIn("challenge", self.sitemapper(site.url(), status=3).stderr)
@@ -255,6 +284,12 @@ class NoAlarm(HealthTest):
                 self.assertEqual((statuses, self.ending()), ([reply.status] * 1000, "complete"))
                 self.assertLess(len(site.requests), 1100)
 
+    def test_a_start_page_that_answers_for_every_url_may_be_the_site(self):
+        for home in page(0, 3), "<title>Our shop</title>" + "word " * 200:
+            site = self.serve({"/": home, "/robots.txt": home, "*": tree})
+            self.sitemapper(site.url(), "--overwrite")
+            self.assertEqual(self.ending(), "complete")
+
     def test_broken_pages_are_no_outage(self):
         site = self.serve({"*": lambda request: Reply(status=503) if request.target.endswith("99")
                            else tree(request)})
@@ -277,12 +312,13 @@ class CookieGates(HealthTest):
     def test_pages_that_met_the_gate_are_asked_for_again(self):
         def gated(request):
             has_cookie = "ok=1" in request.headers.get("cookie", "")
-            return page(int(request.target[3:]), 0) if has_cookie else redirect("/gate")
+            return page(int(request.target[3:]), 0) if has_cookie else redirect("/gate", status)
 
         cookie = {"Set-Cookie": "ok=1; Path=/"}
-        for count, gate in ((1, redirect("/", headers=cookie)), (60, redirect("/", headers=cookie)),
-                            (60, Reply("<title>Welcome</title>", headers=cookie))):
-            with self.subTest(count=count, gate=gate.status):
+        back, welcome = redirect("/", headers=cookie), Reply("<title>Hi</title>", headers=cookie)
+        gates = (1, back), (5, back), (60, back), (5, welcome), (60, welcome)
+        for status, (count, gate) in itertools.product((302, 301), gates):
+            with self.subTest(status=status, count=count, gate=gate.status):
                 targets = [f"/p/{n}" for n in range(count)]
                 site = self.serve({"/": links(*targets), "/gate": gate, "*": gated})
                 self.sitemapper(site.url(), "-c", 30, "--threads", 3, "--overwrite")

@@ -36,7 +36,8 @@ typedef struct sm_origin {
     atomic_bool is_home;    /* a start URL's: the crawl cannot do without it */
     atomic_bool has_landed; /* this process has led a start URL here, and seeded its sitemaps */
     atomic_bool outage_told;
-    atomic_int peer; /* sm_peer */
+    atomic_int peer;         /* sm_peer */
+    atomic_uint robots_page; /* the signature of a web page in place of robots.txt, or 0 */
     sm_trust trust[SM_CLAIM_COUNT];
     atomic_bool has_bare_304; /* its 304s leave out headers, such as Link, that still hold */
 

@@ -13,7 +13,7 @@ sm_status sm_start_land(sm_job *job, sm_error *error);
 /* For the page just read: its refresh's target, if no link stays on its site. Else absent. */
 sm_str sm_start_refresh_target(const sm_job *job, const sm_page *page);
 
-/* Notes the page's failure for the summary, and that it sets cookies. */
+/* Notes the page's failure for the summary, and that it sets cookies. Fails on a notice. */
 sm_status sm_start_note_page(sm_job *job, const sm_response *response, const sm_page *page,
                              sm_error *error);
 

@@ -88,7 +88,8 @@ sm_evidence sm_evidence_of(const sm_response *response, sm_str url, int64_t now_
         sm_str location = response->location;
         sm_str place = sm_str_cut(&location, '?');
         evidence.signature = sign(place, (uint64_t)status);
-        evidence.may_be_gate = status != 301 && status != 308;
+        evidence.is_permanent = status == 301 || status == 308;
+        evidence.may_be_gate = !evidence.is_permanent || !has_word(place, name_in(url));
     } else {
         /* Error pages often quote the URL or a request's id, so their sizes agree only roughly. */
         uint64_t size = SM_MAX(response->received, (uint64_t)SM_MAX(response->content_length, 0));

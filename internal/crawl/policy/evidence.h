@@ -24,7 +24,8 @@ typedef struct sm_evidence {
     bool has_title;
     bool fits_url;    /* its title has the name in its URL, which a notice's does not */
     bool broke_off;   /* within its body */
-    bool may_be_gate; /* a temporary redirect, perhaps to where a cookie is set */
+    bool may_be_gate; /* a redirect, perhaps to where a cookie is set */
+    bool is_permanent;
     bool is_testable; /* it came quickly and named no wait, so asking again alone is cheap */
     int64_t sent_us;
     int64_t received_us;

@@ -210,10 +210,27 @@ static bool is_worth_probe(sm_health *health, const sm_evidence *evidence)
            (evidence->type != SM_TYPE_PAGE || is_terse(health, evidence) || is_repeat);
 }
 
+/* A limit on concurrency refuses at once, with whatever status, while others are being served. */
+static bool looks_refused(const sm_health *health, const sm_evidence *evidence)
+{
+    return evidence->signature && evidence->is_testable && evidence->type != SM_TYPE_FAILURE &&
+           (evidence->type != SM_TYPE_REDIRECT || evidence->may_be_gate) &&
+           sm_known_pages_were_overtaken(&health->known, evidence);
+}
+
+/* One test would not do: it may pick a dead link among refusals with the same status. */
+static bool needs_own_test(const sm_health *health, const sm_evidence *evidence)
+{
+    return health->passed_tests < EARLY_TESTS && looks_refused(health, evidence);
+}
+
 static sm_verdict await_confirmation(sm_health *health, const sm_evidence *evidence, bool is_idle,
                                      int64_t now_us)
 {
-    if (health->confirmed_us >= evidence->received_us)
+    bool is_confirmed = health->confirmed_us >= evidence->received_us;
+    if ((is_confirmed || is_idle) && needs_own_test(health, evidence))
+        return test(health, evidence, now_us);
+    if (is_confirmed)
         return SM_VERDICT_ACCEPT;
     if (!is_idle || health->activity != IDLE)
         return SM_VERDICT_HOLD;
@@ -224,19 +241,23 @@ static sm_verdict await_confirmation(sm_health *health, const sm_evidence *evide
 static sm_verdict judge_in_group(sm_health *health, const group *alike, const sm_evidence *evidence,
                                  bool is_idle, int64_t now_us)
 {
-    if (alike->load_signs && evidence->is_testable)
+    if ((alike->load_signs && evidence->is_testable) ||
+        (alike->was_load && looks_refused(health, evidence)))
         return evidence->refusals < REFUSALS_BEFORE_RETEST ? SM_VERDICT_REFUSED
                                                            : test(health, evidence, now_us);
     if (alike->tested_us >= evidence->received_us)
-        return SM_VERDICT_ACCEPT;
+        return needs_own_test(health, evidence) ? test(health, evidence, now_us)
+                                                : SM_VERDICT_ACCEPT;
     if (evidence->will_retry && (alike->tested_us || !evidence->is_testable))
         return SM_VERDICT_ACCEPT;
 
     bool is_last_call = is_idle || now_us - evidence->received_us >= BATCH_WAIT_US;
     bool is_due =
         is_test_due(health, alike, evidence, is_last_call && (is_idle || !alike->tested_us));
+    bool is_early = (!evidence->is_permanent || alike->held >= SMALL_BATCH) &&
+                    !alike->gate_visited_us && health->gate_visits < EARLY_TESTS;
     if (evidence->may_be_gate && !alike->is_no_gate && alike->gate_visited_us <= alike->tested_us &&
-        (is_due || (!alike->gate_visited_us && health->gate_visits < EARLY_TESTS)))
+        (is_due || is_early))
         return begin(health, VISITING_GATE, alike->signature, now_us) ? SM_VERDICT_VISIT_GATE
                                                                       : SM_VERDICT_HOLD;
     if (is_due)
@@ -273,7 +294,8 @@ static sm_verdict judge(sm_health *health, const sm_evidence *evidence, bool is_
     if (alike)
         return judge_in_group(health, alike, evidence, is_idle, now_us);
     /* A limit may redirect to a waiting room, while other requests are still answered. */
-    if (evidence->may_be_gate && !is_idle && now_us - evidence->received_us < BATCH_WAIT_US)
+    if (evidence->may_be_gate && !evidence->is_permanent && !is_idle &&
+        now_us - evidence->received_us < BATCH_WAIT_US)
         return SM_VERDICT_HOLD;
     return await_confirmation(health, evidence, is_idle, now_us);
 }

@@ -9,6 +9,7 @@
  * - A good reply to a request sent later shows that the site was there.
  * - A *retest* asks for one URL of a group again, alone. Another answer means that load caused the
  *   group's replies: they are refusals, and their URLs are requested again at a lower pace.
+ *   Replies that came much sooner than good ones are retested however few they are.
  * - After the same answer, a *probe* asks for a page that was good. If it still is, the group is
  *   accepted, and is tested ever more rarely. If not, the site is away until a probe succeeds, and
  *   what it said meanwhile counts for nothing.

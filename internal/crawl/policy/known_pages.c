@@ -1,7 +1,8 @@
 #include "crawl/policy/known_pages.h"
 
 enum {
-    LONGEST_NOTICE_WORDS = 600
+    LONGEST_NOTICE_WORDS = 600,
+    LATENCY_NOISE_US = 5000,
 };
 
 void sm_known_pages_deinit(sm_known_pages *known)
@@ -49,11 +50,22 @@ static void learn_shape(sm_known_pages *known, uint32_t shape)
 
 bool sm_known_pages_note(sm_known_pages *known, const sm_evidence *evidence)
 {
+    known->replied_us = evidence->received_us;
     bool is_repeat = remember(known->recent, evidence->signature);
     /* The candidate may be the first of many notices, or a soft 404. */
     if (is_repeat && known->candidate.signature == evidence->signature)
         known->candidate_is_unique = false;
     return is_repeat;
+}
+
+bool sm_known_pages_were_overtaken(const sm_known_pages *known, const sm_evidence *evidence)
+{
+    int64_t elapsed_us = evidence->received_us - evidence->sent_us;
+    for (unsigned i = 0; i < SM_MIN(known->timed_count, SM_TIMED_REPLIES); i++) {
+        if (known->elapsed_us[i] < elapsed_us + LATENCY_NOISE_US)
+            return false;
+    }
+    return known->replied_us > evidence->received_us + LATENCY_NOISE_US;
 }
 
 /* A notice has the links of the site's template at most, and perhaps one of its own. */
@@ -118,8 +130,11 @@ static void learn(sm_known_pages *known, const sm_evidence *evidence)
 void sm_known_pages_accept(sm_known_pages *known, const sm_evidence *evidence, sm_str url,
                            bool is_unique)
 {
-    if (is_unique)
+    if (is_unique) {
         learn(known, evidence);
+        known->elapsed_us[known->timed_count++ % SM_TIMED_REPLIES] =
+            evidence->received_us - evidence->sent_us;
+    }
     if (evidence->counts == known->suspect_counts)
         known->suspect_counts = 0;
     if (known->candidate_us <= evidence->sent_us)

@@ -7,6 +7,7 @@
 
 enum {
     SM_GOOD_PAGES = 4,
+    SM_TIMED_REPLIES = 3,
     SM_RECENT_SIGNATURES = 256,
     SM_PAGE_SHAPES = 32768,
     SM_SHORT_PAGE_WORDS = 400,
@@ -26,6 +27,9 @@ typedef struct sm_known_pages {
     uint64_t shapes[SM_PAGE_SHAPES / 64];         /* a bit for each accepted shape, or counts */
     uint32_t suspect_counts; /* the latest that came twice before being accepted */
     double fewest_links; /* on an accepted page; it creeps up, so that a bare page is forgotten */
+    int64_t elapsed_us[SM_TIMED_REPLIES]; /* of the latest accepted replies */
+    unsigned timed_count;
+    int64_t replied_us; /* when the latest reply of any kind came */
 
     /* The first is the start page: the likeliest to come from a cache, so the last resort. */
     sm_good_page good[SM_GOOD_PAGES];
@@ -46,6 +50,9 @@ bool sm_known_pages_saw_counts(const sm_known_pages *known, uint32_t counts);
 
 /* Remembers the reply's signature, and says whether a recent reply had it too. */
 bool sm_known_pages_note(sm_known_pages *known, const sm_evidence *evidence);
+
+/* Whether it came much sooner than good replies do, and well before another. */
+bool sm_known_pages_were_overtaken(const sm_known_pages *known, const sm_evidence *evidence);
 
 typedef enum sm_familiarity {
     SM_UNFAMILIAR,
