@@ -119,14 +119,15 @@ static void serve_shells(sim_page *page)
         return;
     }
     for (long i = 0; i < 4; i++)
-        sim_link(page, page->site, 4 * number + i);
+        sim_link(page, page->site, sim_word(page, 4 * number + i), 4 * number + i);
     sim_link(page, "/list?page=%ld", SM_MIN(number + 1, 499));
 }
 
 Test(traps, spare_shells_that_were_not_rendered)
 {
-    sim_expect_whole((sim_plan){"/list?page=0", serve_shells, "/item?id=7%04ld", .requests = 2500});
-    sim_expect_whole((sim_plan){"/list?page=0", serve_shells, "/item/7%04ld", .requests = 2500});
+    sim_expect_whole(
+        (sim_plan){"/list?page=0", serve_shells, "/item?%.0sid=7%04ld", .requests = 2500});
+    sim_expect_whole((sim_plan){"/list?page=0", serve_shells, "/item/%s", .requests = 2500});
 }
 
 /* Each page prints its own URL, and links to the two templates in `site` with fresh tokens. */

@@ -247,6 +247,16 @@ static uint64_t hash_page(const sm_page *page)
     return sm_hash_pair(sm_hash_in(SM_SEEN_PAGE, page->title), content);
 }
 
+/* Shells that got no browser are all alike, so a name or an id in the URL has to do. */
+static bool is_unrendered_item(sm_seen *seen, const sm_page *page, const sm_url *url,
+                               const sm_family_node *family, const sm_tokens *tokens)
+{
+    sm_str target = sm_url_target(url);
+    return sm_page_is_unrendered(page) && is_item(seen, page, url, family) &&
+           (!sm_next_number(&target).len ||
+            has_new_id(seen, page, url, family->key, tokens, false));
+}
+
 /* The cheap tests come first, and most pages pass one of them. */
 static sm_repeats judge_html(sm_seen *seen, const sm_page *page, const sm_url *url,
                              const sm_family_node *family, sm_text_source text)
@@ -254,12 +264,10 @@ static sm_repeats judge_html(sm_seen *seen, const sm_page *page, const sm_url *u
     uint64_t hash = hash_page(page);
     bool is_duplicate = !sm_seen_add(seen, hash);
     sm_tokens tokens = sm_tokens_of(page, url);
-    /* Shells that got no browser are all alike, and only their URLs tell them apart. */
-    bool is_unseen_item = sm_page_is_unrendered(page) && is_item(seen, page, url, family);
     /* A number in a query may be a token, unless the title shows it. */
-    bool needs_title =
-        !is_unseen_item && (sm_url_query(url).len || (is_duplicate && page->title.len));
-    bool is_new = (!(needs_title && is_duplicate) &&
+    bool needs_title = sm_url_query(url).len || (is_duplicate && page->title.len);
+    bool is_new = is_unrendered_item(seen, page, url, family, &tokens) ||
+                  (!(needs_title && is_duplicate) &&
                    has_new_id(seen, page, url, family->key, &tokens, needs_title)) ||
                   has_new_title(seen, page, url, &tokens) ||
                   (!is_duplicate && has_new_text(seen, page, url, family, &tokens, text)) ||
