@@ -1,7 +1,9 @@
 #include <criterion/criterion.h>
 
 #include "base/buf.h"
+#include "base/hash.h"
 #include "page/keyword/keywords.h"
+#include "page/keyword/search_text.h"
 
 typedef struct row {
     const char *keyword;
@@ -135,4 +137,52 @@ Test(keywords, bad_ones_are_usage_errors)
         sm_keywords *keywords;
         cr_expect_eq(sm_keywords_new(&config, &keywords, NULL), SM_ERR_USAGE, "row %zu", i);
     }
+}
+
+/* Pieces in random order, so that every kind of gap meets the edges of a mask. */
+Test(keywords, the_text_has_one_separator_between_words)
+{
+    static const struct {
+        const char *html;
+        const char *text;
+        char gap;
+    } pieces[] = {
+        {"a", "a", 0},       {"several letters", "several letters", 0},
+        {"&lt;", "<", 0},    {"\u00E9", "\u00E9", 0},
+        {"<b>", "", 0},      {"&shy;", "", 0},
+        {" ", "", ' '},      {"\r\n\t         ", "", ' '},
+        {"&nbsp;", "", ' '}, {"<p>", "", '\n'},
+    };
+    sm_scanner *scanner = sm_scanner_new();
+    for (uint64_t seed = 0; seed < 300; seed++) {
+        sm_buf html = {0};
+        sm_buf wanted = {0};
+        sm_buf found = {0};
+        char gap = 0;
+        for (uint64_t i = 0; i < seed; i++) {
+            size_t piece = sm_hash_pair(seed, i) % SM_COUNT(pieces);
+            /* Every other text has nothing that ends a mask early. */
+            if (seed % 2 && (pieces[piece].html[0] == '&' || pieces[piece].html[0] & 0x80))
+                continue;
+            sm_buf_add_text(&html, pieces[piece].html);
+            if (pieces[piece].gap && gap != '\n')
+                gap = pieces[piece].gap;
+            if (!*pieces[piece].text)
+                continue;
+            sm_buf_append(&wanted, &gap, gap && wanted.len);
+            sm_buf_add_text(&wanted, pieces[piece].text);
+            gap = 0;
+        }
+        sm_buf_append(&wanted, "\n", wanted.len > 0);
+        sm_scan_request request = {.body = sm_buf_str(&html), .max_targets = SIZE_MAX};
+        const sm_document *document = sm_scan(scanner, &request);
+        for (sm_isa isa = SM_ISA_BASELINE; isa <= sm_best_isa(); isa++) {
+            sm_search_text_of(isa, document, &found);
+            cr_assert_str_eq(sm_buf_text(&found), sm_buf_text(&wanted), "%s", sm_buf_text(&html));
+        }
+        sm_buf_deinit(&html);
+        sm_buf_deinit(&wanted);
+        sm_buf_deinit(&found);
+    }
+    sm_scanner_free(scanner);
 }

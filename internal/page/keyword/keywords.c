@@ -34,7 +34,7 @@ struct sm_keywords {
     pcre2_match_data *match;
     pcre2_match_context *context;
     pcre2_jit_stack *stack;
-    sm_search_text search_text;
+    sm_buf search_text;
     char failure[256];
 };
 
@@ -68,8 +68,8 @@ static sm_status compile_phrase(keyword *phrase, sm_error *error)
         return sm_fail(error, SM_ERR_USAGE, "--keyword '%s' is not UTF-8", phrase->text.ptr);
     sm_buf plain = {0};
     sm_buf pattern = {0};
-    sm_search_text_add(&plain, phrase->text);
-    add_phrase_pattern(sm_str_trim(sm_buf_str(&plain)), &pattern);
+    sm_search_text_of_phrase(phrase->text, &plain);
+    add_phrase_pattern(sm_buf_str(&plain), &pattern);
 
     sm_status status;
     if (plain.failed || pattern.failed)
@@ -142,7 +142,7 @@ void sm_keywords_free(sm_keywords *keywords)
     pcre2_match_data_free(keywords->match);
     pcre2_match_context_free(keywords->context);
     pcre2_jit_stack_free(keywords->stack);
-    sm_search_text_deinit(&keywords->search_text);
+    sm_buf_deinit(&keywords->search_text);
     sm_arena_deinit(&keywords->arena);
     free(keywords);
 }
@@ -196,9 +196,11 @@ static bool is_listed(const sm_keywords_found *found, sm_str text)
 sm_status sm_keywords_search(sm_keywords *keywords, const sm_document *document, sm_str html,
                              sm_keywords_found *out, sm_error *error)
 {
-    sm_str text = keywords->in_source ? html : sm_search_text_of(&keywords->search_text, document);
-    if (!text.ptr)
+    if (!keywords->in_source)
+        sm_search_text_of(sm_best_isa(), document, &keywords->search_text);
+    if (keywords->search_text.failed)
         return sm_fail_memory(error);
+    sm_str text = keywords->in_source ? html : sm_buf_str(&keywords->search_text);
     *out = (sm_keywords_found){.keywords = keywords->found};
     for (const keyword *each = keywords->all; each < keywords->all + keywords->count; each++) {
         int result = match(keywords, each, text);

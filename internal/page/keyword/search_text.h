@@ -2,23 +2,13 @@
 #ifndef SM_KEYWORD_SEARCH_TEXT_H
 #define SM_KEYWORD_SEARCH_TEXT_H
 
+#include "base/mask.h"
 #include "parse/html/scanner.h"
 
-/* A zeroed one is ready for use. */
-typedef struct sm_search_text {
-    sm_buf text;
-    sm_buf unescaped;
-} sm_search_text;
+/* Fills `out` with valid UTF-8: words with one space between them, and no invisible characters. */
+void sm_search_text_of_phrase(sm_str phrase, sm_buf *out);
 
-void sm_search_text_deinit(sm_search_text *search_text);
-
-/*
- * One line for each block of the document, in the form of sm_search_text_add. It lasts until the
- * next call, and is absent if memory ran out.
- */
-sm_str sm_search_text_of(sm_search_text *search_text, const sm_document *document);
-
-/* Appends valid UTF-8 with one space for any white space, and without invisible characters. */
-void sm_search_text_add(sm_buf *out, sm_str text);
+/* The same, with a line for the title and for each block of the document. */
+void sm_search_text_of(sm_isa isa, const sm_document *document, sm_buf *out);
 
 #endif
