@@ -11,6 +11,7 @@ enum {
     SAMPLING = 4, /* one shingle in so many counts, chosen by its hash */
     COUNT_BITS = 24,
     MAX_PROBES = 8,
+    BATCH_SHINGLES = 512,
 };
 
 _Static_assert(SM_SKETCH_DIGITS == 2 * BINS, "a bin is one byte");
@@ -58,12 +59,22 @@ static uint64_t count_shingle(uint64_t *slots, size_t mask, uint64_t hash)
     uint64_t top = hash >> COUNT_BITS;
     for (size_t i = 0; i < MAX_PROBES; i++) {
         uint64_t *slot = &slots[(top + i) & mask];
-        if (!*slot)
-            *slot = top << COUNT_BITS;
-        if (*slot >> COUNT_BITS == top)
-            return ++*slot;
+        /* One test for an empty slot and the shingle's own, as only their sum is predictable. */
+        if (SM_MIN(*slot, *slot >> COUNT_BITS ^ top) == 0)
+            return *slot = (*slot | top << COUNT_BITS) + 1;
     }
     return top << COUNT_BITS | 1;
+}
+
+/* Keeps the hashes of the shingles that count, without a branch, as none could be predicted. */
+static size_t sample_shingles(const char *first, size_t count, uint64_t *hashes)
+{
+    size_t kept = 0;
+    for (const char *at = first; at < first + count; at++) {
+        uint64_t hash = hashes[kept] = mix(sm_word_load(at), sm_word_load(at + 8));
+        kept += hash <= UINT64_MAX / SAMPLING;
+    }
+    return kept;
 }
 
 /*
@@ -85,13 +96,16 @@ bool sm_main_text_sketch(sm_main_text *text, sm_page *page)
 
     uint64_t least[BINS];
     memset(least, 0xFF, sizeof least);
-    for (size_t i = 0; i + SHINGLE_BYTES <= characters.len; i++) {
-        uint64_t hash = mix(sm_word_load(characters.ptr + i), sm_word_load(characters.ptr + i + 8));
-        if (hash > UINT64_MAX / SAMPLING)
-            continue;
-        hash = mix(count_shingle(slots, slot_count - 1, hash), 0);
-        uint64_t *bin = &least[hash >> (64 - BIN_BITS)];
-        *bin = SM_MIN(*bin, hash);
+    for (sm_str rest = characters; rest.len >= SHINGLE_BYTES;) {
+        uint64_t hashes[BATCH_SHINGLES];
+        size_t count = SM_MIN(rest.len - SHINGLE_BYTES + 1, SM_COUNT(hashes));
+        size_t kept = sample_shingles(rest.ptr, count, hashes);
+        for (size_t i = 0; i < kept; i++) {
+            uint64_t hash = mix(count_shingle(slots, slot_count - 1, hashes[i]), 0);
+            uint64_t *bin = &least[hash >> (64 - BIN_BITS)];
+            *bin = SM_MIN(*bin, hash);
+        }
+        rest = sm_str_drop(rest, count);
     }
     for (size_t i = 0; i < BINS; i++)
         write_hex(&text->sketch[2 * i], least[i] == UINT64_MAX ? 0 : 1 + least[i] % 255, 2);
