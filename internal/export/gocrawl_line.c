@@ -4,6 +4,7 @@
 
 #include "base/hash.h"
 #include "base/json.h"
+#include "export/link_ids.h"
 #include "parse/url/url.h"
 
 enum {
@@ -15,16 +16,17 @@ typedef struct recent_url {
     sm_id md5;
 } recent_url;
 
+/* Each has an item for every link of a page. */
 typedef struct link_ids {
-    XXH128_hash_t hash; /* of its URL */
-    sm_id target;       /* the MD5 of its URL */
-    sm_id own;
+    XXH128_hash_t *hashes; /* of its URL */
+    sm_id *targets;        /* the MD5 of its URL */
+    sm_id *own;
 } link_ids;
 
 struct sm_gocrawl_encoder {
     sm_buf url;
     sm_buf from; /* what all links of the page say of their source */
-    sm_buf ids;  /* link_ids */
+    sm_buf ids;  /* the arrays of link_ids */
     sm_buf seen; /* a hash table of the ids in outPages, by their first eight bytes */
     recent_url recent[RECENT_URLS];
 };
@@ -66,7 +68,7 @@ static recent_url *slot_of(sm_gocrawl_encoder *encoder, XXH128_hash_t hash)
     return &encoder->recent[hash.low64 % RECENT_URLS];
 }
 
-/* MD5 is most of this format's cost, and pages link to much the same URLs. */
+/* MD5 is costly, and pages link to much the same URLs. */
 static sm_id md5_of_hashed(sm_gocrawl_encoder *encoder, sm_str url, XXH128_hash_t hash)
 {
     recent_url *slot = slot_of(encoder, hash);
@@ -83,23 +85,22 @@ static sm_id md5_of_url(sm_gocrawl_encoder *encoder, sm_str url)
 }
 
 /* In loops of their own, where no hash or cache miss waits for the one before it. */
-static const link_ids *identify_links(sm_gocrawl_encoder *encoder, sm_id from, const sm_link *links,
-                                      size_t count)
+static bool identify_links(sm_gocrawl_encoder *encoder, sm_id from, const sm_link *links,
+                           size_t count, link_ids *ids)
 {
-    link_ids *ids = (link_ids *)sm_buf_reserve(&encoder->ids, count * sizeof *ids);
-    if (!ids)
-        return NULL;
+    size_t size = count * (sizeof *ids->hashes + sizeof *ids->targets + sizeof *ids->own);
+    if (!(ids->hashes = (XXH128_hash_t *)sm_buf_reserve(&encoder->ids, size)))
+        return false;
+    ids->targets = (sm_id *)(ids->hashes + count);
+    ids->own = ids->targets + count;
     for (size_t i = 0; i < count; i++) {
-        ids[i].hash = XXH3_128bits(links[i].url.ptr, links[i].url.len);
-        __builtin_prefetch(&slot_of(encoder, ids[i].hash)->md5);
+        ids->hashes[i] = XXH3_128bits(links[i].url.ptr, links[i].url.len);
+        __builtin_prefetch(&slot_of(encoder, ids->hashes[i])->md5);
     }
     for (size_t i = 0; i < count; i++)
-        ids[i].target = md5_of_hashed(encoder, links[i].url, ids[i].hash);
-    for (size_t i = 0; i < count; i++) {
-        sm_id ends[] = {from, ids[i].target};
-        ids[i].own = sm_id_of((sm_str){(const char *)ends, sizeof ends});
-    }
-    return ids;
+        ids->targets[i] = md5_of_hashed(encoder, links[i].url, ids->hashes[i]);
+    sm_link_ids_compute(sm_best_isa(), from, ids->targets, count, ids->own);
+    return true;
 }
 
 static inline void add_key(sm_buf *buf, const sm_id *id)
@@ -136,7 +137,7 @@ static void add_out_pages(sm_gocrawl_encoder *encoder, const sm_link *links, con
         if (links[i].type != SM_LINK_INTERNAL)
             continue;
         sm_str url = page_url_of(encoder, links[i].url);
-        sm_id id = url.len == links[i].url.len ? ids[i].target : md5_of_url(encoder, url);
+        sm_id id = url.len == links[i].url.len ? ids->targets[i] : md5_of_url(encoder, url);
         if (is_new(slots, slot_count, &id)) {
             add_key(buf, &id);
             sm_json_add_string(buf, url);
@@ -152,9 +153,9 @@ static void add_out_links(const sm_gocrawl_encoder *encoder, const sm_link *link
         sm_link_type type = links[i].type == SM_LINK_OTHER ? SM_LINK_EXTERNAL : links[i].type;
         if (type == SM_LINK_INVALID)
             continue;
-        add_key(buf, &ids[i].own);
+        add_key(buf, &ids->own[i]);
         sm_buf_add_text(buf, "{\"id\":\"");
-        sm_id_add_hex(buf, &ids[i].own);
+        sm_id_add_hex(buf, &ids->own[i]);
         sm_buf_add_text(buf, "\",\"toUrl\":");
         sm_json_add_string(buf, links[i].url);
         sm_buf_add(buf, sm_buf_str(&encoder->from));
@@ -209,8 +210,8 @@ void sm_gocrawl_add_line(sm_gocrawl_encoder *encoder, const sm_page *page, sm_bu
     sm_str url = page_url_of(encoder, page->url);
     *id = md5_of_url(encoder, url);
     set_source(encoder, url);
-    const link_ids *ids = identify_links(encoder, *id, links, count);
-    if (!ids) {
+    link_ids ids;
+    if (!identify_links(encoder, *id, links, count, &ids)) {
         buf->failed = true;
         return;
     }
@@ -220,9 +221,9 @@ void sm_gocrawl_add_line(sm_gocrawl_encoder *encoder, const sm_page *page, sm_bu
     sm_buf_add_text(buf, "\",\"url\":");
     sm_json_add_string(buf, url);
     sm_buf_add_text(buf, ",\"outPages\":{\"internal\":{");
-    add_out_pages(encoder, links, ids, count, buf);
+    add_out_pages(encoder, links, &ids, count, buf);
     sm_buf_add_text(buf, "}},\"outLinks\":{");
-    add_out_links(encoder, links, ids, count, buf);
+    add_out_links(encoder, links, &ids, count, buf);
     sm_buf_add_text(buf, "},\"error\":");
     add_error(buf, page);
     sm_buf_add_text(buf, "}\n");
