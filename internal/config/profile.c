@@ -102,7 +102,8 @@ static sm_status read_pairs(reader *r, sm_slot slot, const char *joint)
     sm_status status = advance(r);
     for (bool is_name = true; status == SM_OK && r->event.type == YAML_SCALAR_EVENT;
          is_name = !is_name) {
-        sm_buf_add(&pair, scalar(r));
+        if (is_name || !is_null(r))
+            sm_buf_add(&pair, scalar(r));
         if (is_name) {
             sm_buf_add_text(&pair, joint);
         } else {

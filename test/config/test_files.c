@@ -84,6 +84,7 @@ Test(files, profile_faults_name_the_line)
         ROW("depth: 1\ndepth: 2", "f:2: depth is set twice"),
         ROW("depth: [1]", "f:1: depth takes a single value"),
         ROW("exclude: [[a]]", "f:1: exclude takes a value or a list"),
+        ROW("header: {A: null}", "f:1: --header"),
         ROW("header: {A: [hush]}", "f:1: header takes"),
         ROW("header: \"A: hush\\nB: c\"", "f:1: --header must not hold line breaks"),
         ROW("rate: 1\nuser: a: hush", "f:2: not valid YAML"),
