@@ -343,8 +343,12 @@ class Proxies(AccessTest):
     def test_a_cookie_file_loses_no_cookie_silently(self):
         site = self.serve_pages()
         self.write("jar", "# Cookies\r127.0.0.1\tFALSE\t/\tFALSE\t2999999999.5\tid \tabc\r")
-        self.sitemapper(site.url(), "--cookies=jar", "-o-")
+        self.assertNotIn("warning", self.sitemapper(site.url(), "--cookies=jar", "-o-").stderr)
         self.assertEqual(site.requests[0].headers["cookie"], "id=abc")
+        for host, expiry in ("127.0.0.1", 1000), ("other.example", 0):
+            self.write("jar", f"{host}\tFALSE\t/\tFALSE\t{expiry}\tid\tabc\n")
+            self.assertIn("jar has no cookie for 127.0.0.1",
+                          self.sitemapper(site.url(), "--cookies=jar", "-o-").stderr)
         for expiry in ("3E+09", "2,999,999,999", "2.999.999.999", '"0"'):
             self.write("jar", f"\n127.0.0.1\tFALSE\t/\tFALSE\t{expiry}\tid\tabc\n")
             result = self.sitemapper(site.url(), "--cookies=jar", "-o-", status=2)

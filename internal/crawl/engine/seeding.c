@@ -1,5 +1,7 @@
 #include "crawl/engine/seeding.h"
 
+#include <time.h>
+
 #include "base/error.h"
 #include "config/netrc.h"
 #include "crawl/core/address_guard.h"
@@ -91,10 +93,24 @@ static sm_status admit_start(sm_worker *worker, const sm_start *start, sm_error 
     return sm_admit_send(worker, error);
 }
 
+/* The crawl would go on logged out, and look like any other. */
+static void warn_of_unused_cookies(sm_crawl *crawl)
+{
+    for (size_t i = 0; i < crawl->start_count; i++) {
+        if (sm_cookie_pool_serves(&crawl->network.cookies, sm_url_host(&crawl->starts[i].url),
+                                  (uint64_t)time(NULL)))
+            return;
+    }
+    sm_crawl_say(crawl, SM_LEVEL_WARNING, "%s has no cookie for %.*s, or only expired ones",
+                 crawl->config->cookie_file, SM_STR_ARG(sm_url_host(&crawl->starts[0].url)));
+}
+
 sm_status sm_seeding_admit_starts(sm_worker *worker, sm_error *error)
 {
     const sm_crawl *crawl = worker->crawl;
     sm_address_guard_init(worker->crawl);
+    if (crawl->config->cookie_file)
+        warn_of_unused_cookies(worker->crawl);
     sm_status status = sm_sitemaps_name_origins(worker, error);
     for (size_t i = 0; status == SM_OK && i < crawl->start_count; i++)
         status = admit_start(worker, &crawl->starts[i], error);

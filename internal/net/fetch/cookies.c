@@ -333,6 +333,28 @@ bool sm_cookie_pool_has(sm_cookie_pool *pool, sm_str host, sm_str name)
     return found;
 }
 
+static sm_str without_www(sm_str host)
+{
+    host = sm_str_drop(host, sm_str_starts_with(host, SM_STR(".")));
+    return sm_str_drop(host, sm_str_starts_with(host, SM_STR("www.")) ? strlen("www.") : 0);
+}
+
+bool sm_cookie_pool_serves(sm_cookie_pool *pool, sm_str host, uint64_t now_s)
+{
+    bool found = false;
+    pthread_mutex_lock(&pool->lock);
+    for (const cookie *item = pool->cookies; item && !found; item = item->hh.next) {
+        sm_str fields[FIELD_COUNT];
+        uint64_t expiry_s;
+        found = (is_for_host(item, host) ||
+                 sm_str_equal(without_www(item->domain), without_www(host))) &&
+                split_line(sm_str_of(item->line), fields) &&
+                sm_str_to_u64(fields[EXPIRY], &expiry_s) && (!expiry_s || expiry_s > now_s);
+    }
+    pthread_mutex_unlock(&pool->lock);
+    return found;
+}
+
 bool sm_cookie_jar_exceeds_limit(sm_cookie_jar *jar, sm_str host, size_t extra_bytes)
 {
     uint64_t check = jar->known ? sm_hash(host) + jar->version : 0;

@@ -42,6 +42,9 @@ void sm_cookie_pool_add_headers(sm_cookie_pool *pool, sm_str host, sm_buf *out);
 
 bool sm_cookie_pool_has(sm_cookie_pool *pool, sm_str host, sm_str name);
 
+/* Whether a cookie that has not expired is for `host`, with or without "www.". */
+bool sm_cookie_pool_serves(sm_cookie_pool *pool, sm_str host, uint64_t now_s);
+
 /* sm_cookie_jar_deinit must follow, also after a failure, once no other handle uses the share. */
 sm_status sm_cookie_jar_init(sm_cookie_jar *jar, sm_cookie_pool *pool, sm_error *error);
 void sm_cookie_jar_deinit(sm_cookie_jar *jar);
