@@ -98,3 +98,15 @@ bool sm_address_host_is_private(const sm_url *url)
         return name_is_private(host);
     return is_ipv6 ? ipv6_is_private(address) : ipv4_is_private(address);
 }
+
+bool sm_address_host_is_loopback(const sm_url *url)
+{
+    sm_str host = sm_url_host(url);
+    /* A host that ends in a number is an IPv4 address, or else no URL has it. */
+    uint64_t number;
+    bool is_ipv4 = sm_str_to_u64(sm_str_drop(sm_str_extension(host), 1), &number);
+    return is_ipv4
+               ? sm_str_starts_with(host, SM_STR("127."))
+               : sm_str_equal(host, SM_STR("localhost")) || sm_str_equal(host, SM_STR("[::1]")) ||
+                     sm_str_ends_with(host, SM_STR(".localhost"));
+}

@@ -11,4 +11,7 @@ bool sm_address_is_private(const struct sockaddr *address);
 /* The same by the host's spelling alone, which is all that a proxy leaves to judge. */
 bool sm_address_host_is_private(const sm_url *url);
 
+/* Whether the host is spelt as this machine: localhost, 127.x.x.x or [::1]. */
+bool sm_address_host_is_loopback(const sm_url *url);
+
 #endif

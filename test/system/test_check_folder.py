@@ -93,6 +93,15 @@ class Folder(CheckTest):
         self.assertEqual(other.requests, [])
         self.assertEqual(self.verdicts(other.origin, "public"), broken("/x"))
 
+    def test_with_no_base_the_only_private_host_is_this_machine(self):
+        other = self.serve_other()
+        inside = f"inside.example:{other.port}"
+        self.build({"index.html": links(f"http://{inside}/x")})
+        command = [f"http://{inside}", "public", "--resolve", f"{inside}:{other.host}"]
+        self.assertEqual(self.verdicts(*command, status=0), unverified("/x"))
+        self.assertEqual(other.requests, [])
+        self.assertEqual(self.verdicts(*command, "--allow-private"), broken("/x"))
+
     def test_the_rules_of_a_redirects_file(self):
         fine = ["/old", "/old/", "/news/2020/a", "/app/any/route", "/kept.html", "/dir", "/docs/x",
                 "/api/x", "/shop?id=a", "/old#x"]

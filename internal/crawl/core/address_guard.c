@@ -1,6 +1,7 @@
 #include "crawl/core/address_guard.h"
 
 #include "base/error.h"
+#include "parse/url/made_up.h"
 #include "scope/address.h"
 
 void sm_address_guard_init(sm_crawl *crawl)
@@ -18,11 +19,13 @@ sm_status sm_address_guard_name(sm_worker *worker, const sm_url *url, sm_error *
     return SM_OK;
 }
 
-bool sm_address_guard_demands_public(sm_crawl *crawl, sm_origin *origin)
+bool sm_address_guard_demands_public(sm_crawl *crawl, sm_origin *origin, const sm_url *url)
 {
     /* The user may name a private site, but one that proved public may not turn into one. */
     if (crawl->config->allow_private || (origin->named && origin->peer != SM_PEER_PUBLIC))
         return false;
+    if (crawl->mounts.count && sm_url_has_made_up_host(&crawl->starts[0].url))
+        return !sm_address_host_is_loopback(url);
     int known = crawl->home_peer;
     return (known == SM_PEER_UNKNOWN ? crawl->presumed_peer : known) == SM_PEER_PUBLIC;
 }

@@ -92,7 +92,7 @@ sm_status sm_job_send(sm_job *job, sm_request request, sm_error *error)
         return sm_fail_memory(error);
     request.identify = origin->identify;
     request.login = origin->login;
-    request.public_only = sm_address_guard_demands_public(worker->crawl, origin);
+    request.public_only = sm_address_guard_demands_public(worker->crawl, origin, &request.url);
     request.is_foreign = !origin->identify && sm_job_is_on_other_site(job);
     if (job->entry->expects)
         request.accept = accept_for(job->entry->expects);
