@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <sched.h>
 #include <signal.h>
+#include <stdatomic.h>
 
 #include "base/error.h"
 #include "base/file.h"
@@ -39,4 +40,44 @@ size_t sm_usable_cores(void)
     size_t cores = sched_getaffinity(0, sizeof set, &set) == 0 ? (size_t)CPU_COUNT(&set) : 1;
     size_t quota = quota_cores();
     return SM_MIN(cores, quota);
+}
+
+size_t sm_worker_count(void)
+{
+    size_t cores = sm_usable_cores();
+    return SM_MAX(SM_MIN(cores, (size_t)SM_MAX_WORKERS), (size_t)1);
+}
+
+typedef struct tasks {
+    sm_task *run;
+    void *context;
+    size_t count;
+    atomic_size_t next_index;
+    atomic_size_t next_worker;
+} tasks;
+
+static void work(tasks *all, size_t worker)
+{
+    for (size_t index; (index = all->next_index++) < all->count;)
+        all->run(all->context, worker, index);
+}
+
+static void *run_worker(void *context)
+{
+    tasks *all = context;
+    work(all, ++all->next_worker);
+    return NULL;
+}
+
+void sm_run_tasks(size_t count, size_t workers, sm_task *task, void *context)
+{
+    tasks all = {.run = task, .context = context, .count = count};
+    pthread_t threads[SM_MAX_WORKERS - 1];
+    size_t started = 0;
+    while (started < SM_COUNT(threads) && started + 1 < SM_MIN(workers, count) &&
+           sm_thread_start(&threads[started], run_worker, &all, NULL) == SM_OK)
+        started++;
+    work(&all, 0);
+    while (started)
+        pthread_join(threads[--started], NULL);
 }

@@ -11,4 +11,15 @@ sm_status sm_thread_start(pthread_t *thread, void *(*run)(void *), void *context
 /* By the affinity mask and the container's quota. */
 size_t sm_usable_cores(void);
 
+/* Work that is bound by memory gains little from more. */
+#define SM_MAX_WORKERS 4
+
+size_t sm_worker_count(void);
+
+/* `worker` counts from 0, which is the caller's thread. */
+typedef void sm_task(void *context, size_t worker, size_t index);
+
+/* Runs the task for each index below `count`, begun in order, on up to `workers` threads. */
+void sm_run_tasks(size_t count, size_t workers, sm_task *task, void *context);
+
 #endif

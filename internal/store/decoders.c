@@ -14,6 +14,7 @@ enum {
     PLAIN_BYTES = 256 << 10, /* of the file, in a chunk */
     PACKED_BYTES = 32 << 10,
     LINE_STEP_BYTES = 16 << 10,
+    ALIGNMENT = 64,
     MAX_CHUNK_BYTES = 16 << 20,
     KEPT_BYTES = 2 << 20, /* by a slot, between chunks */
     BYTES_PER_THREAD = 4 * PLAIN_BYTES,
@@ -51,36 +52,43 @@ typedef struct decoders {
     bool is_closing;
 } decoders;
 
-/* Appends to `bytes`, which begin at `offset` of the file. False if there is no more to be had. */
+/* Appends from `offset` of the file. False if there is no more to be had. */
 static bool read_more(const decoders *self, uint64_t offset, size_t size, sm_buf *bytes)
 {
     size_t before = bytes->len;
-    size = SM_MIN(size, self->file_bytes - offset - before);
+    size = SM_MIN(size, self->file_bytes - offset);
     return before < MAX_CHUNK_BYTES &&
-           sm_source_read_at(self->source, offset + before, size, bytes, NULL) == SM_OK &&
+           sm_source_read_at(self->source, offset, size, bytes, NULL) == SM_OK &&
            bytes->len > before;
 }
 
-/* Narrows a range of the file to the lines that begin in it. */
+/*
+ * Narrows a range of the file to the lines that begin in it. The copy is aligned as the file is,
+ * since on AMD processors the kernel's can otherwise take ten times as long.
+ */
 static bool read_lines(const decoders *self, slot *work)
 {
     sm_chunk *chunk = &work->chunk;
     sm_buf *text = &work->text;
     uint64_t offset = chunk->begin ? chunk->begin - 1 : 0;
     size_t size = chunk->end - offset;
-    if (!read_more(self, offset, size + LINE_STEP_BYTES, text) || text->len < size)
+    if (!sm_buf_reserve(text, ALIGNMENT + size + LINE_STEP_BYTES))
         return false;
-    const char *before = chunk->begin ? memchr(text->data, '\n', size) : NULL;
+    size_t start = text->len = (offset - (uintptr_t)text->data) % ALIGNMENT;
+    size_t end = start + size;
+    if (!read_more(self, offset, size + LINE_STEP_BYTES, text) || text->len < end)
+        return false;
+    const char *before = chunk->begin ? memchr(text->data + start, '\n', size) : NULL;
     if (chunk->begin && !before)
         return true;
-    size_t first = before ? (size_t)(before + 1 - text->data) : 0;
+    size_t first = before ? (size_t)(before + 1 - text->data) : start;
     const char *last;
-    while (!(last = memchr(text->data + size - 1, '\n', text->len - size + 1))) {
-        if (!read_more(self, offset, text->len, text))
+    while (!(last = memchr(text->data + end - 1, '\n', text->len - end + 1))) {
+        if (!read_more(self, offset + text->len - start, text->len, text))
             return false;
     }
     chunk->text = sm_str_between(text->data + first, last + 1);
-    chunk->begin = offset + first;
+    chunk->begin = offset + first - start;
     chunk->end = chunk->begin + chunk->text.len;
     return true;
 }
@@ -156,7 +164,8 @@ static void *run_thread(void *context)
 static size_t read_frames(const decoders *self, sm_buf *packed)
 {
     size_t whole = 0;
-    while (!whole && read_more(self, self->offset, PACKED_BYTES + packed->len, packed)) {
+    while (!whole &&
+           read_more(self, self->offset + packed->len, PACKED_BYTES + packed->len, packed)) {
         for (size_t size; !ZSTD_isError(
                  size = ZSTD_findFrameCompressedSize(packed->data + whole, packed->len - whole));)
             whole += size;

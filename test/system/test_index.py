@@ -2,6 +2,8 @@
 
 import json
 import os
+import re
+import shutil
 
 from harness import SystemTest
 from stored import long_site, page, store
@@ -41,6 +43,43 @@ class Index(SystemTest):
         without_room = self.report(under=["prlimit", "--fsize=2000"])
         self.assertEqual(os.listdir(self.folder / INDEX), [])
         self.assertEqual(without_room, self.report())
+
+    def test_goes_to_the_cache_folder_while_its_crawl_exists(self):
+        env = {"XDG_CACHE_HOME": str(self.folder / "cache")}
+        cache = self.folder / "cache/sitemapper"
+        for name in "data", "other":
+            store(self.folder / name, [page("/", title=name)])
+            self.write(f"{name}/.sitemapper-index", "in the way")
+        want = self.report(env=env)
+        [graph] = cache.glob("*/graph")
+        built = graph.stat()
+        self.assertEqual(self.report("./data/", env=env), want)
+        self.assertEqual(graph.stat().st_ctime_ns, built.st_ctime_ns)
+        self.assertEqual(cache.stat().st_mode & 0o777, 0o700)
+
+        shutil.rmtree(self.folder / "data")
+        self.report("other", env=env)
+        self.assertEqual([(index / "crawl").resolve().name for index in cache.iterdir()], ["other"])
+
+        shutil.rmtree(cache)
+        cache.mkdir()
+        cache.chmod(0o777)
+        self.report("other", env=env)
+        self.assertEqual(os.listdir(cache), [])
+
+    def test_saved_lists_begin_as_the_whole_lists_do(self):
+        paths = [f"/{number * 7919 % 20011}" for number in range(20011)]
+        store(self.folder / "data",
+              [page("/", *paths), page("/gone", status=404),
+               *(page(path, "/gone", title=f"T{int(path[1:]) % 150}") for path in paths)])
+        first = self.sitemapper("report", "data").stdout
+        self.assertIn("lists", os.listdir(self.folder / INDEX))
+        self.assertEqual(self.sitemapper("report", "data").stdout, first)
+        self.assertEqual(re.findall(r"linked from \S+?(/\d+)\s", first), sorted(paths)[:3])
+        saved = json.loads(self.sitemapper("report", "data", "--json", "--top", "9").stdout)
+        for name in "overview", "broken", "duplicate-titles", "statuses", "pagerank":
+            alone = self.sitemapper("report", "data", "--json", "--top", "9", "--list", name)
+            self.assertEqual(saved["lists"][name], json.loads(alone.stdout)["lists"][name], name)
 
     def test_several_cores_read_what_one_does(self):
         records = long_site()

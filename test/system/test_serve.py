@@ -1,9 +1,11 @@
 """The server behind `serve`, with its answers checked against the report."""
 
+import csv
 import fcntl
 import json
 import os
 import signal
+import subprocess
 from http.client import HTTPConnection
 from urllib.parse import urlencode, urlsplit
 
@@ -124,6 +126,43 @@ class Serve(SystemTest):
         self.assertEqual((through[0], through[3]), ("/", SITE + "/old"))
         self.assertEqual(direct, ("/a", "Read on", "content", ""))
         self.assertEqual(links("/gone", "redirects"), [("/old", "", "", "")])
+
+    def test_gives_whole_lists_as_csv(self):
+        self.start([*SHOP, page("/sum", title="=1+1")])
+
+        def lines(route, **question):
+            body = self.get(f"{self.url.path}api/{route}.csv?{urlencode(question)}")[1]
+            self.assertEqual(body[0], "\ufeff")
+            return body[1:].splitlines()
+        pages = list(csv.DictReader(lines("pages", sort="-url")))
+        self.assertEqual([row["url"].removeprefix(SITE) for row in pages], self.paths(sort="-url"))
+        self.assertEqual((pages[0]["title"], pages[0]["status"]), ("'=1+1", "200"))
+        self.assertEqual(lines("links", url=SITE + "/a", direction="out"),
+                         ["url,status,text,region,via", f"{SITE}/gone,404,Read on,content,",
+                          f"{SITE}/,200,Home,footer,"])
+        report = self.sitemapper("report", "data", "--list", "broken", "--csv").stdout
+        self.assertEqual(lines("list", name="broken"), report.splitlines())
+
+    def test_answers_for_a_large_crawl_however_it_is_packed(self):
+        paths = [f"/{number}" for number in range(20000)]
+        self.start([page("/", *paths), *(
+            {**page(path, title=f"Kite {path[-1]}"), "links": [described("/", path, "nav")]}
+            for path in paths)])
+        plain = self.folder / "data/pages.jsonl"
+        lines = plain.read_bytes().splitlines(keepends=True)
+        for lines_in_frame in 0, 2000, len(lines):
+            if lines_in_frame:
+                plain.unlink(missing_ok=True)
+                plain.with_suffix(".jsonl.zst").write_bytes(b"".join(
+                    subprocess.check_output("zstd", input=b"".join(lines[at:at + lines_in_frame]))
+                    for at in range(0, len(lines), lines_in_frame)))
+            self.assertEqual(self.get(self.url.path)[0], 200)
+            rows = self.ask("links", url=SITE + "/", direction="in", offset=5000, limit=40)["rows"]
+            self.assertEqual([row["text"] for row in rows], sorted(paths)[5000:5040])
+        self.assertEqual(self.ask("pages", q="kite", limit=1)["total"], len(paths))
+        self.assertEqual(self.paths(sort="-title", limit=300),
+                         sorted(path for path in paths if path.endswith("9"))[:300])
+        self.assertEqual(self.paths(sort="-url", limit=9), sorted(paths)[:-10:-1])
 
     def test_follows_a_running_crawl(self):
         self.start(SHOP[:2])

@@ -167,7 +167,7 @@ class View(SystemTest):
         self.assertIn("Restore the page", self.find("#panel").text)
         self.follow("/gone")
         self.assertEqual(self.lines("#links-in .entry") + self.lines("#links-in .entry + .entry"),
-                         ["/a", "“link”", "/", "“Our offer” in the content through /old"])
+                         ["/", "“Our offer” in the content through /old", "/a", "“link”"])
         self.go(page=SITE + "/a")
         self.assertEqual(self.texts("#links-in .detail"), ["“Small print” in the footer"])
 
@@ -314,12 +314,16 @@ class View(SystemTest):
         routes = [{"finding": "broken"}, {"page": SITE + "/toys/kite"}, {"q": "kite"},
                   {"page": SITE + "/books/birds"}, {"section": "site.test/books/"},
                   {"status": "external"}, {"indexable": "no"}, {}]
+        files = {"finding": "broken", "page": "links-in", "section": "pages"}
 
         def panels():
             for route in routes:
                 self.go(**route)
                 self.wait_until(lambda: not self.find("#panel").get_attribute("aria-busy"))
-                yield sorted(self.texts("#panel :is(h2, h3, dd, a, .total, .note)"))
+                yield self.texts("#panel :is(h2, h3, dd, a, .total, .note)")
+                for name in [files[key] for key in route if key in files]:
+                    yield self.saved("#links-in" if "page" in route else "#panel", f"{name}.csv")
+                    (self.folder / f"{name}.csv").unlink()
 
         self.open(SHOP)
         in_the_file = list(panels())

@@ -14,7 +14,13 @@ void sm_facts_deinit(sm_facts *facts)
     sm_buf_deinit(&facts->sketches);
     for (size_t kind = 0; kind < SM_NOTE_KIND_COUNT; kind++)
         sm_buf_deinit(&facts->notes[kind]);
+    sm_buf_deinit(&facts->runs);
     sm_index_deinit(&facts->index);
+    sm_buf_deinit(&facts->saved.lists);
+    sm_buf_deinit(&facts->saved.rows);
+    sm_buf_deinit(&facts->saved.labels);
+    sm_buf_deinit(&facts->saved.members);
+    sm_index_deinit(&facts->saved.index);
     free(facts->seen_hashes);
     free(facts->wanted);
     pcre2_code_free(facts->not_found);
@@ -55,25 +61,51 @@ bool sm_facts_names(const sm_facts *facts, sm_note_kind kind, sm_node_id page, s
     return sm_facts_find_note(facts, kind, url, page) != NULL;
 }
 
-static void find_coverage(sm_facts *facts)
+uint64_t sm_facts_place(const sm_facts *facts, sm_node_id id)
 {
-    bool has_links = false;
-    for (sm_node_id id = 0; id < sm_graph_node_count(facts->graph); id++) {
-        const sm_node *node = sm_graph_node(facts->graph, id);
-        facts->coverage.has_sitemap |= node->listed;
-        if (node->kind == SM_NODE_EXTERNAL && sm_graph_in(facts->graph, id).count) {
-            has_links = true;
-            facts->coverage.has_external |= node->recorded;
-        }
+    const sm_record_run *runs = (const sm_record_run *)facts->runs.data;
+    size_t low = 0;
+    for (size_t high = facts->runs.len / sizeof *runs; high - low > 1;) {
+        size_t middle = (low + high) / 2;
+        if (runs[middle].edge_offset <= sm_graph_node(facts->graph, id)->edge_offset)
+            low = middle;
+        else
+            high = middle;
     }
+    return runs[low].place;
+}
+
+static void count_nodes(sm_facts *facts)
+{
+    sm_counts *counts = &facts->counts;
+    bool has_requests = false; /* to other sites */
+    for (sm_node_id id = 0, count = sm_graph_node_count(facts->graph); id < count; id++) {
+        const sm_node *node = sm_graph_node(facts->graph, id);
+        size_t links = sm_graph_in(facts->graph, id).count;
+        counts->sitemap_entries += node->listed;
+        if (node->kind == SM_NODE_EXTERNAL) {
+            counts->external += links > 0;
+            counts->external_links += links;
+            has_requests |= links && node->recorded;
+            continue;
+        }
+        counts->internal_links += links;
+        counts->crawled += node->kind == SM_NODE_CRAWLED;
+        counts->errors += sm_node_failed(node);
+        counts->skipped += node->kind == SM_NODE_SKIPPED;
+        counts->unvisited += node->kind == SM_NODE_LINKED && (links || node->listed);
+        counts->too_deep += node->skip == SM_SKIP_DEPTH;
+    }
+    facts->coverage.has_sitemap = counts->sitemap_entries;
     facts->coverage.has_external =
-        facts->coverage.has_assets && (facts->coverage.has_external || !has_links);
+        facts->coverage.has_assets && (has_requests || !counts->external);
 }
 
 sm_status sm_facts_finish(sm_facts *facts, sm_error *error)
 {
-    find_coverage(facts);
-    bool failed = facts->texts.failed || facts->pages.failed || facts->sketches.failed;
+    count_nodes(facts);
+    bool failed =
+        facts->texts.failed || facts->pages.failed || facts->sketches.failed || facts->runs.failed;
     for (sm_note_kind kind = 0; kind < SM_NOTE_KIND_COUNT; kind++) {
         sm_buf *notes = &facts->notes[kind];
         failed |= notes->failed;

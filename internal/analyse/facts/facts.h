@@ -84,6 +84,33 @@ typedef struct sm_coverage {
     bool has_external; /* links to other sites were requested, or would have been */
 } sm_coverage;
 
+typedef struct sm_counts {
+    uint64_t crawled;
+    uint64_t errors;
+    uint64_t skipped;
+    uint64_t unvisited; /* internal and linked, but neither requested nor skipped */
+    uint64_t external;
+    uint64_t sitemap_entries;
+    uint64_t internal_links;
+    uint64_t external_links;
+    uint64_t too_deep; /* skipped for their depth */
+} sm_counts;
+
+/* Edges are stored in the order of their records, so one of these serves a run of pages. */
+typedef struct sm_record_run {
+    uint64_t edge_offset; /* of its first page */
+    uint64_t place;       /* for sm_replayer_pick_from */
+} sm_record_run;
+
+/* See report/saved.h. */
+typedef struct sm_saved_lists {
+    sm_buf lists;
+    sm_buf rows;
+    sm_buf labels;
+    sm_buf members;
+    sm_index index;
+} sm_saved_lists;
+
 /* Zeroed at first, but for `progress`. */
 typedef struct sm_facts {
     sm_progress progress;
@@ -93,8 +120,11 @@ typedef struct sm_facts {
     sm_buf pages;                     /* sm_page_facts */
     sm_buf sketches;                  /* SM_SKETCH_BINS bytes for each of those, in an audit */
     sm_buf notes[SM_NOTE_KIND_COUNT]; /* sm_note, by subject and then by page */
+    sm_buf runs;                      /* sm_record_run */
     sm_coverage coverage;
+    sm_counts counts;
     sm_index index; /* which all of the above may point into */
+    sm_saved_lists saved;
 
     /* While reading. */
     uint8_t *seen_hashes; /* a Bloom filter */
@@ -113,6 +143,15 @@ sm_writer sm_facts_writer(sm_facts *facts);
 sm_status sm_facts_choose_pages(sm_facts *facts, bool *wants_any, sm_error *error);
 sm_status sm_facts_read_again(void *self, void *unused, const sm_page *page, sm_error *error);
 sm_status sm_facts_finish(sm_facts *facts, sm_error *error);
+
+/* Whether it pays to save what is worked out from them. */
+static inline bool sm_facts_are_large(const sm_facts *facts)
+{
+    return sm_graph_node_count(facts->graph) >= 20000;
+}
+
+/* Where to look for the record of a node that has edges. */
+uint64_t sm_facts_place(const sm_facts *facts, sm_node_id id);
 
 static inline size_t sm_facts_page_count(const sm_facts *facts)
 {

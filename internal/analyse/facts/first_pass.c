@@ -6,6 +6,7 @@
 #include "base/hash.h"
 #include "page/directives.h"
 #include "page/predicates.h"
+#include "store/replay.h"
 
 enum {
     SEEN_BITS = 1 << 25,
@@ -152,6 +153,14 @@ static void add_notes(sm_facts *facts, sm_node_id id, const sm_page *page)
     }
 }
 
+static void note_place(sm_facts *facts, const sm_node *node)
+{
+    sm_buf *runs = &facts->runs;
+    sm_record_run run = {node->edge_offset, sm_replayer_place(facts->replayer)};
+    if (!runs->len || ((const sm_record_run *)(runs->data + runs->len))[-1].place != run.place)
+        sm_buf_append(runs, &run, sizeof run);
+}
+
 static sm_status on_page(void *self, void *local, const sm_page *page, sm_error *error)
 {
     sm_facts *facts = self;
@@ -162,6 +171,8 @@ static sm_status on_page(void *self, void *local, const sm_page *page, sm_error 
     if (status != SM_OK)
         return status;
     id = sm_graph_find(facts->graph, page->url);
+    if (facts->replayer && sm_graph_node(facts->graph, id)->edge_count)
+        note_place(facts, sm_graph_node(facts->graph, id));
     facts->coverage.older_pages += page->is_older;
     facts->coverage.newer_pages += !page->is_older;
     if (page->indexable)

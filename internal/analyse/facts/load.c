@@ -6,13 +6,14 @@
 
 /* Raise it with any change to what the graph or the facts hold, or to how they are found. */
 enum {
-    FORMAT = 2
+    FORMAT = 3
 };
 
 /* What is saved beside the arrays. */
 typedef struct totals {
     sm_stats stats;
     sm_coverage coverage;
+    sm_counts counts;
 } totals;
 
 typedef struct loader {
@@ -51,7 +52,7 @@ static sm_status build(void *context, const char *scratch_dir, sm_error *error)
         status = sm_facts_finish(facts, error);
     if (status != SM_OK)
         return status;
-    totals saved = {*sm_graph_stats(facts->graph), facts->coverage};
+    totals saved = {*sm_graph_stats(facts->graph), facts->coverage, facts->counts};
     saved.stats.families = NULL;
     sm_buf_append(&self->totals, &saved, sizeof saved);
     return self->totals.failed ? sm_fail_memory(error) : SM_OK;
@@ -66,6 +67,7 @@ static void list_arrays(loader *self, sm_buf **next)
     *next++ = &facts->texts.places;
     *next++ = &facts->pages;
     *next++ = &facts->sketches;
+    *next++ = &facts->runs;
     for (size_t kind = 0; kind < SM_NOTE_KIND_COUNT; kind++)
         *next++ = &facts->notes[kind];
     sm_graph_list_arrays(facts->graph, next);
@@ -74,6 +76,7 @@ static void list_arrays(loader *self, sm_buf **next)
 static sm_status restore(sm_facts *facts, totals saved, sm_error *error)
 {
     facts->coverage = saved.coverage;
+    facts->counts = saved.counts;
     sm_interner_recount(&facts->texts);
     sm_status status = sm_replayer_find_families(facts->replayer, &saved.stats, error);
     sm_graph_restore(facts->graph, &saved.stats);

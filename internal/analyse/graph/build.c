@@ -219,9 +219,14 @@ static bool assign_kinds(sm_graph *graph)
     sm_node *nodes = sm_graph_nodes(graph);
     uint32_t count = sm_graph_node_count(graph);
     sm_interner sites = {0};
+    sm_str root = SM_ABSENT; /* of the last site added */
     for (sm_node_id id = 0; id < count; id++) {
-        if (nodes[id].kind != SM_NODE_EXTERNAL)
-            sm_interner_add(&sites, site_of(graph, id));
+        if (nodes[id].kind == SM_NODE_EXTERNAL ||
+            (sm_str_ends_with(root, SM_STR("/")) &&
+             sm_str_starts_with(sm_graph_url(graph, id), root)))
+            continue;
+        sm_interner_add(&sites, site_of(graph, id));
+        root = sm_graph_folder(graph, id, 0);
     }
     for (sm_node_id id = 0; id < count; id++) {
         sm_node *node = &nodes[id];
@@ -246,9 +251,8 @@ static sm_status on_finish(void *self, const sm_stats *stats, sm_error *error)
     graph->stats = *stats;
     bool done =
         check_memory(graph, NULL) == SM_OK && assign_kinds(graph) && sm_graph_make_derived(graph);
-    if (done)
-        sm_graph_reverse_edges(graph);
-    done = done && sm_graph_follow_redirects(graph) && sm_graph_measure_clicks(graph);
+    done = done && sm_graph_reverse_edges(graph) && sm_graph_follow_redirects(graph) &&
+           sm_graph_measure_clicks(graph);
     return done ? SM_OK : sm_fail_memory(error);
 }
 

@@ -2,9 +2,11 @@
 #include <stdlib.h>
 
 #include "analyse/graph/layout.h"
+#include "base/thread.h"
 
 enum {
-    DELAY = 16 /* edges between asking for a place and writing it, so that the misses overlap */
+    DELAY = 16, /* edges between asking for a place and writing it, so that the misses overlap */
+    MANY_EDGES = 1 << 18, /* worth a thread */
 };
 
 static sm_node_id *unset(sm_node_id *ids, size_t count)
@@ -12,40 +14,52 @@ static sm_node_id *unset(sm_node_id *ids, size_t count)
     return memset(ids, 0xFF, count * sizeof *ids);
 }
 
-/* Leaves in `first_source` where each node's group of sources ends. */
+/* Fills `first_source` and `content_in_counts`. */
 static void count_sources(sm_graph *graph)
 {
     uint32_t node_count = sm_graph_node_count(graph);
-    uint64_t *ends = graph->first_source;
+    uint64_t *counts = graph->first_source;
     for (sm_node_id id = 0; id < node_count; id++) {
         sm_targets out = sm_graph_out(graph, id);
         const uint8_t *first = out.next;
         /* One word holds both counts, so that an edge costs one cache miss. */
         for (sm_node_id target, i = 0; sm_targets_next(&out, &target); i++)
-            ends[target] += 1 + ((uint64_t)sm_edge_bit(first, i) << 32);
+            counts[target] += 1 + ((uint64_t)sm_edge_bit(first, i) << 32);
     }
-    uint64_t end = 0;
+    uint64_t first = 0;
     for (sm_node_id id = 0; id <= node_count; id++) {
-        graph->content_in_counts[id] = (uint32_t)(ends[id] >> 32);
-        ends[id] = end += (uint32_t)ends[id];
+        uint64_t both = counts[id];
+        graph->content_in_counts[id] = (uint32_t)(both >> 32);
+        graph->first_source[id] = first;
+        first += (uint32_t)both;
     }
 }
 
-/* Each group is filled from its end, which leaves `first_source` at its beginning. */
-static void place_sources(sm_graph *graph)
+typedef struct placing {
+    sm_graph *graph;
+    uint64_t *cursors[2]; /* by target */
+} placing;
+
+/* The lower half of the nodes fill each group from its beginning, and the upper from its end. */
+static void place_sources(void *context, size_t worker, size_t is_upper)
 {
+    (void)worker;
+    sm_graph *graph = ((placing *)context)->graph;
+    uint64_t *cursors = ((placing *)context)->cursors[is_upper];
+    uint32_t count = sm_graph_node_count(graph);
     struct {
         sm_node_id *place;
         sm_node_id source;
     } waiting[DELAY] = {0};
     size_t edge = 0;
-    for (sm_node_id id = sm_graph_node_count(graph); id-- > 0;) {
+    for (uint32_t done = 0; done < (count + is_upper) / 2; done++) {
+        sm_node_id id = is_upper ? count - 1 - done : done;
         sm_targets out = sm_graph_out(graph, id);
         for (sm_node_id target; sm_targets_next(&out, &target); edge++) {
             size_t i = edge % DELAY;
             if (waiting[i].place)
                 *waiting[i].place = waiting[i].source;
-            waiting[i].place = &graph->sources[--graph->first_source[target]];
+            waiting[i].place = &graph->sources[is_upper ? --cursors[target] : cursors[target]++];
             waiting[i].source = id;
             __builtin_prefetch(waiting[i].place, 1);
         }
@@ -55,10 +69,19 @@ static void place_sources(sm_graph *graph)
 }
 
 /* A counting sort. */
-void sm_graph_reverse_edges(sm_graph *graph)
+bool sm_graph_reverse_edges(sm_graph *graph)
 {
     count_sources(graph);
-    place_sources(graph);
+    size_t count = sm_graph_node_count(graph);
+    uint64_t *cursors = malloc((2 * count + 1) * sizeof *cursors);
+    if (!cursors)
+        return false;
+    memcpy(cursors, graph->first_source, count * sizeof *cursors);
+    memcpy(cursors + count, graph->first_source + 1, count * sizeof *cursors);
+    sm_run_tasks(2, graph->edge_count < MANY_EDGES ? 1 : sm_worker_count(), place_sources,
+                 &(placing){graph, {cursors, cursors + count}});
+    free(cursors);
+    return true;
 }
 
 /* No hop is walked more than twice. A walk that meets itself is a loop, and sets nothing. */

@@ -2,18 +2,42 @@
 
 #include <stdlib.h>
 
+enum {
+    SPARE_URLS = 64
+};
+
 static int compare_urls(const void *a, const void *b, void *graph)
 {
     return sm_str_compare(sm_graph_url(graph, *(const sm_node_id *)a),
                           sm_graph_url(graph, *(const sm_node_id *)b));
 }
 
+/* Puts the lowest `wanted` in order at the front. Others that may belong there gather behind it. */
+static void sort_front(const sm_graph *graph, sm_node_id *ids, size_t count, size_t wanted)
+{
+    size_t end = 2 * wanted + SPARE_URLS;
+    size_t filled = SM_MIN(count, end);
+    for (size_t i = filled; i < count; i++) {
+        if (filled == end) {
+            qsort_r(ids, filled, sizeof *ids, compare_urls, (void *)graph);
+            filled = wanted;
+        }
+        if (compare_urls(&ids[i], &ids[wanted - 1], (void *)graph) < 0) {
+            sm_node_id lower = ids[i];
+            ids[i] = ids[filled];
+            ids[filled++] = lower;
+        }
+    }
+    qsort_r(ids, filled, sizeof *ids, compare_urls, (void *)graph);
+}
+
+/* Text may show one more than its limit. */
 sm_cell sm_pages_cell(sm_query *query)
 {
     sm_node_list pages = sm_node_list_of(&query->pages);
-    if (pages.count > 1)
-        qsort_r(query->pages.data, pages.count, sizeof *pages.ids, compare_urls,
-                (void *)query->graph);
+    if (pages.count > 1 && query->cell_urls)
+        sort_front(query->graph, (sm_node_id *)query->pages.data, pages.count,
+                   SM_MIN(query->cell_urls, pages.count) + 1);
     return sm_urls_cell(pages);
 }
 

@@ -14,20 +14,20 @@ static void add_urls(sm_rendering *rendering, sm_node_list urls, size_t limit)
     sm_buf_add_char(rendering->buf, ']');
 }
 
-static void add_counts(sm_buf *buf, const sm_summary *summary)
+static void add_counts(sm_buf *buf, const sm_counts *all)
 {
     const struct {
         const char *name;
         uint64_t value;
     } counts[] = {
-        {"crawled", summary->crawled},
-        {"errors", summary->errors},
-        {"skipped", summary->skipped},
-        {"unvisited", summary->unvisited},
-        {"external", summary->external},
-        {"sitemapEntries", summary->sitemap_entries},
-        {"internalLinks", summary->internal_links},
-        {"externalLinks", summary->external_links},
+        {"crawled", all->crawled},
+        {"errors", all->errors},
+        {"skipped", all->skipped},
+        {"unvisited", all->unvisited},
+        {"external", all->external},
+        {"sitemapEntries", all->sitemap_entries},
+        {"internalLinks", all->internal_links},
+        {"externalLinks", all->external_links},
     };
     for (size_t i = 0; i < SM_COUNT(counts); i++) {
         sm_buf_printf(buf, "%s\"%s\":", i ? "," : "{", counts[i].name);
@@ -51,7 +51,7 @@ static void begin(sm_rendering *rendering)
         sm_json_add_string(buf, sm_str_of(summary->caveats[i]));
     }
     sm_buf_add_text(buf, "],\n \"counts\":");
-    add_counts(buf, summary);
+    add_counts(buf, &rendering->query.facts->counts);
     sm_buf_add_text(buf, ",\n \"lists\":{");
 }
 

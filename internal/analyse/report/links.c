@@ -8,13 +8,13 @@ static void note_sources(sm_query *query, sm_node_id target)
     sm_node_list sources = sm_graph_in(query->graph, target);
     for (size_t i = 0; i < sources.count; i++) {
         sm_node_id id = sources.ids[i];
-        const sm_node *source = sm_graph_node(query->graph, id);
         if (!sm_query_mark(query, id))
             continue;
         query->members[id] = target;
-        if (source->redirect == SM_NO_NODE)
+        if (sm_graph_destination(query->graph, id) == id)
             sm_push_node(&query->pages, id);
-        else if (!sm_node_failed(source)) /* links to a failed hop end there */
+        else if (!sm_node_failed(
+                     sm_graph_node(query->graph, id))) /* links to a failed hop end there */
             sm_push_node(&query->hops, id);
     }
 }

@@ -83,6 +83,7 @@ sm_status sm_report_render(const sm_facts *facts, const sm_report_plan *plan, sm
 {
     sm_rendering rendering = {.plan = plan, .summary = sm_summarise(facts), .buf = buf};
     sm_query_init(&rendering.query, facts, plan->subject);
+    rendering.query.cell_urls = plan->cell_urls;
     sm_status status = sm_query_failed(&rendering.query) ? sm_fail_memory(error) : SM_OK;
 
     take_step(renderers[plan->format]->begin, &rendering);

@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "analyse/report/render.h"
+#include "analyse/report/saved.h"
 #include "analyse/report/subject.h"
 #include "analyse/report/tables.h"
 #include "base/error.h"
@@ -104,6 +105,8 @@ sm_status sm_report(sm_list crawls, const sm_report_config *config, sm_error *er
         status = sm_output_guard(config->output, crawls, error);
     if (status == SM_OK)
         status = sm_facts_load(&facts, crawls, error);
+    if (status == SM_OK && !config->url && !config->list)
+        status = sm_saved_lists_load(&facts, error);
     if (status == SM_OK && config->url)
         status = sm_find_subject(facts.graph, config->url, &plan.subject, error);
     if (status == SM_OK && config->result)

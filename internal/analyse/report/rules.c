@@ -10,9 +10,10 @@
 #define RULE(level, list_name, list_title)                                                         \
     .name = (list_name), .title = (list_title), .kind = SM_TABLE_PROBLEMS,                         \
     .severity = SM_SEVERITY_##level
-#define NODES(node_test)  .collect = sm_collect_nodes, .test = (node_test)
-#define NOTES(note_kind)  .collect = sm_collect_notes, .notes = SM_NOTE_##note_kind
-#define SHARED(page_part) .collect = sm_collect_duplicates, .part = SM_PART_##page_part
+#define NODES(node_test) .collect = sm_collect_nodes, .test = (node_test)
+#define NOTES(note_kind) .collect = sm_collect_notes, .notes = SM_NOTE_##note_kind
+#define SHARED(page_part)                                                                          \
+    .collect = sm_collect_duplicates, .has_groups = true, .part = SM_PART_##page_part
 #define BELOW(what, least)                                                                         \
     .collect = sm_collect_below, .measure = SM_MEASURE_##what, .limit = (least)
 #define ABOVE(what, most) .collect = sm_collect_above, .measure = SM_MEASURE_##what, .limit = (most)
@@ -103,7 +104,8 @@ const sm_report_table sm_rules[] = {
     {RULE(WARNING, "near-duplicates", "Nearly duplicate content"),
      .meaning = "Several pages share about 80% of their text, or more.",
      .remedy = "Merge them, name one as the canonical, or give each its own text.",
-     .needs = SM_NEEDS_AUDIT, .collect = sm_collect_near_duplicates, GROUP_COLUMNS("percent")},
+     .needs = SM_NEEDS_AUDIT, .collect = sm_collect_near_duplicates, .has_groups = true,
+     GROUP_COLUMNS("percent")},
     {RULE(WARNING, "missing-titles", "Missing titles"),
      .meaning = "The page has no title, which is its headline in search results.",
      .remedy = "Add a title that says what the page is about.",

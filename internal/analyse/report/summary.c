@@ -26,26 +26,8 @@ static void add_caveats(sm_summary *summary, sm_ending ending, bool cut_by_depth
 
 sm_summary sm_summarise(const sm_facts *facts)
 {
-    const sm_graph *graph = facts->graph;
     sm_summary summary = {0};
-    bool cut_by_depth = false;
-    for (sm_node_id id = 0, count = sm_graph_node_count(graph); id < count; id++) {
-        const sm_node *node = sm_graph_node(graph, id);
-        size_t links = sm_graph_in(graph, id).count;
-        summary.sitemap_entries += node->listed;
-        if (node->kind == SM_NODE_EXTERNAL) {
-            summary.external += links > 0;
-            summary.external_links += links;
-            continue;
-        }
-        summary.internal_links += links;
-        summary.crawled += node->kind == SM_NODE_CRAWLED;
-        summary.errors += sm_node_failed(node);
-        summary.skipped += node->kind == SM_NODE_SKIPPED;
-        summary.unvisited += node->kind == SM_NODE_LINKED && (links || node->listed);
-        cut_by_depth |= node->skip == SM_SKIP_DEPTH;
-    }
-    add_caveats(&summary, sm_graph_stats(graph)->ending, cut_by_depth);
+    add_caveats(&summary, sm_graph_stats(facts->graph)->ending, facts->counts.too_deep);
     if (facts->coverage.older_pages && facts->coverage.newer_pages)
         add_caveat(&summary, "Part of this crawl was stored by version 0.1, so the content and "
                              "link regions of those pages were not looked at.");

@@ -2,8 +2,10 @@
 
 #include <stdlib.h>
 
+#include "analyse/report/saved.h"
 #include "analyse/report/tables.h"
 #include "base/file.h"
+#include "base/hash.h"
 
 enum {
     MANY_NODES = 100000, /* from here on, whole lists are kept in a temporary file */
@@ -13,7 +15,8 @@ enum {
 void sm_query_init(sm_query *query, const sm_facts *facts, sm_node_id subject)
 {
     size_t count = sm_graph_node_count(facts->graph);
-    *query = (sm_query){.facts = facts, .graph = facts->graph, .subject = subject};
+    *query = (sm_query){
+        .facts = facts, .graph = facts->graph, .subject = subject, .cell_urls = SIZE_MAX};
     if (count > MANY_NODES)
         sm_index_use_scratch(&query->rows, sm_file_temp_dir());
     query->marks = sm_query_calloc(query, count, sizeof *query->marks);
@@ -51,6 +54,9 @@ static int compare_rows(const void *left, const void *right, void *context)
         return a->weight > b->weight ? -1 : 1;
     int order = query->labels_fall ? sm_str_compare(b->label, a->label)
                                    : sm_str_compare(a->label, b->label);
+    if (!order && query->ties_by_url)
+        return sm_str_compare(sm_graph_url(query->graph, a->key),
+                              sm_graph_url(query->graph, b->key));
     return order ? order : (a->count > b->count) - (a->count < b->count);
 }
 
@@ -76,12 +82,6 @@ void sm_query_add(sm_query *query, sm_row row)
         keep_best(query);
 }
 
-void sm_query_add_node(sm_query *query, sm_node_id id, double weight)
-{
-    sm_query_add(query,
-                 (sm_row){.weight = weight, .label = sm_graph_url(query->graph, id), .key = id});
-}
-
 const char *sm_report_table_lacks(const sm_report_table *table, const sm_facts *facts)
 {
     const struct {
@@ -101,15 +101,45 @@ const char *sm_report_table_lacks(const sm_report_table *table, const sm_facts *
     return needs[table->needs].is_met ? NULL : needs[table->needs].words;
 }
 
+static void restore_row(sm_query *query, const sm_saved_row *kept)
+{
+    const sm_saved_lists *saved = &query->facts->saved;
+    sm_row row = {.weight = kept->weight, .key = (uint32_t)kept->key, .count = kept->count};
+    if (kept->label != SM_NO_LABEL)
+        row.label = (sm_str){sm_buf_str(&saved->labels).ptr + kept->label, kept->label_len};
+    sm_buf_append(&query->rows, &row, sizeof row);
+    const sm_node_id *ids = sm_node_list_of(&saved->members).ids;
+    for (size_t i = kept->first_member; query->table->has_groups && ids[i] != SM_NO_NODE; i++)
+        query->members[ids[i]] = ids[i + 1];
+}
+
+/* False unless the index has the rows that are asked for. */
+static bool restore(sm_query *query)
+{
+    const sm_saved_lists *saved = &query->facts->saved;
+    const sm_saved_list *lists = (const sm_saved_list *)saved->lists.data;
+    uint64_t name = sm_hash(sm_str_of(query->table->name));
+    for (size_t i = 0; i < saved->lists.len / sizeof *lists; i++) {
+        size_t count = SM_MIN(query->limit, lists[i].total);
+        if (lists[i].name != name || count > lists[i].row_count)
+            continue;
+        for (size_t row = 0; row < count; row++)
+            restore_row(query, (const sm_saved_row *)saved->rows.data + lists[i].first_row + row);
+        query->total = lists[i].total;
+        return true;
+    }
+    return false;
+}
+
 void sm_query_collect(sm_query *query, const sm_report_table *table, size_t limit)
 {
     sm_buf_reset(&query->rows);
     query->table = table;
     query->limit = limit;
     query->total = 0;
-    query->full = query->labels_fall = false;
+    query->full = query->labels_fall = query->ties_by_url = false;
     bool is_clean = table->severity && query->clean_rules >> (table - sm_rules) & 1;
-    if (!is_clean && !sm_report_table_lacks(table, query->facts))
+    if (!is_clean && !sm_report_table_lacks(table, query->facts) && !restore(query))
         table->collect(query);
     query->failed |= query->rows.failed;
 }

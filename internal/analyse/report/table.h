@@ -28,6 +28,8 @@ typedef struct sm_query {
     sm_buf rows;      /* sm_row */
     size_t limit;     /* rows to keep */
     uint64_t total;   /* rows found */
+    size_t cell_urls; /* of a cell's pages, at least so many are put in order */
+    bool ties_by_url; /* equal labels go by their nodes' URLs; set like the next */
     bool labels_fall; /* a collector may set this before its first row */
     bool full;        /* the first `limit` rows are in order, and only better ones are of use */
 
@@ -111,6 +113,8 @@ typedef struct sm_report_table {
     sm_measure measure;
     int limit;
 
+    bool has_groups; /* a row's key is a page, and the query's `members` lead from it to the rest */
+
     /* For rules. */
     sm_severity severity;
     const char *meaning;
@@ -146,8 +150,21 @@ static inline const sm_row *sm_query_row(const sm_query *query, size_t index)
 
 void sm_query_add(sm_query *query, sm_row row);
 
+/* Counts a row that is too light to be kept, and so need not be made. False for any other. */
+static inline bool sm_query_passes_over(sm_query *query, double weight)
+{
+    bool is_light = query->full && weight < sm_query_row(query, query->limit - 1)->weight;
+    query->total += is_light;
+    return is_light;
+}
+
 /* A row for a node, labelled with its URL. */
-void sm_query_add_node(sm_query *query, sm_node_id id, double weight);
+static inline void sm_query_add_node(sm_query *query, sm_node_id id, double weight)
+{
+    if (!sm_query_passes_over(query, weight))
+        sm_query_add(
+            query, (sm_row){.weight = weight, .label = sm_graph_url(query->graph, id), .key = id});
+}
 
 /* Zeroed; NULL marks the query as failed. */
 void *sm_query_calloc(sm_query *query, size_t count, size_t size);

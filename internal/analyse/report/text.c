@@ -58,7 +58,7 @@ static void add_site_text(sm_rendering *rendering, sm_str text)
 
 static void add_totals(sm_rendering *rendering)
 {
-    const sm_summary *summary = &rendering->summary;
+    const sm_counts *counts = &rendering->query.facts->counts;
     sm_buf *buf = rendering->buf;
     sm_node_list starts = sm_graph_starts(rendering->query.graph);
     sm_buf_add_text(buf, starts.count ? "Crawl of " : "Crawl");
@@ -66,15 +66,15 @@ static void add_totals(sm_rendering *rendering)
         add_site_text(rendering, sm_graph_url(rendering->query.graph, starts.ids[0]));
     if (starts.count > 1)
         add_amount(buf, " and ", starts.count - 1, " more");
-    add_amount(buf, "\n  URLs   ", summary->crawled, " crawled");
-    add_amount(buf, ", ", summary->errors, " failed");
-    add_amount(buf, ", ", summary->skipped, " skipped");
-    if (summary->unvisited)
-        add_amount(buf, ", ", summary->unvisited, " not visited");
-    if (summary->sitemap_entries)
-        add_amount(buf, ", ", summary->sitemap_entries, " in sitemaps");
-    add_amount(buf, "\n  Links  ", summary->internal_links, " internal");
-    add_amount(buf, ", ", summary->external_links, " external\n");
+    add_amount(buf, "\n  URLs   ", counts->crawled, " crawled");
+    add_amount(buf, ", ", counts->errors, " failed");
+    add_amount(buf, ", ", counts->skipped, " skipped");
+    if (counts->unvisited)
+        add_amount(buf, ", ", counts->unvisited, " not visited");
+    if (counts->sitemap_entries)
+        add_amount(buf, ", ", counts->sitemap_entries, " in sitemaps");
+    add_amount(buf, "\n  Links  ", counts->internal_links, " internal");
+    add_amount(buf, ", ", counts->external_links, " external\n");
 }
 
 static void begin(sm_rendering *rendering)

@@ -4,6 +4,6 @@
 
 #include "analyse/serve/question.h"
 
-sm_answer sm_answer_page, sm_answer_links, sm_answer_list, sm_answer_progress;
+sm_answer sm_answer_page, sm_answer_list, sm_answer_progress;
 
 #endif

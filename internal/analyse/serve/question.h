@@ -10,17 +10,25 @@ typedef struct sm_question {
     void *context;
     size_t offset; /* the rows that are asked for */
     size_t end;    /* SIZE_MAX for all */
+    bool is_csv;   /* in place of JSON, the rows as a file */
 } sm_question;
 
-/* Appends JSON. A question that makes no sense is SM_ERR_USAGE. */
-typedef sm_status sm_answer(const sm_question *question, sm_buf *json, sm_error *error);
+/* Appends the answer. A question that makes no sense is SM_ERR_USAGE. */
+typedef sm_status sm_answer(const sm_question *question, sm_buf *out, sm_error *error);
 
 static inline sm_str sm_question_get(const sm_question *question, const char *name)
 {
     return question->get(question->context, name);
 }
 
-/* Leaves in the query the rows that are asked for, and writes the JSON that comes before them. */
-void sm_begin_slice(const sm_question *question, const sm_report_table *table, sm_buf *json);
+/* The node of the argument `url`, which becomes the query's subject. */
+static inline sm_node_id sm_question_find_subject(const sm_question *question)
+{
+    sm_query *query = &question->served->query;
+    return query->subject = sm_graph_find(query->graph, sm_question_get(question, "url"));
+}
+
+/* Leaves in the query the rows that are asked for, and writes what comes before them. */
+void sm_begin_slice(const sm_question *question, const sm_report_table *table, sm_buf *out);
 
 #endif

@@ -4,11 +4,20 @@
 #include <fcntl.h>
 #include <stdlib.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
+#include "analyse/report/saved.h"
 #include "analyse/report/tables.h"
+#include "analyse/view/data.h"
 #include "base/error.h"
-#include "base/file.h"
+#include "base/hash.h"
+#include "base/thread.h"
+
+/* Raise it with any change to the map's data, the folded text or the rules. */
+enum {
+    FORMAT = 1
+};
 
 /* A rule's pages are in its column "on" or "urls", or else in "url". */
 static const sm_column *column_of_pages(const sm_report_table *rule)
@@ -37,17 +46,64 @@ static void mark_pages(sm_query *query, size_t rule, uint64_t *rules)
     }
 }
 
-/* Does once what would otherwise hold up a question. False when memory ran out. */
-static bool prepare(sm_served *served)
+static bool find_rules(sm_served *served)
 {
     size_t count = (size_t)sm_graph_node_count(served->facts.graph) + 1;
-    sm_query_init(&served->query, &served->facts, SM_NO_NODE);
-    sm_index_use_scratch(&served->rules, sm_file_temp_dir());
+    sm_query query;
+    sm_query_init(&query, &served->facts, SM_NO_NODE);
+    query.cell_urls = 0;
     uint64_t *rules = sm_buf_fill(&served->rules, 0, count * sizeof *rules);
-    for (size_t i = 0; rules && i < sm_rule_count && !sm_query_failed(&served->query); i++)
-        mark_pages(&served->query, i, rules);
-    return rules && !sm_query_failed(&served->query) &&
-           sm_folded_text_init(&served->folded_text, served->facts.graph);
+    for (size_t i = 0; rules && i < sm_rule_count && !sm_query_failed(&query); i++)
+        mark_pages(&query, i, rules);
+    bool is_done = rules && !sm_query_failed(&query);
+    sm_query_deinit(&query);
+    return is_done;
+}
+
+typedef struct building {
+    sm_served *served;
+    bool is_done[2];
+} building;
+
+/* The map and the rules each need much memory, so one follows the other. */
+static void run_task(void *context, size_t worker, size_t index)
+{
+    (void)worker;
+    building *self = context;
+    sm_served *served = self->served;
+    self->is_done[index] = index ? sm_folded_text_fill(&served->folded_text, served->facts.graph)
+                                 : sm_view_add_data(&served->facts, SM_DEFAULT_GROUP_ABOVE,
+                                                    &served->map_data, NULL, NULL) == SM_OK &&
+                                       find_rules(served);
+}
+
+static sm_status build(void *context, const char *scratch_dir, sm_error *error)
+{
+    (void)scratch_dir;
+    building self = {.served = context};
+    sm_run_tasks(SM_COUNT(self.is_done), self.served->worker_count, run_task, &self);
+    return self.is_done[0] && self.is_done[1] ? SM_OK : sm_fail_memory(error);
+}
+
+sm_status sm_served_prepare(sm_served *served, sm_error *error)
+{
+    sm_index_part part = {
+        .name = "map",
+        .format = sm_hash_pair(FORMAT, sm_rule_count),
+        .arrays = {&served->map_data, &served->rules, &served->folded_text.text,
+                   &served->folded_text.starts},
+        .build = build,
+        .context = served,
+    };
+    const sm_index *base =
+        sm_facts_are_large(&served->facts) ? &served->facts.index : &(sm_index){0};
+    sm_status status = sm_saved_lists_load(&served->facts, error);
+    if (status == SM_OK)
+        status = sm_index_derive(&served->index, base, &part, error);
+    if (status != SM_OK)
+        return status;
+    sm_query_init(&served->query, &served->facts, SM_NO_NODE);
+    return sm_query_failed(&served->query) ? sm_fail_memory(error) : SM_OK;
 }
 
 sm_status sm_served_new(const char *crawl, sm_progress progress, sm_served **out, sm_error *error)
@@ -61,17 +117,13 @@ sm_status sm_served_new(const char *crawl, sm_progress progress, sm_served **out
         return sm_fail_memory(error);
     *served = (sm_served){crawl, sm_index_state(crawl), .facts.progress = progress};
     sm_status status = sm_facts_load(&served->facts, (sm_list){&crawl, 1}, error);
-    if (status == SM_OK)
-        status = sm_lookup_open(crawl, NULL, &served->lookup, error);
-    if (status == SM_OK)
-        status = sm_lookup_reader_new(served->lookup, &served->reader, error);
-    if (status == SM_OK && !prepare(served))
-        status = sm_fail_memory(error);
-    if (status == SM_OK)
-        *out = served;
-    else
+    if (status != SM_OK) {
         sm_served_free(served);
-    return status;
+        return status;
+    }
+    served->worker_count = sm_facts_are_large(&served->facts) ? sm_worker_count() : 1;
+    *out = served;
+    return SM_OK;
 }
 
 void sm_served_free(sm_served *served)
@@ -81,8 +133,8 @@ void sm_served_free(sm_served *served)
     sm_buf_deinit(&served->rules);
     sm_folded_text_deinit(&served->folded_text);
     sm_query_deinit(&served->query);
-    sm_lookup_reader_free(served->reader);
-    sm_lookup_free(served->lookup);
+    sm_buf_deinit(&served->map_data);
+    sm_index_deinit(&served->index);
     sm_facts_deinit(&served->facts);
     free(served);
 }
@@ -101,10 +153,4 @@ bool sm_served_is_running(const sm_served *served)
     bool is_locked = flock(fd, LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK;
     close(fd);
     return is_locked;
-}
-
-uint64_t sm_served_stored_bytes(const sm_served *served)
-{
-    struct stat file;
-    return fstat(sm_lookup_source(served->lookup).fd, &file) == 0 ? (uint64_t)file.st_size : 0;
 }

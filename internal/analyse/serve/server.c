@@ -5,7 +5,6 @@
 #include "sitemapper/serve.h"
 
 #include <arpa/inet.h>
-#include <fcntl.h>
 #include <microhttpd.h>
 #include <openssl/crypto.h>
 #include <stdatomic.h>
@@ -15,10 +14,14 @@
 #include <unistd.h>
 
 #include "analyse/serve/answers.h"
+#include "analyse/serve/links.h"
 #include "analyse/serve/pages.h"
 #include "analyse/view/page.h"
 #include "base/error.h"
 #include "base/file.h"
+
+#define JSON "application/json"
+#define CSV  "text/csv; charset=utf-8"
 
 enum {
     STOP_CHECK_MS = 200,
@@ -31,7 +34,6 @@ struct sm_server {
     sm_served *served;
     sm_progress progress;
     struct MHD_Daemon *daemon;
-    int page_fd;                   /* the page for `served`, or negative */
     char prefix[PREFIX_BYTES + 1]; /* the token between slashes */
     char url[sizeof "http://127.0.0.1:65535" + PREFIX_BYTES];
     atomic_bool is_stopping;
@@ -71,58 +73,27 @@ static enum MHD_Result send_error(struct MHD_Connection *connection, const sm_er
     return send_text(connection, code, error->message);
 }
 
-static void forget_page(sm_server *server)
-{
-    if (server->page_fd >= 0)
-        close(server->page_fd);
-    server->page_fd = -1;
-}
-
 /* Takes in what the crawl has stored since it was read. */
 static sm_status refresh(sm_server *server, sm_error *error)
 {
-    sm_served *old = server->served;
-    if (!sm_served_is_stale(old))
+    if (!sm_served_is_stale(server->served))
         return SM_OK;
-    sm_status status = sm_served_new(old->crawl, server->progress, &server->served, error);
-    if (status == SM_OK) {
-        sm_served_free(old);
-        forget_page(server);
-    }
+    sm_served *fresh = NULL;
+    sm_status status = sm_served_new(server->served->crawl, server->progress, &fresh, error);
+    if (status == SM_OK)
+        status = sm_served_prepare(fresh, error);
+    sm_served_free(status == SM_OK ? server->served : fresh);
+    server->served = status == SM_OK ? fresh : server->served;
     return status;
 }
 
-static sm_status make_page(sm_server *server, sm_error *error)
+static sm_status answer_map(const sm_question *question, sm_buf *html, sm_error *error)
 {
-    sm_served *served = server->served;
-    char name[] = "a temporary file";
-    sm_output output = {.name = name};
-    sm_status status = sm_file_open_scratch(sm_file_temp_dir(), &output.fd, error);
-    server->page_fd = output.fd;
-    if (status == SM_OK)
-        status = sm_view_write_page((sm_list){&served->crawl, 1}, &served->facts,
-                                    SM_DEFAULT_GROUP_ABOVE, true, &output, error);
-    if (status == SM_OK)
-        status = sm_output_flush(&output, error);
-    if (status != SM_OK)
-        forget_page(server);
-    sm_buf_deinit(&output.buf);
-    return status;
-}
-
-static enum MHD_Result send_page(sm_server *server, struct MHD_Connection *connection)
-{
-    sm_error error;
-    if (refresh(server, &error) != SM_OK ||
-        (server->page_fd < 0 && make_page(server, &error) != SM_OK))
-        return send_error(connection, &error);
-    off_t size = lseek(server->page_fd, 0, SEEK_END);
-    int fd = size < 0 ? -1 : fcntl(server->page_fd, F_DUPFD_CLOEXEC, 0);
-    struct MHD_Response *response =
-        fd < 0 ? NULL : MHD_create_response_from_fd64((uint64_t)size, fd);
-    if (!response && fd >= 0)
-        close(fd);
-    return send_response(connection, MHD_HTTP_OK, "text/html; charset=utf-8", response);
+    (void)error;
+    sm_view_begin_page(html, (sm_list){&question->served->crawl, 1}, true);
+    sm_buf_add(html, sm_buf_str(&question->served->map_data));
+    sm_view_end_page(html);
+    return SM_OK;
 }
 
 static sm_str get_argument(void *connection, const char *name)
@@ -145,33 +116,53 @@ static sm_status read_part(sm_question *question, sm_error *error)
     return SM_OK;
 }
 
-static void free_json(void *json)
+static void free_body(void *body)
 {
-    sm_buf_deinit(json);
-    free(json);
+    sm_buf_deinit(body);
+    free(body);
+}
+
+typedef struct route {
+    const char *path;
+    sm_answer *answer;
+    const char *type;
+} route;
+
+static sm_status make_answer(sm_server *server, struct MHD_Connection *connection,
+                             const route *asked, sm_buf *body, sm_error *error)
+{
+    sm_status status = asked->answer == answer_map ? refresh(server, error) : SM_OK;
+    sm_question question = {server->served, get_argument, connection,
+                            .is_csv = strcmp(asked->type, CSV) == 0};
+    if (status == SM_OK)
+        status = read_part(&question, error);
+    if (question.end == SIZE_MAX)
+        sm_index_use_scratch(body, sm_file_temp_dir()); /* a whole table can take gigabytes */
+    if (status == SM_OK)
+        status = asked->answer(&question, body, error);
+    return status == SM_OK && (body->failed || sm_query_failed(&server->served->query))
+               ? sm_fail_memory(error)
+               : status;
 }
 
 static enum MHD_Result send_answer(sm_server *server, struct MHD_Connection *connection,
-                                   sm_answer *answer)
+                                   const route *asked)
 {
-    sm_buf *json = calloc(1, sizeof *json);
-    if (!json)
+    sm_buf *body = calloc(1, sizeof *body);
+    if (!body)
         return MHD_NO;
-    sm_index_use_scratch(json, sm_file_temp_dir()); /* a whole table can take gigabytes */
-    sm_question question = {.served = server->served, .get = get_argument, .context = connection};
+    /* The time that the answer takes must not count as idle. */
     sm_error error;
-    sm_status status = read_part(&question, &error);
-    if (status == SM_OK)
-        status = answer(&question, json, &error);
-    if (status == SM_OK && (json->failed || sm_query_failed(&server->served->query)))
-        status = sm_fail_memory(&error);
+    MHD_set_connection_option(connection, MHD_CONNECTION_OPTION_TIMEOUT, 0U);
+    sm_status status = make_answer(server, connection, asked, body, &error);
+    MHD_set_connection_option(connection, MHD_CONNECTION_OPTION_TIMEOUT, (unsigned)IDLE_SECONDS);
     struct MHD_Response *response = status == SM_OK
                                         ? MHD_create_response_from_buffer_with_free_callback_cls(
-                                              json->len, json->data, free_json, json)
+                                              body->len, body->data, free_body, body)
                                         : NULL;
     if (!response)
-        free_json(json);
-    return status == SM_OK ? send_response(connection, MHD_HTTP_OK, "application/json", response)
+        free_body(body);
+    return status == SM_OK ? send_response(connection, MHD_HTTP_OK, asked->type, response)
                            : send_error(connection, &error);
 }
 
@@ -192,13 +183,12 @@ static enum MHD_Result handle(void *context, struct MHD_Connection *connection, 
                               size_t *body_size, void **request)
 // NOLINTEND(readability-non-const-parameter)
 {
-    static const struct {
-        const char *path;
-        sm_answer *answer;
-    } routes[] = {
-        {"api/pages", sm_answer_pages},       {"api/page", sm_answer_page},
-        {"api/links", sm_answer_links},       {"api/list", sm_answer_list},
-        {"api/progress", sm_answer_progress},
+    static const route routes[] = {
+        {"", answer_map, "text/html; charset=utf-8"}, {"api/page", sm_answer_page, JSON},
+        {"api/pages", sm_answer_pages, JSON},         {"api/pages.csv", sm_answer_pages, CSV},
+        {"api/links", sm_answer_links, JSON},         {"api/links.csv", sm_answer_links, CSV},
+        {"api/list", sm_answer_list, JSON},           {"api/list.csv", sm_answer_list, CSV},
+        {"api/progress", sm_answer_progress, JSON},
     };
     (void)version, (void)body, (void)body_size, (void)request;
     sm_server *server = context;
@@ -211,10 +201,9 @@ static enum MHD_Result handle(void *context, struct MHD_Connection *connection, 
     path += PREFIX_BYTES;
     for (size_t i = 0; i < SM_COUNT(routes); i++) {
         if (strcmp(path, routes[i].path) == 0)
-            return send_answer(server, connection, routes[i].answer);
+            return send_answer(server, connection, &routes[i]);
     }
-    return *path ? send_text(connection, MHD_HTTP_NOT_FOUND, "Not found.\n")
-                 : send_page(server, connection);
+    return send_text(connection, MHD_HTTP_NOT_FOUND, "Not found.\n");
 }
 
 static sm_status start_listening(sm_server *server, uint16_t port, sm_error *error)
@@ -246,7 +235,7 @@ sm_status sm_server_new(const char *crawl, const sm_server_config *config, sm_se
     sm_server *server = malloc(sizeof *server);
     if (!server)
         return sm_fail_memory(error);
-    *server = (sm_server){.progress = config->progress, .page_fd = -1};
+    *server = (sm_server){.progress = config->progress};
     sm_status status = start_listening(server, (uint16_t)config->port, error);
     if (status == SM_OK)
         status = sm_served_new(crawl, config->progress, &server->served, error);
@@ -263,7 +252,6 @@ void sm_server_free(sm_server *server)
         return;
     if (server->daemon)
         MHD_stop_daemon(server->daemon);
-    forget_page(server);
     sm_served_free(server->served);
     free(server);
 }
@@ -275,11 +263,13 @@ const char *sm_server_url(const sm_server *server)
 
 sm_status sm_server_run(sm_server *server, sm_error *error)
 {
-    while (!server->is_stopping) {
+    sm_status status =
+        server->served->query.facts ? SM_OK : sm_served_prepare(server->served, error);
+    while (status == SM_OK && !server->is_stopping) {
         if (MHD_run_wait(server->daemon, STOP_CHECK_MS) != MHD_YES && !server->is_stopping)
             return sm_fail(error, SM_ERR_IO, "the server cannot wait for requests");
     }
-    return SM_OK;
+    return status;
 }
 
 void sm_server_stop(sm_server *server)

@@ -5,14 +5,14 @@
 #include <unictype.h>
 #include <unistr.h>
 
-#include "base/file.h"
+#include "base/mask.h"
 #include "parse/url/url.h"
-#include "store/index/index.h"
 
-typedef struct word {
-    const char *text;
-    const char *hit; /* its next place in the text of all nodes, or the end of that */
-} word;
+typedef struct folder {
+    sm_buf decoded;
+    sm_buf run; /* the last that was not ASCII; in titles, it is often the same sign */
+    sm_buf folded_run;
+} folder;
 
 static void add_without_marks(sm_buf *out, sm_str text)
 {
@@ -29,41 +29,65 @@ static void add_without_marks(sm_buf *out, sm_str text)
     free(folded);
 }
 
-/* Adds a final space, and one for each control character. ASCII bypasses the slow library. */
-static void add_folded(sm_buf *out, sm_str text, sm_buf *decoded)
+/* Removes the ASCII that `text` begins with, and adds it with spaces for control characters. */
+static void add_ascii(sm_buf *out, sm_str *text)
+{
+    for (size_t len = SM_BLOCK_BYTES; len == SM_BLOCK_BYTES && text->len;) {
+        sm_block bytes = sm_block_load(text->ptr, text->ptr + text->len);
+        len = SM_MIN((size_t)__builtin_ctz(sm_block_bits(bytes) | 1U << SM_BLOCK_BYTES), text->len);
+        bytes =
+            (bytes & (bytes >= ' ')) | (((bytes < ' ') | sm_block_in_range(bytes, 'A', 'Z')) & ' ');
+        char *room = sm_buf_reserve(out, sizeof bytes);
+        if (room) {
+            memcpy(room, &bytes, sizeof bytes);
+            out->len += len;
+        }
+        *text = sm_str_drop(*text, len);
+    }
+}
+
+/* Adds a final space. ASCII bypasses the slow library. */
+static void add_folded(folder *self, sm_buf *out, sm_str text)
 {
     if (text.len && memchr(text.ptr, '%', text.len)) {
-        decoded->len = 0;
-        sm_url_percent_decode(text, decoded);
-        out->failed |= decoded->failed;
-        text = sm_buf_str(decoded);
+        self->decoded.len = 0;
+        sm_url_percent_decode(text, &self->decoded);
+        text = sm_buf_str(&self->decoded);
     }
-    for (size_t at = 0, end; at < text.len; at = end) {
-        for (end = at; end < text.len && text.ptr[end] & 0x80;)
-            end++;
-        if (end > at) {
-            add_without_marks(out, sm_str_between(text.ptr + at, text.ptr + end));
-        } else {
-            char letter = text.ptr[end++];
-            sm_buf_add_char(out, letter < ' ' ? ' ' : sm_to_lower(letter));
+    for (add_ascii(out, &text); text.len; add_ascii(out, &text)) {
+        sm_str run = {text.ptr, 0};
+        while (run.len < text.len && text.ptr[run.len] & 0x80)
+            run.len++;
+        if (!sm_str_equal(run, sm_buf_str(&self->run))) {
+            self->run.len = self->folded_run.len = 0;
+            sm_buf_add(&self->run, run);
+            add_without_marks(&self->folded_run, run);
         }
+        sm_buf_add(out, sm_buf_str(&self->folded_run));
+        text = sm_str_drop(text, run.len);
     }
     sm_buf_add_char(out, ' ');
 }
 
-bool sm_folded_text_init(sm_folded_text *all, const sm_graph *graph)
+static void finish_folding(folder *self, sm_buf *out)
 {
-    sm_index_use_scratch(&all->text, sm_file_temp_dir());
-    sm_index_use_scratch(&all->starts, sm_file_temp_dir());
-    sm_buf decoded = {0};
+    out->failed |= self->decoded.failed || self->run.failed || self->folded_run.failed;
+    sm_buf_deinit(&self->decoded);
+    sm_buf_deinit(&self->run);
+    sm_buf_deinit(&self->folded_run);
+}
+
+bool sm_folded_text_fill(sm_folded_text *all, const sm_graph *graph)
+{
+    folder self = {0};
     sm_buf_append(&all->starts, &(uint64_t){0}, sizeof(uint64_t));
     for (sm_node_id id = 0, count = sm_graph_node_count(graph); id < count; id++) {
-        add_folded(&all->text, sm_graph_url(graph, id), &decoded);
-        add_folded(&all->text, sm_graph_text(graph, sm_graph_node(graph, id)->title), &decoded);
+        add_folded(&self, &all->text, sm_graph_url(graph, id));
+        add_folded(&self, &all->text, sm_graph_text(graph, sm_graph_node(graph, id)->title));
         sm_buf_append(&all->starts, &(uint64_t){all->text.len}, sizeof(uint64_t));
     }
-    sm_buf_add_char(&all->text, '\0');
-    sm_buf_deinit(&decoded);
+    sm_buf_append(&all->text, (char[SM_MASK_BYTES]){0}, SM_MASK_BYTES);
+    finish_folding(&self, &all->text);
     return !all->text.failed && !all->starts.failed;
 }
 
@@ -73,44 +97,61 @@ void sm_folded_text_deinit(sm_folded_text *all)
     sm_buf_deinit(&all->starts);
 }
 
-void sm_word_filter_init(sm_word_filter *filter, const sm_folded_text *all, sm_str typed)
+void sm_words_fold(sm_buf *words, sm_str typed)
 {
-    *filter = (sm_word_filter){.all = all};
-    sm_buf decoded = {0};
-    add_folded(&filter->folded, typed, &decoded);
-    sm_buf_deinit(&decoded);
-    for (sm_str rest = sm_buf_str(&filter->folded); rest.len && !filter->folded.failed;) {
-        sm_str text = sm_str_cut(&rest, ' ');
-        filter->folded.data[filter->folded.len - rest.len - 1] = '\0';
-        if (text.len)
-            sm_buf_append(&filter->words, &(word){.text = text.ptr}, sizeof(word));
-    }
+    folder self = {0};
+    add_folded(&self, words, typed);
+    finish_folding(&self, words);
 }
 
-bool sm_word_filter_failed(const sm_word_filter *filter)
-{
-    return filter->folded.failed || filter->words.failed;
-}
+typedef struct filtering {
+    const sm_folded_text *all;
+    sm_str word;
+    sm_node_id *ids;
+    size_t count;
+} filtering;
 
-void sm_word_filter_deinit(sm_word_filter *filter)
+/* Only places with the word's first, middle and last bytes are compared. */
+SM_ALWAYS_INLINE bool has_word(sm_isa isa, const char *at, const char *end, sm_str word)
 {
-    sm_buf_deinit(&filter->folded);
-    sm_buf_deinit(&filter->words);
-}
-
-/* Not memmem, which builds a table at every call: a common word takes a call for each node. */
-bool sm_word_filter_matches(sm_word_filter *filter, sm_node_id id)
-{
-    const uint64_t *starts = (const uint64_t *)filter->all->starts.data;
-    const char *text = filter->all->text.data;
-    word *words = (word *)filter->words.data;
-    for (size_t i = 0; i < filter->words.len / sizeof(word); i++) {
-        if (!words[i].hit || words[i].hit < text + starts[id]) {
-            const char *hit = strstr(text + starts[id], words[i].text);
-            words[i].hit = hit ? hit : text + filter->all->text.len;
+    size_t middle = word.len / 2;
+    size_t last = word.len - 1;
+    for (; end - at > (ptrdiff_t)last; at += SM_MASK_BYTES) {
+        uint64_t places = sm_mask_equal(isa, at, (uint8_t)word.ptr[0]) &
+                          sm_mask_equal(isa, at + middle, (uint8_t)word.ptr[middle]) &
+                          sm_mask_equal(isa, at + last, (uint8_t)word.ptr[last]) &
+                          sm_mask_first((size_t)(end - at) - last);
+        for (; places; places &= places - 1) {
+            if (word.len <= 3 || memcmp(at + __builtin_ctzll(places), word.ptr, word.len) == 0)
+                return true;
         }
-        if (words[i].hit >= text + starts[id + 1])
-            return false;
     }
-    return true;
+    return false;
+}
+
+SM_ALWAYS_INLINE void filter_with(sm_isa isa, filtering *self)
+{
+    const uint64_t *starts = (const uint64_t *)self->all->starts.data;
+    const char *text = self->all->text.data;
+    sm_str word = self->word;
+    size_t kept = 0;
+    for (size_t i = 0; i < self->count; i++) {
+        sm_node_id id = self->ids[kept] = self->ids[i];
+        kept += has_word(isa, text + starts[id], text + starts[id + 1], word);
+    }
+    self->count = kept;
+}
+
+SM_FOR_EACH_ISA(filter, filter_with, filtering)
+
+// NOLINTNEXTLINE(readability-non-const-parameter): `ids` are changed through `self`
+size_t sm_words_filter(const sm_folded_text *all, sm_str words, sm_node_id *ids, size_t count)
+{
+    filtering self = {.all = all, .ids = ids, .count = count};
+    while (words.len) {
+        self.word = sm_str_cut(&words, ' ');
+        if (self.word.len)
+            filter(sm_best_isa(), &self);
+    }
+    return self.count;
 }

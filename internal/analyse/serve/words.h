@@ -4,29 +4,20 @@
 
 #include "analyse/graph/graph.h"
 
-/* Every node's URL and title, folded, in one C string. */
+/* Every node's URL and title, folded. */
 typedef struct sm_folded_text {
-    sm_buf text;
+    sm_buf text;   /* padded, for reading by masks */
     sm_buf starts; /* uint64_t by node, and one more */
 } sm_folded_text;
 
-/* False when memory ran out. sm_folded_text_deinit must follow in any case. */
-bool sm_folded_text_init(sm_folded_text *all, const sm_graph *graph);
+/* False when memory ran out. */
+bool sm_folded_text_fill(sm_folded_text *all, const sm_graph *graph);
 void sm_folded_text_deinit(sm_folded_text *all);
 
-typedef struct sm_word_filter {
-    const sm_folded_text *all;
-    sm_buf folded; /* what was typed, with a NUL after each word */
-    sm_buf words;
-} sm_word_filter;
+/* Appends the words that were typed, folded, with a space after each. */
+void sm_words_fold(sm_buf *words, sm_str typed);
 
-void sm_word_filter_init(sm_word_filter *filter, const sm_folded_text *all, sm_str typed);
-void sm_word_filter_deinit(sm_word_filter *filter);
-
-/* Whether memory ran out. */
-bool sm_word_filter_failed(const sm_word_filter *filter);
-
-/* Whether the node has all the words. Nodes must be asked for in rising order. */
-bool sm_word_filter_matches(sm_word_filter *filter, sm_node_id id);
+/* Keeps those of the nodes that have all the `words`, and returns how many. */
+size_t sm_words_filter(const sm_folded_text *all, sm_str words, sm_node_id *ids, size_t count);
 
 #endif

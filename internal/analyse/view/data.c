@@ -26,22 +26,28 @@ typedef struct writing {
     sm_query query;
     sm_link_texts texts;
     sm_buf json;
-    sm_output *output;
-    target *targets; /* of the folder being written */
+    sm_buf *buf;
+    sm_output *output; /* NULL for a served page */
+    target *targets;   /* of the folder being written */
     uint32_t target_count;
     uint32_t *place; /* by dot: where it is in `targets`, counted from 1 */
 } writing;
 
+static void add_escaped(sm_buf *buf, sm_str json)
+{
+    while (json.ptr) {
+        sm_buf_add(buf, sm_str_cut(&json, '<'));
+        sm_buf_add_text(buf, json.ptr ? "\\u003c" : "");
+    }
+}
+
 static sm_status flush_json(writing *state, sm_error *error)
 {
-    if (state->json.failed || sm_query_failed(&state->query))
+    add_escaped(state->buf, sm_buf_str(&state->json));
+    if (state->json.failed || state->buf->failed || sm_query_failed(&state->query))
         return sm_fail_memory(error);
-    for (sm_str rest = sm_buf_str(&state->json); rest.ptr;) {
-        sm_buf_add(&state->output->buf, sm_str_cut(&rest, '<'));
-        sm_buf_add_text(&state->output->buf, rest.ptr ? "\\u003c" : "");
-    }
     sm_buf_reset(&state->json);
-    return sm_output_drain(state->output, error);
+    return state->output ? sm_output_drain(state->output, error) : SM_OK;
 }
 
 static void count_link(writing *state, uint32_t dot)
@@ -137,7 +143,9 @@ static void add_page(writing *state, sm_node_id id)
     const sm_node *node = sm_graph_node(graph, id);
     sm_buf *json = &state->json;
     state->query.subject = id;
-    sm_query_run(&state->query, &sm_referrers_table, 1);
+    state->query.total = 0;
+    if (state->output)
+        sm_query_run(&state->query, &sm_referrers_table, 1);
     add_text(json, sm_graph_url(graph, id));
     add_count(json, 0);
     add_count(json, sm_node_failed(node));
@@ -160,7 +168,10 @@ static void add_page(writing *state, sm_node_id id)
     add_index(json, nearest_entry(state->dots, sm_graph_previous(graph, id)));
     add_index(json, nearest_entry(state->dots, node->found_on));
     add_index(json, state->dots->dot_of[id]);
-    add_links(state, id, true);
+    if (state->output)
+        add_links(state, id, true);
+    else
+        sm_buf_add_text(json, "\"\"");
 }
 
 static void add_folder_links(writing *state, uint32_t index)
@@ -248,15 +259,25 @@ static sm_status write_report(writing *state, sm_error *error)
     return status;
 }
 
-static sm_status write_all(writing *state, sm_list crawls, sm_error *error)
+void sm_view_add_names(sm_buf *buf, sm_list crawls)
 {
-    sm_buf_add_text(&state->json, "{\"crawls\":[");
+    sm_buf json = {0};
+    sm_buf_add_text(&json, "{\"crawls\":[");
     for (size_t i = 0; i < crawls.count; i++) {
-        sm_buf_add_text(&state->json, i ? "," : "");
-        sm_json_add_string(&state->json, sm_str_of(crawls.items[i]));
+        sm_buf_add_text(&json, i ? "," : "");
+        sm_json_add_string(&json, sm_str_of(crawls.items[i]));
     }
-    sm_buf_add_char(&state->json, ']');
-    sm_status status = sm_link_texts_init(&state->texts, state->query.facts, state->dots, error);
+    sm_buf_add_char(&json, ']');
+    add_escaped(buf, sm_buf_str(&json));
+    buf->failed |= json.failed;
+    sm_buf_deinit(&json);
+}
+
+static sm_status write_all(writing *state, sm_error *error)
+{
+    sm_status status =
+        state->output ? sm_link_texts_init(&state->texts, state->query.facts, state->dots, error)
+                      : SM_OK;
     if (status == SM_OK)
         status = write_report(state, error);
     if (status == SM_OK)
@@ -265,24 +286,36 @@ static sm_status write_all(writing *state, sm_list crawls, sm_error *error)
     return status == SM_OK ? flush_json(state, error) : status;
 }
 
-sm_status sm_view_write_data(sm_list crawls, const sm_facts *facts, const sm_dots *dots,
-                             sm_output *output, sm_error *error)
+static sm_status write_data(const sm_facts *facts, const sm_dots *dots, sm_buf *buf,
+                            sm_output *output, sm_error *error)
 {
     writing state = {
         .graph = facts->graph,
         .dots = dots,
+        .buf = buf,
         .output = output,
         .targets = calloc((size_t)dots->count + 1, sizeof *state.targets),
         .place = calloc((size_t)dots->count + 1, sizeof *state.place),
     };
     sm_query_init(&state.query, facts, SM_NO_NODE);
     sm_status status = state.targets && state.place && !sm_query_failed(&state.query)
-                           ? write_all(&state, crawls, error)
+                           ? write_all(&state, error)
                            : sm_fail_memory(error);
     free(state.targets);
     free(state.place);
     sm_link_texts_deinit(&state.texts);
     sm_query_deinit(&state.query);
     sm_buf_deinit(&state.json);
+    return status;
+}
+
+sm_status sm_view_add_data(const sm_facts *facts, uint64_t group_above, sm_buf *buf,
+                           sm_output *output, sm_error *error)
+{
+    sm_dots dots;
+    sm_status status = sm_dots_init(&dots, facts, group_above, error);
+    if (status == SM_OK)
+        status = write_data(facts, &dots, buf, output, error);
+    sm_dots_deinit(&dots);
     return status;
 }

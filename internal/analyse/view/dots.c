@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 
-#include "analyse/report/summary.h"
 #include "analyse/report/tables.h"
 #include "base/error.h"
 #include "base/interner.h"
@@ -65,24 +64,33 @@ static bool add_notable_pages(sm_dots *dots, const sm_facts *facts, uint64_t lim
     return !failed;
 }
 
-/* The folders that the pages without a dot lie in. Counting stops once it is over `most`. */
-static uint32_t count_folders(const sm_dots *dots, const sm_graph *graph, unsigned depth,
-                              uint64_t most)
+/*
+ * Whether the pages without a dot lie in at most `most` folders of this depth. `has_deeper` says
+ * whether any lies further down.
+ */
+static bool folders_fit(const sm_dots *dots, const sm_graph *graph, unsigned depth, uint64_t most,
+                        bool *has_deeper)
 {
     sm_interner folders = {0};
+    *has_deeper = false;
     for (sm_node_id id = 0; id < sm_graph_node_count(graph) && folders.count <= most; id++) {
-        if (needs_dot(dots, graph, id))
-            sm_interner_add(&folders, sm_graph_folder(graph, id, depth));
+        if (!needs_dot(dots, graph, id))
+            continue;
+        sm_str folder = sm_graph_folder(graph, id, depth);
+        sm_interner_add(&folders, folder);
+        *has_deeper |=
+            sm_str_contains(sm_str_drop(sm_graph_url(graph, id), folder.len), SM_STR("/"));
     }
-    uint32_t count = folders.count;
+    bool fit = folders.count <= most;
     sm_interner_deinit(&folders);
-    return count;
+    return fit;
 }
 
 static unsigned choose_depth(const sm_dots *dots, const sm_graph *graph, uint64_t most)
 {
     unsigned depth = 0;
-    while (depth < DEEPEST_FOLDER && count_folders(dots, graph, depth + 1, most) <= most)
+    for (bool has_deeper = true; has_deeper && depth < DEEPEST_FOLDER &&
+                                 folders_fit(dots, graph, depth + 1, most, &has_deeper);)
         depth++;
     return depth;
 }
@@ -169,7 +177,7 @@ sm_status sm_dots_init(sm_dots *dots, const sm_facts *facts, uint64_t group_abov
 {
     const sm_graph *graph = facts->graph;
     size_t node_count = sm_graph_node_count(graph);
-    bool is_grouped = sm_summarise(facts).crawled > group_above;
+    bool is_grouped = facts->counts.crawled > group_above;
     size_t other_room = SM_MIN(node_count, is_grouped ? group_above / OTHER_DIVISOR : MOST_OTHERS);
     *dots = (sm_dots){
         .is_grouped = is_grouped,

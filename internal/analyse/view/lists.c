@@ -87,6 +87,7 @@ void sm_view_add_list(sm_buf *json, sm_query *query, const sm_dots *dots,
 {
     listing list = {.json = json, .query = query, .dots = dots};
     size_t start = json->len;
+    query->cell_urls = dots->is_grouped ? GROUPED_CELL_URLS : SIZE_MAX;
     sm_query_run(query, table, dots->is_grouped ? GROUPED_ROWS : MOST_ROWS);
     sm_buf_printf(json, "\n\"%s\":{\"columns\":", table->name);
     for (const sm_column *column = table->columns; column->name; column++)

@@ -2,11 +2,14 @@
 #ifndef SM_VIEW_PAGE_H
 #define SM_VIEW_PAGE_H
 
-#include "analyse/facts/facts.h"
-#include "store/output/output.h"
+#include "base/buf.h"
+#include "sitemapper/config.h"
 
-/* A page that `is_served` asks for its lists at the relative URLs api/NAME. `output` stays open. */
-sm_status sm_view_write_page(sm_list crawls, const sm_facts *facts, uint64_t group_above,
-                             bool is_served, sm_output *output, sm_error *error);
+/*
+ * What comes before and after sm_view_add_data. A page that `is_served` asks for its lists at the
+ * relative URLs api/NAME.
+ */
+void sm_view_begin_page(sm_buf *buf, sm_list crawls, bool is_served);
+void sm_view_end_page(sm_buf *buf);
 
 #endif

@@ -2,6 +2,7 @@
 #include <openssl/evp.h>
 #include <openssl/sha.h>
 
+#include "analyse/report/saved.h"
 #include "analyse/view/assets.h"
 #include "analyse/view/data.h"
 #include "analyse/view/page.h"
@@ -19,7 +20,7 @@ static void add_hash_source(sm_buf *buf, const char *directive, const char *cont
     sm_buf_printf(buf, "; %s 'sha256-%s'", directive, (const char *)base64);
 }
 
-static void add_opening(sm_buf *buf, bool is_served)
+void sm_view_begin_page(sm_buf *buf, sm_list crawls, bool is_served)
 {
     sm_buf_add_text(buf, "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
                          "<meta http-equiv=\"Content-Security-Policy\" content=\""
@@ -31,20 +32,20 @@ static void add_opening(sm_buf *buf, bool is_served)
     sm_buf_printf(buf, "\">\n<style>%s</style>\n%s", sm_view_style, sm_view_body);
     sm_buf_printf(buf, "<script id=\"data\" type=\"application/json\"%s>",
                   is_served ? " data-served" : "");
+    sm_view_add_names(buf, crawls);
 }
 
-sm_status sm_view_write_page(sm_list crawls, const sm_facts *facts, uint64_t group_above,
-                             bool is_served, sm_output *output, sm_error *error)
+void sm_view_end_page(sm_buf *buf)
 {
-    sm_dots dots;
-    sm_status status = sm_dots_init(&dots, facts, group_above, error);
-    if (status == SM_OK) {
-        add_opening(&output->buf, is_served);
-        status = sm_view_write_data(crawls, facts, &dots, output, error);
-    }
-    if (status == SM_OK)
-        sm_buf_printf(&output->buf, "</script>\n<script>%s</script>\n</html>\n", sm_view_script);
-    sm_dots_deinit(&dots);
+    sm_buf_printf(buf, "</script>\n<script>%s</script>\n</html>\n", sm_view_script);
+}
+
+static sm_status write_page(sm_list crawls, const sm_facts *facts, uint64_t group_above,
+                            sm_output *output, sm_error *error)
+{
+    sm_view_begin_page(&output->buf, crawls, false);
+    sm_status status = sm_view_add_data(facts, group_above, &output->buf, output, error);
+    sm_view_end_page(&output->buf);
     return status;
 }
 
@@ -57,9 +58,11 @@ sm_status sm_view(sm_list crawls, const sm_view_config *config, sm_error *error)
     if (status == SM_OK)
         status = sm_facts_load(&facts, crawls, error);
     if (status == SM_OK)
+        status = sm_saved_lists_load(&facts, error);
+    if (status == SM_OK)
         status = sm_output_open(&output, config->output, crawls, error);
     if (status == SM_OK)
-        status = sm_view_write_page(crawls, &facts, (uint64_t)group_above, false, &output, error);
+        status = write_page(crawls, &facts, (uint64_t)group_above, &output, error);
     if (status == SM_OK)
         status = sm_output_close(&output, sm_graph_stats(facts.graph), error);
     sm_output_deinit(&output);

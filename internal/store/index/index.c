@@ -9,12 +9,15 @@
 
 #include "base/file.h"
 #include "base/hash.h"
+#include "base/thread.h"
+#include "store/index/place.h"
 #include "store/stored.h"
 
 #define DRAFT_NAME "draft"
 
 enum {
-    ALIGNMENT = 64
+    ALIGNMENT = 64,
+    LARGE_BYTES = 4 << 20, /* worth a thread */
 };
 
 /* The arrays follow, each at a multiple of ALIGNMENT. Numbers are in the machine's own order. */
@@ -61,23 +64,56 @@ static bool is_crawl_folder(const char *name)
     return strcmp(name, "-") != 0 && access(path, F_OK) == 0;
 }
 
-/* Sets `arrays` to their places in a saved part. False if that is stale or damaged. */
-static bool verify(sm_str file, const sm_index_part *part, uint64_t state, sm_str *arrays)
+/*
+ * Reading gigabytes for their checksum would delay every command. So a file that is known to be
+ * sound gets this number as the nanoseconds of its mtime. Any write changes those, and a restart of
+ * the machine, which may have lost what was not yet on the disk, changes the number. -1 if unknown.
+ */
+static long seal_of(const header *head, const struct stat *file)
 {
-    const header *head = (const void *)file.ptr;
+    sm_buf boot = {0};
+    bool is_known = sm_file_read("/proc/sys/kernel/random/boot_id", 4096, &boot, NULL) == SM_OK;
+    uint64_t hash = sm_hash_in(sm_hash_pair(file->st_ino, (uint64_t)file->st_size),
+                               (sm_str){(const char *)head, sizeof *head});
+    hash = sm_hash_in(hash, sm_buf_str(&boot));
+    sm_buf_deinit(&boot);
+    return is_known ? (long)(hash % 1000000000) : -1;
+}
+
+static void seal(int fd, const header *head)
+{
+    struct stat file;
+    if (fstat(fd, &file) == 0)
+        futimens(fd, (struct timespec[]){{.tv_nsec = UTIME_OMIT},
+                                         {file.st_mtim.tv_sec, seal_of(head, &file)}});
+}
+
+static uint64_t checksum_of(const sm_index_part *part, uint64_t state, const sm_str *arrays)
+{
+    for (size_t i = 0; part->arrays[i]; i++)
+        state = sm_hash_in(state, arrays[i]);
+    return state;
+}
+
+/* Sets `arrays` to their places in a saved part. False if that is stale or damaged. */
+static bool verify(int fd, const struct stat *file, const header *head, const sm_index_part *part,
+                   sm_str *arrays)
+{
+    uint64_t size = (uint64_t)file->st_size;
     uint64_t offset = sizeof *head;
-    uint64_t checksum = state;
-    if (head->state != state)
-        return false;
     for (size_t i = 0; part->arrays[i]; i++) {
         offset += padding_after(offset);
-        if (offset > file.len || head->lens[i] > file.len - offset)
+        if (offset > size || head->lens[i] > size - offset)
             return false;
-        arrays[i] = (sm_str){file.ptr + offset, head->lens[i]};
-        checksum = sm_hash_in(checksum, arrays[i]);
+        arrays[i] = (sm_str){(const char *)head + offset, head->lens[i]};
         offset += head->lens[i];
     }
-    return checksum == head->checksum;
+    if (file->st_mtim.tv_nsec == seal_of(head, file))
+        return true;
+    if (checksum_of(part, head->state, arrays) != head->checksum)
+        return false;
+    seal(fd, head);
+    return true;
 }
 
 static bool load(sm_index *index, int folder, const sm_index_part *part, uint64_t state)
@@ -88,15 +124,16 @@ static bool load(sm_index *index, int folder, const sm_index_part *part, uint64_
     struct stat file;
     size_t size = fstat(fd, &file) == 0 ? (size_t)file.st_size : 0;
     void *map = size < sizeof(header) ? MAP_FAILED : mmap(NULL, size, PROT_READ, MAP_SHARED, fd, 0);
-    close(fd);
-    if (map == MAP_FAILED)
-        return false;
-    *index = (sm_index){map, size};
+    const header *head = map;
     sm_str arrays[SM_INDEX_MAX_ARRAYS] = {0};
-    if (!verify((sm_str){map, size}, part, state, arrays)) {
-        sm_index_deinit(index);
+    bool is_sound =
+        map != MAP_FAILED && head->state == state && verify(fd, &file, head, part, arrays);
+    close(fd);
+    if (!is_sound && map != MAP_FAILED)
+        munmap(map, size);
+    if (!is_sound)
         return false;
-    }
+    *index = (sm_index){map, size, .checksum = head->checksum};
     for (size_t i = 0; part->arrays[i]; i++) {
         sm_buf_deinit(part->arrays[i]);
         *part->arrays[i] = (sm_buf){(char *)map + (arrays[i].ptr - (char *)map), arrays[i].len,
@@ -105,34 +142,60 @@ static bool load(sm_index *index, int folder, const sm_index_part *part, uint64_
     return true;
 }
 
-static bool write_arrays(int fd, const sm_index_part *part, uint64_t state)
+typedef struct saving {
+    const sm_index_part *part;
+    sm_str arrays[SM_INDEX_MAX_ARRAYS];
+    header head;
+    int fd;
+    bool is_written;
+} saving;
+
+static bool write_arrays(const saving *self)
 {
-    static const char zeros[ALIGNMENT];
-    header head = {.state = state, .checksum = state};
-    for (size_t i = 0; part->arrays[i]; i++) {
-        head.lens[i] = part->arrays[i]->len;
-        head.checksum = sm_hash_in(head.checksum, sm_buf_str(part->arrays[i]));
-    }
-    sm_str last = {(const char *)&head, sizeof head};
-    bool written = sm_file_write(fd, last, DRAFT_NAME, NULL) == SM_OK;
-    for (size_t i = 0; written && part->arrays[i]; i++) {
+    static const char zeros[sizeof(header) + ALIGNMENT];
+    sm_str last = {zeros, sizeof(header)};
+    bool written = sm_file_write(self->fd, last, DRAFT_NAME, NULL) == SM_OK;
+    for (size_t i = 0; written && self->part->arrays[i]; i++) {
         sm_str padding = {zeros, padding_after(last.len)};
-        last = sm_buf_str(part->arrays[i]);
-        written = sm_file_write(fd, padding, DRAFT_NAME, NULL) == SM_OK &&
-                  sm_file_write(fd, last, DRAFT_NAME, NULL) == SM_OK;
+        last = self->arrays[i];
+        written = sm_file_write(self->fd, padding, DRAFT_NAME, NULL) == SM_OK &&
+                  sm_file_write(self->fd, last, DRAFT_NAME, NULL) == SM_OK;
     }
     return written;
 }
 
-/* A failure costs only the next command's time. The checksum makes a sync needless. */
-static void save(int folder, const sm_index_part *part, uint64_t state, mode_t mode)
+static void write_or_sum(void *context, size_t worker, size_t index)
 {
-    int fd = openat(folder, DRAFT_NAME, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
-    if (fd < 0)
-        return;
-    bool written = write_arrays(fd, part, state);
-    if (close(fd) != 0 || !written || renameat(folder, DRAFT_NAME, folder, part->name) != 0)
-        unlinkat(folder, DRAFT_NAME, 0);
+    (void)worker;
+    saving *self = context;
+    if (index)
+        self->head.checksum = checksum_of(self->part, self->head.state, self->arrays);
+    else
+        self->is_written = write_arrays(self);
+}
+
+/* A failure costs only the next command's time. The checksum makes a sync needless. */
+static bool save(sm_index *index, int folder, const sm_index_part *part, uint64_t state,
+                 mode_t mode)
+{
+    saving self = {.part = part, .head.state = state};
+    self.fd = openat(folder, DRAFT_NAME, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+    if (self.fd < 0)
+        return false;
+    size_t size = 0;
+    for (size_t i = 0; part->arrays[i]; i++) {
+        self.arrays[i] = sm_buf_str(part->arrays[i]);
+        size += self.head.lens[i] = self.arrays[i].len;
+    }
+    sm_run_tasks(2, size < LARGE_BYTES ? 1 : sm_worker_count(), write_or_sum, &self);
+    index->checksum = self.head.checksum;
+    bool is_whole =
+        self.is_written && pwrite(self.fd, &self.head, sizeof self.head, 0) == sizeof self.head;
+    seal(self.fd, &self.head);
+    if (close(self.fd) == 0 && is_whole && renameat(folder, DRAFT_NAME, folder, part->name) == 0)
+        return true;
+    unlinkat(folder, DRAFT_NAME, 0);
+    return false;
 }
 
 /* Whoever may not read the pages may not read their index. */
@@ -151,8 +214,6 @@ static mode_t mode_of_pages(const char *dir)
 /* Until `folder` is closed. False if nothing can be saved there. */
 static bool take_turn(int folder)
 {
-    if (faccessat(folder, ".", W_OK, AT_EACCESS) != 0)
-        return false;
     while (flock(folder, LOCK_EX) != 0) {
         if (errno != EINTR)
             return false;
@@ -174,37 +235,55 @@ static sm_status build(const sm_index_part *part, const char *scratch_dir, sm_er
     return part->build(part->context, scratch_dir, error);
 }
 
+static bool load_from_crawl(sm_index *index, const char *crawl, const sm_index_part *part,
+                            uint64_t state)
+{
+    char path[PATH_MAX];
+    int folder = sm_index_open_own_folder(crawl, path);
+    bool is_loaded = folder >= 0 && load(index, folder, part, state);
+    if (folder >= 0)
+        close(folder);
+    return is_loaded;
+}
+
+/* `crawl` is NULL if the part is for this use alone. */
+static sm_status open_part(sm_index *index, const char *crawl, uint64_t source,
+                           const sm_index_part *part, sm_error *error)
+{
+    uint64_t state = sm_hash_in(sm_hash_pair(source, part->format), SM_STR(SM_VERSION));
+    char path[PATH_MAX];
+    sm_status status = SM_OK;
+    bool is_saved = crawl && load_from_crawl(index, crawl, part, state);
+    int folder = is_saved || !crawl ? -1 : sm_index_open_writable_folder(crawl, path);
+    if (is_saved) {
+        /* The usual case, which takes no lock. */
+    } else if (folder < 0 || !take_turn(folder)) {
+        status = build(part, sm_file_temp_dir(), error);
+    } else if (!(is_saved = load(index, folder, part, state))) {
+        unlinkat(folder, DRAFT_NAME, 0);
+        unlinkat(folder, part->name, 0);
+        status = build(part, path, error);
+        is_saved = status == SM_OK && save(index, folder, part, state, mode_of_pages(crawl));
+    }
+    if (folder >= 0)
+        close(folder);
+    index->crawl = is_saved ? crawl : NULL;
+    return status;
+}
+
 sm_status sm_index_open(sm_index *index, sm_list crawls, const sm_index_part *part, sm_error *error)
 {
     uint64_t files =
         crawls.count == 1 && is_crawl_folder(crawls.items[0]) ? sm_index_state(crawls.items[0]) : 0;
-    uint64_t state = sm_hash_in(sm_hash_pair(files, part->format), SM_STR(SM_VERSION));
     sm_status status = part->open(part->context, error);
-    if (status != SM_OK)
-        return status;
+    return status == SM_OK ? open_part(index, files ? crawls.items[0] : NULL, files, part, error)
+                           : status;
+}
 
-    char path[PATH_MAX];
-    int folder = -1;
-    if (files) {
-        snprintf(path, sizeof path, "%s/" SM_INDEX_FOLDER, crawls.items[0]);
-        if (!part->scratch_dir)
-            mkdir(path, 0777);
-        folder = open(path, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
-    }
-    if (folder >= 0 && load(index, folder, part, state)) {
-        /* The usual case, which takes no lock. */
-    } else if (folder < 0 || part->scratch_dir || !take_turn(folder)) {
-        status = build(part, part->scratch_dir ? part->scratch_dir : sm_file_temp_dir(), error);
-    } else if (!load(index, folder, part, state)) {
-        unlinkat(folder, DRAFT_NAME, 0);
-        unlinkat(folder, part->name, 0);
-        status = build(part, path, error);
-        if (status == SM_OK)
-            save(folder, part, state, mode_of_pages(crawls.items[0]));
-    }
-    if (folder >= 0)
-        close(folder);
-    return status;
+sm_status sm_index_derive(sm_index *index, const sm_index *base, const sm_index_part *part,
+                          sm_error *error)
+{
+    return open_part(index, base->crawl, base->checksum, part, error);
 }
 
 void sm_index_deinit(sm_index *index)

@@ -4,7 +4,7 @@
  *
  * A saved part names the state of the files that it was built from and has a checksum, so one that
  * is stale or damaged is built again. It takes its name only when whole, and builders take turns.
- * Input that is not one writable folder is indexed in temporary files, for that use alone.
+ * Input that is not one folder is indexed in temporary files, for that use alone.
  */
 #ifndef SM_STORE_INDEX_INDEX_H
 #define SM_STORE_INDEX_INDEX_H
@@ -23,20 +23,24 @@ typedef struct sm_index_part {
     sm_status (*open)(void *context, sm_error *error);
     sm_status (*build)(void *context, const char *scratch_dir, sm_error *error);
     void *context;
-
-    /* If set, nothing is written to the crawl's folder, and temporary files go here. */
-    const char *scratch_dir;
 } sm_index_part;
 
 /* A zeroed one holds nothing. */
 typedef struct sm_index {
     void *map;
     size_t size;
+    const char *crawl; /* borrowed; NULL unless the part is saved */
+    uint64_t checksum;
 } sm_index;
 
 /* Fills the part's arrays, which must then only be read, and may point into `index`. */
 sm_status sm_index_open(sm_index *index, sm_list crawls, const sm_index_part *part,
                         sm_error *error);
+
+/* The same for a part that is built from another, and is saved only if that is. It has no `open`.
+ */
+sm_status sm_index_derive(sm_index *index, const sm_index *base, const sm_index_part *part,
+                          sm_error *error);
 void sm_index_deinit(sm_index *index);
 
 /* A number that changes with the files of a crawl folder, or with a pages file. 0 if unknown. */

@@ -47,10 +47,17 @@ function pageRecord(page) {
 /**
  * Buttons that copy a list, with tabs so that it pastes into cells, and save it.
  * @param {string} name Of the file.
+ * @param {number} count Of the rows that the source has.
+ * @param {string} csvUrl A server's file goes straight to disk, however large it is.
  * @param {() => Promise<Object<string, unknown>[]>} allRows
  */
-function exportButtons(name, allRows) {
+function exportButtons(name, count, csvUrl, allRows) {
+  const MOST_COPIED = 1000000; // about what a spreadsheet holds
   const copy = button("action", async () => {
+    if (count > MOST_COPIED) {
+      copy.textContent = "Too many to copy";
+      return;
+    }
     try {
       const rows = await allRows();
       await navigator.clipboard.writeText(asCsv(rows, "\t"));
@@ -61,8 +68,8 @@ function exportButtons(name, allRows) {
   }, "Copy");
   const save = button("action", async () => {
     // Without the byte order mark, Excel misreads UTF-8.
-    const file = new Blob(["\ufeff", asCsv(await allRows(), ",")], {type: "text/csv"});
-    const href = URL.createObjectURL(file);
+    const href = csvUrl || URL.createObjectURL(
+      new Blob(["\ufeff", asCsv(await allRows(), ",")], {type: "text/csv"}));
     Object.assign(element("a", ""), {href, download: `${name}.csv`}).click();
     setTimeout(() => URL.revokeObjectURL(href), 60000);
   }, "Save CSV");

@@ -17,8 +17,9 @@ async function linkList({site, source}, url, direction) {
   const lack = `${withCommas(first.missing)} of these are not in this file.`;
   const made = element("div", "",
     element("div", "bar-of-actions", subheading(`${titles[direction]}: ${withCommas(first.total)}`),
-      first.rows.length ? exportButtons(`links-${direction}`, async () => (await ask({})).rows.map(
-        ({page, ...rest}) => ({url: page.url, status: page.status || null, ...rest}))) : ""),
+      first.rows.length ? exportButtons(`links-${direction}`, first.total - first.missing,
+        source.csvUrl("links", {url, direction}), async () => (await ask({})).rows.map(
+          ({page, ...rest}) => ({url: page.url, status: page.status || null, ...rest}))) : ""),
     rows, feed(first, ask, show, rows),
     first.missing ? leftOut(site, lack, ...command) : "");
   const hidden = direction !== "in" && !first.total;

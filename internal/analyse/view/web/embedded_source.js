@@ -10,16 +10,25 @@ function sliceOf(rows, {offset = 0, limit = Infinity}, total = rows.length) {
 }
 
 /**
+ * Breaks ties, as the server does.
+ * @param {{url: string}} a
+ * @param {{url: string}} b
+ */
+function compareUrls(a, b) {
+  return a.url < b.url ? -1 : Number(a.url > b.url);
+}
+
+/**
  * @param {string} sort
- * @returns {(a: Dot, b: Dot) => number}
+ * @returns {(a: PageRow, b: PageRow) => number}
  */
 function orderBy(sort) {
   const key = /** @type {keyof PageRow} */ (sort.replace("-", ""));
   const sign = sort.startsWith("-") ? -1 : 1;
   const {compare} = new Intl.Collator(undefined, {numeric: true});
-  const numberOf = (/** @type {Dot} */ page) => (page[key] < 0 ? 2 ** 32 : Number(page[key]));
-  return (a, b) => a === b ? 0 : sign * (typeof a[key] === "string"
-    ? compare(String(a[key]), String(b[key])) : numberOf(a) - numberOf(b));
+  const numberOf = (/** @type {PageRow} */ page) => (page[key] < 0 ? 2 ** 32 : Number(page[key]));
+  return (a, b) => sign * (typeof a[key] === "string"
+    ? compare(String(a[key]), String(b[key])) : numberOf(a) - numberOf(b)) || compareUrls(a, b);
 }
 
 /** @implements {Source} */
@@ -126,7 +135,9 @@ class EmbeddedSource {
     if (!page.inLinks && finder && !finder.grouped) {
       links.push(this.linkRow(finder));
     }
-    return {links, redirects: hops.slice(1).map((hop) => this.linkRow(hop))};
+    const order = orderBy("clicks");
+    links.sort((a, b) => order(a.page, b.page));
+    return {links, redirects: hops.slice(1).sort(compareUrls).map((hop) => this.linkRow(hop))};
   }
 
   /** @param {{url: string, direction: string} & Part} question */
@@ -143,6 +154,10 @@ class EmbeddedSource {
     return question.direction === "in"
       ? sliceOf(links, question, Math.max(page.referrers, links.length))
       : sliceOf(redirects, question);
+  }
+
+  csvUrl() {
+    return "";
   }
 
   /** @param {{name: string} & Part} question */

@@ -96,7 +96,8 @@ async function listView({site, source}, name) {
     element("div", "bar-of-actions",
       element("span", `count ${severity}`,
         needs ? `Not checked without ${needs}` : totalInWords(site, name)),
-      exportButtons(name, async () => (await ask({})).rows)),
+      exportButtons(name, first.total - first.missing, source.csvUrl("list", {name}),
+        async () => (await ask({})).rows)),
     ...(first.missing || first.cut
       ? [leftOut(site, lack, "report", "--list", name, "-o", `${name}.csv`)] : []),
     rows,

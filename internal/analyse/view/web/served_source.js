@@ -4,9 +4,17 @@
  * @param {string} name
  * @param {object} question
  */
-async function askServer(name, question = {}) {
+function addressOf(name, question) {
   const given = Object.entries(question).filter(([, value]) => value !== "");
-  const reply = await fetch(`api/${name}?${new URLSearchParams(given)}`).catch(() => {
+  return `api/${name}?${new URLSearchParams(given)}`;
+}
+
+/**
+ * @param {string} name
+ * @param {object} question
+ */
+async function askServer(name, question = {}) {
+  const reply = await fetch(addressOf(name, question)).catch(() => {
     throw new Error("sitemapper serve does not answer. Start it again, and open its new address.");
   });
   if (!reply.ok) {
@@ -25,6 +33,8 @@ function servedSource(embedded) {
     page: (question) => askServer("page", question),
     links: (question) => askServer("links", question),
     list: (question) => askServer("list", question),
+    csvUrl: (kind, question) => (
+      "group" in question && question.group ? "" : addressOf(`${kind}.csv`, question)),
   };
 }
 

@@ -71,6 +71,8 @@ interface Source {
     Promise<Slice<LinkRow>>;
   /** `cut` says that some rows name only the first of their pages. */
   list(question: {name: string} & Part): Promise<Slice<ListRow> & {cut: boolean}>;
+  /** The address of a whole answer as CSV, or "". */
+  csvUrl(kind: "pages" | "links" | "list", question: Filter | object): string;
 }
 
 /** The part of d3-hierarchy that is used. */

@@ -54,7 +54,8 @@ async function pageList({site, source}, route, show, holder) {
   const first = await ask({limit: 100});
   const head = element("div", "", element("div", "bar-of-actions",
     element("span", "total", counted(first.total, "URL")),
-    exportButtons("pages", async () => (await ask({})).rows.map(pageRecord))),
+    exportButtons("pages", first.total - first.missing, source.csvUrl("pages", question),
+      async () => (await ask({})).rows.map(pageRecord))),
   ...pagesLeftOut(site, first));
   return {head, more: feed(first, ask, show, holder)};
 }
