@@ -15,7 +15,7 @@
 #include "parse/html/visible.h"
 #include "parse/html/words.h"
 
-struct sm_page_reader {
+struct sm_reader {
     const sm_config *config;
     sm_scanner *scanner;
     sm_scanner *frame_scanner; /* NULL until a page has a srcdoc */
@@ -37,10 +37,10 @@ static void encode_query(void *scanner, sm_str utf8, sm_buf *out)
     sm_scanner_encode_query(scanner, utf8, out);
 }
 
-sm_status sm_page_reader_new(const sm_config *config, sm_scope_view *scope, sm_page_reader **out,
-                             sm_error *error)
+sm_status sm_reader_new(const sm_config *config, sm_scope_view *scope, sm_reader **out,
+                        sm_error *error)
 {
-    sm_page_reader *reader = calloc(1, sizeof *reader);
+    sm_reader *reader = calloc(1, sizeof *reader);
     sm_scanner *scanner = reader ? sm_scanner_new() : NULL;
     if (!scanner) {
         free(reader);
@@ -57,11 +57,11 @@ sm_status sm_page_reader_new(const sm_config *config, sm_scope_view *scope, sm_p
     if (status == SM_OK)
         *out = reader;
     else
-        sm_page_reader_free(reader);
+        sm_reader_free(reader);
     return status;
 }
 
-void sm_page_reader_free(sm_page_reader *reader)
+void sm_reader_free(sm_reader *reader)
 {
     if (!reader)
         return;
@@ -98,7 +98,7 @@ static bool is_same_link(const sm_selected_link *link, const sm_target *target, 
 }
 
 /* Merges the scanner's targets and the selected links, which are mostly among them. */
-static void collect_body(sm_page_reader *reader, const sm_document *document, bool may_follow)
+static void collect_body(sm_reader *reader, const sm_document *document, bool may_follow)
 {
     sm_collector *collector = &reader->collector;
     const sm_selected_link *links = reader->content.selected.links;
@@ -119,7 +119,7 @@ static void collect_body(sm_page_reader *reader, const sm_document *document, bo
         sm_collector_add(collector, &links[next++].target, may_follow);
 }
 
-static void collect_frame(sm_page_reader *reader, const sm_target *srcdoc, bool may_follow)
+static void collect_frame(sm_reader *reader, const sm_target *srcdoc, bool may_follow)
 {
     sm_scan_request request = {.body = srcdoc->value,
                                .charset = SM_STR("utf-8"),
@@ -142,7 +142,7 @@ static bool wants_extras(const sm_config *config)
 }
 
 /* Assets that the header preloads are left to the document, which names them too. */
-static void collect_link_header(sm_page_reader *reader, sm_str header)
+static void collect_link_header(sm_reader *reader, sm_str header)
 {
     sm_str rest = header_as_utf8(header, &reader->link);
     for (sm_element link; sm_link_header_next(&rest, &link);) {
@@ -158,8 +158,8 @@ static void collect_link_header(sm_page_reader *reader, sm_str header)
     }
 }
 
-static void collect(sm_page_reader *reader, const sm_page_source *source,
-                    const sm_document *document, bool may_follow)
+static void collect(sm_reader *reader, const sm_reader_input *source, const sm_document *document,
+                    bool may_follow)
 {
     sm_collector *collector = &reader->collector;
     sm_collector_start(collector, source->url, document->target_count);
@@ -182,14 +182,14 @@ static void collect(sm_page_reader *reader, const sm_page_source *source,
     }
 }
 
-static void warn(sm_page_reader *reader, sm_page *page, const char *kind, const char *message)
+static void warn(sm_reader *reader, sm_page *page, const char *kind, const char *message)
 {
     if (message)
         reader->warnings[page->warning_count++] = (sm_warning){sm_str_of(kind), sm_str_of(message)};
 }
 
 /* NULL if the page is within the limits. */
-static const char *describe_limit(sm_page_reader *reader)
+static const char *describe_limit(sm_reader *reader)
 {
     char *message = reader->limit_message;
     size_t size = sizeof reader->limit_message;
@@ -204,7 +204,7 @@ static const char *describe_limit(sm_page_reader *reader)
     return message;
 }
 
-static void add_warnings(sm_page_reader *reader, sm_page *page)
+static void add_warnings(sm_reader *reader, sm_page *page)
 {
     page->warnings = reader->warnings;
     page->warning_count = 0;
@@ -234,7 +234,7 @@ static bool count_bad_json(const sm_str *texts, size_t count, uint32_t *bad)
 }
 
 /* Sets what is known only of HTML. False if memory ran out. */
-static bool measure(sm_page_reader *reader, sm_page *page)
+static bool measure(sm_reader *reader, sm_page *page)
 {
     const sm_document *document = reader->document;
     if (!sm_main_text_measure(&reader->main_text, document, page))
@@ -246,8 +246,8 @@ static bool measure(sm_page_reader *reader, sm_page *page)
            count_bad_json(document->json_ld, document->json_ld_count, &page->bad_json_ld);
 }
 
-sm_status sm_page_read(sm_page_reader *reader, const sm_page_source *source, sm_page *page,
-                       sm_error *error)
+sm_status sm_reader_read(sm_reader *reader, const sm_reader_input *source, sm_page *page,
+                         sm_error *error)
 {
     const sm_config *config = reader->config;
     sm_scan_request request = {.body = source->body,
@@ -287,8 +287,8 @@ sm_status sm_page_read(sm_page_reader *reader, const sm_page_source *source, sm_
     return SM_OK;
 }
 
-sm_status sm_page_read_asset(sm_page_reader *reader, const sm_page_source *source, sm_resource kind,
-                             sm_page *page, sm_error *error)
+sm_status sm_reader_read_asset(sm_reader *reader, const sm_reader_input *source, sm_resource kind,
+                               sm_page *page, sm_error *error)
 {
     static const sm_document no_document;
     sm_collector *collector = &reader->collector;
@@ -305,7 +305,7 @@ sm_status sm_page_read_asset(sm_page_reader *reader, const sm_page_source *sourc
     return SM_OK;
 }
 
-const uint64_t *sm_page_link_hashes(const sm_page_reader *reader)
+const uint64_t *sm_reader_link_hashes(const sm_reader *reader)
 {
     return (const uint64_t *)reader->collector.links.urls.hashes.data;
 }
@@ -325,7 +325,7 @@ static void add_with_line_ends(sm_str text, sm_buf *out)
     out->len += text.len;
 }
 
-void sm_page_add_main_text(const sm_page_reader *reader, sm_buf *out)
+void sm_reader_add_main_text(const sm_reader *reader, sm_buf *out)
 {
     const sm_document *document = reader->document;
     for (size_t i = 0; i < document->span_count; i++) {
@@ -334,19 +334,19 @@ void sm_page_add_main_text(const sm_page_reader *reader, sm_buf *out)
     }
 }
 
-sm_str sm_page_refresh_target(const sm_page_reader *reader)
+sm_str sm_reader_refresh_target(const sm_reader *reader)
 {
     return reader->collector.relations.refresh_at_any_delay;
 }
 
-static size_t count_words(sm_page_reader *reader, const sm_text_span *span)
+static size_t count_words(sm_reader *reader, const sm_text_span *span)
 {
     sm_buf *scratch = &reader->main_text.characters;
     sm_buf_reset(scratch);
     return sm_words_add(sm_best_isa(), span->text, scratch);
 }
 
-size_t sm_page_noscript_words(sm_page_reader *reader)
+size_t sm_reader_noscript_words(sm_reader *reader)
 {
     size_t words = 0;
     for (size_t i = 0; i < reader->document->span_count; i++) {
@@ -356,15 +356,15 @@ size_t sm_page_noscript_words(sm_page_reader *reader)
     return words;
 }
 
-struct sm_tokenizer *sm_page_tokenizer(sm_page_reader *reader)
+struct sm_tokenizer *sm_reader_tokenizer(sm_reader *reader)
 {
     return sm_scanner_tokenizer(reader->scanner);
 }
 
-sm_page_substance sm_page_substance_of(sm_page_reader *reader)
+sm_static_content sm_reader_static_content(sm_reader *reader)
 {
     const sm_document *document = reader->document;
-    sm_page_substance substance = {.scripts = document->script_count};
+    sm_static_content substance = {.scripts = document->script_count};
     if (!substance.scripts)
         return substance;
     for (size_t i = 0; i < document->target_count; i++) {

@@ -129,7 +129,7 @@ static bool is_placeholder(sm_str text)
 }
 
 /* For a page with few words and few links in its content. */
-static bool awaits_content(const sm_page *page, size_t words, const sm_page_substance *own,
+static bool awaits_content(const sm_page *page, size_t words, const sm_static_content *own,
                            const markup *found)
 {
     if (found->has_container && is_placeholder(own->first_content))
@@ -152,25 +152,25 @@ static bool awaits_content(const sm_page *page, size_t words, const sm_page_subs
            (is_bare && !(found->script_forwards_fragment && own->scripts == 1));
 }
 
-bool sm_page_is_shell(sm_page_reader *reader, const sm_page *page)
+bool sm_page_is_shell(sm_reader *reader, const sm_page *page)
 {
     /* Most pages end here. */
-    size_t words = page->words - SM_MIN(page->words, sm_page_noscript_words(reader));
+    size_t words = page->words - SM_MIN(page->words, sm_reader_noscript_words(reader));
     if (words > MAX_WORDS)
         return false;
     size_t content_links = count_content_links(page);
     bool is_short = words <= FEW_WORDS && content_links <= FEW_LINKS;
     if (!is_short && (page->h1.len || content_links > MAX_LINKS))
         return false;
-    sm_page_substance own = sm_page_substance_of(reader);
+    sm_static_content own = sm_reader_static_content(reader);
     if (!own.scripts || own.refreshes)
         return false;
-    markup found = scan_markup(sm_page_tokenizer(reader), page->body);
+    markup found = scan_markup(sm_reader_tokenizer(reader), page->body);
     return !found.has_listing &&
            (found.has_mount_point || (is_short && awaits_content(page, words, &own, &found)));
 }
 
-bool sm_page_is_blank(sm_page_reader *reader, const sm_page *page)
+bool sm_page_is_blank(sm_reader *reader, const sm_page *page)
 {
     bool is_short = page->words <= FEW_WORDS && !count_content_links(page);
     return (is_short && !page->h1.len) || sm_page_is_shell(reader, page);

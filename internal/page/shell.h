@@ -5,9 +5,9 @@
 #include "page/reader.h"
 
 /* `page` is the one that `reader` read last. */
-bool sm_page_is_shell(sm_page_reader *reader, const sm_page *page);
+bool sm_page_is_shell(sm_reader *reader, const sm_page *page);
 
 /* Whether it has next to nothing besides its navigation, and is not simply a short page. */
-bool sm_page_is_blank(sm_page_reader *reader, const sm_page *page);
+bool sm_page_is_blank(sm_reader *reader, const sm_page *page);
 
 #endif

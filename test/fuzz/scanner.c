@@ -45,15 +45,15 @@ static void read_page(sm_scan_request request)
         .record_references = true, .obey_nofollow = true, .audit = true};
     static sm_scope *scope;
     static sm_scope_view *view;
-    static sm_page_reader *reader;
+    static sm_reader *reader;
     if (!reader) {
         require(sm_scope_new(&config, &scope, NULL) == SM_OK);
         view = sm_scope_view_new(scope);
-        require(sm_page_reader_new(&config, view, &reader, NULL) == SM_OK);
+        require(sm_reader_new(&config, view, &reader, NULL) == SM_OK);
     }
     sm_url url;
     require(sm_url_split(SM_STR("http://example.test/a/b?c"), &url));
-    sm_page_source source = {
+    sm_reader_input source = {
         .url = &url,
         .body = request.body,
         .charset = request.charset,
@@ -63,7 +63,7 @@ static void read_page(sm_scan_request request)
         .has_routes = request.body.len % 2,
     };
     sm_page page = {.url = url.text, .x_robots_tag = source.refresh, .body = request.body};
-    require(sm_page_read(reader, &source, &page, NULL) == SM_OK);
+    require(sm_reader_read(reader, &source, &page, NULL) == SM_OK);
     require(page.words <= request.body.len);
     for (size_t i = 0; i < page.link_count + page.more_link_count; i++) {
         const sm_link *link =

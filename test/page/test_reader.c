@@ -7,7 +7,7 @@
 static sm_config config;
 static sm_scope *scope;
 static sm_scope_view *view;
-static sm_page_reader *reader;
+static sm_reader *reader;
 static sm_url url;
 static sm_page page;
 static sm_buf html;
@@ -20,12 +20,12 @@ static void start(void)
     cr_assert_eq(sm_scope_new(&config, &scope, NULL), SM_OK);
     cr_assert_eq(sm_scope_add_site(scope, &url, true, NULL, NULL), SM_OK);
     view = sm_scope_view_new(scope);
-    cr_assert_eq(sm_page_reader_new(&config, view, &reader, NULL), SM_OK);
+    cr_assert_eq(sm_reader_new(&config, view, &reader, NULL), SM_OK);
 }
 
 static void stop(void)
 {
-    sm_page_reader_free(reader);
+    sm_reader_free(reader);
     sm_scope_view_free(view);
     sm_scope_free(scope);
     sm_buf_deinit(&html);
@@ -34,16 +34,16 @@ static void stop(void)
 
 TestSuite(reader, .fini = stop);
 
-static void read_source(sm_page_source source, const char *x_robots_tag)
+static void read_source(sm_reader_input source, const char *x_robots_tag)
 {
     source.url = &url;
     page = (sm_page){.x_robots_tag = sm_str_of(x_robots_tag)};
-    cr_assert_eq(sm_page_read(reader, &source, &page, NULL), SM_OK);
+    cr_assert_eq(sm_reader_read(reader, &source, &page, NULL), SM_OK);
 }
 
 static void read_html(const char *body)
 {
-    read_source((sm_page_source){.body = sm_str_of(body)}, NULL);
+    read_source((sm_reader_input){.body = sm_str_of(body)}, NULL);
 }
 
 static void describe_url(sm_str text)
@@ -60,7 +60,7 @@ static void expect_lists(const char *want)
     for (size_t i = 0; i < page.link_count; i++) {
         const sm_link *link = &page.links[i];
         cr_expect(link->text.ptr && link->rel.ptr);
-        cr_expect_eq(sm_page_link_hashes(reader)[i], sm_hash(link->url));
+        cr_expect_eq(sm_reader_link_hashes(reader)[i], sm_hash(link->url));
         describe_url(link->url);
         if (link->text.len)
             sm_buf_printf(&described, "[%.*s]", SM_STR_ARG(link->text));
@@ -147,7 +147,7 @@ Test(reader, encodes_queries_as_the_document_is_encoded)
     start();
     for (size_t i = 0; i < SM_COUNT(rows); i++) {
         read_source(
-            (sm_page_source){.charset = sm_str_of(rows[i][0]), .body = sm_str_of(rows[i][1])},
+            (sm_reader_input){.charset = sm_str_of(rows[i][0]), .body = sm_str_of(rows[i][1])},
             NULL);
         expect_lists(rows[i][2]);
     }
@@ -156,15 +156,15 @@ Test(reader, encodes_queries_as_the_document_is_encoded)
 Test(reader, takes_a_refresh_header_with_or_without_a_body)
 {
     start();
-    read_source((sm_page_source){.refresh = SM_STR("0; url=caf\xE9")}, NULL);
+    read_source((sm_reader_input){.refresh = SM_STR("0; url=caf\xE9")}, NULL);
     expect_lists("/d/caf%C3%A9");
     cr_expect(!page.title.ptr && !page.h1.ptr && !page.lang.ptr && !page.description.ptr);
     cr_expect(!page.canonical.ptr && !page.meta_robots.ptr && !page.error_kind.ptr);
     read_source(
-        (sm_page_source){.refresh = SM_STR("0;t"), .body = SM_STR("<base href=/f/><a href=t>")},
+        (sm_reader_input){.refresh = SM_STR("0;t"), .body = SM_STR("<base href=/f/><a href=t>")},
         NULL);
     expect_lists("/d/t /f/t");
-    read_source((sm_page_source){.refresh = SM_STR("0;?\xC3\xA9")}, NULL);
+    read_source((sm_reader_input){.refresh = SM_STR("0;?\xC3\xA9")}, NULL);
     expect_lists("/d/p?%C3%A9");
 }
 
@@ -195,15 +195,15 @@ Test(reader, follows_unless_every_occurrence_is_ruled_out)
 {
     const char *links = "<a href=/a rel='ugc  NoFollow'><a href=/b rel=nofollow><a href=/b>";
     start();
-    read_source((sm_page_source){.body = sm_str_of(links)}, "nofollow");
+    read_source((sm_reader_input){.body = sm_str_of(links)}, "nofollow");
     expect_lists("/a /b");
     expect_text(page.links[0].rel, "ugc NoFollow");
     expect_text(page.links[1].rel, "");
 
     config.obey_nofollow = true;
-    read_source((sm_page_source){.body = sm_str_of(links)}, "otherbot: nofollow");
+    read_source((sm_reader_input){.body = sm_str_of(links)}, "otherbot: nofollow");
     expect_lists("/a! /b");
-    read_source((sm_page_source){.body = sm_str_of(links)}, "nofollow");
+    read_source((sm_reader_input){.body = sm_str_of(links)}, "nofollow");
     expect_lists("/a! /b!");
     read_html("<a href=/a></a><meta name=robots content=none>");
     expect_lists("/a!");
@@ -355,7 +355,7 @@ Test(reader, keeps_each_different_occurrence_of_a_target)
 
 static uint64_t hash_of(const char *body, const char *charset)
 {
-    read_source((sm_page_source){.body = sm_str_of(body), .charset = sm_str_of(charset)}, NULL);
+    read_source((sm_reader_input){.body = sm_str_of(body), .charset = sm_str_of(charset)}, NULL);
     cr_assert_eq(page.content_hash.len, 16);
     return sm_hash(page.content_hash);
 }
@@ -378,7 +378,7 @@ Test(reader, only_the_main_text_decides_the_content_hash)
     cr_expect_neq(hash_of("caf\u00e9 <4", NULL), want);
     cr_expect_neq(hash_of("Caf\u00e9 <3", NULL), want);
     cr_expect_neq(hash_of("caf\u00e9 <xmp>&lt;3", NULL), want);
-    read_source((sm_page_source){.refresh = SM_STR("0;x")}, NULL);
+    read_source((sm_reader_input){.refresh = SM_STR("0;x")}, NULL);
     cr_expect_null(page.content_hash.ptr);
 }
 
@@ -435,7 +435,7 @@ Test(reader, finds_related_pages_in_the_head_and_in_headers)
     };
     start();
     for (size_t i = 0; i < SM_COUNT(rows); i++) {
-        read_source((sm_page_source){.link = sm_str_of(rows[i][0]), .body = sm_str_of(rows[i][1])},
+        read_source((sm_reader_input){.link = sm_str_of(rows[i][0]), .body = sm_str_of(rows[i][1])},
                     NULL);
         sm_buf_reset(&described);
         describe_labelled("canonical", page.canonical);
@@ -547,8 +547,8 @@ Test(reader, tells_what_a_page_shows_without_its_scripts)
     read_html("<script src=s></script><script type=text/template>x</script><script></script>"
               "<script type=module>f()</script><nav><a href=a>one</a></nav>two"
               "<noscript><a href=b>no</a></noscript>");
-    sm_page_substance substance = sm_page_substance_of(reader);
+    sm_static_content substance = sm_reader_static_content(reader);
     cr_expect(substance.scripts == 2 && substance.words == 2 && substance.links == 1);
-    sm_page_add_main_text(reader, &described);
+    sm_reader_add_main_text(reader, &described);
     expect_text(sm_str_trim(sm_buf_str(&described)), "two\n\nno");
 }

@@ -198,7 +198,7 @@ void sm_admit_links(sm_worker *worker, const sm_page *page, const uint64_t *hash
         admit_assets(worker, page);
 }
 
-sm_status sm_admit_visit(sm_worker *worker, const sm_page_visit *visit, bool is_doubtful,
+sm_status sm_admit_visit(sm_worker *worker, const sm_link_source *visit, bool is_doubtful,
                          sm_error *error)
 {
     const sm_link_filter *filter = &worker->crawl->link_filter;

@@ -31,7 +31,7 @@ void sm_admit_links(sm_worker *worker, const sm_page *page, const uint64_t *hash
                     bool is_doubtful);
 
 /* Tells the link filter, if there is one, and admits the links of the pages that it picks. */
-sm_status sm_admit_visit(sm_worker *worker, const sm_page_visit *visit, bool is_doubtful,
+sm_status sm_admit_visit(sm_worker *worker, const sm_link_source *visit, bool is_doubtful,
                          sm_error *error);
 
 /* A page that a sitemap lists. False if it is not internal. */

@@ -7,11 +7,11 @@
 #include "sitemapper/crawl.h"
 
 /* What came of a URL. */
-typedef struct sm_page_visit {
+typedef struct sm_link_source {
     const sm_page *page;         /* only its `url`, if that was skipped */
     const sm_response *response; /* NULL then, for a redirect, and on resuming */
     bool is_start;               /* a start URL, or where one redirects to */
-} sm_page_visit;
+} sm_link_source;
 
 typedef struct sm_link_filter {
     void *self;
@@ -22,7 +22,7 @@ typedef struct sm_link_filter {
      * Appends to `follow` the sm_page of each whose links are to be admitted now. It may hold back
      * a copy of this one until another visit.
      */
-    sm_status (*visit)(void *self, const sm_page_visit *visit, sm_buf *follow, sm_error *error);
+    sm_status (*visit)(void *self, const sm_link_source *visit, sm_buf *follow, sm_error *error);
     /*
      * May change the entry, and so have an SM_ENTRY_FOREIGN crawled. `from` is NULL unless a link
      * names it.

@@ -13,7 +13,7 @@ typedef struct sm_worker {
 
     /* The rest is this thread's alone. The first worker also seeds, before the pool starts. */
     sm_scope_view *scope;
-    sm_page_reader *reader;
+    sm_reader *reader;
     sm_page page; /* what the reader last read */
     sm_fetcher *fetcher;
     struct sm_record_decoder *hop_decoder;    /* NULL until it is needed */

@@ -26,7 +26,7 @@ bool sm_yield_allows(sm_job *job)
 
 static void add_main_text(const void *reader, sm_buf *out)
 {
-    sm_page_add_main_text(reader, out);
+    sm_reader_add_main_text(reader, out);
 }
 
 static sm_finding observe(sm_crawl *crawl, const sm_observation *observation, sm_buf *news)

@@ -32,7 +32,7 @@ sm_status sm_worker_init(sm_worker *worker, sm_crawl *crawl, size_t job_count, s
         .stopping = &crawl->stopping,
         .done = sm_pipeline_on_response,
     };
-    sm_status status = sm_page_reader_new(crawl->config, worker->scope, &worker->reader, error);
+    sm_status status = sm_reader_new(crawl->config, worker->scope, &worker->reader, error);
     return status == SM_OK ? sm_fetcher_new(&setup, &worker->fetcher, error) : status;
 }
 
@@ -44,7 +44,7 @@ void sm_worker_deinit(sm_worker *worker)
     sm_page_lookup_reader_free(worker->old_reader);
     free(worker->leased);
     sm_outlet_deinit(&worker->outlet);
-    sm_page_reader_free(worker->reader);
+    sm_reader_free(worker->reader);
     sm_scope_view_free(worker->scope);
     sm_arena_deinit(&worker->arena);
     sm_buf_deinit(&worker->served);

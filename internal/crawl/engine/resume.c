@@ -149,7 +149,7 @@ static sm_status on_page(void *context, void *local, const sm_page *page, sm_err
     bool is_doubtful = sm_yield_observe_stored(worker, page);
     sm_status status = SM_OK;
     if (crawl->link_filter.visit)
-        status = sm_admit_visit(worker, &(sm_page_visit){page, NULL, is_start(self, page)},
+        status = sm_admit_visit(worker, &(sm_link_source){page, NULL, is_start(self, page)},
                                 is_doubtful, error);
     else
         sm_admit_links(worker, page, NULL, is_doubtful);

@@ -41,9 +41,9 @@ bool sm_asset_plan_second_request(sm_job *job, const sm_response *response)
 
 sm_status sm_asset_read(sm_job *job, const sm_response *response, sm_error *error)
 {
-    sm_page_source source = {
+    sm_reader_input source = {
         .url = &job->url, .body = response->body, .charset = response->charset};
-    return sm_page_read_asset(job->worker->reader, &source,
-                              sm_asset_format(job, response->content_type), &job->worker->page,
-                              error);
+    return sm_reader_read_asset(job->worker->reader, &source,
+                                sm_asset_format(job, response->content_type), &job->worker->page,
+                                error);
 }

@@ -46,7 +46,7 @@ sm_status sm_step_skip(sm_job *job, sm_skip_reason reason, sm_error *error)
         status = sm_redirect_end_chain(job, error);
     if (status == SM_OK)
         status = sm_admit_visit(
-            job->worker, &(sm_page_visit){.page = &(sm_page){.url = entry->url}}, false, error);
+            job->worker, &(sm_link_source){.page = &(sm_page){.url = entry->url}}, false, error);
     if (status == SM_OK)
         status = sm_lines_write_skip(job->worker, entry, reason, error);
     return status == SM_OK ? sm_job_complete(job, error) : status;
@@ -140,7 +140,7 @@ static sm_status read_reply(sm_job *job, const sm_response *response, sm_error *
                       sm_job_follows_links(job);
     if (!page->body.ptr && !names_urls)
         return SM_OK;
-    sm_page_source source = {
+    sm_reader_input source = {
         .url = &job->request.url,
         .body = page->body,
         .charset = response->charset,
@@ -154,7 +154,7 @@ static sm_status read_reply(sm_job *job, const sm_response *response, sm_error *
         source.charset = SM_STR("utf-8");
         source.has_routes = true;
     }
-    return sm_page_read(job->worker->reader, &source, page, error);
+    return sm_reader_read(job->worker->reader, &source, page, error);
 }
 
 sm_status sm_step_add_page_evidence(sm_job *job, const sm_response *response, sm_error *error)
@@ -249,10 +249,10 @@ static sm_status admit_links(sm_job *job, const sm_response *response, bool is_d
                              sm_error *error)
 {
     sm_worker *worker = job->worker;
-    sm_page_visit visit = {&worker->page, response, is_start_page(job, response)};
+    sm_link_source visit = {&worker->page, response, is_start_page(job, response)};
     if (worker->crawl->link_filter.visit)
         return sm_admit_visit(worker, &visit, is_doubtful, error);
-    const uint64_t *hashes = job->is_carried ? NULL : sm_page_link_hashes(worker->reader);
+    const uint64_t *hashes = job->is_carried ? NULL : sm_reader_link_hashes(worker->reader);
     sm_admit_links(worker, &worker->page, hashes, is_doubtful);
     return SM_OK;
 }

@@ -186,7 +186,7 @@ sm_status sm_redirect_follow(sm_job *job, const sm_response *response, sm_page *
         page->extras |= SM_EXTRA_REFERENCES;
     }
 
-    sm_status status = sm_admit_visit(job->worker, &(sm_page_visit){.page = page}, false, error);
+    sm_status status = sm_admit_visit(job->worker, &(sm_link_source){.page = page}, false, error);
     if (status != SM_OK)
         return status;
     sm_loop loop = sm_redirects_note(&crawl->redirects, page, hop.set_cookie);

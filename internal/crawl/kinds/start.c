@@ -80,7 +80,7 @@ sm_str sm_start_refresh_target(const sm_job *job, const sm_page *page)
         return SM_ABSENT;
     sm_str target = page->refresh.ptr || job->is_carried
                         ? page->refresh
-                        : sm_page_refresh_target(job->worker->reader);
+                        : sm_reader_refresh_target(job->worker->reader);
     return target.ptr && !sm_str_equal(target, page->url) ? target : SM_ABSENT;
 }
 

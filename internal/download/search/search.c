@@ -84,7 +84,7 @@ static void note_visit(sm_search *search, const sm_page *page, const sm_url *url
         note_redirect(search, page, *found);
 }
 
-static sm_status visit(void *self, const sm_page_visit *visit, sm_buf *follow, sm_error *error)
+static sm_status visit(void *self, const sm_link_source *visit, sm_buf *follow, sm_error *error)
 {
     sm_search *search = self;
     const sm_page *page = visit->page;
