@@ -1,30 +1,32 @@
 /*
- * A body being received. A large one goes to a scratch file and is mapped only while it is read, so
- * memory stays bounded when every transfer in flight is huge. A zeroed one is empty.
+ * A body being received. When memory is short it goes to a scratch file, and is mapped only while
+ * it is read, so every transfer in flight can be huge. A zeroed one is empty.
  */
 #ifndef SM_FETCH_BODY_H
 #define SM_FETCH_BODY_H
 
 #include "base/buf.h"
 
-typedef struct sm_body_policy {
-    size_t memory_bytes; /* for each body */
+/* What the bodies of one thread share. */
+typedef struct sm_body_pool {
+    size_t spare_bytes; /* of memory, besides a little that each body has for itself */
     const char *scratch_dir;
-} sm_body_policy;
+} sm_body_pool;
 
 typedef struct sm_body {
     sm_buf memory;
     size_t size;
+    size_t borrowed_bytes; /* from the pool */
     bool on_disk;
     int fd;
     void *mapping;
 } sm_body;
 
 /* Frees its memory and file. It can then be used again. */
-void sm_body_deinit(sm_body *body);
+void sm_body_deinit(sm_body *body, sm_body_pool *pool);
 
 /* `expected` is the size of the whole body where that is known, else 0. */
-sm_status sm_body_append(sm_body *body, const sm_body_policy *policy, sm_str bytes, size_t expected,
+sm_status sm_body_append(sm_body *body, sm_body_pool *pool, sm_str bytes, size_t expected,
                          sm_error *error);
 
 /* Once, when it is complete. */

@@ -8,12 +8,9 @@
 #include "net/fetch/transfer.h"
 
 enum {
-    /* Pages are read in batches small enough that their bodies are still in the CPU cache. */
-    STEPS_PER_COLLECTION = 12,
     SWEEP_MS = 50,
     LONGEST_TICK_US = 250000,
     ALL_BODIES_MEMORY_BYTES = 64 << 20,
-    MIN_BODY_MEMORY_BYTES = 128 << 10,
 };
 
 sm_status sm_fetcher_new(const sm_fetcher_setup *setup, sm_fetcher **out, sm_error *error)
@@ -21,9 +18,9 @@ sm_status sm_fetcher_new(const sm_fetcher_setup *setup, sm_fetcher **out, sm_err
     sm_fetcher *fetcher = calloc(1, sizeof *fetcher);
     if (!fetcher)
         return sm_fail_memory(error);
-    size_t share_bytes = ALL_BODIES_MEMORY_BYTES / setup->all_transfers;
     fetcher->setup = *setup;
-    fetcher->bodies.memory_bytes = SM_MAX(share_bytes, MIN_BODY_MEMORY_BYTES);
+    fetcher->bodies.spare_bytes =
+        ALL_BODIES_MEMORY_BYTES / setup->all_transfers * setup->max_connections;
     fetcher->bodies.scratch_dir = setup->scratch_dir;
     fetcher->decoder = sm_decoder_new();
     fetcher->last_tick_us = sm_now_us();
@@ -136,27 +133,20 @@ static void finish(sm_fetcher *fetcher, sm_transfer *transfer, CURLcode result)
     if (status == SM_OK)
         status = fetcher->setup.done(transfer->request.owner, &transfer->response, error);
     fetcher->status = status;
-    sm_body_deinit(&transfer->body);
+    sm_body_deinit(&transfer->body, &fetcher->bodies);
     sm_decoder_release(fetcher->decoder);
     LL_PREPEND(fetcher->spare, transfer);
 }
 
-static void collect_finished(sm_fetcher *fetcher)
+static bool collect_finished(void *self, CURLM *multi)
 {
+    sm_fetcher *fetcher = self;
     const CURLMsg *message;
-    while (may_continue(fetcher) && (message = sm_poller_next_finished(&fetcher->poller))) {
+    while (may_continue(fetcher) && (message = curl_multi_info_read(multi, &(int){0}))) {
         char *transfer;
         curl_easy_getinfo(message->easy_handle, CURLINFO_PRIVATE, &transfer);
         finish(fetcher, (sm_transfer *)(void *)transfer, message->data.result);
     }
-    fetcher->steps = 0;
-}
-
-static bool after_step(void *self)
-{
-    sm_fetcher *fetcher = self;
-    if (++fetcher->steps == STEPS_PER_COLLECTION)
-        collect_finished(fetcher);
     return may_continue(fetcher) && !fetcher->slept;
 }
 
@@ -185,8 +175,7 @@ sm_status sm_fetcher_run(sm_fetcher *fetcher, uint32_t wait_ms, sm_error *error)
 {
     fetcher->slept = false;
     sm_poller_run(&fetcher->poller, fetcher->active ? SM_MIN(wait_ms, SWEEP_MS) : wait_ms,
-                  after_step, fetcher);
-    collect_finished(fetcher);
+                  collect_finished, fetcher);
 
     int64_t now_us = sm_now_us();
     fetcher->clock_us += SM_MIN(now_us - fetcher->last_tick_us, LONGEST_TICK_US);

@@ -301,13 +301,14 @@ static void act(sm_shard *shard, curl_socket_t fd, int readiness)
     curl_multi_socket_action(shard->multi, fd, readiness, &running);
 }
 
-static void act_on_event(sm_poller *poller, const struct epoll_event *event)
+/* Returns the shard that acted, or NULL. */
+static sm_shard *act_on_event(sm_poller *poller, const struct epoll_event *event)
 {
     int fd = event->data.fd;
     if (fd == poller->wake_fd) {
         eventfd_t count;
         eventfd_read(fd, &count);
-        return;
+        return NULL;
     }
     socket_state *state = state_of(poller, fd);
     sm_shard *shard = state ? state->wanted_by : NULL;
@@ -320,6 +321,7 @@ static void act_on_event(sm_poller *poller, const struct epoll_event *event)
     } else if (state) {
         set_events(poller, fd, state, 0);
     }
+    return shard;
 }
 
 void sm_poller_run(sm_poller *poller, uint32_t wait_ms, sm_poller_listener acted, void *context)
@@ -333,7 +335,7 @@ void sm_poller_run(sm_poller *poller, uint32_t wait_ms, sm_poller_listener acted
             continue;
         shard->timer_us = INT64_MAX;
         act(shard, CURL_SOCKET_TIMEOUT, 0);
-        if (!acted(context))
+        if (!acted(context, shard->multi))
             return;
     }
     /* New transfers have taken their connections by now, so the others are really idle. */
@@ -346,19 +348,10 @@ void sm_poller_run(sm_poller *poller, uint32_t wait_ms, sm_poller_listener acted
     int count = epoll_wait(poller->epoll_fd, events, EVENTS_PER_ROUND, (int)timeout_ms);
     poller->now_us = sm_now_us();
     for (int i = 0; i < count; i++) {
-        act_on_event(poller, &events[i]);
-        if (!acted(context))
+        sm_shard *shard = act_on_event(poller, &events[i]);
+        if (shard && !acted(context, shard->multi))
             return;
     }
-}
-
-const CURLMsg *sm_poller_next_finished(sm_poller *poller)
-{
-    const CURLMsg *message = NULL;
-    int unread;
-    for (size_t i = 0; i < poller->shard_count && !message; i++)
-        message = curl_multi_info_read(poller->shards[i].multi, &unread);
-    return message;
 }
 
 void sm_poller_wake(sm_poller *poller)

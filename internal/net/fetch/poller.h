@@ -37,8 +37,8 @@ typedef struct sm_poller {
     int64_t review_us; /* when to look for overdue and idle connections again */
 } sm_poller;
 
-/* False ends the round. */
-typedef bool (*sm_poller_listener)(void *context);
+/* Learns that transfers of `multi` may have finished. False ends the round. */
+typedef bool (*sm_poller_listener)(void *context, CURLM *multi);
 
 /* sm_poller_deinit must follow, also after a failure. */
 sm_status sm_poller_init(sm_poller *poller, size_t max_connections, sm_network *network,
@@ -69,9 +69,6 @@ int sm_poller_close(void *poller, curl_socket_t fd);
  * step.
  */
 void sm_poller_run(sm_poller *poller, uint32_t wait_ms, sm_poller_listener acted, void *context);
-
-/* A transfer that has finished and is not yet removed, or NULL. */
-const CURLMsg *sm_poller_next_finished(sm_poller *poller);
 
 /* Ends the present or next wait. From any thread. */
 void sm_poller_wake(sm_poller *poller);

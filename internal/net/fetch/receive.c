@@ -31,7 +31,7 @@ void sm_transfer_fault(sm_transfer *transfer, sm_fault fault, const char *format
 void sm_transfer_reset_reply(sm_transfer *transfer)
 {
     const sm_fetcher *fetcher = transfer->fetcher;
-    sm_body_deinit(&transfer->body);
+    sm_body_deinit(&transfer->body, &transfer->fetcher->bodies);
     transfer->response = (sm_response){.content_length = -1};
     transfer->body_mode = SM_BODY_UNDECIDED;
     transfer->cut_off = false;

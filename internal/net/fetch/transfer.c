@@ -86,7 +86,7 @@ void sm_transfer_free(sm_transfer *transfer)
 {
     curl_easy_cleanup(transfer->easy);
     curl_url_cleanup(transfer->parsed_url);
-    sm_body_deinit(&transfer->body);
+    sm_body_deinit(&transfer->body, &transfer->fetcher->bodies);
     sm_buf_deinit(&transfer->head);
     sm_arena_deinit(&transfer->arena);
     free(transfer);

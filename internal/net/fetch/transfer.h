@@ -59,10 +59,9 @@ struct sm_fetcher {
     sm_cookie_jar jar;
     sm_cookie_jar foreign_jar;
     sm_decoder *decoder;
-    sm_body_policy bodies;
+    sm_body_pool bodies;
     sm_transfer *active;
     sm_transfer *spare;
-    unsigned steps; /* of the poller, since finished transfers were last collected */
 
     /*
      * The clock for timeouts. It stops while a slow writer or the bandwidth limit blocks the
