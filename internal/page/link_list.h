@@ -2,7 +2,6 @@
 #ifndef SM_PAGE_LINK_LIST_H
 #define SM_PAGE_LINK_LIST_H
 
-#include "base/arena.h"
 #include "page/url_set.h"
 #include "sitemapper/page.h"
 
@@ -11,8 +10,7 @@ typedef struct sm_link_list {
     sm_buf links;        /* of sm_link, in the order of `urls` */
     sm_buf more;         /* of sm_link */
     sm_buf more_numbers; /* of size_t: the place of each in `links` */
-    sm_url_set more_keys;
-    sm_arena keys;
+    sm_url_set more_texts;
 } sm_link_list;
 
 void sm_link_list_deinit(sm_link_list *list);

@@ -73,14 +73,13 @@ void sm_url_set_reset(sm_url_set *set, size_t expected)
     make_room(set, expected);
 }
 
-size_t sm_url_set_add(sm_url_set *set, sm_str url)
+size_t sm_url_set_add_hashed(sm_url_set *set, sm_str url, uint64_t hash)
 {
     if (2 * set->count >= slot_count(set))
         make_room(set, set->count);
     if (set->failed)
         return SIZE_MAX;
 
-    uint64_t hash = sm_hash(url);
     uint32_t *slot = find_slot(set, url, hash);
     if (*slot)
         return *slot - 1;
@@ -91,4 +90,9 @@ size_t sm_url_set_add(sm_url_set *set, sm_str url)
         return SIZE_MAX;
     *slot = (uint32_t)++set->count;
     return *slot - 1;
+}
+
+size_t sm_url_set_add(sm_url_set *set, sm_str url)
+{
+    return sm_url_set_add_hashed(set, url, sm_hash(url));
 }

@@ -35,14 +35,25 @@ SM_ALWAYS_INLINE bool next_attribute(sm_isa isa, sm_str *rest, sm_str *name, sm_
     return true;
 }
 
-/* `known` has up to four small letters, and four bytes of `name` are readable. */
+/* `known` has four small letters, or three and its NUL. Four bytes of `name` are readable. */
 SM_ALWAYS_INLINE bool is_named(sm_str name, sm_str known)
 {
-    uint32_t bytes[2] = {0};
+    uint32_t bytes[2];
     memcpy(&bytes[0], name.ptr, sizeof bytes[0]);
-    memcpy(&bytes[1], known.ptr, known.len);
+    memcpy(&bytes[1], known.ptr, sizeof bytes[1]);
     uint32_t letters = le32toh(UINT32_MAX >> 8 * (4 - known.len));
     return (name.len == known.len) & (((bytes[0] | 0x20202020) & letters) == bytes[1]);
+}
+
+SM_ALWAYS_INLINE bool may_have_rel(sm_isa isa, sm_str attributes)
+{
+    uint64_t found = 0;
+    for (size_t i = 0; i < attributes.len; i += SM_MASK_BYTES - 2) {
+        const char *at = attributes.ptr + i;
+        found |= sm_mask_letter(isa, at, 'r') & sm_mask_letter(isa, at, 'e') >> 1 &
+                 sm_mask_letter(isa, at, 'l') >> 2 & sm_mask_first(attributes.len - i);
+    }
+    return found;
 }
 
 /* The bytes that keep a slice from being its own meaning. */
@@ -103,11 +114,14 @@ SM_ALWAYS_INLINE sm_target *add_link(sm_isa isa, sm_builder *builder, sm_str att
 {
     sm_str href = SM_ABSENT;
     sm_str rel = SM_ABSENT;
+    bool seeks_rel = may_have_rel(isa, attributes);
     for (sm_str name, value; next_attribute(isa, &attributes, &name, &value);) {
         if (is_named(name, SM_STR("href")) && !href.ptr)
             href = value;
         else if (is_named(name, SM_STR("rel")) && !rel.ptr)
             rel = value;
+        if (href.ptr && !seeks_rel)
+            break;
     }
     sm_target *target = href.ptr ? sm_builder_push(builder) : NULL;
     if (!target)

@@ -51,9 +51,11 @@ typedef struct counter {
 static inline void add_character(counter *self, uint32_t code_point)
 {
     /* What most references stand for is spared the search. */
-    bool is_usual =
+    bool is_letter =
         (code_point > ' ' && code_point < 0x80) || (code_point >= 0x2010 && code_point < 0x2028);
-    sm_character_class class = is_usual ? SM_CHARACTER_LETTER : sm_character_class_of(code_point);
+    sm_character_class class = is_letter            ? SM_CHARACTER_LETTER
+                               : code_point == 0xA0 ? SM_CHARACTER_SPACE
+                                                    : sm_character_class_of(code_point);
     if (class == SM_CHARACTER_INVISIBLE)
         return;
     if (class != SM_CHARACTER_SPACE)
