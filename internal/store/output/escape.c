@@ -1,5 +1,6 @@
 #include "store/output/escape.h"
 
+#include "base/block.h"
 #include "base/utf8.h"
 #include "parse/url/percent.h"
 
@@ -59,14 +60,24 @@ static bool looks_like_formula(sm_str text)
     return first == '=' || first == '+' || first == '-' || first == '@';
 }
 
+/* Importers may split a field at a semicolon or a tab too. */
+static bool needs_csv_quotes(sm_str text)
+{
+    for (size_t i = 0; i < text.len; i += SM_BLOCK_BYTES) {
+        sm_block bytes = sm_block_load(text.ptr + i, text.ptr + text.len);
+        sm_block special =
+            ~sm_block_in_range(bytes, ' ', '~') | (bytes == '"') | (bytes == ',') | (bytes == ';');
+        if (sm_block_bits_within(sm_block_bits(special), text.len - i))
+            return true;
+    }
+    return false;
+}
+
 void sm_csv_add_field(sm_buf *buf, sm_str text)
 {
-    /* All but the quote are listed only to get the field quoted: importers may split at them. */
-    static escapes table = {
-        ['"'] = "\"\"", [','] = ",", [';'] = ";", ['\t'] = "\t", ['\n'] = "\n", ['\r'] = "\r",
-    };
+    static escapes table = {['"'] = "\"\"", ['\t'] = "\t", ['\n'] = "\n", ['\r'] = "\r"};
     bool formula = looks_like_formula(text);
-    if (!formula && count_plain(text, table) == text.len) {
+    if (!formula && !needs_csv_quotes(text)) {
         sm_buf_add(buf, text);
         return;
     }
