@@ -161,7 +161,8 @@ def run(bench: Bench) -> None:
          large.costs[name].peak_mb if name in large.costs else ""] for name in real.costs]
     bench.report.paragraph(
         "CPU is user plus system time, of one run on one core. The example crawls through "
-        "libsitemapper.so with its defaults, so it writes a crawl folder and calls back for pages.")
+        "libsitemapper.so with its defaults, so it writes a crawl folder and calls back for pages. "
+        "The browser's own CPU is left out, and the suite `render` has it.")
     bench.report.table(["Job", "10 pages, CPU ms", f"PostgreSQL docs, {real.pages} URLs, CPU ms",
                         f"{medium.pages:,} pages, CPU µs/page", f"{large.pages:,} pages, CPU µs/page",
                         "Peak MB"], rows)
