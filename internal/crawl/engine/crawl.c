@@ -5,7 +5,7 @@
 #include "config/settings.h"
 #include "crawl/core/admit.h"
 #include "crawl/engine/seeding.h"
-#include "crawl/kinds/sitemap.h"
+#include "crawl/kinds/sitemap_search.h"
 #include "page/content.h"
 
 static void warn(void *crawl, const char *message)

@@ -7,7 +7,7 @@
 #include "crawl/core/lines.h"
 #include "crawl/core/peers.h"
 #include "crawl/core/yield.h"
-#include "crawl/kinds/sitemap.h"
+#include "crawl/kinds/sitemap_search.h"
 #include "page/predicates.h"
 
 typedef struct resumption {

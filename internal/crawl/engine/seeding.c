@@ -6,7 +6,7 @@
 #include "config/netrc.h"
 #include "crawl/core/address_guard.h"
 #include "crawl/core/admit.h"
-#include "crawl/kinds/sitemap.h"
+#include "crawl/kinds/sitemap_search.h"
 #include "parse/url/route.h"
 
 /* From the URL itself, else from netrc unless --user has a password. NULL leaves it to --user. */

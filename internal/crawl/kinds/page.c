@@ -10,7 +10,7 @@
 #include "crawl/kinds/recrawl.h"
 #include "crawl/kinds/redirect.h"
 #include "crawl/kinds/render.h"
-#include "crawl/kinds/sitemap.h"
+#include "crawl/kinds/sitemap_search.h"
 #include "crawl/kinds/start.h"
 
 sm_skip_reason sm_step_screen(const sm_job *job)

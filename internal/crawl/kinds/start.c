@@ -4,7 +4,7 @@
 #include "base/utf8.h"
 #include "crawl/core/peers.h"
 #include "crawl/kinds/cookies.h"
-#include "crawl/kinds/sitemap.h"
+#include "crawl/kinds/sitemap_search.h"
 #include "page/predicates.h"
 
 enum {

@@ -1,95 +1,9 @@
-#include <criterion/criterion.h>
-#include <stdio.h>
+/* The URLs that a page names. */
+#include "page/kit.h"
 
-#include "base/hash.h"
-#include "page/reader.h"
+TestSuite(links, .fini = stop);
 
-static sm_config config;
-static sm_scope *scope;
-static sm_scope_view *view;
-static sm_reader *reader;
-static sm_url url;
-static sm_page page;
-static sm_buf html;
-static sm_buf described;
-
-/* Follows any changes to `config`. */
-static void start(void)
-{
-    cr_assert(sm_url_split(SM_STR("http://a.test/d/p"), &url));
-    cr_assert_eq(sm_scope_new(&config, &scope, NULL), SM_OK);
-    cr_assert_eq(sm_scope_add_site(scope, &url, true, NULL, NULL), SM_OK);
-    view = sm_scope_view_new(scope);
-    cr_assert_eq(sm_reader_new(&config, view, &reader, NULL), SM_OK);
-}
-
-static void stop(void)
-{
-    sm_reader_free(reader);
-    sm_scope_view_free(view);
-    sm_scope_free(scope);
-    sm_buf_deinit(&html);
-    sm_buf_deinit(&described);
-}
-
-TestSuite(reader, .fini = stop);
-
-static void read_source(sm_reader_input source, const char *x_robots_tag)
-{
-    source.url = &url;
-    page = (sm_page){.x_robots_tag = sm_str_of(x_robots_tag)};
-    cr_assert_eq(sm_reader_read(reader, &source, &page, NULL), SM_OK);
-}
-
-static void read_html(const char *body)
-{
-    read_source((sm_reader_input){.body = sm_str_of(body)}, NULL);
-}
-
-static void describe_url(sm_str text)
-{
-    bool is_ours = sm_str_starts_with(text, sm_url_origin(&url));
-    sm_buf_add_text(&described, described.len ? " " : "");
-    sm_buf_add(&described, is_ours ? sm_str_drop(text, url.path_start) : text);
-}
-
-/* Links as "URL[text](type)", with "!" after those not to follow; then "+" and the assets. */
-static void expect_lists(const char *want)
-{
-    sm_buf_reset(&described);
-    for (size_t i = 0; i < page.link_count; i++) {
-        const sm_link *link = &page.links[i];
-        cr_expect(link->text.ptr && link->rel.ptr);
-        cr_expect_eq(sm_reader_link_hashes(reader)[i], sm_hash(link->url));
-        describe_url(link->url);
-        if (link->text.len)
-            sm_buf_printf(&described, "[%.*s]", SM_STR_ARG(link->text));
-        if (link->type != SM_LINK_INTERNAL)
-            sm_buf_printf(&described, "(%s)", sm_link_type_name(link->type));
-        sm_buf_add_text(&described, link->follow ? "" : "!");
-    }
-    if (page.asset_count)
-        describe_url(SM_STR("+"));
-    for (size_t i = 0; i < page.asset_count; i++)
-        describe_url(page.assets[i]);
-    const char *got = sm_buf_text(&described);
-    cr_expect_str_eq(got, want, "got  %s\nwant %s", got, want);
-}
-
-static void expect_text(sm_str got, const char *want)
-{
-    cr_expect(got.ptr && sm_str_equal(got, sm_str_of(want)), "%.*s is not %s", SM_STR_ARG(got),
-              want);
-}
-
-static void expect_warning(const char *kind)
-{
-    cr_assert_eq(page.warning_count, 1);
-    expect_text(page.warnings[0].kind, kind);
-    cr_expect_null(page.error_kind.ptr);
-}
-
-Test(reader, lists_links_and_assets)
+Test(links, lists_links_and_assets)
 {
     static const char *const rows[][2] = {
         {"<a href=/a#x></a><a href=b>B</a><a href=../a>A</a><a href=/a>no", "/a[A] /d/b[B]"},
@@ -117,7 +31,7 @@ Test(reader, lists_links_and_assets)
     }
 }
 
-Test(reader, keeps_credentials_out_of_every_kind_of_link)
+Test(links, keeps_credentials_out_of_every_kind_of_link)
 {
     static const char *const rows[][2] = {
         {"<a href=http://ann:pw@a.test/x>", "/x"},
@@ -135,7 +49,7 @@ Test(reader, keeps_credentials_out_of_every_kind_of_link)
     }
 }
 
-Test(reader, encodes_queries_as_the_document_is_encoded)
+Test(links, encodes_queries_as_the_document_is_encoded)
 {
     static const char *const rows[][3] = {
         {"latin1", "<a href=/\xE9?\xE9&#x4e2d;>", "/%C3%A9?%E9%26%2320013%3B"},
@@ -153,7 +67,7 @@ Test(reader, encodes_queries_as_the_document_is_encoded)
     }
 }
 
-Test(reader, takes_a_refresh_header_with_or_without_a_body)
+Test(links, takes_a_refresh_header_with_or_without_a_body)
 {
     start();
     read_source((sm_reader_input){.refresh = SM_STR("0; url=caf\xE9")}, NULL);
@@ -168,7 +82,7 @@ Test(reader, takes_a_refresh_header_with_or_without_a_body)
     expect_lists("/d/p?%C3%A9");
 }
 
-Test(reader, rewrites_the_canonical_and_alternates_like_links)
+Test(links, rewrites_the_canonical_and_alternates_like_links)
 {
     static const char *const dropped[] = {"utm"};
     config.drop_params = (sm_list){dropped, 1};
@@ -182,7 +96,7 @@ Test(reader, rewrites_the_canonical_and_alternates_like_links)
     expect_text(page.hreflangs[0].url, "http://a.test/fr");
 }
 
-Test(reader, rewrite_rules_see_every_fragment)
+Test(links, rewrite_rules_see_every_fragment)
 {
     static const char *const rules[] = {"#!(.*) /$1"};
     config.rewrites = (sm_list){rules, 1};
@@ -191,7 +105,7 @@ Test(reader, rewrite_rules_see_every_fragment)
     expect_lists("/app/a /app/b");
 }
 
-Test(reader, follows_unless_every_occurrence_is_ruled_out)
+Test(links, follows_unless_every_occurrence_is_ruled_out)
 {
     const char *links = "<a href=/a rel='ugc  NoFollow'><a href=/b rel=nofollow><a href=/b>";
     start();
@@ -209,7 +123,7 @@ Test(reader, follows_unless_every_occurrence_is_ruled_out)
     expect_lists("/a!");
 }
 
-Test(reader, records_references_only_on_request)
+Test(links, records_references_only_on_request)
 {
     const char *body = "<a href=/a#x name=n>A</a>\r\n<p id=caf&eacute;>\r<a href=mailto:x></a>\n"
                        "<a href=/a><img\nsrc=i alt=Logo></a><a href=//[><template><p id=no>";
@@ -233,7 +147,7 @@ Test(reader, records_references_only_on_request)
     expect_text(page.anchors[1], "caf\u00e9");
 }
 
-Test(reader, an_overlong_url_is_an_invalid_link)
+Test(links, an_overlong_url_is_an_invalid_link)
 {
     start();
     int fits = SM_MAX_URL_BYTES - (int)strlen("http://a.test/");
@@ -249,7 +163,7 @@ Test(reader, an_overlong_url_is_an_invalid_link)
     cr_expect_eq(page.warning_count, 0);
 }
 
-Test(reader, keeps_the_links_before_the_limit)
+Test(links, keeps_the_links_before_the_limit)
 {
     start();
     for (int i = 0; i < SM_MAX_LINKS_PER_PAGE; i++)
@@ -262,7 +176,7 @@ Test(reader, keeps_the_links_before_the_limit)
     expect_warning("too_large");
 }
 
-Test(reader, a_long_base_cannot_multiply_memory_or_work)
+Test(links, a_long_base_cannot_multiply_memory_or_work)
 {
     static const char *const prefixes[] = {"", "../"};
     start();
@@ -295,7 +209,7 @@ static void expect_occurrences(const char *want)
     cr_expect_str_eq(got, want, "got  %s\nwant %s", got, want);
 }
 
-Test(reader, tells_the_region_of_a_link)
+Test(links, tells_the_region_of_a_link)
 {
     static const char *const rows[][2] = {
         {"<p>", "content"},
@@ -333,7 +247,7 @@ Test(reader, tells_the_region_of_a_link)
     }
 }
 
-Test(reader, keeps_each_different_occurrence_of_a_target)
+Test(links, keeps_each_different_occurrence_of_a_target)
 {
     static const char *const rows[][2] = {
         {"<nav><a href=a>A</a></nav><a href=a#x>A</a><a href=a>B</a><a href=a>B</a><a href=./a>A",
@@ -353,56 +267,6 @@ Test(reader, keeps_each_different_occurrence_of_a_target)
     }
 }
 
-static uint64_t hash_of(const char *body, const char *charset)
-{
-    read_source((sm_reader_input){.body = sm_str_of(body), .charset = sm_str_of(charset)}, NULL);
-    cr_assert_eq(page.content_hash.len, 16);
-    return sm_hash(page.content_hash);
-}
-
-Test(reader, only_the_main_text_decides_the_content_hash)
-{
-    static const char *const same[] = {
-        "<title>no</title><p>caf&eacute;\r\n<b>&lt;</b>&#51;&nbsp;",
-        "<header>no</header><nav>no</nav>ca<!-- no -->f\u00e9 &lt;3<aside>no</aside><footer>no",
-        "<script>no</script><style>no</style><template>no</template>caf&shy;\u00e9<br>< 3",
-        "<svg><title>no</title><style>no</style></svg><main><header>caf\u00e9</header><xmp><3",
-        "<x-y><template shadowrootmode=open>caf\u00e9</template></x-y><textarea>&lt;3",
-    };
-    start();
-    uint64_t want = hash_of("caf\u00e9 <3", NULL);
-    expect_text(page.content_hash, "923c064c99d197e5"); /* stored crawls are compared by it */
-    for (size_t i = 0; i < SM_COUNT(same); i++)
-        cr_expect_eq(hash_of(same[i], "utf-8"), want, "%s", same[i]);
-    cr_expect_eq(hash_of("<nav>\xE9</nav>caf\xE9 <3", "latin1"), want);
-    cr_expect_neq(hash_of("caf\u00e9 <4", NULL), want);
-    cr_expect_neq(hash_of("Caf\u00e9 <3", NULL), want);
-    cr_expect_neq(hash_of("caf\u00e9 <xmp>&lt;3", NULL), want);
-    read_source((sm_reader_input){.refresh = SM_STR("0;x")}, NULL);
-    cr_expect_null(page.content_hash.ptr);
-}
-
-Test(reader, counts_words)
-{
-    static const struct {
-        const char *html;
-        uint32_t want;
-    } rows[] = {
-        {"", 0},
-        {"<title>no</title> <p> </p>", 0},
-        {"one <b>t</b>wo<p>three<br>four</p>five", 5},
-        {"one&nbsp;two\u2003three fo&shy;ur R&amp;D", 5},
-        {"<nav>no no</nav>\u043e\u0434\u0438\u043d \ud55c\uad6d\uc5b4", 2},
-        {"\u65e5\u672c\u8a9e\u3067\u3059\u3002C\u8a00\u8a9e and", 9},
-        {"\u0e44\u0e17\u0e22", 3},
-    };
-    start();
-    for (size_t i = 0; i < SM_COUNT(rows); i++) {
-        read_html(rows[i].html);
-        cr_expect_eq(page.words, rows[i].want, "%s gave %u", rows[i].html, page.words);
-    }
-}
-
 static void describe_labelled(const char *label, sm_str text)
 {
     if (text.ptr) {
@@ -411,7 +275,7 @@ static void describe_labelled(const char *label, sm_str text)
     }
 }
 
-Test(reader, finds_related_pages_in_the_head_and_in_headers)
+Test(links, finds_related_pages_in_the_head_and_in_headers)
 {
     static const char *const rows[][3] = {
         {NULL, "<link rel=canonical href=/c><link rel=next href=/n><link rel=prev href=/p>",
@@ -451,7 +315,7 @@ Test(reader, finds_related_pages_in_the_head_and_in_headers)
     }
 }
 
-Test(reader, references_cover_all_that_is_loaded_and_say_what_it_must_be)
+Test(links, references_cover_all_that_is_loaded_and_say_what_it_must_be)
 {
     static const char *const rows[][2] = {
         {"<a href=/a><iframe src=/f></iframe><script src=/s></script>",
@@ -488,67 +352,4 @@ Test(reader, references_cover_all_that_is_loaded_and_say_what_it_must_be)
     config.record_references = false;
     read_html(rows[5][0]);
     cr_expect_eq(page.asset_count, 0);
-}
-
-Test(reader, an_audit_gathers_the_costlier_facts)
-{
-    config.audit = true;
-    start();
-    read_html("<script type=application/ld+json>{\"a\": [1]}</script>"
-              "<script type=application/ld+json>{\"a\": 1,}</script><script>{</script>"
-              "<script type=application/ld+json>{} x</script><h1>A</h1><h1>B</h1>"
-              "<img src=/bare><img src=/bare><img src=/blank.gif data-src=/lazy><img src=/1 alt>"
-              "<img src=/2 role=none><img src=/3 aria-hidden=true><img src=/4 aria-label=x>"
-              "<img src=/5 width=1 height=1><noscript><img src=/6></noscript>");
-    cr_expect_eq(page.bad_json_ld, 2);
-    cr_expect_eq(page.h1_count, 2);
-    cr_assert_eq(page.image_without_alt_count, 2);
-    expect_text(page.images_without_alt[0], "http://a.test/bare");
-    expect_text(page.images_without_alt[1], "http://a.test/lazy");
-}
-
-/* Reads 600 words, of which the first `changed` depend on `seed`, and copies the sketch. */
-static void sketch_words(int changed, int seed, int period, char *sketch)
-{
-    sm_buf_reset(&html);
-    for (int i = 0; i < 600; i++)
-        sm_buf_printf(&html, "w%d ", i < changed ? 1000 * seed + i : i % period);
-    read_html(sm_buf_text(&html));
-    cr_assert_eq(page.sketch.len, SM_SKETCH_DIGITS);
-    memcpy(sketch, page.sketch.ptr, SM_SKETCH_DIGITS);
-}
-
-static int equal_bins(int changed, int period)
-{
-    char a[SM_SKETCH_DIGITS];
-    char b[SM_SKETCH_DIGITS];
-    sketch_words(changed, 1, period, a);
-    sketch_words(changed, 2, period, b);
-    int count = 0;
-    for (size_t i = 0; i < sizeof a; i += 2)
-        count += memcmp(a + i, b + i, 2) == 0;
-    return count;
-}
-
-Test(reader, sketches_agree_as_far_as_their_texts_do)
-{
-    config.audit = true;
-    start();
-    cr_expect_eq(equal_bins(0, 600), 64);
-    cr_expect_geq(equal_bins(10, 600), 56);
-    cr_expect_geq(equal_bins(10, 12), 56, "repeats count");
-    cr_expect_leq(equal_bins(300, 600), 32);
-    cr_expect_leq(equal_bins(600, 600), 3);
-}
-
-Test(reader, tells_what_a_page_shows_without_its_scripts)
-{
-    start();
-    read_html("<script src=s></script><script type=text/template>x</script><script></script>"
-              "<script type=module>f()</script><nav><a href=a>one</a></nav>two"
-              "<noscript><a href=b>no</a></noscript>");
-    sm_static_content substance = sm_reader_static_content(reader);
-    cr_expect(substance.scripts == 2 && substance.words == 2 && substance.links == 1);
-    sm_reader_add_main_text(reader, &described);
-    expect_text(sm_str_trim(sm_buf_str(&described)), "two\n\nno");
 }
