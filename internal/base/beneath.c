@@ -83,6 +83,16 @@ bool sm_stat_beneath(int root, sm_str path, struct stat *out)
     return found;
 }
 
+int sm_open_beneath(int root, sm_str path)
+{
+    sm_dir_entry place;
+    if (!sm_dir_entry_open(&place, root, path, false))
+        return -1;
+    int fd = openat(place.folder, place.name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+    sm_dir_entry_close(&place);
+    return fd;
+}
+
 int sm_open_unnamed(int folder)
 {
     return openat(folder, ".", O_WRONLY | O_TMPFILE | O_CLOEXEC, 0666);

@@ -23,6 +23,9 @@ void sm_dir_entry_close(sm_dir_entry *place);
 /* lstat, by that walk. */
 bool sm_stat_beneath(int root, sm_str path, struct stat *out);
 
+/* Opens a file to read, by that walk. A FIFO does not block. Negative on failure. */
+int sm_open_beneath(int root, sm_str path);
+
 /* Opens a folder that is not a symbolic link, and makes it if asked to. Negative on failure. */
 int sm_open_subfolder(int parent, const char *name, bool make);
 

@@ -1,7 +1,6 @@
 /* sitemap.xml: which pages it lists. They wait by origin, and the files are written at the end. */
 #include <curl/curl.h>
 #include <inttypes.h>
-#include <stdatomic.h>
 #include <stdlib.h>
 #include <time.h>
 

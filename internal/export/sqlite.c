@@ -9,7 +9,6 @@
 
 #include "base/clock.h"
 #include "base/error.h"
-#include "base/file.h"
 #include "base/id.h"
 #include "base/utf8.h"
 #include "export/columns.h"

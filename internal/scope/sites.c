@@ -1,7 +1,5 @@
 #include "scope/sites.h"
 
-#include "base/hash.h"
-
 enum {
     MAX_HOST_BYTES = 255
 };

@@ -2,11 +2,9 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <linux/openat2.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "base/beneath.h"
@@ -239,29 +237,13 @@ static sm_status store_at(const sm_saver *saver, const sm_dir_entry *place, sm_s
     return stored ? SM_OK : fail_on(saver, "write", path, error);
 }
 
-/* From Linux 5.6 on, a folder that exists takes one call. The walk takes two for each level. */
-static bool open_place(const sm_saver *saver, sm_str path, sm_dir_entry *place)
-{
-    const char *slash = memrchr(path.ptr, '/', path.len);
-    sm_str name = sm_str_between(slash + 1, path.ptr + path.len);
-    char folder[PATH_MAX];
-    snprintf(folder, sizeof folder, "%.*s", SM_STR_ARG(sm_str_between(path.ptr, slash)));
-    snprintf(place->name, sizeof place->name, "%.*s", SM_STR_ARG(name));
-    struct open_how how = {
-        .flags = O_PATH | O_DIRECTORY | O_CLOEXEC,
-        .resolve = RESOLVE_BENEATH | RESOLVE_NO_SYMLINKS,
-    };
-    place->folder = (int)syscall(SYS_openat2, saver->folder_fd, folder, &how, sizeof how);
-    return place->folder >= 0 || sm_dir_entry_open(place, saver->folder_fd, path, true);
-}
-
 sm_status sm_saver_store(sm_saver *saver, sm_str saved, sm_str body, sm_error *error)
 {
     sm_str path = sm_str_drop(saved, strlen(FOLDER "/"));
     char line[PATH_MAX];
     snprintf(line, sizeof line, "%.*s\n", SM_STR_ARG(path));
     sm_dir_entry place;
-    if (!open_place(saver, path, &place))
+    if (!sm_dir_entry_open(&place, saver->folder_fd, path, true))
         return fail_on(saver, "write", path, error);
     sm_status status = store_at(saver, &place, sm_str_of(line), body, error);
     sm_dir_entry_close(&place);
@@ -283,11 +265,7 @@ sm_str sm_saver_path(const sm_page *page, sm_arena *arena)
 sm_str sm_saver_load(int crawl_fd, const sm_page *page, sm_arena *arena)
 {
     sm_str path = sm_saver_path(page, arena);
-    sm_dir_entry place;
-    if (!path.ptr || !sm_dir_entry_open(&place, crawl_fd, path, false))
-        return SM_ABSENT;
-    int fd = openat(place.folder, place.name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
-    sm_dir_entry_close(&place);
+    int fd = path.ptr ? sm_open_beneath(crawl_fd, path) : -1;
     if (fd < 0)
         return SM_ABSENT;
     struct stat file;

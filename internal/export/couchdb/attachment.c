@@ -15,15 +15,10 @@ enum {
     PIECE_BYTES = 3 << 12, /* a multiple of three, so that only the last piece is padded */
 };
 
-/* O_NONBLOCK keeps a FIFO from hanging the run. */
 static FILE *open_beneath(const char *dir, sm_str path)
 {
     sm_dir_entry root = {.folder = open(dir, O_RDONLY | O_DIRECTORY | O_CLOEXEC)};
-    sm_dir_entry place = {.folder = -1};
-    int fd = -1;
-    if (root.folder >= 0 && sm_dir_entry_open(&place, root.folder, path, false))
-        fd = openat(place.folder, place.name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
-    sm_dir_entry_close(&place);
+    int fd = root.folder >= 0 ? sm_open_beneath(root.folder, path) : -1;
     sm_dir_entry_close(&root);
     FILE *file = fd >= 0 ? fdopen(fd, "r") : NULL;
     if (fd >= 0 && !file)

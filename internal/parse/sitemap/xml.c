@@ -9,9 +9,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "base/arena.h"
 #include "base/error.h"
-#include "base/hash.h"
 #include "base/interner.h"
 #include "parse/sitemap/elements.h"
 #include "parse/sitemap/repair.h"
