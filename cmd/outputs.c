@@ -8,6 +8,7 @@
 #include "base/file.h"
 #include "base/utf8.h"
 #include "config/netrc.h"
+#include "config/private.h"
 #include "config/slot.h"
 #include "config/storage.h"
 #include "net/mount/mount.h"
@@ -152,8 +153,8 @@ static bool is_checked_file(const sm_config *config, const char *path)
     sm_str name = sm_str_of(sm_path_name(file));
     bool is_read = sm_mount_type_of(name).ptr || sm_str_equal(name, SM_STR("robots.txt")) ||
                    sm_str_starts_with(name, SM_STR("sitemap."));
-    for (size_t i = 0; is_read && i < config->mounts.count; i++) {
-        const char *folder = strchr(config->mounts.items[i], ' ');
+    for (size_t i = 0; is_read && i < sm_private(config)->mounts.count; i++) {
+        const char *folder = strchr(sm_private(config)->mounts.items[i], ' ');
         if (folder && realpath(folder + 1, root) &&
             sm_str_starts_with(sm_str_of(file), sm_str_of(root)) && file[strlen(root)] == '/')
             return true;

@@ -105,22 +105,14 @@ typedef struct sm_config {
     double redis_lease_s;   /* how long a silent process keeps its work */
 
     /* Link checking */
-    bool request_assets;
-    bool request_external;
-    bool record_references;
-    bool fragments;        /* read any page for its anchors, other sites' too */
-    sm_list mounts;        /* "URL PATH": a folder answers for URL, which starts at all its pages */
-    sm_list redirect_rows; /* of a table; with any, start URLs are verified and not crawled */
-
-    /* Downloading */
-    int64_t host_concurrency; /* requests in flight to each host; 0 for `concurrency` */
-    bool include_all_folders; /* `include` does not apply to a path that ends in a slash */
+    bool fragments; /* read any page for its anchors, other sites' too */
 
     /* Asks the user for a secret that resuming needs, or returns NULL. May itself be NULL. */
     const char *(*ask_secret)(void *context, const char *question);
     void *ask_context;
 
     struct sm_config_storage *storage; /* owns what options, files and resuming set */
+    uint64_t reserved[16];             /* the library's own */
 } sm_config;
 
 /* Sets the defaults. */

@@ -6,6 +6,7 @@
 #include <inttypes.h>
 
 #include "check/formats.h"
+#include "config/private.h"
 
 enum {
     MAX_PREFIX_FOLDERS = 3,
@@ -138,7 +139,7 @@ static void advise_on_other_host(link_counts *self)
     sm_check *check = self->check;
     prefix best = {0};
     sm_str address = find_prefix(self, false, &best);
-    bool is_left_out = !check->config->request_external;
+    bool is_left_out = !sm_private(check->config)->request_external;
     bool has_most_links = 2 * best.links > self->links;
     bool has_most_pages = best.matches && 2 * best.matches >= self->pages;
     bool is_own_address = has_most_pages && best.targets >= MIN_TARGETS_AS_PROOF;

@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "check/formats.h"
+#include "config/private.h"
 
 sm_status sm_check_new(const sm_config *config, const sm_check_options *options, sm_check **out,
                        sm_error *error)
@@ -63,7 +64,8 @@ static sm_status add_link(sm_check *check, const sm_pending_link *link, sm_error
 {
     if (sm_url_results_has_failed(&check->verifier.results))
         return sm_fail_memory(error);
-    if (check->config->redirect_rows.count || sm_verifier_knows_fine(&check->verifier, link))
+    if (sm_private(check->config)->redirect_rows.count ||
+        sm_verifier_knows_fine(&check->verifier, link))
         return SM_OK;
     return sm_pending_add(&check->pending, link, error);
 }

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "check/redirect_table.h"
+#include "config/private.h"
 #include "config/storage.h"
 #include "net/mount/mount.h"
 #include "sitemapper/check.h"
@@ -170,10 +171,10 @@ static sm_status add_map(setup *self, const char *map, sm_error *error)
 
 sm_status sm_check_configure(sm_config *config, const sm_check_options *options, sm_error *error)
 {
-    config->request_assets = true;
-    config->record_references = true;
+    sm_private_edit(config)->request_assets = true;
+    sm_private_edit(config)->record_references = true;
     /* A check that began offline goes on so. */
-    config->request_external = !config->resume && !config->retry_failed;
+    sm_private_edit(config)->request_external = !config->resume && !config->retry_failed;
     sm_status status =
         options->offline ? sm_config_set(config, "request-external", "false", error) : SM_OK;
 

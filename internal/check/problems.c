@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "check/redirect_table.h"
 #include "check/state.h"
+#include "config/private.h"
 
 typedef struct numbered_place {
     sm_place place;
@@ -43,7 +44,7 @@ static void examine_home(sm_check *check)
         end = start;
     check->baseline.home_sites[0] = sm_url_site(&start);
     check->baseline.home_sites[1] = sm_url_site(&end);
-    if (!check->result.why_incomplete && !check->config->redirect_rows.count)
+    if (!check->result.why_incomplete && !sm_private(check->config)->redirect_rows.count)
         sm_check_advise(check, &end);
 }
 
@@ -147,7 +148,7 @@ static void add_link(void *context, const sm_pending_link *link)
 static void add_redirect_rows(grouping *self)
 {
     sm_check *check = self->check;
-    sm_list items = check->config->redirect_rows;
+    sm_list items = sm_private(check->config)->redirect_rows;
     sm_redirect_row *rows = sm_arena_alloc(&check->arena, items.count, sizeof *rows);
     const char *file = check->options->redirects ? check->options->redirects : "--redirects";
     size_t verified = 0;
@@ -223,7 +224,7 @@ sm_status sm_check_find_problems(sm_check *check, sm_error *error)
     sm_status status = sm_baseline_load(&check->baseline, check->options->baseline)
                            ? sm_pending_read(&check->pending, add_link, &self, error)
                            : sm_fail_memory(error);
-    if (status == SM_OK && check->config->redirect_rows.count)
+    if (status == SM_OK && sm_private(check->config)->redirect_rows.count)
         add_redirect_rows(&self);
     if (status == SM_OK && has_failed(&self))
         status = sm_fail_memory(error);

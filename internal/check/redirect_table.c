@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "base/hash.h"
+#include "config/private.h"
 #include "config/spreadsheet.h"
 #include "config/storage.h"
 #include "parse/html/targets.h"
@@ -204,7 +205,8 @@ static sm_status add_row(reading *self, sm_str old_cell, sm_str new_cell, sm_err
     if (self->item.failed)
         return sm_fail_memory(error);
     sm_config *config = self->config;
-    status = sm_storage_append(config, &config->redirect_rows, sm_buf_str(&self->item), error);
+    status = sm_storage_append(config, &sm_private_edit(config)->redirect_rows,
+                               sm_buf_str(&self->item), error);
     return status == SM_OK ? sm_storage_append(config, &config->start_urls, old_url.url.text, error)
                            : status;
 }

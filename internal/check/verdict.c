@@ -1,6 +1,7 @@
 #include "check/verdict.h"
 
 #include "base/error.h"
+#include "config/private.h"
 
 enum {
     LOWEST_STATUS = 100,
@@ -44,7 +45,7 @@ sm_status sm_verifier_init(sm_verifier *self, const sm_config *config, sm_list a
         status =
             sm_patterns_init(&self->ignored, config->exclude, 0, "--ignore", &self->arena, error);
     if (status == SM_OK)
-        status = sm_mounts_init(&self->mounts, config->mounts, &self->arena, error);
+        status = sm_mounts_init(&self->mounts, sm_private(config)->mounts, &self->arena, error);
     if (status == SM_OK)
         status = sm_scope_new(config, &self->scope, error);
     if (status != SM_OK)

@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "config/groups.h"
 #include "config/number.h"
+#include "config/private.h"
 #include "config/settings.h"
 #include "config/value.h"
 
@@ -54,7 +55,7 @@ static const char *contradiction(const sm_config *config)
         return "--redis-name needs --redis";
     if (config->redis && config->retry_failed)
         return "--retry-failed does not work on a shared crawl, which hands out each URL once";
-    if (config->redis && config->mounts.count)
+    if (config->redis && sm_private(config)->mounts.count)
         return "a local folder cannot be part of a shared crawl";
     if (config->redis_lease_s < 1)
         return "--redis-lease must be at least a second";
@@ -107,8 +108,8 @@ sm_config sm_settings_with_implied(const sm_config *config)
     static const char *const own_sitemaps[] = {""};
     sm_config full = *config;
     if (config->audit) {
-        full.request_assets = true;
-        full.request_external = !config->offline;
+        sm_private_edit(&full)->request_assets = true;
+        sm_private_edit(&full)->request_external = !config->offline;
     }
     if ((config->audit || config->trust_lastmod) && !config->sitemaps.count)
         full.sitemaps = (sm_list){own_sitemaps, 1};

@@ -1,8 +1,10 @@
 #include "config/groups.h"
 
 #include "base/str.h"
+#include "config/private.h"
 
-#define FIELD(name) offsetof(sm_config, name)
+#define FIELD(name)   offsetof(sm_config, name)
+#define PRIVATE(name) (FIELD(reserved) + offsetof(sm_private_config, name))
 
 static const char *render_mode(size_t index)
 {
@@ -238,23 +240,23 @@ static const sm_option sharing_rows[] = {
 
 /* No command line takes these: they are here so that a stored crawl remembers them. */
 static const sm_option checking_rows[] = {
-    {.name = "request-assets", .kind = SM_OPTION_FLAG, .offset = FIELD(request_assets),
+    {.name = "request-assets", .kind = SM_OPTION_FLAG, .offset = PRIVATE(request_assets),
      .flags = SM_OPTION_SCOPE | SM_OPTION_FACTS,
      .help = "Request assets"},
-    {.name = "request-external", .kind = SM_OPTION_FLAG, .offset = FIELD(request_external),
+    {.name = "request-external", .kind = SM_OPTION_FLAG, .offset = PRIVATE(request_external),
      .flags = SM_OPTION_SCOPE,
      .help = "Request links to other sites"},
-    {.name = "record-references", .kind = SM_OPTION_FLAG, .offset = FIELD(record_references),
+    {.name = "record-references", .kind = SM_OPTION_FLAG, .offset = PRIVATE(record_references),
      .flags = SM_OPTION_SCOPE | SM_OPTION_FACTS,
      .help = "Record anchors, fragments and source lines"},
     {.name = "fragments", .kind = SM_OPTION_FLAG, .offset = FIELD(fragments),
      .flags = SM_OPTION_SCOPE | SM_OPTION_FACTS,
      .help = "Read any page for its anchors"},
-    {.name = "mount", .arg = "'URL PATH'", .kind = SM_OPTION_LIST, .offset = FIELD(mounts),
+    {.name = "mount", .arg = "'URL PATH'", .kind = SM_OPTION_LIST, .offset = PRIVATE(mounts),
      .flags = SM_OPTION_SCOPE | SM_OPTION_FACTS,
      .help = "Let a folder answer for URL"},
     {.name = "redirect-row", .arg = "'LINE OLD NEW'", .kind = SM_OPTION_LIST,
-     .offset = FIELD(redirect_rows), .flags = SM_OPTION_SCOPE | SM_OPTION_FACTS,
+     .offset = PRIVATE(redirect_rows), .flags = SM_OPTION_SCOPE | SM_OPTION_FACTS,
      .help = "Verify that OLD redirects to NEW"},
 };
 // clang-format on

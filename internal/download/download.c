@@ -9,6 +9,7 @@
 
 #include "base/error.h"
 #include "base/file.h"
+#include "config/private.h"
 #include "download/mirror/existing.h"
 #include "download/mirror/queue.h"
 #include "download/plan/manifest.h"
@@ -42,13 +43,13 @@ void sm_download_options_init(sm_download_options *options)
 
 static void adapt(sm_config *config, const sm_download_options *options)
 {
-    config->host_concurrency = options->connections;
+    sm_private_edit(config)->host_concurrency = options->connections;
     config->concurrency = config->concurrency ? config->concurrency : options->connections;
     /* Each thread keeps connections open, which together could be more than a server's share. */
     if (config->concurrency > options->connections)
         config->threads = 1;
-    config->include_all_folders = true;
-    config->request_external = options->linked_files;
+    sm_private_edit(config)->include_all_folders = true;
+    sm_private_edit(config)->request_external = options->linked_files;
 }
 
 sm_status sm_download_new(const sm_config *config, const sm_download_options *options,

@@ -1,6 +1,7 @@
 #include "page/collector.h"
 
 #include "base/hash.h"
+#include "config/private.h"
 #include "page/as_written.h"
 #include "parse/css/urls.h"
 #include "parse/url/route.h"
@@ -114,7 +115,7 @@ static sm_str text_or_alt(const sm_target *target)
 static void add_reference(sm_collector *collector, const sm_target *target, sm_url_kind kind,
                           const sm_resolved *resolved)
 {
-    if (!collector->config->record_references || kind == SM_URL_OTHER_SCHEME)
+    if (!sm_private(collector->config)->record_references || kind == SM_URL_OTHER_SCHEME)
         return;
     sm_reference reference = {
         .url = resolved->url.text,
@@ -171,7 +172,7 @@ static sm_link *resolve_link(sm_collector *collector, sm_str input, const sm_tar
 static sm_link *find_link(sm_collector *collector, sm_str input, const sm_target *target)
 {
     /* All of these need the fragment. */
-    if (collector->config->record_references || collector->config->rewrites.count ||
+    if (sm_private(collector->config)->record_references || collector->config->rewrites.count ||
         collector->has_routes)
         return resolve_link(collector, input, target);
 
@@ -233,7 +234,7 @@ static void add_asset(sm_collector *collector, sm_str input, const sm_target *ta
 static void add_if_local(sm_collector *collector, const sm_target *target)
 {
     sm_resolved resolved;
-    if (collector->config->mounts.count &&
+    if (sm_private(collector->config)->mounts.count &&
         resolve(collector, target->value, &resolved) == SM_URL_HTTP &&
         sm_scope_is_internal(collector->scope, &resolved.url))
         add_asset(collector, target->value, target);
@@ -308,14 +309,14 @@ static void add_first(sm_collector *collector, const sm_target *target, sm_str l
 {
     if (!url->ptr)
         *url = add_related(collector, target, label);
-    else if (collector->config->record_references) /* a check verifies the others too */
+    else if (sm_private(collector->config)->record_references) /* a check verifies the others too */
         add_asset(collector, target->value, &(sm_target){.text = label, .line = target->line});
 }
 
 static void add_alternate(sm_collector *collector, const sm_target *target)
 {
     sm_buf label = {0};
-    if (collector->config->record_references)
+    if (sm_private(collector->config)->record_references)
         sm_buf_printf(&label, "hreflang %.*s", SM_STR_ARG(target->text));
     sm_str url = add_related(collector, target, sm_arena_adopt(&collector->arena, &label));
     if (url.ptr)

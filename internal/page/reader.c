@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "base/utf8.h"
+#include "config/private.h"
 #include "page/asset.h"
 #include "page/collector.h"
 #include "page/content.h"
@@ -123,7 +124,7 @@ static void collect_frame(sm_reader *reader, const sm_target *srcdoc, bool may_f
 {
     sm_scan_request request = {.body = srcdoc->value,
                                .charset = SM_STR("utf-8"),
-                               .wants_references = reader->config->record_references,
+                               .wants_references = sm_private(reader->config)->record_references,
                                .wants_extras = true,
                                .max_targets = SM_MAX_LINKS_PER_PAGE};
     if (!reader->frame_scanner)
@@ -138,7 +139,7 @@ static void collect_frame(sm_reader *reader, const sm_target *srcdoc, bool may_f
 
 static bool wants_extras(const sm_config *config)
 {
-    return config->record_references || config->audit;
+    return sm_private(config)->record_references || config->audit;
 }
 
 /* Assets that the header preloads are left to the document, which names them too. */
@@ -253,7 +254,7 @@ sm_status sm_reader_read(sm_reader *reader, const sm_reader_input *source, sm_pa
     sm_scan_request request = {.body = source->body,
                                .charset = source->charset,
                                .is_xhtml = source->is_xhtml,
-                               .wants_references = config->record_references,
+                               .wants_references = sm_private(config)->record_references,
                                .wants_extras = wants_extras(config),
                                .wants_audit = config->audit,
                                .agents = {reader->agents, config->robots_agent ? 3 : 2},
@@ -269,7 +270,7 @@ sm_status sm_reader_read(sm_reader *reader, const sm_reader_input *source, sm_pa
     page->meta_robots = document->robots;
     page->anchors = document->anchors;
     page->anchor_count = document->anchor_count;
-    if (config->record_references)
+    if (sm_private(config)->record_references)
         page->extras |= SM_EXTRA_REFERENCES;
     if (source->anchors_only)
         return SM_OK;

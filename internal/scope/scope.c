@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/hash.h"
+#include "config/private.h"
 #include "parse/url/made_up.h"
 #include "scope/actions.h"
 #include "scope/params.h"
@@ -245,8 +246,9 @@ static bool is_in_any(const folders *list, sm_str path)
 
 static bool matches(sm_scope_view *view, const sm_patterns *patterns, const sm_url *url)
 {
-    sm_str text =
-        view->scope->config.mounts.count ? sm_url_without_made_up_origin(url->text) : url->text;
+    sm_str text = sm_private(&view->scope->config)->mounts.count
+                      ? sm_url_without_made_up_origin(url->text)
+                      : url->text;
     return sm_patterns_match_any(patterns, text, view->match);
 }
 
@@ -257,7 +259,7 @@ static bool is_wanted(sm_scope_view *view, const sm_url *url)
     if (is_in_any(&scope->not_under, path) ||
         (scope->under.count && !is_in_any(&scope->under, path)))
         return false;
-    if (scope->config.include_all_folders && sm_str_ends_with(path, SM_STR("/")))
+    if (sm_private(&scope->config)->include_all_folders && sm_str_ends_with(path, SM_STR("/")))
         return true;
     return !scope->include.count || matches(view, &scope->include, url);
 }

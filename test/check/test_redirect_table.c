@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "check/redirect_rows.h"
+#include "config/private.h"
 
 static void add_path(sm_buf *path, bool is_quoted, unsigned *seed)
 {
@@ -41,8 +42,8 @@ Test(redirect_table, gives_its_rows_whatever_the_separator_and_the_order_of_colu
         cr_assert_eq(read_redirect_rows(sm_buf_str(&text), &config, &error), SM_OK, "%s\n%s",
                      error.message, sm_buf_text(&text));
         sm_buf got = {0};
-        for (size_t i = 0; i < config.redirect_rows.count; i++)
-            sm_buf_printf(&got, "%s\n", config.redirect_rows.items[i]);
+        for (size_t i = 0; i < sm_private(&config)->redirect_rows.count; i++)
+            sm_buf_printf(&got, "%s\n", sm_private(&config)->redirect_rows.items[i]);
         cr_assert_str_eq(sm_buf_text(&got), sm_buf_text(&want), "%s", sm_buf_text(&text));
         sm_config_deinit(&config);
         sm_buf *const all[] = {&text, &want, &got, &paths[0], &paths[1]};

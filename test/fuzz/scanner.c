@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "base/utf8.h"
+#include "config/private.h"
 #include "download/search/login.h"
 #include "page/shell.h"
 #include "support/document.h"
@@ -41,12 +42,12 @@ static void compare_ways(sm_scan_request request)
 
 static void read_page(sm_scan_request request)
 {
-    static const sm_config config = {
-        .record_references = true, .obey_nofollow = true, .audit = true};
+    static sm_config config = {.obey_nofollow = true, .audit = true};
     static sm_scope *scope;
     static sm_scope_view *view;
     static sm_reader *reader;
     if (!reader) {
+        sm_private_edit(&config)->record_references = true;
         require(sm_scope_new(&config, &scope, NULL) == SM_OK);
         view = sm_scope_view_new(scope);
         require(sm_reader_new(&config, view, &reader, NULL) == SM_OK);

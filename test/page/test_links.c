@@ -1,4 +1,5 @@
 /* The URLs that a page names. */
+#include "config/private.h"
 #include "page/kit.h"
 
 TestSuite(links, .fini = stop);
@@ -131,7 +132,7 @@ Test(links, records_references_only_on_request)
     read_html(body);
     cr_expect(!page.extras && !page.reference_count && !page.anchor_count);
 
-    config.record_references = true;
+    sm_private_edit(&config)->record_references = true;
     read_html(body);
     cr_expect_eq(page.extras, SM_EXTRA_REFERENCES);
     for (size_t i = 0; i < page.reference_count; i++) {
@@ -337,7 +338,7 @@ Test(links, references_cover_all_that_is_loaded_and_say_what_it_must_be)
          "/s(style) /b?x&amp;(image) /d(image)"},
         {"<template><style>@import '/no';</style></template>", ""},
     };
-    config.record_references = true;
+    sm_private_edit(&config)->record_references = true;
     start();
     for (size_t i = 0; i < SM_COUNT(rows); i++) {
         sm_buf_reset(&html);
@@ -349,7 +350,7 @@ Test(links, references_cover_all_that_is_loaded_and_say_what_it_must_be)
         const char *got = sm_buf_text(&described);
         cr_expect_str_eq(got, rows[i][1], "row %zu gave %s", i, got);
     }
-    config.record_references = false;
+    sm_private_edit(&config)->record_references = false;
     read_html(rows[5][0]);
     cr_expect_eq(page.asset_count, 0);
 }

@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "base/id.h"
+#include "config/private.h"
 #include "crawl/core/peers.h"
 #include "page/related.h"
 #include "parse/html/targets.h"
@@ -57,7 +58,7 @@ static void apply_mounts(const sm_crawl *crawl, sm_entry *entry)
         entry->kind = SM_ENTRY_MOUNTED;
     } else if (sm_mounts_leave_out(&crawl->mounts, &url)) {
         entry->kind = SM_ENTRY_FOREIGN;
-        entry->skip = crawl->config->request_external ? entry->skip : SM_SKIP_FILTER;
+        entry->skip = sm_private(crawl->config)->request_external ? entry->skip : SM_SKIP_FILTER;
     }
 }
 
@@ -65,7 +66,7 @@ bool sm_admit_apply_filter(const sm_crawl *crawl, const sm_page *from, sm_entry 
 {
     if (crawl->link_filter.adjust_entry)
         crawl->link_filter.adjust_entry(crawl->link_filter.self, from, entry);
-    return entry->kind != SM_ENTRY_FOREIGN || crawl->config->request_external;
+    return entry->kind != SM_ENTRY_FOREIGN || sm_private(crawl->config)->request_external;
 }
 
 void sm_admit(sm_worker *worker, const sm_entry *entry)
@@ -86,7 +87,8 @@ static bool kind_for(const sm_crawl *crawl, sm_link_type type, uint8_t *kind)
         *kind = SM_ENTRY_PAGE;
     else if (type == SM_LINK_INTERNAL_FILE)
         *kind = SM_ENTRY_FILE;
-    else if (external && (crawl->config->request_external || crawl->link_filter.adjust_entry))
+    else if (external &&
+             (sm_private(crawl->config)->request_external || crawl->link_filter.adjust_entry))
         *kind = SM_ENTRY_FOREIGN;
     else
         return false;
@@ -139,7 +141,7 @@ static void admit_asset(sm_worker *worker, const sm_page *page, sm_str asset, sm
     bool internal = sm_scope_is_internal(worker->scope, &url);
     sm_entry entry = {
         .url = asset, .found_on = page->url, .depth = page->depth + 1, .expects = expects};
-    if ((internal || worker->crawl->config->request_external) &&
+    if ((internal || sm_private(worker->crawl->config)->request_external) &&
         kind_for(worker->crawl, internal ? SM_LINK_INTERNAL_FILE : SM_LINK_EXTERNAL_FILE,
                  &entry.kind))
         admit_unmet(worker, &entry, hash);
@@ -179,7 +181,7 @@ void sm_admit_links(sm_worker *worker, const sm_page *page, const uint64_t *hash
                     bool is_doubtful)
 {
     const sm_crawl *crawl = worker->crawl;
-    if (crawl->config->redirect_rows.count) {
+    if (sm_private(crawl->config)->redirect_rows.count) {
         admit_refresh(worker, page);
         return;
     }
@@ -194,7 +196,7 @@ void sm_admit_links(sm_worker *worker, const sm_page *page, const uint64_t *hash
     sm_link link;
     for (size_t i = 0; sm_page_next_related(page, crawl->config, worker->scope, &i, &link);)
         admit_link(worker, page, &link, sm_hash(link.url), is_doubtful);
-    if (crawl->config->request_assets)
+    if (sm_private(crawl->config)->request_assets)
         admit_assets(worker, page);
 }
 

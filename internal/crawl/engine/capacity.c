@@ -7,6 +7,7 @@
 
 #include "base/clock.h"
 #include "base/thread.h"
+#include "config/private.h"
 
 enum {
     SPARE_DESCRIPTORS = 12,
@@ -37,7 +38,7 @@ sm_capacity sm_capacity_for(const sm_config *config)
 {
     size_t jobs = config->concurrency ? (size_t)config->concurrency : SM_DEFAULT_CONCURRENCY;
     size_t extra_jobs =
-        config->request_external && !config->concurrency ? SM_FOREIGN_CONCURRENCY : 0;
+        sm_private(config)->request_external && !config->concurrency ? SM_FOREIGN_CONCURRENCY : 0;
     size_t threads = config->threads ? (size_t)config->threads : sm_usable_cores();
     size_t cores = threads;
     size_t descriptors = free_descriptors();

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "base/error.h"
+#include "config/private.h"
 #include "config/settings.h"
 #include "crawl/core/admit.h"
 #include "crawl/engine/seeding.h"
@@ -29,7 +30,7 @@ static sm_status prepare(sm_crawl *crawl, sm_error *error)
     if (!allocated || !crawl->recent || (!crawl->traps && !config->no_trap_guard))
         return sm_fail_memory(error);
     crawl->info.dir = config->dir;
-    crawl->info.extras = config->record_references ? SM_EXTRA_REFERENCES : 0;
+    crawl->info.extras = sm_private(config)->record_references ? SM_EXTRA_REFERENCES : 0;
     crawl->info.extras |= config->save ? SM_EXTRA_SAVED : 0;
     crawl->info.extras |= config->audit ? SM_EXTRA_AUDIT : 0;
     crawl->info.extras |= config->since.count ? SM_EXTRA_UNCHANGED : 0;
@@ -39,7 +40,7 @@ static sm_status prepare(sm_crawl *crawl, sm_error *error)
     if (status == SM_OK)
         status = sm_scope_new(config, &crawl->scope, error);
     if (status == SM_OK)
-        status = sm_mounts_init(&crawl->mounts, config->mounts, &crawl->arena, error);
+        status = sm_mounts_init(&crawl->mounts, sm_private(config)->mounts, &crawl->arena, error);
     if (status == SM_OK)
         status = sm_seeding_read_starts(crawl, error);
     if (status == SM_OK)

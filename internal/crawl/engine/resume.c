@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/interner.h"
+#include "config/private.h"
 #include "crawl/core/address_guard.h"
 #include "crawl/core/admit.h"
 #include "crawl/core/lines.h"
@@ -112,7 +113,7 @@ static sm_status readopt(sm_worker *worker, const sm_page *page, sm_error *error
 {
     const sm_config *config = worker->crawl->config;
     sm_url url;
-    bool was_adopted = sm_crawl_is_shared(worker->crawl) && !config->request_external &&
+    bool was_adopted = sm_crawl_is_shared(worker->crawl) && !sm_private(config)->request_external &&
                        page->status / 100 == 2 && sm_url_split(page->url, &url) &&
                        !sm_scope_is_internal(worker->scope, &url);
     return was_adopted ? restore_host(worker, &url, error) : SM_OK;

@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "base/thread.h"
+#include "config/private.h"
 #include "crawl/core/peers.h"
 #include "crawl/engine/capacity.h"
 #include "crawl/engine/loop.h"
@@ -210,7 +211,7 @@ static sm_ending decide_ending(sm_crawl *crawl)
     if (crawl->left_stale)
         return SM_END_STALE;
     /* That every old URL of a table fails is a result. */
-    if (crawl->reached_site || crawl->config->redirect_rows.count)
+    if (crawl->reached_site || sm_private(crawl->config)->redirect_rows.count)
         return crawl->left_unrendered ? SM_END_NEEDS_JAVASCRIPT : SM_END_COMPLETE;
     crawl->failure = crawl->start_trouble;
     if (crawl->failure.status == SM_OK)

@@ -1,9 +1,10 @@
 #include "crawl/kinds/asset.h"
+#include "config/private.h"
 
 sm_resource sm_asset_format(const sm_job *job, sm_str type)
 {
     const sm_entry *entry = job->entry;
-    if (!job->worker->crawl->config->request_assets || job->ops->only_verifies)
+    if (!sm_private(job->worker->crawl->config)->request_assets || job->ops->only_verifies)
         return SM_RESOURCE_ANY;
     if (entry->expects == SM_RESOURCE_MANIFEST ||
         sm_str_equal_nocase(type, SM_STR("application/manifest+json")))

@@ -1,6 +1,7 @@
 #include "crawl/kinds/redirect.h"
 
 #include "base/error.h"
+#include "config/private.h"
 #include "crawl/core/admit.h"
 #include "crawl/core/chain.h"
 #include "crawl/core/lines.h"
@@ -179,7 +180,7 @@ sm_status sm_redirect_follow(sm_job *job, const sm_response *response, sm_page *
     page->redirect = kind == SM_URL_HTTP ? choose_target(job, &hop, target) : target.url.text;
     sm_reference *location = sm_arena_alloc(&job->worker->arena, 1, sizeof *location);
     if (location && target.fragment.ptr && !sm_url_has_route(page->redirect) && !job->rendering &&
-        crawl->config->record_references) {
+        sm_private(crawl->config)->record_references) {
         *location = (sm_reference){page->redirect, target.fragment, .text = SM_STR("")};
         page->references = location;
         page->reference_count = 1;

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/error.h"
+#include "config/private.h"
 #include "crawl/kinds/kinds.h"
 
 /* Browsers run a module, apply a style sheet and compile WebAssembly only under these types. */
@@ -56,7 +57,8 @@ static const char *reason_to_refuse(sm_worker *worker, const sm_subrequest *requ
                                     const sm_url *url, bool is_own)
 {
     const sm_config *config = worker->crawl->config;
-    bool is_offline_check = config->request_assets && !config->request_external;
+    bool is_offline_check =
+        sm_private(config)->request_assets && !sm_private(config)->request_external;
     if (!is_own && (config->offline || is_offline_check))
         return "--offline leaves other sites alone";
     if (!is_own && method_of(request) == SM_METHOD_POST)

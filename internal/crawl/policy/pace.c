@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/str.h"
+#include "config/private.h"
 
 enum {
     FIRST_WINDOW = 4,
@@ -36,8 +37,8 @@ void sm_pace_init(sm_pace *pace, const sm_config *config, bool foreign)
 {
     bool adaptive = config->concurrency == 0;
     uint32_t max_window = adaptive ? SM_DEFAULT_CONCURRENCY : (uint32_t)config->concurrency;
-    if (config->host_concurrency > 0)
-        max_window = SM_MIN(max_window, config->host_concurrency);
+    if (sm_private(config)->host_concurrency > 0)
+        max_window = SM_MIN(max_window, sm_private(config)->host_concurrency);
     if (foreign)
         max_window = SM_MIN(max_window, FOREIGN_WINDOW);
     if (config->delay_s > 0)

@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "base/clock.h"
+#include "config/private.h"
 
 enum {
     MANY_HOSTS_PREFETCH = 4000
@@ -11,7 +12,7 @@ enum {
 static bool may_span_hosts(const sm_config *config)
 {
     return config->start_urls.count > 1 || config->subdomains || config->hosts.count ||
-           config->request_external;
+           sm_private(config)->request_external;
 }
 
 /*

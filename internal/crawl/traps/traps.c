@@ -8,6 +8,7 @@
 #include <stdlib.h>
 
 #include "base/family_list.h"
+#include "config/private.h"
 #include "crawl/traps/cuts.h"
 #include "page/directives.h"
 #include "page/predicates.h"
@@ -136,7 +137,7 @@ bool sm_traps_allow(sm_traps *traps, const sm_candidate *candidate)
 {
     /* Where links are being verified, each one on a new page matters, whatever it leads to. */
     if (!candidate->is_doubtful &&
-        (!sm_url_query(&candidate->url).len || traps->config->request_assets))
+        (!sm_url_query(&candidate->url).len || sm_private(traps->config)->request_assets))
         return true;
     pthread_mutex_lock(&traps->lock);
     family *self = sm_families_find(&traps->families, &candidate->url);
