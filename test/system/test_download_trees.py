@@ -201,7 +201,7 @@ class Endings(DownloadTest):
         for start in "form", "moved", "sso":
             stderr = self.download(site.url(f"/{start}/"), "--html", to=start, status=1).stderr
             self.assertIn(f"/{start}/: it gives a login page", stderr)
-            self.assertLessEqual(set(self.files(start)), {"help"})
+            self.assertCountEqual(self.files(start), ["help"] if start == "form" else [])
         stderr = self.download(site.url("/pub/"), "--html", status=1).stderr
         self.assertCountEqual(re.findall(r"/pub/(\S+): it gives a login", stderr),
                               ["s/", "t/", "n.html"])

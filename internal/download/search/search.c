@@ -75,7 +75,9 @@ static void note_visit(sm_search *search, const sm_page *page, const sm_url *url
     found->is_bucket = sm_bucket_folder(page).ptr;
     found->is_listed |= is_listed;
 
-    bool starts_root = is_start ? page->link_count : found->may_be_root && found->is_listing;
+    /* The folder of a login page that the start redirects to is often the whole site. */
+    bool leads_on = page->link_count && !(found->is_login && page->found_on.ptr);
+    bool starts_root = is_start ? leads_on : found->may_be_root && found->is_listing;
     if (starts_root && !sm_roots_start_bytes(&search->roots, url)) {
         uint32_t id = sm_roots_add(&search->roots, sm_listing_folder(page, url), is_start);
         found->root = is_start ? SM_NOT_INTERNED : id;
