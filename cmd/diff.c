@@ -49,7 +49,8 @@ static int run(cli_call *call)
         cli_say(call, SM_LEVEL_NOTICE, "%s", sm_diff_note(diff, i));
     bool changed = !sm_diff_is_empty(diff);
     if (!changed && !json && status == SM_OK)
-        cli_say(call, SM_LEVEL_NOTICE, "no changes");
+        cli_say(call, SM_LEVEL_NOTICE, "no changes%s",
+                sm_diff_note(diff, 0) ? " in what was compared" : "");
     cli_warn_if_incomplete(call, crawls[SM_DIFF_OLD], sm_diff_stats(diff, SM_DIFF_OLD),
                            "pages that it did not reach show as added");
     cli_warn_if_incomplete(call, crawls[SM_DIFF_NEW], sm_diff_stats(diff, SM_DIFF_NEW),

@@ -10,6 +10,7 @@ from pathlib import Path
 from kit.bench import BUILD, CORES, SITEMAPPER, Bench, find_peer, progress
 from kit.crawlers import Job, sitemapper_command
 from kit.measure import BenchError, Command, Cost, median
+from kit.served import STARTING, time_server
 from kit.sites import GeneratedSite
 
 FLAT_FORMATS = ["jsonl", "urls", "sitemap", "natto"]  # in memory
@@ -88,6 +89,15 @@ def compare_report(bench: Bench, stored: Stored) -> None:
     costs = {"The crawl": stored.crawl, "The first report, which builds the index": first}
     costs |= {name: run_on_all_cores(bench, stored, name, job) for name, job in later.items()}
 
+    progress("  serve")
+    serve: list[str | Path] = ["taskset", "--cpu-list", ",".join(map(str, CORES)), "prlimit",
+                               f"--data={limit_mb}000000", SITEMAPPER, "serve", stored.folder / "data"]
+    first_page = time_server(serve)[STARTING[-1]]
+    answers = time_server(serve)
+    start = sum(answers.pop(step) for step in STARTING)
+    bench.report.at_most("Time until a later serve has sent its page", start, 1, " s")
+    bench.report.at_most("Time of serve's slowest answer", max(answers.values()), 0.3, " s")
+
     pages_bytes = (stored.folder / "data/pages.jsonl").stat().st_size
     index_bytes = sum(file.stat().st_size for file in (stored.folder / INDEX).iterdir())
     bench.report.at_most("Private memory of the first report", first.anonymous_mb, limit_mb, " MB")
@@ -108,6 +118,8 @@ def compare_report(bench: Bench, stored: Stored) -> None:
     bench.report.table(["Job", "Seconds", "CPU s", "Private MB"],
                        [[name, cost.wall_seconds, cost.cpu_seconds, cost.anonymous_mb]
                         for name, cost in costs.items()])
+    bench.report.paragraph(f"The first `serve` sent its page after {first_page:.1f} s. Its slowest "
+                           f"answer was to `{max(answers, key=answers.__getitem__)}`.")
 
 
 def compare_exports(bench: Bench, stored: Stored, tenth: Stored) -> None:

@@ -21,7 +21,8 @@ typedef struct sm_progress {
  * skips, finish. A pages file, or "-" for standard input, may stand in for a folder; how such a
  * crawl ended is given as SM_END_UNKNOWN. The `dir` that `start` got follows the
  * folder being played. A resumed crawl may repeat seeds. Changes no file, and does not destroy the
- * writer. `stats`, which may be NULL, gets what `finish` got.
+ * writer. `stats`, which may be NULL, gets what `finish` got. As in a crawl, pages come on any
+ * thread, though here one at a time.
  */
 SM_API sm_status sm_replay(sm_list crawls, sm_writer writer, sm_stats *stats, sm_error *error);
 

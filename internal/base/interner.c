@@ -172,6 +172,12 @@ void sm_interner_add_all(sm_interner *interner, const sm_str *texts, size_t coun
         ids[done++] = SM_NOT_INTERNED;
 }
 
+void sm_interner_prefetch(const sm_interner *interner, sm_str text)
+{
+    if (text.ptr && interner->count)
+        __builtin_prefetch(slot_at(interner, (uint32_t)sm_hash(text)));
+}
+
 uint32_t sm_interner_find(const sm_interner *interner, sm_str text)
 {
     if (!text.ptr || !interner->count)

@@ -1,55 +1,53 @@
 #include "store/decoders.h"
 
-#include <stdlib.h>
+#include <stdatomic.h>
 #include <sys/stat.h>
 #include <zstd.h>
 
+#include "base/clock.h"
 #include "base/error.h"
 #include "base/thread.h"
 
 enum {
-    /* More would wait for the handler, which takes about a third of the time. */
-    MAX_THREADS = 3,
-    SLOTS_PER_THREAD = 3,
     PLAIN_BYTES = 256 << 10, /* of the file, in a chunk */
     PACKED_BYTES = 32 << 10,
     LINE_STEP_BYTES = 16 << 10,
     ALIGNMENT = 64,
     MAX_CHUNK_BYTES = 16 << 20,
-    KEPT_BYTES = 2 << 20, /* by a slot, between chunks */
-    BYTES_PER_THREAD = 4 * PLAIN_BYTES,
+    KEPT_BYTES = 2 << 20, /* by a thread, between chunks */
+    MANY_BYTES = 1 << 20, /* of the file: worth threads */
+    SPIN_US = 100,        /* a turn often comes sooner than a sleeping thread could be woken */
 };
 
+/* What one thread works on. */
 typedef struct slot {
+    uint64_t number; /* of the chunk, from 0 */
     sm_chunk chunk;
     sm_buf packed;
     sm_buf text;
     sm_buf records;
     ZSTD_DCtx *zstd;
     sm_record_decoder *decoder; /* which the records point into */
-    bool is_read;
-    bool is_done; /* under `lock` */
 } slot;
 
-/* Chunks are counted from the first, and pass through a ring: played <= taken <= planned. */
 typedef struct decoders {
     sm_source source;
     uint64_t file_bytes;
     bool is_compressed;
     bool decodes;
-    uint64_t offset; /* of the next chunk to plan */
-    slot slots[SLOTS_PER_THREAD * (MAX_THREADS + 1)];
-    size_t slot_count;
-    pthread_t threads[MAX_THREADS];
-    size_t thread_count;
-    uint64_t played;
+    sm_chunk_handler *handler;
+    void *context;
 
     pthread_mutex_t lock;
-    pthread_cond_t has_work;
-    pthread_cond_t has_result;
-    uint64_t taken;
-    uint64_t planned;
-    bool is_closing;
+    uint64_t offset;  /* of the next chunk; under `lock`, as is the next */
+    uint64_t planned; /* chunks */
+    pthread_cond_t turn_passed;
+    _Atomic uint64_t turn; /* the chunk to be handled; set under `lock` */
+
+    /* For the thread whose turn it is. */
+    bool has_stopped;
+    sm_status status;
+    sm_error *error;
 } decoders;
 
 /* Appends from `offset` of the file. False if there is no more to be had. */
@@ -133,33 +131,6 @@ static void decode(slot *work)
     }
 }
 
-/* With the lock held. Works on the oldest chunk that nobody has taken, or else waits. */
-static void work_or_wait(decoders *self, pthread_cond_t *change)
-{
-    if (self->taken == self->planned) {
-        pthread_cond_wait(change, &self->lock);
-        return;
-    }
-    slot *work = &self->slots[self->taken++ % self->slot_count];
-    pthread_mutex_unlock(&self->lock);
-    work->is_read = self->is_compressed ? unpack(work) : read_lines(self, work);
-    if (work->is_read && self->decodes)
-        decode(work);
-    pthread_mutex_lock(&self->lock);
-    work->is_done = true;
-    pthread_cond_signal(&self->has_result);
-}
-
-static void *run_thread(void *context)
-{
-    decoders *self = context;
-    pthread_mutex_lock(&self->lock);
-    while (!self->is_closing)
-        work_or_wait(self, &self->has_work);
-    pthread_mutex_unlock(&self->lock);
-    return NULL;
-}
-
 /* Reads at least one whole frame, and returns the size of all that are whole; or else 0. */
 static size_t read_frames(const decoders *self, sm_buf *packed)
 {
@@ -174,65 +145,64 @@ static size_t read_frames(const decoders *self, sm_buf *packed)
 }
 
 /* False at the end. */
-static bool plan_chunk(decoders *self)
+static bool take_chunk(decoders *self, slot *work)
 {
-    slot *work = &self->slots[self->planned % self->slot_count];
     sm_buf_release(&work->packed, KEPT_BYTES);
     sm_buf_release(&work->text, KEPT_BYTES);
+    pthread_mutex_lock(&self->lock);
     uint64_t size = self->is_compressed
                         ? read_frames(self, &work->packed)
                         : SM_MIN(self->file_bytes - self->offset, (uint64_t)PLAIN_BYTES);
-    if (!size)
-        return false;
     work->chunk = (sm_chunk){.begin = self->offset, .end = self->offset + size};
+    work->number = self->planned;
+    self->planned += size > 0;
     self->offset += size;
-    pthread_mutex_lock(&self->lock);
-    self->planned++;
     pthread_mutex_unlock(&self->lock);
-    pthread_cond_signal(&self->has_work);
-    return true;
+    return size > 0;
 }
 
-static const slot *await_oldest(decoders *self)
+static void await_turn(decoders *self, uint64_t number)
 {
-    slot *work = &self->slots[self->played++ % self->slot_count];
-    pthread_mutex_lock(&self->lock);
-    while (!work->is_done)
-        work_or_wait(self, &self->has_result);
-    work->is_done = false;
-    pthread_mutex_unlock(&self->lock);
-    return work;
-}
-
-static sm_status play(decoders *self, sm_chunk_handler *handler, void *context, sm_error *error)
-{
-    for (bool has_more = true;;) {
-        while (has_more && self->planned - self->played < self->slot_count)
-            has_more = plan_chunk(self);
-        const slot *work = self->played < self->planned ? await_oldest(self) : NULL;
-        if (!work || !work->is_read)
-            return SM_OK;
-        sm_status status = work->chunk.text.len ? handler(context, &work->chunk, error) : SM_OK;
-        if (status != SM_OK)
-            return status;
+    for (int64_t end_us = sm_now_us() + SPIN_US; sm_now_us() < end_us;) {
+        if (self->turn == number)
+            return;
     }
+    pthread_mutex_lock(&self->lock);
+    while (self->turn != number)
+        pthread_cond_wait(&self->turn_passed, &self->lock);
+    pthread_mutex_unlock(&self->lock);
 }
 
-static void finish(decoders *self)
+static void pass_turn(decoders *self)
 {
     pthread_mutex_lock(&self->lock);
-    self->is_closing = true;
-    pthread_cond_broadcast(&self->has_work);
+    self->turn++;
     pthread_mutex_unlock(&self->lock);
-    for (size_t i = 0; i < self->thread_count; i++)
-        pthread_join(self->threads[i], NULL);
-    for (slot *at = self->slots; at < self->slots + self->slot_count; at++) {
-        sm_buf_deinit(&at->packed);
-        sm_buf_deinit(&at->text);
-        sm_buf_deinit(&at->records);
-        ZSTD_freeDCtx(at->zstd);
-        sm_record_decoder_free(at->decoder);
+    pthread_cond_broadcast(&self->turn_passed);
+}
+
+static void run_worker(void *context, size_t worker, size_t index)
+{
+    (void)index;
+    decoders *self = context;
+    slot work = {0};
+    for (bool goes_on = true; goes_on && take_chunk(self, &work);) {
+        bool is_read = self->is_compressed ? unpack(&work) : read_lines(self, &work);
+        if (is_read && self->decodes)
+            decode(&work);
+        work.chunk.is_on_callers_thread = worker == 0;
+        await_turn(self, work.number);
+        if (is_read && !self->has_stopped && work.chunk.text.len)
+            self->status = self->handler(self->context, &work.chunk, self->error);
+        self->has_stopped |= !is_read || self->status != SM_OK;
+        goes_on = !self->has_stopped;
+        pass_turn(self);
     }
+    sm_buf_deinit(&work.packed);
+    sm_buf_deinit(&work.text);
+    sm_buf_deinit(&work.records);
+    ZSTD_freeDCtx(work.zstd);
+    sm_record_decoder_free(work.decoder);
 }
 
 sm_status sm_decoders_run(sm_source source, bool decodes, sm_chunk_handler *handler, void *context,
@@ -243,20 +213,16 @@ sm_status sm_decoders_run(sm_source source, bool decodes, sm_chunk_handler *hand
         .source = source,
         .decodes = decodes,
         .lock = PTHREAD_MUTEX_INITIALIZER,
-        .has_work = PTHREAD_COND_INITIALIZER,
-        .has_result = PTHREAD_COND_INITIALIZER,
+        .turn_passed = PTHREAD_COND_INITIALIZER,
+        .handler = handler,
+        .context = context,
+        .error = error,
     };
     if (fstat(source.fd, &file) != 0 || !S_ISREG(file.st_mode) ||
         sm_source_check(source, &self.is_compressed, NULL) != SM_OK)
         return SM_OK;
     self.file_bytes = (uint64_t)file.st_size;
-    size_t wanted = SM_MIN(self.file_bytes / BYTES_PER_THREAD, (uint64_t)MAX_THREADS);
-    wanted = wanted ? SM_MIN(wanted, sm_usable_cores() - 1) : 0;
-    self.slot_count = wanted ? SLOTS_PER_THREAD * (wanted + 1) : 1;
-    while (self.thread_count < wanted &&
-           sm_thread_start(&self.threads[self.thread_count], run_thread, &self, NULL) == SM_OK)
-        self.thread_count++;
-    sm_status status = play(&self, handler, context, error);
-    finish(&self);
-    return status;
+    size_t workers = self.file_bytes < MANY_BYTES ? 1 : sm_worker_count();
+    sm_run_tasks(workers, workers, run_worker, &self);
+    return self.status;
 }

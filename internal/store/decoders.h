@@ -11,6 +11,7 @@ typedef struct sm_chunk {
     uint64_t end;
     sm_str text;
     uint64_t line_count;
+    bool is_on_callers_thread;
     bool is_decoded;    /* the text, read by itself, is these records and no more */
     sm_record *records; /* whose spans mean nothing */
     size_t record_count;
@@ -19,7 +20,8 @@ typedef struct sm_chunk {
 typedef sm_status sm_chunk_handler(void *context, const sm_chunk *chunk, sm_error *error);
 
 /*
- * Gives `handler` the chunks of a pages file, in order and on the caller's thread. It stops, with
+ * Gives `handler` the chunks of a pages file, in order and one at a time, each on the thread that
+ * has it in its cache. It stops, with
  * no error, before whatever is unusual: a torn tail, a damaged or huge frame, a huge line. The
  * caller reads the rest line by line, which finds the fault if there is one.
  */

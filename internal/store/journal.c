@@ -15,6 +15,8 @@ typedef struct journal {
     uint64_t line_count; /* in chunks */
     uint64_t place;      /* for the next record */
     uint64_t record_end; /* of the last whole record; 0 before the first */
+    uint64_t told_bytes; /* of text, when the listener last heard */
+    bool is_on_other_thread;
     bool handler_failed;
 } journal;
 
@@ -64,9 +66,12 @@ static sm_status take_unended_line(journal *self, sm_str line, sm_error *error)
 
 static void count_text(journal *self, size_t len)
 {
-    if (self->scan.listener && self->end.text_bytes % STEP_BYTES + len >= STEP_BYTES)
-        self->scan.listener(self->scan.context, self->end.file.used_bytes);
     self->end.text_bytes += len;
+    if (!self->scan.listener || self->is_on_other_thread ||
+        self->end.text_bytes - self->told_bytes < STEP_BYTES)
+        return;
+    self->told_bytes = self->end.text_bytes;
+    self->scan.listener(self->scan.context, self->end.file.used_bytes);
 }
 
 static sm_status take_line(void *context, sm_str line, sm_error *error)
@@ -92,6 +97,7 @@ static sm_status take_chunk(void *context, const sm_chunk *chunk, sm_error *erro
     bool in_record = sm_record_decoder_in_record(self->decoder);
     self->place = in_record ? self->place : chunk->begin;
     self->end.file.used_bytes = chunk->end;
+    self->is_on_other_thread = !chunk->is_on_callers_thread;
     if (in_record || !chunk->is_decoded) {
         for (sm_str rest = chunk->text; rest.len && status == SM_OK; self->line_count++) {
             sm_str line = sm_str_cut(&rest, '\n');
@@ -116,6 +122,7 @@ static sm_status read_journal(journal self, sm_source source, sm_record_kind kin
         sm_record_decoder_new(kind, source.path, take_record, &self, &self.decoder, &cause);
     if (status == SM_OK && self.scan.listener)
         status = sm_decoders_run(source, !self.scan.wants, take_chunk, &self, &cause);
+    self.is_on_other_thread = false;
     if (status == SM_OK)
         status = sm_source_read_lines_from(source, self.end.file.used_bytes, self.line_count,
                                            take_line, &self, &self.end.file, &cause);

@@ -21,7 +21,7 @@ sm_status sm_journal_read(sm_source source, sm_record_kind kind, sm_record_handl
 
 typedef bool sm_url_filter(void *context, sm_str url);
 
-/* Told now and then how many bytes of the file have been read. */
+/* Told now and then, on the caller's thread, how many bytes of the file have been read. */
 typedef void sm_read_listener(void *context, uint64_t bytes);
 
 typedef struct sm_page_scan {
@@ -32,7 +32,10 @@ typedef struct sm_page_scan {
     void *context; /* of all three */
 } sm_page_scan;
 
-/* The same for pages, whose spans then mean nothing: a long file is parsed on several cores. */
+/*
+ * The same for pages, whose spans then mean nothing. A long file is parsed on several threads,
+ * which take turns to call `wants` and `handler`.
+ */
 sm_status sm_journal_scan(sm_source source, sm_page_scan scan, sm_journal_end *end,
                           sm_error *error);
 

@@ -81,6 +81,20 @@ class Index(SystemTest):
             alone = self.sitemapper("report", "data", "--json", "--top", "9", "--list", name)
             self.assertEqual(saved["lists"][name], json.loads(alone.stdout)["lists"][name], name)
 
+    def test_sees_damage_to_an_array_in_its_own_file(self):
+        store(self.folder / "data",
+              [page(f"/{number}", title=f"{number} {'x' * 50000}") for number in range(100)])
+        (self.folder / "data/pages.jsonl").chmod(0o600)
+        want = self.report()
+        [array] = (self.folder / INDEX).glob("graph.*")
+        self.assertEqual(array.stat().st_mode & 0o777, 0o600)
+        sound = array.read_bytes()
+        for damaged in sound.replace(b"x", b"y"), sound[:-1], b"":
+            array.write_bytes(damaged)
+            self.assertEqual(self.report(), want)
+            self.assertEqual(array.stat().st_size, len(sound))
+            self.assertNotIn(b"yy", array.read_bytes())
+
     def test_several_cores_read_what_one_does(self):
         records = long_site()
         lines = [json.dumps(record, separators=(",", ":"), indent=1 if at % 150 == 0 else None)

@@ -310,6 +310,12 @@ class View(SystemTest):
             self.assertEqual(serve, "sitemapper serve data")
             self.sitemapper(*shlex.split(command)[1:])
 
+    def test_uncrawled_urls_that_are_left_out_are_counted_too(self):
+        outside = [f"https://other.test/{number}" for number in range(30)]
+        self.open([page("/", "/a", "/b", *outside), page("/a"), page("/b")], "--group-above", 2)
+        self.go(status="external")
+        self.assertIn("30 pages cannot be searched", self.find("#panel .note").text)
+
     def test_a_server_gives_the_same_page_with_nothing_left_out(self):
         routes = [{"finding": "broken"}, {"page": SITE + "/toys/kite"}, {"q": "kite"},
                   {"page": SITE + "/books/birds"}, {"section": "site.test/books/"},

@@ -83,29 +83,42 @@ static void measure(sm_facts *facts, const sm_page *page, uint16_t *out)
         out[i] = (uint16_t)SM_MIN(values[i], (size_t)SM_MEASURE_MAX);
 }
 
-/* True for every hash that came before, and for a few others. */
-static bool may_be_repeated(sm_facts *facts, uint64_t hash)
+/* A title is often its page's h1, so each part has other bits. */
+static size_t seen_bit(const sm_page_facts *kept, sm_part part)
 {
-    uint8_t *byte = &facts->seen_hashes[hash % SEEN_BITS / 8];
-    bool was_set = *byte >> hash % 8 & 1;
-    *byte |= 1U << hash % 8;
-    return was_set;
+    return (kept->hashes[part] + part) % SEEN_BITS;
 }
 
-static void hash_parts(sm_facts *facts, const sm_page *page, sm_page_facts *out)
+static sm_str part_of(const sm_page *page, sm_part part)
 {
     const sm_str parts[SM_PART_COUNT] = {
         [SM_PART_TITLE] = page->title,
-        [SM_PART_DESCRIPTION] = sm_str_trim(page->description),
+        [SM_PART_DESCRIPTION] = page->description,
         [SM_PART_H1] = page->h1,
         [SM_PART_CONTENT] = page->words ? page->content_hash : SM_ABSENT,
     };
-    for (size_t i = 0; i < SM_PART_COUNT; i++)
-        out->hashes[i] = parts[i].len ? sm_hash(parts[i]) : 0;
-    /* A title is often its page's h1, so each part has other bits. */
-    for (size_t i = 0; i < SM_COUNT(out->repeated); i++) {
-        bool repeats = parts[i].len && may_be_repeated(facts, out->hashes[i] + i);
-        out->repeated[i] = sm_interner_add(&facts->texts, repeats ? parts[i] : SM_ABSENT);
+    return part == SM_PART_DESCRIPTION ? sm_str_trim(parts[part]) : parts[part];
+}
+
+static void hash_parts(const sm_facts *facts, const sm_page *page, sm_page_facts *out)
+{
+    for (sm_part part = 0; part < SM_PART_COUNT; part++) {
+        sm_str text = part_of(page, part);
+        out->hashes[part] = text.len ? sm_hash(text) : 0;
+        __builtin_prefetch(&facts->seen_hashes[seen_bit(out, part) / 8], 1);
+    }
+}
+
+/* Keeps each text whose hash came before, and a few others. */
+static void keep_repeats(sm_facts *facts, const sm_page *page, sm_page_facts *out)
+{
+    for (sm_part part = 0; part < SM_COUNT(out->repeated); part++) {
+        size_t bit = seen_bit(out, part);
+        uint8_t mask = out->hashes[part] ? 1U << bit % 8 : 0;
+        bool repeats = facts->seen_hashes[bit / 8] & mask;
+        facts->seen_hashes[bit / 8] |= mask;
+        out->repeated[part] =
+            sm_interner_add(&facts->texts, repeats ? part_of(page, part) : SM_ABSENT);
     }
 }
 
@@ -124,8 +137,9 @@ static void add_sketch(sm_buf *sketches, sm_str hex)
 static void add_indexable_page(sm_facts *facts, sm_node_id id, const sm_page *page)
 {
     sm_page_facts kept = {.node = id, .prev = sm_graph_find(facts->graph, page->prev)};
-    measure(facts, page, kept.measures);
     hash_parts(facts, page, &kept);
+    measure(facts, page, kept.measures);
+    keep_repeats(facts, page, &kept);
     sm_buf_append(&facts->pages, &kept, sizeof kept);
     if (facts->coverage.is_audit)
         add_sketch(&facts->sketches, page->sketch);

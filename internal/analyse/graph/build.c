@@ -150,6 +150,8 @@ static sm_status on_page(void *self, void *local, const sm_page *page, sm_error 
     if (id == SM_NO_NODE || sm_graph_nodes(graph)[id].recorded)
         return check_memory(graph, error);
 
+    sm_interner_prefetch(&graph->texts, page->title);
+    sm_interner_prefetch(&graph->nodes.urls, page->found_on);
     sm_node_id redirect = node_for(graph, page->redirect);
     sm_node_id canonical = node_for(graph, page->canonical);
     if (redirect == SM_NO_NODE)
@@ -251,8 +253,7 @@ static sm_status on_finish(void *self, const sm_stats *stats, sm_error *error)
     graph->stats = *stats;
     bool done =
         check_memory(graph, NULL) == SM_OK && assign_kinds(graph) && sm_graph_make_derived(graph);
-    done = done && sm_graph_reverse_edges(graph) && sm_graph_follow_redirects(graph) &&
-           sm_graph_measure_clicks(graph);
+    done = done && sm_graph_find_paths(graph);
     return done ? SM_OK : sm_fail_memory(error);
 }
 

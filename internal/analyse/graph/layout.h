@@ -41,8 +41,6 @@ static inline bool sm_edge_bit(const uint8_t *targets, uint32_t index)
 
 /* The steps that finish a graph. False when memory ran out. */
 bool sm_graph_make_derived(sm_graph *graph);
-bool sm_graph_reverse_edges(sm_graph *graph);
-bool sm_graph_follow_redirects(sm_graph *graph);
-bool sm_graph_measure_clicks(sm_graph *graph);
+bool sm_graph_find_paths(sm_graph *graph);
 
 #endif

@@ -68,24 +68,22 @@ static void place_sources(void *context, size_t worker, size_t is_upper)
         *waiting[i].place = waiting[i].source;
 }
 
-/* A counting sort. */
-bool sm_graph_reverse_edges(sm_graph *graph)
+/* The second step of a counting sort. */
+static bool reverse_edges(sm_graph *graph, size_t workers)
 {
-    count_sources(graph);
     size_t count = sm_graph_node_count(graph);
     uint64_t *cursors = malloc((2 * count + 1) * sizeof *cursors);
     if (!cursors)
         return false;
     memcpy(cursors, graph->first_source, count * sizeof *cursors);
     memcpy(cursors + count, graph->first_source + 1, count * sizeof *cursors);
-    sm_run_tasks(2, graph->edge_count < MANY_EDGES ? 1 : sm_worker_count(), place_sources,
-                 &(placing){graph, {cursors, cursors + count}});
+    sm_run_tasks(2, workers, place_sources, &(placing){graph, {cursors, cursors + count}});
     free(cursors);
     return true;
 }
 
 /* No hop is walked more than twice. A walk that meets itself is a loop, and sets nothing. */
-bool sm_graph_follow_redirects(sm_graph *graph)
+static bool follow_redirects(sm_graph *graph)
 {
     const sm_node *nodes = sm_graph_nodes(graph);
     uint32_t count = sm_graph_node_count(graph);
@@ -125,7 +123,7 @@ static void reach(search *state, sm_node_id id, sm_node_id previous, uint32_t cl
     }
 }
 
-bool sm_graph_measure_clicks(sm_graph *graph)
+static bool measure_clicks(sm_graph *graph)
 {
     uint32_t count = sm_graph_node_count(graph);
     uint32_t *clicks = unset(graph->clicks, count);
@@ -149,4 +147,27 @@ bool sm_graph_measure_clicks(sm_graph *graph)
     }
     free(state.queue);
     return true;
+}
+
+typedef struct finding {
+    sm_graph *graph;
+    bool has_paths;
+} finding;
+
+static void count_or_walk(void *context, size_t worker, size_t index)
+{
+    (void)worker;
+    finding *self = context;
+    if (index)
+        count_sources(self->graph);
+    else
+        self->has_paths = follow_redirects(self->graph) && measure_clicks(self->graph);
+}
+
+bool sm_graph_find_paths(sm_graph *graph)
+{
+    finding self = {.graph = graph};
+    size_t workers = graph->edge_count < MANY_EDGES ? 1 : sm_worker_count();
+    sm_run_tasks(2, workers, count_or_walk, &self);
+    return self.has_paths && reverse_edges(graph, workers);
 }

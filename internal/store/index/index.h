@@ -1,6 +1,7 @@
 /*
  * The index of a stored crawl is a cache, in parts. A part is a set of flat arrays, which are built
- * from the journal on first need, saved as one file in the crawl folder, and mapped from then on.
+ * from the journal on first need, saved in the crawl folder, and mapped from then on. A large array
+ * keeps the file that it grew in, and the others share the part's own.
  *
  * A saved part names the state of the files that it was built from and has a checksum, so one that
  * is stale or damaged is built again. It takes its name only when whole, and builders take turns.
@@ -27,9 +28,9 @@ typedef struct sm_index_part {
 
 /* A zeroed one holds nothing. */
 typedef struct sm_index {
-    void *map;
-    size_t size;
-    const char *crawl; /* borrowed; NULL unless the part is saved */
+    sm_str
+        maps[SM_INDEX_MAX_ARRAYS + 1]; /* of the arrays that lie apart, then of the part's file */
+    const char *crawl;                 /* borrowed; NULL unless the part is saved */
     uint64_t checksum;
 } sm_index;
 

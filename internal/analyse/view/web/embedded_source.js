@@ -38,8 +38,11 @@ class EmbeddedSource {
     this.site = site;
     /** @type {Map<string, Set<Dot>>} By rule. */
     this.found = new Map();
-    this.unheld = site.report.counts.crawled
-      - site.entries.filter((entry) => !entry.grouped && entry.state === "crawled").length;
+    const {crawled, skipped, unvisited, external} = site.report.counts;
+    const heldOf = (/** @type {string} */ state) => (
+      site.entries.filter((entry) => !entry.grouped && entry.state === state).length);
+    this.unheld = Object.entries({crawled, skipped, linked: unvisited, external})
+      .reduce((sum, [state, count]) => sum + Math.max(count - heldOf(state), 0), 0);
   }
 
   /** @param {string} name */
