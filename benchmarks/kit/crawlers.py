@@ -1,6 +1,6 @@
 """sitemapper and its peers, each at its best settings and kept to the start URL's host."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -33,10 +33,10 @@ def sitemapper_command(job: Job) -> Command:
     return [SITEMAPPER, job.url, "--quiet", f"--concurrency={job.concurrency or 50}", *trust]
 
 
-def _wget2_command(job: Job) -> Command:
+def wget2_command(job: Job, limits: Sequence[str] = ("--max-threads=8",)) -> Command:
     trust = [f"--ca-certificate={job.authority}", "--no-ocsp"] if job.authority else []
     return ["wget2", "--quiet", "-r", "-l", "0", "--delete-after", "--follow-tags=a/href",
-            f"--max-threads={job.concurrency or 8}", *trust, job.url]
+            *limits, *trust, job.url]
 
 
 def _spider_rs_command(job: Job) -> Command:
@@ -50,7 +50,7 @@ def _scrapy_command(job: Job) -> Command:
 
 OURS = Crawler("sitemapper", sitemapper_command)
 # wget2 exits with 8 when a link is broken.
-WGET2 = Crawler("wget2", _wget2_command, bool(find_peer("wget2")), statuses=(0, 8), spare_tries=4)
+WGET2 = Crawler("wget2", wget2_command, bool(find_peer("wget2")), statuses=(0, 8), spare_tries=4)
 SPIDER_RS = Crawler("spider-rs", _spider_rs_command, SPIDER_RS_MODULE.is_dir(), runs=3,
                     page_limit=5000)
 SCRAPY = Crawler("Scrapy", _scrapy_command, bool(find_peer("scrapy")), runs=1, page_limit=1500)

@@ -16,6 +16,22 @@ JDK_DOCS = Path("/usr/share/doc/openjdk-17-doc/api")
 
 
 @dataclass(frozen=True)
+class Manual:
+    """A real site, as Debian packages it."""
+
+    name: str
+    root: Path
+    start: str = "/index.html"
+
+
+JDK = Manual("JDK docs", JDK_DOCS)
+JDK_MODULE = Manual("JDK docs", JDK_DOCS / "java.sql", "/module-summary.html")
+RUST = Manual("Rust docs", Path("/usr/share/doc/rust-doc/html"))
+PYTHON = Manual("Python docs", Path("/usr/share/doc/python3.11/html"))
+POSTGRESQL = Manual("PostgreSQL docs", Path("/usr/share/doc/postgresql-doc-15/html"))
+
+
+@dataclass(frozen=True)
 class Counts:
     requests: int  # for pages
     distinct: int
@@ -67,13 +83,13 @@ class GeneratedSite(Server):
 class StaticSite(Nginx):
     """A folder behind nginx. With a certificate, a copy that was gzipped beforehand."""
 
-    def __init__(self, root: Path, tls: Certificate | None = None) -> None:
+    def __init__(self, root: Path, tls: Certificate | None = None, has_http2: bool = True) -> None:
         if not root.is_dir():
             raise BenchError(f"{root} is missing: run `make bench-deps`")
         directives = "root gzipped; gzip_static always;" if tls else f'root "{root}";'
         log = "log_format pages '$status $sent_http_content_type $server_protocol $request_uri';"
-        super().__init__(f"{directives} access_log pages.log pages;", log, tls)
-        self._page_prefix = f"200 text/html HTTP/{'2.0' if tls else '1.1'} "
+        super().__init__(f"{directives} access_log pages.log pages;", log, tls, has_http2)
+        self._page_prefix = f"200 text/html HTTP/{'2.0' if tls and has_http2 else '1.1'} "
         if tls:
             self._gzip_copy(root)
 

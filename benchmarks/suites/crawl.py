@@ -3,26 +3,28 @@
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
+from functools import partial
 
 from kit.bench import CORES, Bench, progress
 from kit.crawlers import OURS, SCRAPY, SPIDER_RS, WGET2, Crawler, Job, sitemapper_command
 from kit.measure import BenchError, Cost, median
-from kit.sites import JDK_DOCS, GeneratedSite, StaticSite
+from kit.sites import JDK, JDK_MODULE, POSTGRESQL, PYTHON, RUST, GeneratedSite, Manual, StaticSite
 from servers import Certificate
 
 EVERYONE = [OURS, WGET2, SPIDER_RS, SCRAPY]
 LATENCY_MS = 50
 LATENCY_CONCURRENCY = 1000
 
-JDK = "JDK docs"
-JDK_TLS = "JDK docs over TLS, HTTP/2 and gzip"
+MANUALS = [JDK, RUST, PYTHON, POSTGRESQL]
+OVER_TLS = " over TLS, HTTP/2 and gzip"
 LARGE_PAGES = "Generated 32 KB pages"
 SMALL_PAGES = "Generated 4 KB pages"
 LATENCY = f"Generated 4 KB pages, {LATENCY_MS} ms of latency, {LATENCY_CONCURRENCY} connections"
 
 # How many times a peer's pages per CPU-second sitemapper is to reach.
-TARGETS = [(JDK, WGET2, 2), (JDK_TLS, WGET2, 2), (LARGE_PAGES, WGET2, 2),
-           (SMALL_PAGES, WGET2, 1.5), (JDK, SPIDER_RS, 10)]
+TARGETS = [*((manual.name + way, WGET2, 2.5) for manual in MANUALS for way in ("", OVER_TLS)),
+           (LARGE_PAGES, WGET2, 2), (SMALL_PAGES, WGET2, 2),
+           (JDK.name, SPIDER_RS, 10), (JDK.name, SCRAPY, 10)]
 
 
 @dataclass(frozen=True)
@@ -81,9 +83,9 @@ def race(bench: Bench, entrants: Sequence[Entrant]) -> Results:
     return {name: Result(pages[name], len(runs), median(runs)) for name, runs in costs.items()}
 
 
-def crawl_jdk_docs(bench: Bench, crawlers: Sequence[Crawler], tls: Certificate | None) -> Results:
-    root = JDK_DOCS / "java.sql" if bench.quick else JDK_DOCS
-    start = "/module-summary.html" if bench.quick else "/index.html"
+def crawl_manual(bench: Bench, manual: Manual, tls: Certificate | None) -> Results:
+    crawlers = EVERYONE if manual is JDK and not tls else [OURS, WGET2]
+    manual = JDK_MODULE if bench.quick else manual
     first_run: set[str] = set()
 
     def count_pages() -> int:
@@ -95,8 +97,8 @@ def crawl_jdk_docs(bench: Bench, crawlers: Sequence[Crawler], tls: Certificate |
                              f" they differ in {sorted(pages ^ first_run)[:5]}")
         return len(pages)
 
-    with StaticSite(root, tls) as site:
-        job = Job(site.url(start), tls.file if tls else None)
+    with StaticSite(manual.root, tls) as site:
+        job = Job(site.url(manual.start), tls.file if tls else None)
         return race(bench, [Entrant(crawler, job, count_pages) for crawler in crawlers])
 
 
@@ -143,10 +145,11 @@ def add_table(bench: Bench, title: str, results: Results) -> None:
           result.cost.peak_mb] for name, result in results.items()])
 
 
-def compare_with_peers(bench: Bench, tls: Certificate) -> None:
+def compare_with_peers(bench: Bench, tls: Certificate) -> float:
+    """Returns the CPU microseconds that a small page costs."""
     workloads: dict[str, Callable[[], Results]] = {
-        JDK: lambda: crawl_jdk_docs(bench, EVERYONE, None),
-        JDK_TLS: lambda: crawl_jdk_docs(bench, [OURS, WGET2], tls),
+        **{manual.name + way: partial(crawl_manual, bench, manual, certificate)
+           for manual in MANUALS for way, certificate in (("", None), (OVER_TLS, tls))},
         LARGE_PAGES: lambda: crawl_generated(bench, 32 * 1024),
         SMALL_PAGES: lambda: crawl_generated(bench, 4 * 1024),
     }
@@ -157,20 +160,24 @@ def compare_with_peers(bench: Bench, tls: Certificate) -> None:
         add_table(bench, title, results)
         cpu_us[title] = {name: result.cpu_us_per_page for name, result in results.items()}
     bench.report.chart("Pages per CPU-second", {
-        title: {name: 1e6 / us for name, us in row.items()} for title, row in cpu_us.items()})
+        title: {name: 1e6 / us for name, us in row.items()} for title, row in cpu_us.items()
+        if not title.endswith(OVER_TLS)})
     for title, peer, target in TARGETS:
         if peer.installed:
             ratio = cpu_us[title][peer.name] / cpu_us[title][OURS.name]
             bench.report.at_least(f"{title}: pages per CPU-second over {peer.name}", ratio, target)
+    return cpu_us[SMALL_PAGES][OURS.name]
 
 
-def report_latency(bench: Bench) -> None:
+def report_latency(bench: Bench, usual_cpu_us: float) -> None:
     progress(LATENCY)
     results = crawl_with_latency(bench)
     add_table(bench, LATENCY, results)
     allowed = LATENCY_CONCURRENCY * 1000 // LATENCY_MS
     bench.report.at_least(f"Share of the {allowed:,} pages/s that latency allows",
                           100 * results[OURS.name].pages_per_second / allowed, 85, "%")
+    bench.report.at_most(f"CPU per page with {LATENCY_CONCURRENCY} connections, over 50",
+                         results[OURS.name].cpu_us_per_page / usual_cpu_us, 1.2)
 
 
 def report_second_thread(bench: Bench) -> None:
@@ -192,6 +199,6 @@ def run(bench: Bench) -> None:
     if missing := [crawler.name for crawler in EVERYONE if not crawler.installed]:
         bench.report.paragraph(f"Not installed (see `make bench-deps`): {', '.join(missing)}.")
     with bench.scratch() as folder:
-        compare_with_peers(bench, Certificate.make(folder / "server"))
-    report_latency(bench)
+        small_page_cpu_us = compare_with_peers(bench, Certificate.make(folder / "server"))
+    report_latency(bench, small_page_cpu_us)
     report_second_thread(bench)

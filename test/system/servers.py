@@ -121,15 +121,16 @@ class Server:
 class Nginx(Server):
     """One nginx process. `server` and `http` are directives for the blocks of those names.
 
-    With a certificate it speaks TLS and offers HTTP/2. Relative paths are under `folder`.
+    With a certificate it speaks TLS, and may offer HTTP/2. Relative paths are under `folder`.
     """
 
-    def __init__(self, server: str, http: str = "", tls: Certificate | None = None) -> None:
+    def __init__(self, server: str, http: str = "", tls: Certificate | None = None,
+                 has_http2: bool = True) -> None:
         super().__init__()
         listen = f"127.0.0.1:{self.port} backlog=4096"
         if tls:
             self.scheme = "https"
-            listen += " ssl http2"
+            listen += " ssl http2" if has_http2 else " ssl"
             server += f' ssl_certificate "{tls.file}"; ssl_certificate_key "{tls.key}";'
             server += " ssl_protocols TLSv1.2 TLSv1.3;"
         config = NGINX_CONFIG.format(listen=listen, server=server, http=http)
