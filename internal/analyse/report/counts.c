@@ -32,18 +32,19 @@ static void finish_tally(tally *self, sm_query *query)
     sm_buf_deinit(&self->rows);
 }
 
-/* What a classifier gives for a node that is not to be counted. */
+/* What a table's `classify` gives for a node that is not to be counted. */
 #define LEFT_OUT (UINT32_MAX - 1)
 
-typedef uint32_t classifier(const sm_graph *graph, sm_node_id id);
-
 /* A row for each value among the nodes of one kind, the lowest first. */
-static void distribute(sm_query *query, sm_node_kind kind, classifier *classify)
+static void distribute(sm_query *query)
 {
+    const sm_report_table *table = query->table;
     const sm_graph *graph = query->graph;
     tally values = {0};
     for (sm_node_id id = 0, count = sm_graph_node_count(graph); id < count; id++) {
-        uint32_t value = sm_graph_node(graph, id)->kind == kind ? classify(graph, id) : LEFT_OUT;
+        uint32_t value = sm_graph_node(graph, id)->kind == table->node_kind
+                             ? table->classify(graph, id)
+                             : LEFT_OUT;
         if (value == LEFT_OUT)
             continue;
         sm_row *row = row_for(&values, (sm_str){(const char *)&value, sizeof value});
@@ -75,26 +76,6 @@ static uint32_t skip_of(const sm_graph *graph, sm_node_id id)
     return sm_graph_node(graph, id)->skip;
 }
 
-static void collect_statuses(sm_query *query)
-{
-    distribute(query, SM_NODE_CRAWLED, status_of);
-}
-
-static void collect_clicks(sm_query *query)
-{
-    distribute(query, SM_NODE_CRAWLED, clicks_of);
-}
-
-static void collect_depths(sm_query *query)
-{
-    distribute(query, SM_NODE_CRAWLED, depth_of);
-}
-
-static void collect_skip_reasons(sm_query *query)
-{
-    distribute(query, SM_NODE_SKIPPED, skip_of);
-}
-
 static sm_cell value_cell(sm_query *query, const sm_row *row)
 {
     (void)query;
@@ -111,7 +92,9 @@ const sm_report_table sm_statuses_table = {
     .name = "statuses",
     .title = "Status",
     .kind = SM_TABLE_DISTRIBUTION,
-    .collect = collect_statuses,
+    .collect = distribute,
+    .node_kind = SM_NODE_CRAWLED,
+    .classify = status_of,
     .columns = SM_COLUMNS({"status", .get = value_cell}, {"count", .get = sm_cell_count}),
 };
 
@@ -119,7 +102,9 @@ const sm_report_table sm_clicks_table = {
     .name = "click-depths",
     .title = "Clicks from the start",
     .kind = SM_TABLE_DISTRIBUTION,
-    .collect = collect_clicks,
+    .collect = distribute,
+    .node_kind = SM_NODE_CRAWLED,
+    .classify = clicks_of,
     .columns = SM_COLUMNS({"clicks", .get = value_cell}, {"count", .get = sm_cell_count}),
 };
 
@@ -127,7 +112,9 @@ const sm_report_table sm_depths_table = {
     .name = "depths",
     .title = "Depth at discovery",
     .kind = SM_TABLE_DISTRIBUTION,
-    .collect = collect_depths,
+    .collect = distribute,
+    .node_kind = SM_NODE_CRAWLED,
+    .classify = depth_of,
     .columns = SM_COLUMNS({"depth", .get = value_cell}, {"count", .get = sm_cell_count}),
 };
 
@@ -135,7 +122,9 @@ const sm_report_table sm_skip_reasons_table = {
     .name = "skip-reasons",
     .title = "Reasons for skipping",
     .kind = SM_TABLE_DISTRIBUTION,
-    .collect = collect_skip_reasons,
+    .collect = distribute,
+    .node_kind = SM_NODE_SKIPPED,
+    .classify = skip_of,
     .columns = SM_COLUMNS({"reason", .get = reason_cell}, {"count", .get = sm_cell_count}),
 };
 

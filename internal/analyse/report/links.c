@@ -48,8 +48,9 @@ static void find_referrers(sm_query *query, sm_node_id target)
 }
 
 /* What pages only load, and do not link to, is among the broken assets. */
-static void collect_broken(sm_query *query, sm_node_kind kind)
+void sm_collect_broken(sm_query *query)
 {
+    sm_node_kind kind = query->table->node_kind;
     for (sm_node_id id = 0, count = sm_graph_node_count(query->graph); id < count; id++) {
         if (sm_graph_node(query->graph, id)->kind != kind || !sm_graph_is_broken(query->graph, id))
             continue;
@@ -59,16 +60,6 @@ static void collect_broken(sm_query *query, sm_node_kind kind)
         find_referrers(query, id);
         sm_query_add_node(query, id, (double)sm_node_list_of(&query->pages).count);
     }
-}
-
-void sm_collect_broken(sm_query *query)
-{
-    collect_broken(query, SM_NODE_CRAWLED);
-}
-
-void sm_collect_broken_external(sm_query *query)
-{
-    collect_broken(query, SM_NODE_EXTERNAL);
 }
 
 static sm_cell via_cell(sm_query *query, const sm_row *row)

@@ -4,12 +4,12 @@
 #include "analyse/report/cells.h"
 #include "analyse/report/tables.h"
 
-/* A negative measure leaves the node out. */
-static void rank_by(sm_query *query, double (*measure)(const sm_graph *graph, sm_node_id id))
+static void collect(sm_query *query)
 {
     const sm_graph *graph = query->graph;
     for (sm_node_id id = 0, count = sm_graph_node_count(graph); id < count; id++) {
-        double weight = sm_graph_node(graph, id)->kind == SM_NODE_CRAWLED ? measure(graph, id) : -1;
+        double weight =
+            sm_graph_node(graph, id)->kind == SM_NODE_CRAWLED ? query->table->weigh(graph, id) : -1;
         if (weight >= 0)
             sm_query_add_node(query, id, weight);
     }
@@ -45,36 +45,12 @@ static double bytes_of(const sm_graph *graph, sm_node_id id)
     return (double)SM_MIN(sm_graph_node(graph, id)->bytes, UINT64_C(1) << 53);
 }
 
-static void collect_pagerank(sm_query *query)
-{
-    rank_by(query, rank_of);
-}
-
-static void collect_in_links(sm_query *query)
-{
-    rank_by(query, in_links_of);
-}
-
-static void collect_deepest(sm_query *query)
-{
-    rank_by(query, clicks_of);
-}
-
-static void collect_slowest(sm_query *query)
-{
-    rank_by(query, ms_of);
-}
-
-static void collect_largest(sm_query *query)
-{
-    rank_by(query, bytes_of);
-}
-
 const sm_report_table sm_pagerank_table = {
     .name = "pagerank",
     .title = "Highest PageRank",
     .kind = SM_TABLE_RANKING,
-    .collect = collect_pagerank,
+    .collect = collect,
+    .weigh = rank_of,
     .columns = SM_COLUMNS({"pagerank", .get = sm_cell_rank}, {"inLinks", .get = sm_cell_in_links},
                           {"clicks", .get = sm_cell_clicks}, {"url", .get = sm_cell_label}),
 };
@@ -83,7 +59,8 @@ const sm_report_table sm_in_links_table = {
     .name = "in-links",
     .title = "Most linked",
     .kind = SM_TABLE_RANKING,
-    .collect = collect_in_links,
+    .collect = collect,
+    .weigh = in_links_of,
     .columns = SM_COLUMNS({"inLinks", .get = sm_cell_weight}, {"url", .get = sm_cell_label}),
 };
 
@@ -91,7 +68,8 @@ const sm_report_table sm_deepest_table = {
     .name = "deepest",
     .title = "Most clicks from the start",
     .kind = SM_TABLE_RANKING,
-    .collect = collect_deepest,
+    .collect = collect,
+    .weigh = clicks_of,
     .columns = SM_COLUMNS({"clicks", .get = sm_cell_weight}, {"url", .get = sm_cell_label}),
 };
 
@@ -99,7 +77,8 @@ const sm_report_table sm_slowest_table = {
     .name = "slowest",
     .title = "Slowest",
     .kind = SM_TABLE_RANKING,
-    .collect = collect_slowest,
+    .collect = collect,
+    .weigh = ms_of,
     .columns = SM_COLUMNS({"ms", .get = sm_cell_weight}, {"url", .get = sm_cell_label}),
 };
 
@@ -107,6 +86,7 @@ const sm_report_table sm_largest_table = {
     .name = "largest",
     .title = "Largest",
     .kind = SM_TABLE_RANKING,
-    .collect = collect_largest,
+    .collect = collect,
+    .weigh = bytes_of,
     .columns = SM_COLUMNS({"bytes", .get = sm_cell_weight}, {"url", .get = sm_cell_label}),
 };

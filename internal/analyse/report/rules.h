@@ -5,7 +5,7 @@
 #include "analyse/report/table.h"
 
 /* links.c */
-sm_row_collector sm_collect_broken, sm_collect_broken_external, sm_collect_links_to_redirects;
+sm_row_collector sm_collect_broken, sm_collect_links_to_redirects;
 extern const sm_column sm_broken_columns[], sm_links_to_redirects_columns[];
 
 /* redirects.c */

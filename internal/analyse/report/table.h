@@ -108,6 +108,9 @@ typedef struct sm_report_table {
 
     /* For the collectors that several tables share. */
     sm_node_test *test;
+    sm_node_kind node_kind;
+    uint32_t (*classify)(const sm_graph *graph, sm_node_id id);
+    double (*weigh)(const sm_graph *graph, sm_node_id id); /* negative leaves the node out */
     sm_note_kind notes;
     sm_part part;
     sm_measure measure;
