@@ -72,7 +72,7 @@ static sm_status open_state(sm_destination *dest, sm_error *error)
 static void init(sm_destination *dest, const char *dir, bool replace)
 {
     *dest = (sm_destination){.dir = dir, .replace = replace, .lock = PTHREAD_MUTEX_INITIALIZER};
-    dest->dir_fd = dest->state_fd = dest->partials_fd = dest->recent_fd = -1;
+    dest->dir_fd = dest->state_fd = dest->partials_fd = -1;
     dest->ledger.fd = -1;
 }
 
@@ -103,41 +103,21 @@ sm_status sm_destination_open(sm_destination *dest, const char *dir, bool replac
 
 void sm_destination_close(sm_destination *dest)
 {
-    int fds[] = {dest->recent_fd, dest->partials_fd, dest->state_fd, dest->dir_fd};
+    int fds[] = {dest->partials_fd, dest->state_fd, dest->dir_fd};
     for (size_t i = 0; i < SM_COUNT(fds); i++) {
         if (fds[i] >= 0)
             close(fds[i]);
     }
     sm_ledger_close(&dest->ledger);
-    sm_buf_deinit(&dest->recent_path);
     pthread_mutex_destroy(&dest->lock);
 }
 
-/* `folders` is the start of `path`, up to its last name. */
-static bool make_recent(sm_destination *dest, sm_str folders, const char *path)
+bool sm_destination_link(const sm_destination *dest, int fd, const char *path)
 {
-    if (dest->recent_fd >= 0 && !dest->recent_path.failed &&
-        sm_str_equal(folders, sm_buf_str(&dest->recent_path)))
-        return true;
     sm_dir_entry place;
-    if (!sm_dir_entry_open(&place, dest->dir_fd, sm_str_of(path), true))
-        return false;
-    if (dest->recent_fd >= 0)
-        close(dest->recent_fd);
-    dest->recent_fd = place.folder;
-    sm_buf_reset(&dest->recent_path);
-    sm_buf_add(&dest->recent_path, folders);
-    return true;
-}
-
-bool sm_destination_link(sm_destination *dest, int fd, const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    const char *name = slash ? slash + 1 : path;
-    pthread_mutex_lock(&dest->lock);
-    bool linked = make_recent(dest, sm_str_between(path, name), path) &&
-                  sm_give_name(fd, dest->recent_fd, name);
-    pthread_mutex_unlock(&dest->lock);
+    bool linked = sm_dir_entry_open(&place, dest->dir_fd, sm_str_of(path), true) &&
+                  sm_give_name(fd, place.folder, place.name);
+    sm_dir_entry_close(&place);
     return linked;
 }
 

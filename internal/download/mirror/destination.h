@@ -11,7 +11,7 @@
 
 typedef struct sm_destination {
     const char *dir;
-    bool replace; /* files that are not ours */
+    bool replace; /* also replace files that no download wrote */
     int dir_fd;
     int state_fd; /* holds the lock */
     int partials_fd;
@@ -22,9 +22,7 @@ typedef struct sm_destination {
     uint64_t boot;      /* differs after the machine restarts */
 
     pthread_mutex_t lock; /* guards the rest */
-    sm_buf recent_path;   /* where the last unnamed file went, and the next is likely to go */
-    int recent_fd;
-    uint64_t kept_count; /* see sm_destination_keep */
+    uint64_t kept_count;  /* see sm_destination_keep */
     char kept_folder[32];
 } sm_destination;
 
@@ -36,7 +34,7 @@ void sm_destination_close(sm_destination *dest);
 sm_status sm_destination_open_to_read(sm_destination *dest, const char *dir, sm_error *error);
 
 /* Links an unnamed file at `path`. False if something is there, or on any failure. */
-bool sm_destination_link(sm_destination *dest, int fd, const char *path);
+bool sm_destination_link(const sm_destination *dest, int fd, const char *path);
 
 /* Links an unnamed file into the folder of partial files. Sets errno. */
 bool sm_destination_name_partial(const sm_destination *dest, int fd, const char *name);
