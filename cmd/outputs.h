@@ -1,5 +1,4 @@
-/* The files that a command writes: none may be one that it reads, and a draft that stays is named.
- */
+/* The files that a command writes. None may be an input, and a draft left behind is reported. */
 #ifndef CLI_OUTPUTS_H
 #define CLI_OUTPUTS_H
 

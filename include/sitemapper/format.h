@@ -11,8 +11,7 @@ typedef struct sm_format_options {
     const char *output; /* NULL or "-" is stdout */
     sm_list sources;    /* the files and stored crawls being read, which no output may replace */
 
-    /* The stored crawls to export. csv and sqlite take clicks, PageRank and such from their index.
-     */
+    /* The stored crawls to export. Their index gives csv and sqlite clicks and PageRank. */
     sm_list crawls;
 
     /* jsonl, csv, links, urls, sitemap and natto: patterns for the URLs of the pages to write */

@@ -32,13 +32,13 @@ int sm_open_subfolder(int parent, const char *name, bool make);
 /* The same to read its names, for closedir. NULL on failure. */
 DIR *sm_list_subfolder(int parent, const char *name);
 
-/* Other than "." and "..". NULL after the last. */
+/* The next name other than "." and "..", or NULL after the last. */
 const char *sm_next_name(DIR *folder);
 
 /* A file to write that vanishes unless it is given a name. Negative on failure, as on NFS. */
 int sm_open_unnamed(int folder);
 
-/* Replaces nothing. Sets errno. */
+/* Links such a file into `folder`. Fails if the name is taken. Sets errno. */
 bool sm_give_name(int fd, int folder, const char *name);
 
 #endif

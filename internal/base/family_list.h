@@ -4,8 +4,7 @@
 
 #include "sitemapper/stats.h"
 
-/* Adds up the families that share a pattern, and puts the largest first. Returns how many remain.
- */
+/* Merges families with the same pattern, and puts the largest first. Returns their count. */
 size_t sm_family_list_merge(sm_family *families, size_t count);
 
 #endif

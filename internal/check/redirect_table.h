@@ -8,8 +8,7 @@
 #include "check/verdict.h"
 #include "sitemapper/check.h"
 
-/* Adds the rows of the file, and each old URL as a start. Paths lie on the first start URL's site.
- */
+/* Adds the file's rows, and each old URL as a start. Paths are on the first start URL's site. */
 sm_status sm_redirect_table_read(sm_config *config, const char *path, sm_error *error);
 
 /* Fills in one of the config's rows, with strings in `arena`, and gives its result as a link's. */

@@ -14,8 +14,7 @@ typedef struct sm_gocrawl_encoder sm_gocrawl_encoder;
 sm_gocrawl_encoder *sm_gocrawl_encoder_new(void);
 void sm_gocrawl_encoder_free(sm_gocrawl_encoder *encoder);
 
-/* Appends the line with its newline and gives its id. Running out of memory marks `buf` as failed.
- */
+/* Appends the line with its newline, and gives its id. Sets `failed` if memory runs out. */
 void sm_gocrawl_add_line(sm_gocrawl_encoder *encoder, const sm_page *page, sm_buf *buf, sm_id *id);
 
 #endif

@@ -1,5 +1,4 @@
-/* Lines sorted into groups by a key, and kept in a temporary file. A zeroed one is ready for use.
- */
+/* Lines grouped by a key, and kept in a temporary file. A zeroed one is ready for use. */
 #ifndef SM_EXPORT_LINE_GROUPS_H
 #define SM_EXPORT_LINE_GROUPS_H
 

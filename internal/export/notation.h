@@ -42,8 +42,7 @@ sm_status sm_notation_writer_new(const sm_notation *notation, const sm_format_op
 
 bool sm_is_notation_writer(sm_writer writer);
 
-/* In place of replaying the options' `crawls` to such a writer: takes their graph from the index.
- */
+/* Gives such a writer its graph from the index of the options' `crawls`, with no replay. */
 sm_status sm_notation_write_stored(sm_writer writer, sm_stats *stats, sm_error *error);
 
 static inline const char *sm_edge_kind(const sm_edge *edge)

@@ -42,8 +42,7 @@ static inline bool sm_page_is_readable(const sm_page *page)
     return sm_page_works(page) && sm_page_is_html(page) && !page->redirect.ptr;
 }
 
-/* Whether it was carried over on a kind of claim that proved false. `seed_kinds` are its crawl's.
- */
+/* Whether it was carried over on a claim that proved false. `seed_kinds` are its crawl's. */
 static inline bool sm_page_is_in_doubt(const sm_page *page, unsigned seed_kinds)
 {
     return (page->unchanged && (seed_kinds & 1U << SM_SEED_FALSE_304)) ||

@@ -15,7 +15,7 @@ typedef struct sm_saver sm_saver;
 sm_status sm_saver_new(const sm_config *config, int crawl_fd, sm_saver **out, sm_error *error);
 void sm_saver_free(sm_saver *saver);
 
-/* These two are about an earlier crawl's pages, and come before sm_saver_start. */
+/* For the pages that an earlier crawl saved. Call them before sm_saver_start. */
 bool sm_saver_has_pages(sm_saver *saver);
 sm_status sm_saver_remove_all(sm_saver *saver, sm_error *error);
 
@@ -23,7 +23,7 @@ sm_status sm_saver_remove_all(sm_saver *saver, sm_error *error);
 sm_status sm_saver_take_from(sm_saver *saver, const char *subfolder, sm_error *error);
 sm_status sm_saver_remove_from(sm_saver *saver, const char *subfolder, sm_error *error);
 
-/* Gets ready, if the config says to save. */
+/* Opens the folder and its list, if the config says to save. */
 sm_status sm_saver_start(sm_saver *saver, sm_error *error);
 
 /* The page's `saved`, in `arena`. */

@@ -17,7 +17,7 @@ typedef struct sm_digests {
     sm_index index;
     sm_buf totals;
     sm_buf slots;
-    bool is_loaded; /* the snapshot, as the digests had to be built from it */
+    bool is_loaded; /* the whole snapshot was loaded to build the digests */
 } sm_digests;
 
 /* What two crawls have in common. */
@@ -27,16 +27,14 @@ typedef struct sm_overlap {
     bool has_older_page; /* that works */
 } sm_overlap;
 
-/* Needs the first three members. Of the snapshot, it sets at least what concerns the whole crawl.
- */
+/* Needs the first three members. Sets at least the snapshot's totals and origin. */
 sm_status sm_digests_open(sm_digests *digests, sm_error *error);
 void sm_digests_deinit(sm_digests *digests);
 
 sm_overlap sm_digests_overlap(const sm_digests *a, const sm_digests *b);
 bool sm_digests_agree(const sm_digests *a, const sm_digests *b, sm_str url);
 
-/* Loads at least the pages that it takes to compare those which differ from `other`; NULL for all.
- */
+/* Loads the pages needed to compare with `other`, or all if that is NULL. */
 sm_status sm_digests_load_pages(sm_digests *digests, const sm_digests *other, sm_error *error);
 
 #endif

@@ -23,10 +23,10 @@ sm_id sm_admit_id(sm_str url, sm_entry_kind kind);
  */
 bool sm_admit_apply_filter(const sm_crawl *crawl, const sm_page *from, sm_entry *entry);
 
-/* Takes any entry that lacks only its id. */
+/* Gives the entry its id, and keeps it for sm_admit_send. */
 void sm_admit(sm_worker *worker, const sm_entry *entry);
 
-/* What `page` says to follow. `hashes` are those of its links, or NULL. */
+/* Admits the links of `page` that are to be followed. `hashes` are theirs, or NULL. */
 void sm_admit_links(sm_worker *worker, const sm_page *page, const uint64_t *hashes,
                     bool is_doubtful);
 

@@ -1,6 +1,6 @@
 /*
- * Requests whose bodies go to someone else. They pass robots.txt, the pace, the address guard and
- * the retries like any page, and after a crawl they go on with its cookies and what it has learnt.
+ * Requests whose bodies go to a downloader instead of the page reader. They obey robots.txt, the
+ * pace, the address guard and the retry rules, and use the cookies of the crawl before them.
  */
 #ifndef SM_CORE_DOWNLOADER_H
 #define SM_CORE_DOWNLOADER_H
@@ -14,21 +14,20 @@ typedef struct sm_file_request {
     /* The downloader's to set, in `begin`. */
     sm_method method;
     sm_range range;
-    bool advanced;    /* in `receive`: a retry will not ask for these bytes again, so it is free */
-    bool is_web_page; /* in `receive`: a web page came in the file's place, so the site may be away
-                       */
+    bool advanced;    /* in `receive`: bytes were kept, so the retry count starts again */
+    bool is_web_page; /* in `receive`: a web page came instead, as in an outage */
 
     /* The engine's. */
     unsigned redirects;
     bool paced; /* its host wants gaps between requests */
 } sm_file_request;
 
-/* All hooks suit any thread. A failure ends the run. */
+/* Any thread may call these. A failure ends the run. */
 typedef struct sm_downloader {
     void *self;
     /* Sets `out` to NULL if there is none for now. Asked again after first bytes and each end. */
     sm_status (*next)(void *self, sm_file_request **out, sm_error *error);
-    /* Before each request. False ends the request without one. */
+    /* Called before each request. On false nothing is sent, and `end` follows. */
     bool (*begin)(sm_file_request *request);
     /* The body of a 2xx reply, as sent. Clearing `wanted` cuts it off with no fault. */
     sm_status (*receive)(sm_file_request *request, const sm_response *response, sm_str bytes,
@@ -36,7 +35,9 @@ typedef struct sm_downloader {
     /* Once, unless the run stops. `response` may be NULL, and `failure` is absent after a 2xx. */
     sm_status (*end)(void *self, sm_file_request *request, const sm_response *response,
                      sm_str failure, sm_error *error);
-    /* Soon after an `end`, and last of all: for work that it put off. May be NULL. */
+    /*
+     * Finishes work that `end` put off. Called soon after it, and when the run ends. May be NULL.
+     */
     sm_status (*flush)(void *self, sm_error *error);
 } sm_downloader;
 

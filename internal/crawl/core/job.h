@@ -19,10 +19,10 @@ typedef enum sm_robots_use {
 
 /* A kind of request. crawl/engine/pipeline.c calls these, in this order. */
 typedef struct sm_job_ops {
-    /* Why the URL is not to be requested. May be NULL, as may the next. */
+    /* Why the URL is not to be requested. This and `robots_use` may be NULL. */
     sm_skip_reason (*screen)(const sm_job *job);
     sm_robots_use (*robots_use)(const sm_job *job);
-    /* Ends a job that either of those rules out. */
+    /* Ends a job that `screen` or robots.txt rules out. */
     sm_status (*skip)(sm_job *job, sm_skip_reason reason, sm_error *error);
 
     /* Sends the request, or ends the job without one. */
@@ -44,10 +44,10 @@ typedef struct sm_job_ops {
     bool (*may_be_folder)(const sm_job *job); /* and so answer with a listing in XML */
 
     bool only_verifies;   /* a link to another site, which is not crawled */
-    bool reads_folder;    /* a local one, and sends no request */
-    bool keeps_any_body;  /* so a body need not be a page */
-    bool bypasses_caches; /* it tests the site, of which a cache's copy says nothing */
-    bool may_be_private;  /* its private address does not show the crawled site to be private */
+    bool reads_folder;    /* it is answered from a local folder, with no request */
+    bool keeps_any_body;  /* its body is kept even if it is not a page */
+    bool bypasses_caches; /* it tests the site, so no cache may answer */
+    bool may_be_private;  /* a private address here does not make the site private */
 } sm_job_ops;
 
 struct sm_job {
@@ -63,13 +63,13 @@ struct sm_job {
     /* The latest request. */
     sm_request request;
     sm_origin *asked_origin;
-    unsigned redirects; /* that it has followed on the spot */
+    unsigned redirects; /* followed within this job, by sm_job_follow */
     sm_evidence evidence;
     bool has_read;     /* `worker->page` is its document, for the rest of this step */
-    bool is_app_route; /* of a folder, in which no file is named like it */
+    bool is_app_route; /* a mounted folder has no file for this URL */
 
     /* In a recrawl. */
-    sm_old_record old; /* none unless the request is conditional, or spared */
+    sm_old_record old; /* set if the request is conditional, or not sent at all */
     sm_page *old_page; /* that record, in `arena` */
     bool is_carried;   /* that record stands in for the reply's body */
     sm_str old_body;   /* for --save */
@@ -119,7 +119,7 @@ sm_status sm_job_add_local(sm_job *job, sm_entry entry, sm_error *error);
 sm_status sm_job_wait(sm_job *job, const sm_response *response, sm_job_step *resume,
                       sm_error *error);
 
-/* Whether so much waits that the worker should take no new pages. */
+/* Whether so many jobs are waiting that the worker should take no new pages. */
 bool sm_jobs_are_backed_up(const sm_worker *worker);
 
 /* Ends the job, and has its entry leased again. */
@@ -128,7 +128,7 @@ sm_status sm_job_requeue(sm_job *job, uint32_t after_ms, sm_error *error);
 /* Ends the job, whose lines are written, once what it admitted is in the frontier. */
 sm_status sm_job_complete(sm_job *job, sm_error *error);
 
-/* If so, what the job has worked out may be wrong, and must not be written. */
+/* Whether an allocation failed. The job's results may then be wrong, and must not be written. */
 bool sm_job_lacked_memory(const sm_job *job);
 
 /* Resolves a redirect's target. */

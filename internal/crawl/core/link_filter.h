@@ -1,4 +1,4 @@
-/* Chooses among the links of a crawl that looks for files. All hooks suit any thread. */
+/* Chooses among the links of a crawl that looks for files. Any thread may call its hooks. */
 #ifndef SM_CORE_LINK_FILTER_H
 #define SM_CORE_LINK_FILTER_H
 
@@ -6,10 +6,10 @@
 #include "net/fetch/response.h"
 #include "sitemapper/crawl.h"
 
-/* What came of a URL. */
+/* A URL that the crawl has finished with. */
 typedef struct sm_link_source {
     const sm_page *page;         /* only its `url`, if that was skipped */
-    const sm_response *response; /* NULL then, for a redirect, and on resuming */
+    const sm_response *response; /* NULL if skipped, redirected or resumed */
     bool is_start;               /* a start URL, or where one redirects to */
 } sm_link_source;
 
@@ -19,8 +19,8 @@ typedef struct sm_link_filter {
     sm_status (*read_xml)(sm_str body, sm_link_type type, sm_page *page, sm_arena *arena,
                           sm_error *error);
     /*
-     * Appends to `follow` the sm_page of each whose links are to be admitted now. It may hold back
-     * a copy of this one until another visit.
+     * Appends to `follow` each sm_page whose links are to be admitted now. That may be this page,
+     * or copies of earlier pages that it held back.
      */
     sm_status (*visit)(void *self, const sm_link_source *visit, sm_buf *follow, sm_error *error);
     /*
@@ -28,7 +28,7 @@ typedef struct sm_link_filter {
      * names it.
      */
     void (*adjust_entry)(void *self, const sm_page *from, sm_entry *entry);
-    /* An SM_ENTRY_LISTED that the filters and robots.txt allow. */
+    /* Receives the URL of each SM_ENTRY_LISTED that the filters and robots.txt allow. */
     sm_status (*take)(void *self, sm_str url, sm_error *error);
 } sm_link_filter;
 

@@ -32,9 +32,9 @@ typedef struct sm_origin {
     bool identify;
     const char *login;
 
-    atomic_bool named;      /* by the user, who may name a private address */
+    atomic_bool named;      /* the user named it, so it may be a private address */
     atomic_bool is_home;    /* a start URL's: the crawl cannot do without it */
-    atomic_bool has_landed; /* this process has led a start URL here, and seeded its sitemaps */
+    atomic_bool has_landed; /* a start URL has ended here, and its sitemaps are queued */
     atomic_bool outage_told;
     atomic_int peer;         /* sm_peer */
     atomic_uint robots_page; /* the signature of a web page in place of robots.txt, or 0 */
@@ -61,7 +61,7 @@ void sm_origins_deinit(sm_origins *origins);
 
 sm_origin *sm_origins_find(sm_origins *origins, const sm_url *url);
 
-/* Gives the one that another thread added first, if any. NULL when memory ran out. */
+/* Adds the origin, or returns it if another thread was first. NULL when memory ran out. */
 sm_origin *sm_origins_add(sm_origins *origins, const sm_url *url, bool identify, const char *login);
 
 static inline void sm_origin_lock(sm_origin *origin)

@@ -4,9 +4,9 @@
 
 #include "crawl/core/state.h"
 
-/* About the origin of a URL. The values cross the wire. */
+/* The kinds of message, each with a URL. Redis stores the values, so they must not change. */
 typedef enum sm_news {
-    SM_NEWS_HOME = 'h',          /* a start URL leads there */
+    SM_NEWS_HOME = 'h',          /* a start URL leads to this origin */
     SM_NEWS_GOOD_PAGE = 'g',     /* a signature and a space, then a URL that gave a page */
     SM_NEWS_COOKIE_SOURCE = 'c', /* asking for this URL earns a cookie that pages need */
     SM_NEWS_YIELD = 'y',         /* has no URL, but text for sm_traps_learn */
@@ -24,8 +24,8 @@ typedef enum sm_line_kind {
 } sm_line_kind;
 
 /*
- * Whether this process has yet to write that line, which from now on counts as written. A shared
- * crawl hands out again all that was not confirmed, even if some of its lines had been written.
+ * Marks a line as written, and says in `is_new` whether it was not before. A shared crawl leases
+ * again every entry that was not acknowledged, even if its line had been written.
  */
 sm_status sm_peers_claim_line(sm_crawl *crawl, sm_id id, sm_line_kind kind, bool *is_new,
                               sm_error *error);

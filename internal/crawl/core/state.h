@@ -56,10 +56,10 @@ struct sm_crawl {
     sm_redirects redirects;
     sm_network network;
     sm_renderer *renderer;    /* while the workers crawl, unless nothing is to be rendered */
-    atomic_int presumed_peer; /* sm_peer: see guard.h */
-    atomic_int home_peer;     /* sm_peer: the most public that a site the user named has proved */
+    atomic_int presumed_peer; /* sm_peer: see address_guard.h */
+    atomic_int home_peer;     /* sm_peer: the most public address of any site the user named */
 
-    sm_link_filter link_filter; /* zeroed unless there is one, as is the next */
+    sm_link_filter link_filter; /* zeroed if there is none, as is `downloader` */
     sm_downloader downloader;
     bool has_crawled;
 

@@ -4,15 +4,15 @@
 
 #include "crawl/core/job.h"
 
-/* Before a reply is read, so that its own links lose the session id that it sets. */
+/* Call before reading a reply, so that a session id that it sets is removed from its links. */
 void sm_yield_note_cookies(sm_crawl *crawl, const sm_response *response);
 
 /* Whether the job's URL may be requested. If not, it is to be deferred. */
 bool sm_yield_allows(sm_job *job);
 
 /*
- * Takes the job's page, which the worker's reader must have read last. `is_doubtful` is for the
- * entries of its links.
+ * Shows the trap guard the page that the worker's reader read last. Sets `is_doubtful` if the page
+ * had nothing new, so that its links are marked SM_ENTRY_DOUBTFUL.
  */
 sm_status sm_yield_observe(sm_job *job, const sm_page *page, bool *is_doubtful, sm_error *error);
 

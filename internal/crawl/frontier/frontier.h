@@ -10,7 +10,7 @@
 #include "sitemapper/frontier.h"
 #include "sitemapper/page.h"
 
-/* crawl/kinds has a table of operations for each. The first four cross the wire to Redis. */
+/* crawl/kinds has a table of operations for each. Redis stores the values of the first four. */
 typedef enum sm_entry_kind {
     SM_ENTRY_PAGE,        /* GET, and read if it is HTML */
     SM_ENTRY_FILE,        /* HEAD first; a page if it turns out to be HTML */
@@ -30,12 +30,12 @@ typedef enum sm_entry_kind {
 
 enum {
     SM_ENTRY_START = 1 << 0,    /* a start URL, or where one redirects to */
-    SM_ENTRY_AGAIN = 1 << 1,    /* already claimed and paid for: queue it regardless */
+    SM_ENTRY_AGAIN = 1 << 1,    /* already visited and in the budget: queue it anyway */
     SM_ENTRY_REPEAT = 1 << 2,   /* set by the frontier: see `chain` */
     SM_ENTRY_GUESSED = 1 << 3,  /* a sitemap that may well not exist */
     SM_ENTRY_ALLOWED = 1 << 4,  /* by the trap guard, which is not asked again */
-    SM_ENTRY_CONFIRM = 1 << 5,  /* HEAD did not settle it: use GET */
-    SM_ENTRY_SHORTCUT = 1 << 6, /* not from a link, so perhaps nearer than a link found before */
+    SM_ENTRY_CONFIRM = 1 << 5,  /* HEAD left a doubt: use GET */
+    SM_ENTRY_SHORTCUT = 1 << 6, /* not from a link, so it may lower a known depth */
     SM_ENTRY_ALONE = 1 << 7,    /* goes first, with nothing else in flight to its host */
     SM_ENTRY_HARMLESS = 1 << 8, /* a directory listing has it, so it is no action */
     SM_ENTRY_LOCAL = 1 << 9,    /* set by the frontier: see `add_local` */
@@ -43,7 +43,7 @@ enum {
         1 << 10, /* not one of the crawl's sites, so it gets none of their cookies */
     SM_ENTRY_FOR_LINK = 1 << 11, /* a robots.txt for the sake of an SM_ENTRY_FOREIGN */
     SM_ENTRY_DOUBTFUL = 1 << 13, /* found on a page with nothing new */
-    SM_ENTRY_NOFOLLOW = 1 << 14, /* by a link marked so */
+    SM_ENTRY_NOFOLLOW = 1 << 14, /* found by a link with rel=nofollow */
     /*
      * Added with this, a claimed entry is leased again when all else is done, in a round with the
      * others. After a round that recorded no page, it is leased with SM_SKIP_TRAP.
@@ -108,7 +108,7 @@ typedef struct sm_frontier_stats {
     uint64_t shared_pages; /* of all processes, if the crawl is shared */
 } sm_frontier_stats;
 
-/* The engine as a frontier sees it. Lives until `stop` returns; callbacks suit any thread. */
+/* What a frontier needs of the engine, until `stop` returns. Any thread may call it. */
 typedef struct sm_frontier_host {
     const sm_config *config;
     sm_list start_urls;      /* normalised */

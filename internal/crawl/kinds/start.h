@@ -4,10 +4,10 @@
 
 #include "crawl/core/job.h"
 
-/* No filter applies to them, except that a table of redirects obeys --offline. */
+/* Screens a start URL. No filter applies, except that a table of redirects obeys --offline. */
 sm_skip_reason sm_start_screen(const sm_job *job);
 
-/* Where the redirects end: adopts that site and looks for its sitemaps. */
+/* Call where a start URL's redirects end. Adopts that site, and looks for its sitemaps. */
 sm_status sm_start_land(sm_job *job, sm_error *error);
 
 /* For the page just read: its refresh's target, if no link stays on its site. Else absent. */

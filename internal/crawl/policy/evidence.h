@@ -43,7 +43,7 @@ typedef struct sm_evidence {
     bool wants_pause; /* before its retest, since a rate limit may need time to recover */
 } sm_evidence;
 
-/* All that the head of a reply to `url` shows. A 2xx is a file until the next call says more. */
+/* The evidence in a reply's headers. A 2xx counts as a file until sm_evidence_add_page. */
 sm_evidence sm_evidence_of(const sm_response *response, sm_str url, int64_t now_us);
 
 /* Uses recorded fields alone, so that a stored page compares with a live one. */

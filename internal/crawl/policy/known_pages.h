@@ -56,8 +56,7 @@ bool sm_known_pages_were_overtaken(const sm_known_pages *known, const sm_evidenc
 
 typedef enum sm_familiarity {
     SM_UNFAMILIAR,
-    SM_PLAUSIBLE, /* it shows that the site was there, but may itself be the first of many notices
-                   */
+    SM_PLAUSIBLE, /* the site answered, but this may be the first of many notices */
     SM_ORDINARY,  /* a success that needs no confirming */
 } sm_familiarity;
 
@@ -65,7 +64,7 @@ typedef enum sm_familiarity {
 sm_familiarity sm_known_pages_classify(sm_known_pages *known, const sm_evidence *evidence,
                                        bool is_repeat);
 
-/* For a success that has been accepted. One that is like others serves only for want of better. */
+/* Learns from an accepted page. One that is not unique is probed only if there is no other. */
 void sm_known_pages_accept(sm_known_pages *known, const sm_evidence *evidence, sm_str url,
                            bool is_unique);
 

@@ -17,7 +17,7 @@ typedef enum sm_reply {
     SM_REPLY_ANSWERED,
     SM_REPLY_REFUSED,           /* for the load */
     SM_REPLY_REFUSED_OR_BROKEN, /* some URLs fail like this at any pace */
-    SM_REPLY_CLEARED,           /* a probe has shown that, so the gap may be needless */
+    SM_REPLY_CLEARED,           /* a probe showed them broken, so the gap can go */
     SM_REPLY_TIMED_OUT,
     SM_REPLY_FAILED, /* for a cause that is not known */
 } sm_reply;

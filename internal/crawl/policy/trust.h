@@ -19,11 +19,11 @@ typedef enum sm_claim {
 typedef struct sm_trust {
     _Atomic uint64_t confirmed;
     _Atomic uint64_t believed;
-    _Atomic uint64_t since_sample; /* which chance alone would leave unbounded */
+    _Atomic uint64_t since_sample; /* claims believed since the last check */
     atomic_bool is_lost;
 } sm_trust;
 
-/* If not, the caller checks the claim, and makes one of the next two calls if that settles it. */
+/* On false the caller checks the claim, and reports the result with one of the next two. */
 bool sm_trust_believes(sm_trust *trust, uint64_t random);
 
 void sm_trust_confirm(sm_trust *trust);

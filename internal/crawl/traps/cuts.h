@@ -1,6 +1,7 @@
 /*
- * When a family is cut. So many of its requests may bring nothing: that is its allowance. A yield,
- * which is a new page of its own or one that it led to, starts the count afresh and earns more.
+ * Decides when to cut a family of URLs. Each has an allowance of requests that may bring nothing
+ * new. A yield, which is a new page in the family or one that it led to, resets that count and
+ * raises the allowance.
  */
 #ifndef SM_TRAPS_CUTS_H
 #define SM_TRAPS_CUTS_H
@@ -28,13 +29,13 @@ void sm_family_note_reply(sm_family_node *family);
 /* A reply brought nothing. `mark` is how the site says that it is not content, or NULL. */
 void sm_family_note_dry(sm_family_node *family, const char *mark);
 
-/* Starts the count afresh, and earns nothing. */
+/* Resets the count of requests that brought nothing, and leaves the allowance as it is. */
 void sm_family_reopen(sm_family_node *family);
 
-/* Adds one to a total. `news` may be NULL, or gets a line each time that has grown by a quarter. */
+/* Adds one to a total. If `news` is given, it gets a line whenever that has grown by a quarter. */
 void sm_family_count(sm_family_node *family, sm_family_total total, sm_buf *news);
 
-/* Takes one line of any process's news. Passes over one that it cannot read. */
+/* Applies one such line from any process. Ignores a line that it cannot read. */
 void sm_families_learn(sm_families *families, sm_str line);
 
 #endif

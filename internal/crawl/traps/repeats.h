@@ -15,9 +15,8 @@ typedef struct sm_text_source {
 
 typedef enum sm_repeats {
     SM_REPEATS_PAGE,
-    SM_REPEATS_TEXT,       /* which shows only in the text, and no record holds that */
-    SM_REPEATS_AS_VERSION, /* one of the first few copies of a new page, as versions and locales are
-                            */
+    SM_REPEATS_TEXT,       /* only its text shows that, and records hold no text */
+    SM_REPEATS_AS_VERSION, /* an early copy of a new page, such as another locale */
     SM_REPEATS_NOTHING,
 } sm_repeats;
 

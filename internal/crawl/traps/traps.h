@@ -43,8 +43,7 @@ typedef struct sm_finding {
     bool has_old_text; /* a resumed crawl must be told: see sm_traps_restore_old_text */
 } sm_finding;
 
-/* `news`, here and below, is NULL unless the crawl is shared. It may get text for sm_traps_learn.
- */
+/* In a shared crawl, `news` collects text for the others' sm_traps_learn. Else it is NULL. */
 sm_finding sm_traps_observe(sm_traps *traps, const sm_observation *observation, sm_buf *news);
 
 /* A sitemap lists `url`. A link may have queued it before, so its family gets room for it. */
@@ -56,11 +55,10 @@ void sm_traps_end_doubt(sm_traps *traps, sm_str url);
 /* A refusal has become final. */
 void sm_traps_note_skipped(sm_traps *traps, sm_str url);
 
-/* On resuming, before the stored pages: this one had nothing new, which its record does not show.
- */
+/* Call on resuming, before the stored pages, for each page whose text was not new. */
 void sm_traps_restore_old_text(sm_traps *traps, sm_str url);
 
-/* After the stored pages of a crawl that was complete: its cuts have had their samples. */
+/* Call after the stored pages of a complete crawl, so that cut families are not sampled again. */
 void sm_traps_restore_cuts(sm_traps *traps);
 
 /* Takes the news of any process. Passes over lines that it cannot read. */

@@ -32,8 +32,7 @@ const sm_mount *sm_mounts_find(const sm_mounts *mounts, const sm_url *url);
 /* Whether `url` is on the site of a mount, but outside the path of every mount. */
 bool sm_mounts_leave_out(const sm_mounts *mounts, const sm_url *url);
 
-/* Appends the file path that `url` maps to, whether or not it exists. False if it can name no file.
- */
+/* Appends the file path for `url`, whether or not it exists. False if it can name no file. */
 bool sm_mount_add_path(const sm_mount *mount, const sm_url *url, sm_buf *path);
 
 /* The same for a URL that sm_mount_list_pages gave: the path of its file. */

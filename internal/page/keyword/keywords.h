@@ -22,8 +22,7 @@ static inline bool sm_has_keywords(const sm_config *config)
 sm_status sm_keywords_new(const sm_config *config, sm_keywords **out, sm_error *error);
 void sm_keywords_free(sm_keywords *keywords);
 
-/* `html` is the source as valid UTF-8, for --keyword-source. The result lasts until the next call.
- */
+/* `html` is the source in valid UTF-8, for --keyword-source. The next call ends the result. */
 sm_status sm_keywords_search(sm_keywords *keywords, const sm_document *document, sm_str html,
                              sm_keywords_found *out, sm_error *error);
 

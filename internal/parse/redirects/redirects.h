@@ -36,8 +36,7 @@ typedef struct sm_redirect_rules {
  */
 sm_redirect_rules sm_redirect_rules_parse(sm_str text, const sm_url *site, sm_arena *arena);
 
-/* The first rule that matches `url`, or NULL. Appends its target, which may be relative, to `to`.
- */
+/* The first rule that matches `url`, or NULL. Appends its target, perhaps relative, to `to`. */
 const sm_redirect_rule *sm_redirect_rules_apply(const sm_redirect_rules *rules, const sm_url *url,
                                                 sm_buf *to);
 

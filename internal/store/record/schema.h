@@ -1,5 +1,4 @@
-/* How the fields of a record are described, and how code that knows no field gets at their values.
- */
+/* The description of a record's fields, through which generic code reads their values. */
 #ifndef SM_RECORD_SCHEMA_H
 #define SM_RECORD_SCHEMA_H
 

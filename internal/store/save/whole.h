@@ -4,13 +4,13 @@
 
 #include "base/beneath.h"
 
-/* For a name that is free. */
+/* Writes a file under a name that is free. */
 bool sm_whole_create(const sm_dir_entry *place, sm_str content);
 
-/* For any name. This is slower, and goes by a draft: the name with a dot in front. */
+/* Writes a file under any name, by way of a draft: the name with a dot in front. */
 bool sm_whole_replace(const sm_dir_entry *place, sm_str content);
 
-/* A kill may leave one behind. */
+/* Removes that draft, which a kill may have left behind. */
 void sm_whole_remove_draft(const sm_dir_entry *place);
 
 #endif
