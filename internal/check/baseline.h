@@ -18,7 +18,7 @@ typedef struct sm_baseline {
 /* Refuses a line that can be no target, such as one of another kind of file. */
 sm_status sm_baseline_check(sm_list lines, sm_error *error);
 
-/* Once the home sites are set. False when memory ran out. */
+/* Call once `home_sites` is set. False when memory ran out. */
 bool sm_baseline_load(sm_baseline *baseline, sm_list lines);
 void sm_baseline_deinit(sm_baseline *baseline);
 

@@ -29,7 +29,7 @@ void sm_pending_close(sm_pending_links *pending);
 
 sm_status sm_pending_add(sm_pending_links *pending, const sm_pending_link *link, sm_error *error);
 
-/* Once, after the last addition. */
+/* Visits every link. Call it once, after the last sm_pending_add. */
 sm_status sm_pending_read(sm_pending_links *pending, void (*visit)(void *, const sm_pending_link *),
                           void *context, sm_error *error);
 

@@ -30,9 +30,9 @@ enum {
 };
 
 typedef struct sm_verifier {
-    sm_url_results results; /* its owner adds them */
+    sm_url_results results; /* filled by the caller */
     bool accepted[SM_STATUS_COUNT];
-    sm_scope *scope; /* its owner adds the sites of the crawl */
+    sm_scope *scope; /* the caller adds the sites of the crawl */
     sm_scope_view *view;
     sm_mounts mounts;
     sm_patterns ignored;
@@ -50,7 +50,7 @@ void sm_verifier_deinit(sm_verifier *self);
 /* True if the link is fine whatever the rest of the crawl brings. */
 bool sm_verifier_knows_fine(sm_verifier *self, const sm_pending_link *link);
 
-/* After the crawl. */
+/* The verdict on a link, once the crawl has ended. */
 sm_link_result sm_verify_link(sm_verifier *self, const sm_pending_link *link);
 
 bool sm_verifier_is_external(sm_verifier *self, uint32_t url);

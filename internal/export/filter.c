@@ -2,8 +2,8 @@
 
 #include "base/error.h"
 
-sm_status sm_page_filter_init(sm_page_filter *filter, const sm_format_options *options,
-                              sm_error *error)
+sm_status sm_export_filter_init(sm_export_filter *filter, const sm_format_options *options,
+                                sm_error *error)
 {
     sm_status status =
         sm_patterns_init(&filter->include, options->include, 0, "--include", &filter->arena, error);
@@ -13,15 +13,15 @@ sm_status sm_page_filter_init(sm_page_filter *filter, const sm_format_options *o
                             error);
 }
 
-void sm_page_filter_deinit(sm_page_filter *filter)
+void sm_export_filter_deinit(sm_export_filter *filter)
 {
     sm_patterns_deinit(&filter->include);
     sm_patterns_deinit(&filter->exclude);
     sm_arena_deinit(&filter->arena);
 }
 
-sm_status sm_page_filter_test(const sm_page_filter *filter, sm_str url, bool *passes,
-                              sm_error *error)
+sm_status sm_export_filter_test(const sm_export_filter *filter, sm_str url, bool *passes,
+                                sm_error *error)
 {
     *passes = !filter->include.count && !filter->exclude.count;
     if (*passes)

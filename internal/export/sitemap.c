@@ -33,7 +33,7 @@ typedef enum omission {
 
 typedef struct sitemap {
     sm_format_options options;
-    sm_page_filter filter;
+    sm_export_filter filter;
     sm_interner start_sites;
     sm_url first_start; /* zeroed if there is none */
     sm_buf base;        /* from --sitemap-base */
@@ -105,7 +105,7 @@ static sm_status sitemap_page(void *context, void *local, const sm_page *page, s
         sm_url_has_route(page->url))
         return SM_OK;
     bool passes;
-    sm_status status = sm_page_filter_test(&self->filter, page->url, &passes, error);
+    sm_status status = sm_export_filter_test(&self->filter, page->url, &passes, error);
     if (!page->indexable || !passes) {
         self->omitted[page->indexable ? FILTERED : why_not_indexable(page)]++;
         return status;
@@ -197,7 +197,7 @@ static void sitemap_destroy(void *context)
     sm_sitemap_files_deinit(&self->files);
     sm_line_groups_deinit(&self->entries);
     sm_interner_deinit(&self->start_sites);
-    sm_page_filter_deinit(&self->filter);
+    sm_export_filter_deinit(&self->filter);
     sm_buf_deinit(&self->base);
     sm_buf_deinit(&self->uri);
     sm_buf_deinit(&self->entry);
@@ -231,7 +231,7 @@ sm_status sm_sitemap_writer_new(const sm_format_options *options, sm_writer *out
     *self = (sitemap){.options = *options};
     sm_status status = options->sitemap_base ? set_base(self, options->sitemap_base, error) : SM_OK;
     if (status == SM_OK)
-        status = sm_page_filter_init(&self->filter, options, error);
+        status = sm_export_filter_init(&self->filter, options, error);
     if (status == SM_OK)
         *out = (sm_writer){&ops, self};
     else

@@ -16,7 +16,7 @@ typedef struct stream {
     const sm_stream_format *format;
     sm_format_options options;
     const sm_crawl_info *info;
-    sm_page_filter filter;
+    sm_export_filter filter;
     sm_facts facts;
     sm_output files[FILE_COUNT];
     bool drop_comma;
@@ -85,7 +85,7 @@ static sm_status stream_page(void *context, void *local, const sm_page *page, sm
 {
     const stream *self = context;
     bool passes;
-    sm_status status = sm_page_filter_test(&self->filter, page->url, &passes, error);
+    sm_status status = sm_export_filter_test(&self->filter, page->url, &passes, error);
     if (passes)
         self->format->page(local, page);
     return status;
@@ -118,7 +118,7 @@ static void stream_destroy(void *context)
     stream *self = context;
     sm_output_deinit(&self->files[MAIN]);
     sm_output_deinit(&self->files[SECOND]);
-    sm_page_filter_deinit(&self->filter);
+    sm_export_filter_deinit(&self->filter);
     sm_facts_deinit(&self->facts);
     free(self);
 }
@@ -139,7 +139,7 @@ sm_status sm_stream_writer_new(const sm_stream_format *format, const sm_format_o
     if (!self)
         return sm_fail_memory(error);
     *self = (stream){.format = format, .options = *options};
-    sm_status status = sm_page_filter_init(&self->filter, options, error);
+    sm_status status = sm_export_filter_init(&self->filter, options, error);
     if (status == SM_OK && format->has_link_columns)
         status = sm_link_columns_load(&self->facts, options, error);
     if (status == SM_OK)

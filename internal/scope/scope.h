@@ -24,7 +24,7 @@ void sm_scope_free(sm_scope *scope);
 sm_status sm_scope_add_site(sm_scope *scope, const sm_url *url, bool named, bool *added,
                             sm_error *error);
 
-/* What sm_scope_rewrite goes by. The crawl shows it cookies and pages. */
+/* The detector of session ids that sm_scope_rewrite uses. The crawl feeds it. */
 sm_sessions *sm_scope_sessions(sm_scope *scope);
 
 /* NULL when memory ran out. */

@@ -20,7 +20,7 @@ typedef struct sm_sessions {
     _Atomic uint64_t pages[SM_SESSION_SLOTS];   /* of a URL less its id, and of its content */
     atomic_uint
         same_pages[SM_SESSION_NAMES];      /* URLs at which the name's value made no difference */
-    atomic_bool matters[SM_SESSION_NAMES]; /* at some URL it did */
+    atomic_bool matters[SM_SESSION_NAMES]; /* at some URL its value changed the page */
 } sm_sessions;
 
 bool sm_sessions_is_id(const sm_sessions *sessions, sm_str name, sm_str value);

@@ -14,7 +14,7 @@ typedef struct sm_batch {
 
 void sm_batch_deinit(sm_batch *batch);
 
-/* Follows each line. Compression happens here, so that little is left for sm_batch_seal. */
+/* Call after each line. It compresses as it goes, so that little is left for sm_batch_seal. */
 sm_status sm_batch_added(sm_batch *batch, sm_error *error);
 
 /* A full batch must be written before it takes another line. */

@@ -10,7 +10,7 @@ enum {
 
 typedef struct journal {
     sm_record_decoder *decoder;
-    sm_page_scan scan; /* only a scan has a `listener` */
+    sm_journal_visitor scan; /* only a scan has a `listener` */
     sm_journal_end end;
     uint64_t line_count; /* in chunks */
     uint64_t place;      /* for the next record */
@@ -143,12 +143,14 @@ sm_status sm_journal_read(sm_source source, sm_record_kind kind, sm_record_handl
     return read_journal(self, source, kind, end, error);
 }
 
-sm_status sm_journal_scan(sm_source source, sm_page_scan scan, sm_journal_end *end, sm_error *error)
+sm_status sm_journal_scan(sm_source source, sm_journal_visitor scan, sm_journal_end *end,
+                          sm_error *error)
 {
     return read_journal((journal){.scan = scan}, source, SM_RECORD_PAGE, end, error);
 }
 
-sm_status sm_journal_read_from(sm_source source, uint64_t place, sm_page_scan scan, sm_error *error)
+sm_status sm_journal_read_from(sm_source source, uint64_t place, sm_journal_visitor scan,
+                               sm_error *error)
 {
     scan.listener = NULL;
     journal self = {.scan = scan, .end.file.used_bytes = place};

@@ -24,26 +24,26 @@ typedef bool sm_url_filter(void *context, sm_str url);
 /* Told now and then, on the caller's thread, how many bytes of the file have been read. */
 typedef void sm_read_listener(void *context, uint64_t bytes);
 
-typedef struct sm_page_scan {
+typedef struct sm_journal_visitor {
     sm_record_handler *handler;
     sm_url_filter
         *wants; /* if set, a line as a crawl writes it is parsed only if this accepts it */
     sm_read_listener *listener;
     void *context; /* of all three */
-} sm_page_scan;
+} sm_journal_visitor;
 
 /*
  * The same for pages, whose spans then mean nothing. A long file is parsed on several threads,
  * which take turns to call `wants` and `handler`.
  */
-sm_status sm_journal_scan(sm_source source, sm_page_scan scan, sm_journal_end *end,
+sm_status sm_journal_scan(sm_source source, sm_journal_visitor scan, sm_journal_end *end,
                           sm_error *error);
 
 /*
  * The same on one core, from the `place` that a scan gave a record. That record follows soon,
  * unless the file was compressed by another program. No listener is told.
  */
-sm_status sm_journal_read_from(sm_source source, uint64_t place, sm_page_scan scan,
+sm_status sm_journal_read_from(sm_source source, uint64_t place, sm_journal_visitor scan,
                                sm_error *error);
 
 #endif

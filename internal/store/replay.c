@@ -195,7 +195,7 @@ static sm_status scan_pages(sm_replayer *self, const sm_input *input, sm_record_
     sm_url_filter *wants = self->wants ? is_wanted : NULL;
     self->done_bytes = input == self->inputs ? 0 : self->done_bytes;
     sm_status status = sm_journal_scan(
-        input->pages, (sm_page_scan){handler, wants, tell_progress, self}, end, error);
+        input->pages, (sm_journal_visitor){handler, wants, tell_progress, self}, end, error);
     self->done_bytes += end->file.file_bytes;
     return status;
 }
@@ -365,7 +365,7 @@ sm_status sm_replayer_pick_from(sm_replayer *self, uint64_t place, sm_url_filter
     self->wants = wants;
     sm_error cause;
     sm_status status = sm_journal_read_from(
-        self->inputs->pages, place, (sm_page_scan){pick_page, is_wanted, NULL, self}, &cause);
+        self->inputs->pages, place, (sm_journal_visitor){pick_page, is_wanted, NULL, self}, &cause);
     if (status != SM_OK && status != SM_ERR_CLOSED && error)
         *error = cause;
     return status == SM_ERR_CLOSED ? SM_OK : status;

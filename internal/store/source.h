@@ -7,7 +7,7 @@
 
 #include "base/buf.h"
 
-/* A frame that this program writes has no line that begins further in. */
+/* This program starts a new frame once one holds so much text. */
 #define SM_FRAME_TEXT_BYTES (1 << 20)
 
 /* A regular file, open for reading. */

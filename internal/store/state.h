@@ -27,7 +27,7 @@ struct sm_folder {
     sm_saver *saver;
     int dir_fd;         /* holds the lock */
     unsigned old_files; /* those of an earlier crawl, as bits */
-    bool has_old_pages; /* that crawl got past its start */
+    bool has_old_pages; /* that crawl has pages beyond its start page */
     bool compressed;
     const sm_crawl_info *info;
     char started_at[SM_TIME_TEXT_BYTES];
@@ -42,7 +42,7 @@ struct sm_folder {
     /* While an old crawl is kept. The lock is taken before the others. */
     sm_stored staging;
     atomic_bool is_staged;
-    atomic_uint staged_pages; /* that work */
+    atomic_uint staged_pages; /* those without an error */
     pthread_mutex_t replace_lock;
     sm_error replace_failure;
     sm_buf held_bodies;

@@ -6,7 +6,7 @@
 #define AT(ms) ((1000 + (ms)) * SM_US_PER_MS)
 
 /* A connection that has had two replies, each after `latency_ms`. */
-static sm_connection reused(sm_server *server, int64_t latency_ms)
+static sm_connection reused(sm_keepalive_server *server, int64_t latency_ms)
 {
     sm_connection connection = {.server = server};
     for (int i = 0; i < 2; i++) {
@@ -16,7 +16,7 @@ static sm_connection reused(sm_server *server, int64_t latency_ms)
     return connection;
 }
 
-static sm_connection waiting(sm_server *server)
+static sm_connection waiting(sm_keepalive_server *server)
 {
     sm_connection connection = {.server = server};
     sm_connection_asked(&connection, AT(0));
@@ -29,7 +29,7 @@ Test(keepalive, an_overdue_connection_gets_one_close_each_time_its_wait_doubles)
         int64_t at_ms;
         bool closes;
     } rows[] = {{399, false}, {400, true}, {799, false}, {800, true}, {1599, false}, {1600, true}};
-    sm_server server = {0};
+    sm_keepalive_server server = {0};
     sm_connection idle = reused(&server, 100);
     sm_connection starved = waiting(&server);
     for (size_t i = 0; i < sizeof rows / sizeof *rows; i++) {
@@ -41,7 +41,7 @@ Test(keepalive, an_overdue_connection_gets_one_close_each_time_its_wait_doubles)
 
 Test(keepalive, a_slow_reply_on_an_accepted_connection_closes_nothing)
 {
-    sm_server server = {0};
+    sm_keepalive_server server = {0};
     sm_connection idle = reused(&server, 10);
     sm_connection busy = reused(&server, 10);
     sm_connection_asked(&busy, AT(0));
@@ -51,7 +51,7 @@ Test(keepalive, a_slow_reply_on_an_accepted_connection_closes_nothing)
 
 Test(keepalive, closes_are_no_longer_wanted_once_no_connection_waits)
 {
-    sm_server server = {0};
+    sm_keepalive_server server = {0};
     sm_connection idle = reused(&server, 10);
     sm_connection answered = waiting(&server);
     sm_connection failed = waiting(&server);
@@ -65,7 +65,7 @@ Test(keepalive, closes_are_no_longer_wanted_once_no_connection_waits)
 
 Test(keepalive, a_connection_in_demand_lasts_until_it_has_measured_the_latency)
 {
-    sm_server server = {0};
+    sm_keepalive_server server = {0};
     reused(&server, 1);
     sm_connection first = waiting(&server);
     sm_connection second = waiting(&server);

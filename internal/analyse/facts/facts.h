@@ -34,13 +34,13 @@ typedef enum sm_measure {
 #define SM_MEASURE_MAX UINT16_MAX
 
 /* The parts of a page that others should not share. */
-typedef enum sm_part {
+typedef enum sm_compared_part {
     SM_PART_TITLE,
     SM_PART_DESCRIPTION,
     SM_PART_H1,
     SM_PART_CONTENT,
     SM_PART_COUNT
-} sm_part;
+} sm_compared_part;
 
 /* Of one indexable page. */
 typedef struct sm_page_facts {

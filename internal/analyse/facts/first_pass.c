@@ -84,12 +84,12 @@ static void measure(sm_facts *facts, const sm_page *page, uint16_t *out)
 }
 
 /* A title is often its page's h1, so each part has other bits. */
-static size_t seen_bit(const sm_page_facts *kept, sm_part part)
+static size_t seen_bit(const sm_page_facts *kept, sm_compared_part part)
 {
     return (kept->hashes[part] + part) % SEEN_BITS;
 }
 
-static sm_str part_of(const sm_page *page, sm_part part)
+static sm_str part_of(const sm_page *page, sm_compared_part part)
 {
     const sm_str parts[SM_PART_COUNT] = {
         [SM_PART_TITLE] = page->title,
@@ -102,7 +102,7 @@ static sm_str part_of(const sm_page *page, sm_part part)
 
 static void hash_parts(const sm_facts *facts, const sm_page *page, sm_page_facts *out)
 {
-    for (sm_part part = 0; part < SM_PART_COUNT; part++) {
+    for (sm_compared_part part = 0; part < SM_PART_COUNT; part++) {
         sm_str text = part_of(page, part);
         out->hashes[part] = text.len ? sm_hash(text) : 0;
         __builtin_prefetch(&facts->seen_hashes[seen_bit(out, part) / 8], 1);
@@ -112,7 +112,7 @@ static void hash_parts(const sm_facts *facts, const sm_page *page, sm_page_facts
 /* Keeps each text whose hash came before, and a few others. */
 static void keep_repeats(sm_facts *facts, const sm_page *page, sm_page_facts *out)
 {
-    for (sm_part part = 0; part < SM_COUNT(out->repeated); part++) {
+    for (sm_compared_part part = 0; part < SM_COUNT(out->repeated); part++) {
         size_t bit = seen_bit(out, part);
         uint8_t mask = out->hashes[part] ? 1U << bit % 8 : 0;
         bool repeats = facts->seen_hashes[bit / 8] & mask;

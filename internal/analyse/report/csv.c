@@ -5,11 +5,11 @@
 #include "analyse/report/render.h"
 #include "store/output/escape.h"
 
-static void begin_table(sm_rendering *rendering)
+static void begin_table(sm_printing *printing)
 {
-    for (const sm_column *column = rendering->table->columns; column->name; column++) {
-        sm_buf_add_text(rendering->buf, column->name);
-        sm_buf_add_char(rendering->buf, column[1].name ? ',' : '\n');
+    for (const sm_column *column = printing->table->columns; column->name; column++) {
+        sm_buf_add_text(printing->buf, column->name);
+        sm_buf_add_char(printing->buf, column[1].name ? ',' : '\n');
     }
 }
 
@@ -39,12 +39,12 @@ static void add_cell(sm_buf *buf, const sm_graph *graph, sm_cell cell)
         sm_cell_add_number(buf, cell);
 }
 
-static void add_row(sm_rendering *rendering, const sm_row *row)
+static void add_row(sm_printing *printing, const sm_row *row)
 {
-    sm_query *query = &rendering->query;
-    sm_buf *buf = rendering->buf;
+    sm_query *query = &printing->query;
+    sm_buf *buf = printing->buf;
     sm_buf head = {0};
-    const sm_column *column = rendering->table->columns;
+    const sm_column *column = printing->table->columns;
     for (; column[1].get; column++) {
         add_cell(&head, query->graph, column->get(query, row));
         sm_buf_add_char(&head, ',');
@@ -68,4 +68,4 @@ static void add_row(sm_rendering *rendering, const sm_row *row)
     sm_buf_deinit(&head);
 }
 
-const sm_renderer sm_csv_renderer = {.begin_table = begin_table, .row = add_row};
+const sm_printer sm_csv_printer = {.begin_table = begin_table, .row = add_row};

@@ -83,7 +83,7 @@ static uint64_t *word_of(uint64_t *words, size_t count, uint64_t hash)
  * Sets in `group_of`, by node, the number of the first page with the same hash, counted from 1.
  * Most pages that are alone in their hash are left out by a filter that fits the processor's cache.
  */
-static void number_groups(sm_query *query, sm_part part, uint32_t *group_of)
+static void number_groups(sm_query *query, sm_compared_part part, uint32_t *group_of)
 {
     const sm_facts *facts = query->facts;
     const sm_page_facts *pages = (const sm_page_facts *)facts->pages.data;
@@ -122,7 +122,8 @@ static bool continues_series(const sm_query *query, const sm_page_facts *page,
     return before != SM_NO_NODE && before != page->node && group_of[before] == group_of[page->node];
 }
 
-static void fill_groups(sm_query *query, sm_part part, const uint32_t *group_of, group *groups)
+static void fill_groups(sm_query *query, sm_compared_part part, const uint32_t *group_of,
+                        group *groups)
 {
     for (size_t i = 0; i < sm_facts_page_count(query->facts); i++) {
         const sm_page_facts *page = (const sm_page_facts *)query->facts->pages.data + i;

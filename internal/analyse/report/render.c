@@ -3,10 +3,10 @@
 #include "analyse/report/tables.h"
 #include "base/error.h"
 
-static const sm_renderer *const renderers[] = {
-    [SM_REPORT_TEXT] = &sm_text_renderer,
-    [SM_REPORT_JSON] = &sm_json_renderer,
-    [SM_REPORT_CSV] = &sm_csv_renderer,
+static const sm_printer *const printers[] = {
+    [SM_REPORT_TEXT] = &sm_text_printer,
+    [SM_REPORT_JSON] = &sm_json_printer,
+    [SM_REPORT_CSV] = &sm_csv_printer,
 };
 
 sm_report_plan sm_report_whole_plan(sm_report_format format)
@@ -36,10 +36,10 @@ void sm_cell_add_number(sm_buf *buf, sm_cell cell)
         *comma = '.';
 }
 
-static void take_step(void (*step)(sm_rendering *), sm_rendering *rendering)
+static void take_step(void (*step)(sm_printing *), sm_printing *printing)
 {
     if (step)
-        step(rendering);
+        step(printing);
 }
 
 static size_t row_limit(const sm_report_plan *plan, const sm_report_table *table)
@@ -56,43 +56,43 @@ static size_t row_limit(const sm_report_plan *plan, const sm_report_table *table
     return table->kind == SM_TABLE_RANKING ? plan->ranking_rows : plan->rows;
 }
 
-static sm_status render_table(sm_rendering *rendering, const sm_report_table *table,
+static sm_status render_table(sm_printing *printing, const sm_report_table *table,
                               sm_output *output, sm_error *error)
 {
-    const sm_renderer *renderer = renderers[rendering->plan->format];
-    sm_query *query = &rendering->query;
-    rendering->table = table;
-    rendering->lack = sm_report_table_lacks(table, query->facts);
-    sm_query_run(query, table, row_limit(rendering->plan, table));
+    const sm_printer *printer = printers[printing->plan->format];
+    sm_query *query = &printing->query;
+    printing->table = table;
+    printing->lack = sm_report_table_lacks(table, query->facts);
+    sm_query_run(query, table, row_limit(printing->plan, table));
     if (sm_query_failed(query))
         return sm_fail_memory(error);
 
-    take_step(renderer->begin_table, rendering);
+    take_step(printer->begin_table, printing);
     for (size_t i = 0; i < sm_query_row_count(query); i++) {
-        renderer->row(rendering, sm_query_row(query, i));
+        printer->row(printing, sm_query_row(query, i));
         sm_status status = output ? sm_output_drain(output, error) : SM_OK;
         if (status != SM_OK)
             return status;
     }
-    take_step(renderer->end_table, rendering);
+    take_step(printer->end_table, printing);
     return SM_OK;
 }
 
 sm_status sm_report_render(const sm_facts *facts, const sm_report_plan *plan, sm_buf *buf,
                            sm_output *output, sm_error *error)
 {
-    sm_rendering rendering = {.plan = plan, .summary = sm_summarise(facts), .buf = buf};
-    sm_query_init(&rendering.query, facts, plan->subject);
-    rendering.query.cell_urls = plan->cell_urls;
-    sm_status status = sm_query_failed(&rendering.query) ? sm_fail_memory(error) : SM_OK;
+    sm_printing printing = {.plan = plan, .summary = sm_summarise(facts), .buf = buf};
+    sm_query_init(&printing.query, facts, plan->subject);
+    printing.query.cell_urls = plan->cell_urls;
+    sm_status status = sm_query_failed(&printing.query) ? sm_fail_memory(error) : SM_OK;
 
-    take_step(renderers[plan->format]->begin, &rendering);
+    take_step(printers[plan->format]->begin, &printing);
     for (size_t i = 0; i < plan->table_count && status == SM_OK; i++)
-        status = render_table(&rendering, sm_report_table_at(plan->first_table + i), output, error);
-    take_step(renderers[plan->format]->end, &rendering);
+        status = render_table(&printing, sm_report_table_at(plan->first_table + i), output, error);
+    take_step(printers[plan->format]->end, &printing);
 
-    if (status == SM_OK && (sm_query_failed(&rendering.query) || buf->failed))
+    if (status == SM_OK && (sm_query_failed(&printing.query) || buf->failed))
         status = sm_fail_memory(error);
-    sm_query_deinit(&rendering.query);
+    sm_query_deinit(&printing.query);
     return status;
 }

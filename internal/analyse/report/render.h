@@ -27,7 +27,7 @@ sm_status sm_report_render(const sm_facts *facts, const sm_report_plan *plan, sm
 
 /* The rest is for the formats. */
 
-typedef struct sm_rendering {
+typedef struct sm_printing {
     const sm_report_plan *plan;
     sm_summary summary;
     sm_query query; /* holds the rows of `table` */
@@ -40,20 +40,20 @@ typedef struct sm_rendering {
     size_t widths[SM_MAX_COLUMNS];
     bool numeric[SM_MAX_COLUMNS];
     uint64_t longest_bar;
-} sm_rendering;
+} sm_printing;
 
 /* Any step but `row` may be NULL. */
-typedef struct sm_renderer {
-    void (*begin)(sm_rendering *rendering);
-    void (*begin_table)(sm_rendering *rendering);
-    void (*row)(sm_rendering *rendering, const sm_row *row);
-    void (*end_table)(sm_rendering *rendering);
-    void (*end)(sm_rendering *rendering);
-} sm_renderer;
+typedef struct sm_printer {
+    void (*begin)(sm_printing *printing);
+    void (*begin_table)(sm_printing *printing);
+    void (*row)(sm_printing *printing, const sm_row *row);
+    void (*end_table)(sm_printing *printing);
+    void (*end)(sm_printing *printing);
+} sm_printer;
 
-extern const sm_renderer sm_text_renderer;
-extern const sm_renderer sm_json_renderer;
-extern const sm_renderer sm_csv_renderer;
+extern const sm_printer sm_text_printer;
+extern const sm_printer sm_json_printer;
+extern const sm_printer sm_csv_printer;
 
 /* A count or a fraction as programs read it. */
 void sm_cell_add_number(sm_buf *buf, sm_cell cell);

@@ -112,7 +112,7 @@ typedef struct sm_report_table {
     uint32_t (*classify)(const sm_graph *graph, sm_node_id id);
     double (*weigh)(const sm_graph *graph, sm_node_id id); /* negative leaves the node out */
     sm_note_kind notes;
-    sm_part part;
+    sm_compared_part part;
     sm_measure measure;
     int limit;
 

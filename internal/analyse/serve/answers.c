@@ -52,15 +52,15 @@ sm_status sm_answer_list(const sm_question *question, sm_buf *out, sm_error *err
     sm_report_plan plan = {.cell_urls = question->end == SIZE_MAX ? SIZE_MAX : CELL_URLS};
     query->cell_urls = plan.cell_urls;
     sm_begin_slice(question, sm_report_table_at(index), out);
-    sm_rendering rendering = {.plan = &plan, .query = *query, .table = query->table, .buf = out};
-    const sm_renderer *renderer = question->is_csv ? &sm_csv_renderer : &sm_json_renderer;
+    sm_printing printing = {.plan = &plan, .query = *query, .table = query->table, .buf = out};
+    const sm_printer *printer = question->is_csv ? &sm_csv_printer : &sm_json_printer;
     if (question->is_csv)
-        renderer->begin_table(&rendering);
+        printer->begin_table(&printing);
     for (size_t i = 0; i < sm_query_row_count(query); i++)
-        renderer->row(&rendering, sm_query_row(query, i));
-    *query = rendering.query;
+        printer->row(&printing, sm_query_row(query, i));
+    *query = printing.query;
     if (!question->is_csv)
-        sm_buf_printf(out, "],\"cut\":%s}", rendering.has_cut_cell ? "true" : "false");
+        sm_buf_printf(out, "],\"cut\":%s}", printing.has_cut_cell ? "true" : "false");
     return SM_OK;
 }
 

@@ -30,21 +30,21 @@ void sm_redirects_deinit(sm_redirects *redirects)
     pthread_mutex_destroy(&redirects->lock);
 }
 
-static sm_loop walk(const sm_redirects *redirects, const redirect *first)
+static sm_redirect_loop walk(const sm_redirects *redirects, const redirect *first)
 {
     bool set_cookie = first->set_cookie;
     uint64_t at = first->to;
     for (int hops = 0; at != first->from; hops++) {
         const redirect *next = &redirects->slots[at % SLOT_COUNT];
         if (next->from != at || hops == SM_MAX_REDIRECT_HOPS)
-            return SM_LOOP_NONE;
+            return SM_REDIRECT_LOOP_NONE;
         set_cookie |= next->set_cookie;
         at = next->to;
     }
-    return set_cookie ? SM_LOOP_WITH_COOKIE : SM_LOOP_PLAIN;
+    return set_cookie ? SM_REDIRECT_LOOP_WITH_COOKIE : SM_REDIRECT_LOOP_PLAIN;
 }
 
-sm_loop sm_redirects_note(sm_redirects *redirects, const sm_page *page, bool set_cookie)
+sm_redirect_loop sm_redirects_note(sm_redirects *redirects, const sm_page *page, bool set_cookie)
 {
     redirect noted = {sm_hash(page->url), sm_hash(page->redirect), set_cookie, 1};
     uint64_t finder = sm_hash(page->found_on);
@@ -52,7 +52,7 @@ sm_loop sm_redirects_note(sm_redirects *redirects, const sm_page *page, bool set
     const redirect *before = &redirects->slots[finder % SLOT_COUNT];
     if (before->from == finder && before->to == noted.from)
         noted.in_a_row += SM_MIN(before->in_a_row, SM_MAX_REDIRECT_HOPS);
-    sm_loop loop = walk(redirects, &noted);
+    sm_redirect_loop loop = walk(redirects, &noted);
     redirects->slots[noted.from % SLOT_COUNT] = noted;
     pthread_mutex_unlock(&redirects->lock);
     return loop;
@@ -62,7 +62,7 @@ bool sm_redirects_lead_to(sm_redirects *redirects, sm_str from, sm_str to)
 {
     redirect back = {.from = sm_hash(to), .to = sm_hash(from)};
     pthread_mutex_lock(&redirects->lock);
-    bool leads = walk(redirects, &back) != SM_LOOP_NONE;
+    bool leads = walk(redirects, &back) != SM_REDIRECT_LOOP_NONE;
     pthread_mutex_unlock(&redirects->lock);
     return leads;
 }

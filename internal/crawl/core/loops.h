@@ -14,18 +14,18 @@ typedef struct sm_redirects {
     struct sm_redirect *slots;
 } sm_redirects;
 
-typedef enum sm_loop {
-    SM_LOOP_NONE,
-    SM_LOOP_PLAIN,
-    SM_LOOP_WITH_COOKIE,
-} sm_loop;
+typedef enum sm_redirect_loop {
+    SM_REDIRECT_LOOP_NONE,
+    SM_REDIRECT_LOOP_PLAIN,
+    SM_REDIRECT_LOOP_WITH_COOKIE,
+} sm_redirect_loop;
 
 /* False when memory ran out; sm_redirects_deinit must follow either way. */
 bool sm_redirects_init(sm_redirects *redirects);
 void sm_redirects_deinit(sm_redirects *redirects);
 
 /* Remembers a redirect, and says whether it closes a loop. */
-sm_loop sm_redirects_note(sm_redirects *redirects, const sm_page *page, bool set_cookie);
+sm_redirect_loop sm_redirects_note(sm_redirects *redirects, const sm_page *page, bool set_cookie);
 
 bool sm_redirects_lead_to(sm_redirects *redirects, sm_str from, sm_str to);
 

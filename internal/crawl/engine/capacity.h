@@ -1,4 +1,4 @@
-/* How much of what the config asks for this process can have. */
+/* How many threads and requests this process can afford, of those the config asks for. */
 #ifndef SM_ENGINE_CAPACITY_H
 #define SM_ENGINE_CAPACITY_H
 

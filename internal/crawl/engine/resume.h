@@ -3,7 +3,7 @@
 
 #include "crawl/core/worker.h"
 
-/* Comes before the writers start, which empties their files: finds damage while those are whole. */
+/* Looks for damage in the stored crawl. Call it before the writers start and empty their files. */
 sm_status sm_resume_check(sm_crawl *crawl, sm_error *error);
 
 /*

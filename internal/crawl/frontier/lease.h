@@ -10,7 +10,7 @@ typedef struct sm_lease {
     struct sm_host *host; /* NULL while it takes no request */
     sm_pace_ticket ticket;
     bool reserved; /* it took a page from the allowance */
-    bool spent;    /* and did not give it back when it settled */
+    bool spent;    /* the page was recorded, so it is not given back */
     bool has_slot; /* its request counts as in flight */
     struct sm_lease *prev, *next;
     char packed[]; /* what the slices point into */

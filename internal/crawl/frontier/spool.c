@@ -12,8 +12,8 @@ enum {
     CHUNK_BYTES = 32 << 10
 };
 
-typedef struct sm_chunk {
-    struct sm_chunk *prev, *next;
+typedef struct sm_spool_chunk {
+    struct sm_spool_chunk *prev, *next;
     bool on_disk;
     uint64_t place;
     char bytes[]; /* unless on disk */

@@ -21,7 +21,7 @@ typedef struct sm_spill {
 typedef struct sm_spool {
     sm_buf head;
     size_t head_used;
-    struct sm_chunk *chunks;
+    struct sm_spool_chunk *chunks;
     sm_buf tail;
     uint64_t count;
 } sm_spool;

@@ -4,7 +4,7 @@
 
 #include "crawl/core/job.h"
 
-/* One for each origin is enough to get a resumed crawl, or another process, its cookies. */
+/* Notes a URL that sets cookies, for a resumed crawl or another process to visit first. */
 sm_status sm_cookies_note_source(sm_job *job, const sm_url *url, sm_error *error);
 
 /* Has the origin's cookie source visited if that is due, and says whether the job must wait. */

@@ -9,7 +9,7 @@
 
 #define SM_FOREIGN_MAX_WAIT_S 10
 
-/* For every reply of such a site. Says whether repeating the request would take too long. */
+/* Call with every reply of such a site. True if repeating the request would take too long. */
 bool sm_foreign_note_reply(sm_job *job, const sm_response *response);
 
 #endif

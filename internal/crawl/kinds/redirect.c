@@ -190,14 +190,14 @@ sm_status sm_redirect_follow(sm_job *job, const sm_response *response, sm_page *
     sm_status status = sm_admit_visit(job->worker, &(sm_link_source){.page = page}, false, error);
     if (status != SM_OK)
         return status;
-    sm_loop loop = sm_redirects_note(&crawl->redirects, page, hop.set_cookie);
+    sm_redirect_loop loop = sm_redirects_note(&crawl->redirects, page, hop.set_cookie);
     chain_facts facts = facts_of_chain(job->entry->chain, &hop, page->redirect);
     bool too_long = job->entry->hops >= SM_MAX_REDIRECT_HOPS;
     if (deserves_second_try(&facts) && !too_long)
         return try_again(job, &hop, page, &facts.visited, error);
-    if (!facts.comes_back && loop == SM_LOOP_WITH_COOKIE && !hop.is_second_try)
+    if (!facts.comes_back && loop == SM_REDIRECT_LOOP_WITH_COOKIE && !hop.is_second_try)
         return try_again(job, &hop, page, &hop, error);
-    if (facts.comes_back || loop != SM_LOOP_NONE)
+    if (facts.comes_back || loop != SM_REDIRECT_LOOP_NONE)
         return fail_with(job, page, "redirect_loop", "the redirects go round in a circle", error);
     if (too_long)
         return fail_with(job, page, "redirect_limit", "too many redirects in a row", error);

@@ -7,7 +7,7 @@
 /* Leaves `crawl->renderer` NULL under --render never. No browser starts before a page needs it. */
 sm_status sm_render_prepare(sm_crawl *crawl, size_t cores, sm_error *error);
 
-/* For the page that the worker has just read from `response`. */
+/* Whether the page that the worker has just read from `response` needs the browser. */
 bool sm_render_is_needed(sm_job *job, const sm_response *response);
 
 /* Sets `job->rendering`, and has `job->ops->finish` called again once that is done. */

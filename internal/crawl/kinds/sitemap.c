@@ -162,9 +162,10 @@ static bool plan_redirect(sm_job *job, const sm_response *response, sm_entry *mo
         sm_job_locate(job, response, &job->worker->arena, &target) != SM_URL_HTTP)
         return false;
     sm_page hop = {.url = entry->url, .found_on = entry->found_on, .redirect = target.url.text};
-    sm_loop loop = sm_redirects_note(&job->worker->crawl->redirects, &hop, response->sets_cookie);
-    bool is_second_try = loop == SM_LOOP_WITH_COOKIE && !(entry->flags & SM_ENTRY_AGAIN);
-    if (loop != SM_LOOP_NONE && !is_second_try)
+    sm_redirect_loop loop =
+        sm_redirects_note(&job->worker->crawl->redirects, &hop, response->sets_cookie);
+    bool is_second_try = loop == SM_REDIRECT_LOOP_WITH_COOKIE && !(entry->flags & SM_ENTRY_AGAIN);
+    if (loop != SM_REDIRECT_LOOP_NONE && !is_second_try)
         return false;
     *moved = (sm_entry){
         .url = target.url.text,

@@ -21,7 +21,7 @@ typedef struct sm_redis_address {
 sm_status sm_redis_address_parse(const char *url, sm_arena *arena, sm_redis_address *out,
                                  sm_error *error);
 
-/* The same in whichever order the normalised URLs come. */
+/* A hash of normalised URLs that does not depend on their order. */
 uint64_t sm_redis_digest_urls(sm_list urls);
 
 bool sm_redis_is_name(sm_str text);

@@ -77,7 +77,7 @@ typedef struct sm_member {
     uint64_t unreported; /* acknowledgements in those two lists, or being synced */
 
     int64_t leases_end_us;  /* after this, Redis may give our entries to others */
-    bool has_lost_leases;   /* it did, and some of them are still here */
+    bool has_lost_leases;   /* Redis did so, and some of them are still here */
     bool has_finished_work; /* that Redis may hand out again: see sm_member_note_done */
     bool has_idle_jobs;     /* the latest lease call got less than it had room for */
     bool may_get_more;      /* the latest update brought entries, and left others */

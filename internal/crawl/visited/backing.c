@@ -25,14 +25,14 @@ void sm_backing_deinit(sm_backing *backing)
         close(backing->fd);
 }
 
-static sm_status map_memory(sm_region *region, sm_error *error)
+static sm_status map_memory(sm_mapping *region, sm_error *error)
 {
     region->bytes = mmap(NULL, region->size, PROT_READ | PROT_WRITE,
                          MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
     return region->bytes == MAP_FAILED ? sm_fail_memory(error) : SM_OK;
 }
 
-static sm_status map_file(sm_backing *backing, sm_region *region, sm_error *error)
+static sm_status map_file(sm_backing *backing, sm_mapping *region, sm_error *error)
 {
     /* With its blocks reserved, a full disk is an error here and not a SIGBUS later. */
     region->offset = backing->end;
@@ -53,20 +53,20 @@ static sm_status map_file(sm_backing *backing, sm_region *region, sm_error *erro
     return SM_OK;
 }
 
-sm_status sm_backing_map(sm_backing *backing, size_t size, sm_region *out, sm_error *error)
+sm_status sm_backing_map(sm_backing *backing, size_t size, sm_mapping *out, sm_error *error)
 {
     size_t page = (size_t)sysconf(_SC_PAGESIZE);
-    *out = (sm_region){.size = (size + page - 1) / page * page};
+    *out = (sm_mapping){.size = (size + page - 1) / page * page};
     return is_on_disk(backing) ? map_file(backing, out, error) : map_memory(out, error);
 }
 
-void sm_backing_read_ahead(const sm_backing *backing, sm_region region)
+void sm_backing_read_ahead(const sm_backing *backing, sm_mapping region)
 {
     if (is_on_disk(backing) && region.bytes)
         madvise(region.bytes, region.size, MADV_SEQUENTIAL);
 }
 
-void sm_backing_unmap(const sm_backing *backing, sm_region region)
+void sm_backing_unmap(const sm_backing *backing, sm_mapping region)
 {
     if (!region.bytes)
         return;

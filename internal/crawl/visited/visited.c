@@ -35,7 +35,7 @@ typedef struct slot {
 
 typedef struct stripe {
     alignas(CACHE_LINE_BYTES) pthread_mutex_t lock; /* guards the rest */
-    sm_region region;
+    sm_mapping region;
     size_t count;
     size_t next_capacity; /* not rounded to pages, which would undo the staggering */
 } stripe;
@@ -69,13 +69,13 @@ static uint64_t hash_of(const visited_set *set, slot key)
     return XXH3_64bits_withSeed(&key, sizeof key, set->seed);
 }
 
-static size_t capacity_of(sm_region table)
+static size_t capacity_of(sm_mapping table)
 {
     return table.size / sizeof(slot);
 }
 
 /* The slot that holds `key`, or the free one where it belongs. */
-static slot *find(sm_region table, slot key, uint64_t hash)
+static slot *find(sm_mapping table, slot key, uint64_t hash)
 {
     slot *slots = table.bytes;
     /* The hash's low bits have chosen the stripe. */
@@ -89,7 +89,7 @@ static slot *find(sm_region table, slot key, uint64_t hash)
     return &slots[i];
 }
 
-static void move_table(visited_set *set, stripe *part, sm_region region)
+static void move_table(visited_set *set, stripe *part, sm_mapping region)
 {
     const slot *old = part->region.bytes;
     sm_backing_read_ahead(&set->backing, part->region);
@@ -108,7 +108,7 @@ static sm_status grow(visited_set *set, stripe *part, sm_error *error)
         part->next_capacity += part->next_capacity / 4;
 
     pthread_mutex_lock(&set->backing_lock);
-    sm_region region;
+    sm_mapping region;
     sm_status status =
         sm_backing_map(&set->backing, part->next_capacity * sizeof(slot), &region, error);
     if (status == SM_OK)

@@ -43,12 +43,12 @@ void sm_ledger_close(sm_ledger *ledger);
 uint64_t sm_ledger_identify(sm_str path, const struct stat *file);
 
 /*
- * Stands for `url`, whatever its scheme and escapes, with the decoded ending `less` replaced by
- * `more`.
+ * A hash of `url` that ignores its scheme and escapes. The decoded ending `less` is first replaced
+ * by `more`.
  */
 uint64_t sm_ledger_source(const char *url, sm_str less, sm_str more);
 
-/* Among the entries of earlier runs; zeroed if there is none. This and the next suit any thread. */
+/* The entry that an earlier run wrote, or a zeroed one. Any thread may call this and the next. */
 sm_ledger_entry sm_ledger_find(const sm_ledger *ledger, uint64_t file);
 
 sm_status sm_ledger_add(const sm_ledger *ledger, const sm_ledger_entry *entries, size_t count,

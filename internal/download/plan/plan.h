@@ -27,8 +27,7 @@ void sm_plan_sort(sm_plan *plan);
 
 /*
  * Drops repeats, and gives a marked name to each file whose path a folder or an earlier file has.
- * Provisional paths count as the latest.
- * `renamed` is the first of those, or NULL.
+ * Provisional paths count as the latest. `renamed` is the first such file, or NULL.
  */
 sm_status sm_plan_settle_clashes(sm_plan *plan, const sm_download_file **renamed, sm_error *error);
 

@@ -7,7 +7,7 @@
 #include "download/search/omissions.h"
 #include "download/search/search.h"
 
-/* Paths may still clash. */
+/* Fills the three lists. The plan's paths may still clash. */
 sm_status sm_search_choose(sm_search *search, sm_plan *plan, sm_failures *failures,
                            sm_omissions *omissions, sm_error *error);
 

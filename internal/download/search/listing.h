@@ -5,7 +5,7 @@
 #include "parse/url/url.h"
 #include "sitemapper/page.h"
 
-/* Also true of a bucket's. */
+/* Whether the page is a directory listing, or that of a bucket. */
 bool sm_is_listing(const sm_page *page);
 
 /* Whether the links to what lies below the page have its names as their texts, as in a listing. */

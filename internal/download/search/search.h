@@ -49,7 +49,7 @@ void sm_search_init(sm_search *search, const sm_config *config, const sm_downloa
                     sm_heads *heads);
 void sm_search_deinit(sm_search *search);
 
-/* The crawl needs both. */
+/* Give the crawl both this filter and this writer. */
 sm_link_filter sm_search_filter(sm_search *search);
 sm_writer sm_search_writer(sm_search *search);
 

@@ -19,7 +19,7 @@ void sm_connection_asked(sm_connection *connection, int64_t now_us)
 /* A first reply includes any wait for the server to accept, so it may only lower the mean. */
 static void note_latency(const sm_connection *connection, int64_t latency_us)
 {
-    sm_server *server = connection->server;
+    sm_keepalive_server *server = connection->server;
     int64_t mean_us = atomic_load_explicit(&server->latency_us, memory_order_relaxed);
     if (mean_us && latency_us > mean_us && !connection->is_reused)
         return;
@@ -52,7 +52,7 @@ bool sm_connection_check(sm_connection *connection, int64_t now_us)
 {
     if (connection->heard_us || !connection->asked_us)
         return false;
-    sm_server *server = connection->server;
+    sm_keepalive_server *server = connection->server;
     int64_t mean_us = server->latency_us;
     int64_t overdue_us =
         mean_us ? SM_MAX(OVERDUE_FACTOR * mean_us, MIN_OVERDUE_US) : FIRST_OVERDUE_US;

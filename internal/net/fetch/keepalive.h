@@ -20,14 +20,14 @@ enum {
 };
 
 /* One address and port, shared by all threads. A lost update only delays or adds a close. */
-typedef struct sm_server {
+typedef struct sm_keepalive_server {
     _Atomic int64_t latency_us; /* a moving mean; 0 before the first reply */
     _Atomic uint32_t overdue_connections;
     _Atomic uint32_t closes_wanted;
-} sm_server;
+} sm_keepalive_server;
 
 typedef struct sm_connection {
-    sm_server *server;
+    sm_keepalive_server *server;
     int64_t asked_us; /* when the wait for a reply began; 0 when there is none */
     int64_t heard_us; /* when bytes last arrived; 0 before the first */
     uint8_t closes_asked;

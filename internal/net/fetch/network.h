@@ -51,7 +51,7 @@ typedef struct sm_network {
     _Atomic int64_t bandwidth_used_until_us;
     sm_origin_hint lacks_http2;
     sm_origin_hint wants_digest;
-    sm_server servers[SM_SERVER_SLOTS];
+    sm_keepalive_server servers[SM_SERVER_SLOTS];
 } sm_network;
 
 /* sm_network_deinit must follow, also after a failure. */

@@ -49,7 +49,7 @@ typedef struct sm_tab {
 
     sm_rendering *page;
     bool has_document;  /* the browser has been given the page's own reply */
-    bool began_loading; /* something, since the page was last asked for a step */
+    bool began_loading; /* a request has begun since the page's last step */
     bool needs_replies; /* it shows no link yet, so even slow replies are awaited */
     sm_buf loading;     /* of sm_devtools_id: what the page waits for, as its own thread reports */
     sm_buf paused;      /* the requests that the browser waits for us to answer */
@@ -87,7 +87,7 @@ void sm_tab_pass_over_slow_requests(sm_tab *tab);
 bool sm_tab_has_slow_requests(const sm_tab *tab);
 bool sm_tab_is_loading(const sm_tab *tab);
 
-/* For the end of a page. */
+/* Drops the requests of a page that has ended. */
 void sm_tab_drop_requests(sm_tab *tab);
 
 #endif

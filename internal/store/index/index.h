@@ -38,8 +38,7 @@ typedef struct sm_index {
 sm_status sm_index_open(sm_index *index, sm_list crawls, const sm_index_part *part,
                         sm_error *error);
 
-/* The same for a part that is built from another, and is saved only if that is. It has no `open`.
- */
+/* The same for a part built from `base`, and saved only if that is. It needs no `open`. */
 sm_status sm_index_derive(sm_index *index, const sm_index *base, const sm_index_part *part,
                           sm_error *error);
 void sm_index_deinit(sm_index *index);

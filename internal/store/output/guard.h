@@ -4,7 +4,7 @@
 
 #include "sitemapper/core.h"
 
-/* NULL and "-" are. */
+/* True of NULL and "-". */
 bool sm_output_is_stdout(const char *path);
 
 /*
