@@ -308,8 +308,10 @@ static sm_status play(sm_replayer *self, sm_error *error)
     return status;
 }
 
-sm_status sm_replayer_play(sm_replayer *self, sm_writer writer, sm_error *error)
+sm_status sm_replayer_play(sm_replayer *self, sm_url_filter *wants, sm_writer writer,
+                           sm_error *error)
 {
+    self->wants = wants;
     self->writer = writer;
     sm_status status =
         writer.ops->start ? writer.ops->start(writer.self, &self->info, error) : SM_OK;
@@ -326,13 +328,6 @@ sm_status sm_replayer_play(sm_replayer *self, sm_writer writer, sm_error *error)
         return status;
     sm_status finished = writer.ops->finish(writer.self, &self->stats, status ? NULL : error);
     return status == SM_OK ? finished : status;
-}
-
-sm_status sm_replayer_play_some(sm_replayer *self, sm_url_filter *wants, sm_writer writer,
-                                sm_error *error)
-{
-    self->wants = wants;
-    return sm_replayer_play(self, writer, error);
 }
 
 static sm_status pick_page(void *context, sm_record *record, sm_error *error)
@@ -402,7 +397,7 @@ sm_status sm_replay(sm_list crawls, sm_writer writer, sm_stats *stats, sm_error 
     sm_replayer *self;
     sm_status status = sm_replayer_new(crawls, (sm_progress){0}, &self, error);
     if (status == SM_OK)
-        status = sm_replayer_play(self, writer, error);
+        status = sm_replayer_play(self, NULL, writer, error);
     if (stats) {
         *stats = self ? self->stats : (sm_stats){.ending = SM_END_FAILED};
         stats->families = NULL;

@@ -11,12 +11,9 @@ typedef struct sm_replayer sm_replayer;
 sm_status sm_replayer_new(sm_list crawls, sm_progress progress, sm_replayer **out, sm_error *error);
 void sm_replayer_free(sm_replayer *self);
 
-/* Plays the crawls to `writer`. Call this or the next, at most once. */
-sm_status sm_replayer_play(sm_replayer *self, sm_writer writer, sm_error *error);
-
-/* The same, but pages that `wants` refuses may be left unparsed, and uncounted. */
-sm_status sm_replayer_play_some(sm_replayer *self, sm_url_filter *wants, sm_writer writer,
-                                sm_error *error);
+/* Call it at most once. Pages that `wants`, if given, refuses may go unparsed and uncounted. */
+sm_status sm_replayer_play(sm_replayer *self, sm_url_filter *wants, sm_writer writer,
+                           sm_error *error);
 
 /* Sets the families in `stats` to those that a writer's `finish` gets. */
 sm_status sm_replayer_find_families(sm_replayer *self, sm_stats *stats, sm_error *error);

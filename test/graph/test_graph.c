@@ -58,7 +58,10 @@ Test(graph, knows_each_kind_of_node)
     };
     build(site, SM_COUNT(site));
     cr_expect_eq(sm_graph_node_count(graph), SM_COUNT(rows));
-    cr_expect_eq(sm_graph_edge_count(graph), 5);
+    size_t edges = 0;
+    for (sm_node_id id = 0; id < sm_graph_node_count(graph); id++)
+        edges += sm_graph_in(graph, id).count;
+    cr_expect_eq(edges, 5);
     for (size_t i = 0; i < SM_COUNT(rows); i++)
         cr_expect_eq(sm_graph_node(graph, node(rows[i].url))->kind, rows[i].kind, "%s",
                      rows[i].url);

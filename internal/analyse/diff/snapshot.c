@@ -334,7 +334,7 @@ sm_status sm_snapshot_load(sm_snapshot *snapshot, sm_replayer *crawl, sm_url_fil
         self.fields[kind] = key ? sm_schema_member(sm_page_schema, sm_str_of(key)) : NULL;
     }
     sm_status status =
-        sm_replayer_play_some(crawl, wants ? is_wanted : NULL, (sm_writer){&ops, &self}, error);
+        sm_replayer_play(crawl, wants ? is_wanted : NULL, (sm_writer){&ops, &self}, error);
     if (status == SM_OK)
         status = pick_broken_links(&self, error);
     sm_buf_deinit(&self.sources);

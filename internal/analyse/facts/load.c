@@ -42,7 +42,7 @@ static sm_status build(void *context, const char *scratch_dir, sm_error *error)
     sm_facts *facts = self->facts;
     bool wants_any = false;
     sm_graph_use_scratch(facts->graph, scratch_dir);
-    sm_status status = sm_replayer_play(facts->replayer, sm_facts_writer(facts), error);
+    sm_status status = sm_replayer_play(facts->replayer, NULL, sm_facts_writer(facts), error);
     if (status == SM_OK)
         status = sm_facts_choose_pages(facts, &wants_any, error);
     if (status == SM_OK && wants_any)

@@ -112,11 +112,6 @@ uint32_t sm_graph_node_count(const sm_graph *graph)
     return sm_url_table_count(&graph->nodes);
 }
 
-uint64_t sm_graph_edge_count(const sm_graph *graph)
-{
-    return graph->edge_count;
-}
-
 const sm_node *sm_graph_node(const sm_graph *graph, sm_node_id id)
 {
     return &sm_graph_nodes(graph)[id];

@@ -86,7 +86,6 @@ const sm_stats *sm_graph_stats(const sm_graph *graph);
 sm_node_list sm_graph_starts(const sm_graph *graph);
 
 uint32_t sm_graph_node_count(const sm_graph *graph);
-uint64_t sm_graph_edge_count(const sm_graph *graph);
 const sm_node *sm_graph_node(const sm_graph *graph, sm_node_id id);
 sm_str sm_graph_url(const sm_graph *graph, sm_node_id id); /* absent for SM_NO_NODE */
 sm_node_id sm_graph_find(const sm_graph *graph, sm_str url);
