@@ -90,8 +90,8 @@ def compare_report(bench: Bench, stored: Stored) -> None:
     costs |= {name: run_on_all_cores(bench, stored, name, job) for name, job in later.items()}
 
     progress("  serve")
-    serve: list[str | Path] = ["taskset", "--cpu-list", ",".join(map(str, CORES)), "prlimit",
-                               f"--data={limit_mb}000000", SITEMAPPER, "serve", stored.folder / "data"]
+    serve = ["taskset", "--cpu-list", ",".join(map(str, CORES)), *map(str, limited),
+             "serve", str(stored.folder / "data")]
     first_page = time_server(serve)[STARTING[-1]]
     answers = time_server(serve)
     start = sum(answers.pop(step) for step in STARTING)

@@ -7,6 +7,7 @@
 enum {
     DELAY = 16, /* edges between asking for a place and writing it, so that the misses overlap */
     MANY_EDGES = 1 << 18, /* worth a thread */
+    PASS_EDGES = 1 << 26,
 };
 
 static sm_node_id *unset(sm_node_id *ids, size_t count)
@@ -37,15 +38,18 @@ static void count_sources(sm_graph *graph)
 
 typedef struct placing {
     sm_graph *graph;
-    uint64_t *cursors[2]; /* by target */
+    sm_node_id first; /* of the targets in this pass */
+    uint32_t count;
+    uint64_t *cursors; /* for each half, by target */
 } placing;
 
 /* The lower half of the nodes fill each group from its beginning, and the upper from its end. */
 static void place_sources(void *context, size_t worker, size_t is_upper)
 {
     (void)worker;
-    sm_graph *graph = ((placing *)context)->graph;
-    uint64_t *cursors = ((placing *)context)->cursors[is_upper];
+    placing pass = *(const placing *)context;
+    sm_graph *graph = pass.graph;
+    uint64_t *cursors = pass.cursors + is_upper * pass.count;
     uint32_t count = sm_graph_node_count(graph);
     struct {
         sm_node_id *place;
@@ -55,8 +59,11 @@ static void place_sources(void *context, size_t worker, size_t is_upper)
     for (uint32_t done = 0; done < (count + is_upper) / 2; done++) {
         sm_node_id id = is_upper ? count - 1 - done : done;
         sm_targets out = sm_graph_out(graph, id);
-        for (sm_node_id target; sm_targets_next(&out, &target); edge++) {
-            size_t i = edge % DELAY;
+        for (sm_node_id target; sm_targets_next(&out, &target);) {
+            target -= pass.first;
+            if (target >= pass.count)
+                continue;
+            size_t i = edge++ % DELAY;
             if (waiting[i].place)
                 *waiting[i].place = waiting[i].source;
             waiting[i].place = &graph->sources[is_upper ? --cursors[target] : cursors[target]++];
@@ -68,17 +75,25 @@ static void place_sources(void *context, size_t worker, size_t is_upper)
         *waiting[i].place = waiting[i].source;
 }
 
-/* The second step of a counting sort. */
+/*
+ * The second step of a counting sort. Scattered writes to gigabytes of a mapped file would have the
+ * system store each block many times, so a pass takes only as many targets as fill PASS_EDGES.
+ */
 static bool reverse_edges(sm_graph *graph, size_t workers)
 {
-    size_t count = sm_graph_node_count(graph);
-    uint64_t *cursors = malloc((2 * count + 1) * sizeof *cursors);
-    if (!cursors)
-        return false;
-    memcpy(cursors, graph->first_source, count * sizeof *cursors);
-    memcpy(cursors + count, graph->first_source + 1, count * sizeof *cursors);
-    sm_run_tasks(2, workers, place_sources, &(placing){graph, {cursors, cursors + count}});
-    free(cursors);
+    uint32_t count = sm_graph_node_count(graph);
+    for (placing pass = {.graph = graph}; pass.first < count; pass.first += pass.count) {
+        const uint64_t *firsts = graph->first_source + pass.first;
+        pass.count = 1;
+        while (pass.first + pass.count < count && firsts[pass.count] - firsts[0] < PASS_EDGES)
+            pass.count++;
+        size_t size = pass.count * sizeof *firsts;
+        if (!(pass.cursors = malloc(2 * size)))
+            return false;
+        memcpy(mempcpy(pass.cursors, firsts, size), firsts + 1, size);
+        sm_run_tasks(2, workers, place_sources, &pass);
+        free(pass.cursors);
+    }
     return true;
 }
 

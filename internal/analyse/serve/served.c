@@ -65,16 +65,17 @@ typedef struct building {
     bool is_done[2];
 } building;
 
-/* The map and the rules each need much memory, so one follows the other. */
 static void run_task(void *context, size_t worker, size_t index)
 {
     (void)worker;
     building *self = context;
     sm_served *served = self->served;
-    self->is_done[index] = index ? sm_folded_text_fill(&served->folded_text, served->facts.graph)
-                                 : sm_view_add_data(&served->facts, SM_DEFAULT_GROUP_ABOVE,
-                                                    &served->map_data, NULL, NULL) == SM_OK &&
-                                       find_rules(served);
+    if (index)
+        self->is_done[index] =
+            find_rules(served) && sm_folded_text_fill(&served->folded_text, served->facts.graph);
+    else
+        self->is_done[index] = sm_view_add_data(&served->facts, SM_DEFAULT_GROUP_ABOVE,
+                                                &served->map_data, NULL, NULL) == SM_OK;
 }
 
 static sm_status build(void *context, const char *scratch_dir, sm_error *error)

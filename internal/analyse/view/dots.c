@@ -4,6 +4,7 @@
 
 #include "analyse/report/tables.h"
 #include "base/error.h"
+#include "base/file.h"
 #include "base/interner.h"
 
 /* A grouped map has a fraction of the limit in dots of each kind. */
@@ -184,10 +185,12 @@ sm_status sm_dots_init(sm_dots *dots, const sm_facts *facts, uint64_t group_abov
         .other_room = (uint32_t)other_room,
         .others = calloc(other_room + 1, sizeof *dots->others),
         .entry_of = calloc(node_count + 1, sizeof *dots->entry_of),
-        .items = calloc(node_count + 1, sizeof *dots->items),
         .dot_of = calloc(node_count + 1, sizeof *dots->dot_of),
         .next = calloc(node_count + 1, sizeof *dots->next),
     };
+    if (is_grouped)
+        sm_index_use_scratch(&dots->room, sm_file_temp_dir());
+    dots->items = sm_buf_push(&dots->room, node_count * sizeof *dots->items);
     if (!dots->items || !dots->dot_of || !dots->next || !dots->others || !dots->entry_of)
         return sm_fail_memory(error);
     memset(dots->dot_of, 0xFF, node_count * sizeof *dots->dot_of);
@@ -207,7 +210,7 @@ sm_status sm_dots_init(sm_dots *dots, const sm_facts *facts, uint64_t group_abov
 
 void sm_dots_deinit(sm_dots *dots)
 {
-    free(dots->items);
+    sm_buf_deinit(&dots->room);
     free(dots->dot_of);
     free(dots->next);
     free(dots->entry_of);

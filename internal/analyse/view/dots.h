@@ -28,6 +28,8 @@ typedef struct sm_dots {
     uint32_t other_count;
     uint32_t other_room;
     bool is_grouped;
+    sm_buf
+        room; /* holds `items`, and has space for every node, which a grouped map never touches */
 } sm_dots;
 
 /* The graph must have its ranks. Deinitialise `dots` also after a failure. */
