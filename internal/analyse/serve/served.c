@@ -14,9 +14,9 @@
 #include "base/hash.h"
 #include "base/thread.h"
 
-/* Raise it with any change to the map's data, the folded text or the rules. */
 enum {
-    FORMAT = 1
+    FORMAT = 1, /* raise it with any change to the map's data, the folded text or the rules */
+    LEAST_SAVED_NODES = 500000, /* below this, building takes under a second */
 };
 
 /* A rule's pages are in its column "on" or "urls", or else in "url". */
@@ -96,8 +96,8 @@ sm_status sm_served_prepare(sm_served *served, sm_error *error)
         .build = build,
         .context = served,
     };
-    const sm_index *base =
-        sm_facts_are_large(&served->facts) ? &served->facts.index : &(sm_index){0};
+    bool is_saved = sm_graph_node_count(served->facts.graph) >= LEAST_SAVED_NODES;
+    const sm_index *base = is_saved ? &served->facts.index : &(sm_index){0};
     sm_status status = sm_saved_lists_load(&served->facts, error);
     if (status == SM_OK)
         status = sm_index_derive(&served->index, base, &part, error);
