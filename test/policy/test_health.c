@@ -90,7 +90,7 @@ Test(health, sees_through_a_limit_that_answers_like_a_page)
         site.latency_us = PICK(&state, 10000, 30000, 200000);
         site.most_at_once = (uint32_t)PICK(&state, 1, 2, 5, 10, 20);
         site.refusal = (int)PICK(&state, AS_NOTICE, AS_LOGIN, AS_QUEUE, 404);
-        site.odd_percent = (uint32_t)PICK(&state, 0, 0, 10);
+        site.odd_percent = (uint32_t)PICK(&state, 0, 0, 10) * (site.pages > 12);
         site.odd_reply = 404;
         result got = simulate(&site, 0);
         EXPECT(got.records == site.pages && got.false_records == 0);

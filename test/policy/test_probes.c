@@ -71,3 +71,22 @@ Test(probes, know_a_notice_that_began_after_they_were_called_for)
     cr_expect_eq(sm_health_review(health, &notice, URL, false, now_us), SM_VERDICT_REFUSED);
     sm_health_free(health);
 }
+
+Test(probes, retest_a_quick_page_only_if_it_is_unlike_the_slow_ones)
+{
+    for (uint32_t words = 5; words <= 50; words += 45) {
+        sm_health *health = sm_health_new();
+        sm_evidence start = page_at(100000, 300, 50000);
+        sm_evidence quick = page_at(200000, words, 1000);
+        sm_evidence slow = page_at(210000, 50, 50000);
+        sm_health_observe(health, &start, URL);
+        cr_assert_eq(sm_health_observe(health, &quick, URL), SM_VERDICT_HOLD);
+        cr_assert_eq(sm_health_observe(health, &slow, URL), SM_VERDICT_HOLD);
+        sm_evidence later = page_at(300000, 300, 50000);
+        sm_health_observe(health, &later, URL);
+        cr_assert_eq(sm_health_review(health, &slow, URL, true, 300000), SM_VERDICT_ACCEPT);
+        cr_expect_eq(sm_health_review(health, &quick, URL, true, 300000),
+                     words == 50 ? SM_VERDICT_ACCEPT : SM_VERDICT_RETEST);
+        sm_health_free(health);
+    }
+}

@@ -65,7 +65,9 @@ bool sm_known_pages_were_overtaken(const sm_known_pages *known, const sm_evidenc
         if (known->elapsed_us[i] < elapsed_us + LATENCY_NOISE_US)
             return false;
     }
-    return known->replied_us > evidence->received_us + LATENCY_NOISE_US;
+    /* The start page alone may have been slow by chance. */
+    return known->timed_count > 1 && known->replied_us > evidence->received_us + LATENCY_NOISE_US &&
+           !(evidence->type == SM_TYPE_PAGE && knows_shape(known, evidence->counts));
 }
 
 /* A notice has the links of the site's template at most, and perhaps one of its own. */

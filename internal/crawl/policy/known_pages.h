@@ -51,7 +51,8 @@ bool sm_known_pages_saw_counts(const sm_known_pages *known, uint32_t counts);
 /* Remembers the reply's signature, and says whether a recent reply had it too. */
 bool sm_known_pages_note(sm_known_pages *known, const sm_evidence *evidence);
 
-/* Whether it came much sooner than good replies do, and well before another. */
+/* Whether it is unlike the good replies, and came much sooner than they do and well before another.
+ */
 bool sm_known_pages_were_overtaken(const sm_known_pages *known, const sm_evidence *evidence);
 
 typedef enum sm_familiarity {
