@@ -95,6 +95,13 @@ class Index(SystemTest):
             self.assertEqual(array.stat().st_size, len(sound))
             self.assertNotIn(b"yy", array.read_bytes())
 
+    def test_reads_a_line_of_any_length_once(self):
+        sizes = [10, 600_000, 10, 20_000_000, 10]
+        store(self.folder / "data",
+              [page(f"/{at}", description="x" * size) for at, size in enumerate(sizes)])
+        lines = self.sitemapper("export", "data", "--format", "jsonl", "-o", "-").stdout.splitlines()
+        self.assertEqual([len(json.loads(line)["description"]) for line in lines], sizes)
+
     def test_several_cores_read_what_one_does(self):
         records = long_site()
         lines = [json.dumps(record, separators=(",", ":"), indent=1 if at % 150 == 0 else None)

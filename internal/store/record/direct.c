@@ -193,11 +193,8 @@ SM_ALWAYS_INLINE const char *read_link(reader in, const char *at, sm_link *link)
     *link = blank_link;
     at = skip(in, at, SM_STR("{"));
 #pragma GCC unroll 16
-    for (size_t i = 0; i < SM_COUNT(link_members) - 1; i++) {
-        if (!at)
-            return NULL;
-        at = read_member(in, at, link_members, i, (char *)link);
-    }
+    for (size_t i = 0; i < SM_COUNT(link_members) - 1; i++)
+        at = at ? read_member(in, at, link_members, i, (char *)link) : NULL;
     return at ? skip(in, at, SM_STR("}")) : NULL;
 }
 
@@ -264,11 +261,8 @@ static const char *read_page(reader in, const char *at, char *page)
 {
     at = skip(in, at, SM_STR("{"));
 #pragma GCC unroll 128
-    for (size_t i = 0; i < SM_COUNT(page_members) - 1; i++) {
-        if (!at)
-            return NULL;
-        at = read_member(in, at, page_members, i, page);
-    }
+    for (size_t i = 0; i < SM_COUNT(page_members) - 1; i++)
+        at = at ? read_member(in, at, page_members, i, page) : NULL;
     return at ? skip(in, at, SM_STR("}")) : NULL;
 }
 
