@@ -164,5 +164,5 @@ def run(bench: Bench) -> None:
         "libsitemapper.so with its defaults, so it writes a crawl folder and calls back for pages. "
         "The browser's own CPU is left out, and the suite `render` has it.")
     bench.report.table(["Job", "10 pages, CPU ms", f"PostgreSQL docs, {real.pages} URLs, CPU ms",
-                        f"{medium.pages:,} pages, CPU µs/page", f"{large.pages:,} pages, CPU µs/page",
-                        "Peak MB"], rows)
+                        f"{medium.pages:,} pages, CPU µs/page",
+                        f"{large.pages:,} pages, CPU µs/page", "Peak MB"], rows)

@@ -73,7 +73,8 @@ class Recrawl(RecrawlTest):
                                  (["--keyword=b"], False), (["--keyword=a", "--save"], False),
                                  (["--keyword=a", "--rewrite=x y"], False)]:
             site.forget()
-            self.sitemapper(site.url(), "--since=old", "--overwrite", "-H", "X-Key: secret", *options)
+            self.sitemapper(site.url(), "--since=old", "--overwrite", "-H", "X-Key: secret",
+                            *options)
             self.assertEqual(bool(conditional(site)), is_same, options)
             self.assertEqual(self.manifest()["since"]["unchanged"], 4)
 
@@ -90,7 +91,8 @@ class Recrawl(RecrawlTest):
             "user": lambda key: [url, "--user", f"ann:{key}"],
             "url": lambda key: [url.replace("//", f"//ann:{key}@")],
             "netrc": lambda key: in_file("--netrc-file", f"default login ann password {key}"),
-            "cookies": lambda key: in_file("--cookies", f"127.0.0.1\tFALSE\t/\tFALSE\t0\tid\t{key}"),
+            "cookies": lambda key: in_file("--cookies",
+                                           f"127.0.0.1\tFALSE\t/\tFALSE\t0\tid\t{key}"),
             "cert": lambda key: in_file("--cert", key),
             "resolve": lambda key: [url, f"--resolve=a.test:{len(key)}:127.0.0.1"],
         }
@@ -103,8 +105,8 @@ class Recrawl(RecrawlTest):
 
     def test_a_crawl_that_was_resumed_in_another_way_carries_nothing_over(self):
         site = self.serve(flat_site(6))
-        first = ["-H", "X-Key: a"]
-        for later in first, ["-H", "X-Key: b"], [*first, "--user-agent=other"]:
+        first = ["--audit", "--offline", "-H", "X-Key: a"]
+        for later in first, [*first[:-1], "X-Key: b"], [*first, "--user-agent=other"]:
             self.sitemapper(site.url(), "--dir=old", "--overwrite", "--max-pages=3", *first)
             self.sitemapper("--resume", "--dir=old", *later)
             site.forget()

@@ -10,8 +10,8 @@
 #include "config/access_id.h"
 #include "config/settings.h"
 #include "parse/sitemap/date.h"
-#include "store/input.h"
 #include "store/index/page_lookup.h"
+#include "store/input.h"
 #include "store/renew.h"
 
 /* Opening */
