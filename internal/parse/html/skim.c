@@ -98,7 +98,7 @@ SM_ALWAYS_INLINE char *copy_text(char *out, const char *from, const char *to)
     return out + length;
 }
 
-/* The top bit of the first byte that is `c`. Bytes outside ASCII, and later ones, may have it too. */
+/* The top bit of the first byte that is `c` or outside ASCII, and perhaps of later ones. */
 SM_ALWAYS_INLINE uint64_t find_byte(uint64_t word, uint8_t c)
 {
     const uint64_t ones = UINT64_MAX / 0xFF;
