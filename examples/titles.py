@@ -11,14 +11,14 @@ sm.sm_error_new.restype, sm.sm_error_message.restype = c_void_p, c_char_p
 config, crawl, error = c_void_p(), c_void_p(), c_void_p(sm.sm_error_new())
 
 
-@CFUNCTYPE(None, c_void_p, c_char_p)
-def show(_: int, line: bytes) -> None:
+def print_title(_: int, line: bytes) -> None:
     try:
         os.write(1, "{url} {title}\n".format_map(json.loads(line)).encode())
     except BrokenPipeError:  # the reader has enough
         sm.sm_crawl_stop(crawl)
 
 
+show = CFUNCTYPE(None, c_void_p, c_char_p)(print_title)
 failed = (sm.sm_config_new(byref(config), error)
           or sm.sm_config_set(config, b"url", sys.argv[1].encode(), error)
           or sm.sm_crawl_new(config, byref(crawl), error)
