@@ -99,7 +99,8 @@ class Index(SystemTest):
         sizes = [10, 600_000, 10, 20_000_000, 10]
         store(self.folder / "data",
               [page(f"/{at}", description="x" * size) for at, size in enumerate(sizes)])
-        lines = self.sitemapper("export", "data", "--format", "jsonl", "-o", "-").stdout.splitlines()
+        text = self.sitemapper("export", "data", "--format", "jsonl", "-o", "-").stdout
+        lines = text.splitlines()
         self.assertEqual([len(json.loads(line)["description"]) for line in lines], sizes)
 
     def test_several_cores_read_what_one_does(self):
