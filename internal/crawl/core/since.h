@@ -12,8 +12,9 @@
 enum {
     SM_SINCE_HAS_NEW_RECORD = 1 << 0,
     SM_SINCE_FETCH_WHOLE = 1 << 1,        /* it is not to be carried over */
-    SM_SINCE_304_LACKED_HEADERS = 1 << 2, /* its X-Robots-Tag, Link and Refresh */
-    SM_SINCE_SPOT_CHECK = 1 << 3,         /* shifted by an sm_claim: that claim is being checked */
+    SM_SINCE_WAS_CARRIED = 1 << 2,        /* the site's health may still have it fetched again */
+    SM_SINCE_304_LACKED_HEADERS = 1 << 3, /* its X-Robots-Tag, Link and Refresh */
+    SM_SINCE_SPOT_CHECK = 1 << 4,         /* shifted by an sm_claim: that claim is being checked */
 };
 
 /* One folder of the earlier crawl. */

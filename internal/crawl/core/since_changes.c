@@ -160,8 +160,8 @@ sm_status sm_since_compare(sm_worker *worker, sm_page *page, sm_error *error)
         return refute_claims(worker, marks, page, error);
     since->bytes_saved += page->unchanged ? page->bytes : 0;
     since->requests_saved += page->checked_at != 0;
-    /* Which pages are samples is chance, and must not show in the records. */
-    page->unchanged |= marks >= SM_SINCE_SPOT_CHECK;
+    /* Which pages are sampled or fetched again is chance, and must not show in the records. */
+    page->unchanged |= marks >= SM_SINCE_SPOT_CHECK || (marks & SM_SINCE_WAS_CARRIED);
     return SM_OK;
 }
 

@@ -102,6 +102,7 @@ static bool load_body(sm_job *job)
 static sm_status carry(sm_job *job, sm_response reply, sm_job_step *next, sm_error *error)
 {
     job->is_carried = true;
+    *sm_old_marks(job->old) |= SM_SINCE_WAS_CARRIED;
     reply.status = job->old_page->status;
     reply.content_type = job->old_page->content_type;
     return next(job, &reply, error);
