@@ -4,6 +4,16 @@
 #include "describe.h"
 #include "help.h"
 
+static const char option_syntax[] =
+    ".TP\nValues\n\\-\\-depth 3, \\-\\-depth=3 or \\-d3. An optional one (\\-\\-sitemap=URL), or "
+    "one "
+    "that begins with \\-\\-, needs the =.\n"
+    ".TP\nSwitches\n\\-\\-compress, \\-\\-no\\-compress or \\-\\-compress=false.\n"
+    ".TP\nLists\nRepeat the option.\n"
+    ".TP\nTimes\nSeconds, or 250ms, 2m, 1h.\n"
+    ".TP\nSizes\nBytes, or 500k, 2M, 1G, in powers of 1024.\n"
+    ".TP\nNo limit\n\\-\\-depth none, \\-\\-max\\-pages none, \\-\\-rate 0, \\-\\-bandwidth 0.\n";
+
 static const char closing_sections[] =
     ".SH EXIT STATUS\n"
     ".TP\n0\nDone, also when pages had errors or a limit cut the crawl.\n"
@@ -128,7 +138,7 @@ static int run(cli_call *call)
     for (size_t i = 0; (command = cli_listed_command_at(i)); i++)
         printf("\\fBsitemapper\\fR %s\\fB%s\\fR%s [OPTION]... %s\n", i ? "" : "[", command->name,
                i ? "" : "]", command->operands);
-    fputs(".fi\n.SH OPTIONS\nEvery command takes these.\n", stdout);
+    printf(".fi\n.SH OPTIONS\n%s.PP\nEvery command takes these.\n", option_syntax);
     print_group(&(sm_option_binding){&cli_general_options, call});
     for (size_t i = 0; (command = cli_listed_command_at(i)); i++)
         print_command(command);

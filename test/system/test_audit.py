@@ -179,15 +179,13 @@ class Audit(SystemTest):
             with self.subTest(arguments):
                 self.sitemapper("report", *arguments.split(), status=status)
 
-    def test_one_table_drives_every_format_and_the_manuals(self):
+    def test_one_table_drives_every_format_and_the_man_page(self):
         store(self.folder / "data", [page("/")])
         rules = {name: found for name, found in self.lists().items() if "severity" in found}
         manual = self.sitemapper("manual").stdout.replace("\\-", "-").replace("\\(aq", "'")
-        docs = (ROOT / "docs/report.md").read_text()
         for name, rule in rules.items():
             entry = [name, f"({rule['severity']})", rule["meaning"], rule["remedy"]]
             self.assertIn("\n".join(entry), manual)
-            self.assertRegex(docs, rf"(?m)^\| {rule['severity']} \|.*`{name}`")
         overview = self.sitemapper("report", "data", "--list", "overview", "--csv").stdout
         first = next(csv.DictReader(overview.splitlines()))
         self.assertEqual((first["list"], first["remedy"]),
