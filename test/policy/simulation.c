@@ -112,6 +112,7 @@ static void add(world *w, uint32_t number, sm_entry_kind kind, uint16_t flags)
 static sm_response response_of(const job *it)
 {
     sm_response response = {.status = it->reply, .elapsed_us = it->due_us - it->sent_us};
+    response.latency_us = response.elapsed_us;
     if (it->reply == AS_DROP) {
         response.status = 0;
         response.fault = SM_FAULT_CONNECT;

@@ -13,8 +13,8 @@ static sm_evidence page_at(int64_t now_us, uint32_t words, int64_t elapsed_us)
     char title[32];
     snprintf(title, sizeof title, "Title %ld", now_us);
     sm_page page = {.title = sm_str_of(title), .content_hash = SM_STR("0"), .words = words};
-    sm_evidence evidence =
-        sm_evidence_of(&(sm_response){.status = 200, .elapsed_us = elapsed_us}, URL, now_us);
+    sm_response response = {.status = 200, .latency_us = elapsed_us, .elapsed_us = elapsed_us};
+    sm_evidence evidence = sm_evidence_of(&response, URL, now_us);
     sm_evidence_add_page(&evidence, &page);
     return evidence;
 }
@@ -87,6 +87,26 @@ Test(probes, retest_a_quick_page_only_if_it_is_unlike_the_slow_ones)
         cr_assert_eq(sm_health_review(health, &slow, URL, true, 300000), SM_VERDICT_ACCEPT);
         cr_expect_eq(sm_health_review(health, &quick, URL, true, 300000),
                      words == 50 ? SM_VERDICT_ACCEPT : SM_VERDICT_RETEST);
+        sm_health_free(health);
+    }
+}
+
+Test(probes, retest_no_page_for_being_spared_a_handshake_or_a_long_body)
+{
+    static const sm_response slow_ones[] = {
+        {.status = 200, .setup_us = 80000, .latency_us = 160000, .elapsed_us = 160000},
+        {.status = 200, .latency_us = 80000, .elapsed_us = 240000},
+    };
+    for (size_t i = 0; i < SM_COUNT(slow_ones); i++) {
+        sm_health *health = sm_health_new();
+        sm_evidence slow = sm_evidence_of(&slow_ones[i], URL, 300000);
+        sm_evidence_add_page(&slow, &(sm_page){.content_hash = SM_STR("0"), .words = 300});
+        sm_health_observe(health, &slow, URL);
+        sm_evidence quick = page_at(400000, 5, 80000);
+        cr_assert_eq(sm_health_observe(health, &quick, URL), SM_VERDICT_HOLD);
+        sm_evidence later = page_at(700000, 300, 240000);
+        sm_health_observe(health, &later, URL);
+        cr_expect_eq(sm_health_review(health, &quick, URL, true, 700000), SM_VERDICT_ACCEPT);
         sm_health_free(health);
     }
 }

@@ -80,6 +80,7 @@ sm_evidence sm_evidence_of(const sm_response *response, sm_str url, int64_t now_
                        !response->retry_after.len,
         .sent_us = now_us - response->elapsed_us,
         .received_us = now_us,
+        .wait_us = response->latency_us - response->setup_us,
     };
     if (evidence.type == SM_TYPE_FILE) {
         evidence.signature = sign(url, 0);

@@ -29,6 +29,7 @@ typedef struct sm_evidence {
     bool is_testable; /* it came quickly and named no wait, so asking again alone is cheap */
     int64_t sent_us;
     int64_t received_us;
+    int64_t wait_us; /* for the first byte, so without handshakes or the time that a body takes */
 
     /* Of its URL. */
     uint32_t earlier_signature; /* of the reply that it was requested again for, or 0 */

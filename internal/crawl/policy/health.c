@@ -466,13 +466,14 @@ sm_probe_result sm_health_note_probe(sm_health *health, const sm_evidence *evide
 
     group *alike = find_group(health, health->tested_signature);
     /* The site may have come back just before the probe. Many notices would pass for pages. */
-    if (alike)
+    if (alike) {
+        health->passed_tests += !alike->needs_second_test;
         alike->needs_second_test =
             !alike->needs_second_test && !alike->tested_us && health->held_pages >= FIRST_BATCH;
+    }
     if (alike && !alike->needs_second_test) {
         if (alike->was_load && !alike->tested_us)
             feedback->reply = SM_REPLY_CLEARED;
-        health->passed_tests++;
         alike->tested_us = evidence->sent_us;
         alike->batch = SM_MIN(4 * alike->batch, LARGEST_BATCH);
     }

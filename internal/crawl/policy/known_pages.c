@@ -60,9 +60,8 @@ bool sm_known_pages_note(sm_known_pages *known, const sm_evidence *evidence)
 
 bool sm_known_pages_were_overtaken(const sm_known_pages *known, const sm_evidence *evidence)
 {
-    int64_t elapsed_us = evidence->received_us - evidence->sent_us;
     for (unsigned i = 0; i < SM_MIN(known->timed_count, SM_TIMED_REPLIES); i++) {
-        if (known->elapsed_us[i] < elapsed_us + LATENCY_NOISE_US)
+        if (known->wait_us[i] < evidence->wait_us + LATENCY_NOISE_US)
             return false;
     }
     /* The start page alone may have been slow by chance. */
@@ -134,8 +133,7 @@ void sm_known_pages_accept(sm_known_pages *known, const sm_evidence *evidence, s
 {
     if (is_unique) {
         learn(known, evidence);
-        known->elapsed_us[known->timed_count++ % SM_TIMED_REPLIES] =
-            evidence->received_us - evidence->sent_us;
+        known->wait_us[known->timed_count++ % SM_TIMED_REPLIES] = evidence->wait_us;
     }
     if (evidence->counts == known->suspect_counts)
         known->suspect_counts = 0;

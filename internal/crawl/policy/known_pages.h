@@ -7,7 +7,7 @@
 
 enum {
     SM_GOOD_PAGES = 4,
-    SM_TIMED_REPLIES = 3,
+    SM_TIMED_REPLIES = 8,
     SM_RECENT_SIGNATURES = 256,
     SM_PAGE_SHAPES = 32768,
     SM_SHORT_PAGE_WORDS = 400,
@@ -27,7 +27,7 @@ typedef struct sm_known_pages {
     uint64_t shapes[SM_PAGE_SHAPES / 64];         /* a bit for each accepted shape, or counts */
     uint32_t suspect_counts; /* the latest that came twice before being accepted */
     double fewest_links; /* on an accepted page; it creeps up, so that a bare page is forgotten */
-    int64_t elapsed_us[SM_TIMED_REPLIES]; /* of the latest accepted replies */
+    int64_t wait_us[SM_TIMED_REPLIES]; /* of the latest accepted replies */
     unsigned timed_count;
     int64_t replied_us; /* when the latest reply of any kind came */
 

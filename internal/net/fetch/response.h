@@ -57,6 +57,7 @@ typedef struct sm_response {
     sm_fault fault;
     sm_str fault_message; /* or, with no fault, the reason for the status if one is known */
     sm_peer peer;
+    int64_t setup_us;   /* until the request was sent, as for connecting */
     int64_t latency_us; /* until the status line */
     int64_t elapsed_us;
 } sm_response;

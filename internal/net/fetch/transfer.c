@@ -255,6 +255,9 @@ static void note_failure(sm_transfer *transfer, CURLcode result)
 sm_status sm_transfer_conclude(sm_transfer *transfer, CURLcode result, sm_error *error)
 {
     sm_response *response = &transfer->response;
+    curl_off_t setup_us = 0;
+    curl_easy_getinfo(transfer->easy, CURLINFO_PRETRANSFER_TIME_T, &setup_us);
+    response->setup_us = setup_us;
     response->elapsed_us = sm_now_us() - transfer->started_us;
     response->peer = transfer->peer;
     response->sets_cookie = transfer->sets_cookie;
