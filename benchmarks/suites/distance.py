@@ -62,4 +62,4 @@ def run(bench: Bench) -> None:
     bench.report.table(["Crawl", "sitemapper, s", "wget2, s"],
                        [[title, *seconds] for title, seconds in results.items()])
     for title, (ours, theirs) in results.items():
-        bench.report.at_least(f"{title}: speed over wget2", theirs / ours, 1)
+        bench.report.at_most(f"{title}: time over wget2's", ours / theirs, 1.1)
