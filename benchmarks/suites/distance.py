@@ -37,7 +37,8 @@ def time_crawls(bench: Bench, protocol: str) -> dict[str, tuple[float, float]]:
         tls = Certificate.make(folder / "server", f"IP:{slow_link.FAR}") if has_tls else None
         with StaticSite(POSTGRESQL.root, tls, has_http2) as site:
             url = site.url(POSTGRESQL.start).replace("127.0.0.1", slow_link.FAR)
-            for settings, (ours, theirs) in commands(Job(url, tls and tls.file), has_http2).items():
+            job = Job(url, tls.file if tls else None)
+            for settings, (ours, theirs) in commands(job, has_http2).items():
                 progress(f"{protocol}: {settings}")
                 our_cost = bench.repeat(ours, 1, CORES)
                 pages = site.take_pages()
