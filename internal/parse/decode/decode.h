@@ -10,6 +10,7 @@
 #include "sitemapper/core.h"
 
 #define SM_ACCEPT_ENCODING "gzip, deflate, br, zstd"
+#define SM_MAX_GZIP_LAYERS 3
 
 /* The failure for a body past `limit`. */
 sm_status sm_decode_fail_limit(sm_error *error, size_t limit);
@@ -39,6 +40,14 @@ sm_status sm_decode_into_buf(void *buf, sm_str bytes, sm_error *error);
 /* NULL when memory ran out. */
 sm_decode_stream *sm_decode_stream_new(sm_str codings, size_t limit, sm_decode_sink sink,
                                        void *context);
+
+/*
+ * The same for files that servers mislabel in both directions. Only codings other than gzip go by
+ * the label. Beneath those, up to SM_MAX_GZIP_LAYERS are told by their first two bytes.
+ */
+sm_decode_stream *sm_decode_stream_new_sniffing(sm_str codings, size_t limit, sm_decode_sink sink,
+                                                void *context);
+
 void sm_decode_stream_free(sm_decode_stream *stream);
 sm_status sm_decode_stream_feed(sm_decode_stream *stream, sm_str bytes, sm_error *error);
 sm_status sm_decode_stream_finish(sm_decode_stream *stream, sm_error *error);

@@ -19,6 +19,8 @@ typedef struct stage {
     void *state; /* the codec's; NULL before the first member */
     char head[SM_CODEC_MAX_HEAD_BYTES];
     size_t head_len;
+    bool is_optional; /* without its signature, the bytes pass through */
+    bool is_absent;
     bool in_member;
     bool in_padding;
     size_t produced;
@@ -31,27 +33,42 @@ struct sm_decode_stream {
     size_t passed_through; /* when there are no stages */
     bool too_many_codings;
     size_t stage_count;
-    stage stages[SM_MAX_CODINGS]; /* the outermost coding first */
-    char outputs[][STEP_BYTES];   /* one for each stage */
+    stage stages[SM_MAX_CODINGS + SM_MAX_GZIP_LAYERS]; /* the outermost coding first */
+    char outputs[][STEP_BYTES];                        /* one for each stage */
 };
 
 static sm_status feed_stage(sm_decode_stream *stream, size_t index, sm_str bytes, sm_error *error);
 
-sm_decode_stream *sm_decode_stream_new(sm_str codings, size_t limit, sm_decode_sink sink,
-                                       void *context)
+static sm_decode_stream *new_stream(sm_codings labelled, size_t gzip_layers, size_t limit,
+                                    sm_decode_sink sink, void *context)
 {
-    sm_codings parsed = sm_codings_parse(codings);
-    sm_decode_stream *stream = malloc(sizeof *stream + parsed.count * STEP_BYTES);
+    size_t count = labelled.count + gzip_layers;
+    sm_decode_stream *stream = malloc(sizeof *stream + count * STEP_BYTES);
     if (!stream)
         return NULL;
     *stream = (sm_decode_stream){.sink = sink,
                                  .context = context,
                                  .limit = limit,
-                                 .too_many_codings = parsed.too_many,
-                                 .stage_count = parsed.count};
-    for (size_t i = 0; i < parsed.count; i++)
-        stream->stages[i].codec = parsed.codecs[parsed.count - 1 - i];
+                                 .too_many_codings = labelled.too_many,
+                                 .stage_count = count};
+    for (size_t i = 0; i < labelled.count; i++)
+        stream->stages[i].codec = labelled.codecs[labelled.count - 1 - i];
+    for (size_t i = labelled.count; i < count; i++)
+        stream->stages[i] = (stage){.codec = &sm_codec_gzip, .is_optional = true};
     return stream;
+}
+
+sm_decode_stream *sm_decode_stream_new(sm_str codings, size_t limit, sm_decode_sink sink,
+                                       void *context)
+{
+    return new_stream(sm_codings_parse(codings), 0, limit, sink, context);
+}
+
+sm_decode_stream *sm_decode_stream_new_sniffing(sm_str codings, size_t limit, sm_decode_sink sink,
+                                                void *context)
+{
+    sm_codings labelled = sm_codings_parse(sm_codings_are_just_gzip(codings) ? SM_ABSENT : codings);
+    return new_stream(labelled, SM_MAX_GZIP_LAYERS, limit, sink, context);
 }
 
 void sm_decode_stream_free(sm_decode_stream *stream)
@@ -118,6 +135,9 @@ static sm_status start_member(sm_decode_stream *stream, size_t index, sm_error *
     sm_str head = {self->head, self->head_len};
     self->head_len = 0;
     if (self->codec->starts_member && !self->codec->starts_member(head)) {
+        self->is_absent = self->is_optional && !self->state;
+        if (self->is_absent)
+            return pass_on(stream, index + 1, &self->produced, head, error);
         if (!self->state)
             return sm_fail(error, SM_ERR_FORMAT, "the body is labelled %s but is not",
                            self->codec->name);
@@ -137,6 +157,8 @@ static sm_status feed_stage(sm_decode_stream *stream, size_t index, sm_str bytes
     stage *self = &stream->stages[index];
     sm_status status = SM_OK;
     while (status == SM_OK && bytes.len && !self->in_padding) {
+        if (self->is_absent)
+            return pass_on(stream, index + 1, &self->produced, bytes, error);
         if (self->in_member) {
             status = run_member(stream, index, &bytes, error);
             continue;
@@ -161,11 +183,14 @@ sm_status sm_decode_stream_feed(sm_decode_stream *stream, sm_str bytes, sm_error
 
 sm_status sm_decode_stream_finish(sm_decode_stream *stream, sm_error *error)
 {
-    for (size_t i = 0; i < stream->stage_count; i++) {
+    sm_status status = SM_OK;
+    for (size_t i = 0; status == SM_OK && i < stream->stage_count; i++) {
         const stage *self = &stream->stages[i];
-        if (self->in_member || (self->head_len && !self->state))
+        if (self->in_member || (self->head_len && !self->state && !self->is_optional))
             return sm_fail(error, SM_ERR_FORMAT, "the body's %s data ends too early",
                            self->codec->name);
+        if (self->head_len && !self->state) /* too short to be gzip */
+            status = start_member(stream, i, error);
     }
-    return SM_OK;
+    return status;
 }

@@ -15,7 +15,6 @@
 #include "parse/sitemap/repair.h"
 
 enum {
-    STEP_BYTES = 32 << 10,
     MAX_TOKEN_BYTES = 4 << 20,
     MAX_DEPTH = 256,
     MAX_NAME_BYTES = 32 << 10, /* of all distinct names together */
@@ -168,13 +167,11 @@ static sm_status parse(sm_xml *xml, sm_str text, bool is_last)
 sm_status sm_xml_feed(sm_xml *xml, sm_str text, sm_error *error)
 {
     xml->error = error;
-    for (; text.len && xml->status == SM_OK; text = sm_str_drop(text, STEP_BYTES)) {
-        sm_buf_reset(&xml->mended);
-        if (sm_repair_feed(&xml->repair, sm_str_take(text, STEP_BYTES), &xml->mended))
-            xml->status = parse(xml, sm_buf_str(&xml->mended), false);
-        else
-            xml->status = sm_fail_memory(error);
-    }
+    sm_buf_reset(&xml->mended);
+    if (text.len && xml->status == SM_OK)
+        xml->status = sm_repair_feed(&xml->repair, text, &xml->mended)
+                          ? parse(xml, sm_buf_str(&xml->mended), false)
+                          : sm_fail_memory(error);
     return xml->status;
 }
 

@@ -10,7 +10,7 @@ typedef struct sm_xml sm_xml;
 sm_xml *sm_xml_new(sm_entries *entries, uint64_t lines_before);
 void sm_xml_free(sm_xml *xml);
 
-/* After a failure, neither call reads anything more. */
+/* `text` is copied, so it should be short. After a failure, neither call reads anything more. */
 sm_status sm_xml_feed(sm_xml *xml, sm_str text, sm_error *error);
 sm_status sm_xml_finish(sm_xml *xml, sm_error *error);
 
