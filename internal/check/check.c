@@ -2,7 +2,6 @@
 #include <stdlib.h>
 
 #include "base/error.h"
-#include "base/file.h"
 #include "check/formats.h"
 #include "config/private.h"
 
@@ -34,7 +33,8 @@ void sm_check_free(sm_check *check)
         return;
     sm_output_deinit(&check->output);
     sm_verifier_deinit(&check->verifier);
-    sm_pending_close(&check->pending);
+    sm_spool_deinit(&check->pending);
+    sm_spill_deinit(&check->spill);
     sm_baseline_deinit(&check->baseline);
     sm_buf_deinit(&check->problems);
     sm_buf_deinit(&check->places);
@@ -47,10 +47,9 @@ void sm_check_free(sm_check *check)
 static sm_status on_start(void *self, const sm_crawl_info *info, sm_error *error)
 {
     sm_check *check = self;
-    const char *scratch_dir = info->dir ? info->dir : sm_file_temp_dir();
-    sm_status status = sm_pending_open(&check->pending, scratch_dir, error);
-    if (status != SM_OK || !check->options->output || check->format->needs_complete_check)
-        return status;
+    check->spill.dir = info->dir;
+    if (!check->options->output || check->format->needs_complete_check)
+        return SM_OK;
     sm_list sources = {&info->dir, info->dir ? 1 : 0};
     return sm_output_open(&check->output, check->options->output, sources, error);
 }
@@ -67,7 +66,7 @@ static sm_status add_link(sm_check *check, const sm_pending_link *link, sm_error
     if (sm_private(check->config)->redirect_rows.count ||
         sm_verifier_knows_fine(&check->verifier, link))
         return SM_OK;
-    return sm_pending_add(&check->pending, link, error);
+    return sm_check_add_pending(check, link, error);
 }
 
 /* A start URL is verified even if nothing links to it. */
@@ -141,7 +140,6 @@ static sm_status on_finish(void *self, const sm_stats *stats, sm_error *error)
     sm_status status = sm_url_results_has_failed(&check->verifier.results)
                            ? sm_fail_memory(error)
                            : sm_check_find_problems(check, error);
-    sm_pending_close(&check->pending);
     check->has_result = status == SM_OK;
     return status;
 }

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "base/error.h"
+#include "base/pack.h"
 #include "check/redirect_table.h"
 #include "check/state.h"
 #include "config/private.h"
@@ -136,13 +137,37 @@ static void add_place(grouping *self, const sm_pending_link *link, uint32_t prob
                   sizeof(numbered_place));
 }
 
-static void add_link(void *context, const sm_pending_link *link)
+sm_status sm_check_add_pending(sm_check *check, const sm_pending_link *link, sm_error *error)
 {
-    grouping *self = context;
-    sm_link_result outcome = sm_verify_link(&self->check->verifier, link);
-    uint32_t problem = problem_for(self, problem_url(self, link, &outcome), &outcome);
-    if (problem != SM_NOT_INTERNED && link->page != SM_NO_URL)
-        add_place(self, link, problem);
+    sm_buf *item = sm_spool_begin(&check->pending);
+    sm_pack_number(item, link->target);
+    sm_pack_number(item, link->page);
+    sm_pack_number(item, link->line);
+    sm_pack_number(item, link->expects);
+    sm_pack_str(item, link->fragment);
+    sm_pack_str(item, link->text);
+    return sm_spool_end(&check->pending, &check->spill, error);
+}
+
+static sm_status verify_next_pending(grouping *self, sm_error *error)
+{
+    sm_unpacker from = {0};
+    sm_status status = sm_spool_pop(&self->check->pending, &self->check->spill, &from.rest, error);
+    if (status != SM_OK)
+        return status;
+    sm_pending_link link;
+    link.target = (uint32_t)sm_unpack_number(&from);
+    link.page = (uint32_t)sm_unpack_number(&from);
+    link.line = (uint32_t)sm_unpack_number(&from);
+    link.expects = (sm_resource)sm_unpack_number(&from);
+    link.fragment = sm_unpack_str(&from);
+    link.text = sm_unpack_str(&from);
+
+    sm_link_result outcome = sm_verify_link(&self->check->verifier, &link);
+    uint32_t problem = problem_for(self, problem_url(self, &link, &outcome), &outcome);
+    if (problem != SM_NOT_INTERNED && link.page != SM_NO_URL)
+        add_place(self, &link, problem);
+    return SM_OK;
 }
 
 static void add_redirect_rows(grouping *self)
@@ -209,9 +234,10 @@ static int compare_problems(const void *a, const void *b)
 static bool has_failed(const grouping *self)
 {
     const sm_check *check = self->check;
-    return self->targets.failed || check->places.failed || self->scratch.failed ||
-           check->problems.failed || check->notes.failed || check->arena.failed ||
-           check->verifier.failed || sm_url_results_has_failed(&check->verifier.results);
+    return self->targets.failed || check->pending.tail.failed || check->places.failed ||
+           self->scratch.failed || check->problems.failed || check->notes.failed ||
+           check->arena.failed || check->verifier.failed ||
+           sm_url_results_has_failed(&check->verifier.results);
 }
 
 sm_status sm_check_find_problems(sm_check *check, sm_error *error)
@@ -222,8 +248,10 @@ sm_status sm_check_find_problems(sm_check *check, sm_error *error)
     note_bad_rules(check);
     examine_home(check);
     sm_status status = sm_baseline_load(&check->baseline, check->options->baseline)
-                           ? sm_pending_read(&check->pending, add_link, &self, error)
+                           ? SM_OK
                            : sm_fail_memory(error);
+    while (status == SM_OK && check->pending.count)
+        status = verify_next_pending(&self, error);
     if (status == SM_OK && sm_private(check->config)->redirect_rows.count)
         add_redirect_rows(&self);
     if (status == SM_OK && has_failed(&self))

@@ -2,8 +2,8 @@
 #ifndef SM_CHECK_STATE_H
 #define SM_CHECK_STATE_H
 
+#include "base/spool.h"
 #include "check/baseline.h"
-#include "check/pending.h"
 #include "check/verdict.h"
 #include "sitemapper/check.h"
 #include "store/output/output.h"
@@ -17,7 +17,9 @@ struct sm_check {
     sm_output output;
 
     sm_verifier verifier;
-    sm_pending_links pending;
+    /* Links whose targets were not known to be fine when their page came. There may be millions. */
+    sm_spool pending;
+    sm_spill spill;
     sm_baseline baseline;
     uint32_t first_start; /* a number in the URL table */
 
@@ -28,6 +30,8 @@ struct sm_check {
     sm_buf notes;    /* of sm_str */
     sm_arena arena;  /* for their strings */
 };
+
+sm_status sm_check_add_pending(sm_check *check, const sm_pending_link *link, sm_error *error);
 
 /* Gives every pending link its verdict, and fills in the result. */
 sm_status sm_check_find_problems(sm_check *check, sm_error *error);

@@ -2,11 +2,19 @@
 #ifndef SM_CHECK_VERDICT_H
 #define SM_CHECK_VERDICT_H
 
-#include "check/pending.h"
 #include "check/url_results.h"
 #include "net/mount/mount.h"
 #include "scope/patterns.h"
 #include "scope/scope.h"
+
+typedef struct sm_pending_link {
+    uint32_t target; /* this and `page` are numbers in the URL table */
+    uint32_t page;   /* SM_NO_URL for a start URL */
+    uint32_t line;
+    sm_resource expects;
+    sm_str fragment;
+    sm_str text;
+} sm_pending_link;
 
 typedef enum sm_link_verdict {
     SM_IS_FINE,

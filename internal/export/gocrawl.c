@@ -3,12 +3,10 @@
  * A working page takes its id at once. Failures, and after them redirects, wait in a scratch file
  * to take the ids that are still free at the end, so memory holds nothing but the ids.
  */
-#include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "base/error.h"
-#include "base/file.h"
+#include "base/spool.h"
 #include "export/formats.h"
 #include "export/gocrawl_line.h"
 #include "page/predicates.h"
@@ -16,25 +14,25 @@
 #include "sitemapper/visited.h"
 #include "store/output/output.h"
 
-#define SCRATCH_NAME "a temporary file"
-
-/* What a waiting line starts with. */
+/* The lines that wait, in the order of their turns. */
 enum {
-    FAILURE = 'f',
-    REDIRECT = 'r',
+    FAILURES,
+    REDIRECTS,
+    KIND_COUNT
 };
 
 typedef struct gocrawl {
     sm_format_options options;
     sm_output output;
     sm_visited taken;
-    FILE *waiting;
+    sm_spool waiting[KIND_COUNT]; /* an item is the lines of one flush */
+    sm_spill spill;
 } gocrawl;
 
 typedef struct worker {
     sm_gocrawl_encoder *encoder;
     sm_buf lines;
-    sm_buf waiting;
+    sm_buf waiting[KIND_COUNT];
 } worker;
 
 /* Keeps the line that starts at `start` only if its id is still free. */
@@ -59,16 +57,7 @@ static sm_status gocrawl_start(void *context, const sm_crawl_info *info, sm_erro
 {
     (void)info;
     gocrawl *self = context;
-    int fd;
-    sm_status status = sm_file_open_scratch(sm_file_temp_dir(), &fd, error);
-    if (status != SM_OK)
-        return status;
-    self->waiting = fdopen(fd, "r");
-    if (!self->waiting) {
-        close(fd);
-        return sm_fail_memory(error);
-    }
-    status = sm_visited_in_memory(&self->taken, error);
+    sm_status status = sm_visited_in_memory(&self->taken, error);
     if (status != SM_OK)
         return status;
     return sm_output_open_growing(&self->output, self->options.output, self->options.sources,
@@ -93,7 +82,8 @@ static void gocrawl_local_free(void *context, void *state)
     worker *local = state;
     sm_gocrawl_encoder_free(local->encoder);
     sm_buf_deinit(&local->lines);
-    sm_buf_deinit(&local->waiting);
+    sm_buf_deinit(&local->waiting[FAILURES]);
+    sm_buf_deinit(&local->waiting[REDIRECTS]);
     free(local);
 }
 
@@ -104,8 +94,8 @@ static sm_status gocrawl_page(void *context, void *state, const sm_page *page, s
     if (is_file(page))
         return SM_OK;
     if (!sm_page_works(page)) {
-        sm_buf_add_char(&local->waiting, page->error_kind.ptr ? FAILURE : REDIRECT);
-        sm_gocrawl_add_line(local->encoder, page, &local->waiting, &id);
+        sm_buf *waiting = &local->waiting[page->error_kind.ptr ? FAILURES : REDIRECTS];
+        sm_gocrawl_add_line(local->encoder, page, waiting, &id);
         return SM_OK;
     }
     size_t start = local->lines.len;
@@ -117,51 +107,45 @@ static sm_status gocrawl_flush(void *context, void *state, sm_error *error)
 {
     gocrawl *self = context;
     worker *local = state;
-    if (local->waiting.failed)
-        return sm_fail_memory(error);
-    sm_status status =
-        sm_file_write(fileno(self->waiting), sm_buf_str(&local->waiting), SCRATCH_NAME, error);
-    sm_buf_reset(&local->waiting);
+    sm_status status = SM_OK;
+    for (size_t kind = 0; kind < KIND_COUNT && status == SM_OK; kind++) {
+        sm_buf *lines = &local->waiting[kind];
+        if (lines->failed)
+            return sm_fail_memory(error);
+        sm_buf_add(sm_spool_begin(&self->waiting[kind]), sm_buf_str(lines));
+        status = sm_spool_end(&self->waiting[kind], &self->spill, error);
+        sm_buf_reset(lines);
+    }
     return status == SM_OK ? sm_output_write(&self->output, &local->lines, error) : status;
 }
 
-static sm_status write_if_new(gocrawl *self, sm_str line, sm_error *error)
+static sm_status write_waiting(gocrawl *self, sm_spool *waiting, sm_error *error)
 {
-    sm_id id;
-    sm_str hex = sm_str_take(sm_str_drop(line, strlen(SM_GOCRAWL_LINE_START)), 2 * sizeof id);
-    /* A full disk, already reported, may have torn the last line. */
-    if (!sm_str_ends_with(line, SM_STR("\n")) || !sm_id_from_hex(hex, &id))
-        return SM_OK;
-    size_t start = self->output.buf.len;
-    sm_buf_add(&self->output.buf, line);
-    sm_status status = keep_if_new(self, id, &self->output.buf, start, error);
-    return status == SM_OK ? sm_output_drain(&self->output, error) : status;
-}
-
-static sm_status write_waiting(gocrawl *self, char kind, sm_error *error)
-{
-    if (fseek(self->waiting, 0, SEEK_SET) != 0)
-        return sm_fail_errno(error, "read", SCRATCH_NAME);
+    sm_str lines = SM_ABSENT;
     sm_status status = SM_OK;
-    char *line = NULL;
-    size_t capacity = 0;
-    ssize_t len;
-    while (status == SM_OK && (len = getline(&line, &capacity, self->waiting)) > 0) {
-        if (line[0] == kind)
-            status = write_if_new(self, (sm_str){line + 1, (size_t)len - 1}, error);
+    while (status == SM_OK && (lines.len || waiting->count)) {
+        if (!lines.len) {
+            status = sm_spool_pop(waiting, &self->spill, &lines, error);
+            continue;
+        }
+        sm_str line = sm_str_cut(&lines, '\n');
+        sm_id id;
+        sm_id_from_hex((sm_str){line.ptr + strlen(SM_GOCRAWL_LINE_START), 2 * sizeof id}, &id);
+        size_t start = self->output.buf.len;
+        sm_buf_append(&self->output.buf, line.ptr, line.len + 1);
+        status = keep_if_new(self, id, &self->output.buf, start, error);
+        if (status == SM_OK)
+            status = sm_output_drain(&self->output, error);
     }
-    if (status == SM_OK && !feof(self->waiting))
-        status = sm_fail_errno(error, "read", SCRATCH_NAME);
-    free(line);
     return status;
 }
 
 static sm_status gocrawl_finish(void *context, const sm_stats *stats, sm_error *error)
 {
     gocrawl *self = context;
-    sm_status status = write_waiting(self, FAILURE, error);
+    sm_status status = write_waiting(self, &self->waiting[FAILURES], error);
     if (status == SM_OK)
-        status = write_waiting(self, REDIRECT, error);
+        status = write_waiting(self, &self->waiting[REDIRECTS], error);
     if (status != SM_OK)
         return status;
     return sm_output_finish(&self->output, 1, sm_stats_succeeded(stats), error);
@@ -172,8 +156,9 @@ static void gocrawl_destroy(void *context)
     gocrawl *self = context;
     if (self->taken.ops)
         self->taken.ops->destroy(self->taken.self);
-    if (self->waiting)
-        fclose(self->waiting);
+    sm_spool_deinit(&self->waiting[FAILURES]);
+    sm_spool_deinit(&self->waiting[REDIRECTS]);
+    sm_spill_deinit(&self->spill);
     sm_output_deinit(&self->output);
     free(self);
 }

@@ -37,7 +37,6 @@ typedef struct sitemap {
     sm_interner start_sites;
     sm_url first_start; /* zeroed if there is none */
     sm_buf base;        /* from --sitemap-base */
-    sm_line_groups entries;
     sm_sitemap_files files;
     uint64_t omitted[OMISSION_COUNT];
     sm_buf uri; /* of the page at hand, as is the next */
@@ -67,9 +66,7 @@ static sm_status sitemap_start(void *context, const sm_crawl_info *info, sm_erro
     }
     if (self->start_sites.failed)
         return sm_fail_memory(error);
-    sm_status status = sm_sitemap_files_open(&self->files, &self->options, error);
-    self->entries.dir = self->files.folder[0] ? self->files.folder : NULL;
-    return status;
+    return sm_sitemap_files_open(&self->files, &self->options, error);
 }
 
 static omission why_not_indexable(const sm_page *page)
@@ -125,8 +122,8 @@ static sm_status sitemap_page(void *context, void *local, const sm_page *page, s
     add_lastmod(&self->entry, page);
     sm_buf_add_text(&self->entry, "</url>\n");
     return self->entry.failed ? sm_fail_memory(error)
-                              : sm_line_groups_add(&self->entries, sm_url_origin(&url),
-                                                   sm_buf_str(&self->entry), error);
+                              : sm_sitemap_files_add(&self->files, sm_url_origin(&url),
+                                                     sm_buf_str(&self->entry), error);
 }
 
 static sm_str bare_site(sm_str origin)
@@ -147,13 +144,14 @@ static int preference(const sitemap *self, sm_str origin)
 
 static uint32_t choose_main_origin(const sitemap *self)
 {
-    const sm_line_groups *entries = &self->entries;
+    const sm_sitemap_files *files = &self->files;
     uint32_t best = 0;
-    for (uint32_t id = 1; id < sm_line_groups_count(entries); id++) {
-        int lead = preference(self, sm_interner_text(&entries->keys, id)) -
-                   preference(self, sm_interner_text(&entries->keys, best));
+    for (uint32_t id = 1; id < sm_url_table_count(&files->origins); id++) {
+        int lead = preference(self, sm_url_table_url(&files->origins, id)) -
+                   preference(self, sm_url_table_url(&files->origins, best));
         if (lead ? lead > 0
-                 : sm_line_groups_at(entries, id)->count > sm_line_groups_at(entries, best)->count)
+                 : sm_sitemap_entries_of(files, id)->lines.count >
+                       sm_sitemap_entries_of(files, best)->lines.count)
             best = id;
     }
     return best;
@@ -185,17 +183,16 @@ static sm_status sitemap_finish(void *context, const sm_stats *stats, sm_error *
 {
     sitemap *self = context;
     bool succeeded = sm_stats_succeeded(stats);
-    if (!sm_line_groups_count(&self->entries))
+    if (!sm_url_table_count(&self->files.origins))
         return succeeded ? fail_empty(self, error) : SM_OK;
-    return sm_sitemap_files_write(&self->files, &self->entries, choose_main_origin(self),
-                                  sm_buf_str(&self->base), succeeded, error);
+    return sm_sitemap_files_write(&self->files, choose_main_origin(self), sm_buf_str(&self->base),
+                                  succeeded, error);
 }
 
 static void sitemap_destroy(void *context)
 {
     sitemap *self = context;
     sm_sitemap_files_deinit(&self->files);
-    sm_line_groups_deinit(&self->entries);
     sm_interner_deinit(&self->start_sites);
     sm_export_filter_deinit(&self->filter);
     sm_buf_deinit(&self->base);

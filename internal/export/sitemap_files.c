@@ -89,16 +89,18 @@ static sm_status begin_part(writing *self, sm_error *error)
     return sm_output_flush(output_at(self->files, self->head), error);
 }
 
-static sm_status add_entry(void *context, sm_str line, sm_error *error)
+static sm_status write_next_entry(writing *self, sm_spool *lines, sm_error *error)
 {
-    writing *self = context;
-    if (self->urls == MAX_LIST_URLS || self->bytes + line.len > MAX_ENTRY_BYTES) {
-        sm_status status = end_file(self, self->list, LIST_END, error);
+    sm_str line;
+    sm_status status = sm_spool_pop(lines, &self->files->spill, &line, error);
+    if (status == SM_OK &&
+        (self->urls == MAX_LIST_URLS || self->bytes + line.len > MAX_ENTRY_BYTES)) {
+        status = end_file(self, self->list, LIST_END, error);
         if (status == SM_OK)
             status = begin_part(self, error);
-        if (status != SM_OK)
-            return status;
     }
+    if (status != SM_OK)
+        return status;
     self->urls++;
     self->bytes += line.len;
     sm_output *list = output_at(self->files, self->list);
@@ -113,21 +115,20 @@ static bool may_add_files(const sm_sitemap_files *files)
 }
 
 /* To the output that was opened last. */
-static sm_status write_origin(sm_sitemap_files *files, const sm_line_groups *entries, uint32_t id,
-                              sm_str base, sm_error *error)
+static sm_status write_origin(sm_sitemap_files *files, uint32_t id, sm_str base, sm_error *error)
 {
     size_t head = output_count(files) - 1;
-    writing self = {files, sm_interner_text(&entries->keys, id), base, .head = head, .list = head};
-    const sm_line_group *group = sm_line_groups_at(entries, id);
-    bool is_split = group->count > MAX_LIST_URLS || group->bytes > MAX_ENTRY_BYTES;
+    writing self = {files, sm_url_table_url(&files->origins, id), base, .head = head, .list = head};
+    sm_sitemap_entries *entries = sm_sitemap_entries_of(files, id);
+    bool is_split = entries->lines.count > MAX_LIST_URLS || entries->bytes > MAX_ENTRY_BYTES;
     if (is_split && !may_add_files(files))
         return sm_fail(error, SM_ERR_LIMIT,
                        "a sitemap of over 50,000 URLs or 50 MB must be split into several files; "
                        "name an ordinary file with -o");
     sm_buf_add_text(&output_at(files, head)->buf, is_split ? INDEX_START : LIST_START);
     sm_status status = is_split ? begin_part(&self, error) : SM_OK;
-    if (status == SM_OK)
-        status = sm_line_groups_read(entries, id, add_entry, &self, error);
+    while (status == SM_OK && entries->lines.count)
+        status = write_next_entry(&self, &entries->lines, error);
     if (status == SM_OK)
         status = end_file(&self, self.list, LIST_END, error);
     return status == SM_OK && is_split ? end_file(&self, head, INDEX_END, error) : status;
@@ -158,10 +159,10 @@ __attribute__((format(printf, 2, 3))) static void warn(const sm_sitemap_files *f
     sm_buf_deinit(&message);
 }
 
-static sm_status write_other_origin(sm_sitemap_files *files, const sm_line_groups *entries,
-                                    uint32_t id, sm_error *error)
+static sm_status write_other_origin(sm_sitemap_files *files, uint32_t id, sm_error *error)
 {
-    sm_str origin = sm_interner_text(&entries->keys, id);
+    sm_str origin = sm_url_table_url(&files->origins, id);
+    uint64_t count = sm_sitemap_entries_of(files, id)->lines.count;
     const char *outcome = "are left out; name a file with -o to get them beside it";
     const char *name = "";
     if (may_add_files(files)) {
@@ -170,24 +171,24 @@ static sm_status write_other_origin(sm_sitemap_files *files, const sm_line_group
         size_t head = output_count(files);
         sm_status status = add_output_beside(files, 0, label, error);
         if (status == SM_OK)
-            status = write_origin(files, entries, id, SM_ABSENT, error);
+            status = write_origin(files, id, SM_ABSENT, error);
         if (status != SM_OK)
             return status;
         outcome = "go to ";
         name = output_at(files, head)->name;
     }
     warn(files, "a sitemap lists one origin, so the pages of %.*s (%" PRIu64 ") %s%s",
-         SM_STR_ARG(origin), sm_line_groups_at(entries, id)->count, outcome, name);
+         SM_STR_ARG(origin), count, outcome, name);
     return SM_OK;
 }
 
-sm_status sm_sitemap_files_write(sm_sitemap_files *files, const sm_line_groups *entries,
-                                 uint32_t main, sm_str base, bool succeeded, sm_error *error)
+sm_status sm_sitemap_files_write(sm_sitemap_files *files, uint32_t main, sm_str base,
+                                 bool succeeded, sm_error *error)
 {
-    sm_status status = write_origin(files, entries, main, base, error);
-    for (uint32_t id = 0; id < sm_line_groups_count(entries) && status == SM_OK; id++) {
+    sm_status status = write_origin(files, main, base, error);
+    for (uint32_t id = 0; id < sm_url_table_count(&files->origins) && status == SM_OK; id++) {
         if (id != main)
-            status = write_other_origin(files, entries, id, error);
+            status = write_other_origin(files, id, error);
     }
     bool stay_drafts = status != SM_OK;
     for (size_t i = 0; i < output_count(files); i++)
@@ -205,15 +206,31 @@ sm_status sm_sitemap_files_write(sm_sitemap_files *files, const sm_line_groups *
 sm_status sm_sitemap_files_open(sm_sitemap_files *files, const sm_format_options *options,
                                 sm_error *error)
 {
-    *files = (sm_sitemap_files){.options = options};
+    static const sm_sitemap_entries none;
+    *files = (sm_sitemap_files){.options = options, .origins = SM_URL_TABLE(none)};
     sm_status status = add_output(files, options->output, error);
     if (status == SM_OK && may_add_files(files))
-        sm_path_folder(output_at(files, 0)->path, files->folder);
+        files->spill.dir = sm_path_folder(output_at(files, 0)->path, files->folder);
     return status;
+}
+
+sm_status sm_sitemap_files_add(sm_sitemap_files *files, sm_str origin, sm_str line, sm_error *error)
+{
+    uint32_t id = sm_url_table_add(&files->origins, origin);
+    if (id == SM_NO_URL)
+        return sm_fail_memory(error);
+    sm_sitemap_entries *entries = sm_sitemap_entries_of(files, id);
+    entries->bytes += line.len;
+    sm_buf_add(sm_spool_begin(&entries->lines), line);
+    return sm_spool_end(&entries->lines, &files->spill, error);
 }
 
 void sm_sitemap_files_deinit(sm_sitemap_files *files)
 {
+    for (uint32_t id = 0; id < sm_url_table_count(&files->origins); id++)
+        sm_spool_deinit(&sm_sitemap_entries_of(files, id)->lines);
+    sm_url_table_deinit(&files->origins);
+    sm_spill_deinit(&files->spill);
     for (size_t i = 0; i < output_count(files); i++)
         sm_output_deinit(output_at(files, i));
     sm_buf_deinit(&files->outputs);

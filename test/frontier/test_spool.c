@@ -1,8 +1,7 @@
 #include <criterion/criterion.h>
 #include <stdlib.h>
 
-#include "base/file.h"
-#include "crawl/frontier/spool.h"
+#include "crawl/frontier/entry.h"
 #include "crawl/frontier/timers.h"
 
 /* Some are longer than a chunk. */
@@ -14,9 +13,8 @@ static sm_str url_for(uint32_t number)
 
 Test(spool, keeps_order_through_memory_and_disk)
 {
-    sm_spill spill;
+    sm_spill spill = {.memory_left = 128 << 10};
     sm_spool spool = {0};
-    sm_spill_init(&spill, sm_file_temp_dir(), 128 << 10);
     unsigned seed = 1;
     uint32_t pushed = 0;
     uint32_t popped = 0;
@@ -25,7 +23,7 @@ Test(spool, keeps_order_through_memory_and_disk)
         int push_percent = step >= 100000 ? 0 : step / 10000 % 2 ? 30 : 70;
         if (rand_r(&seed) % 100 < push_percent) {
             sm_entry entry = {.url = url_for(pushed), .depth = pushed};
-            wrong += sm_spool_push(&spool, &spill, &entry, SM_STR("receipt"), NULL) != SM_OK;
+            wrong += sm_entry_push(&spool, &spill, &entry, SM_STR("receipt"), NULL) != SM_OK;
             pushed++;
         } else if (spool.count) {
             sm_unpacker from = {0};
@@ -46,12 +44,11 @@ Test(spool, keeps_order_through_memory_and_disk)
 
 Test(spool, names_the_folder_that_it_cannot_spill_to)
 {
-    sm_spill spill;
+    sm_spill spill = {.dir = "/no/such/folder"};
     sm_spool spool = {0};
     sm_error error;
-    sm_spill_init(&spill, "/no/such/folder", 0);
     sm_entry entry = {.url = url_for(0)};
-    cr_expect_eq(sm_spool_push(&spool, &spill, &entry, SM_ABSENT, &error), SM_ERR_IO);
+    cr_expect_eq(sm_entry_push(&spool, &spill, &entry, SM_ABSENT, &error), SM_ERR_IO);
     cr_expect(strstr(error.message, "/no/such/folder"));
     sm_spool_deinit(&spool);
     sm_spill_deinit(&spill);

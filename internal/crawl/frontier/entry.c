@@ -34,3 +34,12 @@ void sm_entry_unpack(sm_unpacker *from, sm_entry *entry)
     entry->tries.refusals = (uint8_t)sm_unpack_number(from);
     entry->expects = (uint8_t)sm_unpack_number(from);
 }
+
+sm_status sm_entry_push(sm_spool *spool, sm_spill *spill, const sm_entry *entry, sm_str receipt,
+                        sm_error *error)
+{
+    sm_buf *item = sm_spool_begin(spool);
+    sm_entry_pack(item, entry);
+    sm_buf_add(item, receipt);
+    return sm_spool_end(spool, spill, error);
+}

@@ -3,9 +3,14 @@
 #define SM_FRONTIER_ENTRY_H
 
 #include "base/pack.h"
+#include "base/spool.h"
 #include "crawl/frontier/frontier.h"
 
 void sm_entry_pack(sm_buf *buf, const sm_entry *entry);
+
+/* Adds the packed entry to a spool, and after it any bytes that should stay with it. */
+sm_status sm_entry_push(sm_spool *spool, sm_spill *spill, const sm_entry *entry, sm_str receipt,
+                        sm_error *error);
 
 /* The slices of `entry` point into what is being read. */
 void sm_entry_unpack(sm_unpacker *from, sm_entry *entry);

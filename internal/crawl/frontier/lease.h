@@ -2,7 +2,7 @@
 #ifndef SM_FRONTIER_LEASE_H
 #define SM_FRONTIER_LEASE_H
 
-#include "crawl/frontier/spool.h"
+#include "crawl/frontier/entry.h"
 
 typedef struct sm_lease {
     sm_entry entry;       /* first, so that an entry leads back to its lease */

@@ -70,7 +70,7 @@ static bool is_due(const local *frontier, const sm_entry *entry)
 static sm_status hold(local *frontier, const sm_entry *entry, sm_error *error)
 {
     frontier->next_level = SM_MIN(frontier->next_level, sm_entry_level(entry));
-    return sm_spool_push(&frontier->waiting, &frontier->scheduler.spill, entry, SM_ABSENT, error);
+    return sm_entry_push(&frontier->waiting, &frontier->scheduler.spill, entry, SM_ABSENT, error);
 }
 
 static sm_status place(local *frontier, const sm_entry *entry, const sm_visit *visit,
@@ -78,9 +78,9 @@ static sm_status place(local *frontier, const sm_entry *entry, const sm_visit *v
 {
     sm_scheduler *scheduler = &frontier->scheduler;
     if (entry->flags & SM_ENTRY_DEFERRED)
-        return sm_spool_push(&frontier->deferred, &scheduler->spill, entry, SM_ABSENT, error);
+        return sm_entry_push(&frontier->deferred, &scheduler->spill, entry, SM_ABSENT, error);
     if (visit->mark == SM_MARK_PASSED_OVER)
-        return sm_spool_push(&frontier->passed_over, &scheduler->spill, entry, SM_ABSENT, error);
+        return sm_entry_push(&frontier->passed_over, &scheduler->spill, entry, SM_ABSENT, error);
     if (visit->mark == SM_MARK_WAITING)
         return hold(frontier, entry, error);
 

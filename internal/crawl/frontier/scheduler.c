@@ -13,7 +13,7 @@ enum {
 void sm_scheduler_init(sm_scheduler *scheduler, const sm_config *config, const char *scratch_dir)
 {
     *scheduler = (sm_scheduler){.hosts = {.config = config}, .allowance = UINT64_MAX};
-    sm_spill_init(&scheduler->spill, scratch_dir, QUEUE_MEMORY_BYTES);
+    scheduler->spill = (sm_spill){.dir = scratch_dir, .memory_left = QUEUE_MEMORY_BYTES};
 }
 
 void sm_scheduler_deinit(sm_scheduler *scheduler)
@@ -60,7 +60,7 @@ sm_status sm_scheduler_push(sm_scheduler *scheduler, const sm_entry *entry, sm_s
 {
     scheduler->queued++;
     if (!sm_entry_takes_request(entry))
-        return sm_spool_push(&scheduler->unrequested, &scheduler->spill, entry, receipt, error);
+        return sm_entry_push(&scheduler->unrequested, &scheduler->spill, entry, receipt, error);
 
     sm_host *host = sm_hosts_for_url(&scheduler->hosts, entry->url, entry->kind);
     if (!host)
@@ -69,7 +69,7 @@ sm_status sm_scheduler_push(sm_scheduler *scheduler, const sm_entry *entry, sm_s
     if (entry->flags & SM_ENTRY_AGAIN)
         return push_paid(host, entry, receipt, error);
     sm_spool *spool = entry->chain.len ? &host->ahead : &host->queue;
-    return sm_spool_push(spool, &scheduler->spill, entry, receipt, error);
+    return sm_entry_push(spool, &scheduler->spill, entry, receipt, error);
 }
 
 sm_status sm_scheduler_push_local(sm_scheduler *scheduler, const sm_entry *entry, sm_error *error)

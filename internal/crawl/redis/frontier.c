@@ -54,7 +54,7 @@ static sm_status add_one(sm_member *member, const sm_entry *entry, sm_error *err
     pthread_mutex_lock(&member->lock);
     status = sm_fail_again(&member->failure, error);
     if (status == SM_OK && !member->is_finished) {
-        status = sm_spool_push(&member->outbox, &member->scheduler.spill, entry, SM_ABSENT, error);
+        status = sm_entry_push(&member->outbox, &member->scheduler.spill, entry, SM_ABSENT, error);
         member->added_count++;
     }
     return unlock(member, status);

@@ -1,4 +1,4 @@
-#include "crawl/frontier/spool.h"
+#include "base/spool.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -19,14 +19,9 @@ typedef struct sm_spool_chunk {
     char bytes[]; /* unless on disk */
 } chunk;
 
-void sm_spill_init(sm_spill *spill, const char *dir, size_t memory_bytes)
-{
-    *spill = (sm_spill){.dir = dir, .memory_left = memory_bytes, .fd = -1};
-}
-
 void sm_spill_deinit(sm_spill *spill)
 {
-    if (spill->fd >= 0)
+    if (spill->has_file)
         close(spill->fd);
     sm_buf_deinit(&spill->free_places);
 }
@@ -45,15 +40,17 @@ static uint64_t take_place(sm_spill *spill)
 
 static sm_status spill_write(sm_spill *spill, chunk *piece, const char *bytes, sm_error *error)
 {
-    if (spill->fd < 0) {
+    if (!spill->has_file) {
+        spill->dir = spill->dir ? spill->dir : sm_file_temp_dir();
         sm_status status = sm_file_open_scratch(spill->dir, &spill->fd, error);
         if (status != SM_OK)
             return status;
+        spill->has_file = true;
     }
     piece->place = take_place(spill);
     errno = ENOSPC; /* what a short write means */
     if (pwrite(spill->fd, bytes, CHUNK_BYTES, (off_t)piece->place) != CHUNK_BYTES)
-        return sm_fail_errno(error, "write the queue in", spill->dir);
+        return sm_fail_errno(error, "write a temporary file in", spill->dir);
     return SM_OK;
 }
 
@@ -61,7 +58,7 @@ static sm_status spill_read(sm_spill *spill, const chunk *piece, char *bytes, sm
 {
     errno = EIO;
     if (pread(spill->fd, bytes, CHUNK_BYTES, (off_t)piece->place) != CHUNK_BYTES)
-        return sm_fail_errno(error, "read the queue in", spill->dir);
+        return sm_fail_errno(error, "read a temporary file in", spill->dir);
     sm_buf_append(&spill->free_places, &piece->place, sizeof piece->place);
     return SM_OK;
 }
@@ -89,20 +86,22 @@ static sm_status seal_chunk(sm_spool *spool, sm_spill *spill, sm_error *error)
     return SM_OK;
 }
 
-sm_status sm_spool_push(sm_spool *spool, sm_spill *spill, const sm_entry *entry, sm_str receipt,
-                        sm_error *error)
+sm_buf *sm_spool_begin(sm_spool *spool)
+{
+    spool->item_start = spool->tail.len;
+    sm_buf_push(&spool->tail, sizeof(uint32_t)); /* for its size */
+    return &spool->tail;
+}
+
+sm_status sm_spool_end(sm_spool *spool, sm_spill *spill, sm_error *error)
 {
     sm_buf *tail = &spool->tail;
-    size_t start = tail->len;
-    uint32_t size = 0;
-    sm_buf_append(tail, &size, sizeof size);
-    sm_entry_pack(tail, entry);
-    sm_buf_add(tail, receipt);
+    size_t start = spool->item_start;
     if (tail->failed) {
         tail->len = start;
         return sm_fail_memory(error);
     }
-    size = (uint32_t)(tail->len - start - sizeof size);
+    uint32_t size = (uint32_t)(tail->len - start - sizeof size);
     memcpy(tail->data + start, &size, sizeof size);
     spool->count++;
 
@@ -142,7 +141,7 @@ static sm_status refill_head(sm_spool *spool, sm_spill *spill, sm_error *error)
     return SM_OK;
 }
 
-sm_status sm_spool_pop(sm_spool *spool, sm_spill *spill, sm_str *packed, sm_error *error)
+sm_status sm_spool_pop(sm_spool *spool, sm_spill *spill, sm_str *item, sm_error *error)
 {
     for (;;) {
         sm_str unread = sm_str_drop(sm_buf_str(&spool->head), spool->head_used);
@@ -150,7 +149,7 @@ sm_status sm_spool_pop(sm_spool *spool, sm_spill *spill, sm_str *packed, sm_erro
         if (unread.len >= sizeof size) {
             memcpy(&size, unread.ptr, sizeof size);
             if (unread.len - sizeof size >= size) {
-                *packed = (sm_str){unread.ptr + sizeof size, size};
+                *item = (sm_str){unread.ptr + sizeof size, size};
                 spool->head_used += sizeof size + size;
                 spool->count--;
                 return SM_OK;
