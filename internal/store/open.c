@@ -39,8 +39,7 @@ static sm_status find_paths(sm_folder *folder, sm_error *error)
 static sm_status enter(sm_folder *folder, sm_error *error)
 {
     sm_status status = lock(folder, error);
-    if (status == SM_OK)
-        status = sm_saver_new(folder->config, folder->dir_fd, &folder->saver, error);
+    folder->saver.crawl_fd = folder->dir_fd;
     if (status == SM_OK)
         status = sm_folder_finish_replacing(folder, error);
     return status == SM_OK ? find_paths(folder, error) : status;
@@ -73,6 +72,7 @@ sm_status sm_folder_open_directly(const sm_config *config, sm_folder **out, sm_e
         return sm_fail_memory(error);
     *folder = (sm_folder){
         .config = config,
+        .saver = sm_saver_of(config, -1),
         .dir_fd = -1,
         .sync_lock = PTHREAD_MUTEX_INITIALIZER,
         .write_lock = PTHREAD_MUTEX_INITIALIZER,
@@ -97,7 +97,7 @@ void sm_folder_close(sm_folder *folder)
         sm_appender_close(&folder->streams[stream]);
     if (folder->dir_fd >= 0)
         close(folder->dir_fd);
-    sm_saver_free(folder->saver);
+    sm_saver_close(&folder->saver);
     sm_stored_deinit(&folder->stored);
     sm_stored_deinit(&folder->staging);
     sm_buf_deinit(&folder->held_bodies);

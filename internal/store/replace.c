@@ -87,14 +87,14 @@ static sm_status install_incoming(sm_folder *folder, sm_error *error)
     char path[PATH_MAX];
     sm_status status = sm_folder_sync_names(folder, error);
     if (status == SM_OK && has_file(folder, SM_INCOMING_FOLDER, SM_FILE_MANIFEST, path))
-        status = sm_saver_remove_all(folder->saver, error);
+        status = sm_saver_remove_all(&folder->saver, error);
     for (sm_stored_file file = 0; file <= SM_FILE_MANIFEST && status == SM_OK; file++) {
         if (!move_up(folder, file))
             status = sm_fail_errno(error, "replace the crawl in", folder->config->dir);
     }
     remove_index(folder);
     if (status == SM_OK)
-        status = sm_saver_take_from(folder->saver, SM_INCOMING_FOLDER, error);
+        status = sm_saver_take_from(&folder->saver, SM_INCOMING_FOLDER, error);
     if (status == SM_OK)
         status = remove_subfolder(folder, SM_INCOMING_FOLDER, error);
     return status == SM_OK ? sm_folder_sync_names(folder, error) : status;
@@ -129,7 +129,7 @@ sm_status sm_folder_discard_next(sm_folder *folder, sm_error *error)
     char path[PATH_MAX];
     if (has_file(folder, SM_NEXT_FOLDER, SM_FILE_MANIFEST, path))
         unlinkat(folder->dir_fd, path, 0);
-    sm_status status = sm_saver_remove_from(folder->saver, SM_NEXT_FOLDER, error);
+    sm_status status = sm_saver_remove_from(&folder->saver, SM_NEXT_FOLDER, error);
     if (status == SM_OK)
         status = remove_subfolder(folder, SM_NEXT_FOLDER "/" SM_STAGING_FOLDER, error);
     if (status == SM_OK)
@@ -140,9 +140,9 @@ sm_status sm_folder_discard_next(sm_folder *folder, sm_error *error)
 static sm_status save_held(sm_folder *folder, sm_error *error)
 {
     const held_body *held = (const held_body *)folder->held_bodies.data;
-    sm_status status = sm_saver_start(folder->saver, error);
+    sm_status status = sm_saver_start(&folder->saver, error);
     for (size_t i = 0; i < folder->held_bodies.len / sizeof *held && status == SM_OK; i++)
-        status = sm_saver_store(folder->saver, held[i].saved, held[i].body, error);
+        status = sm_saver_store(&folder->saver, held[i].saved, held[i].body, error);
     sm_buf_deinit(&folder->held_bodies);
     sm_arena_deinit(&folder->held_text);
     return status;
@@ -220,5 +220,5 @@ sm_status sm_folder_save(sm_folder *folder, sm_page *page, sm_arena *arena, sm_e
     sm_status status = arena->failed ? sm_fail_memory(error) : SM_OK;
     if (status != SM_OK || (folder->is_staged && hold(folder, page, &status, error)))
         return status;
-    return sm_saver_store(folder->saver, page->saved, page->body, error);
+    return sm_saver_store(&folder->saver, page->saved, page->body, error);
 }

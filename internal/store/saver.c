@@ -2,28 +2,17 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <stdatomic.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 #include "base/beneath.h"
 #include "base/error.h"
 #include "base/file.h"
 #include "store/save/name.h"
-#include "store/save/whole.h"
 #include "store/source.h"
 
 #define FOLDER "saved"
 #define LIST   ".sitemapper-files"
-
-struct sm_saver {
-    const sm_config *config;
-    int crawl_fd;
-    int folder_fd; /* negative while there is none, as is the next */
-    int list_fd;
-    _Atomic uint64_t bytes;
-};
 
 static sm_status fail_on(const sm_saver *saver, const char *verb, sm_str path, sm_error *error)
 {
@@ -42,7 +31,7 @@ static void open_list(sm_saver *saver, bool make)
         saver->list_fd = openat(saver->folder_fd, LIST, flags, 0666);
 }
 
-static void close_list(sm_saver *saver)
+void sm_saver_close(sm_saver *saver)
 {
     if (saver->list_fd >= 0)
         close(saver->list_fd);
@@ -51,28 +40,12 @@ static void close_list(sm_saver *saver)
     saver->list_fd = saver->folder_fd = -1;
 }
 
-sm_status sm_saver_new(const sm_config *config, int crawl_fd, sm_saver **out, sm_error *error)
-{
-    *out = malloc(sizeof **out);
-    if (!*out)
-        return sm_fail_memory(error);
-    **out = (sm_saver){.config = config, .crawl_fd = crawl_fd, .folder_fd = -1, .list_fd = -1};
-    return SM_OK;
-}
-
-void sm_saver_free(sm_saver *saver)
-{
-    if (saver)
-        close_list(saver);
-    free(saver);
-}
-
 bool sm_saver_has_pages(sm_saver *saver)
 {
     open_list(saver, false);
     struct stat list;
     bool has_pages = saver->list_fd >= 0 && (fstat(saver->list_fd, &list) != 0 || list.st_size);
-    close_list(saver);
+    sm_saver_close(saver);
     return has_pages;
 }
 
@@ -82,6 +55,31 @@ static sm_status read_list(const sm_saver *saver, sm_line_handler *handler, void
     sm_source_end end;
     sm_source list = {saver->list_fd, FOLDER "/" LIST};
     return sm_source_read_lines(list, handler, context, &end, error);
+}
+
+/* A body is written under its name with a dot in front, and renamed once it is whole. */
+static const char *draft_of(const sm_dir_entry *place, char room[NAME_MAX + 2])
+{
+    snprintf(room, NAME_MAX + 2, ".%s", place->name);
+    return room;
+}
+
+/* Sets errno. */
+static bool write_body(const sm_dir_entry *place, sm_str body)
+{
+    char draft[NAME_MAX + 2];
+    int flags = O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC;
+    int fd = openat(place->folder, draft_of(place, draft), flags, 0666);
+    if (fd < 0)
+        return false;
+    bool written = sm_file_write(fd, body, "", NULL) == SM_OK;
+    written &= close(fd) == 0;
+    if (written && renameat(place->folder, draft, place->folder, place->name) == 0)
+        return true;
+    int cause = errno;
+    unlinkat(place->folder, draft, 0);
+    errno = cause;
+    return false;
 }
 
 static void remove_empty_folders(const sm_saver *saver, sm_str path)
@@ -104,7 +102,8 @@ static sm_status remove_listed(void *self, sm_str line, sm_error *error)
     sm_dir_entry place;
     if (!sm_dir_entry_open(&place, saver->folder_fd, path, false))
         return SM_OK;
-    sm_whole_remove_draft(&place);
+    char draft[NAME_MAX + 2];
+    unlinkat(place.folder, draft_of(&place, draft), 0); /* which a kill may have left */
     bool gone = unlinkat(place.folder, place.name, 0) == 0 || errno == ENOENT || errno == EISDIR;
     sm_dir_entry_close(&place);
     if (!gone)
@@ -123,20 +122,14 @@ sm_status sm_saver_remove_all(sm_saver *saver, sm_error *error)
             status = fail_on(saver, "remove", SM_STR(LIST), error);
         unlinkat(saver->crawl_fd, FOLDER, AT_REMOVEDIR);
     }
-    close_list(saver);
+    sm_saver_close(saver);
     return status;
-}
-
-/* Its `crawl_fd` is negative if there is no such subfolder, and is the caller's to close. */
-static sm_saver saver_of(const sm_saver *saver, const char *subfolder)
-{
-    int crawl_fd = sm_open_subfolder(saver->crawl_fd, subfolder, false);
-    return (sm_saver){saver->config, crawl_fd, .folder_fd = -1, .list_fd = -1};
 }
 
 sm_status sm_saver_remove_from(sm_saver *saver, const char *subfolder, sm_error *error)
 {
-    sm_saver other = saver_of(saver, subfolder);
+    sm_saver other =
+        sm_saver_of(saver->config, sm_open_subfolder(saver->crawl_fd, subfolder, false));
     if (other.crawl_fd < 0)
         return SM_OK;
     sm_status status = sm_saver_remove_all(&other, error);
@@ -177,7 +170,8 @@ static sm_status move_listed(void *context, sm_str line, sm_error *error)
 /* One step does it, unless the user keeps files of their own among the saved pages. */
 sm_status sm_saver_take_from(sm_saver *saver, const char *subfolder, sm_error *error)
 {
-    sm_saver other = saver_of(saver, subfolder);
+    sm_saver other =
+        sm_saver_of(saver->config, sm_open_subfolder(saver->crawl_fd, subfolder, false));
     if (other.crawl_fd < 0)
         return SM_OK;
     sm_status status = SM_OK;
@@ -187,9 +181,9 @@ sm_status sm_saver_take_from(sm_saver *saver, const char *subfolder, sm_error *e
         open_list(saver, true);
         status = saver->list_fd < 0 ? fail_on(saver, "write", SM_STR(LIST), error)
                                     : read_list(&other, move_listed, &(move){&other, saver}, error);
-        close_list(saver);
+        sm_saver_close(saver);
     }
-    close_list(&other);
+    sm_saver_close(&other);
     close(other.crawl_fd);
     return status == SM_OK ? sm_saver_remove_from(saver, subfolder, error) : status;
 }
@@ -232,8 +226,7 @@ static sm_status store_at(const sm_saver *saver, const sm_dir_entry *place, sm_s
         return sm_fail(error, SM_ERR_IO,
                        "%s/" FOLDER "/%.*s is in the way: move it first, as --resume replaces it",
                        saver->config->dir, SM_STR_ARG(path));
-    bool stored = sm_file_write(saver->list_fd, line, "", NULL) == SM_OK &&
-                  (exists ? sm_whole_replace(place, body) : sm_whole_create(place, body));
+    bool stored = sm_file_write(saver->list_fd, line, "", NULL) == SM_OK && write_body(place, body);
     return stored ? SM_OK : fail_on(saver, "write", path, error);
 }
 
@@ -274,9 +267,4 @@ sm_str sm_saver_load(int crawl_fd, const sm_page *page, sm_arena *arena)
     bool is_whole = body && read(fd, body, page->bytes) == file.st_size;
     close(fd);
     return is_whole ? sm_arena_commit(arena, page->bytes) : SM_ABSENT;
-}
-
-uint64_t sm_saver_bytes(const sm_saver *saver)
-{
-    return saver->bytes;
 }

@@ -9,11 +9,21 @@
 #include "sitemapper/config.h"
 #include "sitemapper/page.h"
 
-typedef struct sm_saver sm_saver;
+typedef struct sm_saver {
+    const sm_config *config;
+    int crawl_fd;
+    int folder_fd; /* negative while there is none, as is the next */
+    int list_fd;
+    _Atomic uint64_t bytes; /* that this run has saved */
+} sm_saver;
 
-/* `crawl_fd` is the crawl's locked folder, and is borrowed. Changes nothing yet. */
-sm_status sm_saver_new(const sm_config *config, int crawl_fd, sm_saver **out, sm_error *error);
-void sm_saver_free(sm_saver *saver);
+/* `crawl_fd` is the crawl's locked folder, and is borrowed. */
+static inline sm_saver sm_saver_of(const sm_config *config, int crawl_fd)
+{
+    return (sm_saver){config, crawl_fd, .folder_fd = -1, .list_fd = -1};
+}
+
+void sm_saver_close(sm_saver *saver);
 
 /* For the pages that an earlier crawl saved. Call them before sm_saver_start. */
 bool sm_saver_has_pages(sm_saver *saver);
@@ -34,8 +44,5 @@ sm_status sm_saver_store(sm_saver *saver, sm_str saved, sm_str body, sm_error *e
 
 /* The body that the crawl in `crawl_fd` saved for `page`. Absent unless it is there in full. */
 sm_str sm_saver_load(int crawl_fd, const sm_page *page, sm_arena *arena);
-
-/* The size of what this run has saved. From any thread. */
-uint64_t sm_saver_bytes(const sm_saver *saver);
 
 #endif

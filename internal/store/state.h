@@ -24,7 +24,7 @@ struct sm_folder {
     const sm_config *config;
     sm_renewal *renewal; /* NULL unless this is the SM_NEXT_FOLDER of another */
     sm_stored stored;
-    sm_saver *saver;
+    sm_saver saver;
     int dir_fd;         /* holds the lock */
     unsigned old_files; /* those of an earlier crawl, as bits */
     bool has_old_pages; /* that crawl has pages beyond its start page */
