@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/error.h"
+#include "base/url_table.h"
 #include "store/replay.h"
 
 void sm_facts_deinit(sm_facts *facts)
@@ -73,6 +74,30 @@ uint64_t sm_facts_place(const sm_facts *facts, sm_node_id id)
             high = middle;
     }
     return runs[low].place;
+}
+
+const sm_link *sm_shown_links(const sm_page *page, sm_buf *room)
+{
+    static const sm_link none;
+    sm_url_table in_content = SM_URL_TABLE(none);
+    for (size_t i = page->more_link_count; i-- > 0;) { /* backwards, so that the first stays */
+        const sm_link *link = &page->more_links[i];
+        uint32_t id = link->region == SM_REGION_CONTENT ? sm_url_table_add(&in_content, link->url)
+                                                        : SM_NO_URL;
+        if (id != SM_NO_URL)
+            *(sm_link *)sm_url_table_row(&in_content, id) = *link;
+    }
+    room->len = 0;
+    room->failed |= sm_url_table_failed(&in_content);
+    for (size_t i = 0; !room->failed && i < page->link_count; i++) {
+        const sm_link *link = &page->links[i];
+        uint32_t id = sm_url_table_find(&in_content, link->url);
+        if (id != SM_NO_URL && link->region != SM_REGION_CONTENT)
+            link = sm_url_table_row(&in_content, id);
+        sm_buf_append(room, link, sizeof *link);
+    }
+    sm_url_table_deinit(&in_content);
+    return room->failed ? page->links : (const sm_link *)room->data;
 }
 
 static void count_nodes(sm_facts *facts)

@@ -186,6 +186,12 @@ const sm_note *sm_facts_find_note(const sm_facts *facts, sm_note_kind kind, uint
 /* Whether `page` has a note on the URL of the node `subject`. */
 bool sm_facts_names(const sm_facts *facts, sm_note_kind kind, sm_node_id page, sm_node_id subject);
 
+/*
+ * A page's links as the analysis shows them, in `room` or the page. A link in the content is mended
+ * page by page, so it takes the place of one to the same URL in the template.
+ */
+const sm_link *sm_shown_links(const sm_page *page, sm_buf *room);
+
 /* Whether a URL surely gives nothing. Other sites turn crawlers away with most other errors. */
 bool sm_graph_is_broken(const sm_graph *graph, sm_node_id id);
 

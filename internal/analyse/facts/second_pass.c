@@ -81,41 +81,20 @@ sm_status sm_facts_choose_pages(sm_facts *facts, bool *wants_any, sm_error *erro
     return SM_OK;
 }
 
-static int compare_subjects(const void *a, const void *b)
-{
-    return memcmp(&((const sm_note *)a)->subject, &((const sm_note *)b)->subject, sizeof(uint32_t));
-}
-
-/* A link in the content is mended page by page, so it takes the place of one in the template. */
-static void prefer_content(sm_facts *facts, const sm_page *page, sm_note *notes, size_t count)
-{
-    qsort(notes, count, sizeof *notes, compare_subjects);
-    for (size_t i = 0; i < page->more_link_count; i++) {
-        const sm_link *link = &page->more_links[i];
-        sm_note key = {.subject = sm_graph_find(facts->graph, link->url)};
-        sm_note *note = bsearch(&key, notes, count, sizeof key, compare_subjects);
-        if (note && note->region != SM_REGION_CONTENT && link->region == SM_REGION_CONTENT) {
-            note->region = link->region;
-            note->detail = sm_interner_add(&facts->texts, link->text);
-        }
-    }
-}
-
 static void note_links(sm_facts *facts, sm_node_id id, const sm_page *page)
 {
     sm_buf *notes = &facts->notes[SM_NOTE_LINK];
-    size_t first = sm_facts_note_count(facts, SM_NOTE_LINK);
+    sm_buf room = {0};
+    const sm_link *links = sm_shown_links(page, &room);
     for (size_t i = 0; i < page->link_count; i++) {
-        const sm_link *link = &page->links[i];
-        sm_node_id target = sm_graph_find(facts->graph, link->url);
+        sm_node_id target = sm_graph_find(facts->graph, links[i].url);
         if (target == SM_NO_NODE || !needs_link_text(facts->graph, target))
             continue;
-        sm_note note = {target, id, sm_interner_add(&facts->texts, link->text), link->region};
+        sm_note note = {target, id, sm_interner_add(&facts->texts, links[i].text), links[i].region};
         sm_buf_append(notes, &note, sizeof note);
     }
-    size_t count = sm_facts_note_count(facts, SM_NOTE_LINK) - first;
-    if (count)
-        prefer_content(facts, page, (sm_note *)notes->data + first, count);
+    notes->failed |= room.failed;
+    sm_buf_deinit(&room);
 }
 
 static void note_assets(sm_facts *facts, sm_node_id id, const sm_page *page)

@@ -1,35 +1,28 @@
 /* How the URLs divide up: by status, depth, reason for skipping and external host. */
 #include "analyse/report/cells.h"
 #include "analyse/report/tables.h"
-#include "base/interner.h"
+#include "base/url_table.h"
 #include "parse/url/url.h"
 
 #define NO_VALUE UINT32_MAX
 
-/* Rows that are being added up, each under a key. A zeroed tally is ready for use. */
-typedef struct tally {
-    sm_interner keys;
-    sm_buf rows; /* sm_row, by the number of its key */
-} tally;
+/* A tally is a table of rows that are being added up, each under a key. */
+static const sm_row blank_row;
 
-/* A new key's row is zeroed. NULL when memory ran out. */
-static sm_row *row_for(tally *self, sm_str key)
+/* NULL when memory ran out. */
+static sm_row *row_for(sm_url_table *tally, sm_str key)
 {
-    uint32_t index = sm_interner_add(&self->keys, key);
-    if (index == self->rows.len / sizeof(sm_row))
-        sm_buf_append(&self->rows, &(sm_row){0}, sizeof(sm_row));
-    return self->keys.failed || self->rows.failed ? NULL : (sm_row *)self->rows.data + index;
+    uint32_t id = sm_url_table_add(tally, key);
+    return id == SM_NO_URL ? NULL : sm_url_table_row(tally, id);
 }
 
 /* Hands the rows to the query, and frees the tally. */
-static void finish_tally(tally *self, sm_query *query)
+static void finish_tally(sm_url_table *tally, sm_query *query)
 {
-    const sm_row *rows = (const sm_row *)self->rows.data;
-    for (size_t i = 0; rows && i < self->rows.len / sizeof *rows; i++)
-        sm_query_add(query, rows[i]);
-    query->failed |= self->keys.failed || self->rows.failed;
-    sm_interner_deinit(&self->keys);
-    sm_buf_deinit(&self->rows);
+    query->failed |= sm_url_table_failed(tally);
+    for (uint32_t id = 0; !query->failed && id < sm_url_table_count(tally); id++)
+        sm_query_add(query, *(const sm_row *)sm_url_table_row(tally, id));
+    sm_url_table_deinit(tally);
 }
 
 /* What a table's `classify` gives for a node that is not to be counted. */
@@ -40,7 +33,7 @@ static void distribute(sm_query *query)
 {
     const sm_report_table *table = query->table;
     const sm_graph *graph = query->graph;
-    tally values = {0};
+    sm_url_table values = SM_URL_TABLE(blank_row);
     for (sm_node_id id = 0, count = sm_graph_node_count(graph); id < count; id++) {
         uint32_t value = sm_graph_node(graph, id)->kind == table->node_kind
                              ? table->classify(graph, id)
@@ -147,7 +140,7 @@ const sm_report_table sm_skipped_table = {
 static void collect_external_hosts(sm_query *query)
 {
     const sm_graph *graph = query->graph;
-    tally hosts = {0};
+    sm_url_table hosts = SM_URL_TABLE(blank_row);
     for (sm_node_id id = 0, count = sm_graph_node_count(graph); id < count; id++) {
         size_t links = sm_graph_in(graph, id).count;
         sm_url url;

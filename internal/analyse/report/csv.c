@@ -41,7 +41,7 @@ static void add_cell(sm_buf *buf, const sm_graph *graph, sm_cell cell)
 
 static void add_row(sm_printing *printing, const sm_row *row)
 {
-    sm_query *query = &printing->query;
+    sm_query *query = printing->query;
     sm_buf *buf = printing->buf;
     sm_buf head = {0};
     const sm_column *column = printing->table->columns;

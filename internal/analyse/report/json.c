@@ -3,13 +3,38 @@
 #include "analyse/report/render.h"
 #include "analyse/report/tables.h"
 
-static void add_urls(sm_printing *printing, sm_node_list urls, size_t limit)
+static void add_url(sm_printing *printing, sm_node_id id, sm_str url)
+{
+    if (printing->short_names && id != SM_NO_NODE && printing->short_names[id] != UINT32_MAX)
+        sm_buf_add_u64(printing->buf, printing->short_names[id]);
+    else
+        sm_json_add_string(printing->buf, url);
+}
+
+static void add_value(sm_printing *printing, const sm_column *column, sm_cell cell)
+{
+    if (cell.kind == SM_CELL_NULL)
+        sm_buf_add_text(printing->buf, "null");
+    else if (cell.kind != SM_CELL_TEXT)
+        sm_cell_add_number(printing->buf, cell);
+    else if (printing->short_names && strcmp(column->name, "url") == 0)
+        add_url(printing, sm_graph_find(printing->query->graph, cell.text), cell.text);
+    else
+        sm_json_add_string(printing->buf, cell.text);
+}
+
+/* The URLs themselves, or what `column` has for each. */
+static void add_array(sm_printing *printing, const sm_column *column, sm_node_list urls,
+                      size_t limit)
 {
     printing->has_cut_cell |= urls.count > limit;
     sm_buf_add_char(printing->buf, '[');
     for (size_t i = 0; i < SM_MIN(urls.count, limit); i++) {
         sm_buf_add_text(printing->buf, i ? "," : "");
-        sm_json_add_string(printing->buf, sm_graph_url(printing->query.graph, urls.ids[i]));
+        if (column && column->get_for_url)
+            add_value(printing, column, column->get_for_url(printing->query, urls.ids[i]));
+        else
+            add_url(printing, urls.ids[i], sm_graph_url(printing->query->graph, urls.ids[i]));
     }
     sm_buf_add_char(printing->buf, ']');
 }
@@ -38,11 +63,11 @@ static void add_counts(sm_buf *buf, const sm_counts *all)
 
 static void begin(sm_printing *printing)
 {
-    const sm_graph *graph = printing->query.graph;
+    const sm_graph *graph = printing->query->graph;
     const sm_summary *summary = &printing->summary;
     sm_buf *buf = printing->buf;
     sm_buf_add_text(buf, "{\"startUrls\":");
-    add_urls(printing, sm_graph_starts(graph), SIZE_MAX);
+    add_array(printing, NULL, sm_graph_starts(graph), SIZE_MAX);
     sm_buf_printf(buf, ",\n \"complete\":%s,\"ending\":\"%s\",\n \"caveats\":[",
                   summary->complete ? "true" : "false",
                   sm_ending_name(sm_graph_stats(graph)->ending));
@@ -51,7 +76,7 @@ static void begin(sm_printing *printing)
         sm_json_add_string(buf, sm_str_of(summary->caveats[i]));
     }
     sm_buf_add_text(buf, "],\n \"counts\":");
-    add_counts(buf, &printing->query.facts->counts);
+    add_counts(buf, &printing->query->facts->counts);
     sm_buf_add_text(buf, ",\n \"lists\":{");
 }
 
@@ -83,50 +108,31 @@ static void begin_table(sm_printing *printing)
         sm_buf_add_text(printing->buf, "\"total\":null");
     } else {
         sm_buf_add_text(printing->buf, "\"total\":");
-        sm_buf_add_u64(printing->buf, printing->query.total);
+        sm_buf_add_u64(printing->buf, printing->query->total);
     }
     sm_buf_add_text(printing->buf, ",\"rows\":[");
-}
-
-static void add_cell(sm_printing *printing, sm_cell cell)
-{
-    if (cell.kind == SM_CELL_NULL)
-        sm_buf_add_text(printing->buf, "null");
-    else if (cell.kind == SM_CELL_TEXT)
-        sm_json_add_string(printing->buf, cell.text);
-    else if (cell.kind == SM_CELL_URLS)
-        add_urls(printing, cell.urls, printing->plan->cell_urls);
-    else
-        sm_cell_add_number(printing->buf, cell);
-}
-
-static void add_cells_for_urls(sm_printing *printing, const sm_column *column, sm_node_list urls)
-{
-    sm_buf_add_char(printing->buf, '[');
-    for (size_t i = 0; i < SM_MIN(urls.count, printing->plan->cell_urls); i++) {
-        sm_buf_add_text(printing->buf, i ? "," : "");
-        add_cell(printing, column->get_for_url(&printing->query, urls.ids[i]));
-    }
-    sm_buf_add_char(printing->buf, ']');
 }
 
 static void add_row(sm_printing *printing, const sm_row *row)
 {
     sm_buf *buf = printing->buf;
-    sm_buf_add_text(buf, row == sm_query_row(&printing->query, 0) ? "\n   " : ",\n   ");
+    bool is_short = printing->short_names;
+    sm_buf_add_text(buf, row == sm_query_row(printing->query, 0) ? "" : ",");
+    sm_buf_add_text(buf, is_short ? "[" : "\n   {");
     sm_cell cell = {0};
     for (const sm_column *column = printing->table->columns; column->name; column++) {
-        sm_buf_add_text(buf, column == printing->table->columns ? "{\"" : ",\"");
-        sm_buf_add_text(buf, column->name);
-        sm_buf_add_text(buf, "\":");
-        if (column->get) {
-            cell = column->get(&printing->query, row);
-            add_cell(printing, cell);
-        } else {
-            add_cells_for_urls(printing, column, cell.urls);
+        if (!is_short) {
+            sm_json_add_string(buf, sm_str_of(column->name));
+            sm_buf_add_char(buf, ':');
         }
+        if (column->get)
+            cell = column->get(printing->query, row);
+        if (cell.kind == SM_CELL_URLS)
+            add_array(printing, column, cell.urls, printing->plan->cell_urls);
+        else
+            add_value(printing, column, cell);
+        sm_buf_add_text(buf, column[1].name ? "," : is_short ? "]" : "}");
     }
-    sm_buf_add_char(buf, '}');
 }
 
 static void end_table(sm_printing *printing)

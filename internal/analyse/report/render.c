@@ -60,7 +60,7 @@ static sm_status render_table(sm_printing *printing, const sm_report_table *tabl
                               sm_output *output, sm_error *error)
 {
     const sm_printer *printer = printers[printing->plan->format];
-    sm_query *query = &printing->query;
+    sm_query *query = printing->query;
     printing->table = table;
     printing->lack = sm_report_table_lacks(table, query->facts);
     sm_query_run(query, table, row_limit(printing->plan, table));
@@ -81,18 +81,19 @@ static sm_status render_table(sm_printing *printing, const sm_report_table *tabl
 sm_status sm_report_render(const sm_facts *facts, const sm_report_plan *plan, sm_buf *buf,
                            sm_output *output, sm_error *error)
 {
-    sm_printing printing = {.plan = plan, .summary = sm_summarise(facts), .buf = buf};
-    sm_query_init(&printing.query, facts, plan->subject);
-    printing.query.cell_urls = plan->cell_urls;
-    sm_status status = sm_query_failed(&printing.query) ? sm_fail_memory(error) : SM_OK;
+    sm_query query;
+    sm_printing printing = {plan, sm_summarise(facts), &query, .buf = buf};
+    sm_query_init(&query, facts, plan->subject);
+    query.cell_urls = plan->cell_urls;
+    sm_status status = sm_query_failed(&query) ? sm_fail_memory(error) : SM_OK;
 
     take_step(printers[plan->format]->begin, &printing);
     for (size_t i = 0; i < plan->table_count && status == SM_OK; i++)
         status = render_table(&printing, sm_report_table_at(plan->first_table + i), output, error);
     take_step(printers[plan->format]->end, &printing);
 
-    if (status == SM_OK && (sm_query_failed(&printing.query) || buf->failed))
+    if (status == SM_OK && (sm_query_failed(&query) || buf->failed))
         status = sm_fail_memory(error);
-    sm_query_deinit(&printing.query);
+    sm_query_deinit(&query);
     return status;
 }

@@ -30,11 +30,15 @@ sm_status sm_report_render(const sm_facts *facts, const sm_report_plan *plan, sm
 typedef struct sm_printing {
     const sm_report_plan *plan;
     sm_summary summary;
-    sm_query query; /* holds the rows of `table` */
+    sm_query *query; /* holds the rows of `table` */
     const sm_report_table *table;
     const char *lack; /* by sm_report_table_lacks */
     sm_buf *buf;
-    bool has_cut_cell; /* JSON has left out URLs for the plan's `cell_urls` */
+
+    /* For JSON alone. */
+    bool has_cut_cell; /* it has left out URLs for the plan's `cell_urls` */
+    /* If set, rows are arrays, and a node's URL is its number here unless that is UINT32_MAX. */
+    const uint32_t *short_names;
 
     /* For text alone. */
     size_t widths[SM_MAX_COLUMNS];

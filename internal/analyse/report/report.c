@@ -20,16 +20,14 @@ enum {
 
 static sm_status choose_table(sm_report_plan *plan, const sm_report_config *config, sm_error *error)
 {
-    for (size_t i = plan->first_table; i < plan->first_table + plan->table_count; i++) {
-        if (strcmp(sm_report_table_at(i)->name, config->list) == 0) {
-            plan->first_table = i;
-            plan->table_count = 1;
-            return SM_OK;
-        }
-    }
-    return sm_fail(error, SM_ERR_USAGE,
-                   "there is no list '%s' %s --url; see 'sitemapper report --help'", config->list,
-                   config->url ? "with" : "without");
+    size_t index = sm_report_table_index(sm_str_of(config->list));
+    if (index < plan->first_table || index >= plan->first_table + plan->table_count)
+        return sm_fail(error, SM_ERR_USAGE,
+                       "there is no list '%s' %s --url; see 'sitemapper report --help'",
+                       config->list, config->url ? "with" : "without");
+    plan->first_table = index;
+    plan->table_count = 1;
+    return SM_OK;
 }
 
 static void set_limits(sm_report_plan *plan, const sm_report_config *config)

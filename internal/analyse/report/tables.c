@@ -26,14 +26,12 @@ const sm_report_table *sm_report_table_at(size_t index)
     return index < SM_COUNT(subject_tables) ? subject_tables[index] : NULL;
 }
 
-const sm_report_table *sm_report_table_named(const char *name)
+size_t sm_report_table_index(sm_str name)
 {
-    const sm_report_table *table;
-    for (size_t i = 0; (table = sm_report_table_at(i)); i++) {
-        if (strcmp(table->name, name) == 0)
-            break;
-    }
-    return table;
+    size_t i = 0;
+    while (sm_report_table_at(i) && !sm_str_equal(name, sm_str_of(sm_report_table_at(i)->name)))
+        i++;
+    return i;
 }
 
 const char *sm_report_list_name(size_t index)

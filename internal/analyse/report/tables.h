@@ -46,7 +46,12 @@ size_t sm_site_table_count(void);
 
 #define SM_SUBJECT_TABLE_COUNT 3
 
-/* NULL if there is none. */
-const sm_report_table *sm_report_table_named(const char *name);
+/* Past the last if there is none. */
+size_t sm_report_table_index(sm_str name);
+
+static inline const sm_report_table *sm_report_table_named(const char *name)
+{
+    return sm_report_table_at(sm_report_table_index(sm_str_of(name)));
+}
 
 #endif

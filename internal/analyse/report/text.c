@@ -58,12 +58,12 @@ static void add_site_text(sm_printing *printing, sm_str text)
 
 static void add_totals(sm_printing *printing)
 {
-    const sm_counts *counts = &printing->query.facts->counts;
+    const sm_counts *counts = &printing->query->facts->counts;
     sm_buf *buf = printing->buf;
-    sm_node_list starts = sm_graph_starts(printing->query.graph);
+    sm_node_list starts = sm_graph_starts(printing->query->graph);
     sm_buf_add_text(buf, starts.count ? "Crawl of " : "Crawl");
     if (starts.count)
-        add_site_text(printing, sm_graph_url(printing->query.graph, starts.ids[0]));
+        add_site_text(printing, sm_graph_url(printing->query->graph, starts.ids[0]));
     if (starts.count > 1)
         add_amount(buf, " and ", starts.count - 1, " more");
     add_amount(buf, "\n  URLs   ", counts->crawled, " crawled");
@@ -128,7 +128,7 @@ static void add_aligned(sm_printing *printing, size_t index, sm_cell cell)
 
 static void measure_column(sm_printing *printing, size_t index)
 {
-    sm_query *query = &printing->query;
+    sm_query *query = printing->query;
     const sm_column *column = &printing->table->columns[index];
     printing->widths[index] = strlen(column->name);
     printing->numeric[index] = true;
@@ -163,7 +163,7 @@ static void add_explanation(sm_printing *printing)
 {
     const sm_report_table *rule = printing->table;
     sm_buf text = {0};
-    add_amount(printing->buf, ": ", printing->query.total, "");
+    add_amount(printing->buf, ": ", printing->query->total, "");
     sm_buf_printf(printing->buf, " (%s)\n", sm_severity_name(rule->severity));
     sm_buf_printf(&text, "%s %s", rule->meaning, rule->remedy);
     flush_paragraph(printing, "  ", &text);
@@ -172,7 +172,7 @@ static void add_explanation(sm_printing *printing)
 static void begin_table(sm_printing *printing)
 {
     const sm_report_table *table = printing->table;
-    const sm_query *query = &printing->query;
+    const sm_query *query = printing->query;
     if (!query->total) {
         add_empty_table(printing);
         return;
@@ -203,7 +203,7 @@ static void begin_line_below(sm_printing *printing, size_t indent, const char *w
 static void add_cells_for_url(sm_printing *printing, const sm_column *column, sm_node_id id)
 {
     for (; column->get_for_url; column++) {
-        sm_cell cell = column->get_for_url(&printing->query, id);
+        sm_cell cell = column->get_for_url(printing->query, id);
         if (cell.kind != SM_CELL_TEXT || !cell.text.len)
             continue;
         sm_buf_printf(printing->buf, "  %s: ", column->name);
@@ -223,7 +223,7 @@ static void add_below(sm_printing *printing, size_t indent, const sm_column *col
     shown += shown + 1 == cell.urls.count; /* one more takes no more room than saying so */
     for (size_t i = 0; i < shown; i++) {
         begin_line_below(printing, indent, column->below,
-                         sm_graph_url(printing->query.graph, cell.urls.ids[i]));
+                         sm_graph_url(printing->query->graph, cell.urls.ids[i]));
         add_cells_for_url(printing, column + 1, cell.urls.ids[i]);
         sm_buf_add_char(printing->buf, '\n');
     }
@@ -239,7 +239,7 @@ static void add_row(sm_printing *printing, const sm_row *row)
     size_t indent = 4;
     size_t i = 0;
     for (; is_in_line(&columns[i]); i++) {
-        add_aligned(printing, i, columns[i].get(&printing->query, row));
+        add_aligned(printing, i, columns[i].get(printing->query, row));
         indent += i ? printing->widths[i - 1] + 2 : 0;
     }
     if (printing->table->kind == SM_TABLE_DISTRIBUTION) {
@@ -248,7 +248,7 @@ static void add_row(sm_printing *printing, const sm_row *row)
     }
     sm_buf_add_char(printing->buf, '\n');
     for (; columns[i].below; i++)
-        add_below(printing, indent, &columns[i], columns[i].get(&printing->query, row));
+        add_below(printing, indent, &columns[i], columns[i].get(printing->query, row));
 }
 
 static void add_title(sm_buf *list, const sm_report_table *rule)
@@ -265,7 +265,7 @@ static void add_unapplied_rules(sm_printing *printing)
     const char *done[SM_NEED_COUNT];
     size_t done_count = 0;
     for (size_t first = 0; first < sm_rule_count; first++) {
-        const char *lack = sm_report_table_lacks(&sm_rules[first], printing->query.facts);
+        const char *lack = sm_report_table_lacks(&sm_rules[first], printing->query->facts);
         for (size_t i = 0; lack && i < done_count; i++)
             lack = strcmp(lack, done[i]) ? lack : NULL;
         if (!lack)
@@ -274,7 +274,7 @@ static void add_unapplied_rules(sm_printing *printing)
         sm_buf text = {0};
         sm_buf_printf(&text, "Not looked at without %s: ", lack);
         for (size_t i = first; i < sm_rule_count; i++) {
-            const char *own = sm_report_table_lacks(&sm_rules[i], printing->query.facts);
+            const char *own = sm_report_table_lacks(&sm_rules[i], printing->query->facts);
             if (!own || strcmp(own, lack) != 0)
                 continue;
             sm_buf_add_text(&text, i > first ? "; " : "");
@@ -289,7 +289,7 @@ static void add_unapplied_rules(sm_printing *printing)
 /* The overview has a row for each rule that found something, in their order. */
 static void add_passed_rules(sm_printing *printing)
 {
-    const sm_query *overview = &printing->query;
+    const sm_query *overview = printing->query;
     sm_buf text = {0};
     for (size_t i = 0, row = 0; i < sm_rule_count; i++) {
         if (row < sm_query_row_count(overview) && sm_query_row(overview, row)->key == i) {
@@ -310,7 +310,7 @@ static void end_table(sm_printing *printing)
         add_unapplied_rules(printing);
         add_passed_rules(printing);
     }
-    uint64_t hidden = printing->query.total - sm_query_row_count(&printing->query);
+    uint64_t hidden = printing->query->total - sm_query_row_count(printing->query);
     if (!hidden)
         return;
     add_amount(printing->buf, "  and ", hidden, " more");

@@ -1,10 +1,9 @@
-#include "analyse/serve/answers.h"
-
+/* The answers about one page, one list, and the crawl's progress. */
 #include <inttypes.h>
 
 #include "analyse/report/render.h"
 #include "analyse/report/tables.h"
-#include "analyse/serve/pages.h"
+#include "analyse/serve/question.h"
 #include "base/error.h"
 #include "store/replay.h"
 
@@ -41,24 +40,19 @@ sm_status sm_answer_page(const sm_question *question, sm_buf *json, sm_error *er
 sm_status sm_answer_list(const sm_question *question, sm_buf *out, sm_error *error)
 {
     sm_query *query = &question->served->query;
-    sm_str name = sm_question_get(question, "name");
-    size_t index = 0;
-    while (index < sm_site_table_count() &&
-           !sm_str_equal(name, sm_str_of(sm_report_table_at(index)->name)))
-        index++;
-    if (index == sm_site_table_count())
+    size_t index = sm_report_table_index(sm_question_get(question, "name"));
+    if (index >= sm_site_table_count())
         return sm_fail(error, SM_ERR_USAGE, "there is no list of that name");
 
     sm_report_plan plan = {.cell_urls = question->end == SIZE_MAX ? SIZE_MAX : CELL_URLS};
     query->cell_urls = plan.cell_urls;
     sm_begin_slice(question, sm_report_table_at(index), out);
-    sm_printing printing = {.plan = &plan, .query = *query, .table = query->table, .buf = out};
+    sm_printing printing = {.plan = &plan, .query = query, .table = query->table, .buf = out};
     const sm_printer *printer = question->is_csv ? &sm_csv_printer : &sm_json_printer;
     if (question->is_csv)
         printer->begin_table(&printing);
     for (size_t i = 0; i < sm_query_row_count(query); i++)
         printer->row(&printing, sm_query_row(query, i));
-    *query = printing.query;
     if (!question->is_csv)
         sm_buf_printf(out, "],\"cut\":%s}", printing.has_cut_cell ? "true" : "false");
     return SM_OK;

@@ -1,10 +1,8 @@
 /* A page's links. The index lacks their texts, so the records that have them are read again. */
-#include "analyse/serve/links.h"
-
 #include <stdlib.h>
 
 #include "analyse/report/tables.h"
-#include "analyse/serve/pages.h"
+#include "analyse/serve/question.h"
 #include "base/error.h"
 #include "base/file.h"
 #include "base/json.h"
@@ -31,6 +29,7 @@ typedef struct reading {
     sm_buf requests;
     sm_buf labels; /* by row */
     sm_buf texts;
+    sm_buf links;         /* of the page being read */
     const request *first; /* of those with the place that is being read */
     const request *end;
     size_t left;
@@ -62,23 +61,15 @@ static label *label_of(const reading *self, size_t row)
     return (label *)self->labels.data + row;
 }
 
-/*
- * As in the report, a link in the content takes the place of one in the template. The search
- * begins at `*next`, so that asking in the page's order takes one step for each link.
- */
-static sm_link find_link(const sm_page *page, sm_str target, size_t *next)
+/* The search begins at `*next`, so that asking in the page's order takes one step for each link. */
+static sm_link find_link(const sm_link *links, size_t count, sm_str target, size_t *next)
 {
-    sm_link found = {0};
-    for (size_t i = 0; i < page->link_count && !found.url.ptr; i++) {
-        const sm_link *link = &page->links[(*next)++ % page->link_count];
-        found = sm_str_equal(link->url, target) ? *link : found;
+    for (size_t i = 0; i < count; i++) {
+        const sm_link *link = &links[(*next)++ % count];
+        if (sm_str_equal(link->url, target))
+            return *link;
     }
-    for (size_t i = 0; i < page->more_link_count && found.region != SM_REGION_CONTENT; i++) {
-        const sm_link *link = &page->more_links[i];
-        if (link->region == SM_REGION_CONTENT && sm_str_equal(link->url, target))
-            found = *link;
-    }
-    return found;
+    return (sm_link){0};
 }
 
 /* The first request for a link on this page, or NULL. Of several records, the first counts. */
@@ -106,10 +97,11 @@ static sm_status read_page(void *context, void *unused, const sm_page *page, sm_
     (void)unused;
     reading *self = context;
     const request *first = find_request(self, page->url);
+    const sm_link *links = sm_shown_links(page, &self->links);
     size_t next = 0;
     for (const request *at = first; at && at < self->end && at->source == first->source; at++) {
-        sm_link link =
-            find_link(page, sm_graph_url(self->query->graph, target_of(self, at->row)), &next);
+        sm_str target = sm_graph_url(self->query->graph, target_of(self, at->row));
+        sm_link link = find_link(links, page->link_count, target, &next);
         *label_of(self, at->row) =
             (label){self->texts.len, (uint32_t)link.text.len, (uint8_t)link.region, true};
         sm_buf_add(&self->texts, link.text);
@@ -202,13 +194,14 @@ sm_status sm_answer_links(const sm_question *question, sm_buf *out, sm_error *er
     sm_buf_add_text(out, question->is_csv ? "url,status,text,region,via\n" : "");
     size_t count = sm_query_row_count(query);
     reading self = {.query = query, .is_in = is_in};
-    sm_buf *const arrays[] = {&self.requests, &self.labels, &self.texts};
+    sm_buf *const arrays[] = {&self.requests, &self.labels, &self.texts, &self.links};
     for (size_t i = 0; i < SM_COUNT(arrays) && question->end == SIZE_MAX; i++)
         sm_index_use_scratch(arrays[i], sm_file_temp_dir());
     sm_status status = SM_OK;
     if (sm_buf_fill(&self.labels, 0, count * sizeof(label)) && (is_in || is_out))
         status = read_labels(&self, error);
-    out->failed |= self.requests.failed || self.labels.failed || self.texts.failed;
+    out->failed |=
+        self.requests.failed || self.labels.failed || self.texts.failed || self.links.failed;
     for (size_t row = 0; row < count && status == SM_OK && !out->failed; row++)
         add_row(&self, row, question->is_csv, out);
     sm_buf_add_text(out, question->is_csv ? "" : "]}");

@@ -1,11 +1,11 @@
-#include "analyse/serve/pages.h"
-
+/* The table of all pages: its columns, and a filtered and sorted part of it. */
 #include <math.h>
 
 #include "analyse/report/cells.h"
 #include "analyse/report/render.h"
 #include "analyse/report/subject.h"
 #include "analyse/report/tables.h"
+#include "analyse/serve/question.h"
 #include "base/error.h"
 #include "base/json.h"
 #include "base/thread.h"
@@ -300,15 +300,14 @@ static sm_status choose_order(selection *chosen, sm_str name, sm_error *error)
     return sm_fail(error, SM_ERR_USAGE, "there is no such column to sort by");
 }
 
+/* The rules follow the overview. */
 static sm_status choose_rule(selection *chosen, sm_str name, sm_error *error)
 {
-    for (size_t i = 0; i < sm_rule_count; i++) {
-        if (!sm_str_equal(name, sm_str_of(sm_rules[i].name)))
-            continue;
-        chosen->rule = UINT64_C(1) << i;
-        return SM_OK;
-    }
-    return name.ptr ? sm_fail(error, SM_ERR_USAGE, "there is no rule of that name") : SM_OK;
+    size_t rule = sm_report_table_index(name) - 1;
+    if (name.ptr && rule >= sm_rule_count)
+        return sm_fail(error, SM_ERR_USAGE, "there is no rule of that name");
+    chosen->rule = name.ptr ? UINT64_C(1) << rule : 0;
+    return SM_OK;
 }
 
 sm_status sm_answer_pages(const sm_question *question, sm_buf *out, sm_error *error)

@@ -16,6 +16,13 @@ typedef struct sm_question {
 /* Appends the answer. A question that makes no sense is SM_ERR_USAGE. */
 typedef sm_status sm_answer(const sm_question *question, sm_buf *out, sm_error *error);
 
+sm_answer sm_answer_page, sm_answer_list, sm_answer_progress; /* answers.c */
+sm_answer sm_answer_pages;                                    /* pages.c */
+sm_answer sm_answer_links;                                    /* links.c */
+
+/* Appends a node's columns as a JSON object. */
+void sm_add_page_row(sm_buf *json, const sm_graph *graph, sm_node_id id);
+
 static inline sm_str sm_question_get(const sm_question *question, const char *name)
 {
     return question->get(question->context, name);

@@ -13,9 +13,7 @@
 #include <sys/random.h>
 #include <unistd.h>
 
-#include "analyse/serve/answers.h"
-#include "analyse/serve/links.h"
-#include "analyse/serve/pages.h"
+#include "analyse/serve/question.h"
 #include "analyse/view/page.h"
 #include "base/error.h"
 #include "base/file.h"

@@ -5,7 +5,6 @@
 #include "analyse/report/render.h"
 #include "analyse/report/tables.h"
 #include "analyse/view/link_texts.h"
-#include "analyse/view/lists.h"
 #include "base/error.h"
 #include "base/json.h"
 #include "base/utf8.h"
@@ -13,6 +12,10 @@
 enum {
     FOLDER_LINKS = 100, /* the heaviest of a folder's links are kept */
     TITLE_BYTES = 1000,
+    LIST_ROWS = 200000,
+    LIST_BYTES = 16 << 20, /* no row is begun beyond it */
+    GROUPED_LIST_ROWS = 2000,
+    GROUPED_CELL_URLS = 50,
 };
 
 typedef struct target {
@@ -240,6 +243,36 @@ static sm_status write_entries(writing *state, sm_error *error)
     return status;
 }
 
+/* The map works out the overview and the rankings of pages itself. */
+static bool holds_list(const sm_report_table *table)
+{
+    for (const sm_column *column = table->columns; column->name; column++) {
+        if (table->kind == SM_TABLE_RANKING && strcmp(column->name, "url") == 0)
+            return false;
+    }
+    return table->kind != SM_TABLE_OVERVIEW;
+}
+
+/* Adds "NAME":{"columns","rows","cut"}. A URL that has an entry is written as its number. */
+static void add_list(writing *state, const sm_report_table *table)
+{
+    sm_query *query = &state->query;
+    sm_buf *json = &state->json;
+    size_t start = json->len;
+    sm_report_plan plan = {.cell_urls = state->dots->is_grouped ? GROUPED_CELL_URLS : SIZE_MAX};
+    sm_printing printing = {&plan, .query = query, .table = table, .buf = json,
+                            .short_names = state->dots->entry_of};
+    query->cell_urls = plan.cell_urls;
+    sm_query_run(query, table, state->dots->is_grouped ? GROUPED_LIST_ROWS : LIST_ROWS);
+    sm_buf_printf(json, "\n\"%s\":{\"columns\":", table->name);
+    for (const sm_column *column = table->columns; column->name; column++)
+        sm_buf_printf(json, "%c\"%s\"", column == table->columns ? '[' : ',', column->name);
+    sm_buf_add_text(json, "],\"rows\":[");
+    for (size_t i = 0; i < sm_query_row_count(query) && json->len - start < LIST_BYTES; i++)
+        sm_json_printer.row(&printing, sm_query_row(query, i));
+    sm_buf_printf(json, "],\"cut\":%s}", printing.has_cut_cell ? "true" : "false");
+}
+
 /* The report gives each list's description and total, and the rows follow it. */
 static sm_status write_report(writing *state, sm_error *error)
 {
@@ -249,10 +282,10 @@ static sm_status write_report(writing *state, sm_error *error)
     sm_status status = sm_report_render(state->query.facts, &plan, &state->json, NULL, error);
     sm_buf_add_text(&state->json, ",\"lists\":{");
     for (size_t i = 0, held = 0; i < sm_site_table_count() && status == SM_OK; i++) {
-        if (!sm_view_holds_list(sm_report_table_at(i)))
+        if (!holds_list(sm_report_table_at(i)))
             continue;
         sm_buf_add_text(&state->json, held++ ? "," : "");
-        sm_view_add_list(&state->json, &state->query, state->dots, sm_report_table_at(i));
+        add_list(state, sm_report_table_at(i));
         status = flush_json(state, error);
     }
     sm_buf_add_char(&state->json, '}');
@@ -273,49 +306,36 @@ void sm_view_add_names(sm_buf *buf, sm_list crawls)
     sm_buf_deinit(&json);
 }
 
-static sm_status write_all(writing *state, sm_error *error)
-{
-    sm_status status =
-        state->output ? sm_link_texts_init(&state->texts, state->query.facts, state->dots, error)
-                      : SM_OK;
-    if (status == SM_OK)
-        status = write_report(state, error);
-    if (status == SM_OK)
-        status = write_entries(state, error);
-    sm_buf_add_char(&state->json, '}');
-    return status == SM_OK ? flush_json(state, error) : status;
-}
-
-static sm_status write_data(const sm_facts *facts, const sm_dots *dots, sm_buf *buf,
-                            sm_output *output, sm_error *error)
-{
-    writing state = {
-        .graph = facts->graph,
-        .dots = dots,
-        .buf = buf,
-        .output = output,
-        .targets = calloc((size_t)dots->count + 1, sizeof *state.targets),
-        .place = calloc((size_t)dots->count + 1, sizeof *state.place),
-    };
-    sm_query_init(&state.query, facts, SM_NO_NODE);
-    sm_status status = state.targets && state.place && !sm_query_failed(&state.query)
-                           ? write_all(&state, error)
-                           : sm_fail_memory(error);
-    free(state.targets);
-    free(state.place);
-    sm_link_texts_deinit(&state.texts);
-    sm_query_deinit(&state.query);
-    sm_buf_deinit(&state.json);
-    return status;
-}
-
 sm_status sm_view_add_data(const sm_facts *facts, uint64_t group_above, sm_buf *buf,
                            sm_output *output, sm_error *error)
 {
     sm_dots dots;
     sm_status status = sm_dots_init(&dots, facts, group_above, error);
+    writing state = {
+        .graph = facts->graph,
+        .dots = &dots,
+        .buf = buf,
+        .output = output,
+        .targets = calloc((size_t)dots.count + 1, sizeof *state.targets),
+        .place = calloc((size_t)dots.count + 1, sizeof *state.place),
+    };
+    sm_query_init(&state.query, facts, SM_NO_NODE);
+    if (!state.targets || !state.place || sm_query_failed(&state.query))
+        status = sm_fail_memory(error);
+    if (status == SM_OK && output)
+        status = sm_link_texts_init(&state.texts, facts, &dots, error);
     if (status == SM_OK)
-        status = write_data(facts, &dots, buf, output, error);
+        status = write_report(&state, error);
+    if (status == SM_OK)
+        status = write_entries(&state, error);
+    sm_buf_add_char(&state.json, '}');
+    if (status == SM_OK)
+        status = flush_json(&state, error);
+    free(state.targets);
+    free(state.place);
+    sm_link_texts_deinit(&state.texts);
+    sm_query_deinit(&state.query);
+    sm_buf_deinit(&state.json);
     sm_dots_deinit(&dots);
     return status;
 }

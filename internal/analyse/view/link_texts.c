@@ -14,7 +14,7 @@ typedef struct reading {
     sm_link_texts *texts;
     const sm_graph *graph;
     const sm_dots *dots;
-    const sm_link **link_to; /* by node: the link to it on the page being read */
+    sm_buf links; /* of the page being read */
     sm_buf text;
 } reading;
 
@@ -27,32 +27,8 @@ static bool is_wanted(void *self, sm_str url)
            !state->texts->ends[state->dots->entry_of[id]];
 }
 
-/* As in the report, a link in the content takes the place of one in the template. */
-static void note_links(reading *state, const sm_link *links, size_t count)
-{
-    for (const sm_link *link = links; count--; link++) {
-        sm_node_id id = sm_graph_find(state->graph, link->url);
-        if (id == SM_NO_NODE)
-            continue;
-        const sm_link *known = state->link_to[id];
-        if (!known || (known->region != SM_REGION_CONTENT && link->region == SM_REGION_CONTENT))
-            state->link_to[id] = link;
-    }
-}
-
-static void forget_links(reading *state, const sm_link *links, size_t count)
-{
-    for (size_t i = 0; i < count; i++) {
-        sm_node_id id = sm_graph_find(state->graph, links[i].url);
-        if (id != SM_NO_NODE)
-            state->link_to[id] = NULL;
-    }
-}
-
 static uint32_t number_of(reading *state, const sm_link *link)
 {
-    if (!link)
-        return 0;
     state->text.len = 0;
     sm_buf_add_text(&state->text, link->region ? sm_region_name(link->region) : "");
     sm_buf_add_char(&state->text, ' ');
@@ -67,18 +43,20 @@ static sm_status read_page(void *self, void *unused, const sm_page *page, sm_err
     sm_link_texts *texts = state->texts;
     if (!is_wanted(state, page->url))
         return SM_OK;
-    note_links(state, page->links, page->link_count);
-    note_links(state, page->more_links, page->more_link_count);
+    const sm_link *links = sm_shown_links(page, &state->links);
     sm_node_id id = sm_graph_find(state->graph, page->url);
     sm_targets out = sm_graph_out(state->graph, id);
+    size_t at = 0; /* edges are in the order of the links */
     for (sm_node_id to; sm_targets_next(&out, &to);) {
-        uint32_t number = number_of(state, state->link_to[to]);
+        sm_str url = sm_graph_url(state->graph, to);
+        while (at < page->link_count && !sm_str_equal(links[at].url, url))
+            at++;
+        uint32_t number = at < page->link_count ? number_of(state, &links[at]) : 0;
         sm_buf_append(&texts->numbers, &number, sizeof number);
     }
     texts->ends[state->dots->entry_of[id]] = texts->numbers.len / sizeof(uint32_t);
-    forget_links(state, page->links, page->link_count);
-    forget_links(state, page->more_links, page->more_link_count);
-    bool failed = state->text.failed || texts->numbers.failed || texts->texts.failed;
+    bool failed =
+        state->text.failed || state->links.failed || texts->numbers.failed || texts->texts.failed;
     return failed ? sm_fail_memory(error) : SM_OK;
 }
 
@@ -89,13 +67,12 @@ sm_status sm_link_texts_init(sm_link_texts *texts, const sm_facts *facts, const 
     *texts = (sm_link_texts){.ends = calloc((size_t)dots->count + 1, sizeof *texts->ends)};
     sm_interner_add(&texts->texts, SM_STR(" "));
     reading state = {.texts = texts, .graph = facts->graph, .dots = dots};
-    state.link_to = calloc((size_t)sm_graph_node_count(facts->graph) + 1, sizeof(const sm_link *));
     sm_status status =
-        texts->ends && state.link_to && !texts->texts.failed
+        texts->ends && !texts->texts.failed
             ? sm_replayer_pick(facts->replayer, is_wanted, (sm_writer){&ops, &state}, error)
             : sm_fail_memory(error);
     sm_buf_deinit(&state.text);
-    free(state.link_to);
+    sm_buf_deinit(&state.links);
     return status;
 }
 
