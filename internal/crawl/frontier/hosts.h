@@ -26,7 +26,7 @@ typedef struct sm_hosts {
     sm_host *ready;         /* in turn order */
     sm_host *ready_foreign; /* other sites, which get the turns that are left */
     sm_host *starved;       /* held back by the allowance alone */
-    sm_host *turnless;      /* held back by other processes alone: see turns.h */
+    sm_host *turnless;      /* held back by other processes alone: see redis/turns.c */
 } sm_hosts;
 
 void sm_hosts_deinit(sm_hosts *hosts);

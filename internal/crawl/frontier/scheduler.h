@@ -11,7 +11,7 @@
 typedef struct sm_scheduler {
     sm_hosts hosts;
     sm_spill spill;
-    bool takes_turns; /* with other processes: see turns.h */
+    bool takes_turns; /* with other processes: see redis/turns.c */
 
     /* The owner may change these two at any time. */
     uint64_t allowance; /* how many more pages may be leased */

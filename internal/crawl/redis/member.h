@@ -109,6 +109,11 @@ void sm_member_reschedule(sm_member *member);
 sm_status sm_member_write_request(sm_member *member, bool leaving, sm_error *error);
 sm_status sm_member_read_reply(sm_member *member, sm_error *error);
 
+/* turns.c: parts of those two, with the lock. */
+void sm_member_add_ended_turns(sm_member *member);
+void sm_member_add_turn_requests(sm_member *member);
+void sm_member_read_turns(sm_member *member, const redisReply *turns, int64_t now_us);
+
 /* member.c. With the lock: how many entries to ask for. */
 uint64_t sm_member_entries_wanted(const sm_member *member);
 

@@ -1,6 +1,6 @@
 /* Acting on what lua/update.lua returns. */
 #include "base/clock.h"
-#include "crawl/frontier/turns.h"
+#include "base/error.h"
 #include "crawl/redis/member.h"
 
 enum {
@@ -23,7 +23,6 @@ enum {
 };
 
 enum {
-    TURN_RETRY_MS = 20,
     MAX_ROUND_TRIP_MS = 500
 };
 
@@ -59,31 +58,18 @@ static sm_status remove_acknowledgements(sm_member *member, sm_error *error)
     return status;
 }
 
+/* Those that sites asked of other processes. */
 static sm_status read_pauses(sm_member *member, const redisReply *pauses, int64_t now_us,
                              sm_error *error)
 {
-    sm_status status = SM_OK;
-    for (size_t i = 0; status == SM_OK && i < pauses->elements; i += 2)
-        status = sm_turns_pause(&member->scheduler.hosts, sm_redis_text(pauses, i),
-                                now_us + sm_redis_number(pauses, i + 1), error);
-    return status;
-}
-
-/* Redis read its clock between our sending and now, so a turn starts late and ends early. */
-static void read_turns(sm_member *member, const redisReply *turns, int64_t now_us)
-{
-    sm_update_state *update = &member->update;
-    for (size_t i = 0; i < turns->elements; i += 3) {
-        sm_str site = sm_redis_text(turns, i);
-        int64_t wait_us = sm_redis_number(turns, i + 1);
-        int64_t end_us = update->sent_us + wait_us + sm_redis_number(turns, i + 2);
-        bool granted = wait_us >= 0;
-        if (granted && member->host->config->delay_s > 0)
-            sm_pack_str(&update->held_turns, site);
-        sm_turns_grant(&member->scheduler.hosts, site,
-                       now_us + (granted ? wait_us : TURN_RETRY_MS * SM_US_PER_MS),
-                       granted ? end_us : 0);
+    for (size_t i = 0; i < pauses->elements; i += 2) {
+        sm_host *host =
+            sm_hosts_for_site(&member->scheduler.hosts, sm_redis_text(pauses, i), SM_ENTRY_PAGE);
+        if (!host)
+            return sm_fail_memory(error);
+        sm_pace_pause(&host->pace, now_us + sm_redis_number(pauses, i + 1));
     }
+    return SM_OK;
 }
 
 static sm_status schedule(sm_member *member, sm_entry *entry, sm_receipt *receipt, bool is_cut,
@@ -153,7 +139,7 @@ static sm_status read_work(sm_member *member, const redisReply *reply, int64_t n
         member->has_lost_leases = false;
     if (status == SM_OK)
         status = read_pauses(member, sm_redis_item(reply, PART_PAUSES), now_us, error);
-    read_turns(member, sm_redis_item(reply, PART_TURNS), now_us);
+    sm_member_read_turns(member, sm_redis_item(reply, PART_TURNS), now_us);
     if (status == SM_OK)
         status = read_entries(member, sm_redis_item(reply, PART_ENTRIES),
                               sm_redis_number(state, STATE_CUT), error);

@@ -1,7 +1,6 @@
 /* The arguments of an update, in the order in which lua/update.lua reads them. */
 #include "base/clock.h"
 #include "base/error.h"
-#include "crawl/frontier/turns.h"
 #include "crawl/redis/member.h"
 
 /* ROUTES in the script. */
@@ -108,41 +107,6 @@ static void add_pauses(sm_member *member, int64_t now_us)
     sm_buf_reset(&member->pauses);
 }
 
-static void add_ended_turns(sm_member *member, int64_t now_us)
-{
-    sm_update_state *update = &member->update;
-    sm_buf *still_held = &update->scratch;
-    still_held->len = 0;
-    for (sm_unpacker from = {.rest = sm_buf_str(&update->held_turns)}; from.rest.len;) {
-        sm_str site = sm_unpack_str(&from);
-        int64_t free_us = sm_turns_end_us(&member->scheduler.hosts, site, now_us);
-        if (free_us == INT64_MAX) {
-            sm_pack_str(still_held, site);
-        } else {
-            sm_redis_add(&update->request, site);
-            sm_redis_add_number(&update->request, free_us - now_us);
-        }
-    }
-    sm_redis_end_list(&update->request);
-    update->held_turns.len = 0;
-    sm_buf_add(&update->held_turns, sm_buf_str(still_held));
-}
-
-static void add_turn_requests(sm_member *member)
-{
-    sm_update_state *update = &member->update;
-    sm_str site;
-    sm_turn_demand demand;
-    while (sm_turns_take_demand(&member->scheduler.hosts, &site, &demand)) {
-        sm_redis_add(&update->request, site);
-        /* Not knowing when within a round trip Redis looked at its clock costs that much. */
-        sm_redis_add_number(&update->request, demand.length_us + update->round_trip_us);
-        sm_redis_add_number(&update->request, demand.gap_us);
-        sm_redis_add_number(&update->request, member->host->config->delay_s > 0);
-    }
-    sm_redis_end_list(&update->request);
-}
-
 sm_status sm_member_write_request(sm_member *member, bool leaving, sm_error *error)
 {
     sm_update_state *update = &member->update;
@@ -156,8 +120,8 @@ sm_status sm_member_write_request(sm_member *member, bool leaving, sm_error *err
     sm_status status = add_entries(member, error);
     add_acknowledgements(member);
     add_pauses(member, update->sent_us);
-    add_ended_turns(member, update->sent_us);
-    add_turn_requests(member);
+    sm_member_add_ended_turns(member);
+    sm_member_add_turn_requests(member);
     pthread_mutex_unlock(&member->lock);
     return update->scratch.failed || update->held_turns.failed ? sm_fail_memory(error) : status;
 }
