@@ -46,6 +46,25 @@ class Audit(SystemTest):
         self.assertEqual(self.found(), {})
         self.sitemapper("report", "data", "--fail-on", "notice")
 
+    def test_a_fault_is_not_listed_again_for_copies_of_its_page(self):
+        faults = links("/gone", "/old") + "<img alt=x src=/lost.gif>"
+        canonical = "<link rel=canonical href=/post>"
+        noindex = "<meta name=robots content=noindex>"
+        pages = {"/post": article("Post", faults),
+                 "/post?reply=1": article("Post", faults, noindex),
+                 "/print": article("Post", faults + links("/lone"), canonical),
+                 "/other": article("Other", faults, canonical),
+                 "/post?page=2": article("Post", faults)}
+        site = self.serve({"/": links(*pages), **pages,
+                           "/old": Reply("", 301, headers={"Location": "/"})})
+        self.sitemapper(site.url(), "--audit")
+        lists = self.lists()
+        want = [site.url(path) for path in ("/other", "/post", "/post?page=2")]
+        self.assertEqual([(row["links"], row["linkedFrom"]) for row in lists["broken"]["rows"]],
+                         [(3, want), (1, [site.url("/print")])])
+        self.assertEqual(lists["links-to-redirects"]["rows"][0]["linkedFrom"], want)
+        self.assertEqual(lists["broken-assets"]["rows"][0]["on"], want)
+
     def test_one_crawl_gathers_everything(self):
         other, site = self.faulty_site()
         self.sitemapper(site.url(), "--audit")

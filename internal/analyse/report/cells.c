@@ -31,6 +31,35 @@ static void sort_front(const sm_graph *graph, sm_node_id *ids, size_t count, siz
     qsort_r(ids, filled, sizeof *ids, compare_urls, (void *)graph);
 }
 
+/* The indexable page of the same title that a page is a copy of, or SM_NO_NODE. */
+static sm_node_id original_of(const sm_graph *graph, sm_node_id id)
+{
+    const sm_node *node = sm_graph_node(graph, id);
+    if (node->indexable)
+        return SM_NO_NODE;
+    sm_str url = sm_graph_url(graph, id);
+    sm_node_id other = node->canonical != SM_NO_NODE ? node->canonical
+                                                     : sm_graph_find(graph, sm_str_cut(&url, '?'));
+    const sm_node *original = other == SM_NO_NODE ? node : sm_graph_node(graph, other);
+    return original->indexable && original->title == node->title ? other : SM_NO_NODE;
+}
+
+void sm_drop_copies(sm_query *query)
+{
+    sm_node_id *ids = (sm_node_id *)query->pages.data;
+    size_t count = sm_node_list_of(&query->pages).count;
+    size_t kept = 0;
+    sm_query_clear_marks(query);
+    for (size_t i = 0; i < count; i++)
+        sm_query_mark(query, ids[i]);
+    for (size_t i = 0; i < count; i++) {
+        sm_node_id original = original_of(query->graph, ids[i]);
+        if (original == SM_NO_NODE || query->marks[original] != query->round)
+            ids[kept++] = ids[i];
+    }
+    query->pages.len = kept * sizeof *ids;
+}
+
 /* Text may show one more than its limit. */
 sm_cell sm_pages_cell(sm_query *query)
 {

@@ -28,6 +28,12 @@ static inline sm_cell sm_urls_cell(sm_node_list urls)
 /* The query's `pages`, sorted, so that the order of a crawl does not show. */
 sm_cell sm_pages_cell(sm_query *query);
 
+/*
+ * Takes from the query's `pages` those that only repeat another of them, such as ?replytocom=5, as
+ * one edit mends both. It uses the marks.
+ */
+void sm_drop_copies(sm_query *query);
+
 static inline const sm_node *sm_row_node(const sm_query *query, const sm_row *row)
 {
     return sm_graph_node(query->graph, row->key);

@@ -58,6 +58,7 @@ void sm_collect_broken(sm_query *query)
         if (!query->pages.len && sm_facts_names(query->facts, SM_NOTE_BROKEN_ASSET, SM_NO_NODE, id))
             continue;
         find_referrers(query, id);
+        sm_drop_copies(query);
         sm_query_add_node(query, id, (double)sm_node_list_of(&query->pages).count);
     }
 }
@@ -71,6 +72,7 @@ static sm_cell via_cell(sm_query *query, const sm_row *row)
 static sm_cell linked_from_cell(sm_query *query, const sm_row *row)
 {
     find_referrers(query, row->key);
+    sm_drop_copies(query);
     return sm_pages_cell(query);
 }
 
@@ -113,6 +115,7 @@ void sm_collect_links_to_redirects(sm_query *query)
             continue;
         sm_node_id end = sm_graph_destination(graph, id);
         find_sources(query, id);
+        sm_drop_copies(query);
         if (query->pages.len && end != SM_NO_NODE && !sm_graph_is_broken(graph, end))
             sm_query_add_node(query, id, (double)sm_node_list_of(&query->pages).count);
     }
@@ -121,6 +124,7 @@ void sm_collect_links_to_redirects(sm_query *query)
 static sm_cell sources_cell(sm_query *query, const sm_row *row)
 {
     find_sources(query, row->key);
+    sm_drop_copies(query);
     return sm_pages_cell(query);
 }
 

@@ -66,6 +66,7 @@ static size_t list_noted_pages(sm_query *query, size_t first)
         if (!is_repeat && sm_graph_node(query->graph, notes[end].page)->kind == SM_NODE_CRAWLED)
             sm_buf_append(&query->pages, &notes[end].page, sizeof(sm_node_id));
     }
+    sm_drop_copies(query);
     return end;
 }
 
