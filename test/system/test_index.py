@@ -2,6 +2,7 @@
 
 import json
 import os
+import random
 import re
 import shutil
 
@@ -94,6 +95,19 @@ class Index(SystemTest):
             self.assertEqual(self.report(), want)
             self.assertEqual(array.stat().st_size, len(sound))
             self.assertNotIn(b"yy", array.read_bytes())
+
+    def test_any_damage_is_seen(self):
+        store(self.folder / "data", long_site(100))
+        want = self.report()
+        graph = self.folder / INDEX / "graph"
+        sound = graph.read_bytes()
+        chance = random.Random(1)
+        for _ in range(60):
+            at = chance.randrange(chance.choice([24, 400, len(sound)]))
+            noise = chance.choice([b"\0" * 8, b"\xff" * 8, chance.randbytes(1)])
+            rest = chance.choice([b"", sound[at:], *[sound[at + len(noise):]] * 4])
+            graph.write_bytes(sound[:at] + noise + rest)
+            self.assertEqual(self.report(), want, (at, noise))
 
     def test_reads_a_line_of_any_length_once(self):
         sizes = [10, 600_000, 10, 20_000_000, 10]
