@@ -33,7 +33,8 @@ def time_server(command: Sequence[str | Path]) -> dict[str, float]:
                 response = connection.getresponse()
                 body = response.read()
                 connection.close()
-                assert response.status == 200, body
+                assert response.status in (200, 202), body
+                body = body if response.status == 200 else get(path)[1]  # it was still indexing
                 return time.monotonic() - began, body
 
             times = dict(zip(STARTING, [printed, get("")[0]]))

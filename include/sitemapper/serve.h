@@ -19,7 +19,7 @@ SM_API void sm_server_free(sm_server *server);
 /* It holds a random token, without which nothing is answered. */
 SM_API const char *sm_server_url(const sm_server *server);
 
-/* Answers requests on the caller's thread until it is stopped. */
+/* Keeps the index up to date until it is stopped. Requests are answered on other threads. */
 SM_API sm_status sm_server_run(sm_server *server, sm_error *error);
 
 /* From any thread, or a signal handler. */

@@ -8,11 +8,11 @@
 #define SM_FORMAT_VERSION 1
 
 /*
- * Hears, on the caller's thread, how much of a long stored crawl has been read to index it. Both
- * numbers are 0 once the index is open.
+ * Hears, on the caller's thread, how far a step of indexing a stored crawl has come. Both numbers
+ * are 0 when no step is under way.
  */
 typedef struct sm_progress {
-    void (*update)(void *context, uint64_t done_bytes, uint64_t total_bytes); /* may be NULL */
+    void (*update)(void *context, uint64_t done, uint64_t total); /* may be NULL */
     void *context;
 } sm_progress;
 

@@ -177,10 +177,8 @@ static sm_status play_skip(void *context, sm_record *record, sm_error *error)
 static void tell_progress(void *context, uint64_t bytes)
 {
     const sm_replayer *self = context;
-    if (self->progress.update)
-        self->progress.update(self->progress.context,
-                              SM_MIN(self->done_bytes + bytes, self->total_bytes),
-                              self->total_bytes);
+    sm_progress_tell(self->progress, SM_MIN(self->done_bytes + bytes, self->total_bytes),
+                     self->total_bytes);
 }
 
 static bool is_wanted(void *context, sm_str url)
@@ -353,14 +351,14 @@ uint64_t sm_replayer_place(const sm_replayer *self)
     return self->place;
 }
 
-sm_status sm_replayer_pick_from(sm_replayer *self, uint64_t place, sm_url_filter *wants,
+sm_status sm_replayer_pick_from(const sm_replayer *self, uint64_t place, sm_url_filter *wants,
                                 sm_writer writer, sm_error *error)
 {
-    self->writer = writer;
-    self->wants = wants;
+    sm_replayer picker = {.writer = writer, .wants = wants};
     sm_error cause;
-    sm_status status = sm_journal_read_from(
-        self->inputs->pages, place, (sm_journal_visitor){pick_page, is_wanted, NULL, self}, &cause);
+    sm_status status =
+        sm_journal_read_from(self->inputs->pages, place,
+                             (sm_journal_visitor){pick_page, is_wanted, NULL, &picker}, &cause);
     if (status != SM_OK && status != SM_ERR_CLOSED && error)
         *error = cause;
     return status == SM_ERR_CLOSED ? SM_OK : status;

@@ -7,6 +7,12 @@
 
 typedef struct sm_replayer sm_replayer;
 
+static inline void sm_progress_tell(sm_progress progress, uint64_t done, uint64_t total)
+{
+    if (progress.update)
+        progress.update(progress.context, done, total);
+}
+
 /* Opens the crawls. Free `*out` also after a failure. */
 sm_status sm_replayer_new(sm_list crawls, sm_progress progress, sm_replayer **out, sm_error *error);
 void sm_replayer_free(sm_replayer *self);
@@ -28,8 +34,8 @@ uint64_t sm_replayer_place(const sm_replayer *self);
 sm_status sm_replayer_pick(sm_replayer *self, sm_url_filter *wants, sm_writer writer,
                            sm_error *error);
 
-/* The same for a single crawl, from a record's place until `page` returns SM_ERR_CLOSED. */
-sm_status sm_replayer_pick_from(sm_replayer *self, uint64_t place, sm_url_filter *wants,
+/* The same for a single crawl, from a place until `page` returns SM_ERR_CLOSED, on any thread. */
+sm_status sm_replayer_pick_from(const sm_replayer *self, uint64_t place, sm_url_filter *wants,
                                 sm_writer writer, sm_error *error);
 
 /* The size of the pages files now. */

@@ -4,8 +4,10 @@ import csv
 import fcntl
 import json
 import os
+import random
 import signal
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 from http.client import HTTPConnection
 from urllib.parse import urlencode, urlsplit
 
@@ -40,6 +42,22 @@ class Serve(SystemTest):
         connection.request(method, path, headers=headers)
         response = connection.getresponse()
         return response.status, response.read().decode()
+
+    def reload(self):
+        """As a browser does, until the crawl is indexed."""
+        while (answer := self.get(self.url.path))[0] == 202:
+            pass
+        return answer
+
+    def lock(self, path):
+        folder = os.open(self.folder / path, os.O_RDONLY)
+        self.addCleanup(os.close, folder)
+        fcntl.flock(folder, fcntl.LOCK_EX)
+        return folder
+
+    def append(self, *records, tail=""):
+        with open(self.folder / "data/pages.jsonl", "a") as pages:
+            pages.write("".join(json.dumps(record) + "\n" for record in records) + tail)
 
     def ask(self, route, **question):
         status, body = self.get(f"{self.url.path}api/{route}?{urlencode(question)}")
@@ -156,25 +174,86 @@ class Serve(SystemTest):
                 plain.with_suffix(".jsonl.zst").write_bytes(b"".join(
                     subprocess.check_output("zstd", input=b"".join(lines[at:at + lines_in_frame]))
                     for at in range(0, len(lines), lines_in_frame)))
-            self.assertEqual(self.get(self.url.path)[0], 200)
+            self.assertEqual(self.reload()[0], 200)
             rows = self.ask("links", url=SITE + "/", direction="in", offset=5000, limit=40)["rows"]
             self.assertEqual([row["text"] for row in rows], sorted(paths)[5000:5040])
         self.assertEqual(self.ask("pages", q="kite", limit=1)["total"], len(paths))
         self.assertEqual(self.paths(sort="-title", limit=300),
                          sorted(path for path in paths if path.endswith("9"))[:300])
-        self.assertEqual(self.paths(sort="-url", limit=9), sorted(paths)[:-10:-1])
+        self.assertEqual(self.paths(sort="-url", limit=9), paths[:-10:-1])
+
+    def test_a_large_running_crawl_is_indexed_again_only_when_it_has_grown(self):
+        self.start([page(f"/{number}") for number in range(20000)])
+        crawl = self.lock("data")
+
+        def total_with(numbers):
+            self.append(*(page(f"/new/{number}") for number in numbers))
+            self.reload()
+            return self.ask("pages", limit=0)["total"]
+        self.assertEqual(total_with(range(10)), 20000)
+        self.assertFalse(self.ask("progress")["changed"])
+        self.assertEqual(total_with(range(10, 2100)), 22100)
+        fcntl.flock(crawl, fcntl.LOCK_UN)
+        self.assertEqual(total_with([2100]), 22101)
+
+    def test_shows_progress_and_goes_on_answering_while_it_indexes(self):
+        self.start(SHOP[:2])
+        self.reload()
+        index = self.lock("data/.sitemapper-index")
+        self.append(SHOP[2])
+        status, html = self.get(self.url.path)
+        self.assertEqual((status, "<progress" in html), (202, True))
+        self.assertEqual(self.paths(sort="url"), ["/", "/a"])
+        fcntl.flock(index, fcntl.LOCK_UN)
+        self.assertEqual(self.reload()[0], 200)
+        self.assertEqual(self.paths(sort="url"), ["/", "/a", "/old"])
+
+        self.append(tail="{]\n{}\n")
+        status, message = self.reload()
+        self.assertEqual((status, "line 4: not valid JSON" in message), (500, True))
+        self.assertEqual(self.paths(sort="url"), ["/", "/a", "/old"])
+
+    def test_texts_sort_as_people_count_and_spell(self):
+        titles = ["2 kites", "10 kites", "apple", "Part 9", "part 9b", "Part 10", "Part B", "Zebra"]
+        self.start([page(f"/{-at}", title=title) for at, title in enumerate(titles)])
+        for sort, want in ("title", titles), ("-title", titles[::-1]):
+            self.assertEqual([row["title"] for row in self.ask("pages", sort=sort)["rows"]], want)
+
+    def test_any_question_is_answered_or_refused_also_among_others(self):
+        self.start()
+        odd = ["", " ", "-", "0", "3", "-1", str(2**32), str(2**64 - 1), str(2**64), "%", "%ff%00",
+               "\0", b"\xff\xc3", "\u0301", "a" * 9000, "a " * 3000, "http://[", "//", "</script>"]
+        usual = {
+            "url": [row["url"] for row in SHOP], "direction": ["in", "out", "redirects"],
+            "name": ["broken", "overview", "duplicate-titles", "families", "page", "linked-from"],
+            "sort": ["url", "-error", "redirect", "-skip", "clicks"], "q": ["shop", "/a", SITE],
+            "status": ["ok", "404", "external"], "finding": ["broken", "overview", "pagerank"],
+            "section": ["site.test/"], "indexable": ["no"], "offset": ["1"], "limit": ["2"]}
+        chance = random.Random(1)
+        questions = [
+            chance.choice(["page", "pages", "links", "list", "pages.csv", "links.csv", "list.csv"])
+            + "?" + urlencode({name: chance.choice(odd if chance.random() < 0.2 else values)
+                               for name, values in usual.items() if chance.random() < 0.7})
+            for _ in range(400)]
+
+        def answer(question):
+            return self.get(f"{self.url.path}api/{question}", Connection="close")
+        answers = list(map(answer, questions))
+        self.assertEqual({status for status, _ in answers}, {200, 400})
+        for question, (status, body) in zip(questions, answers):
+            if status == 200 and ".csv?" not in question:
+                json.loads(body)
+        with ThreadPoolExecutor(4) as pool:
+            self.assertEqual(list(pool.map(answer, questions)), answers)
 
     def test_follows_a_running_crawl(self):
         self.start(SHOP[:2])
         before = self.ask("progress")
         self.assertEqual((before["running"], before["changed"]), (False, False))
-        folder = os.open(self.folder / "data", os.O_RDONLY)
-        self.addCleanup(os.close, folder)
-        fcntl.flock(folder, fcntl.LOCK_EX)
-        with open(self.folder / "data/pages.jsonl", "a") as pages:
-            pages.write(json.dumps(SHOP[2]) + '\n{"url":"torn')
+        self.lock("data")
+        self.append(SHOP[2], tail='{"url":"torn')
         progress = self.ask("progress")
         self.assertEqual((progress["running"], progress["changed"]), (True, True))
         self.assertGreater(progress["storedBytes"], before["storedBytes"])
-        self.assertEqual(self.get(self.url.path)[0], 200)
+        self.assertEqual(self.reload()[0], 200)
         self.assertEqual(self.paths(sort="url"), ["/", "/a", "/old"])

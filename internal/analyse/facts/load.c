@@ -103,7 +103,6 @@ sm_status sm_facts_load(sm_facts *facts, sm_list crawls, sm_error *error)
     if (status == SM_OK)
         status = restore(facts, *(const totals *)self.totals.data, error);
     sm_buf_deinit(&self.totals);
-    if (facts->progress.update)
-        facts->progress.update(facts->progress.context, 0, 0);
+    sm_progress_tell(facts->progress, 0, 0);
     return status;
 }

@@ -4,9 +4,10 @@
 #include "base/error.h"
 #include "base/hash.h"
 #include "base/thread.h"
+#include "store/replay.h"
 
 enum {
-    FORMAT = 1, /* raise it with any change to what a list holds */
+    FORMAT = 2, /* raise it with any change to what a list holds */
     NODES_PER_ROW = 200,
     MOST_ROWS = 2000, /* as many as a grouped map shows */
 };
@@ -56,6 +57,8 @@ static void save_list(saving *self, sm_query *query, const sm_report_table *tabl
 static void run_task(void *context, size_t worker, size_t index)
 {
     saving *self = context;
+    if (worker == 0)
+        sm_progress_tell(self->facts->progress, index, sm_site_table_count());
     for (size_t i = 1; i < sm_site_table_count(); i++) {
         const sm_report_table *table = sm_report_table_at(i);
         if (index == (table->has_groups ? 0 : i))
@@ -72,6 +75,7 @@ static sm_status build(void *context, const char *scratch_dir, sm_error *error)
     for (size_t i = 0; i < workers; i++)
         sm_query_init(&self->queries[i], self->facts, SM_NO_NODE);
     sm_run_tasks(sm_site_table_count(), workers, run_task, self);
+    sm_progress_tell(self->facts->progress, 0, 0);
     bool failed =
         saved->lists.failed || saved->rows.failed || saved->labels.failed || saved->members.failed;
     for (size_t i = 0; i < workers; i++) {

@@ -45,6 +45,31 @@ void *sm_query_calloc(sm_query *query, size_t count, size_t size)
     return memory;
 }
 
+static size_t count_digits(sm_str text, size_t from)
+{
+    size_t end = from;
+    while (end < text.len && sm_is_digit(text.ptr[end]))
+        end++;
+    return end - from;
+}
+
+/* Where they first differ, the longer of two numbers is the greater. */
+static int compare_naturally(sm_str a, sm_str b)
+{
+    size_t len = SM_MIN(a.len, b.len);
+    size_t at = 0;
+    while (at + sizeof(uint64_t) <= len && !memcmp(a.ptr + at, b.ptr + at, sizeof(uint64_t)))
+        at += sizeof(uint64_t);
+    while (at < len && sm_to_lower(a.ptr[at]) == sm_to_lower(b.ptr[at]))
+        at++;
+    size_t digits_a = count_digits(a, at);
+    size_t digits_b = count_digits(b, at);
+    if (digits_a != digits_b && ((digits_a && digits_b) || (at && sm_is_digit(a.ptr[at - 1]))))
+        return digits_a < digits_b ? -1 : 1;
+    return at < len ? (uint8_t)sm_to_lower(a.ptr[at]) - (uint8_t)sm_to_lower(b.ptr[at])
+                    : (a.len > b.len) - (a.len < b.len);
+}
+
 static int compare_rows(const void *left, const void *right, void *context)
 {
     const sm_query *query = context;
@@ -52,8 +77,9 @@ static int compare_rows(const void *left, const void *right, void *context)
     const sm_row *b = right;
     if (a->weight != b->weight)
         return a->weight > b->weight ? -1 : 1;
-    int order = query->labels_fall ? sm_str_compare(b->label, a->label)
-                                   : sm_str_compare(a->label, b->label);
+    int order = query->labels_are_natural ? compare_naturally(a->label, b->label)
+                                          : sm_str_compare(a->label, b->label);
+    order = query->labels_fall ? -order : order;
     if (!order && query->ties_by_url)
         return sm_str_compare(sm_graph_url(query->graph, a->key),
                               sm_graph_url(query->graph, b->key));
@@ -137,7 +163,7 @@ void sm_query_collect(sm_query *query, const sm_report_table *table, size_t limi
     query->table = table;
     query->limit = limit;
     query->total = 0;
-    query->full = query->labels_fall = query->ties_by_url = false;
+    query->full = query->labels_fall = query->labels_are_natural = query->ties_by_url = false;
     bool is_clean = table->severity && query->clean_rules >> (table - sm_rules) & 1;
     if (!is_clean && !sm_report_table_lacks(table, query->facts) && !restore(query))
         table->collect(query);

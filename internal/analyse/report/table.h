@@ -25,13 +25,14 @@ typedef struct sm_query {
     const struct sm_report_table *table;
     sm_node_id subject; /* the URL that was asked about, if any */
 
-    sm_buf rows;      /* sm_row */
-    size_t limit;     /* rows to keep */
-    uint64_t total;   /* rows found */
-    size_t cell_urls; /* of a cell's pages, at least so many are put in order */
-    bool ties_by_url; /* equal labels go by their nodes' URLs; set like the next */
-    bool labels_fall; /* a collector may set this before its first row */
-    bool full;        /* the first `limit` rows are in order, and only better ones are of use */
+    sm_buf rows;             /* sm_row */
+    size_t limit;            /* rows to keep */
+    uint64_t total;          /* rows found */
+    size_t cell_urls;        /* of a cell's pages, at least so many are put in order */
+    bool ties_by_url;        /* equal labels go by their nodes' URLs; set like the next */
+    bool labels_are_natural; /* letter case is ignored, and 2 comes before 10; the same */
+    bool labels_fall;        /* a collector may set this before its first row */
+    bool full; /* the first `limit` rows are in order, and only better ones are of use */
 
     uint64_t clean_rules; /* as bits: those that the overview has seen to find nothing */
 

@@ -14,7 +14,7 @@ enum {
 sm_status sm_answer_page(const sm_question *question, sm_buf *json, sm_error *error)
 {
     (void)error;
-    sm_query *query = &question->served->query;
+    sm_query *query = question->query;
     sm_node_id id = sm_question_find_subject(question);
     if (id == SM_NO_NODE) {
         sm_buf_add_text(json, "null");
@@ -39,7 +39,7 @@ sm_status sm_answer_page(const sm_question *question, sm_buf *json, sm_error *er
 
 sm_status sm_answer_list(const sm_question *question, sm_buf *out, sm_error *error)
 {
-    sm_query *query = &question->served->query;
+    sm_query *query = question->query;
     size_t index = sm_report_table_index(sm_question_get(question, "name"));
     if (index >= sm_site_table_count())
         return sm_fail(error, SM_ERR_USAGE, "there is no list of that name");

@@ -181,7 +181,7 @@ sm_status sm_answer_links(const sm_question *question, sm_buf *out, sm_error *er
 {
     static const sm_report_table targets = {.collect = collect_targets};
     static const sm_report_table redirects = {.collect = collect_redirects};
-    sm_query *query = &question->served->query;
+    sm_query *query = question->query;
     sm_str direction = sm_question_get(question, "direction");
     bool is_in = sm_str_equal(direction, SM_STR("in"));
     bool is_out = sm_str_equal(direction, SM_STR("out"));

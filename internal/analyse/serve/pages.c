@@ -62,7 +62,7 @@ enum {
 
 typedef struct selection {
     sm_report_table table; /* first, so that query->table can be cast to the selection */
-    sm_served *served;
+    const sm_served *served;
     sm_query *queries[SM_MAX_WORKERS];
     sm_buf words;
     sm_node_id typed_node; /* matches, and unless an order is named comes first */
@@ -251,6 +251,7 @@ static void collect_selection(sm_query *query)
 {
     selection chosen = *(const selection *)query->table;
     query->labels_fall = is_text(chosen.sort) && chosen.falls;
+    query->labels_are_natural = is_text(chosen.sort);
     query->ties_by_url = true;
     struct {
         _Alignas(CACHE_LINE_BYTES) sm_query query;
@@ -312,7 +313,7 @@ static sm_status choose_rule(selection *chosen, sm_str name, sm_error *error)
 
 sm_status sm_answer_pages(const sm_question *question, sm_buf *out, sm_error *error)
 {
-    sm_query *query = &question->served->query;
+    sm_query *query = question->query;
     sm_str indexable = sm_question_get(question, "indexable");
     selection chosen = {
         .table.collect = collect_selection,

@@ -4,7 +4,7 @@
 
 void sm_begin_slice(const sm_question *question, const sm_report_table *table, sm_buf *out)
 {
-    sm_query *query = &question->served->query;
+    sm_query *query = question->query;
     sm_query_run(query, table, SM_MAX(question->end, (size_t)1));
     size_t end = SM_MIN(question->end, sm_query_row_count(query));
     query->rows.len = end * sizeof(sm_row);

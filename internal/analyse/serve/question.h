@@ -5,7 +5,8 @@
 #include "analyse/serve/served.h"
 
 typedef struct sm_question {
-    sm_served *served;
+    const sm_served *served;
+    sm_query *query;                                /* for this question alone */
     sm_str (*get)(void *context, const char *name); /* a C string; absent if missing or empty */
     void *context;
     size_t offset; /* the rows that are asked for */
@@ -31,7 +32,7 @@ static inline sm_str sm_question_get(const sm_question *question, const char *na
 /* The node of the argument `url`, which becomes the query's subject. */
 static inline sm_node_id sm_question_find_subject(const sm_question *question)
 {
-    sm_query *query = &question->served->query;
+    sm_query *query = question->query;
     return query->subject = sm_graph_find(query->graph, sm_question_get(question, "url"));
 }
 

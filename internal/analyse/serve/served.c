@@ -13,9 +13,11 @@
 #include "base/error.h"
 #include "base/hash.h"
 #include "base/thread.h"
+#include "store/replay.h"
 
 enum {
-    FORMAT = 1, /* raise it with any change to the map's data, the folded text or the rules */
+    FORMAT = 2, /* raise it with any change to the map's data, the folded text or the rules */
+    GROWTH_DIVISOR = 10,
     LEAST_SAVED_NODES = 500000, /* below this, building takes under a second */
 };
 
@@ -46,15 +48,17 @@ static void mark_pages(sm_query *query, size_t rule, uint64_t *rules)
     }
 }
 
-static bool find_rules(sm_served *served)
+static bool find_rules(sm_served *served, sm_progress progress)
 {
     size_t count = (size_t)sm_graph_node_count(served->facts.graph) + 1;
     sm_query query;
     sm_query_init(&query, &served->facts, SM_NO_NODE);
     query.cell_urls = 0;
     uint64_t *rules = sm_buf_fill(&served->rules, 0, count * sizeof *rules);
-    for (size_t i = 0; rules && i < sm_rule_count && !sm_query_failed(&query); i++)
+    for (size_t i = 0; rules && i < sm_rule_count && !sm_query_failed(&query); i++) {
+        sm_progress_tell(progress, i, sm_rule_count);
         mark_pages(&query, i, rules);
+    }
     bool is_done = rules && !sm_query_failed(&query);
     sm_query_deinit(&query);
     return is_done;
@@ -62,20 +66,20 @@ static bool find_rules(sm_served *served)
 
 typedef struct building {
     sm_served *served;
-    bool is_done[2];
+    bool is_done[3];
 } building;
 
 static void run_task(void *context, size_t worker, size_t index)
 {
-    (void)worker;
     building *self = context;
     sm_served *served = self->served;
-    if (index)
-        self->is_done[index] =
-            find_rules(served) && sm_folded_text_fill(&served->folded_text, served->facts.graph);
+    if (index == 0)
+        self->is_done[0] = find_rules(served, worker ? (sm_progress){0} : served->facts.progress);
+    else if (index == 1)
+        self->is_done[1] = sm_view_add_data(&served->facts, SM_DEFAULT_GROUP_ABOVE,
+                                            &served->map_data, NULL, NULL) == SM_OK;
     else
-        self->is_done[index] = sm_view_add_data(&served->facts, SM_DEFAULT_GROUP_ABOVE,
-                                                &served->map_data, NULL, NULL) == SM_OK;
+        self->is_done[2] = sm_folded_text_fill(&served->folded_text, served->facts.graph);
 }
 
 static sm_status build(void *context, const char *scratch_dir, sm_error *error)
@@ -83,7 +87,8 @@ static sm_status build(void *context, const char *scratch_dir, sm_error *error)
     (void)scratch_dir;
     building self = {.served = context};
     sm_run_tasks(SM_COUNT(self.is_done), self.served->worker_count, run_task, &self);
-    return self.is_done[0] && self.is_done[1] ? SM_OK : sm_fail_memory(error);
+    sm_progress_tell(self.served->facts.progress, 0, 0);
+    return self.is_done[0] && self.is_done[1] && self.is_done[2] ? SM_OK : sm_fail_memory(error);
 }
 
 sm_status sm_served_prepare(sm_served *served, sm_error *error)
@@ -99,12 +104,7 @@ sm_status sm_served_prepare(sm_served *served, sm_error *error)
     bool is_saved = sm_graph_node_count(served->facts.graph) >= LEAST_SAVED_NODES;
     const sm_index *base = is_saved ? &served->facts.index : &(sm_index){0};
     sm_status status = sm_saved_lists_load(&served->facts, error);
-    if (status == SM_OK)
-        status = sm_index_derive(&served->index, base, &part, error);
-    if (status != SM_OK)
-        return status;
-    sm_query_init(&served->query, &served->facts, SM_NO_NODE);
-    return sm_query_failed(&served->query) ? sm_fail_memory(error) : SM_OK;
+    return status == SM_OK ? sm_index_derive(&served->index, base, &part, error) : status;
 }
 
 sm_status sm_served_new(const char *crawl, sm_progress progress, sm_served **out, sm_error *error)
@@ -122,6 +122,7 @@ sm_status sm_served_new(const char *crawl, sm_progress progress, sm_served **out
         sm_served_free(served);
         return status;
     }
+    served->stored_bytes = sm_replayer_stored_bytes(served->facts.replayer);
     served->worker_count = sm_facts_are_large(&served->facts) ? sm_worker_count() : 1;
     *out = served;
     return SM_OK;
@@ -133,15 +134,19 @@ void sm_served_free(sm_served *served)
         return;
     sm_buf_deinit(&served->rules);
     sm_folded_text_deinit(&served->folded_text);
-    sm_query_deinit(&served->query);
     sm_buf_deinit(&served->map_data);
     sm_index_deinit(&served->index);
     sm_facts_deinit(&served->facts);
     free(served);
 }
 
+/* A large crawl that is running must first grow by a part, which bounds the work of all reloads. */
 bool sm_served_is_stale(const sm_served *served)
 {
+    uint64_t growth = sm_replayer_stored_bytes(served->facts.replayer) - served->stored_bytes;
+    if (sm_facts_are_large(&served->facts) && growth &&
+        growth < served->stored_bytes / GROWTH_DIVISOR && sm_served_is_running(served))
+        return false;
     return sm_index_state(served->crawl) != served->state;
 }
 

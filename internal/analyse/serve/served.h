@@ -7,9 +7,9 @@
 
 typedef struct sm_served {
     const char *crawl;
-    uint64_t state; /* of its files, before they were read */
+    uint64_t state;        /* of its files, before they were read */
+    uint64_t stored_bytes; /* of its pages, then */
     sm_facts facts;
-    sm_query query;
     size_t worker_count;
 
     /* From sm_served_prepare. */
@@ -25,6 +25,7 @@ void sm_served_free(sm_served *served);
 /* Comes once, before any question. It is slow until its part of the index has been saved. */
 sm_status sm_served_prepare(sm_served *served, sm_error *error);
 
+/* Whether it is worth indexing again. */
 bool sm_served_is_stale(const sm_served *served);
 bool sm_served_is_running(const sm_served *served);
 

@@ -7,34 +7,33 @@
 #include <arpa/inet.h>
 #include <microhttpd.h>
 #include <openssl/crypto.h>
-#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/random.h>
 #include <unistd.h>
 
+#include "analyse/serve/indexer.h"
 #include "analyse/serve/question.h"
 #include "analyse/view/page.h"
 #include "base/error.h"
 #include "base/file.h"
 
+#define HTML "text/html; charset=utf-8"
 #define JSON "application/json"
 #define CSV  "text/csv; charset=utf-8"
 
 enum {
-    STOP_CHECK_MS = 200,
+    STACK_BYTES = 1 << 20, /* of each connection's thread */
     IDLE_SECONDS = 60,
     REQUEST_BYTES = 256 << 10, /* a question may hold a long URL, escaped */
     PREFIX_BYTES = sizeof "//" - 1 + 32,
 };
 
 struct sm_server {
-    sm_served *served;
-    sm_progress progress;
+    sm_indexer indexer;
     struct MHD_Daemon *daemon;
     char prefix[PREFIX_BYTES + 1]; /* the token between slashes */
     char url[sizeof "http://127.0.0.1:65535" + PREFIX_BYTES];
-    atomic_bool is_stopping;
 };
 
 static enum MHD_Result send_response(struct MHD_Connection *connection, unsigned code,
@@ -57,11 +56,14 @@ static enum MHD_Result send_response(struct MHD_Connection *connection, unsigned
     return result;
 }
 
+static struct MHD_Response *response_of(const char *text)
+{
+    return MHD_create_response_from_buffer(strlen(text), (void *)text, MHD_RESPMEM_MUST_COPY);
+}
+
 static enum MHD_Result send_text(struct MHD_Connection *connection, unsigned code, const char *text)
 {
-    return send_response(
-        connection, code, "text/plain; charset=utf-8",
-        MHD_create_response_from_buffer(strlen(text), (void *)text, MHD_RESPMEM_MUST_COPY));
+    return send_response(connection, code, "text/plain; charset=utf-8", response_of(text));
 }
 
 static enum MHD_Result send_error(struct MHD_Connection *connection, const sm_error *error)
@@ -71,18 +73,20 @@ static enum MHD_Result send_error(struct MHD_Connection *connection, const sm_er
     return send_text(connection, code, error->message);
 }
 
-/* Takes in what the crawl has stored since it was read. */
-static sm_status refresh(sm_server *server, sm_error *error)
+/* A reload keeps the address's fragment, and with it the view that was asked for. */
+static enum MHD_Result send_progress(struct MHD_Connection *connection, const sm_indexer *indexer)
 {
-    if (!sm_served_is_stale(server->served))
-        return SM_OK;
-    sm_served *fresh = NULL;
-    sm_status status = sm_served_new(server->served->crawl, server->progress, &fresh, error);
-    if (status == SM_OK)
-        status = sm_served_prepare(fresh, error);
-    sm_served_free(status == SM_OK ? server->served : fresh);
-    server->served = status == SM_OK ? fresh : server->served;
-    return status;
+    char html[512];
+    snprintf(html, sizeof html,
+             "<!doctype html>\n<html lang=\"en\">\n<title>Indexing</title>\n"
+             "<meta name=\"viewport\" content=\"width=device-width\">\n"
+             "<body style=\"font: 1rem system-ui; text-align: center; margin-top: 40vh\">\n"
+             "<meta name=\"color-scheme\" content=\"light dark\">\n"
+             "<p>Indexing the crawl, step %u. The map opens when that is done.</p>\n"
+             "<progress max=\"100\" value=\"%u\"></progress>\n"
+             "<script>setTimeout(() => location.reload(), 100)</script>\n",
+             indexer->step, indexer->percent);
+    return send_response(connection, MHD_HTTP_ACCEPTED, HTML, response_of(html));
 }
 
 static sm_status answer_map(const sm_question *question, sm_buf *html, sm_error *error)
@@ -129,28 +133,40 @@ typedef struct route {
 static sm_status make_answer(sm_server *server, struct MHD_Connection *connection,
                              const route *asked, sm_buf *body, sm_error *error)
 {
-    sm_status status = asked->answer == answer_map ? refresh(server, error) : SM_OK;
-    sm_question question = {server->served, get_argument, connection,
+    const sm_served *served = sm_indexer_acquire(&server->indexer);
+    if (!served)
+        return sm_fail(error, SM_ERR_CLOSED, "the server has stopped");
+    sm_query query;
+    sm_query_init(&query, &served->facts, SM_NO_NODE);
+    sm_question question = {served, &query, get_argument, connection,
                             .is_csv = strcmp(asked->type, CSV) == 0};
-    if (status == SM_OK)
-        status = read_part(&question, error);
+    sm_status status =
+        sm_query_failed(&query) ? sm_fail_memory(error) : read_part(&question, error);
     if (question.end == SIZE_MAX)
         sm_index_use_scratch(body, sm_file_temp_dir()); /* a whole table can take gigabytes */
     if (status == SM_OK)
         status = asked->answer(&question, body, error);
-    return status == SM_OK && (body->failed || sm_query_failed(&server->served->query))
-               ? sm_fail_memory(error)
-               : status;
+    if (status == SM_OK && (body->failed || sm_query_failed(&query)))
+        status = sm_fail_memory(error);
+    sm_query_deinit(&query);
+    sm_indexer_release(&server->indexer);
+    return status;
 }
 
 static enum MHD_Result send_answer(sm_server *server, struct MHD_Connection *connection,
                                    const route *asked)
 {
+    sm_error error;
+    bool is_indexed = true;
+    if (asked->answer == answer_map &&
+        sm_indexer_refresh(&server->indexer, &is_indexed, &error) != SM_OK)
+        return send_error(connection, &error);
+    if (!is_indexed)
+        return send_progress(connection, &server->indexer);
     sm_buf *body = calloc(1, sizeof *body);
     if (!body)
         return MHD_NO;
     /* The time that the answer takes must not count as idle. */
-    sm_error error;
     MHD_set_connection_option(connection, MHD_CONNECTION_OPTION_TIMEOUT, 0U);
     sm_status status = make_answer(server, connection, asked, body, &error);
     MHD_set_connection_option(connection, MHD_CONNECTION_OPTION_TIMEOUT, (unsigned)IDLE_SECONDS);
@@ -182,10 +198,14 @@ static enum MHD_Result handle(void *context, struct MHD_Connection *connection, 
 // NOLINTEND(readability-non-const-parameter)
 {
     static const route routes[] = {
-        {"", answer_map, "text/html; charset=utf-8"}, {"api/page", sm_answer_page, JSON},
-        {"api/pages", sm_answer_pages, JSON},         {"api/pages.csv", sm_answer_pages, CSV},
-        {"api/links", sm_answer_links, JSON},         {"api/links.csv", sm_answer_links, CSV},
-        {"api/list", sm_answer_list, JSON},           {"api/list.csv", sm_answer_list, CSV},
+        {"", answer_map, HTML},
+        {"api/page", sm_answer_page, JSON},
+        {"api/pages", sm_answer_pages, JSON},
+        {"api/pages.csv", sm_answer_pages, CSV},
+        {"api/links", sm_answer_links, JSON},
+        {"api/links.csv", sm_answer_links, CSV},
+        {"api/list", sm_answer_list, JSON},
+        {"api/list.csv", sm_answer_list, CSV},
         {"api/progress", sm_answer_progress, JSON},
     };
     (void)version, (void)body, (void)body_size, (void)request;
@@ -213,10 +233,11 @@ static sm_status start_listening(sm_server *server, uint16_t port, sm_error *err
              token[2], token[3]);
 
     struct sockaddr_in address = {AF_INET, htons(port), {htonl(INADDR_LOOPBACK)}, {0}};
-    server->daemon =
-        MHD_start_daemon(MHD_USE_EPOLL, port, NULL, NULL, handle, server, MHD_OPTION_SOCK_ADDR,
-                         &address, MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)IDLE_SECONDS,
-                         MHD_OPTION_CONNECTION_MEMORY_LIMIT, (size_t)REQUEST_BYTES, MHD_OPTION_END);
+    server->daemon = MHD_start_daemon(
+        MHD_USE_THREAD_PER_CONNECTION | MHD_USE_POLL_INTERNAL_THREAD | MHD_USE_ITC, port, NULL,
+        NULL, handle, server, MHD_OPTION_SOCK_ADDR, &address, MHD_OPTION_CONNECTION_TIMEOUT,
+        (unsigned)IDLE_SECONDS, MHD_OPTION_CONNECTION_MEMORY_LIMIT, (size_t)REQUEST_BYTES,
+        MHD_OPTION_THREAD_STACK_SIZE, (size_t)STACK_BYTES, MHD_OPTION_END);
     if (!server->daemon)
         return sm_fail(error, SM_ERR_USAGE, "cannot listen on port %u (%m): name another --port",
                        port);
@@ -230,13 +251,12 @@ sm_status sm_server_new(const char *crawl, const sm_server_config *config, sm_se
 {
     if (config->port < 0 || config->port > UINT16_MAX)
         return sm_fail(error, SM_ERR_USAGE, "--port must be at most 65535");
-    sm_server *server = malloc(sizeof *server);
+    sm_server *server = calloc(1, sizeof *server);
     if (!server)
         return sm_fail_memory(error);
-    *server = (sm_server){.progress = config->progress};
     sm_status status = start_listening(server, (uint16_t)config->port, error);
     if (status == SM_OK)
-        status = sm_served_new(crawl, config->progress, &server->served, error);
+        status = sm_indexer_init(&server->indexer, crawl, config->progress, error);
     if (status == SM_OK)
         *out = server;
     else
@@ -248,9 +268,10 @@ void sm_server_free(sm_server *server)
 {
     if (!server)
         return;
+    sm_server_stop(server);
     if (server->daemon)
         MHD_stop_daemon(server->daemon);
-    sm_served_free(server->served);
+    sm_indexer_deinit(&server->indexer);
     free(server);
 }
 
@@ -261,16 +282,10 @@ const char *sm_server_url(const sm_server *server)
 
 sm_status sm_server_run(sm_server *server, sm_error *error)
 {
-    sm_status status =
-        server->served->query.facts ? SM_OK : sm_served_prepare(server->served, error);
-    while (status == SM_OK && !server->is_stopping) {
-        if (MHD_run_wait(server->daemon, STOP_CHECK_MS) != MHD_YES && !server->is_stopping)
-            return sm_fail(error, SM_ERR_IO, "the server cannot wait for requests");
-    }
-    return status;
+    return sm_indexer_run(&server->indexer, error);
 }
 
 void sm_server_stop(sm_server *server)
 {
-    server->is_stopping = true;
+    server->indexer.is_stopping = true;
 }

@@ -49,7 +49,8 @@ async function watchProgress(site) {
   const notice = byId("notices").appendChild(element("p", ""));
   while (progress.running) {
     const stored = `${withCommas(Math.ceil(progress.storedBytes / 1000))} KB`;
-    notice.textContent = `The crawl is running, with ${stored} stored. ${shown}; reload for more.`;
+    const more = progress.changed ? "; reload for more" : "";
+    notice.textContent = `The crawl is running, with ${stored} stored. ${shown}${more}.`;
     await new Promise((resolve) => setTimeout(resolve, POLLING_MS));
     progress = await askServer("progress");
   }
