@@ -139,11 +139,7 @@ void sm_buf_printf(sm_buf *buf, const char *format, ...)
 
 void sm_buf_add_shell_word(sm_buf *buf, const char *word)
 {
-    bool plain = true;
-    for (const char *c = word; *c; c++)
-        plain = plain && (sm_is_alnum(*c) || strchr("._/-", *c));
-    const char *quote = plain ? "" : "'";
-
+    const char *quote = sm_str_is_word(sm_str_of(word), "._/-") ? "" : "'";
     sm_buf_add_text(buf, quote);
     for (const char *c = word; *c; c++) {
         if (*c == '\'')

@@ -34,6 +34,15 @@ bool sm_str_is_one_of(sm_str word, const char *words)
     return false;
 }
 
+size_t sm_str_span(sm_str text, const char *others)
+{
+    size_t len = 0;
+    while (len < text.len && text.ptr[len] &&
+           (sm_is_alnum(text.ptr[len]) || strchr(others, text.ptr[len])))
+        len++;
+    return len;
+}
+
 bool sm_str_is_ascii(sm_str text)
 {
     uint64_t seen = 0;

@@ -122,6 +122,15 @@ bool sm_str_contains(sm_str str, sm_str part);
 /* Whether `word`, in any letter case, is among `words`, which single spaces separate. */
 bool sm_str_is_one_of(sm_str word, const char *words);
 
+/* How many leading bytes are ASCII letters, digits or among `others`. */
+size_t sm_str_span(sm_str text, const char *others);
+
+/* Whether the text is not empty, and has only such bytes. */
+static inline bool sm_str_is_word(sm_str text, const char *others)
+{
+    return text.len && sm_str_span(text, others) == text.len;
+}
+
 bool sm_str_is_ascii(sm_str text);
 
 sm_str sm_str_trim(sm_str str);

@@ -64,17 +64,20 @@ bool sm_is_terminal_control(uint32_t code_point)
     return control || reorders;
 }
 
+bool sm_utf8_next_is_printable(sm_str *rest)
+{
+    bool is_genuine = sm_str_starts_with(*rest, SM_STR("\uFFFD"));
+    uint32_t code_point = sm_utf8_next(rest);
+    return is_genuine ||
+           (code_point != SM_REPLACEMENT_CHARACTER && !sm_is_terminal_control(code_point));
+}
+
 void sm_utf8_mask_controls(char *text, size_t len)
 {
-    sm_str rest = {text, len};
-    while (rest.len) {
+    for (sm_str rest = {text, len}; rest.len;) {
         char *start = text + (len - rest.len);
-        uint32_t code_point = sm_utf8_next(&rest);
-        sm_str bytes = sm_str_between(start, rest.ptr);
-        bool invalid =
-            code_point == SM_REPLACEMENT_CHARACTER && !sm_str_equal(bytes, SM_STR("\uFFFD"));
-        if (invalid || sm_is_terminal_control(code_point))
-            memset(start, '?', bytes.len);
+        if (!sm_utf8_next_is_printable(&rest))
+            memset(start, '?', (size_t)(rest.ptr - start));
     }
 }
 

@@ -25,6 +25,9 @@ void sm_utf8_add(sm_buf *buf, uint32_t code_point);
 /* A control character or a bidi override. */
 bool sm_is_terminal_control(uint32_t code_point);
 
+/* Removes one character from `rest`, and says whether it is valid and none of those. */
+bool sm_utf8_next_is_printable(sm_str *rest);
+
 /* Overwrites control characters, bidi overrides and invalid bytes with '?'. */
 void sm_utf8_mask_controls(char *text, size_t len);
 

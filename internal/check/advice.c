@@ -58,12 +58,6 @@ static bool site_has(link_counts *self, sm_str target)
     return number != SM_NO_URL && sm_url_results_get(self->results, number)->status == 200;
 }
 
-/* The prefix goes into a command, so it must mean nothing to a shell. */
-static bool is_plain(char c)
-{
-    return sm_is_alnum(c) || strchr("-._~%:/", c);
-}
-
 static bool is_missing_file(const link_counts *self, const sm_url_result *result, const sm_url *url)
 {
     return result->status == 404 && sm_mounts_find(&self->check->verifier.mounts, url);
@@ -80,8 +74,9 @@ static bool is_common(const link_counts *self, const prefix *counts)
 static void vote(link_counts *self, const sm_url *url, uint32_t links, bool is_second_pass)
 {
     sm_str text = url->text;
-    for (size_t i = 0, folders = 0;
-         i < url->query_start && is_plain(text.ptr[i]) && folders <= MAX_PREFIX_FOLDERS; i++) {
+    /* The prefix goes into a command, so it must mean nothing to a shell. */
+    size_t end = sm_str_span(sm_str_take(text, url->query_start), "-._~%:/");
+    for (size_t i = 0, folders = 0; i < end && folders <= MAX_PREFIX_FOLDERS; i++) {
         if (i < url->path_start || text.ptr[i] != '/')
             continue;
         folders++;

@@ -23,16 +23,6 @@ static sm_status check_option(const sm_option *option, const sm_config *config, 
     return status;
 }
 
-/* RFC 9309 allows no digits, yet crawlers have such names. */
-static bool is_product_token(const char *text)
-{
-    for (const char *c = text; *c; c++) {
-        if (!sm_is_alnum(*c) && *c != '-' && *c != '_')
-            return false;
-    }
-    return *text;
-}
-
 static const char *contradiction(const sm_config *config)
 {
     if (config->resume && config->overwrite)
@@ -49,7 +39,8 @@ static const char *contradiction(const sm_config *config)
         return "--trust-lastmod needs --since, the crawl to compare the dates with";
     if ((config->key || config->key_password) && !config->cert)
         return "--key and --key-password need --cert";
-    if (config->robots_agent && !is_product_token(config->robots_agent))
+    /* RFC 9309 allows no digits, yet crawlers have such names. */
+    if (config->robots_agent && !sm_str_is_word(sm_str_of(config->robots_agent), "-_"))
         return "--robots-agent takes a crawler's name alone, such as googlebot";
     if (config->redis_name && !config->redis)
         return "--redis-name needs --redis";

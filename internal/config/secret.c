@@ -6,14 +6,11 @@
 /* The length of "scheme://", or of what a browser takes for it; 0 where it was left out. */
 static size_t scheme_length(sm_str url)
 {
-    size_t len = 0;
-    while (len < url.len && (sm_is_alnum(url.ptr[len]) || sm_is_space(url.ptr[len])))
-        len++;
+    size_t len = sm_str_span(url, " \t\n\f\r");
     sm_str scheme = sm_str_trim(sm_str_take(url, len));
     sm_str rest = sm_str_drop(url, len);
-    bool is_web =
-        sm_str_equal_nocase(scheme, SM_STR("http")) || sm_str_equal_nocase(scheme, SM_STR("https"));
-    if (sm_str_starts_with(rest, is_web ? SM_STR(":") : SM_STR("://")))
+    if (sm_str_starts_with(rest,
+                           sm_str_is_one_of(scheme, "http https") ? SM_STR(":") : SM_STR("://")))
         len++;
     else if (scheme.len > 0 || !sm_str_starts_with(rest, SM_STR("//")))
         return 0;
@@ -41,24 +38,13 @@ bool sm_secret_strip(const sm_option *option, sm_str value, sm_buf *label)
     return len > 0;
 }
 
-static void add_credentials(sm_buf *url, sm_str credentials)
-{
-    for (size_t i = 0; i < credentials.len; i++) {
-        char c = credentials.ptr[i];
-        if (sm_is_alnum(c) || c == ':')
-            sm_buf_add_char(url, c);
-        else
-            sm_percent_add_escape(url, c);
-    }
-    sm_buf_add_char(url, '@');
-}
-
 void sm_secret_restore(const sm_option *option, sm_str label, sm_str secret, sm_buf *value)
 {
     if (option->flags & (SM_OPTION_URL | SM_OPTION_SERVER)) {
         size_t start = scheme_length(label);
         sm_buf_add(value, sm_str_take(label, start));
-        add_credentials(value, secret);
+        sm_percent_add(value, secret, ":");
+        sm_buf_add_char(value, '@');
         sm_buf_add(value, sm_str_drop(label, start));
         return;
     }

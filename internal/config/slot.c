@@ -47,20 +47,11 @@ sm_slot sm_slot_for_operands(const sm_options *options)
     }
 }
 
-/* What follows the name may be a value that lost its separator, and so a secret. */
-static sm_str leading_name(sm_str text)
-{
-    size_t len = 0;
-    while (len < text.len &&
-           (sm_is_alnum(text.ptr[len]) || text.ptr[len] == '-' || text.ptr[len] == '_'))
-        len++;
-    return sm_str_take(text, len);
-}
-
 sm_status sm_slot_fail_unknown(const sm_options *options, const char *dashes, sm_str name,
                                sm_error *error)
 {
-    sm_suggestion suggestion = {.typed = leading_name(name)};
+    /* What follows the name may be a value that lost its separator, and so a secret. */
+    sm_suggestion suggestion = {.typed = sm_str_take(name, sm_str_span(name, "-_"))};
     const char *cut = suggestion.typed.len < name.len ? "..." : "";
     sm_slot slot;
     for (size_t i = 0; (slot = sm_slot_at(options, i)).option; i++)

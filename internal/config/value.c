@@ -7,6 +7,8 @@
 #include "config/lines.h"
 #include "config/number.h"
 
+#define TOKEN_SIGNS "!#$%&'*+-.^_`|~" /* RFC 9110, section 5.6.2 */
+
 bool sm_option_is_list(const sm_option *option)
 {
     return option->kind == SM_OPTION_LIST || option->kind == SM_OPTION_LINES ||
@@ -43,26 +45,11 @@ bool sm_value_is_default(const sm_option *option, const sm_config *config)
 
 static sm_status parse_flag(const sm_option *option, sm_str text, bool *out, sm_error *error)
 {
-    static const char *const words[] = {"false", "true", "no", "yes", "off", "on", "0", "1"};
-    if (!text.ptr)
-        text = SM_STR("true");
-    for (size_t i = 0; i < SM_COUNT(words); i++) {
-        if (sm_str_equal_nocase(text, sm_str_of(words[i]))) {
-            *out = i % 2;
-            return SM_OK;
-        }
-    }
-    return sm_fail(error, SM_ERR_USAGE, "--%s is either true or false", option->name);
-}
-
-/* RFC 9110, section 5.6.2. */
-static bool is_token(sm_str text)
-{
-    for (size_t i = 0; i < text.len; i++) {
-        if (!sm_is_alnum(text.ptr[i]) && !strchr("!#$%&'*+-.^_`|~", text.ptr[i]))
-            return false;
-    }
-    return text.len > 0;
+    bool is_true = !text.ptr || sm_str_is_one_of(text, "true yes on 1");
+    if (!is_true && !sm_str_is_one_of(text, "false no off 0"))
+        return sm_fail(error, SM_ERR_USAGE, "--%s is either true or false", option->name);
+    *out = is_true;
+    return SM_OK;
 }
 
 static bool has_control(sm_str text)
@@ -86,7 +73,7 @@ sm_status sm_value_check_text(const sm_option *option, sm_str text, sm_error *er
     if (option->flags & SM_OPTION_HEADER) {
         /* With no value, the quotes were forgotten and the value would be taken for a URL. */
         sm_str name = sm_str_cut(&text, ':');
-        if (!is_token(name) || sm_str_trim(text).len == 0)
+        if (!sm_str_is_word(name, TOKEN_SIGNS) || sm_str_trim(text).len == 0)
             return sm_fail(error, SM_ERR_USAGE, "--%s needs 'Name: value', as one quoted argument",
                            option->name);
     }

@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "base/file.h"
+#include "parse/url/percent.h"
 #include "store/output/escape.h"
 #include "store/output/output.h"
 
@@ -84,7 +85,7 @@ static sm_status begin_part(writing *self, sm_error *error)
     sm_buf_add_text(index, "<sitemap><loc>");
     sm_xml_add_text(index, self->base.len ? self->base : self->origin);
     sm_buf_add_text(index, sm_str_ends_with(self->base, SM_STR("/")) ? "" : "/");
-    sm_uri_add_segment(index, sm_str_of(sm_path_name(part->name)));
+    sm_percent_add(index, sm_str_of(sm_path_name(part->name)), SM_URI_UNRESERVED);
     sm_buf_add_text(index, "</loc></sitemap>\n");
     return sm_output_flush(output_at(self->files, self->head), error);
 }

@@ -60,7 +60,7 @@ void sm_path_add_mark(sm_buf *path, uint64_t hash)
     sm_buf_add_text(path, ending);
 }
 
-static bool is_dots(sm_str name)
+bool sm_name_is_dots(sm_str name)
 {
     return sm_str_equal(name, SM_STR(".")) || sm_str_equal(name, SM_STR(".."));
 }
@@ -70,20 +70,11 @@ static bool is_reserved(sm_str name)
     return sm_str_equal_nocase(name, SM_STR(SM_STATE_FOLDER));
 }
 
-/* Removes one character from `rest`, and says whether it is valid and harmless to show. */
-static bool take_printable(sm_str *rest)
-{
-    bool is_genuine = sm_str_starts_with(*rest, SM_STR("\uFFFD"));
-    uint32_t code_point = sm_utf8_next(rest);
-    return is_genuine ||
-           (code_point != SM_REPLACEMENT_CHARACTER && !sm_is_terminal_control(code_point));
-}
-
 /* A manifest would lose a space at either end, and aria2c expands "${HOME}". */
 static bool needs_escape(sm_str name, const char *at)
 {
     sm_str rest = sm_str_between(at, name.ptr + name.len);
-    if (at == name.ptr && (is_dots(name) || is_reserved(name)))
+    if (at == name.ptr && (sm_name_is_dots(name) || is_reserved(name)))
         return true;
     return *at == '/' || (*at == ' ' && (at == name.ptr || rest.len == 1)) ||
            sm_str_starts_with(rest, SM_STR("${HOME}"));
@@ -93,7 +84,7 @@ static void add_plain_name(sm_buf *out, sm_str name)
 {
     for (sm_str rest = name; rest.len;) {
         const char *at = rest.ptr;
-        if (take_printable(&rest) && !needs_escape(name, at))
+        if (sm_utf8_next_is_printable(&rest) && !needs_escape(name, at))
             sm_buf_add(out, sm_str_between(at, rest.ptr));
         else
             for (; at < rest.ptr; at++)
@@ -193,14 +184,14 @@ void sm_path_for(sm_buf *out, const sm_url *url, size_t folder_bytes,
 const char *sm_path_fault(sm_str path)
 {
     for (sm_str rest = path; rest.len;) {
-        if (!take_printable(&rest))
+        if (!sm_utf8_next_is_printable(&rest))
             return "the path has a control character, or is not UTF-8";
     }
     if (sm_str_starts_with(path, SM_STR("/")))
         return "the path must be relative";
     while (path.ptr) {
         sm_str name = sm_str_cut(&path, '/');
-        if (!name.len || is_dots(name))
+        if (!name.len || sm_name_is_dots(name))
             return "the path has a name that is empty, '.' or '..'";
         if (is_reserved(name))
             return "the name " SM_STATE_FOLDER " is reserved";

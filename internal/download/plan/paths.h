@@ -15,6 +15,9 @@ void sm_path_for(sm_buf *out, const sm_url *url, size_t folder_bytes,
 /* The length of the URL's path up to and with its last slash. */
 size_t sm_url_folder_bytes(const sm_url *url);
 
+/* "." or ".." */
+bool sm_name_is_dots(sm_str name);
+
 bool sm_url_looks_like_page(const sm_url *url);
 
 /* Whether it ends in a file's name, rather than a script's, a number or a query. */

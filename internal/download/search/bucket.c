@@ -4,6 +4,7 @@
 #include <limits.h>
 
 #include "base/error.h"
+#include "download/plan/paths.h"
 #include "parse/url/percent.h"
 #include "sitemapper/config.h"
 
@@ -94,17 +95,6 @@ static sm_str decode(const listing *self, sm_str text)
     return sm_arena_adopt(self->arena, &plain);
 }
 
-static void add_escaped(sm_buf *out, sm_str text, const char *plain)
-{
-    for (size_t i = 0; i < text.len; i++) {
-        char c = text.ptr[i];
-        if (sm_is_alnum(c) || (c && strchr(plain, c)))
-            sm_buf_add_char(out, c);
-        else
-            sm_percent_add_escape(out, c);
-    }
-}
-
 static sm_buf bucket_url(const sm_url *url)
 {
     sm_buf text = {0};
@@ -114,25 +104,20 @@ static sm_buf bucket_url(const sm_url *url)
     return text;
 }
 
-static bool is_dots(sm_str name)
-{
-    return sm_str_equal(name, SM_STR(".")) || sm_str_equal(name, SM_STR(".."));
-}
-
 /*
  * A slash next to a "." or ".." is escaped, or the URL would lead elsewhere. Absent for a key that
  * is nothing else.
  */
 static sm_str object_url(const listing *self, const sm_url *url, sm_str key)
 {
-    if (is_dots(key))
+    if (sm_name_is_dots(key))
         return SM_ABSENT;
     sm_buf text = bucket_url(url);
     while (key.ptr) {
         sm_str name = sm_str_cut(&key, '/');
-        add_escaped(&text, name, PLAIN_IN_NAME);
+        sm_percent_add(&text, name, PLAIN_IN_NAME);
         if (key.ptr)
-            sm_buf_add_text(&text, is_dots(name) || is_dots(key) ? "%2F" : "/");
+            sm_buf_add_text(&text, sm_name_is_dots(name) || sm_name_is_dots(key) ? "%2F" : "/");
     }
     return sm_arena_adopt(self->arena, &text);
 }
@@ -151,7 +136,7 @@ static sm_str listing_url(const listing *self, const sm_url *url, const char *na
             sm_buf_printf(&text, "%.*s&", SM_STR_ARG(term));
     }
     sm_buf_printf(&text, "%s=", name);
-    add_escaped(&text, value, PLAIN_IN_VALUE);
+    sm_percent_add(&text, value, PLAIN_IN_VALUE);
     return sm_arena_adopt(self->arena, &text);
 }
 

@@ -26,16 +26,6 @@ static FILE *open_beneath(const char *dir, sm_str path)
     return file;
 }
 
-/* CouchDB sends the type back as a header, so it must hold no line break. */
-static bool is_media_type(sm_str type)
-{
-    for (size_t i = 0; i < type.len; i++) {
-        if (!sm_is_alnum(type.ptr[i]) && !(type.ptr[i] && strchr("/+-._", type.ptr[i])))
-            return false;
-    }
-    return type.len > 0;
-}
-
 static void add_base64(sm_buf *json, FILE *file)
 {
     unsigned char piece[PIECE_BYTES];
@@ -58,7 +48,9 @@ static sm_status add_file(sm_buf *json, FILE *file, const char *name, sm_str con
         return sm_fail(error, SM_ERR_LIMIT, "%s is larger than %d MB", name, MAX_BODY_MB);
 
     size_t start = json->len;
-    sm_str type = is_media_type(content_type) ? content_type : SM_STR("application/octet-stream");
+    /* CouchDB sends the type back as a header, so it must hold no line break. */
+    sm_str type =
+        sm_str_is_word(content_type, "/+-._") ? content_type : SM_STR("application/octet-stream");
     sm_buf_printf(json, ",\"_attachments\":{\"body\":{\"content_type\":\"%.*s\",\"data\":\"",
                   SM_STR_ARG(type));
     add_base64(json, file);

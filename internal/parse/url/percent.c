@@ -47,6 +47,17 @@ void sm_percent_add_escape(sm_buf *out, char byte)
         sm_percent_escape(room, byte);
 }
 
+void sm_percent_add(sm_buf *out, sm_str text, const char *kept)
+{
+    while (text.len) {
+        size_t plain = sm_str_span(text, kept);
+        sm_buf_append(out, text.ptr, plain);
+        if (plain < text.len)
+            sm_percent_add_escape(out, text.ptr[plain]);
+        text = sm_str_drop(text, plain + 1);
+    }
+}
+
 char *sm_percent_encode(char *out, sm_str text, sm_percent_set set)
 {
     for (size_t i = 0; i < text.len; i++) {

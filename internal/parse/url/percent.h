@@ -22,4 +22,7 @@ char *sm_percent_encode(char *out, sm_str text, sm_percent_set set);
 
 void sm_percent_add_escape(sm_buf *out, char byte);
 
+/* Appends `text` with everything escaped but ASCII letters, digits and `kept`. */
+void sm_percent_add(sm_buf *out, sm_str text, const char *kept);
+
 #endif

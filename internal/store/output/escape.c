@@ -4,7 +4,7 @@
 #include "base/utf8.h"
 #include "parse/url/percent.h"
 
-#define UNRESERVED "-._~" /* RFC 3986, section 2.3 */
+#define PLAIN_IN_TARGET SM_URI_UNRESERVED "/?:@!$&'()*+,;="
 
 enum {
     DOT_PIECE_BYTES = 2048
@@ -144,28 +144,14 @@ void sm_dot_add_string(sm_buf *buf, sm_str text)
     add_dot_string(buf, text, false);
 }
 
-/* Letters, digits and `kept` stay as they are. */
-static void add_percent_encoded(sm_buf *buf, char c, const char *kept)
-{
-    if (sm_is_alnum(c) || (c && strchr(kept, c)))
-        sm_buf_add_char(buf, c);
-    else
-        sm_percent_add_escape(buf, c);
-}
-
-static bool starts_with_escape(sm_str text)
-{
-    return text.len >= 3 && text.ptr[0] == '%' && sm_hex_value(text.ptr[1]) >= 0 &&
-           sm_hex_value(text.ptr[2]) >= 0;
-}
-
 void sm_uri_add_target(sm_buf *buf, sm_str target)
 {
-    for (; target.len; target = sm_str_drop(target, 1)) {
-        if (starts_with_escape(target))
-            sm_buf_add_char(buf, '%');
-        else
-            add_percent_encoded(buf, target.ptr[0], UNRESERVED "/?:@!$&'()*+,;=");
+    while (target.ptr) {
+        sm_percent_add(buf, sm_str_cut(&target, '%'), PLAIN_IN_TARGET);
+        bool is_escape =
+            target.len >= 2 && sm_hex_value(target.ptr[0]) >= 0 && sm_hex_value(target.ptr[1]) >= 0;
+        if (target.ptr)
+            sm_buf_add_text(buf, is_escape ? "%" : "%25");
     }
 }
 
@@ -173,15 +159,8 @@ void sm_dot_add_link(sm_buf *buf, sm_str url)
 {
     /* Graphviz copies a link into SVG with no escaping. */
     sm_buf safe = {0};
-    for (size_t i = 0; i < url.len; i++)
-        add_percent_encoded(&safe, url.ptr[i], UNRESERVED "/?:@!$&'()*+,;=%[]");
+    sm_percent_add(&safe, url, PLAIN_IN_TARGET "%[]");
     sm_dot_add_label(buf, sm_buf_str(&safe));
     buf->failed |= safe.failed;
     sm_buf_deinit(&safe);
-}
-
-void sm_uri_add_segment(sm_buf *buf, sm_str name)
-{
-    for (size_t i = 0; i < name.len; i++)
-        add_percent_encoded(buf, name.ptr[i], UNRESERVED);
 }

@@ -9,6 +9,8 @@
 
 #define SM_XML_DECLARATION "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
 
+#define SM_URI_UNRESERVED "-._~" /* besides letters and digits: RFC 3986, section 2.3 */
+
 /* One field, quoted if need be. What a spreadsheet would run as a formula gets a leading '. */
 void sm_csv_add_field(sm_buf *buf, sm_str text);
 
@@ -26,8 +28,5 @@ void sm_dot_add_string(sm_buf *buf, sm_str text);
 
 /* A URL's path and query with only the characters that RFC 3986 allows there. Escapes stay. */
 void sm_uri_add_target(sm_buf *buf, sm_str target);
-
-/* A file's name as one segment of a URL's path. */
-void sm_uri_add_segment(sm_buf *buf, sm_str name);
 
 #endif
