@@ -91,3 +91,13 @@ sm_str sm_arena_adopt(sm_arena *arena, sm_buf *text)
     sm_buf_deinit(text);
     return copy;
 }
+
+sm_str sm_arena_printf(sm_arena *arena, const char *format, ...)
+{
+    sm_buf text = {0};
+    va_list args;
+    va_start(args, format);
+    sm_buf_vprintf(&text, format, args);
+    va_end(args);
+    return sm_arena_adopt(arena, &text);
+}

@@ -44,6 +44,10 @@ void *sm_arena_alloc(sm_arena *arena, size_t count, size_t size);
 /* The copy is followed by a NUL. An absent slice stays absent. */
 sm_str sm_arena_copy(sm_arena *arena, sm_str str);
 
+/* Followed by a NUL. */
+sm_str sm_arena_printf(sm_arena *arena, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
 /* Copies `text` and frees it. A buffer that has failed counts as the arena's failure. */
 sm_str sm_arena_adopt(sm_arena *arena, sm_buf *text);
 

@@ -15,15 +15,7 @@ typedef struct setup {
     const sm_check_options *options;
     size_t folder_count;
     sm_arena arena;
-    sm_buf text;
 } setup;
-
-static sm_status set_from_text(setup *self, const char *option, sm_error *error)
-{
-    if (self->text.failed)
-        return sm_fail_memory(error);
-    return sm_config_set(self->config, option, sm_buf_text(&self->text), error);
-}
 
 /* A URL that others lie under, given without its final slash. */
 static sm_status read_prefix(setup *self, sm_str typed, const char *option, sm_str *out,
@@ -38,8 +30,7 @@ static sm_status read_prefix(setup *self, sm_str typed, const char *option, sm_s
         return status;
     if (sm_url_query(&prefix.url).len || prefix.fragment.ptr || prefix.userinfo.ptr)
         return sm_fail(error, SM_ERR_USAGE, "%s takes no credentials, '?' or '#'", option);
-    *out = prefix.url.text;
-    *out = sm_without_final_slash(*out);
+    *out = sm_without_final_slash(prefix.url.text);
     return SM_OK;
 }
 
@@ -52,39 +43,34 @@ static bool looks_like_path(const char *typed)
     return typed[0] == '.' || strcspn(typed, ".:") >= first.len;
 }
 
-static sm_status choose_base(setup *self, sm_str *base, sm_error *error)
+/* A path is placed on a host that is made up for its folder. */
+static sm_str choose_base(setup *self)
 {
     sm_list given = self->options->base_urls;
     size_t index = self->folder_count++;
     const char *typed = index < given.count ? given.items[index] : "/";
-    sm_buf_reset(&self->text);
-    bool is_path = looks_like_path(typed);
-    if (is_path && index == 0)
-        sm_buf_add_text(&self->text, "http://" SM_MADE_UP_HOST);
-    else if (is_path)
-        sm_buf_printf(&self->text, "http://%zu." SM_MADE_UP_HOST, index + 1);
-    if (is_path && typed[0] != '/')
-        sm_buf_add_char(&self->text, '/');
-    sm_buf_add_text(&self->text, typed);
-    if (self->text.failed)
-        return sm_fail_memory(error);
-    return read_prefix(self, sm_buf_str(&self->text), "--base-url", base, error);
+    if (!looks_like_path(typed))
+        return sm_str_of(typed);
+    typed += typed[0] == '/';
+    return index ? sm_arena_printf(&self->arena, "http://%zu." SM_MADE_UP_HOST "/%s", index + 1,
+                                   typed)
+                 : sm_arena_printf(&self->arena, "http://" SM_MADE_UP_HOST "/%s", typed);
 }
 
 static sm_status mount_folder(setup *self, const char *path, sm_list *starts, sm_error *error)
 {
     sm_str base = SM_ABSENT;
-    sm_status status = choose_base(self, &base, error);
+    sm_status status = read_prefix(self, choose_base(self), "--base-url", &base, error);
     if (status != SM_OK)
         return status;
     char *root = realpath(path, NULL);
     if (!root)
         return sm_fail_errno(error, "read", path);
-    sm_buf_reset(&self->text);
-    sm_buf_printf(&self->text, "%.*s/ %s", SM_STR_ARG(base), root);
+    sm_str mount = sm_arena_printf(&self->arena, "%.*s/ %s", SM_STR_ARG(base), root);
     free(root);
-    status = set_from_text(self, "mount", error);
-    sm_str start = sm_str_take(sm_buf_str(&self->text), base.len + 1);
+    status =
+        mount.ptr ? sm_config_set(self->config, "mount", mount.ptr, error) : sm_fail_memory(error);
+    sm_str start = sm_str_take(mount, base.len + 1);
     return status == SM_OK ? sm_storage_append(self->config, starts, start, error) : status;
 }
 
@@ -162,11 +148,10 @@ static sm_status add_map(setup *self, const char *map, sm_error *error)
         status = read_prefix(self, to, "--map", &to, error);
     if (status != SM_OK)
         return status;
-    sm_buf_reset(&self->text);
-    add_rule(&self->text, from, to);
-    if (self->text.failed)
-        return sm_fail_memory(error);
-    return sm_storage_append(self->config, &self->config->rewrites, sm_buf_str(&self->text), error);
+    sm_buf rule = {0};
+    add_rule(&rule, from, to);
+    return sm_storage_append(self->config, &self->config->rewrites,
+                             sm_arena_adopt(&self->arena, &rule), error);
 }
 
 sm_status sm_check_configure(sm_config *config, const sm_check_options *options, sm_error *error)
@@ -186,6 +171,5 @@ sm_status sm_check_configure(sm_config *config, const sm_check_options *options,
     for (size_t i = 0; status == SM_OK && i < options->maps.count; i++)
         status = add_map(&self, options->maps.items[i], error);
     sm_arena_deinit(&self.arena);
-    sm_buf_deinit(&self.text);
     return status;
 }

@@ -30,7 +30,6 @@ typedef struct reading {
     size_t new_column;
     sm_url site; /* for paths; its text may be absent */
     sm_arena arena;
-    sm_buf item;
     sm_interner new_hosts;
 } reading;
 
@@ -175,11 +174,10 @@ static sm_status add_host(reading *self, const sm_url *url, sm_error *error)
     uint32_t count = self->new_hosts.count;
     if (sm_interner_add(&self->new_hosts, sm_url_site(url)) < count)
         return SM_OK;
-    sm_buf_reset(&self->item);
-    sm_buf_printf(&self->item, "\\Q%.*s\\E", SM_STR_ARG(sm_url_site(url)));
-    if (self->item.failed || self->new_hosts.failed)
+    if (self->new_hosts.failed)
         return sm_fail_memory(error);
-    return sm_storage_append(self->config, &self->config->hosts, sm_buf_str(&self->item), error);
+    sm_str pattern = sm_arena_printf(&self->arena, "\\Q%.*s\\E", SM_STR_ARG(sm_url_site(url)));
+    return sm_storage_append(self->config, &self->config->hosts, pattern, error);
 }
 
 static sm_status add_row(reading *self, sm_str old_cell, sm_str new_cell, sm_error *error)
@@ -197,16 +195,12 @@ static sm_status add_row(reading *self, sm_str old_cell, sm_str new_cell, sm_err
     if (status != SM_OK)
         return status;
 
-    sm_buf_reset(&self->item);
-    sm_buf_printf(&self->item, "%zu %.*s %.*s", self->table.line, SM_STR_ARG(old_url.url.text),
-                  SM_STR_ARG(new_url.url.text));
-    if (new_url.fragment.len)
-        sm_buf_printf(&self->item, "#%.*s", SM_STR_ARG(new_url.fragment));
-    if (self->item.failed)
-        return sm_fail_memory(error);
+    sm_str fragment = new_url.fragment.len ? new_url.fragment : SM_STR("");
+    sm_str row = sm_arena_printf(&self->arena, "%zu %.*s %.*s%s%.*s", self->table.line,
+                                 SM_STR_ARG(old_url.url.text), SM_STR_ARG(new_url.url.text),
+                                 fragment.len ? "#" : "", SM_STR_ARG(fragment));
     sm_config *config = self->config;
-    status = sm_storage_append(config, &sm_private_edit(config)->redirect_rows,
-                               sm_buf_str(&self->item), error);
+    status = sm_storage_append(config, &sm_private_edit(config)->redirect_rows, row, error);
     return status == SM_OK ? sm_storage_append(config, &config->start_urls, old_url.url.text, error)
                            : status;
 }
@@ -270,7 +264,6 @@ sm_status sm_redirect_table_read(sm_config *config, const char *path, sm_error *
     sm_spreadsheet_deinit(&self.table);
     sm_arena_deinit(&self.arena);
     sm_arena_deinit(&arena);
-    sm_buf_deinit(&self.item);
     sm_interner_deinit(&self.new_hosts);
     sm_buf_deinit(&text);
     return status;

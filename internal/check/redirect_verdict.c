@@ -82,11 +82,10 @@ sm_link_result sm_verify_redirect_row(sm_verifier *verifier, const char *item, s
     *row = (sm_redirect_row){.line = (uint32_t)line, .verdict = SM_REDIRECT_UNVERIFIED};
     row->url = normalise(verifier, sm_str_cut(&rest, ' '), arena).url.text;
     sm_resolved expected = normalise(verifier, rest, arena);
-    sm_buf text = {0};
-    sm_buf_add(&text, expected.url.text);
+    row->expected = rest.len ? expected.url.text : SM_ABSENT;
     if (expected.fragment.ptr)
-        sm_buf_printf(&text, "#%.*s", SM_STR_ARG(expected.fragment));
-    row->expected = rest.len ? sm_arena_adopt(arena, &text) : SM_ABSENT;
+        row->expected = sm_arena_printf(arena, "%.*s#%.*s", SM_STR_ARG(expected.url.text),
+                                        SM_STR_ARG(expected.fragment));
 
     uint32_t url = sm_url_table_find(&verifier->results.urls, row->url);
     if (url == SM_NO_URL)

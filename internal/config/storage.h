@@ -48,7 +48,7 @@ sm_field_state *sm_storage_field(sm_config *config, const void *field);
 /* Adds to `paths`. False when memory ran out. */
 bool sm_storage_note_path(sm_config_storage *storage, const sm_option *option, sm_str path);
 
-/* Appends a copy of `item`. */
+/* Appends a copy of `item`. An absent one, as a failed arena gives, is SM_ERR_MEMORY. */
 sm_status sm_storage_append(sm_config *config, sm_list *list, sm_str item, sm_error *error);
 
 #endif

@@ -35,22 +35,17 @@ sm_status sm_stored_init(sm_stored *stored, sm_str dir, sm_error *error)
     *stored = (sm_stored){0};
     stored->dir = sm_arena_copy(&stored->arena, dir).ptr;
     const char *separator = sm_str_ends_with(dir, SM_STR("/")) ? "" : "/";
-    sm_buf path = {0};
     for (sm_stored_file file = 0; file < SM_FILE_COUNT; file++) {
-        path.len = 0;
-        sm_buf_printf(&path, "%.*s%s" SM_INCOMING_FOLDER "/%s", SM_STR_ARG(dir), separator,
-                      sm_stored_name(file));
-        if (access(sm_buf_text(&path), F_OK) != 0) {
-            path.len = 0;
-            sm_buf_printf(&path, "%.*s%s%s", SM_STR_ARG(dir), separator, sm_stored_name(file));
-        }
-        stored->paths[file] = sm_arena_copy(&stored->arena, sm_buf_str(&path)).ptr;
+        const char *name = sm_stored_name(file);
+        sm_str path = sm_arena_printf(&stored->arena, "%.*s%s" SM_INCOMING_FOLDER "/%s",
+                                      SM_STR_ARG(dir), separator, name);
+        if (path.ptr && access(path.ptr, F_OK) != 0)
+            path = sm_arena_printf(&stored->arena, "%.*s%s%s", SM_STR_ARG(dir), separator, name);
+        stored->paths[file] = path.ptr;
     }
-    bool failed = path.failed || stored->arena.failed;
-    sm_buf_deinit(&path);
     if (!dir.len)
         return sm_fail(error, SM_ERR_USAGE, "the name of the crawl folder is empty");
-    return failed ? sm_fail_memory(error) : SM_OK;
+    return stored->arena.failed ? sm_fail_memory(error) : SM_OK;
 }
 
 void sm_stored_deinit(sm_stored *stored)
