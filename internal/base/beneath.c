@@ -33,6 +33,17 @@ const char *sm_next_name(DIR *folder)
     return entry ? entry->d_name : NULL;
 }
 
+void sm_remove_subfolder(int parent, const char *name)
+{
+    DIR *folder = sm_list_subfolder(parent, name);
+    if (!folder)
+        return;
+    for (const char *file; (file = sm_next_name(folder));)
+        unlinkat(dirfd(folder), file, 0);
+    closedir(folder);
+    unlinkat(parent, name, AT_REMOVEDIR);
+}
+
 static bool set_name(sm_dir_entry *place, sm_str name)
 {
     if (name.len > NAME_MAX) {

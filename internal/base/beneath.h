@@ -35,6 +35,9 @@ DIR *sm_list_subfolder(int parent, const char *name);
 /* The next name other than "." and "..", or NULL after the last. */
 const char *sm_next_name(DIR *folder);
 
+/* Removes a folder that holds only files, as far as it can. */
+void sm_remove_subfolder(int parent, const char *name);
+
 /* A file to write that vanishes unless it is given a name. Negative on failure, as on NFS. */
 int sm_open_unnamed(int folder);
 

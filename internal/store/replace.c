@@ -8,15 +8,14 @@
  */
 #include "store/state.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
 #include <limits.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <unistd.h>
 
+#include "base/beneath.h"
 #include "base/error.h"
 #include "store/renew.h"
 
@@ -62,25 +61,6 @@ static sm_status remove_subfolder(sm_folder *folder, const char *name, sm_error 
     return sm_fail_errno(error, "remove", path);
 }
 
-/* It holds the old crawl's URLs and titles. What cannot be removed is stale, and so unused. */
-static void remove_index(const sm_folder *folder)
-{
-    int fd =
-        openat(folder->dir_fd, SM_INDEX_FOLDER, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
-    if (fd < 0)
-        return;
-    struct dirent **files;
-    int count = scandirat(fd, ".", &files, NULL, NULL);
-    for (int i = 0; i < count; i++) {
-        unlinkat(fd, files[i]->d_name, 0);
-        free(files[i]);
-    }
-    if (count >= 0)
-        free(files);
-    close(fd);
-    unlinkat(folder->dir_fd, SM_INDEX_FOLDER, AT_REMOVEDIR);
-}
-
 /* Until crawl.json has moved, the saved pages are the old crawl's. */
 static sm_status install_incoming(sm_folder *folder, sm_error *error)
 {
@@ -92,7 +72,8 @@ static sm_status install_incoming(sm_folder *folder, sm_error *error)
         if (!move_up(folder, file))
             status = sm_fail_errno(error, "replace the crawl in", folder->config->dir);
     }
-    remove_index(folder);
+    /* It holds the old crawl's URLs and titles. What cannot be removed is stale, and so unused. */
+    sm_remove_subfolder(folder->dir_fd, SM_INDEX_FOLDER);
     if (status == SM_OK)
         status = sm_saver_take_from(&folder->saver, SM_INCOMING_FOLDER, error);
     if (status == SM_OK)
@@ -169,9 +150,7 @@ sm_status sm_folder_replace(sm_folder *folder, sm_error *error)
         save_held(folder, failure);
         folder->is_staged = false;
     }
-    sm_status status = failure->status;
-    if (status != SM_OK && error)
-        *error = *failure;
+    sm_status status = sm_fail_again(failure, error);
     pthread_mutex_unlock(&folder->replace_lock);
     return status;
 }

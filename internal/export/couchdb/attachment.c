@@ -1,64 +1,40 @@
 #include "export/couchdb/attachment.h"
 
 #include <fcntl.h>
-#include <limits.h>
 #include <openssl/evp.h>
 #include <stdio.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "base/beneath.h"
 #include "base/error.h"
+#include "store/source.h"
 
 enum {
-    MAX_BODY_MB = 256,
-    PIECE_BYTES = 3 << 12, /* a multiple of three, so that only the last piece is padded */
+    MAX_BODY_MB = 256
 };
 
-static FILE *open_beneath(const char *dir, sm_str path)
-{
-    sm_dir_entry root = {.folder = open(dir, O_RDONLY | O_DIRECTORY | O_CLOEXEC)};
-    int fd = root.folder >= 0 ? sm_open_beneath(root.folder, path) : -1;
-    sm_dir_entry_close(&root);
-    FILE *file = fd >= 0 ? fdopen(fd, "r") : NULL;
-    if (fd >= 0 && !file)
-        close(fd);
-    return file;
-}
-
-static void add_base64(sm_buf *json, FILE *file)
-{
-    unsigned char piece[PIECE_BYTES];
-    size_t len;
-    while ((len = fread(piece, 1, sizeof piece, file)) > 0) {
-        char *room = sm_buf_reserve(json, sizeof piece / 3 * 4);
-        if (!room)
-            return;
-        json->len += (size_t)EVP_EncodeBlock((unsigned char *)room, piece, (int)len);
-    }
-}
-
-static sm_status add_file(sm_buf *json, FILE *file, const char *name, sm_str content_type,
-                          sm_error *error)
+static sm_status read_body(sm_source file, sm_buf *body, sm_error *error)
 {
     struct stat info;
-    if (fstat(fileno(file), &info) != 0 || !S_ISREG(info.st_mode))
-        return sm_fail(error, SM_ERR_IO, "%s is not an ordinary file", name);
+    if (file.fd < 0)
+        return sm_fail_errno(error, "open", file.path);
+    if (fstat(file.fd, &info) != 0 || !S_ISREG(info.st_mode))
+        return sm_fail(error, SM_ERR_IO, "%s is not an ordinary file", file.path);
     if (info.st_size > (off_t)MAX_BODY_MB << 20)
-        return sm_fail(error, SM_ERR_LIMIT, "%s is larger than %d MB", name, MAX_BODY_MB);
+        return sm_fail(error, SM_ERR_LIMIT, "%s is larger than %d MB", file.path, MAX_BODY_MB);
+    return sm_source_read_at(file, 0, (size_t)info.st_size, body, error);
+}
 
-    size_t start = json->len;
+static void add_member(sm_buf *json, sm_str body, sm_str content_type)
+{
     /* CouchDB sends the type back as a header, so it must hold no line break. */
     sm_str type =
         sm_str_is_word(content_type, "/+-._") ? content_type : SM_STR("application/octet-stream");
     sm_buf_printf(json, ",\"_attachments\":{\"body\":{\"content_type\":\"%.*s\",\"data\":\"",
                   SM_STR_ARG(type));
-    add_base64(json, file);
+    unsigned char *room = sm_buf_push(json, (body.len + 2) / 3 * 4);
+    if (room)
+        EVP_EncodeBlock(room, (const unsigned char *)body.ptr, (int)body.len);
     sm_buf_add_text(json, "\"}}");
-    if (!ferror(file))
-        return SM_OK;
-    json->len = start;
-    return sm_fail_errno(error, "read", name);
 }
 
 sm_status sm_couch_add_attachment(sm_buf *json, const char *dir, sm_str saved, sm_str content_type,
@@ -66,10 +42,15 @@ sm_status sm_couch_add_attachment(sm_buf *json, const char *dir, sm_str saved, s
 {
     char name[PATH_MAX];
     snprintf(name, sizeof name, "%s/%.*s", dir, SM_STR_ARG(saved));
-    FILE *file = open_beneath(dir, saved);
-    if (!file)
-        return sm_fail_errno(error, "open", name);
-    sm_status status = add_file(json, file, name, content_type, error);
-    fclose(file);
+    sm_dir_entry root = {.folder = open(dir, O_RDONLY | O_DIRECTORY | O_CLOEXEC)};
+    sm_source file = {root.folder >= 0 ? sm_open_beneath(root.folder, saved) : -1, name};
+    sm_dir_entry_close(&root);
+
+    sm_buf body = {0};
+    sm_status status = read_body(file, &body, error);
+    if (status == SM_OK)
+        add_member(json, sm_buf_str(&body), content_type);
+    sm_buf_deinit(&body);
+    sm_source_close(file);
     return status;
 }

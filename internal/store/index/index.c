@@ -8,6 +8,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "base/beneath.h"
 #include "base/file.h"
 #include "base/hash.h"
 #include "store/index/place.h"
@@ -196,15 +197,12 @@ static bool load(sm_index *index, int folder, const sm_index_part *part, uint64_
 static bool keep_apart(part_files *files, size_t number)
 {
     sm_buf *array = files->part->arrays[number];
-    char path[sizeof "/proc/self/fd/-2147483648"];
     char name[NAME_MAX];
     struct stat file;
-    snprintf(path, sizeof path, "/proc/self/fd/%d", array->fd);
     if (array->storage != SM_BUF_FILE || array->len < LARGE_BYTES || fstat(files->fd, &file) != 0 ||
         fchmod(array->fd, file.st_mode & ACCESSPERMS) != 0 ||
         ftruncate(array->fd, (off_t)array->len) != 0 ||
-        linkat(AT_FDCWD, path, files->folder, name_array(files->part, number, name),
-               AT_SYMLINK_FOLLOW) != 0 ||
+        !sm_give_name(array->fd, files->folder, name_array(files->part, number, name)) ||
         fstat(array->fd, &file) != 0)
         return false;
     files->apart_state = add_stat(files->apart_state, &file);

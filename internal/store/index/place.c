@@ -1,6 +1,5 @@
 #include "store/index/place.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
@@ -8,6 +7,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/beneath.h"
 #include "base/file.h"
 #include "base/hash.h"
 #include "store/stored.h"
@@ -56,36 +56,21 @@ static int open_cache(char path[PATH_MAX])
     return open_private_folder(base, "sitemapper", path);
 }
 
-static DIR *list_folder(int parent, const char *name)
+static bool is_orphan(int cache, const char *name)
 {
-    int fd = openat(parent, name, FOLDER_FLAGS);
-    DIR *folder = fd < 0 ? NULL : fdopendir(fd);
-    if (!folder && fd >= 0)
-        close(fd);
-    return folder;
-}
-
-static void remove_if_orphan(int cache, const char *name)
-{
-    DIR *index = list_folder(cache, name);
-    if (!index)
-        return;
-    struct stat link;
-    if (fstatat(dirfd(index), CRAWL_LINK, &link, AT_SYMLINK_NOFOLLOW) == 0 &&
-        fstatat(dirfd(index), CRAWL_LINK, &link, 0) != 0 && errno == ENOENT) {
-        for (const struct dirent *entry; (entry = readdir(index));)
-            unlinkat(dirfd(index), entry->d_name, 0);
-        unlinkat(cache, name, AT_REMOVEDIR);
-    }
-    closedir(index);
+    char link[PATH_MAX];
+    struct stat file;
+    snprintf(link, sizeof link, "%s/" CRAWL_LINK, name);
+    return fstatat(cache, link, &file, AT_SYMLINK_NOFOLLOW) == 0 &&
+           fstatat(cache, link, &file, 0) != 0 && errno == ENOENT;
 }
 
 static void remove_orphans(int cache)
 {
-    DIR *all = list_folder(cache, ".");
-    for (const struct dirent *entry; all && (entry = readdir(all));) {
-        if (entry->d_name[0] != '.')
-            remove_if_orphan(cache, entry->d_name);
+    DIR *all = sm_list_subfolder(cache, ".");
+    for (const char *name; all && (name = sm_next_name(all));) {
+        if (is_orphan(cache, name))
+            sm_remove_subfolder(cache, name);
     }
     if (all)
         closedir(all);
