@@ -36,17 +36,6 @@ int64_t sm_devtools_end(sm_devtools *devtools)
     return devtools->last_id;
 }
 
-int64_t sm_devtools_call(sm_devtools *devtools, const char *session, const char *method,
-                         const char *name, sm_str value)
-{
-    sm_buf *out = sm_devtools_begin(devtools, session, method);
-    if (name) {
-        sm_buf_printf(out, "\"%s\":", name);
-        sm_json_add_string(out, value);
-    }
-    return sm_devtools_end(devtools);
-}
-
 bool sm_devtools_flush(sm_devtools *devtools, int fd)
 {
     sm_buf *out = &devtools->output;

@@ -35,10 +35,6 @@ void sm_devtools_reset(sm_devtools *devtools);
 sm_buf *sm_devtools_begin(sm_devtools *devtools, const char *session, const char *method);
 int64_t sm_devtools_end(sm_devtools *devtools);
 
-/* Both in one. `name` and `value` make a parameter of type string, unless `name` is NULL. */
-int64_t sm_devtools_call(sm_devtools *devtools, const char *session, const char *method,
-                         const char *name, sm_str value);
-
 /* Writes what the pipe will take. False if the browser has gone. */
 bool sm_devtools_flush(sm_devtools *devtools, int fd);
 

@@ -26,11 +26,19 @@ enum {
     PAGES_PER_TAB = 250, /* a new process then takes over, which keeps memory flat */
 };
 
+/* A tab with no session, as it opens or closes, speaks to the browser itself. */
+static int64_t call_with(sm_tab *tab, const char *method, const char *members, sm_str last_value)
+{
+    sm_buf *out = sm_devtools_begin(&tab->host->devtools, tab->session.text, method);
+    sm_buf_add_text(out, members);
+    if (last_value.ptr)
+        sm_json_add_string(out, last_value);
+    return sm_devtools_end(&tab->host->devtools);
+}
+
 static int64_t call(sm_tab *tab, const char *method, const char *members)
 {
-    sm_devtools *devtools = &tab->host->devtools;
-    sm_buf_add_text(sm_devtools_begin(devtools, tab->session.text, method), members);
-    return sm_devtools_end(devtools);
+    return call_with(tab, method, members, SM_ABSENT);
 }
 
 static void await(sm_tab *tab, sm_tab_state state, int64_t id)
@@ -45,15 +53,6 @@ void sm_tab_open(sm_tab *tab)
     await(tab, SM_TAB_MAKING_CONTEXT, call(tab, "Target.createBrowserContext", ""));
 }
 
-static int64_t call_with_id(sm_tab *tab, const char *method, const char *members,
-                            const sm_devtools_id *last)
-{
-    sm_buf *out = sm_devtools_begin(&tab->host->devtools, "", method);
-    sm_buf_add_text(out, members);
-    sm_json_add_string(out, sm_str_of(last->text));
-    return sm_devtools_end(&tab->host->devtools);
-}
-
 static int64_t prepare(sm_tab *tab)
 {
     call(tab, "Inspector.enable", "");
@@ -64,8 +63,7 @@ static int64_t prepare(sm_tab *tab)
     sm_buf_printf(&script, "if (window === top) (() => {\n\"use strict\";\n%s})();",
                   sm_render_script);
     int64_t id =
-        sm_devtools_call(&tab->host->devtools, tab->session.text,
-                         "Page.addScriptToEvaluateOnNewDocument", "source", sm_buf_str(&script));
+        call_with(tab, "Page.addScriptToEvaluateOnNewDocument", "\"source\":", sm_buf_str(&script));
     tab->host->lacked_memory |= script.failed;
     sm_buf_deinit(&script);
     return id;
@@ -77,18 +75,18 @@ static void go_on_opening(sm_tab *tab, yajl_val result)
         tab->state = SM_TAB_BROKEN;
     } else if (tab->state == SM_TAB_MAKING_CONTEXT) {
         tab->context = sm_devtools_id_at(result, "browserContextId");
-        call_with_id(tab, "Browser.setDownloadBehavior",
-                     "\"behavior\":\"deny\",\"browserContextId\":", &tab->context);
+        call_with(tab, "Browser.setDownloadBehavior",
+                  "\"behavior\":\"deny\",\"browserContextId\":", sm_str_of(tab->context.text));
         await(tab, SM_TAB_MAKING_TARGET,
-              call_with_id(tab, "Target.createTarget",
-                           "\"url\":\"about:blank\",\"width\":1280,\"height\":1024,"
-                           "\"browserContextId\":",
-                           &tab->context));
+              call_with(tab, "Target.createTarget",
+                        "\"url\":\"about:blank\",\"width\":1280,\"height\":1024,"
+                        "\"browserContextId\":",
+                        sm_str_of(tab->context.text)));
     } else if (tab->state == SM_TAB_MAKING_TARGET) {
         tab->target = sm_devtools_id_at(result, "targetId");
         await(tab, SM_TAB_ATTACHING,
-              call_with_id(tab, "Target.attachToTarget",
-                           "\"flatten\":true,\"targetId\":", &tab->target));
+              call_with(tab, "Target.attachToTarget",
+                        "\"flatten\":true,\"targetId\":", sm_str_of(tab->target.text)));
     } else if (tab->state == SM_TAB_ATTACHING) {
         tab->session = sm_devtools_id_at(result, "sessionId");
         await(tab, SM_TAB_PREPARING, prepare(tab));
@@ -111,8 +109,10 @@ static sm_rendering *release_page(sm_tab *tab)
 sm_rendering *sm_tab_close(sm_tab *tab)
 {
     sm_rendering *page = release_page(tab);
+    tab->session = (sm_devtools_id){0};
     if (*tab->context.text)
-        call_with_id(tab, "Target.disposeBrowserContext", "\"browserContextId\":", &tab->context);
+        call_with(tab, "Target.disposeBrowserContext",
+                  "\"browserContextId\":", sm_str_of(tab->context.text));
     *tab = (sm_tab){.host = tab->host};
     return page;
 }
@@ -128,8 +128,7 @@ static void fail(sm_tab *tab, const char *why)
 
 static void navigate(sm_tab *tab, sm_tab_state state, sm_str url)
 {
-    await(tab, state,
-          sm_devtools_call(&tab->host->devtools, tab->session.text, "Page.navigate", "url", url));
+    await(tab, state, call_with(tab, "Page.navigate", "\"url\":", url));
 }
 
 void sm_tab_show(sm_tab *tab, sm_rendering *page)
@@ -176,12 +175,10 @@ static void warn(sm_rendering *page, const char *message)
 /* For databases. The page's script clears web storage itself, as each page starts. */
 static void clear_storage(sm_tab *tab, sm_str origin)
 {
-    sm_devtools *devtools = &tab->host->devtools;
-    sm_buf *out = sm_devtools_begin(devtools, tab->session.text, "Storage.clearDataForOrigin");
-    sm_buf_add_text(out, "\"storageTypes\":\"all\",\"origin\":");
-    sm_json_add_string(out, origin);
     tab->deadline_us = tab->host->now_us + OPENING_US;
-    await(tab, SM_TAB_PREPARING, sm_devtools_end(devtools));
+    await(tab, SM_TAB_PREPARING,
+          call_with(tab, "Storage.clearDataForOrigin",
+                    "\"storageTypes\":\"all\",\"origin\":", origin));
 }
 
 static void finish(sm_tab *tab, yajl_val result)
