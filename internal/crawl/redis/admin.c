@@ -1,5 +1,6 @@
 /* Inspects and deletes shared crawls without joining them. */
 #include "base/error.h"
+#include "base/interner.h"
 #include "crawl/redis/client.h"
 #include "crawl/redis/scripts.h"
 #include "parse/url/route.h"
@@ -72,39 +73,32 @@ static sm_status report_one(sm_redis *redis, sm_shared_visitor *visitor, void *c
     return SM_OK;
 }
 
-/* Gathers names, each between newlines. A scan may give a key twice. */
+/* A scan may give a key twice. */
 static sm_status collect_names(sm_redis *redis, const redisReply *keys, void *names,
                                sm_error *error)
 {
     (void)redis;
-    sm_buf line = {0};
     for (size_t i = 0; i < keys->elements; i++) {
         sm_str rest = sm_str_drop(sm_redis_text(keys, i), strlen(SM_REDIS_KEY_START));
-        sm_str name = sm_str_cut(&rest, SM_REDIS_KEY_END[0]);
-        line.len = 0;
-        sm_buf_printf(&line, "\n%.*s\n", SM_STR_ARG(name));
-        if (!sm_str_contains(sm_buf_str(names), sm_buf_str(&line)))
-            sm_buf_add(names, sm_buf_str(&line));
+        sm_interner_add(names, sm_str_cut(&rest, SM_REDIS_KEY_END[0]));
     }
-    bool failed = line.failed || ((const sm_buf *)names)->failed;
-    sm_buf_deinit(&line);
-    return failed ? sm_fail_memory(error) : SM_OK;
+    return ((sm_interner *)names)->failed ? sm_fail_memory(error) : SM_OK;
 }
 
 static sm_status report_all(sm_redis *redis, sm_shared_visitor *visitor, void *context,
                             sm_error *error)
 {
-    sm_buf names = {0};
+    sm_interner names = {0};
     sm_buf_add_char(&redis->name, '*');
     sm_status status = scan(redis, "", collect_names, &names, error);
-    for (sm_str rest = sm_buf_str(&names); status == SM_OK && rest.len;) {
+    for (uint32_t i = 0; status == SM_OK && i < names.count; i++) {
         sm_buf_reset(&redis->name);
-        sm_buf_add(&redis->name, sm_str_cut(&rest, '\n'));
+        sm_buf_add(&redis->name, sm_interner_text(&names, i));
         bool found;
         if (sm_redis_is_name(sm_buf_str(&redis->name)))
             status = report_one(redis, visitor, context, &found, error);
     }
-    sm_buf_deinit(&names);
+    sm_interner_deinit(&names);
     return status;
 }
 
