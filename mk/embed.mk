@@ -1,7 +1,7 @@
 # The sources that embed other files with base/embed.h, of which the compiler knows nothing.
 
 REDIS_SCRIPTS := $(call objects,internal/crawl/redis/scripts.c)
-VIEW_ASSETS := $(call objects,internal/analyse/view/assets.c)
+VIEW_ASSETS := $(call objects,internal/analyse/view/view.c)
 PAGE_SCRIPTS := $(call objects,internal/net/render/tab.c)
 
 $(REDIS_SCRIPTS): $(wildcard internal/crawl/redis/lua/*.lua)
