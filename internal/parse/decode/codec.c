@@ -62,17 +62,13 @@ static sm_codec_result step_zlib(void *state, sm_str *input, sm_codec_output *ou
     case Z_BUF_ERROR:
         return SM_CODEC_GOING;
     case Z_STREAM_END:
+        inflateReset(stream);
         return SM_CODEC_ENDED;
     case Z_MEM_ERROR:
         return SM_CODEC_NO_MEMORY;
     default:
         return SM_CODEC_DAMAGED;
     }
-}
-
-static void restart_zlib(void *state)
-{
-    inflateReset(state);
 }
 
 static void close_zlib(void *state)
@@ -140,11 +136,6 @@ static sm_codec_result step_zstd(void *state, sm_str *input, sm_codec_output *ou
     return is_allocation ? SM_CODEC_NO_MEMORY : SM_CODEC_DAMAGED;
 }
 
-static void restart_zstd(void *state)
-{
-    ZSTD_DCtx_reset(state, ZSTD_reset_session_only);
-}
-
 static void close_zstd(void *state)
 {
     ZSTD_freeDCtx(state);
@@ -155,7 +146,6 @@ const sm_codec sm_codec_gzip = {
     .head_bytes = 2,
     .starts_member = starts_gzip,
     .open = open_gzip,
-    .restart = restart_zlib,
     .step = step_zlib,
     .close = close_zlib,
 };
@@ -178,7 +168,6 @@ static const sm_codec zstd_codec = {
     .head_bytes = 2,
     .starts_member = starts_zstd,
     .open = open_zstd,
-    .restart = restart_zstd,
     .step = step_zstd,
     .close = close_zstd,
 };

@@ -11,7 +11,7 @@ enum {
 
 typedef enum sm_codec_result {
     SM_CODEC_GOING,
-    SM_CODEC_ENDED, /* a member is complete, and all its output was given */
+    SM_CODEC_ENDED, /* a member is complete, its output given, and the state ready for more */
     SM_CODEC_DAMAGED,
     SM_CODEC_NO_MEMORY,
 } sm_codec_result;
@@ -31,9 +31,6 @@ typedef struct sm_codec {
 
     /* NULL when memory ran out. */
     void *(*open)(sm_str head);
-
-    /* For each later member: a body can hold millions, and `open` may be slow. */
-    void (*restart)(void *state);
 
     /* Drops from `input` what it used, and sets the length of `output`. */
     sm_codec_result (*step)(void *state, sm_str *input, sm_codec_output *output);

@@ -144,9 +144,7 @@ static sm_status start_member(sm_decode_stream *stream, size_t index, sm_error *
         self->in_padding = true;
         return SM_OK;
     }
-    if (self->state)
-        self->codec->restart(self->state);
-    else
+    if (!self->state)
         self->state = self->codec->open(head);
     self->in_member = self->state;
     return self->state ? run_member(stream, index, &head, error) : sm_fail_memory(error);
