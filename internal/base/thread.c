@@ -71,12 +71,14 @@ static void *run_worker(void *context)
 
 void sm_run_tasks(size_t count, size_t workers, sm_task *task, void *context)
 {
-    tasks all = {.run = task, .context = context, .count = count};
+    tasks all = {.run = task, .context = context, .count = count, .next_index = 1};
     pthread_t threads[SM_MAX_WORKERS - 1];
     size_t started = 0;
     while (started < SM_COUNT(threads) && started + 1 < SM_MIN(workers, count) &&
            sm_thread_start(&threads[started], run_worker, &all, NULL) == SM_OK)
         started++;
+    if (count)
+        task(context, 0, 0);
     work(&all, 0);
     while (started)
         pthread_join(threads[--started], NULL);

@@ -53,7 +53,7 @@ static void save_list(saving *self, sm_query *query, const sm_report_table *tabl
     pthread_mutex_unlock(&self->lock);
 }
 
-/* The overview is not saved. In its place come all lists of groups, which need much memory each. */
+/* The overview, at 0, is not saved. Lists of groups need much memory each, so they share a task. */
 static void run_task(void *context, size_t worker, size_t index)
 {
     saving *self = context;
@@ -61,7 +61,7 @@ static void run_task(void *context, size_t worker, size_t index)
         sm_progress_tell(self->facts->progress, index, sm_site_table_count());
     for (size_t i = 1; i < sm_site_table_count(); i++) {
         const sm_report_table *table = sm_report_table_at(i);
-        if (index == (table->has_groups ? 0 : i))
+        if (index == (table->has_groups ? 1 : i))
             save_list(self, &self->queries[worker], table);
     }
 }

@@ -48,7 +48,7 @@ static void mark_pages(sm_query *query, size_t rule, uint64_t *rules)
     }
 }
 
-static bool find_rules(sm_served *served, sm_progress progress)
+static bool find_rules(sm_served *served)
 {
     size_t count = (size_t)sm_graph_node_count(served->facts.graph) + 1;
     sm_query query;
@@ -56,7 +56,7 @@ static bool find_rules(sm_served *served, sm_progress progress)
     query.cell_urls = 0;
     uint64_t *rules = sm_buf_fill(&served->rules, 0, count * sizeof *rules);
     for (size_t i = 0; rules && i < sm_rule_count && !sm_query_failed(&query); i++) {
-        sm_progress_tell(progress, i, sm_rule_count);
+        sm_progress_tell(served->facts.progress, i, sm_rule_count);
         mark_pages(&query, i, rules);
     }
     bool is_done = rules && !sm_query_failed(&query);
@@ -71,10 +71,11 @@ typedef struct building {
 
 static void run_task(void *context, size_t worker, size_t index)
 {
+    (void)worker;
     building *self = context;
     sm_served *served = self->served;
     if (index == 0)
-        self->is_done[0] = find_rules(served, worker ? (sm_progress){0} : served->facts.progress);
+        self->is_done[0] = find_rules(served);
     else if (index == 1)
         self->is_done[1] = sm_view_add_data(&served->facts, SM_DEFAULT_GROUP_ABOVE,
                                             &served->map_data, NULL, NULL) == SM_OK;
