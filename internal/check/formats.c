@@ -30,12 +30,12 @@ static void add_row(sm_buf *buf, const sm_problem *problem, const sm_place *plac
     sm_buf_add_text(buf, problem->kind == SM_PROBLEM_KNOWN ? "true\n" : "false\n");
 }
 
-static void write_redirects_csv(sm_check_report *report)
+static void write_redirects_csv(const sm_check *check, sm_output *out)
 {
-    sm_buf *buf = report->buf;
+    sm_buf *buf = &out->buf;
     sm_buf_add_text(buf, "line,url,expected,end,status,hops,verdict,reason\n");
-    for (size_t i = 0; i < report->result->redirect_count && sm_check_report_drain(report); i++) {
-        const sm_redirect_row *row = &report->result->redirects[i];
+    for (size_t i = 0; i < check->result.redirect_count && sm_output_drain(out); i++) {
+        const sm_redirect_row *row = &check->result.redirects[i];
         add_number_cell(buf, row->line);
         add_cell(buf, row->url);
         add_cell(buf, row->expected);
@@ -47,32 +47,31 @@ static void write_redirects_csv(sm_check_report *report)
     }
 }
 
-static void write_csv(sm_check_report *report)
+static void write_csv(const sm_check *check, sm_output *out)
 {
-    if (report->result->redirect_count) {
-        write_redirects_csv(report);
+    if (check->result.redirect_count) {
+        write_redirects_csv(check, out);
         return;
     }
-    sm_buf_add_text(report->buf,
-                    "url,verdict,status,reason,redirect,foundOn,file,line,text,known\n");
-    for (size_t i = 0; i < report->result->problem_count && sm_check_report_drain(report); i++) {
-        const sm_problem *problem = &report->result->problems[i];
+    sm_buf_add_text(&out->buf, "url,verdict,status,reason,redirect,foundOn,file,line,text,known\n");
+    for (size_t i = 0; i < check->result.problem_count && sm_output_drain(out); i++) {
+        const sm_problem *problem = &check->result.problems[i];
         if (problem->place_count == 0)
-            add_row(report->buf, problem, &(sm_place){0});
-        for (size_t j = 0; j < problem->place_count && sm_check_report_drain(report); j++)
-            add_row(report->buf, problem, &problem->places[j]);
+            add_row(&out->buf, problem, &(sm_place){0});
+        for (size_t j = 0; j < problem->place_count && sm_output_drain(out); j++)
+            add_row(&out->buf, problem, &problem->places[j]);
     }
 }
 
 /* Merges two sorted lists, the broken and the known, so that a rewritten baseline keeps its order.
  */
-static void write_baseline(sm_check_report *report)
+static void write_baseline(const sm_check *check, sm_output *out)
 {
-    const sm_check_result *result = report->result;
+    const sm_check_result *result = &check->result;
     size_t broken = 0;
     size_t known = result->problem_count - result->counts[SM_PROBLEM_KNOWN];
-    sm_buf_add_text(report->buf, "# Broken links that `sitemapper check --baseline` lets pass\n");
-    while (sm_check_report_drain(report)) {
+    sm_buf_add_text(&out->buf, "# Broken links that `sitemapper check --baseline` lets pass\n");
+    while (sm_output_drain(out)) {
         bool has_broken = broken < result->counts[SM_PROBLEM_BROKEN];
         bool has_known = known < result->problem_count;
         if (!has_broken && !has_known)
@@ -81,8 +80,8 @@ static void write_baseline(sm_check_report *report)
             has_broken =
                 sm_str_compare(result->problems[broken].url, result->problems[known].url) < 0;
         sm_str url = result->problems[has_broken ? broken++ : known++].url;
-        sm_baseline_add_line(&report->check->baseline, url, report->buf);
-        sm_buf_add_char(report->buf, '\n');
+        sm_baseline_add_line(&check->baseline, url, &out->buf);
+        sm_buf_add_char(&out->buf, '\n');
     }
 }
 
@@ -138,15 +137,6 @@ sm_status sm_check_write(sm_check *check, sm_error *error)
     }
     if (!check->has_result || !check->output.name)
         return sm_fail(error, SM_ERR_USAGE, "the check has no result, or no output to write it to");
-    sm_check_report report = {
-        .check = check,
-        .result = &check->result,
-        .output = &check->output,
-        .buf = &check->output.buf,
-        .error = error,
-    };
-    check->format->write(&report);
-    if (report.status != SM_OK)
-        return report.status;
+    check->format->write(check, &check->output);
     return sm_output_finish(&check->output, 1, !check->result.why_incomplete, error);
 }

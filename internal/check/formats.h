@@ -8,37 +8,23 @@ enum {
     SM_CHECK_SHOWN_PLACES = 10 /* of each problem, in reports for people */
 };
 
-typedef struct sm_check_report {
-    const sm_check *check;
-    const sm_check_result *result;
-    sm_output *output;
-    sm_buf *buf; /* the output's */
-    sm_status status;
-    sm_error *error;
-} sm_check_report;
-
-/* Call between lines: a problem may have millions. False once writing has failed. */
-static inline bool sm_check_report_drain(sm_check_report *report)
-{
-    if (report->status == SM_OK)
-        report->status = sm_output_drain(report->output, report->error);
-    return report->status == SM_OK;
-}
+/* Drains `out` between lines, as a problem may have millions. */
+typedef void sm_check_printer(const sm_check *check, sm_output *out);
 
 struct sm_check_format {
     const char *name;
     const char *extension; /* or NULL */
-    void (*write)(sm_check_report *report);
+    sm_check_printer *write;
     bool needs_complete_check; /* the file is touched only once the check is complete */
 };
 
 sm_status sm_check_choose_format(const sm_check_options *options, const sm_check_format **out,
                                  sm_error *error);
 
-void sm_check_write_text(sm_check_report *report);
-void sm_check_write_json(sm_check_report *report);
-void sm_check_write_junit(sm_check_report *report);
-void sm_check_write_github(sm_check_report *report);
+sm_check_printer sm_check_write_text;
+sm_check_printer sm_check_write_json;
+sm_check_printer sm_check_write_junit;
+sm_check_printer sm_check_write_github;
 
 static inline const char *sm_problem_verdict(const sm_problem *problem)
 {

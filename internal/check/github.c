@@ -36,10 +36,10 @@ static void add_annotation(sm_buf *buf, const sm_problem *problem, const sm_plac
     sm_buf_add_char(buf, '\n');
 }
 
-void sm_check_write_github(sm_check_report *report)
+void sm_check_write_github(const sm_check *check, sm_output *out)
 {
-    const sm_check_result *result = report->result;
-    sm_buf *buf = report->buf;
+    const sm_check_result *result = &check->result;
+    sm_buf *buf = &out->buf;
     if (result->why_incomplete)
         sm_buf_printf(buf, "::error title=Incomplete check::%s\n", result->why_incomplete);
 
@@ -47,7 +47,7 @@ void sm_check_write_github(sm_check_report *report)
     sm_buf words = {0};
     size_t count = result->problem_count - result->counts[SM_PROBLEM_KNOWN];
     for (size_t round = 0; round < SM_CHECK_SHOWN_PLACES; round++) {
-        for (size_t i = 0; i < count && sm_check_report_drain(report); i++) {
+        for (size_t i = 0; i < count && sm_output_drain(out); i++) {
             const sm_problem *problem = &result->problems[i];
             if (round < problem->place_count)
                 add_annotation(buf, problem, &problem->places[round], &words);

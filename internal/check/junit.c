@@ -4,9 +4,9 @@
 #include "check/formats.h"
 #include "store/output/escape.h"
 
-static void add_case(sm_check_report *report, const sm_problem *problem, sm_buf *words)
+static void add_case(sm_output *out, const sm_problem *problem, sm_buf *words)
 {
-    sm_buf *buf = report->buf;
+    sm_buf *buf = &out->buf;
     const char *element = problem->kind == SM_PROBLEM_BROKEN ? "failure" : "skipped";
     sm_buf_add_text(buf, "    <testcase classname=\"links\" name=\"");
     sm_xml_add_text(buf, sm_check_shown_url(problem->url));
@@ -16,7 +16,7 @@ static void add_case(sm_check_report *report, const sm_problem *problem, sm_buf 
     sm_check_describe_reason(problem, words);
     sm_xml_add_text(buf, sm_buf_str(words));
     sm_buf_add_text(buf, "\">");
-    for (size_t i = 0; i < problem->place_count && sm_check_report_drain(report); i++) {
+    for (size_t i = 0; i < problem->place_count && sm_output_drain(out); i++) {
         words->len = 0;
         sm_check_describe_place(&problem->places[i], words);
         sm_buf_add_text(buf, i ? "\n" : "");
@@ -36,21 +36,21 @@ static void add_run(sm_buf *buf, const sm_check_result *result)
                   result->checked);
 }
 
-void sm_check_write_junit(sm_check_report *report)
+void sm_check_write_junit(const sm_check *check, sm_output *out)
 {
-    const sm_check_result *result = report->result;
+    const sm_check_result *result = &check->result;
     size_t failures = result->counts[SM_PROBLEM_BROKEN];
-    sm_buf_printf(report->buf,
+    sm_buf_printf(&out->buf,
                   SM_XML_DECLARATION
                   "<testsuites>\n  <testsuite name=\"sitemapper check\" "
                   "tests=\"%zu\" failures=\"%zu\" errors=\"%d\" skipped=\"%zu\">\n",
                   result->problem_count + 1, failures, result->why_incomplete != NULL,
                   result->problem_count - failures);
-    add_run(report->buf, result);
+    add_run(&out->buf, result);
     sm_buf words = {0};
-    for (size_t i = 0; i < result->problem_count && sm_check_report_drain(report); i++)
-        add_case(report, &result->problems[i], &words);
-    report->buf->failed |= words.failed;
+    for (size_t i = 0; i < result->problem_count && sm_output_drain(out); i++)
+        add_case(out, &result->problems[i], &words);
+    out->buf.failed |= words.failed;
     sm_buf_deinit(&words);
-    sm_buf_add_text(report->buf, "  </testsuite>\n</testsuites>\n");
+    sm_buf_add_text(&out->buf, "  </testsuite>\n</testsuites>\n");
 }

@@ -50,16 +50,16 @@ static void add_problem(sm_buf *buf, const sm_problem *problem)
     sm_buf_add_char(buf, '\n');
 }
 
-void sm_check_write_text(sm_check_report *report)
+void sm_check_write_text(const sm_check *check, sm_output *out)
 {
-    const sm_check_result *result = report->result;
+    const sm_check_result *result = &check->result;
     size_t count = result->problem_count - result->counts[SM_PROBLEM_KNOWN];
-    for (size_t i = 0; i < count && sm_check_report_drain(report); i++) {
+    for (size_t i = 0; i < count && sm_output_drain(out); i++) {
         sm_problem_kind kind = result->problems[i].kind;
         if (i == 0 || kind != result->problems[i - 1].kind)
-            sm_buf_printf(report->buf, "%s%s (%zu)\n", i ? "\n" : "",
+            sm_buf_printf(&out->buf, "%s%s (%zu)\n", i ? "\n" : "",
                           kind == SM_PROBLEM_BROKEN ? "Broken" : "Unverified",
                           result->counts[kind]);
-        add_problem(report->buf, &result->problems[i]);
+        add_problem(&out->buf, &result->problems[i]);
     }
 }

@@ -318,14 +318,11 @@ sm_status sm_download_write_manifest(const sm_download *download, const char *pa
     const sm_download_file *files = sm_download_files(download, &count);
     sm_output output = {0};
     sm_status status = sm_output_open(&output, path, (sm_list){0}, error);
-    for (size_t i = 0; i < count && status == SM_OK; i++) {
+    if (status != SM_OK)
+        return status;
+    for (size_t i = 0; i < count && sm_output_drain(&output); i++)
         sm_plan_add_entry_text(&output.buf, &files[i]);
-        status = sm_output_drain(&output, error);
-    }
-    if (status == SM_OK)
-        status = sm_output_finish(&output, 1, !lacks_a_folder(download), error);
-    sm_output_deinit(&output);
-    return status;
+    return sm_output_finish(&output, 1, !lacks_a_folder(download), error);
 }
 
 const sm_download_file *sm_download_files(const sm_download *download, size_t *count)

@@ -123,7 +123,7 @@ static sm_status write_waiting(gocrawl *self, sm_spool *waiting, sm_error *error
 {
     sm_str lines = SM_ABSENT;
     sm_status status = SM_OK;
-    while (status == SM_OK && (lines.len || waiting->count)) {
+    while (status == SM_OK && (lines.len || waiting->count) && sm_output_drain(&self->output)) {
         if (!lines.len) {
             status = sm_spool_pop(waiting, &self->spill, &lines, error);
             continue;
@@ -134,8 +134,6 @@ static sm_status write_waiting(gocrawl *self, sm_spool *waiting, sm_error *error
         size_t start = self->output.buf.len;
         sm_buf_append(&self->output.buf, line.ptr, line.len + 1);
         status = keep_if_new(self, id, &self->output.buf, start, error);
-        if (status == SM_OK)
-            status = sm_output_drain(&self->output, error);
     }
     return status;
 }

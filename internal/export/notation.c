@@ -80,44 +80,25 @@ static void describe(const sm_graph *graph, const sm_vertex *vertex, node_values
         set_number(values, SM_ATTRIBUTE_STATUS, node->status);
 }
 
-static sm_status write_nodes(const sm_notation *notation, const sm_shape *shape, sm_output *output,
-                             sm_error *error)
+static void write_file(const sm_notation *notation, sm_shape *shape, sm_output *out)
 {
-    sm_status status = SM_OK;
-    for (uint32_t id = 0; id < shape->vertex_count && status == SM_OK; id++) {
+    notation->head(&out->buf);
+    for (uint32_t id = 0; notation->node && id < shape->vertex_count && sm_output_drain(out);
+         id++) {
         node_values values = {0};
         describe(shape->graph, &shape->vertices[id], &values);
-        notation->node(&output->buf, id, values.texts);
-        status = sm_output_drain(output, error);
+        notation->node(&out->buf, id, values.texts);
     }
-    return status;
-}
-
-static sm_status write_edges(const sm_notation *notation, sm_shape *shape, sm_output *output,
-                             sm_error *error)
-{
-    sm_status status = SM_OK;
-    uint64_t id = 0;
-    for (uint32_t source = 0; source < shape->vertex_count && status == SM_OK; source++) {
+    sm_buf_add(&out->buf, sm_str_of(notation->middle));
+    uint64_t edge_id = 0;
+    for (uint32_t id = 0; notation->edge && id < shape->vertex_count && sm_output_drain(out);
+         id++) {
         size_t count;
-        const sm_edge *edges = sm_shape_edges(shape, source, &count);
+        const sm_edge *edges = sm_shape_edges(shape, id, &count);
         for (size_t i = 0; i < count; i++)
-            notation->edge(&output->buf, id++, &edges[i]);
-        status = sm_output_drain(output, error);
+            notation->edge(&out->buf, edge_id++, &edges[i]);
     }
-    return status;
-}
-
-static sm_status write_file(const sm_notation *notation, sm_shape *shape, sm_output *output,
-                            sm_error *error)
-{
-    notation->head(&output->buf);
-    sm_status status = notation->node ? write_nodes(notation, shape, output, error) : SM_OK;
-    sm_buf_add(&output->buf, sm_str_of(notation->middle));
-    if (status == SM_OK && notation->edge)
-        status = write_edges(notation, shape, output, error);
-    sm_buf_add(&output->buf, sm_str_of(notation->tail));
-    return status == SM_OK ? sm_output_seal(output, error) : status;
+    sm_buf_add(&out->buf, sm_str_of(notation->tail));
 }
 
 /* The outputs are opened now, so that a wrong path does not show only after a long crawl. */
@@ -125,12 +106,9 @@ static sm_status open_files(graph_file *self, sm_error *error)
 {
     const sm_format_options *options = &self->options;
     sm_status status = sm_output_open(&self->files[MAIN], options->output, options->sources, error);
-    if (status == SM_OK && options->edges_output)
-        status =
-            sm_output_open(&self->files[SECOND], options->edges_output, options->sources, error);
-    if (status == SM_OK && options->edges_output)
-        status = sm_output_check_distinct(&self->files[MAIN], &self->files[SECOND], error);
-    return status;
+    return status == SM_OK
+               ? sm_output_open_second(self->files, options->edges_output, options->sources, error)
+               : status;
 }
 
 static sm_status graph_file_start(void *context, const sm_crawl_info *info, sm_error *error)
@@ -172,9 +150,9 @@ static sm_status write_graph(graph_file *self, const sm_graph *graph, sm_error *
     sm_shape shape;
     sm_status status = sm_shape_init(&shape, graph, &self->options, error);
     if (status == SM_OK)
-        status = write_file(self->notation, &shape, &self->files[MAIN], error);
+        write_file(self->notation, &shape, &self->files[MAIN]);
     if (status == SM_OK && self->files[SECOND].name)
-        status = write_file(self->notation->second, &shape, &self->files[SECOND], error);
+        write_file(self->notation->second, &shape, &self->files[SECOND]);
     sm_shape_deinit(&shape);
     if (status != SM_OK)
         return status;

@@ -87,7 +87,7 @@ static sm_status begin_part(writing *self, sm_error *error)
     sm_buf_add_text(index, sm_str_ends_with(self->base, SM_STR("/")) ? "" : "/");
     sm_percent_add(index, sm_str_of(sm_path_name(part->name)), SM_URI_UNRESERVED);
     sm_buf_add_text(index, "</loc></sitemap>\n");
-    return sm_output_flush(output_at(self->files, self->head), error);
+    return sm_output_write(output_at(self->files, self->head), index, error);
 }
 
 static sm_status write_next_entry(writing *self, sm_spool *lines, sm_error *error)
@@ -106,7 +106,7 @@ static sm_status write_next_entry(writing *self, sm_spool *lines, sm_error *erro
     self->bytes += line.len;
     sm_output *list = output_at(self->files, self->list);
     sm_buf_add(&list->buf, line);
-    return sm_output_drain(list, error);
+    return sm_output_drain(list) ? SM_OK : sm_fail_again(&list->failure, error);
 }
 
 /* Devices and pipes have no folder for further files. */

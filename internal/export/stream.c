@@ -58,11 +58,8 @@ static sm_status stream_start(void *context, const sm_crawl_info *info, sm_error
     sm_output *files = self->files;
     sm_status status = (self->format->tail ? sm_output_open : sm_output_open_growing)(
         &files[MAIN], options->output, options->sources, error);
-    if (status == SM_OK && options->failed_output)
-        status =
-            sm_output_open_growing(&files[SECOND], options->failed_output, options->sources, error);
-    if (status == SM_OK && options->failed_output)
-        status = sm_output_check_distinct(&files[MAIN], &files[SECOND], error);
+    if (status == SM_OK)
+        status = sm_output_open_second(files, options->failed_output, options->sources, error);
     if (status == SM_OK && self->format->head) {
         sm_stream_text text = text_of(self);
         self->format->head(&text);
@@ -101,15 +98,12 @@ static void stream_local_free(void *context, void *local)
 static sm_status stream_finish(void *context, const sm_stats *stats, sm_error *error)
 {
     stream *self = context;
-    sm_status status = SM_OK;
     if (self->format->tail) {
         sm_stream_text text = text_of(self);
         self->format->tail(&text);
-        status = sm_output_write(&self->files[MAIN], &text.main, error);
+        sm_output_write(&self->files[MAIN], &text.main, NULL);
         text_deinit(&text);
     }
-    if (status != SM_OK)
-        return status;
     return sm_output_finish(self->files, FILE_COUNT, sm_stats_succeeded(stats), error);
 }
 

@@ -90,6 +90,8 @@ sm_status sm_diff_write_json(const sm_diff *diff, const char *output, sm_error *
 {
     sm_output out = {0};
     sm_status status = sm_output_open(&out, output, sm_diff_crawls(diff), error);
+    if (status != SM_OK)
+        return status;
     sm_buf_printf(&out.buf, "{\"changed\":%s", sm_diff_is_empty(diff) ? "false" : "true");
     add_side(&out.buf, "old", sm_diff_stats(diff, SM_DIFF_OLD));
     add_side(&out.buf, "new", sm_diff_stats(diff, SM_DIFF_NEW));
@@ -102,15 +104,10 @@ sm_status sm_diff_write_json(const sm_diff *diff, const char *output, sm_error *
     for (size_t place = 0; place < SM_CHANGE_KIND_COUNT; place++) {
         sm_change_kind kind = sm_change_order[place];
         sm_buf_printf(&out.buf, ",\n \"%s\":[", sm_change_kinds[kind].key);
-        for (size_t i = 0; i < sm_diff_count(diff, kind) && status == SM_OK; i++) {
+        for (size_t i = 0; i < sm_diff_count(diff, kind) && sm_output_drain(&out); i++)
             add_change(&out.buf, diff, kind, i);
-            status = sm_output_drain(&out, error);
-        }
         sm_buf_add_char(&out.buf, ']');
     }
     sm_buf_add_text(&out.buf, "}\n");
-    if (status == SM_OK)
-        status = sm_output_close(&out, sm_diff_worse_stats(diff), error);
-    sm_output_deinit(&out);
-    return status;
+    return sm_output_close(&out, sm_diff_worse_stats(diff), error);
 }

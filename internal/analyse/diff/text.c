@@ -198,31 +198,18 @@ static void add_groups_and_rest(sm_buf *buf, const sm_diff *diff, sm_change_kind
         sm_buf_printf(buf, "  and %zu more (see --all)\n", others - SHOWN_IN_SUMMARY);
 }
 
-static sm_status write_summary(sm_output *out, const sm_diff *diff, sm_change_kind kind,
-                               sm_error *error)
+static void add_summary(sm_buf *buf, const sm_diff *diff, sm_change_kind kind)
 {
     static const group no_changes;
     sm_url_table labels = SM_URL_TABLE(no_changes);
     uint32_t *ids = calloc(sm_diff_count(diff, kind), sizeof *ids);
     if (ids)
         find_groups(diff, kind, &labels, ids);
-    bool failed = !ids || sm_url_table_failed(&labels);
-    if (!failed)
-        add_groups_and_rest(&out->buf, diff, kind, &labels, ids);
+    buf->failed |= !ids || sm_url_table_failed(&labels);
+    if (!buf->failed)
+        add_groups_and_rest(buf, diff, kind, &labels, ids);
     free(ids);
     sm_url_table_deinit(&labels);
-    return failed ? sm_fail_memory(error) : sm_output_drain(out, error);
-}
-
-static sm_status write_all(sm_output *out, const sm_diff *diff, sm_change_kind kind,
-                           sm_error *error)
-{
-    sm_status status = SM_OK;
-    for (size_t i = 0; i < sm_diff_count(diff, kind) && status == SM_OK; i++) {
-        add_change(&out->buf, diff, kind, i);
-        status = sm_output_drain(out, error);
-    }
-    return status;
 }
 
 /* One long section must not hide the others. */
@@ -248,22 +235,23 @@ static sm_status write_sections(const sm_diff *diff, const char *output, bool in
 {
     sm_output out = {0};
     sm_status status = sm_output_open(&out, output, sm_diff_crawls(diff), error);
+    if (status != SM_OK)
+        return status;
     add_totals_if_long(&out.buf, diff);
     const char *gap = "";
-    for (size_t place = 0; place < SM_CHANGE_KIND_COUNT && status == SM_OK; place++) {
+    for (size_t place = 0; place < SM_CHANGE_KIND_COUNT; place++) {
         sm_change_kind kind = sm_change_order[place];
         size_t count = sm_diff_count(diff, kind);
         if (!count)
             continue;
         sm_buf_printf(&out.buf, "%s%s (%zu)\n", gap, sm_change_kinds[kind].heading, count);
         gap = "\n";
-        status =
-            in_full ? write_all(&out, diff, kind, error) : write_summary(&out, diff, kind, error);
+        for (size_t i = 0; in_full && i < count && sm_output_drain(&out); i++)
+            add_change(&out.buf, diff, kind, i);
+        if (!in_full)
+            add_summary(&out.buf, diff, kind);
     }
-    if (status == SM_OK)
-        status = sm_output_close(&out, sm_diff_worse_stats(diff), error);
-    sm_output_deinit(&out);
-    return status;
+    return sm_output_close(&out, sm_diff_worse_stats(diff), error);
 }
 
 sm_status sm_diff_write_text(const sm_diff *diff, const char *output, sm_error *error)

@@ -70,9 +70,8 @@ static sm_status render_table(sm_printing *printing, const sm_report_table *tabl
     take_step(printer->begin_table, printing);
     for (size_t i = 0; i < sm_query_row_count(query); i++) {
         printer->row(printing, sm_query_row(query, i));
-        sm_status status = output ? sm_output_drain(output, error) : SM_OK;
-        if (status != SM_OK)
-            return status;
+        if (output && !sm_output_drain(output))
+            return sm_fail_again(&output->failure, error);
     }
     take_step(printer->end_table, printing);
     return SM_OK;

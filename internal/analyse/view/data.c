@@ -50,7 +50,8 @@ static sm_status flush_json(writing *state, sm_error *error)
     if (state->json.failed || state->buf->failed || sm_query_failed(&state->query))
         return sm_fail_memory(error);
     sm_buf_reset(&state->json);
-    return state->output ? sm_output_drain(state->output, error) : SM_OK;
+    sm_output *output = state->output;
+    return !output || sm_output_drain(output) ? SM_OK : sm_fail_again(&output->failure, error);
 }
 
 static void count_link(writing *state, uint32_t dot)

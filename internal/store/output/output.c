@@ -12,14 +12,14 @@
 /* One huge page should not make a buffer hold on to its memory. */
 #define KEPT_BYTES ((size_t)4 << 20)
 
-static sm_status open_file(sm_output *output, bool grows, sm_error *error)
+static sm_status open_file(sm_output *output, sm_error *error)
 {
     sm_output_draft draft;
     if (!sm_output_draft_plan(output->name, &draft)) {
         output->fd = open(output->name, O_WRONLY | O_APPEND | O_CLOEXEC);
         return output->fd >= 0 ? SM_OK : sm_fail_errno(error, "create", output->name);
     }
-    bool needs_draft = draft.replaces || !grows;
+    bool needs_draft = draft.replaces || !output->grows;
     if (!needs_draft)
         memcpy(draft.path, draft.target, sizeof draft.path);
     output->replaces = draft.replaces;
@@ -48,10 +48,11 @@ static sm_status open_output(sm_output *output, const char *path, sm_list source
         .name = strdup(is_stdout ? "standard output" : path),
         .fd = is_stdout ? STDOUT_FILENO : -1,
         .is_stdout = is_stdout,
+        .grows = grows,
     };
     if (!output->name)
         return sm_fail_memory(error);
-    status = is_stdout ? SM_OK : open_file(output, grows, error);
+    status = is_stdout ? SM_OK : open_file(output, error);
     if (status != SM_OK)
         sm_output_deinit(output);
     return status;
@@ -85,8 +86,14 @@ static bool share_a_target(const sm_output *a, const sm_output *b)
            sm_path_is_file(sm_path_folder(b->target, room), &folder);
 }
 
-sm_status sm_output_check_distinct(const sm_output *a, const sm_output *b, sm_error *error)
+sm_status sm_output_open_second(sm_output outputs[2], const char *path, sm_list sources,
+                                sm_error *error)
 {
+    const sm_output *a = &outputs[0];
+    sm_output *b = &outputs[1];
+    sm_status status = path ? open_output(b, path, sources, a->grows, error) : SM_OK;
+    if (!path || status != SM_OK)
+        return status;
     struct stat first;
     struct stat second;
     if (a->fd == b->fd || share_a_target(a, b) ||
@@ -97,33 +104,33 @@ sm_status sm_output_check_distinct(const sm_output *a, const sm_output *b, sm_er
 
 sm_status sm_output_write(sm_output *output, sm_buf *piece, sm_error *error)
 {
-    sm_status status = piece->failed
-                           ? sm_fail_memory(error)
-                           : sm_file_write(output->fd, sm_buf_str(piece), output->name, error);
-    output->failed |= status != SM_OK;
-    if (status == SM_OK)
+    sm_error *failure = &output->failure;
+    if (failure->status == SM_OK && piece->failed)
+        sm_fail_memory(failure);
+    if (failure->status == SM_OK &&
+        sm_file_write(output->fd, sm_buf_str(piece), output->name, failure) == SM_OK)
         output->written += piece->len;
     else if (output->path && ftruncate(output->fd, (off_t)output->written) == 0)
         lseek(output->fd, 0, SEEK_END);
     sm_buf_release(piece, KEPT_BYTES);
-    return status;
+    return sm_fail_again(failure, error);
 }
 
 sm_status sm_output_seal(sm_output *output, sm_error *error)
 {
+    sm_error *failure = &output->failure;
     if (!output->name || output->fd < 0)
-        return SM_OK;
-    sm_status status = sm_output_flush(output, error);
+        return sm_fail_again(failure, error);
     /* Otherwise a power cut could leave the name on a file that has no contents yet. */
-    if (status == SM_OK && output->replaces && fdatasync(output->fd) != 0)
-        status = sm_fail_errno(error, "write", output->name);
+    if (sm_output_write(output, &output->buf, NULL) == SM_OK && output->replaces &&
+        fdatasync(output->fd) != 0)
+        sm_fail_errno(failure, "write", output->name);
     /* A network file system may report a full disk only now. */
-    if (!output->is_stdout && close(output->fd) != 0 && status == SM_OK)
-        status = sm_fail_errno(error, "write", output->name);
+    if (!output->is_stdout && close(output->fd) != 0 && failure->status == SM_OK)
+        sm_fail_errno(failure, "write", output->name);
     output->fd = -1;
-    output->failed |= status != SM_OK;
     sm_buf_deinit(&output->buf);
-    return status;
+    return sm_fail_again(failure, error);
 }
 
 static sm_status commit(sm_output *output, sm_error *error)
@@ -141,7 +148,7 @@ sm_status sm_output_finish(sm_output *outputs, size_t count, bool succeeded, sm_
     bool commits = true;
     for (size_t i = 0; i < count && status == SM_OK; i++) {
         status = sm_output_seal(&outputs[i], error);
-        commits = commits && !outputs[i].failed && (succeeded || !outputs[i].replaces);
+        commits = commits && (succeeded || !outputs[i].replaces);
     }
     while (count--) {
         if (status == SM_OK && commits)

@@ -4,6 +4,7 @@
  * A file is written as a draft, and takes its name in one step once it is whole. An existing file
  * is replaced only by a run that succeeded. A draft that gets no name stays, unless it is empty.
  * Devices and pipes are written directly. A zeroed output is closed, and harmless to close.
+ * After a failed write nothing more is written, and finishing gives that failure again.
  */
 #ifndef SM_OUTPUT_OUTPUT_H
 #define SM_OUTPUT_OUTPUT_H
@@ -21,9 +22,10 @@ typedef struct sm_output {
     char *target; /* the name that a draft is to take; else NULL */
     int fd;       /* negative once it is sealed */
     bool is_stdout;
+    bool grows;
     bool replaces; /* the target exists */
-    bool failed;   /* a write did, so the draft gets no name */
     uint64_t written;
+    sm_error failure;
 } sm_output;
 
 /* NULL and "-" are stdout. Refuses what sm_output_guard does. */
@@ -33,21 +35,19 @@ sm_status sm_output_open(sm_output *output, const char *path, sm_list sources, s
 sm_status sm_output_open_growing(sm_output *output, const char *path, sm_list sources,
                                  sm_error *error);
 
-/* Refuses, as SM_ERR_USAGE, two open outputs that go to the same file. */
-sm_status sm_output_check_distinct(const sm_output *a, const sm_output *b, sm_error *error);
+/* Opens `outputs[1]` as `outputs[0]` was, unless `path` is NULL. Refuses the same file twice. */
+sm_status sm_output_open_second(sm_output outputs[2], const char *path, sm_list sources,
+                                sm_error *error);
 
 /* Writes and empties `piece`. When that fails, a file is cut back to the pieces before it. */
 sm_status sm_output_write(sm_output *output, sm_buf *piece, sm_error *error);
 
-static inline sm_status sm_output_flush(sm_output *output, sm_error *error)
+/* Call it between lines. Writes `buf` once enough has gathered. False after a failure. */
+static inline bool sm_output_drain(sm_output *output)
 {
-    return sm_output_write(output, &output->buf, error);
-}
-
-/* Flushes once enough has gathered. Call it between lines. */
-static inline sm_status sm_output_drain(sm_output *output, sm_error *error)
-{
-    return output->buf.len < SM_OUTPUT_PIECE_BYTES ? SM_OK : sm_output_flush(output, error);
+    if (output->buf.len >= SM_OUTPUT_PIECE_BYTES)
+        sm_output_write(output, &output->buf, NULL);
+    return output->failure.status == SM_OK;
 }
 
 /* Ends the writing, and frees the buffer and the descriptor. Finishing does this if need be. */
