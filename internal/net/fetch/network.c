@@ -4,6 +4,7 @@
 
 #include "base/clock.h"
 #include "base/error.h"
+#include "config/proxy.h"
 
 enum {
     /* Freeing 64 KB or more makes glibc sweep its free lists, and this is freed for each page. */
@@ -48,21 +49,6 @@ static void read_resolve_rules(sm_network *network)
     }
 }
 
-/* The first of these variables that is set and not empty, as libcurl chooses it; or NULL. */
-static const char *find_proxy(const sm_config *config, const char *variable,
-                              const char *other_spelling)
-{
-    if (config->proxy)
-        return *config->proxy ? config->proxy : NULL;
-    const char *const names[] = {variable, other_spelling, "all_proxy", "ALL_PROXY"};
-    for (size_t i = 0; i < SM_COUNT(names); i++) {
-        const char *value = names[i] ? getenv(names[i]) : NULL;
-        if (value && *value)
-            return value;
-    }
-    return NULL;
-}
-
 /* 0 for no proxy, or one that speaks SOCKS. */
 static int http_port_of(const char *proxy)
 {
@@ -90,8 +76,8 @@ sm_status sm_network_init(sm_network *network, const sm_config *config, sm_error
     network->curl_ready = curl_global_init(CURL_GLOBAL_DEFAULT) == CURLE_OK;
     if (!network->curl_ready || network->arena.failed)
         return sm_fail_memory(error);
-    const char *http_proxy = find_proxy(config, "http_proxy", NULL);
-    network->may_use_proxy = http_proxy || find_proxy(config, "https_proxy", "HTTPS_PROXY");
+    const char *http_proxy = sm_proxy_of(config, false);
+    network->may_use_proxy = http_proxy || sm_proxy_of(config, true);
     network->http_proxy_port = http_port_of(http_proxy);
 
     if (!config->cookie_file)

@@ -10,6 +10,7 @@
 #include "base/beneath.h"
 #include "base/file.h"
 #include "base/hash.h"
+#include "base/private_folder.h"
 #include "store/stored.h"
 
 #define FOLDER_FLAGS (O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC)
@@ -21,39 +22,6 @@ int sm_index_open_own_folder(const char *crawl, char path[PATH_MAX])
 {
     snprintf(path, PATH_MAX, "%s/" SM_INDEX_FOLDER, crawl);
     return open(path, FOLDER_FLAGS);
-}
-
-/* Makes it if need be. Negative if others could read or change what it holds. */
-static int open_private_folder(const char *parent, const char *name, char path[PATH_MAX])
-{
-    struct stat folder;
-    if (stat(parent, &folder) != 0 || folder.st_uid != geteuid() ||
-        snprintf(path, PATH_MAX, "%s/%s", parent, name) >= PATH_MAX)
-        return -1;
-    mkdir(path, 0700);
-    int fd = open(path, FOLDER_FLAGS);
-    if (fd < 0 || (fstat(fd, &folder) == 0 && folder.st_uid == geteuid() &&
-                   !(folder.st_mode & (S_IRWXG | S_IRWXO))))
-        return fd;
-    close(fd);
-    return -1;
-}
-
-/* By the XDG Base Directory Specification. */
-static int open_cache(char path[PATH_MAX])
-{
-    char usual[PATH_MAX];
-    const char *base = secure_getenv("XDG_CACHE_HOME");
-    const char *home = secure_getenv("HOME");
-    if (!base || *base != '/') {
-        struct stat folder;
-        if (!home || *home != '/' || stat(home, &folder) != 0 || folder.st_uid != geteuid())
-            return -1;
-        snprintf(usual, sizeof usual, "%s/.cache", home);
-        base = usual;
-    }
-    mkdir(base, 0700);
-    return open_private_folder(base, "sitemapper", path);
 }
 
 static bool is_orphan(int cache, const char *name)
@@ -80,12 +48,12 @@ static int open_cached_folder(const char *crawl, char path[PATH_MAX])
 {
     char real[PATH_MAX];
     char cache_path[PATH_MAX];
-    int cache = realpath(crawl, real) ? open_cache(cache_path) : -1;
+    int cache = realpath(crawl, real) ? sm_open_user_cache(cache_path) : -1;
     if (cache < 0)
         return -1;
     char name[sizeof "0123456789abcdef"];
     snprintf(name, sizeof name, "%016" PRIx64, sm_hash(sm_str_of(real)));
-    int folder = open_private_folder(cache_path, name, path);
+    int folder = sm_open_private_folder(cache_path, name, path);
     if (folder >= 0 && symlinkat(real, folder, CRAWL_LINK) == 0)
         remove_orphans(cache);
     close(cache);
