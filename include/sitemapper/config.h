@@ -31,6 +31,7 @@ typedef struct sm_config {
     /* Recrawling */
     sm_list since; /* the folders of an earlier crawl; one may be `dir`, which is then renewed */
     bool trust_lastmod; /* request no page that its sitemap dates before its record there */
+    bool same_login;    /* other secrets than that crawl's are taken to show the same pages */
 
     /* Scope */
     int64_t depth;     /* or SM_UNLIMITED */

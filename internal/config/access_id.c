@@ -1,23 +1,29 @@
 /*
- * The id is 16 bits of scrypt. Each guess at a password then costs 16 MB and tens of milliseconds,
- * and one wrong guess in 65,536 fits too. As rarely a change goes unseen here, which leaves it to
- * the pages that a recrawl samples.
+ * Any plain hash, however short or slow, would let whoever has a crawl test guesses at a password.
+ * So the id is an HMAC, with a random key that stays in the user's cache folder.
  */
 #include "config/access_id.h"
 
-#include <openssl/evp.h>
+#include <inttypes.h>
+#include <openssl/hmac.h>
 #include <stdio.h>
+#include <sys/random.h>
+#include <unistd.h>
 
 #include "base/error.h"
 #include "base/file.h"
+#include "base/private_folder.h"
 #include "config/groups.h"
 #include "config/netrc.h"
+#include "config/proxy.h"
 #include "config/secret.h"
 #include "config/value.h"
 
+#define KEY_LINK   "access-key"
+#define UNKNOWN_ID "unknown"
+
 enum {
-    SCRYPT_COST = 1 << 14,
-    SCRYPT_BLOCK_SIZE = 8,
+    KEY_DIGITS = 32,
     MAX_FILE_BYTES = 16 << 20,
 };
 
@@ -51,27 +57,54 @@ static bool add_secret_files(const sm_config *config, sm_buf *out)
     return true;
 }
 
-sm_status sm_access_id_of(const sm_config *config, sm_list start_urls, sm_access_id *out,
-                          sm_error *error)
+/* The key is the text of a symbolic link, which appears whole even if several processes race. */
+static bool load_key(char key[KEY_DIGITS + 1])
 {
-    sm_buf secrets = {0};
-    add_secret_values(config, &secrets);
-    bool is_known = add_secret_files(config, &secrets);
-    *out = is_known ? (sm_access_id){""} : (sm_access_id){SM_ACCESS_UNKNOWN};
-    if (is_known && secrets.len) {
-        const char *salt = start_urls.count ? start_urls.items[0] : "";
-        unsigned char id[2] = {0};
-        secrets.failed |=
-            !EVP_PBE_scrypt(secrets.data, secrets.len, (const unsigned char *)salt, strlen(salt),
-                            SCRYPT_COST, SCRYPT_BLOCK_SIZE, 1, 0, id, sizeof id);
-        snprintf(out->text, sizeof out->text, "%02x%02x", id[0], id[1]);
+    char path[PATH_MAX];
+    int cache = sm_open_user_cache(path);
+    if (cache < 0)
+        return false;
+    uint64_t bits[2] = {0};
+    bool is_random = getrandom(bits, sizeof bits, 0) == sizeof bits;
+    snprintf(key, KEY_DIGITS + 1, "%016" PRIx64 "%016" PRIx64, bits[0], bits[1]);
+    bool has_key = (is_random && symlinkat(key, cache, KEY_LINK) == 0) ||
+                   readlinkat(cache, KEY_LINK, key, KEY_DIGITS + 1) == KEY_DIGITS;
+    close(cache);
+    return has_key;
+}
+
+sm_status sm_access_id_of(const sm_config *config, sm_access_id *out, sm_error *error)
+{
+    sm_buf text = {0};
+    add_secret_values(config, &text);
+    bool is_known = add_secret_files(config, &text);
+    bool is_secret = text.len;
+    for (int for_https = 0; !config->proxy && for_https < 2; for_https++) {
+        const char *proxy = sm_proxy_of(config, for_https);
+        if (proxy) {
+            sm_buf_printf(&text, "proxy=%s\n", proxy);
+            is_secret |= strchr(proxy, '@') != NULL;
+        }
     }
-    bool failed = secrets.failed;
-    sm_buf_deinit(&secrets);
+    char key[KEY_DIGITS + 1] = "";
+    is_known = is_known && (!is_secret || load_key(key));
+    *out = is_known ? (sm_access_id){""} : (sm_access_id){UNKNOWN_ID};
+    if (is_known && text.len) {
+        uint64_t digest[EVP_MAX_MD_SIZE / sizeof(uint64_t)] = {0};
+        text.failed |= !HMAC(EVP_sha256(), key, KEY_DIGITS, (const unsigned char *)text.data,
+                             text.len, (unsigned char *)digest, NULL);
+        snprintf(out->text, sizeof out->text, "%016" PRIx64, digest[0]);
+    }
+    bool failed = text.failed;
+    sm_buf_deinit(&text);
     return failed ? sm_fail_memory(error) : SM_OK;
 }
 
-bool sm_access_id_matches(const sm_access_id *id, const char *stored)
+bool sm_access_id_matches(const sm_config *config, const sm_access_id *id, const char *stored)
 {
-    return strcmp(id->text, SM_ACCESS_UNKNOWN) != 0 && strcmp(id->text, stored ? stored : "") == 0;
+    if (!stored || !id->text[0])
+        return !stored && !id->text[0];
+    if (config->same_login)
+        return strcmp(stored, SM_ACCESS_MIXED) != 0;
+    return strcmp(stored, UNKNOWN_ID) != 0 && strcmp(stored, id->text) == 0;
 }

@@ -50,6 +50,8 @@ static const sm_option since_rows[] = {
      .help = "Fetch only what changed since this crawl, which may be in --dir"},
     {.name = "trust-lastmod", .kind = SM_OPTION_FLAG, .offset = FIELD(trust_lastmod),
      .help = "Do not even ask for pages that the sitemaps date before it"},
+    {.name = "same-login", .kind = SM_OPTION_FLAG, .offset = FIELD(same_login),
+     .help = "Take renewed cookies, tokens or passwords to show the same pages"},
 };
 
 static const sm_option scope_rows[] = {

@@ -20,17 +20,16 @@ sm_status sm_folder_sync_names(sm_folder *folder, sm_error *error)
     return SM_OK;
 }
 
-/* A crawl that is resumed with other settings or secrets holds records of two kinds. */
-static sm_status find_access_id(sm_folder *folder, sm_list start_urls, sm_error *error)
+static sm_status find_access_id(sm_folder *folder, sm_error *error)
 {
     const sm_config *config = folder->config;
     const sm_manifest *stored = &folder->stored.manifest;
-    sm_status status = sm_access_id_of(config, start_urls, &folder->access_id, error);
+    sm_status status = sm_access_id_of(config, &folder->access_id, error);
     if (status == SM_OK && config->resume) {
         const char *other;
         status = sm_settings_find_other_facts(config, stored->settings, &other, error);
-        if (other || !sm_access_id_matches(&folder->access_id, stored->access_id))
-            folder->access_id = (sm_access_id){SM_ACCESS_UNKNOWN};
+        if (other || !sm_access_id_matches(config, &folder->access_id, stored->access_id))
+            folder->access_id = (sm_access_id){SM_ACCESS_MIXED};
     }
     folder->has_access_id = status == SM_OK;
     return status;
@@ -39,8 +38,7 @@ static sm_status find_access_id(sm_folder *folder, sm_list start_urls, sm_error 
 sm_status sm_folder_describe(sm_folder *folder, const sm_crawl_info *info, const sm_stats *stats,
                              sm_error *error)
 {
-    sm_status status =
-        folder->has_access_id ? SM_OK : find_access_id(folder, info->start_urls, error);
+    sm_status status = folder->has_access_id ? SM_OK : find_access_id(folder, error);
     if (status != SM_OK)
         return status;
     sm_manifest manifest = {

@@ -103,6 +103,48 @@ class Recrawl(RecrawlTest):
                 self.assertEqual(bool(conditional(site)), is_same, (name, key))
                 self.assertNotIn(key, (self.folder / name / "crawl.json").read_text())
 
+    def test_a_crawl_alone_cannot_confirm_a_guess_at_its_password(self):
+        url = self.serve(flat_site(1)).url()
+
+        def access_id(cache):
+            self.sitemapper(url, "--user=ann:secret", "--overwrite",
+                            env={"XDG_CACHE_HOME": str(self.folder / cache)})
+            return self.manifest()["accessId"]
+
+        self.assertEqual(access_id("mine"), access_id("mine"))
+        self.assertNotEqual(access_id("mine"), access_id("theirs"))
+        self.assertEqual((self.folder / "mine/sitemapper").stat().st_mode & 0o777, 0o700)
+        self.assertEqual(access_id("cannot/be/made"), "unknown")
+
+    def test_a_renewed_token_saves_only_with_same_login(self):
+        site = self.serve(flat_site(3))
+        self.write("jar", "127.0.0.1\tFALSE\t/\tFALSE\t0\tid\ta")
+        for options, is_same in [([], False), (["--cookies=jar", "--same-login"], False),
+                                 (["-HToken: a"], False), (["-HToken: b", "--same-login"], True),
+                                 (["-HToken: c"], False)]:
+            site.forget()
+            result = self.sitemapper(site.url(), "--since=data", *options)
+            self.assertEqual(bool(conditional(site)), is_same, options)
+        self.assertIn("see --same-login", result.stderr)
+
+    def test_another_proxy_in_the_environment_carries_nothing_over(self):
+        site = self.serve(flat_site(3))
+        for proxy, is_same in ("", False), ("a", False), ("a", True), ("ann:key@a", False):
+            site.forget()
+            self.sitemapper(site.url(), "--since=data",
+                            env={"http_proxy": proxy, "no_proxy": "127.0.0.1"})
+            self.assertEqual(bool(conditional(site)), is_same, proxy)
+            self.assertEqual((self.folder / ".cache").exists(), "@" in proxy)
+
+    def test_a_damaged_record_is_fetched_whole(self):
+        site = self.serve(flat_site(12))
+        self.sitemapper(site.url())
+        pages = self.folder / "data/pages.jsonl"
+        pages.write_text(pages.read_text().replace('"title":"/p/b', '"title":\0/p/b'))
+        self.assertEqual(self.sitemapper(site.url(), "--since=data").stderr.count("damaged"), 1)
+        self.assertEqual(len(self.carried(site)), 10)
+        self.assert_equals_fresh(site.url())
+
     def test_a_crawl_that_was_resumed_in_another_way_carries_nothing_over(self):
         site = self.serve(flat_site(6))
         first = ["--audit", "--offline", "-H", "X-Key: a"]
@@ -110,7 +152,7 @@ class Recrawl(RecrawlTest):
             self.sitemapper(site.url(), "--dir=old", "--overwrite", "--max-pages=3", *first)
             self.sitemapper("--resume", "--dir=old", *later)
             site.forget()
-            self.sitemapper(site.url(), "--since=old", "--overwrite", *later)
+            self.sitemapper(site.url(), "--since=old", "--overwrite", "--same-login", *later)
             self.assertEqual(bool(conditional(site)), later is first, later)
 
     def test_a_crawl_of_another_version_carries_nothing_over(self):
@@ -177,6 +219,16 @@ class Recrawl(RecrawlTest):
         self.assertEqual([request for request in site.requests
                           if "if-modified-since" in request.headers], [])
 
+    def test_a_date_that_was_now_is_so_no_longer(self):
+        edited = "Mon, 04 Jan 2027 10:00:00 GMT"
+        site = self.serve({})
+        for date in edited, "Mon, 11 Jan 2027 10:00:00 GMT":
+            paths = [f"/p/{word(number)}" for number in range(60)]
+            headers = {"Date": date, "Last-Modified": edited}
+            site.rows.update({path: tagged(page(path, *paths), headers) for path in ["/", *paths]})
+            self.sitemapper(site.url(), "--since=data", "-c1")
+        self.assert_equals_fresh(site.url())
+
     def lie_about(self, site, paths):
         for path in paths:
             site.rows[path] = lambda request: (
@@ -239,6 +291,7 @@ class Recrawl(RecrawlTest):
         self.assertIn("2 broken", again.stderr)
         self.assertIn("/p/cj", self.carried(site))
         self.assertEqual(again.stdout, self.sitemapper(*command, status=1).stdout)
+        self.assertIn("by another command", self.sitemapper(site.url(), "--since=data").stderr)
 
     def test_a_shared_crawl(self):
         site = self.serve(flat_site(60))

@@ -60,18 +60,23 @@ static sm_status check_settings(sm_crawl *crawl, sm_old_crawl *old, const char *
         sm_settings_find_other_facts(crawl->config, manifest->settings, &other, error);
     sm_access_id access;
     if (status == SM_OK)
-        status = sm_access_id_of(crawl->config, manifest->info.start_urls, &access, error);
+        status = sm_access_id_of(crawl->config, &access, error);
     if (status != SM_OK)
         return status;
-    old->is_comparable = !other && sm_access_id_matches(&access, manifest->access_id);
-    if (other)
+    old->is_comparable =
+        !other && sm_access_id_matches(crawl->config, &access, manifest->access_id);
+    /* No user types this setting. */
+    if (other && !strcmp(other, "request-assets"))
+        sm_crawl_say(crawl, SM_LEVEL_NOTICE,
+                     "%s was stored by another command, so every page is fetched whole", name);
+    else if (other)
         sm_crawl_say(crawl, SM_LEVEL_NOTICE,
                      "%s was crawled with another setting of --%s, so every page is fetched whole",
                      name, other);
     else if (!old->is_comparable)
         sm_crawl_say(crawl, SM_LEVEL_NOTICE,
-                     "%s may have been crawled with other headers, cookies or logins, so every "
-                     "page is fetched whole",
+                     "%s may have been crawled with other headers, cookies, logins or proxies, so "
+                     "every page is fetched whole (if they were only renewed, see --same-login)",
                      name);
     return SM_OK;
 }
@@ -176,8 +181,18 @@ sm_status sm_since_read(sm_worker *worker, sm_old_record record, sm_arena *arena
         worker->old_reader ? SM_OK : sm_page_lookup_reader_new(&worker->old_reader, error);
     if (status != SM_OK)
         return status;
-    return sm_page_lookup_read(record.crawl->lookup, worker->old_reader, record.number, arena, out,
-                               error);
+    sm_error cause;
+    status = sm_page_lookup_read(record.crawl->lookup, worker->old_reader, record.number, arena,
+                                 out, &cause);
+    if (status != SM_ERR_FORMAT)
+        return status == SM_OK ? SM_OK : sm_fail(error, status, "%s", cause.message);
+    if (!atomic_exchange(&record.crawl->has_damage, true))
+        sm_crawl_say(worker->crawl, SM_LEVEL_WARNING, "%s: such pages are fetched whole",
+                     cause.message);
+    sm_page_lookup_reader_free(worker->old_reader);
+    worker->old_reader = NULL;
+    *out = (sm_page){0};
+    return SM_OK;
 }
 
 bool sm_since_was_trap(sm_since *since, const sm_url *url)

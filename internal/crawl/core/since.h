@@ -22,6 +22,7 @@ typedef struct sm_old_crawl {
     struct sm_page_lookup *lookup;
     int dir_fd;                  /* negative for a pages file */
     bool is_comparable;          /* it recorded pages as this run does */
+    atomic_bool has_damage;      /* which has been reported */
     unsigned seed_kinds;         /* as bits */
     uint32_t started_at;         /* seconds since 1970, or 0 */
     _Atomic uint8_t *marks;      /* for each record, as is the next */
@@ -62,7 +63,7 @@ void sm_since_free(sm_since *since);
 
 sm_old_record sm_since_find(const sm_since *since, sm_str url);
 
-/* As sm_page_lookup_read. */
+/* As sm_page_lookup_read, but a damaged record gives an empty page, which equals no other. */
 sm_status sm_since_read(sm_worker *worker, sm_old_record record, sm_arena *arena, sm_page *out,
                         sm_error *error);
 
