@@ -147,7 +147,8 @@ class Away(HealthTest):
     def test_no_notice_is_recorded_that_looks_like_the_pages_before_it(self):
         notices = {"as long as they": lambda _: "<title>Back soon</title>" + "please  " * 25,
                    "long": lambda _: "<title>Back soon</title>" + "sorry " * 500,
-                   "untitled": lambda request: f"You have been blocked; quote {request.time}"}
+                   "untitled": lambda request: f"You have been blocked; quote {request.time}",
+                   "naming": lambda request: f"<title>{request.target[3:]} is unavailable</title>"}
         for (name, notice), count in itertools.product(notices.items(), (8, 290)):
             with self.subTest(name, count=count):
                 turning = Turning(notice, count, lambda request: page(
@@ -240,8 +241,11 @@ class Away(HealthTest):
             return f"<title>Back soon</title>Quote {request.time}" + links("/", "https://a.test/")
 
         later = Reply("<h1>One moment</h1>", headers={"Retry-After": "600"})
-        for rows in {"/robots.txt": notice, "*": notice}, {"*": later}:
-            with self.subTest(rows=list(rows)):
+        for number, rows in enumerate([
+                {"/robots.txt": notice, "*": notice}, {"*": later}, {"*": notice},
+                {"/robots.txt": text("User-agent: *"), "*": "<h1>Back soon</h1>"},
+                {"*": ""}, {"*": "<html><body>\n</body></html>"}]):
+            with self.subTest(number):
                 site = self.serve(rows)
                 self.sitemapper("check", site.url(), "--offline", status=3)
                 command = site.url(), "--dir", site.port
@@ -250,6 +254,20 @@ class Away(HealthTest):
                 self.sitemapper(*command, "--resume")
                 records = self.records(f"{site.port}/pages.jsonl")
                 self.assertEqual([record["title"][:4] for record in records], ["Page"] * PAGES)
+
+    def test_a_site_of_one_small_page_is_complete(self):
+        card = "<title>Ann Smith</title>Gardener"
+        rules = text("User-agent: *\nAllow: /$\nDisallow: /")
+        for number, (rows, *options) in enumerate([
+                [{"/": card}], [{"/": card, "*": redirect("/")}], [{"/": card, "*": "No such page"}],
+                [{"/": card, "*": reset()}], [{"/": "<img src=a.png>"}], [{"*": card}, "--depth=0"],
+                [{"*": card + "<script>route()</script>"}, "--render=never"],
+                [{"/robots.txt": rules, "*": card}]]):
+            with self.subTest(number):
+                site = self.serve(rows)
+                self.sitemapper(site.url(), "--dir", number, *options)
+                self.assertEqual(len(self.records(f"{number}/pages.jsonl")), 1)
+                self.assertEqual(site.asked(), ["/"])
 
     def test_a_site_behind_a_challenge_is_not_complete(self):
         site = self.serve({"/": page(0), "*": TURNS["proof of a browser"]})

@@ -124,7 +124,7 @@ class Matrix(OutputTest):
             self.assertIn(f"{SITE}/b".encode(), self.read("out"))
 
     def test_a_crawl_is_complete_though_no_page_is_fit_for_its_sitemap(self):
-        self.site.rows["/"] = '<meta name="robots" content="noindex">'
+        self.site.rows["/"] = '<meta name="robots" content="noindex">Hidden'
         result = self.fails(self.site.url(), "--dir", "hidden", "-o", "s.xml")
         self.assertNotIn("--resume", result.stderr)
         self.assertEqual(json.loads(self.read("hidden/crawl.json"))["ending"], "complete")

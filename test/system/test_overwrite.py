@@ -49,11 +49,12 @@ class Overwrite(SystemTest):
     def test_nor_does_a_blank_page_or_a_notice(self):
         self.write("sitemap.xml", "old")
         self.site.rows["/help"] = Reply(status=404)
-        for page in "", "<title>Back soon</title>" + links("/", "/help"):
+        for page, cause in [("", "is blank"), ("<title>Back soon</title>" + links("/", "/help"),
+                                               "leads to no other page")]:
             self.site.rows["/"] = page
             result = self.sitemapper(self.site.url(), "--dir=data", "--overwrite", "--save",
                                      "-o", "sitemap.xml", status=3)
-            self.assertIn("leads to no other page", result.stderr)
+            self.assertIn(cause, result.stderr)
             self.assertIn("data keeps the crawl", result.stderr)
             self.assertEqual(self.files(), self.old)
         self.assertEqual((self.folder / "sitemap.xml").read_text(), "old")

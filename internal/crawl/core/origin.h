@@ -36,8 +36,9 @@ typedef struct sm_origin {
     atomic_bool is_home;    /* a start URL's: the crawl cannot do without it */
     atomic_bool has_landed; /* a start URL has ended here, and its sitemaps are queued */
     atomic_bool outage_told;
-    atomic_int peer;         /* sm_peer */
-    atomic_uint robots_page; /* the signature of a web page in place of robots.txt, or 0 */
+    atomic_int peer;          /* sm_peer */
+    atomic_uint any_url_page; /* the signature of a page in place of robots.txt or a made-up URL */
+    atomic_bool has_tried_made_up_url;
     sm_trust trust[SM_CLAIM_COUNT];
     atomic_bool has_bare_304; /* its 304s leave out headers, such as Link, that still hold */
 

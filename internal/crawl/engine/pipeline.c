@@ -15,19 +15,13 @@ enum {
 };
 
 static const sm_job_ops *const kinds[SM_ENTRY_KIND_COUNT] = {
-    [SM_ENTRY_PAGE] = &sm_page_ops,
-    [SM_ENTRY_FILE] = &sm_file_ops,
-    [SM_ENTRY_FOREIGN] = &sm_foreign_ops,
-    [SM_ENTRY_SITEMAP] = &sm_sitemap_ops,
-    [SM_ENTRY_MOUNTED] = &sm_mounted_ops,
-    [SM_ENTRY_LISTED] = &sm_listed_ops,
-    [SM_ENTRY_DOWNLOAD] = &sm_download_ops,
-    [SM_ENTRY_ROBOTS] = &sm_robots_ops,
-    [SM_ENTRY_PROBE] = &sm_probe_ops,
-    [SM_ENTRY_COOKIES] = &sm_cookies_ops,
-    [SM_ENTRY_XML_LISTING] = &sm_xml_listing_ops,
-    [SM_ENTRY_GATE] = &sm_gate_ops,
-    [SM_ENTRY_SUBREQUEST] = &sm_subrequest_ops,
+    [SM_ENTRY_PAGE] = &sm_page_ops,         [SM_ENTRY_FILE] = &sm_file_ops,
+    [SM_ENTRY_FOREIGN] = &sm_foreign_ops,   [SM_ENTRY_SITEMAP] = &sm_sitemap_ops,
+    [SM_ENTRY_MOUNTED] = &sm_mounted_ops,   [SM_ENTRY_LISTED] = &sm_listed_ops,
+    [SM_ENTRY_DOWNLOAD] = &sm_download_ops, [SM_ENTRY_ROBOTS] = &sm_robots_ops,
+    [SM_ENTRY_PROBE] = &sm_probe_ops,       [SM_ENTRY_MADE_UP] = &sm_made_up_ops,
+    [SM_ENTRY_COOKIES] = &sm_cookies_ops,   [SM_ENTRY_XML_LISTING] = &sm_xml_listing_ops,
+    [SM_ENTRY_GATE] = &sm_gate_ops,         [SM_ENTRY_SUBREQUEST] = &sm_subrequest_ops,
 };
 
 static sm_skip_reason screen(const sm_job *job, sm_robots_use use);

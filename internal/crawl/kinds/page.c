@@ -7,6 +7,7 @@
 #include "crawl/core/lines.h"
 #include "crawl/core/yield.h"
 #include "crawl/kinds/asset.h"
+#include "crawl/kinds/notice.h"
 #include "crawl/kinds/recrawl.h"
 #include "crawl/kinds/redirect.h"
 #include "crawl/kinds/render.h"
@@ -285,6 +286,11 @@ sm_status sm_step_record(sm_job *job, const sm_response *response, sm_error *err
         status = read_page(job, response, error);
     if (status == SM_OK && needs_browser(job, response))
         return sm_render_start(job, response, error);
+    if (status == SM_OK && is_start_page(job, response)) {
+        if (sm_notice_needs_test(job, response))
+            return sm_notice_test(job, response, error);
+        status = sm_notice_refuse(job, response, error);
+    }
 
     bool is_doubtful = false;
     if (status == SM_OK)

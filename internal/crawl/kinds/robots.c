@@ -6,7 +6,7 @@
 #include "base/error.h"
 #include "crawl/kinds/foreign.h"
 #include "crawl/kinds/kinds.h"
-#include "crawl/kinds/page.h"
+#include "crawl/kinds/notice.h"
 #include "crawl/kinds/probe.h"
 #include "crawl/policy/retry.h"
 
@@ -105,17 +105,6 @@ static sm_status fail(sm_job *job, const sm_response *response, bool may_retry, 
     return status == SM_OK ? sm_job_requeue(job, 0, error) : status;
 }
 
-/* A start page that is the same may be a notice: see sm_start_note_page. */
-static sm_status note_page_in_its_place(sm_job *job, const sm_response *response, sm_error *error)
-{
-    if (!(job->entry->flags & SM_ENTRY_START) || job->redirects || !sm_response_says_html(response))
-        return SM_OK;
-    job->evidence = sm_evidence_of(response, job->url.text, sm_now_us());
-    sm_status status = sm_step_add_page_evidence(job, response, error);
-    job->origin->robots_page = job->evidence.signature;
-    return status;
-}
-
 static sm_status finish(sm_job *job, const sm_response *response, sm_error *error)
 {
     bool is_too_slow = is_for_link(job) && sm_foreign_note_reply(job, response);
@@ -124,7 +113,8 @@ static sm_status finish(sm_job *job, const sm_response *response, sm_error *erro
         return status;
     if (response->fault || response->status >= 500 || response->status == 429)
         return fail(job, response, sm_retry_may_help(response) && !is_too_slow, error);
-    status = note_page_in_its_place(job, response, error);
+    bool is_for_start = (job->entry->flags & SM_ENTRY_START) && !job->redirects;
+    status = is_for_start ? sm_notice_note_page(job, response, error) : SM_OK;
     return status == SM_OK ? accept_reply(job, response, error) : status;
 }
 

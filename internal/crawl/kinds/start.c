@@ -1,18 +1,10 @@
 #include "crawl/kinds/start.h"
 
-#include "base/error.h"
-#include "base/utf8.h"
 #include "config/private.h"
 #include "crawl/core/peers.h"
 #include "crawl/kinds/cookies.h"
 #include "crawl/kinds/sitemap_search.h"
 #include "page/predicates.h"
-
-enum {
-    MAX_NOTICE_WORDS = 100,
-    MAX_NOTICE_LINKS = 3,
-    MAX_QUOTED_CHARACTERS = 100,
-};
 
 static sm_status adopt_site(sm_job *job, sm_error *error)
 {
@@ -66,7 +58,7 @@ static bool stays_on_site(const sm_job *job, const sm_link *link)
                                          sm_str_equal(sm_url_site(&url), sm_url_site(&job->url)));
 }
 
-static bool links_within_site(const sm_job *job, const sm_page *page)
+bool sm_start_links_within_site(const sm_job *job, const sm_page *page)
 {
     for (size_t i = 0; i < page->link_count; i++) {
         if (!sm_str_equal(page->links[i].url, page->url) && stays_on_site(job, &page->links[i]))
@@ -78,7 +70,7 @@ static bool links_within_site(const sm_job *job, const sm_page *page)
 sm_str sm_start_refresh_target(const sm_job *job, const sm_page *page)
 {
     if (job->ops->reads_folder || !sm_page_works(page) || !page->link_count ||
-        links_within_site(job, page))
+        sm_start_links_within_site(job, page))
         return SM_ABSENT;
     sm_str target = page->refresh.ptr || job->is_carried
                         ? page->refresh
@@ -103,37 +95,11 @@ static void warn_if_nothing_is_selected(const sm_job *job, const sm_page *page)
         SM_STR_ARG(page->url));
 }
 
-/*
- * There is no good page yet to compare with. So a notice is known by being short and leading
- * nowhere, and by one more sign, which this names. NULL if the page is none.
- */
-static const char *sign_of_notice(const sm_job *job, const sm_response *response,
-                                  const sm_page *page)
-{
-    if (job->worker->crawl->start_count > 1 || job->ops->reads_folder || job->rendering ||
-        !page->content_hash.ptr || !sm_page_works(page) || page->words > MAX_NOTICE_WORDS ||
-        page->link_count > MAX_NOTICE_LINKS || links_within_site(job, page))
-        return NULL;
-    if (response->retry_after.len)
-        return "has a Retry-After header";
-    return page->title.len && job->evidence.signature == job->origin->robots_page
-               ? "also answers for robots.txt"
-               : NULL;
-}
-
 sm_status sm_start_note_page(sm_job *job, const sm_response *response, const sm_page *page,
                              sm_error *error)
 {
-    sm_crawl *crawl = job->worker->crawl;
-    const char *sign = sign_of_notice(job, response, page);
-    if (sign)
-        return sm_fail(error, SM_ERR_NO_SITE,
-                       "%.*s gives a notice in place of the site (a short page that leads nowhere "
-                       "and %s, with the title \"%.*s\"): use --resume when the site is back",
-                       SM_STR_ARG(page->url), sign,
-                       SM_STR_ARG(sm_utf8_take(page->title, MAX_QUOTED_CHARACTERS)));
     if (page->error_kind.ptr)
-        sm_crawl_note_start_trouble(crawl, page->url, page->error_message);
+        sm_crawl_note_start_trouble(job->worker->crawl, page->url, page->error_message);
     warn_if_nothing_is_selected(job, page);
     return response->sets_cookie ? sm_cookies_note_source(job, &job->url, error) : SM_OK;
 }

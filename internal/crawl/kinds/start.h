@@ -10,10 +10,13 @@ sm_skip_reason sm_start_screen(const sm_job *job);
 /* Call where a start URL's redirects end. Adopts that site, and looks for its sitemaps. */
 sm_status sm_start_land(sm_job *job, sm_error *error);
 
+/* Whether a link leads to another URL of the site. */
+bool sm_start_links_within_site(const sm_job *job, const sm_page *page);
+
 /* For the page just read: its refresh's target, if no link stays on its site. Else absent. */
 sm_str sm_start_refresh_target(const sm_job *job, const sm_page *page);
 
-/* Notes the page's failure for the summary, and that it sets cookies. Fails on a notice. */
+/* Notes the page's failure for the summary, and that it sets cookies. */
 sm_status sm_start_note_page(sm_job *job, const sm_response *response, const sm_page *page,
                              sm_error *error);
 

@@ -1,0 +1,22 @@
+/*
+ * A notice in place of the only start page. There is no good page yet to compare with, so it is
+ * known by being short and leading nowhere, and by one more sign.
+ */
+#ifndef SM_KINDS_NOTICE_H
+#define SM_KINDS_NOTICE_H
+
+#include "crawl/core/job.h"
+
+/* For the reply to a URL that is no web page's. A notice answers those too. */
+sm_status sm_notice_note_page(sm_job *job, const sm_response *response, sm_error *error);
+
+/* For the start page just read: whether to call sm_notice_test before sm_notice_refuse. */
+bool sm_notice_needs_test(const sm_job *job, const sm_response *response);
+
+/* Requests a URL that cannot exist. The job waits for that, and then records its page. */
+sm_status sm_notice_test(sm_job *job, const sm_response *response, sm_error *error);
+
+/* Fails if the start page just read is a notice. */
+sm_status sm_notice_refuse(const sm_job *job, const sm_response *response, sm_error *error);
+
+#endif
