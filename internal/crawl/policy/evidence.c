@@ -37,15 +37,27 @@ static sm_str name_in(sm_str url)
     return sm_str_drop(rest, start);
 }
 
-static bool has_word(sm_str text, sm_str word)
+/* Absent if `text` lacks it. */
+static sm_str find_word(sm_str text, sm_str word)
 {
     for (size_t start = 0, end = 0; word.len && start < text.len; start = ++end) {
         while (end < text.len && is_in_word(text.ptr[end]))
             end++;
         if (sm_str_equal_nocase((sm_str){text.ptr + start, end - start}, word))
-            return true;
+            return (sm_str){text.ptr + start, end - start};
     }
-    return false;
+    return SM_ABSENT;
+}
+
+static uint32_t wording_of(const sm_page *page)
+{
+    sm_str title = page->title;
+    sm_str name = find_word(title, name_in(page->url));
+    /* A title that quotes the URL with its slashes is a notice's. */
+    if (!name.ptr || sm_str_contains(title, SM_STR("/")))
+        return 0;
+    size_t before = (size_t)(name.ptr - title.ptr);
+    return sign(sm_str_drop(title, before + name.len), sm_hash(sm_str_take(title, before)));
 }
 
 static sm_reply_type type_of(const sm_response *response)
@@ -90,7 +102,7 @@ sm_evidence sm_evidence_of(const sm_response *response, sm_str url, int64_t now_
         sm_str place = sm_str_cut(&location, '?');
         evidence.signature = sign(place, (uint64_t)status);
         evidence.is_permanent = status == 301 || status == 308;
-        evidence.may_be_gate = !evidence.is_permanent || !has_word(place, name_in(url));
+        evidence.may_be_gate = !evidence.is_permanent || !find_word(place, name_in(url)).ptr;
     } else {
         /* Error pages often quote the URL or a request's id, so their sizes agree only roughly. */
         uint64_t size = SM_MAX(response->received, (uint64_t)SM_MAX(response->content_length, 0));
@@ -106,9 +118,7 @@ void sm_evidence_add_page(sm_evidence *evidence, const sm_page *page)
     evidence->words = page->words;
     evidence->links = (uint32_t)page->link_count;
     evidence->has_title = page->title.len;
-    /* A notice may quote the URL, but then with its slashes. */
-    evidence->fits_url =
-        has_word(page->title, name_in(page->url)) && !sm_str_contains(page->title, SM_STR("/"));
+    evidence->wording = wording_of(page);
     /* A clock or a request's id changes the text of a notice, but not its title or its length. */
     uint64_t traits = page->link_count << 32 | page->words;
     evidence->counts = sign(SM_STR("counts"), traits);

@@ -19,10 +19,10 @@ typedef struct sm_evidence {
     uint32_t signature; /* the same for replies that are alike; 0 if it is not known */
     uint32_t shape;     /* the same for pages of about as many words, links, assets and bytes */
     uint32_t counts;    /* the same for pages of exactly as many words and links */
+    uint32_t wording;   /* of its title around the name in its URL; 0 if the title lacks that */
     uint32_t words;
     uint32_t links;
     bool has_title;
-    bool fits_url;    /* its title has the name in its URL, which a notice's does not */
     bool broke_off;   /* within its body */
     bool may_be_gate; /* a redirect, perhaps to where a cookie is set */
     bool is_permanent;

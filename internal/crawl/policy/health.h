@@ -3,8 +3,8 @@
  * to everything, or to whatever it has no room for. No status tells these apart, so experiments do.
  *
  * An ordinary page is accepted at once. Any other reply is held: a failure, a redirect, a page like
- * a recent one, and a page whose title does not fit its URL if it has a new shape, or few links and
- * a new length. Held replies that are alike form a group.
+ * a recent one, and a page with a new shape, or few links and a new length, unless its title names
+ * its URL as the site's titles do. Held replies that are alike form a group.
  *
  * - A good reply to a request sent later shows that the site was there.
  * - A *retest* asks for one URL of a group again, alone. Another answer means that load caused the

@@ -75,6 +75,18 @@ static bool has_few_links(const sm_known_pages *known, const sm_evidence *eviden
     return evidence->links <= known->fewest_links + 1;
 }
 
+static bool may_be_notice(const sm_known_pages *known, const sm_evidence *evidence)
+{
+    return has_few_links(known, evidence) && evidence->words <= LONGEST_NOTICE_WORDS;
+}
+
+/* A notice's title may have the name in the URL too, but not in the words of the site's titles. */
+static bool is_known_by_title(const sm_known_pages *known, const sm_evidence *evidence)
+{
+    return evidence->wording &&
+           (!may_be_notice(known, evidence) || knows_shape(known, evidence->wording));
+}
+
 sm_familiarity sm_known_pages_classify(sm_known_pages *known, const sm_evidence *evidence,
                                        bool is_repeat)
 {
@@ -87,11 +99,10 @@ sm_familiarity sm_known_pages_classify(sm_known_pages *known, const sm_evidence 
         return !known->has_unique_good && evidence->signature == known->good[0].signature
                    ? SM_ORDINARY
                    : SM_UNFAMILIAR;
-    if (evidence->fits_url)
+    if (is_known_by_title(known, evidence))
         return SM_ORDINARY;
     bool looks_usual = knows_shape(known, evidence->shape);
-    bool may_be_notice = has_few_links(known, evidence) && evidence->words <= LONGEST_NOTICE_WORDS;
-    if (looks_usual && (!may_be_notice || knows_shape(known, evidence->counts)))
+    if (looks_usual && (!may_be_notice(known, evidence) || knows_shape(known, evidence->counts)))
         return SM_ORDINARY;
     /* Notices that quote the URL or a request's id agree in nothing else. */
     if (!remember(known->recent_counts, evidence->counts))
@@ -121,8 +132,10 @@ static void learn(sm_known_pages *known, const sm_evidence *evidence)
     known->fewest_links =
         known->good_count ? SM_MIN(known->fewest_links + rise, evidence->links) : evidence->links;
     /* Pages that are known by their titles must not make a notice of their size look usual. */
-    if (evidence->fits_url)
+    if (is_known_by_title(known, evidence))
         return;
+    if (evidence->wording)
+        learn_shape(known, evidence->wording);
     learn_shape(known, evidence->shape);
     if (has_few_links(known, evidence))
         learn_shape(known, evidence->counts);

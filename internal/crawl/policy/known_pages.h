@@ -24,8 +24,8 @@ typedef struct sm_good_page {
 typedef struct sm_known_pages {
     uint32_t recent[SM_RECENT_SIGNATURES];
     uint32_t recent_counts[SM_RECENT_SIGNATURES]; /* of pages that were not ordinary */
-    uint64_t shapes[SM_PAGE_SHAPES / 64];         /* a bit for each accepted shape, or counts */
-    uint32_t suspect_counts; /* the latest that came twice before being accepted */
+    uint64_t shapes[SM_PAGE_SHAPES / 64]; /* a bit for each accepted shape, counts or wording */
+    uint32_t suspect_counts;              /* the latest that came twice before being accepted */
     double fewest_links; /* on an accepted page; it creeps up, so that a bare page is forgotten */
     int64_t wait_us[SM_TIMED_REPLIES]; /* of the latest accepted replies */
     unsigned timed_count;
