@@ -17,6 +17,7 @@ enum {
     MAX_COPIES = 16,
     MAX_ID_DIGITS = 9,
     MIN_NEW_DECIMALS = 5,
+    FIRST_PART_BYTES = 4 << 10,
 };
 
 static bool is_letter(char c)
@@ -140,13 +141,23 @@ static bool has_new_id(sm_seen *seen, const sm_page *page, const sm_url *url, ui
     return false;
 }
 
-/* Fills `text`, which the caller frees. */
+/*
+ * Fills `text`, which the caller frees, and stops after the first part that has a new line. What
+ * it leaves unread can make a copy of the page look new, but the parts double, so only a few times.
+ */
 static bool has_new_words(sm_seen *seen, const sm_url *url, const sm_tokens *tokens,
-                          sm_text_source source, sm_buf *text)
+                          sm_text_source source, size_t part_bytes, sm_buf *text)
 {
     source.add(source.context, text);
-    sm_tokens_mask(tokens, text);
-    return text->failed || has_new_line(seen, SM_SEEN_TEXT, sm_buf_str(text), url);
+    bool is_new = text->failed;
+    for (size_t start = 0, end; !is_new && start < text->len; start = end) {
+        end = start + SM_MIN(text->len - start, part_bytes + start);
+        while (end < text->len && text->data[end - 1] != '\n')
+            end++;
+        sm_tokens_mask(tokens, text->data + start, end - start);
+        is_new = has_new_line(seen, SM_SEEN_TEXT, (sm_str){text->data + start, end - start}, url);
+    }
+    return is_new;
 }
 
 static bool has_new_title(sm_seen *seen, const sm_page *page, const sm_url *url,
@@ -154,7 +165,7 @@ static bool has_new_title(sm_seen *seen, const sm_page *page, const sm_url *url,
 {
     sm_buf title = {0};
     sm_buf_add(&title, page->title);
-    sm_tokens_mask(tokens, &title);
+    sm_tokens_mask(tokens, title.data, title.len);
     bool is_new = title.failed || has_new_line(seen, SM_SEEN_TITLE, sm_buf_str(&title), url);
     sm_buf_deinit(&title);
     return is_new;
@@ -165,7 +176,7 @@ void sm_repeats_note_text(sm_seen *seen, const sm_page *page, const sm_url *url,
 {
     sm_buf text = {0};
     sm_tokens tokens = sm_tokens_of(page, url);
-    has_new_words(seen, url, &tokens, source, &text);
+    has_new_words(seen, url, &tokens, source, SIZE_MAX, &text);
     sm_assets_have_new(seen, page, url);
     sm_buf_deinit(&text);
 }
@@ -217,7 +228,9 @@ static bool has_new_text(sm_seen *seen, const sm_page *page, const sm_url *url,
     if (!source.add)
         return !sm_seen_has(seen, sm_hash_in(SM_SEEN_OLD_TEXT_URL, page->url));
     sm_buf text = {0};
-    bool is_new = has_new_words(seen, url, tokens, source, &text) ||
+    /* A query may put the same lines in any order, so none of them is left unread. */
+    size_t part_bytes = sm_url_query(url).len ? SIZE_MAX : FIRST_PART_BYTES;
+    bool is_new = has_new_words(seen, url, tokens, source, part_bytes, &text) ||
                   has_new_figures(seen, page, url, family, sm_buf_str(&text));
     sm_buf_deinit(&text);
     return is_new;

@@ -76,16 +76,15 @@ bool sm_tokens_cover(const sm_tokens *tokens, sm_str part)
     return false;
 }
 
-void sm_tokens_mask(const sm_tokens *tokens, sm_buf *text)
+void sm_tokens_mask(const sm_tokens *tokens, char *data, size_t len)
 {
-    char *data = text->data;
-    for (const sm_str *it = tokens->items; text->len && it < tokens->items + tokens->count; it++) {
-        for (char *at = data; (at = memmem(at, text->len - (size_t)(at - data), it->ptr, it->len));
+    for (const sm_str *it = tokens->items; len && it < tokens->items + tokens->count; it++) {
+        for (char *at = data; (at = memmem(at, len - (size_t)(at - data), it->ptr, it->len));
              at += it->len)
             memset(at, '0', it->len);
     }
-    for (size_t start = 0, end = 0; start < text->len; start = ++end) {
-        while (end < text->len && (sm_hex_value(data[end]) >= 0 || data[end] == '-'))
+    for (size_t start = 0, end = 0; start < len; start = ++end) {
+        while (end < len && (sm_hex_value(data[end]) >= 0 || data[end] == '-'))
             end++;
         if (end - start < MIN_HEX_BYTES ||
             sm_str_contains(tokens->url, (sm_str){data + start, end - start}))

@@ -2,7 +2,6 @@
 #ifndef SM_TRAPS_TOKENS_H
 #define SM_TRAPS_TOKENS_H
 
-#include "base/buf.h"
 #include "parse/url/url.h"
 #include "sitemapper/page.h"
 
@@ -26,6 +25,6 @@ sm_tokens sm_tokens_of(const sm_page *page, const sm_url *url);
 bool sm_tokens_cover(const sm_tokens *tokens, sm_str part);
 
 /* Turns them into zeros, as it does each long hexadecimal number that is not in the URL. */
-void sm_tokens_mask(const sm_tokens *tokens, sm_buf *text);
+void sm_tokens_mask(const sm_tokens *tokens, char *data, size_t len);
 
 #endif
