@@ -130,3 +130,33 @@ Test(traps, test_a_canonical_url_that_only_lacks_the_query)
 {
     sim_expect_whole((sim_plan){"/list", serve_items_with_one_canonical, .requests = 501});
 }
+
+static void serve_script_with_one_canonical(sim_page *page)
+{
+    bool is_item = strchr(page->target, '?');
+    for (long i = 0; !is_item && i < 500; i++)
+        sim_link(page, "/index.php?id=%ld", i);
+    sim_canonical(page, "/index.php");
+    sim_title(page, "%s", sim_word(page, (uint64_t)sim_number_after(page, "=", 500)));
+    sim_article(page, "%s", page->target);
+}
+
+Test(traps, doubt_a_canonical_url_that_many_titles_share)
+{
+    sim_expect_whole((sim_plan){"/index.php", serve_script_with_one_canonical, .requests = 501});
+}
+
+static void serve_items_in_two_menus(sim_page *page)
+{
+    long id = sim_number_after(page, "id=", -1);
+    for (long i = 0; id < 0 && i < 500; i++)
+        sim_link(page, "/item?id=%ld&menu=2", i);
+    if (id >= 0)
+        sim_canonical(page, "/item?id=%ld&menu=1", id);
+    sim_prose(page, "%ld", id);
+}
+
+Test(traps, do_not_cut_a_family_for_naming_its_own_pages_as_canonical)
+{
+    sim_expect_whole((sim_plan){"/list", serve_items_in_two_menus, .requests = 501});
+}

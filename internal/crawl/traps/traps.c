@@ -18,6 +18,7 @@ enum {
     MAX_CREDITED_SOURCES = 3,
     MIN_LISTED_LINKS = 2,
     START_PAGE_WEIGHT = 100,
+    MAX_TITLES_OF_ONE_PAGE = 3,
     MAX_CHOICES = 8,
     MAX_CHOICE_SAMPLES = 16,
 
@@ -173,15 +174,6 @@ static const char *mark_of(const sm_page *page, const sm_url *url, const char *a
     return "canonical elsewhere";
 }
 
-/* A template that leaves the query out gives every item of a list the same canonical URL. */
-static bool may_be_marked_by_mistake(const sm_page *page, const sm_url *url, const char *agent)
-{
-    sm_url canonical;
-    return !sm_page_is_noindex(page, agent) && sm_url_split(page->canonical, &canonical) &&
-           sm_str_equal(sm_url_target(&canonical), sm_url_path(url)) &&
-           sm_was_found_on_other_path(page, url);
-}
-
 /* Returns whether marks count. They do not where nearly all pages have one, as on a staging site.
  */
 static bool weigh_mark(family *self, const sm_page *page, const sm_url *url, const char *mark,
@@ -274,6 +266,28 @@ static void note_old(sm_traps *traps, const reply *got, const char *mark)
     }
 }
 
+/* Whether the page may be the only copy of its content that the crawl gets, despite its mark. */
+static bool may_be_marked_by_mistake(sm_traps *traps, const reply *got)
+{
+    const sm_page *page = got->observation->page;
+    sm_url canonical;
+    if (sm_page_is_noindex(page, traps->config->robots_agent) ||
+        !sm_url_split(page->canonical, &canonical) ||
+        !sm_str_equal(sm_url_path(&canonical), sm_url_path(&got->url)))
+        return false;
+    /* A cut would stop the canonical URL too. */
+    if (sm_url_query(&canonical).len)
+        return sm_families_find(&traps->families, &canonical) == got->family &&
+               !sm_seen_has(&traps->seen, sm_hash_in(SM_SEEN_NEW_URL, page->canonical));
+    /* A template that leaves the query out gives every item of a list the same canonical URL. */
+    if (sm_was_found_on_other_path(page, &got->url))
+        return true;
+    uint64_t key = sm_hash_in(SM_SEEN_CANONICAL, page->canonical);
+    return sm_url_count_terms(&got->url) <= 2 &&
+           sm_seen_add(&traps->seen, sm_hash_in(key, page->title)) &&
+           !sm_seen_count(&traps->seen, key, MAX_TITLES_OF_ONE_PAGE);
+}
+
 /* A page's own nofollow says nothing where the start page has it too. */
 static bool is_nofollow(const sm_traps *traps, const reply *got)
 {
@@ -299,8 +313,7 @@ static sm_finding observe(sm_traps *traps, reply *got, sm_buf *news)
 
     /* Only a query is held to its mark: a whole section may be noindex and still be wanted. */
     marks_count &= sm_url_query(&got->url).len > 0;
-    bool is_believed = marks_count && got->mark &&
-                       !may_be_marked_by_mistake(page, &got->url, traps->config->robots_agent);
+    bool is_believed = marks_count && got->mark && !may_be_marked_by_mistake(traps, got);
     sm_repeats repeats =
         is_believed ? SM_REPEATS_PAGE : weigh_content(traps, self, got->observation, &got->url);
     if (repeats == SM_REPEATS_NOTHING)
