@@ -248,6 +248,7 @@ class Away(HealthTest):
             with self.subTest(number):
                 site = self.serve(rows)
                 self.sitemapper("check", site.url(), "--offline", status=3)
+                self.sitemapper(site.url(), "--sitemap", "-o", "sitemap.xml", status=3)
                 command = site.url(), "--dir", site.port
                 self.assertIn("gives a notice", self.sitemapper(*command, status=3).stderr)
                 site.rows["*"] = tree

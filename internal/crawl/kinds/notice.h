@@ -7,14 +7,11 @@
 
 #include "crawl/core/job.h"
 
-/* For the reply to a URL that is no web page's. A notice answers those too. */
-sm_status sm_notice_note_page(sm_job *job, const sm_response *response, sm_error *error);
-
 /* For the start page just read: whether to call sm_notice_test before sm_notice_refuse. */
 bool sm_notice_needs_test(const sm_job *job, const sm_response *response);
 
-/* Requests a URL that cannot exist. The job waits for that, and then records its page. */
-sm_status sm_notice_test(sm_job *job, const sm_response *response, sm_error *error);
+/* Requests a URL that cannot exist. The origin's `has_tried_made_up_url` shows the end. */
+sm_status sm_notice_test(sm_job *job, sm_error *error);
 
 /* Fails if the start page just read is a notice. */
 sm_status sm_notice_refuse(const sm_job *job, const sm_response *response, sm_error *error);

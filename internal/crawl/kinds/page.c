@@ -274,6 +274,18 @@ static sm_status write_page(sm_job *job, sm_error *error)
     return status == SM_OK ? sm_job_complete(job, error) : status;
 }
 
+static sm_status await_test(sm_job *job, const sm_response *response, sm_error *error)
+{
+    return job->origin->has_tried_made_up_url ? sm_step_record(job, response, error)
+                                              : sm_job_wait(job, response, await_test, error);
+}
+
+static sm_status test_for_notice(sm_job *job, const sm_response *response, sm_error *error)
+{
+    sm_status status = sm_notice_test(job, error);
+    return status == SM_OK ? sm_job_wait(job, response, await_test, error) : status;
+}
+
 sm_status sm_step_record(sm_job *job, const sm_response *response, sm_error *error)
 {
     job->outcome.recorded = true;
@@ -288,7 +300,7 @@ sm_status sm_step_record(sm_job *job, const sm_response *response, sm_error *err
         return sm_render_start(job, response, error);
     if (status == SM_OK && is_start_page(job, response)) {
         if (sm_notice_needs_test(job, response))
-            return sm_notice_test(job, response, error);
+            return test_for_notice(job, response, error);
         status = sm_notice_refuse(job, response, error);
     }
 

@@ -1,4 +1,7 @@
-/* robots.txt. The entry is a copy of the first that needed it, and keeps the host to itself. */
+/*
+ * robots.txt, whose entry is a copy of the first that needed it and keeps the host to itself; and
+ * a made-up URL. Neither should give a web page.
+ */
 #include <limits.h>
 #include <stdio.h>
 
@@ -6,7 +9,7 @@
 #include "base/error.h"
 #include "crawl/kinds/foreign.h"
 #include "crawl/kinds/kinds.h"
-#include "crawl/kinds/notice.h"
+#include "crawl/kinds/page.h"
 #include "crawl/kinds/probe.h"
 #include "crawl/policy/retry.h"
 
@@ -105,6 +108,17 @@ static sm_status fail(sm_job *job, const sm_response *response, bool may_retry, 
     return status == SM_OK ? sm_job_requeue(job, 0, error) : status;
 }
 
+/* A start page that is the same is a notice: see crawl/kinds/notice.h. */
+static sm_status note_page_in_its_place(sm_job *job, const sm_response *response, sm_error *error)
+{
+    if (!sm_response_says_html(response))
+        return SM_OK;
+    job->evidence = sm_evidence_of(response, job->url.text, sm_now_us());
+    sm_status status = sm_step_add_page_evidence(job, response, error);
+    job->origin->any_url_page = job->evidence.signature;
+    return status;
+}
+
 static sm_status finish(sm_job *job, const sm_response *response, sm_error *error)
 {
     bool is_too_slow = is_for_link(job) && sm_foreign_note_reply(job, response);
@@ -114,8 +128,35 @@ static sm_status finish(sm_job *job, const sm_response *response, sm_error *erro
     if (response->fault || response->status >= 500 || response->status == 429)
         return fail(job, response, sm_retry_may_help(response) && !is_too_slow, error);
     bool is_for_start = (job->entry->flags & SM_ENTRY_START) && !job->redirects;
-    status = is_for_start ? sm_notice_note_page(job, response, error) : SM_OK;
+    status = is_for_start ? note_page_in_its_place(job, response, error) : SM_OK;
     return status == SM_OK ? accept_reply(job, response, error) : status;
 }
 
 const sm_job_ops sm_robots_ops = {.start = start, .finish = finish};
+
+static sm_status end_test(sm_job *job, sm_skip_reason reason, sm_error *error)
+{
+    (void)reason;
+    job->origin->has_tried_made_up_url = true;
+    return sm_job_complete(job, error);
+}
+
+static sm_status start_made_up(sm_job *job, sm_error *error)
+{
+    sm_request request = {.url = job->url, .accept = SM_ACCEPT_HTML, .sink.keep = SM_KEEP_HTML};
+    return sm_job_send(job, request, error);
+}
+
+static sm_status finish_made_up(sm_job *job, const sm_response *response, sm_error *error)
+{
+    sm_status status = note_page_in_its_place(job, response, error);
+    return status == SM_OK ? end_test(job, SM_SKIP_NONE, error) : status;
+}
+
+const sm_job_ops sm_made_up_ops = {
+    .robots_use = sm_job_obey_robots,
+    .skip = end_test,
+    .start = start_made_up,
+    .finish = finish_made_up,
+    .bypasses_caches = true,
+};
