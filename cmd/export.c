@@ -1,24 +1,14 @@
 #include <unistd.h>
 
+#include "export/formats.h"
 #include "store/output/output.h"
 #include "terminal.h"
-
-/* A crawl has these among its own options. */
-static const sm_option filter_rows[] = {
-    {"include", .arg = "REGEX", .kind = SM_OPTION_LIST,
-     .offset = offsetof(sm_format_options, include), .flags = SM_OPTION_COMMON,
-     .help = "Write only the pages whose URLs match"},
-    {"exclude", .arg = "REGEX", .kind = SM_OPTION_LIST,
-     .offset = offsetof(sm_format_options, exclude), .flags = SM_OPTION_COMMON,
-     .help = "Leave out the pages whose URLs match"},
-};
 
 static const sm_option tls_rows[] = {
     {"cacert", .arg = "FILE", .kind = SM_OPTION_TEXT, .offset = offsetof(sm_format_options, cacert),
      .flags = SM_OPTION_PATH, .help = "couchdb: trust the certificate authorities in FILE"},
 };
 
-static const sm_option_group filter_options = SM_OPTION_GROUP("Pages", filter_rows);
 static const sm_option_group tls_options = SM_OPTION_GROUP("Access", tls_rows);
 
 /* As in "sitemapper export data pages.csv". */
@@ -64,7 +54,7 @@ const cli_command cli_export_command = {
     .examples = "sitemapper export data --format urls\n"
                 "sitemapper export data --exclude /tag/ -o sitemap.xml\n"
                 "sitemapper export data --drop-navigation --top 2000 -o site.gexf\n",
-    .groups = {{&sm_output_options, 0}, {&filter_options, 0}, {&tls_options, 0}},
+    .groups = {{&sm_output_options, 0}, {&sm_filter_options, 0}, {&tls_options, 0}},
     .args_size = sizeof(sm_format_options),
     .run = run,
 };

@@ -1,26 +1,18 @@
 /* The table of formats, and which options each one takes. */
 #include "base/buf.h"
 #include "base/error.h"
-#include "export/couchdb/writer.h"
+#include "config/value.h"
 #include "export/formats.h"
 #include "export/notation.h"
 #include "export/stream.h"
 #include "store/output/extension.h"
 
-/* The families of options. */
-enum {
-    TAKES_FAILED = 1 << 0,
-    TAKES_SITEMAP_BASE = 1 << 1,
-    TAKES_COMPACT = 1 << 2,
-    TAKES_GRAPH = 1 << 3,
-    TAKES_EDGES = 1 << 4,
-    TAKES_DATABASE = 1 << 5,
-    TAKES_FILTER = 1 << 6,
-};
+#define FILTER "include exclude"
+#define GRAPH  "collapse-redirects drop-navigation content-links external-links group-folders top"
 
 typedef struct format {
     sm_format_info info;
-    unsigned takes;
+    const char *options; /* those that it takes besides --format and --output */
     /* One of these three. */
     const sm_stream_format *stream;
     const sm_notation *notation;
@@ -30,40 +22,36 @@ typedef struct format {
 /* The first is the default. */
 static const format formats[] = {
     {{"jsonl", ".jsonl .ndjson", "The records, one JSON object per line"},
-     TAKES_FILTER,
+     FILTER,
      .stream = &sm_jsonl_format},
     {{"csv", ".csv", "A row per URL, safe to open in a spreadsheet"},
-     TAKES_FILTER,
+     FILTER,
      .stream = &sm_csv_format},
     {{"links", "", "A CSV row per link, with its text and region"},
-     TAKES_FILTER,
+     FILTER,
      .stream = &sm_link_table_format},
     {{"urls", ".txt", "The working URLs, one per line"},
-     TAKES_FAILED | TAKES_FILTER,
+     FILTER " failed failed-output",
      .stream = &sm_urls_format},
     {{"sitemap", ".xml", "sitemap.xml of the indexable pages"},
-     TAKES_SITEMAP_BASE | TAKES_FILTER,
+     FILTER " sitemap-base",
      .make = sm_sitemap_writer_new},
     {{"sqlite", ".sqlite .sqlite3 .db", "A database of pages and links"},
-     0,
+     "",
      .make = sm_sqlite_writer_new},
-    {{"graphml", ".graphml", "The link graph as GraphML"},
-     TAKES_GRAPH,
-     .notation = &sm_graphml_notation},
-    {{"gexf", ".gexf", "The link graph for Gephi"}, TAKES_GRAPH, .notation = &sm_gexf_notation},
-    {{"dot", ".dot .gv", "The link graph for Graphviz"}, TAKES_GRAPH, .notation = &sm_dot_notation},
+    {{"graphml", ".graphml", "The link graph as GraphML"}, GRAPH, .notation = &sm_graphml_notation},
+    {{"gexf", ".gexf", "The link graph for Gephi"}, GRAPH, .notation = &sm_gexf_notation},
+    {{"dot", ".dot .gv", "The link graph for Graphviz"}, GRAPH, .notation = &sm_dot_notation},
     {{"nodes", "", "The link graph's nodes as CSV"},
-     TAKES_GRAPH | TAKES_EDGES,
+     GRAPH " edges-output",
      .notation = &sm_node_table_notation},
-    {{"edges", "", "The link graph's edges as CSV"},
-     TAKES_GRAPH,
-     .notation = &sm_edge_table_notation},
-    {{"gocrawl", "", "JSON lines, as gocrawl writes them"}, 0, .make = sm_gocrawl_writer_new},
+    {{"edges", "", "The link graph's edges as CSV"}, GRAPH, .notation = &sm_edge_table_notation},
+    {{"gocrawl", "", "JSON lines, as gocrawl writes them"}, "", .make = sm_gocrawl_writer_new},
     {{"natto", "", "One JSON document, as natto writes it"},
-     TAKES_COMPACT | TAKES_FILTER,
+     FILTER " compact",
      .stream = &sm_natto_format},
     {{"couchdb", "", "A document per URL in a CouchDB database"},
-     TAKES_DATABASE,
+     "empty-database",
      .make = sm_couchdb_writer_new},
 };
 
@@ -95,62 +83,44 @@ static const format *find_by_output(const char *output)
     return &formats[0];
 }
 
-/* The names of the formats that take all of `takes`. */
-static void add_names(sm_buf *names, unsigned takes)
+static bool takes(const format *chosen, const char *option)
 {
-    for (size_t i = 0; i < SM_COUNT(formats); i++) {
-        if ((formats[i].takes & takes) == takes)
-            sm_buf_printf(names, "%s%s", names->len ? ", " : "", formats[i].info.name);
+    sm_str name = sm_str_of(option);
+    return sm_str_is_one_of(name, "format output") || sm_str_is_one_of(name, chosen->options);
+}
+
+/* Ends the message with the formats that take `option`. */
+static sm_status name_formats(const char *option, sm_error *error)
+{
+    const char *separator = "";
+    for (size_t i = 0; error && i < SM_COUNT(formats); i++) {
+        if (!takes(&formats[i], option))
+            continue;
+        sm_fail(error, SM_ERR_USAGE, "%s%s %s", error->message, separator, formats[i].info.name);
+        separator = ",";
     }
-}
-
-static sm_status fail_unknown(const char *name, sm_error *error)
-{
-    sm_buf names = {0};
-    add_names(&names, 0);
-    sm_fail(error, SM_ERR_USAGE, "unknown format '%s'; the formats are %s", name,
-            sm_buf_text(&names));
-    sm_buf_deinit(&names);
     return SM_ERR_USAGE;
 }
 
-static sm_status fail_unused(const format *chosen, const char *option, unsigned family,
-                             sm_error *error)
+static bool is_given(const sm_option *option, const sm_format_options *options)
 {
-    sm_buf names = {0};
-    add_names(&names, family);
-    sm_fail(error, SM_ERR_USAGE, "--%s does not apply to the format %s, only to --format %s",
-            option, chosen->info.name, sm_buf_text(&names));
-    sm_buf_deinit(&names);
-    return SM_ERR_USAGE;
+    const void *field = (const char *)options + option->offset;
+    if (option->kind == SM_OPTION_FLAG)
+        return *(const bool *)field;
+    return option->kind == SM_OPTION_COUNT ? *(const int64_t *)field != 0
+                                           : sm_value_texts(option, field).count != 0;
 }
 
-static sm_status check_options(const format *chosen, const sm_format_options *options,
-                               sm_error *error)
+static sm_status check_options(const format *chosen, const sm_option_group *group,
+                               const sm_format_options *options, sm_error *error)
 {
-    const struct {
-        const char *name;
-        unsigned family;
-        bool given;
-    } uses[] = {
-        {"include", TAKES_FILTER, options->include.count != 0},
-        {"exclude", TAKES_FILTER, options->exclude.count != 0},
-        {"failed", TAKES_FAILED, options->failed},
-        {"failed-output", TAKES_FAILED, options->failed_output != NULL},
-        {"sitemap-base", TAKES_SITEMAP_BASE, options->sitemap_base != NULL},
-        {"compact", TAKES_COMPACT, options->compact},
-        {"collapse-redirects", TAKES_GRAPH, options->collapse_redirects},
-        {"drop-navigation", TAKES_GRAPH, options->drop_navigation},
-        {"content-links", TAKES_GRAPH, options->content_links},
-        {"external-links", TAKES_GRAPH, options->external},
-        {"group-folders", TAKES_GRAPH, options->group_folders != 0},
-        {"top", TAKES_GRAPH, options->top != 0},
-        {"edges-output", TAKES_EDGES, options->edges_output != NULL},
-        {"empty-database", TAKES_DATABASE, options->empty_database},
-    };
-    for (size_t i = 0; i < SM_COUNT(uses); i++) {
-        if (uses[i].given && !(chosen->takes & uses[i].family))
-            return fail_unused(chosen, uses[i].name, uses[i].family, error);
+    for (const sm_option *option = group->options; option < group->options + group->count;
+         option++) {
+        if (!is_given(option, options) || takes(chosen, option->name))
+            continue;
+        sm_fail(error, SM_ERR_USAGE, "--%s does not apply to the format %s, only to --format",
+                option->name, chosen->info.name);
+        return name_formats(option->name, error);
     }
     return SM_OK;
 }
@@ -181,10 +151,14 @@ sm_status sm_format_writer_new(const sm_format_options *options, sm_writer *out,
 {
     const format *chosen =
         options->format ? find_by_name(options->format) : find_by_output(options->output);
-    if (!chosen)
-        return fail_unknown(options->format, error);
-    sm_status status = check_options(chosen, options, error);
-    if (status == SM_OK && !(chosen->takes & TAKES_DATABASE))
+    if (!chosen) {
+        sm_fail(error, SM_ERR_USAGE, "unknown format '%s'; the formats are", options->format);
+        return name_formats("format", error);
+    }
+    sm_status status = check_options(chosen, &sm_filter_options, options, error);
+    if (status == SM_OK)
+        status = check_options(chosen, &sm_output_options, options, error);
+    if (status == SM_OK && chosen->make != sm_couchdb_writer_new)
         status = check_file_names(options, error);
     if (status != SM_OK)
         return status;

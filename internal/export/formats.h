@@ -7,12 +7,20 @@
 /* The names in turn, then NULL. */
 const char *sm_format_name(size_t index);
 
+/* --include and --exclude for an export. A crawl has its own. */
+extern const sm_option_group sm_filter_options;
+
+/* Tells the options' `warn`, if there is one. */
+void sm_format_warn(const sm_format_options *options, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
 typedef sm_status sm_format_maker(const sm_format_options *options, sm_writer *out,
                                   sm_error *error);
 
 sm_format_maker sm_sitemap_writer_new;
 sm_format_maker sm_sqlite_writer_new;
 sm_format_maker sm_gocrawl_writer_new;
+sm_format_maker sm_couchdb_writer_new;
 
 extern const struct sm_stream_format sm_jsonl_format;
 extern const struct sm_stream_format sm_csv_format;

@@ -30,7 +30,7 @@ typedef struct gocrawl {
 } gocrawl;
 
 typedef struct worker {
-    sm_gocrawl_encoder *encoder;
+    sm_gocrawl_encoder encoder;
     sm_buf lines;
     sm_buf waiting[KIND_COUNT];
 } worker;
@@ -67,20 +67,14 @@ static sm_status gocrawl_start(void *context, const sm_crawl_info *info, sm_erro
 static void *gocrawl_local_new(void *context)
 {
     (void)context;
-    worker *local = calloc(1, sizeof *local);
-    if (local)
-        local->encoder = sm_gocrawl_encoder_new();
-    if (local && local->encoder)
-        return local;
-    free(local);
-    return NULL;
+    return calloc(1, sizeof(worker));
 }
 
 static void gocrawl_local_free(void *context, void *state)
 {
     (void)context;
     worker *local = state;
-    sm_gocrawl_encoder_free(local->encoder);
+    sm_gocrawl_encoder_deinit(&local->encoder);
     sm_buf_deinit(&local->lines);
     sm_buf_deinit(&local->waiting[FAILURES]);
     sm_buf_deinit(&local->waiting[REDIRECTS]);
@@ -95,11 +89,11 @@ static sm_status gocrawl_page(void *context, void *state, const sm_page *page, s
         return SM_OK;
     if (!sm_page_works(page)) {
         sm_buf *waiting = &local->waiting[page->error_kind.ptr ? FAILURES : REDIRECTS];
-        sm_gocrawl_add_line(local->encoder, page, waiting, &id);
+        sm_gocrawl_add_line(&local->encoder, page, waiting, &id);
         return SM_OK;
     }
     size_t start = local->lines.len;
-    sm_gocrawl_add_line(local->encoder, page, &local->lines, &id);
+    sm_gocrawl_add_line(&local->encoder, page, &local->lines, &id);
     return keep_if_new(context, id, &local->lines, start, error);
 }
 

@@ -1,20 +1,8 @@
 #include "export/gocrawl_line.h"
 
-#include <stdlib.h>
-
-#include "base/hash.h"
 #include "base/json.h"
 #include "export/link_ids.h"
 #include "parse/url/url.h"
-
-enum {
-    RECENT_URLS = 1 << 16
-};
-
-typedef struct recent_url {
-    XXH128_hash_t hash;
-    sm_id md5;
-} recent_url;
 
 /* Each has an item for every link of a page. */
 typedef struct link_ids {
@@ -23,28 +11,12 @@ typedef struct link_ids {
     sm_id *own;
 } link_ids;
 
-struct sm_gocrawl_encoder {
-    sm_buf url;
-    sm_buf from; /* what all links of the page say of their source */
-    sm_buf ids;  /* the arrays of link_ids */
-    sm_buf seen; /* a hash table of the ids in outPages, by their first eight bytes */
-    recent_url recent[RECENT_URLS];
-};
-
-sm_gocrawl_encoder *sm_gocrawl_encoder_new(void)
+void sm_gocrawl_encoder_deinit(sm_gocrawl_encoder *encoder)
 {
-    return calloc(1, sizeof(sm_gocrawl_encoder));
-}
-
-void sm_gocrawl_encoder_free(sm_gocrawl_encoder *encoder)
-{
-    if (!encoder)
-        return;
     sm_buf_deinit(&encoder->url);
     sm_buf_deinit(&encoder->from);
     sm_buf_deinit(&encoder->ids);
     sm_buf_deinit(&encoder->seen);
-    free(encoder);
 }
 
 /* The URL without the slashes that end its path. Valid until the next call. */
@@ -63,15 +35,15 @@ static sm_str page_url_of(sm_gocrawl_encoder *encoder, sm_str url)
     return sm_buf_str(&encoder->url);
 }
 
-static recent_url *slot_of(sm_gocrawl_encoder *encoder, XXH128_hash_t hash)
+static sm_recent_url *slot_of(sm_gocrawl_encoder *encoder, XXH128_hash_t hash)
 {
-    return &encoder->recent[hash.low64 % RECENT_URLS];
+    return &encoder->recent[hash.low64 % SM_COUNT(encoder->recent)];
 }
 
 /* MD5 is costly, and pages link to much the same URLs. */
 static sm_id md5_of_hashed(sm_gocrawl_encoder *encoder, sm_str url, XXH128_hash_t hash)
 {
-    recent_url *slot = slot_of(encoder, hash);
+    sm_recent_url *slot = slot_of(encoder, hash);
     if (!XXH128_isEqual(slot->hash, hash)) {
         slot->hash = hash;
         slot->md5 = sm_id_of(url);

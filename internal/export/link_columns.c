@@ -3,6 +3,8 @@
 #include <stdio.h>
 #include <sys/stat.h>
 
+#include "export/formats.h"
+
 enum {
     CLICKS,
     IN_LINKS,
@@ -35,9 +37,9 @@ sm_status sm_link_columns_load(sm_facts *facts, const sm_format_options *options
     if (!options->crawls.count)
         return SM_OK;
     if (has_pipe(options->crawls)) {
-        if (options->warn)
-            options->warn(options->warn_context, "clicks, inLinks, pagerank and inSitemap stay "
-                                                 "empty, as a pipe cannot be read twice");
+        sm_format_warn(
+            options,
+            "clicks, inLinks, pagerank and inSitemap stay empty, as a pipe cannot be read twice");
         return SM_OK;
     }
     facts->progress = options->progress;

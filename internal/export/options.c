@@ -1,7 +1,9 @@
+#include "base/buf.h"
 #include "export/formats.h"
 
 #define FLAG(field)  .kind = SM_OPTION_FLAG, .offset = offsetof(sm_format_options, field)
 #define TEXT(field)  .kind = SM_OPTION_TEXT, .offset = offsetof(sm_format_options, field)
+#define LIST(field)  .kind = SM_OPTION_LIST, .offset = offsetof(sm_format_options, field)
 #define COUNT(field) .kind = SM_OPTION_COUNT, .offset = offsetof(sm_format_options, field)
 
 static const sm_option rows[] = {
@@ -34,4 +36,24 @@ static const sm_option rows[] = {
      .help = "couchdb: delete the database and create it anew first"},
 };
 
+static const sm_option filter_rows[] = {
+    {"include", .arg = "REGEX", LIST(include), .flags = SM_OPTION_COMMON,
+     .help = "Write only the pages whose URLs match"},
+    {"exclude", .arg = "REGEX", LIST(exclude), .flags = SM_OPTION_COMMON,
+     .help = "Leave out the pages whose URLs match"},
+};
+
 const sm_option_group sm_output_options = SM_OPTION_GROUP("Output", rows);
+const sm_option_group sm_filter_options = SM_OPTION_GROUP("Pages", filter_rows);
+
+void sm_format_warn(const sm_format_options *options, const char *format, ...)
+{
+    sm_buf message = {0};
+    va_list args;
+    va_start(args, format);
+    sm_buf_vprintf(&message, format, args);
+    va_end(args);
+    if (options->warn && !message.failed)
+        options->warn(options->warn_context, sm_buf_text(&message));
+    sm_buf_deinit(&message);
+}

@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "base/file.h"
+#include "export/formats.h"
 #include "parse/url/percent.h"
 #include "store/output/escape.h"
 #include "store/output/output.h"
@@ -147,19 +148,6 @@ static void make_label(sm_str origin, uint32_t id, char label[NAME_MAX])
         snprintf(label + len, NAME_MAX - (size_t)len, "_%" PRIu32, id);
 }
 
-__attribute__((format(printf, 2, 3))) static void warn(const sm_sitemap_files *files,
-                                                       const char *format, ...)
-{
-    sm_buf message = {0};
-    va_list args;
-    va_start(args, format);
-    sm_buf_vprintf(&message, format, args);
-    va_end(args);
-    if (files->options->warn && !message.failed)
-        files->options->warn(files->options->warn_context, sm_buf_text(&message));
-    sm_buf_deinit(&message);
-}
-
 static sm_status write_other_origin(sm_sitemap_files *files, uint32_t id, sm_error *error)
 {
     sm_str origin = sm_url_table_url(&files->origins, id);
@@ -178,8 +166,9 @@ static sm_status write_other_origin(sm_sitemap_files *files, uint32_t id, sm_err
         outcome = "go to ";
         name = output_at(files, head)->name;
     }
-    warn(files, "a sitemap lists one origin, so the pages of %.*s (%" PRIu64 ") %s%s",
-         SM_STR_ARG(origin), count, outcome, name);
+    sm_format_warn(files->options,
+                   "a sitemap lists one origin, so the pages of %.*s (%" PRIu64 ") %s%s",
+                   SM_STR_ARG(origin), count, outcome, name);
     return SM_OK;
 }
 
@@ -197,7 +186,8 @@ sm_status sm_sitemap_files_write(sm_sitemap_files *files, uint32_t main, sm_str 
     for (size_t i = 1; stay_drafts && i < output_count(files); i++) {
         const sm_output *output = output_at(files, i);
         if (output->target && output->written)
-            warn(files, "what was meant for %s is in %s", output->name, output->path);
+            sm_format_warn(files->options, "what was meant for %s is in %s", output->name,
+                           output->path);
     }
     if (status != SM_OK)
         return status;

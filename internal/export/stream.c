@@ -15,17 +15,12 @@ enum {
 typedef struct stream {
     const sm_stream_format *format;
     sm_format_options options;
-    const sm_crawl_info *info;
+    sm_stream_text own; /* for the head and the tail */
     sm_export_filter filter;
     sm_facts facts;
     sm_output files[FILE_COUNT];
     bool drop_comma;
 } stream;
-
-static sm_stream_text text_of(const stream *self)
-{
-    return (sm_stream_text){.options = &self->options, .info = self->info, .facts = &self->facts};
-}
 
 static void text_deinit(sm_stream_text *text)
 {
@@ -54,17 +49,15 @@ static sm_status stream_start(void *context, const sm_crawl_info *info, sm_error
 {
     stream *self = context;
     const sm_format_options *options = &self->options;
-    self->info = info;
+    self->own = (sm_stream_text){options, info, .facts = &self->facts};
     sm_output *files = self->files;
     sm_status status = (self->format->tail ? sm_output_open : sm_output_open_growing)(
         &files[MAIN], options->output, options->sources, error);
     if (status == SM_OK)
         status = sm_output_open_second(files, options->failed_output, options->sources, error);
     if (status == SM_OK && self->format->head) {
-        sm_stream_text text = text_of(self);
-        self->format->head(&text);
-        status = stream_flush(self, &text, error);
-        text_deinit(&text);
+        self->format->head(&self->own);
+        status = stream_flush(self, &self->own, error);
     }
     self->drop_comma = self->format->comma_first;
     return status;
@@ -72,9 +65,10 @@ static sm_status stream_start(void *context, const sm_crawl_info *info, sm_error
 
 static void *stream_local_new(void *context)
 {
+    const sm_stream_text *own = &((const stream *)context)->own;
     sm_stream_text *text = malloc(sizeof *text);
     if (text)
-        *text = text_of(context);
+        *text = (sm_stream_text){own->options, own->info, .facts = own->facts};
     return text;
 }
 
@@ -99,10 +93,8 @@ static sm_status stream_finish(void *context, const sm_stats *stats, sm_error *e
 {
     stream *self = context;
     if (self->format->tail) {
-        sm_stream_text text = text_of(self);
-        self->format->tail(&text);
-        sm_output_write(&self->files[MAIN], &text.main, NULL);
-        text_deinit(&text);
+        self->format->tail(&self->own);
+        sm_output_write(&self->files[MAIN], &self->own.main, NULL);
     }
     return sm_output_finish(self->files, FILE_COUNT, sm_stats_succeeded(stats), error);
 }
@@ -112,6 +104,7 @@ static void stream_destroy(void *context)
     stream *self = context;
     sm_output_deinit(&self->files[MAIN]);
     sm_output_deinit(&self->files[SECOND]);
+    text_deinit(&self->own);
     sm_export_filter_deinit(&self->filter);
     sm_facts_deinit(&self->facts);
     free(self);

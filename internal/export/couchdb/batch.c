@@ -4,10 +4,13 @@
  */
 #include "export/couchdb/batch.h"
 
+#include <stdio.h>
+
 #include "base/error.h"
 #include "base/id.h"
 #include "base/json.h"
 #include "export/couchdb/attachment.h"
+#include "export/formats.h"
 #include "store/record/encode.h"
 
 enum {
@@ -120,6 +123,16 @@ static sm_status look_up_revisions(sm_couch_batch *batch, document *docs, size_t
     return SM_OK;
 }
 
+static void report(sm_couch_batch *batch, const document *doc, const char *what, const char *cause)
+{
+    sm_error line;
+    sm_fail(&line, SM_ERR_IO, "%.*s: %s: %s",
+            SM_STR_ARG(sm_str_take(doc->url, sizeof line.message / 2)), what, cause);
+    if (batch->problems++ == 0)
+        batch->first_problem = line;
+    sm_format_warn(batch->options, "%s", line.message);
+}
+
 static void add_document(sm_couch_batch *batch, document *doc)
 {
     sm_buf *json = &batch->json;
@@ -135,8 +148,7 @@ static void add_document(sm_couch_batch *batch, document *doc)
     sm_error problem;
     if (doc->saved.len && doc->dir &&
         sm_couch_add_attachment(json, doc->dir, doc->saved, doc->content_type, &problem) != SM_OK) {
-        sm_fail(&problem, problem.status, "its body is left out: %s", problem.message);
-        batch->report(batch->context, doc->url, problem.message);
+        report(batch, doc, "its body is left out", problem.message);
         doc->saved = SM_ABSENT;
     }
     sm_buf_add_char(json, '}');
@@ -146,10 +158,9 @@ static void report_refusal(sm_couch_batch *batch, document *doc, yajl_val answer
 {
     const char *kind = sm_json_text(answer, "error").ptr;
     const char *reason = sm_json_text(answer, "reason").ptr;
-    sm_error problem;
-    sm_fail(&problem, SM_ERR_IO, "refused as %s: %s", kind ? kind : "invalid",
-            reason && *reason ? reason : "no reason given");
-    batch->report(batch->context, doc->url, problem.message);
+    char what[80];
+    snprintf(what, sizeof what, "refused as %s", kind ? kind : "invalid");
+    report(batch, doc, what, reason && *reason ? reason : "no reason given");
     doc->is_done = true;
 }
 

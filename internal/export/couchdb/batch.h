@@ -6,12 +6,12 @@
 #include "export/couchdb/client.h"
 #include "sitemapper/page.h"
 
-/* A zeroed batch with its first three fields set is ready for use. */
+/* A zeroed batch with its first two fields set is ready for use. */
 typedef struct sm_couch_batch {
     sm_couch *couch;
-    /* Called for each document that the server refused, and each body that could not be read. */
-    void (*report)(void *context, sm_str url, const char *problem);
-    void *context;
+    const sm_format_options *options;
+    uint64_t problems; /* documents that the server refused, and bodies that could not be read */
+    sm_error first_problem;
 
     sm_buf documents;
     sm_arena strings;

@@ -6,6 +6,7 @@
 
 #include "base/clock.h"
 #include "base/error.h"
+#include "export/formats.h"
 #include "parse/url/url.h"
 #include "sitemapper/config.h"
 
@@ -182,18 +183,6 @@ static sm_status fail_attempt(const sm_couch *couch, CURLcode code, const sm_cou
                    *couch->cause ? couch->cause : curl_easy_strerror(code));
 }
 
-/* The crawl is blocked during the wait, and without a message would seem to hang. */
-static void announce_wait(const sm_couch *couch, CURLcode code, const sm_couch_reply *reply)
-{
-    if (!couch->has_replied || !couch->options->warn)
-        return;
-    sm_error cause;
-    sm_error line;
-    fail_attempt(couch, code, reply, &cause);
-    sm_fail(&line, SM_ERR_IO, "%s; trying again for up to %d s", cause.message, OUTAGE_WAIT_S);
-    couch->options->warn(couch->options->warn_context, line.message);
-}
-
 sm_status sm_couch_request(sm_couch *couch, const char *method, const char *path, sm_str json,
                            sm_couch_reply *reply, sm_error *error)
 {
@@ -207,10 +196,14 @@ sm_status sm_couch_request(sm_couch *couch, const char *method, const char *path
             couch->has_replied = true;
             return SM_OK;
         }
+        sm_error cause;
+        fail_attempt(couch, code, reply, &cause);
         if (sm_now_us() >= deadline_us)
-            return fail_attempt(couch, code, reply, error);
-        if (pause_ms == FIRST_PAUSE_MS)
-            announce_wait(couch, code, reply);
+            return sm_fail_again(&cause, error);
+        /* The crawl is blocked during the wait, and without a message would seem to hang. */
+        if (pause_ms == FIRST_PAUSE_MS && couch->has_replied)
+            sm_format_warn(couch->options, "%s; trying again for up to %d s", cause.message,
+                           wait_s);
         poll(NULL, 0, pause_ms);
     }
 }

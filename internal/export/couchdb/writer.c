@@ -1,12 +1,11 @@
 /* The worker that fills a batch sends it, so a slow or absent server slows the crawl. */
-#include "export/couchdb/writer.h"
-
 #include <inttypes.h>
 #include <stdlib.h>
 
 #include "base/clock.h"
 #include "base/error.h"
 #include "export/couchdb/batch.h"
+#include "export/formats.h"
 #include "page/predicates.h"
 
 typedef struct couch_writer {
@@ -15,22 +14,8 @@ typedef struct couch_writer {
     sm_couch_batch batch;
     bool is_to_be_emptied; /* once a page works; nothing is sent before */
     int64_t sent_us;
-    uint64_t problems;
-    sm_error first_problem;
     sm_error failure; /* once set, the server is not waited for a second time */
 } couch_writer;
-
-static void report(void *context, sm_str url, const char *problem)
-{
-    couch_writer *self = context;
-    sm_error line;
-    sm_fail(&line, SM_ERR_IO, "%.*s: %s", SM_STR_ARG(sm_str_take(url, sizeof line.message / 2)),
-            problem);
-    if (self->problems++ == 0)
-        self->first_problem = line;
-    if (self->options.warn)
-        self->options.warn(self->options.warn_context, line.message);
-}
 
 static sm_status send_batch(void *context, sm_error *error)
 {
@@ -85,12 +70,12 @@ static sm_status couch_finish(void *context, const sm_stats *stats, sm_error *er
     sm_status status = sm_stats_succeeded(stats) ? empty_if_asked(self, error) : SM_OK;
     if (status == SM_OK)
         status = send_batch(self, error);
-    if (status != SM_OK || !self->problems)
+    if (status != SM_OK || !self->batch.problems)
         return status;
     return sm_fail(error, SM_ERR_IO, "%s lacks %" PRIu64 " %s; the first is %s",
-                   sm_couch_url(self->batch.couch), self->problems,
-                   self->problems == 1 ? "document or body" : "documents or bodies",
-                   self->first_problem.message);
+                   sm_couch_url(self->batch.couch), self->batch.problems,
+                   self->batch.problems == 1 ? "document or body" : "documents or bodies",
+                   self->batch.first_problem.message);
 }
 
 static void couch_destroy(void *context)
@@ -114,7 +99,7 @@ sm_status sm_couchdb_writer_new(const sm_format_options *options, sm_writer *out
     couch_writer *self = malloc(sizeof *self);
     if (!self)
         return sm_fail_memory(error);
-    *self = (couch_writer){.options = *options, .batch = {.report = report, .context = self}};
+    *self = (couch_writer){.options = *options, .batch.options = &self->options};
     sm_status status = sm_couch_new(&self->options, &self->batch.couch, error);
     if (status == SM_OK)
         *out = (sm_writer){&ops, self};
