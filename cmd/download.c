@@ -1,7 +1,7 @@
 #include <unistd.h>
 
 #include "download_preview.h"
-#include "download_progress.h"
+#include "progress.h"
 #include "run.h"
 #include "signals.h"
 #include "terminal.h"
@@ -197,7 +197,7 @@ static int run(cli_call *call)
     bool shows_bar = !call->quiet && isatty(STDERR_FILENO);
     args->options.skip_sizes = args->yes && !args->manifest && !shows_bar;
 
-    cli_download_progress progress = {.crawl.call = call};
+    cli_progress progress = {.call = call};
     sm_download *download;
     sm_error error;
     if (sm_download_new(&call->config, &args->options, cli_download_observer(&progress), &download,

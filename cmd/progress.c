@@ -11,6 +11,9 @@
 /* Fewer pages say too little about the size of the rest. */
 #define MIN_PAGES_TO_PROJECT 100
 
+#define FULL_BAR    "################"
+#define SMOOTHING_S 3.0
+
 /* Something on a disk that grows with every page. */
 typedef struct growth {
     const char *path; /* NULL when there is none */
@@ -85,8 +88,9 @@ static bool streams_to_terminal(const cli_call *call)
     return call->output && strcmp(call->output, "-") == 0 && isatty(STDOUT_FILENO);
 }
 
-void cli_progress_update(cli_progress *progress, const sm_stats *stats)
+static void on_crawling(void *self, const sm_stats *stats)
 {
+    cli_progress *progress = self;
     const cli_call *call = progress->call;
     uint64_t written = watch_outputs(progress, stats);
     if (streams_to_terminal(call))
@@ -96,4 +100,50 @@ void cli_progress_update(cli_progress *progress, const sm_stats *stats)
         cli_count(stats->queued).text, cli_count(stats->errors).text, cli_plural(stats->errors),
         cli_rate(recent_pace(progress, stats)).text, written ? cli_size(written).text : "",
         written ? "  " : "", cli_duration(stats->elapsed_ms).text);
+}
+
+static void measure_speed(cli_progress *progress, const sm_download_stats *stats)
+{
+    double span_s =
+        (double)SM_MAX(stats->elapsed_ms - progress->last_transfers.elapsed_ms, 1) / 1000;
+    double speed =
+        (double)(stats->bytes_received - progress->last_transfers.bytes_received) / span_s;
+    double memory_s = SM_MIN((double)progress->last_transfers.elapsed_ms / 1000, SMOOTHING_S);
+    progress->bytes_per_s += (speed - progress->bytes_per_s) * span_s / (span_s + memory_s);
+    progress->last_transfers = *stats;
+}
+
+static void on_transferring(void *self, const sm_download_stats *stats)
+{
+    cli_progress *progress = self;
+    measure_speed(progress, stats);
+    uint64_t ended = stats->transferred + stats->unchanged + stats->failed;
+    uint64_t bytes = SM_MAX(stats->bytes, stats->bytes_done);
+    uint64_t left = bytes - stats->bytes_done;
+    double share =
+        left ? (double)stats->bytes_done / (double)bytes : (double)ended / (double)stats->files;
+    bool has_eta = left && progress->bytes_per_s >= 1;
+    uint64_t eta_ms = has_eta ? (uint64_t)((double)left / progress->bytes_per_s + 1) * 1000 : 0;
+
+    int width = (int)strlen(FULL_BAR);
+    cli_show_progress(progress->call, "[%-*.*s] %s/%s  %s/s  ETA %s  %s/%s files", width,
+                      (int)(share * width), FULL_BAR, cli_size(stats->bytes_done).text,
+                      cli_size(bytes).text, cli_size((uint64_t)progress->bytes_per_s).text,
+                      has_eta ? cli_duration(eta_ms).text : "?", cli_count(ended).text,
+                      cli_count(stats->files).text);
+}
+
+static void on_message(void *self, sm_level level, const char *text)
+{
+    cli_say(((cli_progress *)self)->call, level, "%s", text);
+}
+
+sm_observer cli_crawl_observer(cli_progress *progress)
+{
+    return (sm_observer){progress, on_message, on_crawling};
+}
+
+sm_download_observer cli_download_observer(cli_progress *progress)
+{
+    return (sm_download_observer){progress, on_message, on_crawling, on_transferring};
 }

@@ -1,4 +1,4 @@
-/* The progress line of a running crawl, and the warning of a disk that is filling up. */
+/* What a running crawl or download shows: messages, progress, and a disk that is filling up. */
 #ifndef CLI_PROGRESS_H
 #define CLI_PROGRESS_H
 
@@ -17,8 +17,11 @@ typedef struct cli_progress {
     } samples[CLI_PACE_SAMPLES];
     size_t sample_count;
     bool warned_of_disk;
+    sm_download_stats last_transfers;
+    double bytes_per_s; /* smoothed */
 } cli_progress;
 
-void cli_progress_update(cli_progress *progress, const sm_stats *stats);
+sm_observer cli_crawl_observer(cli_progress *progress);
+sm_download_observer cli_download_observer(cli_progress *progress);
 
 #endif

@@ -32,48 +32,31 @@ static sm_status resume(sm_config *config, sm_error *error)
     return status;
 }
 
-static sm_status set_password(sm_config *config, const char *password, sm_error *error)
-{
-    sm_buf login = {0};
-    sm_buf_printf(&login, "%s:%s", config->user, password);
-    sm_status status = login.failed ? sm_fail_memory(error)
-                                    : sm_config_set(config, "user", sm_buf_text(&login), error);
-    sm_buf_deinit(&login);
-    return status;
-}
-
-static sm_status complete_login(sm_config *config, sm_error *error)
-{
-    if (!config->user || strchr(config->user, ':'))
-        return SM_OK;
-    const char *password = getenv(PASSWORD_VARIABLE);
-    if (password && *password)
-        return set_password(config, password, error);
-    if (config->netrc || config->netrc_file)
-        return SM_OK;
-
-    sm_buf answer = {0};
-    sm_status status = SM_OK;
-    if (cli_ask_secret("Password for --user: ", &answer))
-        status = set_password(config, sm_buf_text(&answer), error);
-    else
-        status = sm_fail(error, SM_ERR_USAGE,
-                         "--user has no password: give NAME:PASSWORD, set " PASSWORD_VARIABLE
-                         " or add --netrc");
-    sm_buf_deinit(&answer);
-    return status;
-}
-
 int cli_complete_login(cli_call *call)
 {
-    sm_error error;
-    return complete_login(&call->config, &error) == SM_OK ? CLI_EXIT_DONE : cli_fail(&error);
-}
+    sm_config *config = &call->config;
+    const char *password = getenv(PASSWORD_VARIABLE);
+    bool must_ask = !password || !*password;
+    if (!config->user || strchr(config->user, ':') ||
+        (must_ask && (config->netrc || config->netrc_file)))
+        return CLI_EXIT_DONE;
 
-/* As in "sitemapper -q check URL", which would otherwise crawl a host named "check". */
-static const cli_command *misplaced_command(sm_list start_urls)
-{
-    return start_urls.count ? cli_command_named(start_urls.items[0]) : NULL;
+    sm_buf answer = {0};
+    sm_buf login = {0};
+    sm_error error;
+    sm_status status;
+    if (must_ask && !cli_ask_secret("Password for --user: ", &answer)) {
+        status = sm_fail(&error, SM_ERR_USAGE,
+                         "--user has no password: give NAME:PASSWORD, set " PASSWORD_VARIABLE
+                         " or add --netrc");
+    } else {
+        sm_buf_printf(&login, "%s:%s", config->user, must_ask ? sm_buf_text(&answer) : password);
+        status = login.failed ? sm_fail_memory(&error)
+                              : sm_config_set(config, "user", sm_buf_text(&login), &error);
+    }
+    sm_buf_deinit(&answer);
+    sm_buf_deinit(&login);
+    return status == SM_OK ? CLI_EXIT_DONE : cli_fail(&error);
 }
 
 /* "--sitemap URL", without the equals sign, makes the sitemap a start URL. */
@@ -105,9 +88,10 @@ static int fail_to_resume(const cli_call *call, const sm_error *error)
 int cli_complete_config(cli_call *call)
 {
     sm_config *config = &call->config;
-    const cli_command *misplaced = misplaced_command(config->start_urls);
-    if (misplaced)
-        return cli_fail_usage(call, "the command '%s' must come first", misplaced->name);
+    /* As in "sitemapper -q check URL", which would otherwise crawl a host named "check". */
+    if (config->start_urls.count && cli_command_named(config->start_urls.items[0]))
+        return cli_fail_usage(call, "the command '%s' must come first",
+                              config->start_urls.items[0]);
     warn_of_misplaced_sitemap(call);
 
     config->resume = config->resume || config->retry_failed;
@@ -118,16 +102,6 @@ int cli_complete_config(cli_call *call)
         return cli_fail_usage(call, "there is no start URL");
     int exit_status = cli_check_outputs(call);
     return exit_status == CLI_EXIT_DONE ? cli_complete_login(call) : exit_status;
-}
-
-static void on_message(void *progress, sm_level level, const char *text)
-{
-    cli_say(((cli_progress *)progress)->call, level, "%s", text);
-}
-
-static void on_progress(void *progress, const sm_stats *stats)
-{
-    cli_progress_update(progress, stats);
 }
 
 static sm_status log_page(void *call, void *local, const sm_page *page, sm_error *error)
@@ -153,7 +127,7 @@ static sm_status run_watched(const cli_call *call, sm_crawl *crawl, sm_stats *st
                              sm_error *error)
 {
     cli_progress progress = {.call = call};
-    sm_crawl_observe(crawl, (sm_observer){&progress, on_message, on_progress});
+    sm_crawl_observe(crawl, cli_crawl_observer(&progress));
     cli_catch_signals(on_signal, crawl);
     sm_status status = sm_crawl_run(crawl, stats, error);
     cli_release_signals();

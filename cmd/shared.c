@@ -6,6 +6,7 @@
 typedef struct shared_args {
     bool json;
     bool force;
+    size_t shown; /* crawls */
 } shared_args;
 
 static const sm_option rows[] = {
@@ -42,39 +43,11 @@ static void print_text(const sm_shared_progress *crawl)
            cli_count(crawl->queued).text, cli_count(crawl->leased).text);
 }
 
-typedef struct listing {
-    bool json;
-    size_t count;
-} listing;
-
 static void print_crawl(void *context, const sm_shared_progress *crawl)
 {
-    listing *list = context;
-    list->count++;
-    if (list->json)
-        print_json(crawl);
-    else
-        print_text(crawl);
-}
-
-static int show_status(const cli_call *call, const shared_args *args)
-{
-    listing list = {.json = args->json};
-    sm_error error;
-    if (sm_shared_inspect(&call->config, print_crawl, &list, &error) != SM_OK)
-        return cli_fail(&error);
-    if (list.count == 0)
-        cli_say(call, SM_LEVEL_NOTICE, "there is no shared crawl in this database");
-    return CLI_EXIT_DONE;
-}
-
-static int delete_keys(const cli_call *call, const shared_args *args)
-{
-    sm_error error;
-    if (sm_shared_delete(&call->config, args->force, &error) != SM_OK)
-        return cli_fail(&error);
-    cli_say(call, SM_LEVEL_NOTICE, "deleted the crawl's keys; its folders stay");
-    return CLI_EXIT_DONE;
+    shared_args *args = context;
+    args->shown++;
+    (args->json ? print_json : print_text)(crawl);
 }
 
 static int run(cli_call *call)
@@ -87,7 +60,18 @@ static int run(cli_call *call)
     if (!call->config.redis)
         return cli_fail_usage(call, "name the server with --redis");
     *operands = (sm_list){operands->items + 1, operands->count - 1};
-    return deletes ? delete_keys(call, call->args) : show_status(call, call->args);
+
+    shared_args *args = call->args;
+    sm_error error;
+    sm_status status = deletes ? sm_shared_delete(&call->config, args->force, &error)
+                               : sm_shared_inspect(&call->config, print_crawl, args, &error);
+    if (status != SM_OK)
+        return cli_fail(&error);
+    if (deletes)
+        cli_say(call, SM_LEVEL_NOTICE, "deleted the crawl's keys; its folders stay");
+    else if (!args->shown)
+        cli_say(call, SM_LEVEL_NOTICE, "there is no shared crawl in this database");
+    return CLI_EXIT_DONE;
 }
 
 const cli_command cli_shared_command = {

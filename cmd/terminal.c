@@ -25,13 +25,6 @@ static bool takes_escape_codes(FILE *stream)
     return isatty(fileno(stream)) && !(term && strcmp(term, "dumb") == 0);
 }
 
-/* Whether `stream` is a terminal that takes colours, and NO_COLOR does not forbid them. */
-static bool has_colour(FILE *stream)
-{
-    const char *refusal = getenv("NO_COLOR");
-    return !(refusal && *refusal) && takes_escape_codes(stream);
-}
-
 const char *cli_style_code(FILE *stream, cli_style style)
 {
     static const char *const codes[] = {
@@ -40,7 +33,8 @@ const char *cli_style_code(FILE *stream, cli_style style)
         [CLI_RED] = "\033[31m",
         [CLI_YELLOW] = "\033[33m",
     };
-    return has_colour(stream) ? codes[style] : "";
+    const char *refusal = getenv("NO_COLOR");
+    return !(refusal && *refusal) && takes_escape_codes(stream) ? codes[style] : "";
 }
 
 void cli_clear_progress(void)
