@@ -1,7 +1,14 @@
 #include "base/json.h"
 
+#include <yajl/yajl_parse.h>
+
 #include "base/block.h"
+#include "base/error.h"
 #include "base/utf8.h"
+
+enum {
+    MAX_NESTING = 64
+};
 
 static bool is_plain(char c)
 {
@@ -90,6 +97,45 @@ void sm_json_add_strings(sm_buf *buf, const sm_str *items, size_t count)
         sm_json_add_string(buf, items[i]);
     }
     sm_buf_add_char(buf, ']');
+}
+
+static int descend(void *depth)
+{
+    return ++*(int *)depth <= MAX_NESTING;
+}
+
+static int ascend(void *depth)
+{
+    --*(int *)depth;
+    return true;
+}
+
+sm_status sm_json_check(sm_str text, const char *path, sm_error *error)
+{
+    static const yajl_callbacks callbacks = {
+        .yajl_start_map = descend,
+        .yajl_end_map = ascend,
+        .yajl_start_array = descend,
+        .yajl_end_array = ascend,
+    };
+    int depth = 0;
+    yajl_handle parser = yajl_alloc(&callbacks, NULL, &depth);
+    if (!parser)
+        return sm_fail_memory(error);
+    size_t line_number = 0;
+    bool valid = true;
+    for (; valid && text.len; line_number++) {
+        const char *newline = memchr(text.ptr, '\n', text.len);
+        size_t len = newline ? (size_t)(newline + 1 - text.ptr) : text.len;
+        valid = yajl_parse(parser, (const unsigned char *)text.ptr, len) == yajl_status_ok;
+        text = sm_str_drop(text, len);
+    }
+    valid = valid && yajl_complete_parse(parser) == yajl_status_ok;
+    yajl_free(parser);
+    if (valid)
+        return SM_OK;
+    return sm_fail(error, SM_ERR_FORMAT, "%s, line %zu: %s", path, SM_MAX(line_number, (size_t)1),
+                   depth > MAX_NESTING ? "nested too deeply" : "not valid JSON");
 }
 
 static yajl_val member(yajl_val object, sm_str key)

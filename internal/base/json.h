@@ -12,6 +12,9 @@ void sm_json_add_string(sm_buf *buf, sm_str text);
 /* An array of strings. */
 void sm_json_add_strings(sm_buf *buf, const sm_str *items, size_t count);
 
+/* yajl's trees are freed by recursion, leak on bad text, and name no line, so call this first. */
+sm_status sm_json_check(sm_str text, const char *path, sm_error *error);
+
 /* The value at a path such as "request.url", or NULL. `value` may be NULL. */
 yajl_val sm_json_get(yajl_val value, const char *path, yajl_type type);
 

@@ -1,5 +1,4 @@
-#include "config/json.h"
-
+/* Settings as JSON. */
 #include <limits.h>
 #include <unistd.h>
 

@@ -7,7 +7,6 @@
 #include "base/json.h"
 #include "base/utf8.h"
 #include "config/groups.h"
-#include "config/json.h"
 #include "config/secret.h"
 #include "config/settings.h"
 #include "config/value.h"

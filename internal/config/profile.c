@@ -2,11 +2,11 @@
 #include "config/profile.h"
 
 #include <inttypes.h>
-#include <yajl/yajl_parse.h>
 #include <yaml.h>
 
 #include "base/error.h"
 #include "base/file.h"
+#include "base/json.h"
 #include "base/utf8.h"
 #include "config/groups.h"
 #include "config/value.h"
@@ -21,8 +21,8 @@ typedef struct reader {
     yaml_event_t event;
     size_t line;
     sm_buf key;
-    sm_buf seen; /* the sm_option pointers met so far */
-    sm_error error;
+    sm_buf seen;    /* the sm_option pointers met so far */
+    sm_error error; /* the first, after which no more is read */
 } reader;
 
 /* For a byte that is not text, libyaml gives only the offset. */
@@ -46,19 +46,21 @@ static const char *problem_text(const reader *r)
     return blames_tab ? "indent with spaces, not tabs" : r->yaml.problem;
 }
 
-static sm_status advance(reader *r)
+/* Moves to the next event. False if that is `end`, or after a failure. */
+static bool advance(reader *r, yaml_event_type_t end)
 {
+    if (r->error.status != SM_OK)
+        return false;
     yaml_event_delete(&r->event);
-    if (!yaml_parser_parse(&r->yaml, &r->event)) {
-        if (r->yaml.error == YAML_MEMORY_ERROR)
-            return sm_fail_memory(&r->error);
-        r->line = problem_line(r);
-        return sm_fail(&r->error, SM_ERR_USAGE, "not valid YAML: %s", problem_text(r));
-    }
-    r->line = r->event.start_mark.line + 1;
-    if (r->event.type == YAML_ALIAS_EVENT)
-        return sm_fail(&r->error, SM_ERR_USAGE, "put a value that begins with * in quotes");
-    return SM_OK;
+    bool is_valid = yaml_parser_parse(&r->yaml, &r->event);
+    r->line = is_valid ? r->event.start_mark.line + 1 : problem_line(r);
+    if (r->yaml.error == YAML_MEMORY_ERROR)
+        sm_fail_memory(&r->error);
+    else if (!is_valid)
+        sm_fail(&r->error, SM_ERR_USAGE, "not valid YAML: %s", problem_text(r));
+    else if (r->event.type == YAML_ALIAS_EVENT)
+        sm_fail(&r->error, SM_ERR_USAGE, "put a value that begins with * in quotes");
+    return r->error.status == SM_OK && r->event.type != end;
 }
 
 static sm_str scalar(const reader *r)
@@ -66,88 +68,71 @@ static sm_str scalar(const reader *r)
     return (sm_str){(const char *)r->event.data.scalar.value, r->event.data.scalar.length};
 }
 
-static bool is_word(const reader *r, const char *word)
+static bool is_one_of(const reader *r, const char *words)
 {
     return r->event.data.scalar.style == YAML_PLAIN_SCALAR_STYLE &&
-           sm_str_equal_nocase(scalar(r), sm_str_of(word));
+           sm_str_is_one_of(scalar(r), words);
 }
 
 static bool is_null(const reader *r)
 {
-    return is_word(r, "") || is_word(r, "~") || is_word(r, "null");
+    return is_one_of(r, " ~ null"); /* the first word is empty */
 }
 
-static sm_status fail_shape(reader *r, const sm_option *option)
+static void fail_shape(reader *r, const sm_option *option)
 {
-    return sm_fail(&r->error, SM_ERR_USAGE, "%s takes %s", option->name,
-                   sm_option_is_list(option) ? "a value or a list of values" : "a single value");
+    sm_fail(&r->error, SM_ERR_USAGE, "%s takes %s", option->name,
+            sm_option_is_list(option) ? "a value or a list of values" : "a single value");
 }
 
-static sm_status read_scalar(reader *r, sm_slot slot)
+static void read_scalar(reader *r, sm_slot slot)
 {
-    sm_str text = scalar(r);
-    if (slot.option->flags & SM_OPTION_BARE) {
-        if (is_word(r, "false") || is_word(r, "no") || is_word(r, "off"))
-            return SM_OK;
-        if (is_word(r, "true") || is_word(r, "yes") || is_word(r, "on"))
-            text = SM_ABSENT;
-    }
-    return is_null(r) ? SM_OK : sm_value_set(slot, text, r->source, &r->error);
+    bool is_bare = slot.option->flags & SM_OPTION_BARE;
+    sm_str text = is_bare && is_one_of(r, "true yes on") ? SM_ABSENT : scalar(r);
+    if (!is_null(r) && !(is_bare && is_one_of(r, "false no off")))
+        sm_value_set(slot, text, r->source, &r->error);
 }
 
 /* Unquoted, "Name: value" is a mapping to YAML. */
-static sm_status read_pairs(reader *r, sm_slot slot, const char *joint)
+static void read_pairs(reader *r, sm_slot slot, const char *joint)
 {
     sm_buf pair = {0};
-    sm_status status = advance(r);
-    for (bool is_name = true; status == SM_OK && r->event.type == YAML_SCALAR_EVENT;
-         is_name = !is_name) {
-        if (is_name || !is_null(r))
+    for (bool is_name = true; advance(r, YAML_MAPPING_END_EVENT); is_name = !is_name) {
+        if (r->event.type != YAML_SCALAR_EVENT) {
+            fail_shape(r, slot.option);
+        } else if (is_name) {
+            sm_buf_reset(&pair);
             sm_buf_add(&pair, scalar(r));
-        if (is_name) {
             sm_buf_add_text(&pair, joint);
         } else {
-            status = pair.failed ? sm_fail_memory(&r->error)
-                                 : sm_value_set(slot, sm_buf_str(&pair), r->source, &r->error);
-            sm_buf_reset(&pair);
+            sm_buf_add(&pair, is_null(r) ? SM_ABSENT : scalar(r));
+            if (pair.failed)
+                sm_fail_memory(&r->error);
+            else
+                sm_value_set(slot, sm_buf_str(&pair), r->source, &r->error);
         }
-        if (status == SM_OK)
-            status = advance(r);
     }
     sm_buf_deinit(&pair);
-    if (status == SM_OK && r->event.type != YAML_MAPPING_END_EVENT)
-        return fail_shape(r, slot.option);
-    return status;
 }
 
-static sm_status read_item(reader *r, sm_slot slot)
+static void read_item(reader *r, sm_slot slot)
 {
+    unsigned flags = slot.option->flags;
     if (r->event.type == YAML_SCALAR_EVENT)
-        return read_scalar(r, slot);
-    if (r->event.type == YAML_MAPPING_START_EVENT && (slot.option->flags & SM_OPTION_HEADER))
-        return read_pairs(r, slot, ": ");
-    if (r->event.type == YAML_MAPPING_START_EVENT && (slot.option->flags & SM_OPTION_NAMED))
-        return read_pairs(r, slot, "=");
-    return fail_shape(r, slot.option);
+        read_scalar(r, slot);
+    else if (r->event.type == YAML_MAPPING_START_EVENT &&
+             (flags & (SM_OPTION_HEADER | SM_OPTION_NAMED)))
+        read_pairs(r, slot, flags & SM_OPTION_HEADER ? ": " : "=");
+    else
+        fail_shape(r, slot.option);
 }
 
-static sm_status read_value(reader *r, sm_slot slot)
+static void read_list(reader *r, sm_slot slot)
 {
-    if (r->event.type != YAML_SEQUENCE_START_EVENT || !sm_option_is_list(slot.option))
-        return read_item(r, slot);
-
     /* "urls: [a, b]" lists what the file would. */
     sm_slot operands = sm_slot_for_operands(r->options);
-    if (slot.field == operands.field)
-        slot = operands;
-
-    sm_status status = advance(r);
-    while (status == SM_OK && r->event.type != YAML_SEQUENCE_END_EVENT) {
-        status = read_item(r, slot);
-        if (status == SM_OK)
-            status = advance(r);
-    }
-    return status;
+    while (advance(r, YAML_SEQUENCE_END_EVENT))
+        read_item(r, slot.field == operands.field ? operands : slot);
 }
 
 /* Keys may differ from option names in case, and have '_' for '-'. */
@@ -187,36 +172,26 @@ static sm_status read_entry(reader *r)
     if (is_repeat(r, slot.option) && !sm_option_is_list(slot.option))
         return sm_fail(&r->error, SM_ERR_USAGE, "%s is set twice", slot.option->name);
 
-    sm_status status = advance(r);
-    return status == SM_OK ? read_value(r, slot) : status;
+    if (!advance(r, YAML_NO_EVENT))
+        return r->error.status;
+    if (r->event.type == YAML_SEQUENCE_START_EVENT && sm_option_is_list(slot.option))
+        read_list(r, slot);
+    else
+        read_item(r, slot);
+    return r->error.status;
 }
 
-static sm_status read_mapping(reader *r)
+static void read_stream(reader *r)
 {
-    sm_status status = advance(r);
-    while (status == SM_OK && r->event.type != YAML_MAPPING_END_EVENT) {
-        status = read_entry(r);
-        if (status == SM_OK)
-            status = advance(r);
-    }
-    return status;
-}
-
-static sm_status read_stream(reader *r)
-{
-    sm_status status = SM_OK;
-    while (status == SM_OK && r->event.type != YAML_STREAM_END_EVENT) {
+    while (advance(r, YAML_STREAM_END_EVENT)) {
         yaml_event_type_t type = r->event.type;
-        if (type == YAML_MAPPING_START_EVENT)
-            status = read_mapping(r);
-        else if (type == YAML_SEQUENCE_START_EVENT || (type == YAML_SCALAR_EVENT && !is_null(r)))
-            return sm_fail(&r->error, SM_ERR_USAGE,
-                           "expected lines such as 'depth: 3', with a plain space after the colon; "
-                           "comments begin with #");
-        if (status == SM_OK)
-            status = advance(r);
+        if (type == YAML_SEQUENCE_START_EVENT || (type == YAML_SCALAR_EVENT && !is_null(r)))
+            sm_fail(&r->error, SM_ERR_USAGE,
+                    "expected lines such as 'depth: 3', with a plain space after the colon; "
+                    "comments begin with #");
+        while (type == YAML_MAPPING_START_EVENT && advance(r, YAML_MAPPING_END_EVENT))
+            read_entry(r);
     }
-    return status;
 }
 
 static sm_status parse_yaml(const sm_options *options, const char *name, sm_str text,
@@ -229,7 +204,8 @@ static sm_status parse_yaml(const sm_options *options, const char *name, sm_str 
     r.source = SM_FROM_PROFILE + storage->profile_count++;
     yaml_parser_set_input_string(&r.yaml, (const unsigned char *)text.ptr, text.len);
 
-    sm_status status = read_stream(&r);
+    read_stream(&r);
+    sm_status status = r.error.status;
     if (status != SM_OK)
         sm_fail(error, status, "%s:%zu: %s", name, r.line, r.error.message);
 
@@ -238,17 +214,6 @@ static sm_status parse_yaml(const sm_options *options, const char *name, sm_str 
     sm_buf_deinit(&r.key);
     sm_buf_deinit(&r.seen);
     return status;
-}
-
-static bool is_json(sm_str text)
-{
-    yajl_handle parser = yajl_alloc(NULL, NULL, NULL);
-    if (!parser)
-        return false;
-    bool valid = yajl_parse(parser, (const unsigned char *)text.ptr, text.len) == yajl_status_ok &&
-                 yajl_complete_parse(parser) == yajl_status_ok;
-    yajl_free(parser);
-    return valid;
 }
 
 /* The ten bits of the escape of a surrogate from `first` on, or -1 if `text` begins with none. */
@@ -287,7 +252,7 @@ static void respell_json(sm_str json, sm_buf *yaml)
 sm_status sm_profile_parse(const sm_options *options, const char *name, sm_str text,
                            sm_error *error)
 {
-    if (!is_json(text))
+    if (sm_json_check(text, name, NULL) != SM_OK)
         return parse_yaml(options, name, text, error);
     sm_buf yaml = {0};
     respell_json(text, &yaml);

@@ -5,7 +5,7 @@
 #include <yajl/yajl_tree.h>
 
 #include "base/buf.h"
-#include "sitemapper/config.h"
+#include "sitemapper/options.h"
 
 /* Refuses values out of range and settings that contradict each other. */
 sm_status sm_settings_check(const sm_config *config, sm_error *error);
@@ -18,6 +18,11 @@ void sm_settings_add_json(const sm_config *config, sm_buf *out);
 
 /* The same for just the settings that decide which URLs are crawled and what records hold. */
 void sm_settings_add_scope_json(const sm_config *config, sm_buf *out);
+
+/* One value. With `mark_secrets` it is as in the first of those; else a secret is just its label.
+ */
+void sm_setting_add_json(const sm_option *option, const sm_config *config, bool mark_secrets,
+                         sm_buf *out);
 
 /* Does the work of sm_config_resume, given what crawl.json holds. Copies what it takes. */
 sm_status sm_settings_merge(sm_config *config, sm_list start_urls, yajl_val stored,

@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 #include <time.h>
-#include <yajl/yajl_parse.h>
 
 #include "base/error.h"
 #include "base/hash.h"
@@ -12,10 +11,6 @@
 #include "store/record/schema.h"
 
 #define GENERATOR "sitemapper/" SM_VERSION
-
-enum {
-    MAX_NESTING = 64
-};
 
 static const struct {
     const char *key;
@@ -98,14 +93,6 @@ void sm_manifest_now(char text[SM_TIME_TEXT_BYTES])
     strftime(text, SM_TIME_TEXT_BYTES, "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&now, &parts));
 }
 
-static void add_times(sm_buf *out, const char *started_at)
-{
-    char now[SM_TIME_TEXT_BYTES];
-    sm_manifest_now(now);
-    add_text(out, "startedAt", started_at);
-    add_text(out, "updatedAt", now);
-}
-
 static void add_counters(sm_buf *out, const sm_stats *stats)
 {
     add_key(out, "counters");
@@ -163,6 +150,8 @@ static void add_families(sm_buf *out, const sm_stats *stats)
 
 void sm_manifest_add(sm_buf *out, const sm_manifest *manifest, const sm_config *config)
 {
+    char now[SM_TIME_TEXT_BYTES];
+    sm_manifest_now(now);
     sm_buf_printf(out, "{\n  \"formatVersion\": %d", SM_FORMAT_VERSION);
     add_text(out, "generator", GENERATOR);
     add_list(out, "startUrls", manifest->info.start_urls);
@@ -175,7 +164,8 @@ void sm_manifest_add(sm_buf *out, const sm_manifest *manifest, const sm_config *
     sm_buf_add_text(out, manifest->compressed ? "true" : "false");
     add_extra_keys(out, manifest->info.extras);
     add_list(out, "extractNames", manifest->info.extract_names);
-    add_times(out, manifest->started_at);
+    add_text(out, "startedAt", manifest->started_at);
+    add_text(out, "updatedAt", now);
     add_text(out, "ending", sm_ending_name(manifest->stats.ending));
     add_counters(out, &manifest->stats);
     add_changes(out, &manifest->stats.since);
@@ -298,50 +288,10 @@ static sm_status read_tree(sm_manifest *manifest, const char *path, sm_error *er
     return manifest->arena.failed ? sm_fail_memory(error) : SM_OK;
 }
 
-static int descend(void *depth)
-{
-    return ++*(int *)depth <= MAX_NESTING;
-}
-
-static int ascend(void *depth)
-{
-    --*(int *)depth;
-    return true;
-}
-
-/* yajl's trees are freed by recursion, leak on bad text, and name no line, so check first. */
-static sm_status check_syntax(sm_str text, const char *path, sm_error *error)
-{
-    static const yajl_callbacks callbacks = {
-        .yajl_start_map = descend,
-        .yajl_end_map = ascend,
-        .yajl_start_array = descend,
-        .yajl_end_array = ascend,
-    };
-    int depth = 0;
-    yajl_handle parser = yajl_alloc(&callbacks, NULL, &depth);
-    if (!parser)
-        return sm_fail_memory(error);
-    size_t line_number = 0;
-    bool valid = true;
-    for (; valid && text.len; line_number++) {
-        const char *newline = memchr(text.ptr, '\n', text.len);
-        size_t len = newline ? (size_t)(newline + 1 - text.ptr) : text.len;
-        valid = yajl_parse(parser, (const unsigned char *)text.ptr, len) == yajl_status_ok;
-        text = sm_str_drop(text, len);
-    }
-    valid = valid && yajl_complete_parse(parser) == yajl_status_ok;
-    yajl_free(parser);
-    if (valid)
-        return SM_OK;
-    return sm_fail(error, SM_ERR_FORMAT, "%s, line %zu: %s", path, SM_MAX(line_number, (size_t)1),
-                   depth > MAX_NESTING ? "nested too deeply" : "not valid JSON");
-}
-
 sm_status sm_manifest_parse(const char *text, const char *path, sm_manifest *out, sm_error *error)
 {
     *out = (sm_manifest){0};
-    sm_status status = check_syntax(sm_str_of(text), path, error);
+    sm_status status = sm_json_check(sm_str_of(text), path, error);
     if (status != SM_OK)
         return status;
     out->tree = yajl_tree_parse(text, NULL, 0);
