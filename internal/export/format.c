@@ -65,22 +65,16 @@ const char *sm_format_name(size_t index)
     return index < SM_COUNT(formats) ? formats[index].info.name : NULL;
 }
 
-static const format *find_by_name(const char *name)
+/* NULL for an unknown name. */
+static const format *choose(const sm_format_options *options)
 {
-    for (size_t i = 0; i < SM_COUNT(formats); i++) {
-        if (sm_str_equal_nocase(sm_str_of(name), sm_str_of(formats[i].info.name)))
-            return &formats[i];
+    for (const format *row = formats; row < formats + SM_COUNT(formats); row++) {
+        if (options->format
+                ? sm_str_equal_nocase(sm_str_of(options->format), sm_str_of(row->info.name))
+                : sm_has_extension(options->output, row->info.extensions))
+            return row;
     }
-    return NULL;
-}
-
-static const format *find_by_output(const char *output)
-{
-    for (size_t i = 0; i < SM_COUNT(formats); i++) {
-        if (sm_has_extension(output, formats[i].info.extensions))
-            return &formats[i];
-    }
-    return &formats[0];
+    return options->format ? NULL : formats;
 }
 
 static bool takes(const format *chosen, const char *option)
@@ -149,8 +143,7 @@ static sm_status check_file_names(const sm_format_options *options, sm_error *er
 
 sm_status sm_format_writer_new(const sm_format_options *options, sm_writer *out, sm_error *error)
 {
-    const format *chosen =
-        options->format ? find_by_name(options->format) : find_by_output(options->output);
+    const format *chosen = choose(options);
     if (!chosen) {
         sm_fail(error, SM_ERR_USAGE, "unknown format '%s'; the formats are", options->format);
         return name_formats("format", error);
@@ -162,10 +155,15 @@ sm_status sm_format_writer_new(const sm_format_options *options, sm_writer *out,
         status = check_file_names(options, error);
     if (status != SM_OK)
         return status;
-    if (chosen->stream)
-        return sm_stream_writer_new(chosen->stream, options, out, error);
-    return chosen->notation ? sm_notation_writer_new(chosen->notation, options, out, error)
-                            : chosen->make(options, out, error);
+    sm_writer writer = {0};
+    status = chosen->stream     ? sm_stream_writer_new(chosen->stream, options, &writer, error)
+             : chosen->notation ? sm_notation_writer_new(chosen->notation, options, &writer, error)
+                                : chosen->make(options, &writer, error);
+    if (status == SM_OK)
+        *out = writer;
+    else
+        sm_writer_destroy(writer);
+    return status;
 }
 
 sm_status sm_export(const sm_format_options *options, sm_stats *stats, sm_error *error)
@@ -174,8 +172,8 @@ sm_status sm_export(const sm_format_options *options, sm_stats *stats, sm_error 
     sm_stats found = {.ending = SM_END_FAILED};
     sm_status status = sm_format_writer_new(options, &writer, error);
     if (status == SM_OK) {
-        status = sm_is_notation_writer(writer) ? sm_notation_write_stored(writer, &found, error)
-                                               : sm_replay(options->crawls, writer, &found, error);
+        status = choose(options)->notation ? sm_notation_write_stored(writer, &found, error)
+                                           : sm_replay(options->crawls, writer, &found, error);
         sm_writer_destroy(writer);
     }
     if (stats)

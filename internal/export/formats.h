@@ -14,6 +14,7 @@ extern const sm_option_group sm_filter_options;
 void sm_format_warn(const sm_format_options *options, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 
+/* A writer that is left in `out` after a failure is for the caller to destroy. */
 typedef sm_status sm_format_maker(const sm_format_options *options, sm_writer *out,
                                   sm_error *error);
 

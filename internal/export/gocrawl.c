@@ -60,8 +60,7 @@ static sm_status gocrawl_start(void *context, const sm_crawl_info *info, sm_erro
     sm_status status = sm_visited_in_memory(&self->taken, error);
     if (status != SM_OK)
         return status;
-    return sm_output_open_growing(&self->output, self->options.output, self->options.sources,
-                                  error);
+    return sm_output_open(&self->output, self->options.output, self->options.sources, error);
 }
 
 static void *gocrawl_local_new(void *context)
@@ -169,7 +168,7 @@ sm_status sm_gocrawl_writer_new(const sm_format_options *options, sm_writer *out
     gocrawl *self = malloc(sizeof *self);
     if (!self)
         return sm_fail_memory(error);
-    *self = (gocrawl){.options = *options};
+    *self = (gocrawl){.options = *options, .output.grows = true};
     *out = (sm_writer){&ops, self};
     return SM_OK;
 }

@@ -31,7 +31,6 @@ typedef struct graph_file {
     const sm_notation *notation;
     sm_format_options options;
     sm_graph *graph;
-    sm_writer builder;
     sm_output files[FILE_COUNT];
 } graph_file;
 
@@ -115,7 +114,8 @@ static sm_status graph_file_start(void *context, const sm_crawl_info *info, sm_e
 {
     graph_file *self = context;
     sm_status status = open_files(self, error);
-    return status == SM_OK ? self->builder.ops->start(self->builder.self, info, error) : status;
+    return status == SM_OK ? sm_graph_writer(self->graph).ops->start(self->graph, info, error)
+                           : status;
 }
 
 static sm_status fail_without_regions(sm_error *error)
@@ -130,19 +130,19 @@ static sm_status graph_file_page(void *context, void *local, const sm_page *page
     const graph_file *self = context;
     if (self->options.content_links && page->is_older)
         return fail_without_regions(error);
-    return self->builder.ops->page(self->builder.self, local, page, error);
+    return sm_graph_writer(self->graph).ops->page(self->graph, local, page, error);
 }
 
 static sm_status graph_file_skip(void *context, void *local, const sm_skip *skip, sm_error *error)
 {
     const graph_file *self = context;
-    return self->builder.ops->skip(self->builder.self, local, skip, error);
+    return sm_graph_writer(self->graph).ops->skip(self->graph, local, skip, error);
 }
 
 static sm_status graph_file_seed(void *context, void *local, const sm_seed *seed, sm_error *error)
 {
     const graph_file *self = context;
-    return self->builder.ops->seed(self->builder.self, local, seed, error);
+    return sm_graph_writer(self->graph).ops->seed(self->graph, local, seed, error);
 }
 
 static sm_status write_graph(graph_file *self, const sm_graph *graph, sm_error *error)
@@ -163,15 +163,10 @@ static sm_status write_graph(graph_file *self, const sm_graph *graph, sm_error *
 static sm_status graph_file_finish(void *context, const sm_stats *stats, sm_error *error)
 {
     graph_file *self = context;
-    sm_status status = self->builder.ops->finish(self->builder.self, stats, error);
+    sm_status status = sm_graph_writer(self->graph).ops->finish(self->graph, stats, error);
     if (status == SM_OK && (self->notation->node || self->options.top))
         status = sm_graph_compute_ranks(self->graph, error);
     return status == SM_OK ? write_graph(self, self->graph, error) : status;
-}
-
-bool sm_is_notation_writer(sm_writer writer)
-{
-    return writer.ops->finish == graph_file_finish;
 }
 
 sm_status sm_notation_write_stored(sm_writer writer, sm_stats *stats, sm_error *error)
@@ -217,12 +212,6 @@ sm_status sm_notation_writer_new(const sm_notation *notation, const sm_format_op
     if (!self)
         return sm_fail_memory(error);
     *self = (graph_file){.notation = notation, .options = *options};
-    sm_status status = sm_graph_new(&self->graph, error);
-    if (status != SM_OK) {
-        free(self);
-        return status;
-    }
-    self->builder = sm_graph_writer(self->graph);
     *out = (sm_writer){&ops, self};
-    return SM_OK;
+    return sm_graph_new(&self->graph, error);
 }

@@ -40,8 +40,6 @@ typedef struct sm_notation {
 sm_status sm_notation_writer_new(const sm_notation *notation, const sm_format_options *options,
                                  sm_writer *out, sm_error *error);
 
-bool sm_is_notation_writer(sm_writer writer);
-
 /* Gives such a writer its graph from the index of the options' `crawls`, with no replay. */
 sm_status sm_notation_write_stored(sm_writer writer, sm_stats *stats, sm_error *error);
 

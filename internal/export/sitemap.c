@@ -226,12 +226,7 @@ sm_status sm_sitemap_writer_new(const sm_format_options *options, sm_writer *out
     if (!self)
         return sm_fail_memory(error);
     *self = (sitemap){.options = *options};
+    *out = (sm_writer){&ops, self};
     sm_status status = options->sitemap_base ? set_base(self, options->sitemap_base, error) : SM_OK;
-    if (status == SM_OK)
-        status = sm_export_filter_init(&self->filter, options, error);
-    if (status == SM_OK)
-        *out = (sm_writer){&ops, self};
-    else
-        sitemap_destroy(self);
-    return status;
+    return status == SM_OK ? sm_export_filter_init(&self->filter, options, error) : status;
 }

@@ -262,8 +262,7 @@ static sm_status database_start(void *context, const sm_crawl_info *info, sm_err
     (void)info;
     database *self = context;
     sm_output *output = &self->output;
-    sm_status status =
-        sm_output_open_growing(output, self->options.output, self->options.sources, error);
+    sm_status status = sm_output_open(output, self->options.output, self->options.sources, error);
     if (status != SM_OK)
         return status;
     note(self, connect_to(output->path ? output->path : output->name, &self->db));
@@ -384,11 +383,7 @@ sm_status sm_sqlite_writer_new(const sm_format_options *options, sm_writer *out,
     database *self = malloc(sizeof *self);
     if (!self)
         return sm_fail_memory(error);
-    *self = (database){.options = *options};
-    sm_status status = sm_link_columns_load(&self->facts, options, error);
-    if (status == SM_OK)
-        *out = (sm_writer){&ops, self};
-    else
-        database_destroy(self);
-    return status;
+    *self = (database){.options = *options, .output.grows = true};
+    *out = (sm_writer){&ops, self};
+    return sm_link_columns_load(&self->facts, options, error);
 }

@@ -51,8 +51,8 @@ static sm_status stream_start(void *context, const sm_crawl_info *info, sm_error
     const sm_format_options *options = &self->options;
     self->own = (sm_stream_text){options, info, .facts = &self->facts};
     sm_output *files = self->files;
-    sm_status status = (self->format->tail ? sm_output_open : sm_output_open_growing)(
-        &files[MAIN], options->output, options->sources, error);
+    files[MAIN].grows = !self->format->tail;
+    sm_status status = sm_output_open(&files[MAIN], options->output, options->sources, error);
     if (status == SM_OK)
         status = sm_output_open_second(files, options->failed_output, options->sources, error);
     if (status == SM_OK && self->format->head) {
@@ -126,12 +126,9 @@ sm_status sm_stream_writer_new(const sm_stream_format *format, const sm_format_o
     if (!self)
         return sm_fail_memory(error);
     *self = (stream){.format = format, .options = *options};
+    *out = (sm_writer){&ops, self};
     sm_status status = sm_export_filter_init(&self->filter, options, error);
     if (status == SM_OK && format->has_link_columns)
         status = sm_link_columns_load(&self->facts, options, error);
-    if (status == SM_OK)
-        *out = (sm_writer){&ops, self};
-    else
-        stream_destroy(self);
     return status;
 }

@@ -120,13 +120,9 @@ sm_status sm_couch_new(const sm_format_options *options, sm_couch **out, sm_erro
         return sm_fail_memory(error);
     }
     couch->options = options;
-    sm_status status =
-        set_up_handle(couch) ? set_database(couch, options->output, error) : sm_fail_memory(error);
-    if (status == SM_OK)
-        *out = couch;
-    else
-        sm_couch_free(couch);
-    return status;
+    *out = couch;
+    return set_up_handle(couch) ? set_database(couch, options->output, error)
+                                : sm_fail_memory(error);
 }
 
 void sm_couch_free(sm_couch *couch)

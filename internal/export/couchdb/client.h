@@ -17,7 +17,7 @@ typedef struct sm_couch_reply {
 
 /*
  * Sends nothing yet. `options` must outlive the client. What its URL lacks of name and password
- * comes from COUCHDB_USER and COUCHDB_PASSWORD.
+ * comes from COUCHDB_USER and COUCHDB_PASSWORD. Free `*out` also after a failure.
  */
 sm_status sm_couch_new(const sm_format_options *options, sm_couch **out, sm_error *error);
 void sm_couch_free(sm_couch *couch);

@@ -100,10 +100,6 @@ sm_status sm_couchdb_writer_new(const sm_format_options *options, sm_writer *out
     if (!self)
         return sm_fail_memory(error);
     *self = (couch_writer){.options = *options, .batch.options = &self->options};
-    sm_status status = sm_couch_new(&self->options, &self->batch.couch, error);
-    if (status == SM_OK)
-        *out = (sm_writer){&ops, self};
-    else
-        free(self);
-    return status;
+    *out = (sm_writer){&ops, self};
+    return sm_couch_new(&self->options, &self->batch.couch, error);
 }

@@ -37,8 +37,7 @@ static sm_status open_file(sm_output *output, sm_error *error)
     return status;
 }
 
-static sm_status open_output(sm_output *output, const char *path, sm_list sources, bool grows,
-                             sm_error *error)
+sm_status sm_output_open(sm_output *output, const char *path, sm_list sources, sm_error *error)
 {
     sm_status status = sm_output_guard(path, sources, error);
     if (status != SM_OK)
@@ -48,7 +47,7 @@ static sm_status open_output(sm_output *output, const char *path, sm_list source
         .name = strdup(is_stdout ? "standard output" : path),
         .fd = is_stdout ? STDOUT_FILENO : -1,
         .is_stdout = is_stdout,
-        .grows = grows,
+        .grows = output->grows,
     };
     if (!output->name)
         return sm_fail_memory(error);
@@ -56,17 +55,6 @@ static sm_status open_output(sm_output *output, const char *path, sm_list source
     if (status != SM_OK)
         sm_output_deinit(output);
     return status;
-}
-
-sm_status sm_output_open(sm_output *output, const char *path, sm_list sources, sm_error *error)
-{
-    return open_output(output, path, sources, false, error);
-}
-
-sm_status sm_output_open_growing(sm_output *output, const char *path, sm_list sources,
-                                 sm_error *error)
-{
-    return open_output(output, path, sources, true, error);
 }
 
 /* The regular file that holds, or will make way for, the output. */
@@ -91,7 +79,8 @@ sm_status sm_output_open_second(sm_output outputs[2], const char *path, sm_list 
 {
     const sm_output *a = &outputs[0];
     sm_output *b = &outputs[1];
-    sm_status status = path ? open_output(b, path, sources, a->grows, error) : SM_OK;
+    b->grows = a->grows;
+    sm_status status = path ? sm_output_open(b, path, sources, error) : SM_OK;
     if (!path || status != SM_OK)
         return status;
     struct stat first;

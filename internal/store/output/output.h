@@ -22,7 +22,7 @@ typedef struct sm_output {
     char *target; /* the name that a draft is to take; else NULL */
     int fd;       /* negative once it is sealed */
     bool is_stdout;
-    bool grows;
+    bool grows;    /* set before opening, for lines and the like: a new file has its name at once */
     bool replaces; /* the target exists */
     uint64_t written;
     sm_error failure;
@@ -30,10 +30,6 @@ typedef struct sm_output {
 
 /* NULL and "-" are stdout. Refuses what sm_output_guard does. */
 sm_status sm_output_open(sm_output *output, const char *path, sm_list sources, sm_error *error);
-
-/* For contents that are of use as they grow, such as lines: a new file has its name at once. */
-sm_status sm_output_open_growing(sm_output *output, const char *path, sm_list sources,
-                                 sm_error *error);
 
 /* Opens `outputs[1]` as `outputs[0]` was, unless `path` is NULL. Refuses the same file twice. */
 sm_status sm_output_open_second(sm_output outputs[2], const char *path, sm_list sources,
