@@ -2,6 +2,7 @@
 #ifndef SM_EXPORT_FORMATS_H
 #define SM_EXPORT_FORMATS_H
 
+#include "base/buf.h"
 #include "sitemapper/format.h"
 
 /* The names in turn, then NULL. */
@@ -11,8 +12,18 @@ const char *sm_format_name(size_t index);
 extern const sm_option_group sm_filter_options;
 
 /* Tells the options' `warn`, if there is one. */
-void sm_format_warn(const sm_format_options *options, const char *format, ...)
-    __attribute__((format(printf, 2, 3)));
+__attribute__((format(printf, 2, 3))) static inline void
+sm_format_warn(const sm_format_options *options, const char *format, ...)
+{
+    sm_buf message = {0};
+    va_list args;
+    va_start(args, format);
+    sm_buf_vprintf(&message, format, args);
+    va_end(args);
+    if (options->warn && !message.failed)
+        options->warn(options->warn_context, sm_buf_text(&message));
+    sm_buf_deinit(&message);
+}
 
 /* A writer that is left in `out` after a failure is for the caller to destroy. */
 typedef sm_status sm_format_maker(const sm_format_options *options, sm_writer *out,

@@ -1,4 +1,3 @@
-#include "base/buf.h"
 #include "export/formats.h"
 
 #define FLAG(field)  .kind = SM_OPTION_FLAG, .offset = offsetof(sm_format_options, field)
@@ -45,15 +44,3 @@ static const sm_option filter_rows[] = {
 
 const sm_option_group sm_output_options = SM_OPTION_GROUP("Output", rows);
 const sm_option_group sm_filter_options = SM_OPTION_GROUP("Pages", filter_rows);
-
-void sm_format_warn(const sm_format_options *options, const char *format, ...)
-{
-    sm_buf message = {0};
-    va_list args;
-    va_start(args, format);
-    sm_buf_vprintf(&message, format, args);
-    va_end(args);
-    if (options->warn && !message.failed)
-        options->warn(options->warn_context, sm_buf_text(&message));
-    sm_buf_deinit(&message);
-}
