@@ -17,8 +17,7 @@ static void note_progress(void *context, uint64_t done, uint64_t total)
     sm_progress_tell(self->progress, done, total);
 }
 
-sm_status sm_indexer_init(sm_indexer *self, const char *crawl, sm_progress progress,
-                          sm_error *error)
+void sm_indexer_init(sm_indexer *self, sm_progress progress)
 {
     *self = (sm_indexer){
         .progress = progress,
@@ -28,6 +27,10 @@ sm_status sm_indexer_init(sm_indexer *self, const char *crawl, sm_progress progr
         .changed = PTHREAD_COND_INITIALIZER,
         .is_indexing = true,
     };
+}
+
+sm_status sm_indexer_open(sm_indexer *self, const char *crawl, sm_error *error)
+{
     return sm_served_new(crawl, (sm_progress){note_progress, self}, &self->served, error);
 }
 

@@ -26,10 +26,11 @@ typedef struct sm_indexer {
     sm_error outcome; /* of the last indexing */
 } sm_indexer;
 
-/* Opens the crawl's index. sm_indexer_deinit must follow, also after a failure. */
-sm_status sm_indexer_init(sm_indexer *self, const char *crawl, sm_progress progress,
-                          sm_error *error);
+void sm_indexer_init(sm_indexer *self, sm_progress progress);
 void sm_indexer_deinit(sm_indexer *self);
+
+/* Opens or builds the index that all commands share. */
+sm_status sm_indexer_open(sm_indexer *self, const char *crawl, sm_error *error);
 
 /* Prepares the crawl, and indexes it again on request, until `is_stopping` is set. */
 sm_status sm_indexer_run(sm_indexer *self, sm_error *error);

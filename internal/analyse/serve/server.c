@@ -254,9 +254,10 @@ sm_status sm_server_new(const char *crawl, const sm_server_config *config, sm_se
     sm_server *server = calloc(1, sizeof *server);
     if (!server)
         return sm_fail_memory(error);
+    sm_indexer_init(&server->indexer, config->progress);
     sm_status status = start_listening(server, (uint16_t)config->port, error);
     if (status == SM_OK)
-        status = sm_indexer_init(&server->indexer, crawl, config->progress, error);
+        status = sm_indexer_open(&server->indexer, crawl, error);
     if (status == SM_OK)
         *out = server;
     else
