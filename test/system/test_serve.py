@@ -77,7 +77,8 @@ class Serve(SystemTest):
             self.assertEqual(self.get(self.url.path, Host=host)[0], 403, host)
         self.assertEqual(self.get(self.url.path, "POST")[0], 405)
         self.assertEqual(self.get(self.url.path + "crawl.json")[0], 404)
-        for question in "pages?sort=x", "pages?limit=-1", "pages?finding=x", "list", "links":
+        for question in ("pages?sort=x", "pages?limit=-1", "pages?finding=x", "list", "links",
+                         "pages?dots=f&size=1"):
             self.assertEqual(self.get(f"{self.url.path}api/{question}")[0], 400, question)
         refusal = self.sitemapper("serve", "data", "--port", str(self.url.port), status=2)
         self.assertIn("in use", refusal.stderr)
@@ -108,6 +109,7 @@ class Serve(SystemTest):
             ({"indexable": "no", "sort": "url"}, ["/gone", "/old"]),
             ({"section": urlsplit(SITE).netloc + "/docs/"}, [cafe]),
             ({"finding": "duplicate-titles", "sort": "url"}, ["/", cafe]),
+            ({"dots": "21", "size": 12, "sort": "url"}, ["/a", "/old"]),
             ({"q": "CAFE shop"}, [cafe]),
             ({"q": "uber"}, ["/a"]),
             ({"q": SITE + "/#top"}, ["/"]),
@@ -228,7 +230,8 @@ class Serve(SystemTest):
             "name": ["broken", "overview", "duplicate-titles", "families", "page", "linked-from"],
             "sort": ["url", "-error", "redirect", "-skip", "clicks"], "q": ["shop", "/a", SITE],
             "status": ["ok", "404", "external"], "finding": ["broken", "overview", "pagerank"],
-            "section": ["site.test/"], "indexable": ["no"], "offset": ["1"], "limit": ["2"]}
+            "section": ["site.test/"], "indexable": ["no"], "offset": ["1"], "limit": ["2"],
+            "dots": [""] * 9 + ["f"], "size": ["12"]}
         chance = random.Random(1)
         questions = [
             chance.choice(["page", "pages", "links", "list", "pages.csv", "links.csv", "list.csv"])

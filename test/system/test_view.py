@@ -319,7 +319,7 @@ class View(SystemTest):
     def test_a_server_gives_the_same_page_with_nothing_left_out(self):
         routes = [{"finding": "broken"}, {"page": SITE + "/toys/kite"}, {"q": "kite"},
                   {"page": SITE + "/books/birds"}, {"section": "site.test/books/"},
-                  {"status": "external"}, {"indexable": "no"}, {}]
+                  {"status": "external"}, {"indexable": "no"}, {"group": "in site.test/"}, {}]
         files = {"finding": "broken", "page": "links-in", "section": "pages"}
 
         def panels():

@@ -69,6 +69,7 @@ typedef struct selection {
     unsigned states;       /* of which a node must have one */
     uint64_t status_code;  /* or 0 */
     sm_str section;
+    sm_str dots;             /* as served_source.js writes them */
     bool takes_indexable[2]; /* by a node's `indexable` */
     uint64_t rule;           /* its bit, or 0 */
     bool has_order;
@@ -184,12 +185,20 @@ static bool is_in_section(sm_str url, sm_str section)
     return url.len && sm_str_starts_with(sm_str_drop(url, 1), section);
 }
 
+static bool is_in_dots(const selection *chosen, sm_node_id id)
+{
+    uint32_t dot = ((const uint32_t *)chosen->served->dot_of.data)[id];
+    return dot / 4 < chosen->dots.len &&
+           (unsigned)sm_hex_value(chosen->dots.ptr[dot / 4]) >> dot % 4 & 1;
+}
+
 static bool is_selected(const selection *chosen, const sm_graph *graph, sm_node_id id)
 {
     const sm_node *node = sm_graph_node(graph, id);
     return (!chosen->rule || sm_served_rules(chosen->served, id) & chosen->rule) &&
            states_of(node) & chosen->states && chosen->takes_indexable[node->indexable] &&
            (!chosen->status_code || node->status == chosen->status_code) &&
+           (!chosen->dots.ptr || is_in_dots(chosen, id)) &&
            (!chosen->section.ptr || is_in_section(sm_graph_url(graph, id), chosen->section));
 }
 
@@ -311,6 +320,18 @@ static sm_status choose_rule(selection *chosen, sm_str name, sm_error *error)
     return SM_OK;
 }
 
+/* A page from before the crawl was indexed again has other dots. */
+static sm_status choose_dots(selection *chosen, const sm_question *question, sm_error *error)
+{
+    const sm_counts *counts = &chosen->served->facts.counts;
+    uint64_t size;
+    chosen->dots = sm_question_get(question, "dots");
+    if (chosen->dots.ptr && !(sm_str_to_u64(sm_question_get(question, "size"), &size) &&
+                              size == counts->crawled + counts->internal_links))
+        return sm_fail(error, SM_ERR_USAGE, "the crawl has changed: reload the page");
+    return SM_OK;
+}
+
 sm_status sm_answer_pages(const sm_question *question, sm_buf *out, sm_error *error)
 {
     sm_query *query = question->query;
@@ -326,6 +347,8 @@ sm_status sm_answer_pages(const sm_question *question, sm_buf *out, sm_error *er
     sm_status status = choose_order(&chosen, sm_question_get(question, "sort"), error);
     if (status == SM_OK)
         status = choose_rule(&chosen, sm_question_get(question, "finding"), error);
+    if (status == SM_OK)
+        status = choose_dots(&chosen, question, error);
     if (status != SM_OK)
         return status;
     sm_str typed = sm_question_get(question, "q");

@@ -16,7 +16,7 @@
 #include "store/replay.h"
 
 enum {
-    FORMAT = 2, /* raise it with any change to the map's data, the folded text or the rules */
+    FORMAT = 3, /* raise it with any change to the map's data, the folded text or the rules */
     GROWTH_DIVISOR = 10,
     LEAST_SAVED_NODES = 500000, /* below this, building takes under a second */
 };
@@ -64,6 +64,18 @@ static bool find_rules(sm_served *served)
     return is_done;
 }
 
+static bool make_map(sm_served *served)
+{
+    sm_dots dots;
+    bool is_done = sm_dots_init(&dots, &served->facts, SM_DEFAULT_GROUP_ABOVE, NULL) == SM_OK &&
+                   sm_view_add_data(&served->facts, &dots, &served->map_data, NULL, NULL) == SM_OK;
+    if (is_done)
+        sm_buf_append(&served->dot_of, dots.dot_of,
+                      sm_graph_node_count(served->facts.graph) * sizeof *dots.dot_of);
+    sm_dots_deinit(&dots);
+    return is_done && !served->dot_of.failed;
+}
+
 typedef struct building {
     sm_served *served;
     bool is_done[3];
@@ -77,8 +89,7 @@ static void run_task(void *context, size_t worker, size_t index)
     if (index == 0)
         self->is_done[0] = find_rules(served);
     else if (index == 1)
-        self->is_done[1] = sm_view_add_data(&served->facts, SM_DEFAULT_GROUP_ABOVE,
-                                            &served->map_data, NULL, NULL) == SM_OK;
+        self->is_done[1] = make_map(served);
     else
         self->is_done[2] = sm_folded_text_fill(&served->folded_text, served->facts.graph);
 }
@@ -97,7 +108,7 @@ sm_status sm_served_prepare(sm_served *served, sm_error *error)
     sm_index_part part = {
         .name = "map",
         .format = sm_hash_pair(FORMAT, sm_rule_count),
-        .arrays = {&served->map_data, &served->rules, &served->folded_text.text,
+        .arrays = {&served->map_data, &served->dot_of, &served->rules, &served->folded_text.text,
                    &served->folded_text.starts},
         .build = build,
         .context = served,
@@ -136,6 +147,7 @@ void sm_served_free(sm_served *served)
     sm_buf_deinit(&served->rules);
     sm_folded_text_deinit(&served->folded_text);
     sm_buf_deinit(&served->map_data);
+    sm_buf_deinit(&served->dot_of);
     sm_index_deinit(&served->index);
     sm_facts_deinit(&served->facts);
     free(served);

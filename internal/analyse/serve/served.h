@@ -14,6 +14,7 @@ typedef struct sm_served {
 
     /* From sm_served_prepare. */
     sm_buf map_data; /* by sm_view_add_data */
+    sm_buf dot_of;   /* uint32_t by node: its dot on that map, or SM_NO_DOT */
     sm_folded_text folded_text;
     sm_buf rules; /* uint64_t by node: a bit for each rule that names it */
     sm_index index;

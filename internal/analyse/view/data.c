@@ -307,24 +307,23 @@ void sm_view_add_names(sm_buf *buf, sm_list crawls)
     sm_buf_deinit(&json);
 }
 
-sm_status sm_view_add_data(const sm_facts *facts, uint64_t group_above, sm_buf *buf,
+sm_status sm_view_add_data(const sm_facts *facts, const sm_dots *dots, sm_buf *buf,
                            sm_output *output, sm_error *error)
 {
-    sm_dots dots;
-    sm_status status = sm_dots_init(&dots, facts, group_above, error);
+    sm_status status = SM_OK;
     writing state = {
         .graph = facts->graph,
-        .dots = &dots,
+        .dots = dots,
         .buf = buf,
         .output = output,
-        .targets = calloc((size_t)dots.count + 1, sizeof *state.targets),
-        .place = calloc((size_t)dots.count + 1, sizeof *state.place),
+        .targets = calloc((size_t)dots->count + 1, sizeof *state.targets),
+        .place = calloc((size_t)dots->count + 1, sizeof *state.place),
     };
     sm_query_init(&state.query, facts, SM_NO_NODE);
     if (!state.targets || !state.place || sm_query_failed(&state.query))
         status = sm_fail_memory(error);
     if (status == SM_OK && output)
-        status = sm_link_texts_init(&state.texts, facts, &dots, error);
+        status = sm_link_texts_init(&state.texts, facts, dots, error);
     if (status == SM_OK)
         status = write_report(&state, error);
     if (status == SM_OK)
@@ -337,6 +336,5 @@ sm_status sm_view_add_data(const sm_facts *facts, uint64_t group_above, sm_buf *
     sm_link_texts_deinit(&state.texts);
     sm_query_deinit(&state.query);
     sm_buf_deinit(&state.json);
-    sm_dots_deinit(&dots);
     return status;
 }

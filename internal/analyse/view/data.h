@@ -2,7 +2,7 @@
 #ifndef SM_VIEW_DATA_H
 #define SM_VIEW_DATA_H
 
-#include "analyse/facts/facts.h"
+#include "analyse/view/dots.h"
 #include "store/output/output.h"
 
 /*
@@ -15,7 +15,7 @@ void sm_view_add_names(sm_buf *buf, sm_list crawls);
  * Appends the rest. With an `output`, whose buffer that must be, it is written as it grows. Without
  * one it is for a served page, and lacks what only the list of a page's links would use.
  */
-sm_status sm_view_add_data(const sm_facts *facts, uint64_t group_above, sm_buf *buf,
+sm_status sm_view_add_data(const sm_facts *facts, const sm_dots *dots, sm_buf *buf,
                            sm_output *output, sm_error *error);
 
 #endif

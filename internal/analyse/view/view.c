@@ -90,7 +90,11 @@ static sm_status write_page(sm_list crawls, const sm_facts *facts, uint64_t grou
                             sm_output *output, sm_error *error)
 {
     sm_view_begin_page(&output->buf, crawls, false);
-    sm_status status = sm_view_add_data(facts, group_above, &output->buf, output, error);
+    sm_dots dots;
+    sm_status status = sm_dots_init(&dots, facts, group_above, error);
+    if (status == SM_OK)
+        status = sm_view_add_data(facts, &dots, &output->buf, output, error);
+    sm_dots_deinit(&dots);
     sm_view_end_page(&output->buf);
     return status;
 }

@@ -88,7 +88,7 @@ async function listView({site, source}, name) {
   const first = await ask({limit: 30});
   const rows = element("div", "");
   const lack = first.missing ? `${withCommas(first.missing)} of these are not in this file.`
-    : "This file has only the first pages of each row.";
+    : "Only the first pages of each row are here.";
   return [
     heading(title),
     ...(severity ? [element("p", "advice", meaning),

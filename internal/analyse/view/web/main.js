@@ -11,7 +11,7 @@ class Page {
     const embedded = new EmbeddedSource(site);
     this.site = site;
     /** @type {Source} */
-    this.source = site.isServed ? servedSource(embedded) : embedded;
+    this.source = site.isServed ? servedSource(site) : embedded;
     this.top = buildFolders(site.dots);
     this.sections = findSections(site, this.top);
     this.map = new SiteMap(embedded, this.top, this.sections);

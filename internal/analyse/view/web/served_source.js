@@ -24,17 +24,35 @@ async function askServer(name, question = {}) {
 }
 
 /**
- * @param {EmbeddedSource} embedded Answers about the groups that only the map knows.
+ * Only the map knows its groups, so the server is told a group's dots, four to a hexadecimal digit.
+ * @param {Site} site
+ * @param {{group?: string}} question
+ */
+function withDots(site, {group, ...rest}) {
+  if (!group) {
+    return rest;
+  }
+  const digits = new Array((site.dots.length >> 2) + 1).fill(0);
+  for (const {index} of (site.groups.get(group) || {dots: []}).dots) {
+    digits[index >> 2] |= 1 << (index & 3);
+  }
+  const {crawled, internalLinks} = site.report.counts;
+  const dots = digits.map((digit) => digit.toString(16)).join("");
+  return {...rest, dots, size: crawled + internalLinks};
+}
+
+/**
+ * @param {Site} site
  * @returns {Source}
  */
-function servedSource(embedded) {
+function servedSource(site) {
   return {
-    pages: (question) => (question.group ? embedded.pages(question) : askServer("pages", question)),
+    pages: (question) => askServer("pages", withDots(site, question)),
     page: (question) => askServer("page", question),
     links: (question) => askServer("links", question),
     list: (question) => askServer("list", question),
     csvUrl: (kind, question) => (
-      "group" in question && question.group ? "" : addressOf(`${kind}.csv`, question)),
+      addressOf(`${kind}.csv`, "group" in question ? withDots(site, question) : question)),
   };
 }
 

@@ -50,7 +50,7 @@ interface Filter {
   status?: string;
   /** What the URL begins with, after its scheme and "//". */
   section?: string;
-  /** A key of Site.groups. Only the map knows these, so the embedded source answers. */
+  /** A key of Site.groups. */
   group?: string;
   indexable?: string;
   /** A rule: the pages in its column "on" or "urls", or else in "url". */
