@@ -19,8 +19,8 @@ enum {
 typedef struct open_task {
     sm_task task; /* first, so that a pointer to it or its partial file is one to this */
     sm_queue *queue;
-    sm_part *parts;
-    int64_t part_count;
+    sm_arena parts;
+    int64_t part_count; /* of those under way */
     bool in_review;
     atomic_bool is_long;
     struct open_task *prev, *next;
@@ -74,10 +74,7 @@ void sm_queue_free(sm_queue *queue)
     open_task *item;
     open_task *next_item;
     DL_FOREACH_SAFE (queue->tasks, item, next_item) {
-        sm_part *part;
-        sm_part *next_part;
-        DL_FOREACH_SAFE (item->parts, part, next_part)
-            free(part);
+        sm_arena_deinit(&item->parts);
         sm_partial_set_aside(&item->task.partial);
         free(item);
     }
@@ -115,11 +112,10 @@ static open_task *open_next_file(sm_queue *queue)
 static sm_status add_part(open_task *item, const sm_part *part, sm_file_request **out,
                           sm_error *error)
 {
-    sm_part *added = malloc(sizeof *added);
+    sm_part *added = sm_arena_alloc(&item->parts, 1, sizeof *added);
     if (!added)
         return sm_fail_memory(error);
     *added = *part;
-    DL_APPEND(item->parts, added);
     item->part_count++;
     *out = &added->request;
     return SM_OK;
@@ -181,6 +177,7 @@ static sm_status close_task(sm_queue *queue, open_task *item, sm_task_result res
                                  sm_str_of(item->task.failure.message), error);
     queue->results[result]++;
     DL_DELETE(queue->tasks, item);
+    sm_arena_deinit(&item->parts);
     free(item);
     return status;
 }
@@ -265,11 +262,9 @@ static sm_status end(void *self, sm_file_request *request, const sm_response *re
     sm_status status = sm_part_end(ended, response, failure, error);
 
     pthread_mutex_lock(&queue->lock);
-    DL_DELETE(item->parts, ended);
     bool is_last = --item->part_count == 0;
     item->in_review = is_last;
     pthread_mutex_unlock(&queue->lock);
-    free(ended);
     return status == SM_OK && is_last ? review(queue, item, error) : status;
 }
 

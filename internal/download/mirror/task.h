@@ -65,7 +65,6 @@ typedef struct sm_part {
     size_t piece;
     bool was_checked; /* the present reply's head */
     bool accepted;    /* its body goes to the partial file */
-    struct sm_part *prev, *next;
 } sm_part;
 
 void sm_task_init(sm_task *task, sm_destination *dest, const sm_download_file *file,
