@@ -94,7 +94,7 @@ sm_status sm_folder_claim(sm_folder *folder, sm_error *error)
         folder->old_files |= 1U << file;
     }
     const sm_config *config = folder->config;
-    if (config->save && !config->overwrite && sm_saver_has_pages(&folder->saver))
+    if (config->save && !config->overwrite && sm_saved_pages_exist(config, folder->dir_fd))
         return sm_fail(error, SM_ERR_USAGE,
                        "%s/saved holds the pages of an earlier crawl: replace them with "
                        "--overwrite, or name another --dir",

@@ -39,7 +39,6 @@ static sm_status find_paths(sm_folder *folder, sm_error *error)
 static sm_status enter(sm_folder *folder, sm_error *error)
 {
     sm_status status = lock(folder, error);
-    folder->saver.crawl_fd = folder->dir_fd;
     if (status == SM_OK)
         status = sm_folder_finish_replacing(folder, error);
     return status == SM_OK ? find_paths(folder, error) : status;
@@ -72,7 +71,6 @@ sm_status sm_folder_open_directly(const sm_config *config, sm_folder **out, sm_e
         return sm_fail_memory(error);
     *folder = (sm_folder){
         .config = config,
-        .saver = sm_saver_of(config, -1),
         .dir_fd = -1,
         .sync_lock = PTHREAD_MUTEX_INITIALIZER,
         .write_lock = PTHREAD_MUTEX_INITIALIZER,

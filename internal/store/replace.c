@@ -50,6 +50,9 @@ static bool move_up(const sm_folder *folder, sm_stored_file file)
 
 static sm_status remove_subfolder(sm_folder *folder, const char *name, sm_error *error)
 {
+    sm_status status = sm_saved_pages_remove(folder->config, folder->dir_fd, name, error);
+    if (status != SM_OK)
+        return status;
     char path[PATH_MAX];
     for (sm_stored_file file = 0; file < SM_FILE_COUNT; file++) {
         if (has_file(folder, name, file, path))
@@ -67,7 +70,7 @@ static sm_status install_incoming(sm_folder *folder, sm_error *error)
     char path[PATH_MAX];
     sm_status status = sm_folder_sync_names(folder, error);
     if (status == SM_OK && has_file(folder, SM_INCOMING_FOLDER, SM_FILE_MANIFEST, path))
-        status = sm_saver_remove_all(&folder->saver, error);
+        status = sm_saved_pages_remove(folder->config, folder->dir_fd, ".", error);
     for (sm_stored_file file = 0; file <= SM_FILE_MANIFEST && status == SM_OK; file++) {
         if (!move_up(folder, file))
             status = sm_fail_errno(error, "replace the crawl in", folder->config->dir);
@@ -75,7 +78,7 @@ static sm_status install_incoming(sm_folder *folder, sm_error *error)
     /* It holds the old crawl's URLs and titles. What cannot be removed is stale, and so unused. */
     sm_remove_subfolder(folder->dir_fd, SM_INDEX_FOLDER);
     if (status == SM_OK)
-        status = sm_saver_take_from(&folder->saver, SM_INCOMING_FOLDER, error);
+        status = sm_saved_pages_move_up(folder->config, folder->dir_fd, SM_INCOMING_FOLDER, error);
     if (status == SM_OK)
         status = remove_subfolder(folder, SM_INCOMING_FOLDER, error);
     return status == SM_OK ? sm_folder_sync_names(folder, error) : status;
@@ -110,9 +113,7 @@ sm_status sm_folder_discard_next(sm_folder *folder, sm_error *error)
     char path[PATH_MAX];
     if (has_file(folder, SM_NEXT_FOLDER, SM_FILE_MANIFEST, path))
         unlinkat(folder->dir_fd, path, 0);
-    sm_status status = sm_saver_remove_from(&folder->saver, SM_NEXT_FOLDER, error);
-    if (status == SM_OK)
-        status = remove_subfolder(folder, SM_NEXT_FOLDER "/" SM_STAGING_FOLDER, error);
+    sm_status status = remove_subfolder(folder, SM_NEXT_FOLDER "/" SM_STAGING_FOLDER, error);
     if (status == SM_OK)
         status = remove_subfolder(folder, SM_NEXT_FOLDER "/" SM_INCOMING_FOLDER, error);
     return status == SM_OK ? remove_subfolder(folder, SM_NEXT_FOLDER, error) : status;
@@ -121,7 +122,7 @@ sm_status sm_folder_discard_next(sm_folder *folder, sm_error *error)
 static sm_status save_held(sm_folder *folder, sm_error *error)
 {
     const held_body *held = (const held_body *)folder->held_bodies.data;
-    sm_status status = sm_saver_start(&folder->saver, error);
+    sm_status status = sm_saver_open(&folder->saver, folder->config, folder->dir_fd, error);
     for (size_t i = 0; i < folder->held_bodies.len / sizeof *held && status == SM_OK; i++)
         status = sm_saver_store(&folder->saver, held[i].saved, held[i].body, error);
     sm_buf_deinit(&folder->held_bodies);

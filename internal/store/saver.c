@@ -23,29 +23,30 @@ static sm_status fail_on(const sm_saver *saver, const char *verb, sm_str path, s
     return sm_fail_errno(error, verb, name);
 }
 
-static void open_list(sm_saver *saver, bool make)
+static sm_saver open_list(const sm_config *config, int dir_fd, const char *subfolder, bool make)
 {
     int flags = O_RDWR | O_APPEND | O_NOFOLLOW | O_CLOEXEC | (make ? O_CREAT : 0);
-    saver->folder_fd = sm_open_subfolder(saver->crawl_fd, FOLDER, make);
-    if (saver->folder_fd >= 0)
-        saver->list_fd = openat(saver->folder_fd, LIST, flags, 0666);
+    int crawl_fd = sm_open_subfolder(dir_fd, subfolder, false);
+    int folder_fd = crawl_fd < 0 ? -1 : sm_open_subfolder(crawl_fd, FOLDER, make);
+    int list_fd = folder_fd < 0 ? -1 : openat(folder_fd, LIST, flags, 0666);
+    return (sm_saver){config, crawl_fd, folder_fd, .list_fd = list_fd};
 }
 
-void sm_saver_close(sm_saver *saver)
+void sm_saver_close(const sm_saver *saver)
 {
-    if (saver->list_fd >= 0)
-        close(saver->list_fd);
-    if (saver->folder_fd >= 0)
-        close(saver->folder_fd);
-    saver->list_fd = saver->folder_fd = -1;
+    int fds[] = {saver->list_fd, saver->folder_fd, saver->crawl_fd};
+    for (size_t i = 0; saver->config && i < SM_COUNT(fds); i++) {
+        if (fds[i] >= 0)
+            close(fds[i]);
+    }
 }
 
-bool sm_saver_has_pages(sm_saver *saver)
+bool sm_saved_pages_exist(const sm_config *config, int dir_fd)
 {
-    open_list(saver, false);
+    sm_saver old = open_list(config, dir_fd, ".", false);
     struct stat list;
-    bool has_pages = saver->list_fd >= 0 && (fstat(saver->list_fd, &list) != 0 || list.st_size);
-    sm_saver_close(saver);
+    bool has_pages = old.list_fd >= 0 && (fstat(old.list_fd, &list) != 0 || list.st_size);
+    sm_saver_close(&old);
     return has_pages;
 }
 
@@ -112,29 +113,16 @@ static sm_status remove_listed(void *self, sm_str line, sm_error *error)
     return SM_OK;
 }
 
-sm_status sm_saver_remove_all(sm_saver *saver, sm_error *error)
+sm_status sm_saved_pages_remove(const sm_config *config, int dir_fd, const char *subfolder,
+                                sm_error *error)
 {
-    open_list(saver, false);
-    sm_status status = SM_OK;
-    if (saver->list_fd >= 0) {
-        status = read_list(saver, remove_listed, saver, error);
-        if (status == SM_OK && unlinkat(saver->folder_fd, LIST, 0) != 0)
-            status = fail_on(saver, "remove", SM_STR(LIST), error);
-        unlinkat(saver->crawl_fd, FOLDER, AT_REMOVEDIR);
-    }
-    sm_saver_close(saver);
-    return status;
-}
-
-sm_status sm_saver_remove_from(sm_saver *saver, const char *subfolder, sm_error *error)
-{
-    sm_saver other =
-        sm_saver_of(saver->config, sm_open_subfolder(saver->crawl_fd, subfolder, false));
-    if (other.crawl_fd < 0)
-        return SM_OK;
-    sm_status status = sm_saver_remove_all(&other, error);
-    unlinkat(other.crawl_fd, FOLDER, AT_REMOVEDIR);
-    close(other.crawl_fd);
+    sm_saver old = open_list(config, dir_fd, subfolder, false);
+    sm_status status = read_list(&old, remove_listed, &old, error);
+    if (status == SM_OK && old.list_fd >= 0 && unlinkat(old.folder_fd, LIST, 0) != 0)
+        status = fail_on(&old, "remove", SM_STR(LIST), error);
+    if (old.folder_fd >= 0)
+        unlinkat(old.crawl_fd, FOLDER, AT_REMOVEDIR);
+    sm_saver_close(&old);
     return status;
 }
 
@@ -168,32 +156,26 @@ static sm_status move_listed(void *context, sm_str line, sm_error *error)
 }
 
 /* One step does it, unless the user keeps files of their own among the saved pages. */
-sm_status sm_saver_take_from(sm_saver *saver, const char *subfolder, sm_error *error)
+sm_status sm_saved_pages_move_up(const sm_config *config, int dir_fd, const char *subfolder,
+                                 sm_error *error)
 {
-    sm_saver other =
-        sm_saver_of(saver->config, sm_open_subfolder(saver->crawl_fd, subfolder, false));
-    if (other.crawl_fd < 0)
-        return SM_OK;
+    sm_saver from = open_list(config, dir_fd, subfolder, false);
     sm_status status = SM_OK;
-    if (renameat(other.crawl_fd, FOLDER, saver->crawl_fd, FOLDER) != 0)
-        open_list(&other, false);
-    if (other.list_fd >= 0) {
-        open_list(saver, true);
-        status = saver->list_fd < 0 ? fail_on(saver, "write", SM_STR(LIST), error)
-                                    : read_list(&other, move_listed, &(move){&other, saver}, error);
-        sm_saver_close(saver);
+    if (from.list_fd >= 0 && renameat(from.crawl_fd, FOLDER, dir_fd, FOLDER) != 0) {
+        sm_saver to = open_list(config, dir_fd, ".", true);
+        status = to.list_fd < 0 ? fail_on(&to, "write", SM_STR(LIST), error)
+                                : read_list(&from, move_listed, &(move){&from, &to}, error);
+        sm_saver_close(&to);
     }
-    sm_saver_close(&other);
-    close(other.crawl_fd);
-    return status == SM_OK ? sm_saver_remove_from(saver, subfolder, error) : status;
+    sm_saver_close(&from);
+    return status;
 }
 
-sm_status sm_saver_start(sm_saver *saver, sm_error *error)
+sm_status sm_saver_open(sm_saver *saver, const sm_config *config, int dir_fd, sm_error *error)
 {
-    const sm_config *config = saver->config;
     if (!config->save)
         return SM_OK;
-    open_list(saver, true);
+    *saver = open_list(config, dir_fd, ".", true);
     /* The newline ends whatever line a crash tore. */
     if (saver->list_fd < 0 || (config->resume && write(saver->list_fd, "\n", 1) != 1))
         return fail_on(saver, "write", SM_STR(LIST), error);

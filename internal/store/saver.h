@@ -9,32 +9,26 @@
 #include "sitemapper/config.h"
 #include "sitemapper/page.h"
 
+/* A zeroed one is closed. */
 typedef struct sm_saver {
-    const sm_config *config;
-    int crawl_fd;
-    int folder_fd; /* negative while there is none, as is the next */
+    const sm_config *config; /* NULL while it is closed */
+    int crawl_fd;            /* this and the next two are negative where there is no such file */
+    int folder_fd;
     int list_fd;
     _Atomic uint64_t bytes; /* that this run has saved */
 } sm_saver;
 
-/* `crawl_fd` is the crawl's locked folder, and is borrowed. */
-static inline sm_saver sm_saver_of(const sm_config *config, int crawl_fd)
-{
-    return (sm_saver){config, crawl_fd, .folder_fd = -1, .list_fd = -1};
-}
+/* Makes the folder and its list in the crawl's locked `dir_fd`, if the config says to save. */
+sm_status sm_saver_open(sm_saver *saver, const sm_config *config, int dir_fd, sm_error *error);
+void sm_saver_close(const sm_saver *saver);
 
-void sm_saver_close(sm_saver *saver);
-
-/* For the pages that an earlier crawl saved. Call them before sm_saver_start. */
-bool sm_saver_has_pages(sm_saver *saver);
-sm_status sm_saver_remove_all(sm_saver *saver, sm_error *error);
-
-/* The same for the crawl in a subfolder, if there is one. The first moves its pages here. */
-sm_status sm_saver_take_from(sm_saver *saver, const char *subfolder, sm_error *error);
-sm_status sm_saver_remove_from(sm_saver *saver, const char *subfolder, sm_error *error);
-
-/* Opens the folder and its list, if the config says to save. */
-sm_status sm_saver_start(sm_saver *saver, sm_error *error);
+/* For the pages that an earlier crawl saved, if any. `subfolder` holds that crawl, and may be ".".
+ */
+bool sm_saved_pages_exist(const sm_config *config, int dir_fd);
+sm_status sm_saved_pages_remove(const sm_config *config, int dir_fd, const char *subfolder,
+                                sm_error *error);
+sm_status sm_saved_pages_move_up(const sm_config *config, int dir_fd, const char *subfolder,
+                                 sm_error *error);
 
 /* The page's `saved`, in `arena`. */
 sm_str sm_saver_path(const sm_page *page, sm_arena *arena);

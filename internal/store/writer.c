@@ -47,12 +47,12 @@ static sm_status start(void *self, const sm_crawl_info *info, sm_error *error)
     if (config->resume && !folder->streams[SM_STREAM_SKIPS].path)
         return sm_fail(error, SM_ERR_USAGE, "the folder was not recovered");
     folder->is_staged = config->overwrite && ((folder->old_files && folder->has_old_pages) ||
-                                              sm_saver_has_pages(&folder->saver));
+                                              sm_saved_pages_exist(config, folder->dir_fd));
     sm_status status = sm_folder_discard_staging(folder, error);
     if (status == SM_OK)
         status = sm_folder_discard_next(folder, error);
     if (status == SM_OK && !folder->is_staged)
-        status = sm_saver_start(&folder->saver, error);
+        status = sm_saver_open(&folder->saver, config, folder->dir_fd, error);
     return status == SM_OK && !config->resume ? make_files(folder, error) : status;
 }
 
