@@ -39,8 +39,9 @@ struct sm_replayer {
     sm_writer writer;
     sm_url_filter *wants;
     void *local;
-    uint64_t records; /* read, repeats included */
-    uint64_t place;   /* of the page being played */
+    sm_record_kind kind; /* of those being played */
+    uint64_t records;    /* read, repeats included */
+    uint64_t place;      /* of the page being played */
     sm_buf rules;
     sm_buf families;
     sm_stats stats;
@@ -123,55 +124,36 @@ static sm_status flush(sm_replayer *self, sm_error *error)
     return writer.ops->flush ? writer.ops->flush(writer.self, self->local, error) : SM_OK;
 }
 
-/* Comes before each record. */
-static sm_status begin_record(sm_replayer *self, sm_str url, unsigned role, bool *is_new,
-                              sm_error *error)
+static sm_status deliver(sm_replayer *self, sm_record *record, sm_error *error)
 {
-    sm_status status = check_new(self, url, role, is_new, error);
-    if (++self->records % RECORDS_PER_FLUSH == 0 && status == SM_OK)
-        status = flush(self, error);
-    return status;
-}
-
-static sm_status play_seed(void *context, sm_record *record, sm_error *error)
-{
-    sm_replayer *self = context;
-    bool is_new;
-    sm_status status =
-        begin_record(self, record->seed.url, AS_SEED + record->seed.kind, &is_new, error);
-    if (status != SM_OK || !is_new || !self->writer.ops->seed)
-        return status;
-    return self->writer.ops->seed(self->writer.self, self->local, &record->seed, error);
-}
-
-static sm_status play_page(void *context, sm_record *record, sm_error *error)
-{
-    sm_replayer *self = context;
+    const sm_writer_ops *ops = self->writer.ops;
+    void *writer = self->writer.self;
+    if (self->kind == SM_RECORD_SEED)
+        return ops->seed ? ops->seed(writer, self->local, &record->seed, error) : SM_OK;
+    if (self->kind == SM_RECORD_SKIP) {
+        self->stats.skipped[record->skip.reason]++;
+        return ops->skip ? ops->skip(writer, self->local, &record->skip, error) : SM_OK;
+    }
     sm_page *page = &record->page;
-    bool is_new;
-    sm_status status = begin_record(self, page->url, AS_URL, &is_new, error);
-    if (status != SM_OK || !is_new)
-        return status;
     self->place = record->place;
     self->stats.crawled++;
     self->stats.errors += page->error_kind.ptr != NULL;
-    status = sm_page_conform(page, &self->info, &self->rules, error);
-    if (status != SM_OK || !self->writer.ops->page)
-        return status;
-    return self->writer.ops->page(self->writer.self, self->local, page, error);
+    sm_status status = sm_page_conform(page, &self->info, &self->rules, error);
+    return status == SM_OK && ops->page ? ops->page(writer, self->local, page, error) : status;
 }
 
-static sm_status play_skip(void *context, sm_record *record, sm_error *error)
+static sm_status play_record(void *context, sm_record *record, sm_error *error)
 {
     sm_replayer *self = context;
+    sm_str url = self->kind == SM_RECORD_PAGE   ? record->page.url
+                 : self->kind == SM_RECORD_SKIP ? record->skip.url
+                                                : record->seed.url;
+    unsigned role = self->kind == SM_RECORD_SEED ? AS_SEED + record->seed.kind : AS_URL;
     bool is_new;
-    sm_status status = begin_record(self, record->skip.url, AS_URL, &is_new, error);
-    if (status != SM_OK || !is_new)
-        return status;
-    self->stats.skipped[record->skip.reason]++;
-    if (!self->writer.ops->skip)
-        return SM_OK;
-    return self->writer.ops->skip(self->writer.self, self->local, &record->skip, error);
+    sm_status status = check_new(self, url, role, &is_new, error);
+    if (++self->records % RECORDS_PER_FLUSH == 0 && status == SM_OK)
+        status = flush(self, error);
+    return status == SM_OK && is_new ? deliver(self, record, error) : status;
 }
 
 static void tell_progress(void *context, uint64_t bytes)
@@ -198,17 +180,17 @@ static sm_status scan_pages(sm_replayer *self, const sm_input *input, sm_record_
     return status;
 }
 
-static sm_status play_all(sm_replayer *self, sm_record_kind kind, sm_record_handler *play,
-                          sm_error *error)
+static sm_status play_all(sm_replayer *self, sm_record_kind kind, sm_error *error)
 {
+    self->kind = kind;
     for (size_t i = 0; i < self->input_count; i++) {
         sm_input *input = &self->inputs[i];
         uint64_t before = self->records;
         sm_journal_end end;
         self->info.dir = input->stored.dir;
         sm_status status = kind == SM_RECORD_PAGE
-                               ? scan_pages(self, input, play, &end, error)
-                               : sm_input_read(input, kind, play, self, &end, error);
+                               ? scan_pages(self, input, play_record, &end, error)
+                               : sm_input_read(input, kind, play_record, self, &end, error);
         if (status != SM_OK)
             return status;
         self->stats.bytes_stored += end.file.file_bytes;
@@ -296,11 +278,11 @@ static sm_status play(sm_replayer *self, sm_error *error)
         if (!self->local)
             return sm_fail_memory(error);
     }
-    sm_status status = play_all(self, SM_RECORD_SEED, play_seed, error);
+    sm_status status = play_all(self, SM_RECORD_SEED, error);
     if (status == SM_OK)
-        status = play_all(self, SM_RECORD_PAGE, play_page, error);
+        status = play_all(self, SM_RECORD_PAGE, error);
     if (status == SM_OK)
-        status = play_all(self, SM_RECORD_SKIP, play_skip, error);
+        status = play_all(self, SM_RECORD_SKIP, error);
     if (self->local && writer.ops->local_free)
         writer.ops->local_free(writer.self, self->local);
     return status;
