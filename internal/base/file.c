@@ -118,22 +118,16 @@ const char *sm_file_temp_dir(void)
 
 sm_status sm_file_make_dirs(const char *path, sm_error *error)
 {
-    char *partial = strdup(path);
-    if (!partial)
-        return sm_fail_memory(error);
-
-    sm_status status = SM_OK;
     size_t len = strlen(path);
-    for (size_t end = 1; end <= len && status == SM_OK; end++) {
+    for (size_t end = 1; end <= len; end++) {
+        char partial[PATH_MAX + 1]; /* a path that is cut to this is still too long for mkdir */
         if (end < len && path[end] != '/')
             continue;
-        partial[end] = '\0';
+        snprintf(partial, sizeof partial, "%.*s", (int)end, path);
         if (mkdir(partial, 0777) != 0 && errno != EEXIST)
-            status = sm_fail_errno(error, "make the folder", partial);
-        partial[end] = path[end];
+            return sm_fail_errno(error, "make the folder", partial);
     }
-    free(partial);
-    return status;
+    return SM_OK;
 }
 
 bool sm_file_lock(int fd)

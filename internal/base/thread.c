@@ -49,7 +49,7 @@ size_t sm_worker_count(void)
 }
 
 typedef struct tasks {
-    sm_task *run;
+    sm_task_body *run;
     void *context;
     size_t count;
     atomic_size_t next_index;
@@ -69,7 +69,7 @@ static void *run_worker(void *context)
     return NULL;
 }
 
-void sm_run_tasks(size_t count, size_t workers, sm_task *task, void *context)
+void sm_run_tasks(size_t count, size_t workers, sm_task_body *task, void *context)
 {
     tasks all = {.run = task, .context = context, .count = count, .next_index = 1};
     pthread_t threads[SM_MAX_WORKERS - 1];

@@ -17,10 +17,10 @@ size_t sm_usable_cores(void);
 size_t sm_worker_count(void);
 
 /* `worker` counts from 0, which is the caller's thread. */
-typedef void sm_task(void *context, size_t worker, size_t index);
+typedef void sm_task_body(void *context, size_t worker, size_t index);
 
 /* Runs the task for each index below `count` on up to `workers` threads. The caller's has index 0.
  */
-void sm_run_tasks(size_t count, size_t workers, sm_task *task, void *context);
+void sm_run_tasks(size_t count, size_t workers, sm_task_body *task, void *context);
 
 #endif

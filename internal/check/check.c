@@ -18,8 +18,8 @@ sm_status sm_check_new(const sm_config *config, const sm_check_options *options,
     sm_status status = sm_verifier_init(&check->verifier, config, options->accept, error);
     if (status == SM_OK)
         status = sm_baseline_check(options->baseline, error);
-    if (status == SM_OK)
-        status = sm_check_choose_format(options, &check->format, error);
+    if (status == SM_OK && !(check->format = sm_check_choose_format(options)))
+        status = sm_fail(error, SM_ERR_USAGE, "a check has no format '%s'", options->format);
     if (status == SM_OK)
         *out = check;
     else

@@ -2,6 +2,7 @@
 #include "check/formats.h"
 
 #include "store/output/escape.h"
+#include "store/output/extension.h"
 
 static void add_cell(sm_buf *buf, sm_str text)
 {
@@ -99,39 +100,24 @@ const char *sm_check_format_name(size_t index)
     return index < SM_COUNT(formats) ? formats[index].name : NULL;
 }
 
-static bool is_chosen(const sm_check_format *format, const sm_check_options *options)
+const sm_check_format *sm_check_choose_format(const sm_check_options *options)
 {
-    if (options->format)
-        return strcmp(format->name, options->format) == 0;
-    sm_str extension = sm_str_extension(sm_str_of(options->output));
-    return extension.ptr && sm_str_equal_nocase(extension, sm_str_of(format->extension));
-}
-
-sm_status sm_check_choose_format(const sm_check_options *options, const sm_check_format **out,
-                                 sm_error *error)
-{
-    for (*out = formats; *out < formats + SM_COUNT(formats); ++*out) {
-        if (is_chosen(*out, options))
-            return SM_OK;
+    for (const sm_check_format *row = formats; row < formats + SM_COUNT(formats); row++) {
+        if (options->format ? strcmp(row->name, options->format) == 0
+                            : sm_has_extension(options->output, row->extension))
+            return row;
     }
-    *out = formats;
-    return options->format
-               ? sm_fail(error, SM_ERR_USAGE, "a check has no format '%s'", options->format)
-               : SM_OK;
-}
-
-static sm_status open_if_complete(sm_check *check, sm_error *error)
-{
-    if (check->result.why_incomplete)
-        return sm_fail(error, SM_ERR_LIMIT, "the check is incomplete, so it writes no %s",
-                       check->format->name);
-    return sm_output_open(&check->output, check->options->output, (sm_list){0}, error);
+    return options->format ? NULL : formats;
 }
 
 sm_status sm_check_write(sm_check *check, sm_error *error)
 {
     if (check->has_result && check->options->output && check->format->needs_complete_check) {
-        sm_status status = open_if_complete(check, error);
+        if (check->result.why_incomplete)
+            return sm_fail(error, SM_ERR_LIMIT, "the check is incomplete, so it writes no %s",
+                           check->format->name);
+        sm_status status =
+            sm_output_open(&check->output, check->options->output, (sm_list){0}, error);
         if (status != SM_OK)
             return status;
     }

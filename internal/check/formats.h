@@ -18,8 +18,8 @@ struct sm_check_format {
     bool needs_complete_check; /* the file is touched only once the check is complete */
 };
 
-sm_status sm_check_choose_format(const sm_check_options *options, const sm_check_format **out,
-                                 sm_error *error);
+/* NULL for an unknown name. */
+const sm_check_format *sm_check_choose_format(const sm_check_options *options);
 
 sm_check_printer sm_check_write_text;
 sm_check_printer sm_check_write_json;

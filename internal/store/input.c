@@ -53,7 +53,7 @@ static sm_str folder_of(const char *path)
 }
 
 /* The pages are read twice, which a pipe does not allow. */
-static sm_status spool(sm_source *source, sm_error *error)
+static sm_status copy_to_scratch(sm_source *source, sm_error *error)
 {
     sm_source pipe = *source;
     char block[COPY_STEP_BYTES];
@@ -80,7 +80,7 @@ static sm_status open_file(sm_input *input, const char *name, sm_error *error)
     struct stat file;
     if (pages->fd < 0 || fstat(pages->fd, &file) != 0)
         return sm_fail_errno(error, "open", pages->path);
-    return S_ISFIFO(file.st_mode) || S_ISSOCK(file.st_mode) ? spool(pages, error) : SM_OK;
+    return S_ISFIFO(file.st_mode) || S_ISSOCK(file.st_mode) ? copy_to_scratch(pages, error) : SM_OK;
 }
 
 static void note_keys(sm_manifest *manifest, const sm_page *page)

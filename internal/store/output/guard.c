@@ -5,17 +5,14 @@
 #include <unistd.h>
 
 #include "base/file.h"
-
-static const char *const crawl_files[] = {
-    "crawl.json", "pages.jsonl", "pages.jsonl.zst", "skipped.jsonl", "seeds.jsonl",
-};
+#include "store/stored.h"
 
 /* By identity, which sees through links and a shell's redirection. */
 static bool is_read_from(const char *source, const struct stat *file)
 {
-    for (size_t i = 0; i < SM_COUNT(crawl_files); i++) {
+    for (sm_stored_file own = 0; own <= SM_FILE_MANIFEST; own++) {
         char path[PATH_MAX];
-        snprintf(path, sizeof path, "%s/%s", source, crawl_files[i]);
+        snprintf(path, sizeof path, "%s/%s", source, sm_stored_name(own));
         if (sm_path_is_file(path, file))
             return true;
     }
@@ -47,9 +44,9 @@ static bool is_in_crawl_folder(const char *path, sm_list sources)
 {
     const char *name = sm_path_name(path);
     sm_str folder = sm_str_between(path, name);
-    for (size_t i = 0; i < SM_COUNT(crawl_files); i++) {
+    for (sm_stored_file own = 0; own <= SM_FILE_MANIFEST; own++) {
         /* Either of the two alone may as well be an earlier export. */
-        if (strcmp(name, crawl_files[i]) == 0)
+        if (strcmp(name, sm_stored_name(own)) == 0)
             return lies_in_source(path, sources) ||
                    (has_sibling(folder, "crawl.json") &&
                     (has_sibling(folder, "pages.jsonl") || has_sibling(folder, "pages.jsonl.zst")));
