@@ -276,6 +276,10 @@ class NoRealServer(SystemTest):
         self.assertIn("CouchDB", self.export(site.url("/db"), "--empty-database", status=3))
         self.assertEqual([request.method for request in site.requests], ["GET"])
 
+    def test_refuses_a_reply_that_is_nested_too_deeply(self):
+        site = self.serve({"/db": "[" * 2_000_000 + "]" * 2_000_000})
+        self.assertIn("CouchDB", self.export(site.url("/db"), status=3))
+
     def test_tries_again_after_an_error_and_a_conflict(self):
         row = {"id": md5(SITE + "/")}
         site = self.imitate(({}, 500), ([{**row, "error": "conflict"}], 201),
