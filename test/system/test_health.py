@@ -3,6 +3,7 @@
 import hashlib
 import itertools
 import json
+import time
 import unittest
 
 from harness import Reply, SystemTest, links, redirect, reset, text
@@ -327,6 +328,23 @@ class CookieGates(HealthTest):
                            "/robots.txt": text(""), "*": gated})
         self.sitemapper(site.url())
         self.assertEqual(sum(record["status"] == 200 for record in self.records()), 60)
+
+    def test_a_page_is_not_asked_for_again_before_the_gate_has_answered(self):
+        asked = itertools.count()
+
+        def gated(request):
+            was_let_in = request.target == "/p/2" and next(asked)
+            if was_let_in or "ok=1" in request.headers.get("cookie", ""):
+                return page(int(request.target[3:]), 0)
+            return redirect("/gate", headers={"Set-Cookie": "node=7; Path=/"})
+
+        def slow_gate(_):
+            time.sleep(0.2)
+            return redirect("/", headers={"Set-Cookie": "ok=1; Path=/"})
+
+        site = self.serve({"/": page(0, 3), "/gate": slow_gate, "*": gated, "/robots.txt": text("")})
+        self.sitemapper(site.url())
+        self.assertEqual([record["status"] for record in self.records()], [200] * 3)
 
     def test_pages_that_met_the_gate_are_asked_for_again(self):
         def gated(request):

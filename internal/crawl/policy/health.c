@@ -282,9 +282,10 @@ static sm_verdict judge(sm_health *health, const sm_evidence *evidence, bool is_
     if (was_away(health, evidence))
         return SM_VERDICT_REFUSED;
     const group *alike = find_group(health, evidence->signature);
+    /* A URL is repeated only once, so it waits for all the cookies of a visit. */
     if (evidence->may_be_gate && evidence->sent_us < health->gate_passed_us &&
         !evidence->refusals && !(alike && alike->is_no_gate))
-        return SM_VERDICT_REPEAT;
+        return health->activity == VISITING_GATE ? SM_VERDICT_HOLD : SM_VERDICT_REPEAT;
     if (evidence->is_retest && evidence->signature == evidence->earlier_signature) {
         if (health->probed_us < evidence->received_us)
             return hold_for_probe(health, evidence, true, now_us);
