@@ -103,7 +103,7 @@ uint64_t sm_folder_bytes(sm_folder *folder)
 {
     if (folder->is_staged)
         return 0;
-    uint64_t total = folder->saver.bytes;
+    uint64_t total = folder->recovered_body_bytes + folder->saver.bytes;
     for (sm_stream stream = 0; stream < SM_STREAM_COUNT; stream++)
         total += folder->streams[stream].size;
     return total;

@@ -70,6 +70,7 @@ static sm_status play_page(void *context, sm_record *record, sm_error *error)
         lost_its_body(self->folder, page) ||
         (!self->folder->config->redis && sm_page_is_in_doubt(page, self->seed_kinds)))
         return drop(self, record->span, error);
+    self->folder->recovered_body_bytes += page->saved.len ? page->bytes : 0;
     sm_status status =
         sm_page_conform(page, &self->folder->stored.manifest.info, &self->rules, error);
     if (status != SM_OK || !self->writer.ops->page)
@@ -98,6 +99,7 @@ static sm_status play_plain(recovery *self, sm_stream stream, sm_stored_file fil
 static sm_status play(recovery *self, sm_error *error)
 {
     const sm_stored *stored = &self->folder->stored;
+    self->folder->recovered_body_bytes = 0;
     self->pages_file = sm_stored_pages_file(stored);
     sm_status status = play_plain(self, SM_STREAM_SEEDS, SM_FILE_SEEDS, play_seed, error);
     if (status == SM_OK)

@@ -31,6 +31,7 @@ struct sm_folder {
     bool compressed;
     const sm_crawl_info *info;
     char started_at[SM_TIME_TEXT_BYTES];
+    uint64_t recovered_body_bytes; /* saved before the crawl was resumed */
     sm_access_id access_id;
     bool has_access_id;
 

@@ -49,6 +49,11 @@ class InPlace(RecrawlTest):
         self.assertEqual(set(self.site.asked()), {"/p/bb"})
         self.assert_is_new_crawl()
 
+    def test_the_size_of_a_resumed_run_has_the_bodies_saved_before(self):
+        self.site.rows["/"] = page("Home", *self.site.rows.keys() - {"/"}) + " " * 220_000
+        self.kill_midway()
+        self.assertRegex(self.sitemapper("--resume").stderr, r"Stored in data \(2\d\d KB")
+
     def test_a_killed_run_is_started_again(self):
         self.kill_midway()
         self.sitemapper(*self.command)
