@@ -89,13 +89,13 @@ Test(records, hold_utf8_whatever_the_page_used)
         const char *asked;
     } rows[] = {
         {{"/", .body = nul, .body_size = sizeof nul - 1}, "'title':'one\uFFFDtwo'", "/ /next"},
-        {{"/", .body = "<title>a\xFFz</title>"}, "'title':'a\uFFFDz'", "/"},
+        {{"/", .body = "<title>a\xFFz</title>"}, "'title':'a\uFFFDz'", "/ /sitemapper-no-such-page"},
         {{"/", .body = "<title>\x80 5</title>" LINK("/\xFC?k=\xFC"),
           TYPE("text/html; charset=latin1")}, "'title':'\u20AC 5'", "/ /%C3%BC?k=%FC"},
         /* The second byte of this character is a backslash in ASCII. */
         {{"/", .body = "<meta charset=sjis><title>\x83\x5C</title>" LINK("/\x83\x5C"),
           TYPE("text/html")}, "'title':'\u30BD'", "/ /%E3%82%BD"},
-        {{"/", .body = utf16, .body_size = sizeof utf16 - 1}, "'title':'\u20AC'", "/"},
+        {{"/", .body = utf16, .body_size = sizeof utf16 - 1}, "'title':'\u20AC'", "/ /sitemapper-no-such-page"},
     };
     for (size_t i = 0; i < SM_COUNT(rows); i++) {
         trial *t = trial_new(ROUTES(rows[i].page, OTHERS_EXIST), NULL);
