@@ -261,7 +261,7 @@ class Away(HealthTest):
         card = "<title>Ann Smith</title>Gardener"
         rules = text("User-agent: *\nAllow: /$\nDisallow: /")
         for number, (rows, *options) in enumerate([
-                [{"/": card}], [{"/": card, "*": redirect("/")}], [{"/": card, "*": "No such page"}],
+                [{"/": card}], [{"/": card, "*": redirect("/")}], [{"/": card, "*": "Not here"}],
                 [{"/": card, "*": reset()}], [{"/": "<img src=a.png>"}], [{"*": card}, "--depth=0"],
                 [{"*": card + "<script>route()</script>"}, "--render=never"],
                 [{"/robots.txt": rules, "*": card}]]):
@@ -342,7 +342,8 @@ class CookieGates(HealthTest):
             time.sleep(0.2)
             return redirect("/", headers={"Set-Cookie": "ok=1; Path=/"})
 
-        site = self.serve({"/": page(0, 3), "/gate": slow_gate, "*": gated, "/robots.txt": text("")})
+        site = self.serve({"/": page(0, 3), "/gate": slow_gate, "/robots.txt": text(""),
+                           "*": gated})
         self.sitemapper(site.url())
         self.assertEqual([record["status"] for record in self.records()], [200] * 3)
 
