@@ -4,6 +4,7 @@
 
 #include "base/str.h"
 #include "crawl/policy/health.h"
+#include "crawl/policy/known_pages.h"
 
 #define URL SM_STR("http://s/")
 
@@ -64,6 +65,7 @@ Test(probes, know_a_notice_that_began_after_they_were_called_for)
         cr_assert_lt(now_us, 1200);
     }
 
+    sm_health_plan_probe(health, &(bool){0});
     sm_evidence notice = page_at(++now_us, 4, 1);
     cr_assert_eq(sm_health_observe(health, &notice, URL), SM_VERDICT_HOLD);
     sm_evidence probe = page_at(now_us += 10, 4, 1);
@@ -109,4 +111,29 @@ Test(probes, retest_no_page_for_being_spared_a_handshake_or_a_long_body)
         cr_expect_eq(sm_health_review(health, &quick, URL, true, 700000), SM_VERDICT_ACCEPT);
         sm_health_free(health);
     }
+}
+
+Test(probes, pass_though_their_page_was_replaced_meanwhile)
+{
+    sm_health *health = sm_health_new();
+    sm_evidence start = page_at(900, 300, 1);
+    sm_evidence good = page_at(1000, 200, 1);
+    sm_health_recall(health, &start, URL);
+    sm_health_recall(health, &good, URL);
+    sm_evidence same_again = good;
+    sm_health_observe(health, &same_again, URL);
+    int64_t now_us = 1000;
+    while (!sm_health_take_probe(health, &(bool){0})) {
+        sm_evidence leaf = page_at(++now_us, 30, 500);
+        sm_health_observe(health, &leaf, URL);
+        cr_assert_lt(now_us, 1200);
+    }
+    sm_health_plan_probe(health, &(bool){0});
+
+    for (int i = 1; i < SM_GOOD_PAGES; i++) {
+        sm_evidence other = page_at(++now_us, 300, 1);
+        sm_health_recall(health, &other, URL);
+    }
+    cr_expect_eq(sm_health_note_probe(health, &good, &(sm_feedback){0}), SM_PROBE_DONE);
+    sm_health_free(health);
 }

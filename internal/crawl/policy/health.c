@@ -75,6 +75,8 @@ struct sm_health {
     int64_t activity_us;
     uint32_t tested_signature; /* what the activity is about, or 0 */
     unsigned probe_page;
+    uint32_t wanted_signature; /* of the page asked for, which may since have lost its place */
+    uint32_t wanted_counts;
     unsigned probes_needed; /* in a row; a rate limit may let one through by chance, but not two */
     unsigned probes_passed;
     bool probe_is_alone;
@@ -420,7 +422,10 @@ sm_str sm_health_plan_probe(sm_health *health, bool *needs_body)
 {
     /* HEAD is cheaper, but shows no notice, and some servers fail on it. */
     *needs_body = health->held_pages || health->probe_has_failed;
-    return sm_buf_str(&health->known.good[health->probe_page].url);
+    const sm_good_page *good = &health->known.good[health->probe_page];
+    health->wanted_signature = good->signature;
+    health->wanted_counts = good->counts;
+    return sm_buf_str(&good->url);
 }
 
 /* A good page may change, but not into what other URLs have just given. */
@@ -428,13 +433,12 @@ static bool has_turned(sm_health *health, const sm_evidence *evidence)
 {
     if (evidence->type != SM_TYPE_PAGE)
         return evidence->type != SM_TYPE_FILE && evidence->type != SM_TYPE_NONE;
-    const sm_good_page *good = &health->known.good[health->probe_page];
-    if (!good->signature || evidence->signature == good->signature)
+    if (!health->wanted_signature || evidence->signature == health->wanted_signature)
         return false;
     return sm_known_pages_saw(&health->known, evidence->signature) ||
            find_group(health, evidence->signature) ||
            (sm_known_pages_saw_counts(&health->known, evidence->counts) &&
-            evidence->counts != good->counts);
+            evidence->counts != health->wanted_counts);
 }
 
 static sm_probe_result fail_probe(sm_health *health, const sm_evidence *evidence)
