@@ -18,15 +18,16 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (!scanner)
         scanner = sm_scanner_new();
     sm_buf again = {0};
-    sm_search_text search_text = {0};
+    sm_buf search_text = {0};
     sm_scan_request request = {
         .body = {(const char *)data, size}, .is_xhtml = size % 2, .max_targets = SIZE_MAX};
-    sm_str text = sm_search_text_of(&search_text, sm_scan(scanner, &request));
+    sm_search_text_of(sm_best_isa(), sm_scan(scanner, &request), &search_text);
+    sm_str text = sm_buf_str(&search_text);
     add_valid(&again, text);
     if (!sm_str_equal(text, sm_buf_str(&again)) || sm_str_contains(text, SM_STR("  ")) ||
         sm_str_contains(text, SM_STR("\n\n")))
         abort();
-    sm_search_text_deinit(&search_text);
+    sm_buf_deinit(&search_text);
     sm_buf_deinit(&again);
     return 0;
 }
