@@ -65,7 +65,9 @@ class Faults(SystemTest):
 
     def test_memory_is_bounded_when_every_transfer_is_oversized(self):
         site = self.serve({"/": links(*(f"/{n}" for n in range(40))), "*": endless(b"x" * 65536)})
-        crawl = self.spawn(site.url(), "-c", 40, "--max-body", "16M", "--quiet")
+        # AddressSanitizer would hold on to 256 MB that the crawl has freed.
+        asan = {"ASAN_OPTIONS": "abort_on_error=1:quarantine_size_mb=16"}
+        crawl = self.spawn(site.url(), "-c", 40, "--max-body", "16M", "--quiet", env=asan)
         usage = os.wait4(crawl.pid, 0)[2]
         self.assertEqual(sum(bool(page["error"]) for page in self.records()), 40)
         self.assertLess(usage.ru_maxrss, 320 * 1024, "half of what the bodies add up to")
