@@ -17,8 +17,8 @@ size_t sm_credentials_length(sm_str rest, bool may_have_path)
     const char *at = memrchr(rest.ptr, '@', end);
     /* A password with an unescaped '/', '?' or '#' makes the URL invalid, and is still a secret. */
     sm_str host = sm_str_between(at ? at + 1 : rest.ptr, rest.ptr + end);
-    const char *last =
-        may_have_path && is_host_and_port(host) ? at : memrchr(rest.ptr, '@', rest.len);
+    bool is_valid = may_have_path && (host.len || !at) && is_host_and_port(host);
+    const char *last = is_valid ? at : memrchr(rest.ptr, '@', rest.len);
     return last ? (size_t)(last - rest.ptr) + 1 : 0;
 }
 

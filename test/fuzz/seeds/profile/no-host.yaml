@@ -1,0 +1,1 @@
+sitemap: ["https:@/a:b@shop.test/map.xml"]
