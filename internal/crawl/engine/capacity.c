@@ -11,8 +11,8 @@
 
 enum {
     SPARE_DESCRIPTORS = 12,
-    /* The poller's two, and the pair by which libcurl can be woken. */
-    DESCRIPTORS_PER_THREAD = 4,
+    /* Two each: the poller's, those by which libcurl is woken, and folders on the way to a file. */
+    DESCRIPTORS_PER_THREAD = 6,
     /* A connection, and a scratch file or a name lookup. */
     DESCRIPTORS_PER_JOB = 2,
     DESCRIPTOR_WAIT_MS = 100,
