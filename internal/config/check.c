@@ -94,15 +94,20 @@ sm_status sm_settings_check(const sm_config *config, sm_error *error)
     return status == SM_OK ? check_inputs(config, error) : status;
 }
 
-sm_config sm_settings_with_implied(const sm_config *config)
+const sm_config *sm_settings_with_implied(const sm_config *config, sm_config *copy)
 {
     static const char *const own_sitemaps[] = {""};
-    sm_config full = *config;
+    bool needs_sitemaps = config->audit || config->trust_lastmod;
+    bool starts_only = sm_private(config)->redirect_rows.count;
+    if (!needs_sitemaps && !starts_only)
+        return config;
+    *copy = *config;
+    sm_private_edit(copy)->starts_only = starts_only;
     if (config->audit) {
-        sm_private_edit(&full)->request_assets = true;
-        sm_private_edit(&full)->request_external = !config->offline;
+        sm_private_edit(copy)->request_assets = true;
+        sm_private_edit(copy)->request_external = !config->offline;
     }
-    if ((config->audit || config->trust_lastmod) && !config->sitemaps.count)
-        full.sitemaps = (sm_list){own_sitemaps, 1};
-    return full;
+    if (needs_sitemaps && !config->sitemaps.count)
+        copy->sitemaps = (sm_list){own_sitemaps, 1};
+    return copy;
 }

@@ -14,7 +14,8 @@ typedef struct __attribute__((may_alias)) sm_private_config {
     bool include_all_folders; /* `include` does not apply to a path that ends in a slash */
     int64_t host_concurrency; /* requests in flight to each host; 0 for `concurrency` */
     sm_list mounts;        /* "URL PATH": a folder answers for URL, which starts at all its pages */
-    sm_list redirect_rows; /* of a table; with any, start URLs are verified and not crawled */
+    sm_list redirect_rows; /* of a table of redirects to verify; implies `starts_only` */
+    bool starts_only;      /* each start URL is followed to where it ends, and no site is crawled */
 } sm_private_config;
 
 _Static_assert(sizeof(sm_private_config) <= sizeof((sm_config){0}.reserved), "it must fit");

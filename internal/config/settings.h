@@ -35,7 +35,7 @@ sm_status sm_settings_find_other_facts(const sm_config *config, yajl_val stored,
 /* After a merge, for a crawl that its stored page limit ended: resuming removes that limit. */
 void sm_settings_lift_page_limit(sm_config *config);
 
-/* A copy, which borrows from `config`, with the settings that --audit and --trust-lastmod imply. */
-sm_config sm_settings_with_implied(const sm_config *config);
+/* `config` itself, or `copy`, which borrows from it, if some of its settings imply others. */
+const sm_config *sm_settings_with_implied(const sm_config *config, sm_config *copy);
 
 #endif

@@ -160,7 +160,7 @@ static void admit_assets(sm_worker *worker, const sm_page *page)
     }
 }
 
-/* All that a table of redirects follows, since it counts as a redirect. */
+/* With `starts_only` nothing else is followed. A refresh counts as a redirect. */
 static void admit_refresh(sm_worker *worker, const sm_page *page)
 {
     if (page->refresh.ptr)
@@ -177,11 +177,11 @@ static const uint64_t *hash_links(sm_worker *worker, const sm_page *page)
     return hashes;
 }
 
-void sm_admit_links(sm_worker *worker, const sm_page *page, const uint64_t *hashes,
-                    bool is_doubtful)
+static void admit_links(sm_worker *worker, const sm_page *page, const uint64_t *hashes,
+                        bool is_doubtful)
 {
     const sm_crawl *crawl = worker->crawl;
-    if (sm_private(crawl->config)->redirect_rows.count) {
+    if (sm_private(crawl->config)->starts_only) {
         admit_refresh(worker, page);
         return;
     }
@@ -212,9 +212,17 @@ sm_status sm_admit_visit(sm_worker *worker, const sm_link_source *visit, bool is
         status = sm_fail_memory(error);
     const sm_page *pages = (const sm_page *)(const void *)follow.data;
     for (size_t i = 0; status == SM_OK && i < follow.len / sizeof *pages; i++)
-        sm_admit_links(worker, &pages[i], NULL, is_doubtful);
+        admit_links(worker, &pages[i], NULL, is_doubtful);
     sm_buf_deinit(&follow);
     return status;
+}
+
+sm_status sm_admit_page(sm_worker *worker, const sm_link_source *source, const uint64_t *hashes,
+                        bool is_doubtful, sm_error *error)
+{
+    if (!worker->crawl->link_filter.visit)
+        admit_links(worker, source->page, hashes, is_doubtful);
+    return sm_admit_visit(worker, source, is_doubtful, error);
 }
 
 bool sm_admit_listed(sm_worker *worker, const sm_url *url, sm_str sitemap)

@@ -26,9 +26,9 @@ bool sm_admit_apply_filter(const sm_crawl *crawl, const sm_page *from, sm_entry 
 /* Gives the entry its id, and keeps it for sm_admit_send. */
 void sm_admit(sm_worker *worker, const sm_entry *entry);
 
-/* Admits the links of `page` that are to be followed. `hashes` are theirs, or NULL. */
-void sm_admit_links(sm_worker *worker, const sm_page *page, const uint64_t *hashes,
-                    bool is_doubtful);
+/* Admits a page's links, or leaves that to the link filter. `hashes` are theirs, or NULL. */
+sm_status sm_admit_page(sm_worker *worker, const sm_link_source *source, const uint64_t *hashes,
+                        bool is_doubtful, sm_error *error);
 
 /* Tells the link filter, if there is one, and admits the links of the pages that it picks. */
 sm_status sm_admit_visit(sm_worker *worker, const sm_link_source *visit, bool is_doubtful,

@@ -46,6 +46,7 @@ typedef struct sm_job_ops {
     bool only_verifies;   /* a link to another site, which is not crawled */
     bool reads_folder;    /* it is answered from a local folder, with no request */
     bool keeps_any_body;  /* its body is kept even if it is not a page */
+    bool wants_file;      /* a web page in place of its file is a sign of an outage */
     bool bypasses_caches; /* it tests the site, so no cache may answer */
     bool may_be_private;  /* a private address here does not make the site private */
 } sm_job_ops;

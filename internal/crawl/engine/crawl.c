@@ -57,8 +57,7 @@ sm_status sm_crawl_new(const sm_config *config, sm_crawl **out, sm_error *error)
     sm_crawl *crawl = calloc(1, sizeof *crawl);
     if (!crawl)
         return sm_fail_memory(error);
-    crawl->full_config = sm_settings_with_implied(config);
-    crawl->config = config->audit || config->trust_lastmod ? &crawl->full_config : config;
+    crawl->config = sm_settings_with_implied(config, &crawl->full_config);
     status = prepare(crawl, error);
     if (status == SM_OK)
         *out = crawl;

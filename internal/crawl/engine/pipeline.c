@@ -74,6 +74,7 @@ static sm_status add_side_request(sm_job *job, sm_entry_kind kind, bool alone, s
     entry.flags |= alone ? SM_ENTRY_ALONE : 0;
     entry.flags |= sm_job_is_on_other_site(job) ? SM_ENTRY_OTHER_SITE : 0;
     entry.flags |= job->ops->only_verifies ? SM_ENTRY_FOR_LINK : 0;
+    entry.flags |= job->ops->wants_file ? SM_ENTRY_FOR_FILE : 0;
     return sm_job_add_local(job, entry, error);
 }
 

@@ -148,13 +148,8 @@ static sm_status on_page(void *context, void *local, const sm_page *page, sm_err
     sm_lines_count_page(worker, page);
     crawl->counters.resumed++;
     bool is_doubtful = sm_yield_observe_stored(worker, page);
-    sm_status status = SM_OK;
-    if (crawl->link_filter.visit)
-        status = sm_admit_visit(worker, &(sm_link_source){page, NULL, is_start(self, page)},
-                                is_doubtful, error);
-    else
-        sm_admit_links(worker, page, NULL, is_doubtful);
-
+    sm_link_source source = {page, NULL, is_start(self, page)};
+    sm_status status = sm_admit_page(worker, &source, NULL, is_doubtful, error);
     if (status == SM_OK)
         status = crawl->frontier.ops->restore(crawl->frontier.self, &page->id, true, error);
     if (status == SM_OK)

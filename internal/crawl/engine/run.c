@@ -210,8 +210,8 @@ static sm_ending decide_ending(sm_crawl *crawl)
         return SM_END_MAX_PAGES;
     if (crawl->left_stale)
         return SM_END_STALE;
-    /* That every old URL of a table fails is a result. */
-    if (crawl->reached_site || sm_private(crawl->config)->redirect_rows.count)
+    /* If only the start URLs were asked about, that they all fail is an answer. */
+    if (crawl->reached_site || sm_private(crawl->config)->starts_only)
         return crawl->left_unrendered ? SM_END_NEEDS_JAVASCRIPT : SM_END_COMPLETE;
     crawl->failure = crawl->start_trouble;
     if (crawl->failure.status == SM_OK)

@@ -81,7 +81,7 @@ static sm_status admit_start(sm_worker *worker, const sm_start *start, sm_error 
 {
     const sm_url *url = &start->url;
     const sm_mount *mount = sm_mounts_find(&worker->crawl->mounts, url);
-    if (mount && sm_private(worker->crawl->config)->redirect_rows.count)
+    if (mount && sm_private(worker->crawl->config)->starts_only)
         return admit_mounted_page(worker, url->text, error);
     if (mount)
         return sm_mount_list_pages(mount, admit_mounted_page, worker, error);

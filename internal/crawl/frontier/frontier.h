@@ -17,7 +17,7 @@ typedef enum sm_entry_kind {
     SM_ENTRY_FOREIGN,     /* on another site: verified, two at a time, and never crawled */
     SM_ENTRY_SITEMAP,     /* no record, and outside the page budget */
     SM_ENTRY_MOUNTED,     /* answered by a local folder, at any pace */
-    SM_ENTRY_LISTED,      /* a file that a download knows enough of without a request */
+    SM_ENTRY_LISTED,      /* a file that a listing describes, so it takes no request */
     SM_ENTRY_XML_LISTING, /* a page whose XML the link filter reads */
     SM_ENTRY_DOWNLOAD,
     SM_ENTRY_ROBOTS,
@@ -43,6 +43,7 @@ enum {
     SM_ENTRY_OTHER_SITE =
         1 << 10, /* not one of the crawl's sites, so it gets none of their cookies */
     SM_ENTRY_FOR_LINK = 1 << 11, /* a robots.txt for the sake of an SM_ENTRY_FOREIGN */
+    SM_ENTRY_FOR_FILE = 1 << 12, /* a probe for the sake of a request that wants no web page */
     SM_ENTRY_DOUBTFUL = 1 << 13, /* found on a page with nothing new */
     SM_ENTRY_NOFOLLOW = 1 << 14, /* found by a link with rel=nofollow */
     /*

@@ -142,4 +142,5 @@ const sm_job_ops sm_download_ops = {
     .start = start,
     .examine = examine,
     .finish = finish,
+    .wants_file = true,
 };

@@ -16,7 +16,7 @@ static bool is_app_route(sm_job *job, const sm_mount *mount)
 static bool follows_links(const sm_job *job)
 {
     return !job->entry->found_on.ptr || job->is_app_route ||
-           sm_private(job->worker->crawl->config)->redirect_rows.count;
+           sm_private(job->worker->crawl->config)->starts_only;
 }
 
 /* A host sends it with status 404. Generators leave it to a script to fill. */

@@ -18,7 +18,7 @@ static bool may_be_notice(const sm_job *job)
 {
     const sm_page *page = &job->worker->page;
     const sm_crawl *crawl = job->worker->crawl;
-    return crawl->start_count <= 1 && !sm_private(crawl->config)->redirect_rows.count &&
+    return crawl->start_count <= 1 && !sm_private(crawl->config)->starts_only &&
            !job->ops->reads_folder && !job->rendering && page->content_hash.ptr &&
            sm_page_works(page) && page->words <= MAX_NOTICE_WORDS &&
            page->link_count <= MAX_NOTICE_LINKS && !sm_start_links_within_site(job, page);
@@ -56,7 +56,7 @@ static const char *sign_of_notice(const sm_job *job, const sm_response *response
         return "has a Retry-After header";
     if (is_comparable(job, response) && job->evidence.signature == job->origin->any_url_page)
         return "also answers for URLs that do not exist";
-    /* A sitemap may still lead on, and a download judges its start page itself. */
+    /* A sitemap may still lead on, and a link filter judges the start page itself. */
     bool ends_crawl = !crawl->config->sitemaps.count && !crawl->link_filter.visit;
     return ends_crawl && is_blank(job, response) ? "is blank" : NULL;
 }

@@ -250,12 +250,9 @@ static sm_status admit_links(sm_job *job, const sm_response *response, bool is_d
                              sm_error *error)
 {
     sm_worker *worker = job->worker;
-    sm_link_source visit = {&worker->page, response, is_start_page(job, response)};
-    if (worker->crawl->link_filter.visit)
-        return sm_admit_visit(worker, &visit, is_doubtful, error);
+    sm_link_source source = {&worker->page, response, is_start_page(job, response)};
     const uint64_t *hashes = job->is_carried ? NULL : sm_reader_link_hashes(worker->reader);
-    sm_admit_links(worker, &worker->page, hashes, is_doubtful);
-    return SM_OK;
+    return sm_admit_page(worker, &source, hashes, is_doubtful, error);
 }
 
 static sm_status write_page(sm_job *job, sm_error *error)
@@ -315,7 +312,7 @@ sm_status sm_step_record(sm_job *job, const sm_response *response, sm_error *err
     return status == SM_OK ? write_page(job, error) : status;
 }
 
-/* In a search for files to download, XML at a URL that may be a folder's. */
+/* XML at a URL that may be a folder's, if the link filter reads such listings. */
 static bool may_be_xml_listing(const sm_job *job, const sm_response *response)
 {
     return job->worker->crawl->link_filter.read_xml && sm_response_is_success(response) &&

@@ -85,7 +85,7 @@ static sm_status start(sm_job *job, sm_error *error)
  */
 static bool is_page_in_place_of_file(const sm_job *job, const sm_response *response)
 {
-    return job->worker->crawl->downloader.self && sm_response_says_html(response) &&
+    return (job->entry->flags & SM_ENTRY_FOR_FILE) && sm_response_says_html(response) &&
            sm_url_names_file(&job->request.url) &&
            (job->request.method == SM_METHOD_HEAD || sm_page_sniffs_as_html(response->body));
 }

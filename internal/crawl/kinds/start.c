@@ -13,7 +13,7 @@ static sm_status adopt_site(sm_job *job, sm_error *error)
     sm_status status = sm_scope_add_site(worker->crawl->scope, &job->url, false, &added, error);
     if (status != SM_OK || !added)
         return status;
-    if (!sm_private(worker->crawl->config)->redirect_rows.count)
+    if (!sm_private(worker->crawl->config)->starts_only)
         sm_crawl_say(worker->crawl, SM_LEVEL_NOTICE,
                      "a start URL redirects to %.*s: crawling %.*s too", SM_STR_ARG(job->url.text),
                      SM_STR_ARG(sm_url_site(&job->url)));
@@ -25,8 +25,7 @@ sm_skip_reason sm_start_screen(const sm_job *job)
 {
     const sm_config *config = job->worker->crawl->config;
     sm_url from;
-    bool leaves = sm_private(config)->redirect_rows.count &&
-                  !sm_private(config)->request_external &&
+    bool leaves = sm_private(config)->starts_only && !sm_private(config)->request_external &&
                   sm_url_split(job->entry->found_on, &from) &&
                   !sm_str_equal(sm_url_site(&from), sm_url_site(&job->url)) &&
                   !sm_scope_is_internal(job->worker->scope, &job->url);

@@ -4,7 +4,8 @@
 
 #include "crawl/core/job.h"
 
-/* Screens a start URL. No filter applies, except that a table of redirects obeys --offline. */
+/* Screens a start URL. No filter applies, except that with `starts_only` a redirect to another
+ * site is followed only with `request_external`. */
 sm_skip_reason sm_start_screen(const sm_job *job);
 
 /* Call where a start URL's redirects end. Adopts that site, and looks for its sitemaps. */
