@@ -3,8 +3,8 @@
 #include <sys/mman.h>
 
 #include "base/file.h"
-#include "store/journal.h"
-#include "store/manifest.h"
+#include "store/files/metadata.h"
+#include "store/journal/journal.h"
 #include "store/record/encode.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
@@ -76,10 +76,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
     char *text = calloc(input.len + 1, 1);
     memcpy(text, input.ptr, input.len);
-    sm_manifest manifest;
-    sm_status status = sm_manifest_parse(text, "input", &manifest, NULL);
+    sm_metadata metadata;
+    sm_status status = sm_metadata_parse(text, "input", &metadata, NULL);
     require(status == SM_OK || status == SM_ERR_FORMAT);
-    sm_manifest_deinit(&manifest);
+    sm_metadata_deinit(&metadata);
     free(text);
     return 0;
 }

@@ -6,13 +6,13 @@
 
 #include "base/buf.h"
 #include "sitemapper/store.h"
-#include "store/folder.h"
+#include "store/folder/folder.h"
 
 #define PAGES      "data/pages.jsonl"
 #define COMPRESSED "data/pages.jsonl.zst"
 #define SEEDS      "data/seeds.jsonl"
 #define SKIPPED    "data/skipped.jsonl"
-#define MANIFEST   "data/crawl.json"
+#define METADATA   "data/crawl.json"
 
 #define STORE_SUITE(name) TestSuite(name, .init = enter_scratch, .fini = leave_scratch)
 

@@ -69,7 +69,7 @@ Test(folder, replaces_a_crawl_only_when_told_and_only_on_starting)
 
 Test(folder, never_removes_a_strangers_file)
 {
-    static const char *const paths[] = {PAGES, SEEDS, SKIPPED, MANIFEST};
+    static const char *const paths[] = {PAGES, SEEDS, SKIPPED, METADATA};
     static const char *const texts[] = {"{\"name\":\"mine\"}\n", "my notes", "{\"a\":[1,"};
     mkdir("data", 0777);
     for (size_t i = 0; i < 2 * SM_COUNT(paths) * SM_COUNT(texts); i++) {
@@ -100,7 +100,7 @@ Test(folder, replaces_a_damaged_crawl)
     expect_ok(crawl("a", SM_END_COMPLETE));
     append(PAGES, SM_STR("junk\n"));
     put(SEEDS, SM_STR("{\"kind\":\"st"));
-    put(MANIFEST, sm_str_take(contents(MANIFEST), 80));
+    put(METADATA, sm_str_take(contents(METADATA), 80));
     config.overwrite = true;
     expect_ok(crawl("b", SM_END_COMPLETE));
     expect_ok(replay("data"));

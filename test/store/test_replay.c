@@ -9,7 +9,7 @@ STORE_SUITE(replay);
 Test(replay, counts_the_lines)
 {
     expect_ok(crawl("a !b -c -d", SM_END_COMPLETE));
-    run_shell("sed -i 's/\"errors\": 0/\"errors\": 9/' " MANIFEST);
+    run_shell("sed -i 's/\"errors\": 0/\"errors\": 9/' " METADATA);
     expect_ok(replay("data/"));
     cr_expect(stats.crawled == 2 && stats.errors == 1 && stats.skipped[SM_SKIP_TRAP] == 2);
     cr_expect_eq(stats.discovered, 4);
@@ -90,9 +90,9 @@ Test(replay, says_what_is_no_crawl)
         {"cp -r data x; echo [] >x/crawl.json", SM_ERR_FORMAT, "no formatVersion"},
         {"cp -r data x; sed -i 3s/,// x/crawl.json", SM_ERR_FORMAT, "x/crawl.json, line 4"},
         {"cp -r data x; printf '[%.0s' $(seq 99) >x/crawl.json", SM_ERR_FORMAT, "too deeply"},
-        {"cp -r data x; jq '.startUrls = [1]' " MANIFEST " >x/crawl.json", SM_ERR_FORMAT,
+        {"cp -r data x; jq '.startUrls = [1]' " METADATA " >x/crawl.json", SM_ERR_FORMAT,
          "strings"},
-        {"cp -r data x; jq '.formatVersion = 2' " MANIFEST " >x/crawl.json", SM_ERR_FORMAT,
+        {"cp -r data x; jq '.formatVersion = 2' " METADATA " >x/crawl.json", SM_ERR_FORMAT,
          "has formatVersion 2, and this sitemapper reads up to 1"},
     };
     expect_ok(crawl("a -b", SM_END_COMPLETE));
@@ -149,7 +149,7 @@ Test(replay, gives_every_page_the_rules_in_one_order)
     expect_ok(replay_to("data", (sm_writer){&ops, &played}));
     expect_played("v 4 a[\"1\"] b[\"2\"] a[] b[\"3\"]");
 
-    put(MANIFEST,
+    put(METADATA,
         SM_STR("\uFEFF{\"formatVersion\":1.0,\"startUrls\":[\"s\"],\r\n"
                "\"extraKeys\":[\"saved\",\"extracted\"],\"extractNames\":[\"b\",\"a\"]}"));
     sm_buf_reset(&played);

@@ -7,7 +7,7 @@
 
 #include "base/url_table.h"
 #include "sitemapper/diff.h"
-#include "store/replay.h"
+#include "store/read/replay.h"
 
 /* Strings are numbers, and SM_NOT_INTERNED where absent. */
 typedef struct sm_snapshot_page {

@@ -4,7 +4,7 @@
 
 #include "base/error.h"
 #include "base/url_table.h"
-#include "store/replay.h"
+#include "store/read/replay.h"
 
 void sm_facts_deinit(sm_facts *facts)
 {

@@ -6,7 +6,7 @@
 #include "base/hash.h"
 #include "page/directives.h"
 #include "page/predicates.h"
-#include "store/replay.h"
+#include "store/read/replay.h"
 
 enum {
     SEEN_BITS = 1 << 25,

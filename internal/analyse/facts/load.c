@@ -2,7 +2,7 @@
 #include "analyse/facts/facts.h"
 #include "base/error.h"
 #include "base/hash.h"
-#include "store/replay.h"
+#include "store/read/replay.h"
 
 /* Raise it with any change to what the graph or the facts hold, or to how they are found. */
 enum {

@@ -4,7 +4,7 @@
 #include "base/error.h"
 #include "base/hash.h"
 #include "base/thread.h"
-#include "store/replay.h"
+#include "store/read/replay.h"
 
 enum {
     FORMAT = 2, /* raise it with any change to what a list holds */

@@ -5,7 +5,7 @@
 #include "analyse/report/tables.h"
 #include "analyse/serve/question.h"
 #include "base/error.h"
-#include "store/replay.h"
+#include "store/read/replay.h"
 
 enum {
     CELL_URLS = 100 /* unless the whole list is asked for */

@@ -1,7 +1,7 @@
 #include "analyse/serve/indexer.h"
 
 #include "base/clock.h"
-#include "store/replay.h"
+#include "store/read/replay.h"
 
 #define STOP_CHECK_US   (200 * SM_US_PER_MS)
 #define REFRESH_WAIT_US SM_US_PER_S

@@ -7,7 +7,7 @@
 #include "base/file.h"
 #include "base/json.h"
 #include "store/output/escape.h"
-#include "store/replay.h"
+#include "store/read/replay.h"
 
 /* A link to look for. */
 typedef struct request {

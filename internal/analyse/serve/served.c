@@ -13,7 +13,7 @@
 #include "base/error.h"
 #include "base/hash.h"
 #include "base/thread.h"
-#include "store/replay.h"
+#include "store/read/replay.h"
 
 enum {
     FORMAT = 3, /* raise it with any change to the map's data, the folded text or the rules */

@@ -4,7 +4,7 @@
 
 #include "base/error.h"
 #include "base/utf8.h"
-#include "store/replay.h"
+#include "store/read/replay.h"
 
 enum {
     TEXT_BYTES = 200

@@ -10,9 +10,9 @@
 #include "config/access_id.h"
 #include "config/settings.h"
 #include "parse/sitemap/date.h"
+#include "store/folder/renew.h"
 #include "store/index/page_lookup.h"
-#include "store/input.h"
-#include "store/renew.h"
+#include "store/read/input.h"
 
 /* Opening */
 
@@ -48,23 +48,23 @@ static sm_status read_seeds(sm_crawl *crawl, sm_old_crawl *old, const char *name
 static sm_status check_settings(sm_crawl *crawl, sm_old_crawl *old, const char *name,
                                 sm_error *error)
 {
-    const sm_manifest *manifest = sm_page_lookup_manifest(old->lookup);
-    if (!manifest->is_of_this_version || !manifest->settings) {
+    const sm_metadata *metadata = sm_page_lookup_metadata(old->lookup);
+    if (!metadata->is_of_this_version || !metadata->settings) {
         sm_crawl_say(crawl, SM_LEVEL_NOTICE, "%s %s, so every page is fetched whole", name,
-                     manifest->settings ? "was stored by another version of sitemapper"
+                     metadata->settings ? "was stored by another version of sitemapper"
                                         : "has no crawl.json with its settings");
         return SM_OK;
     }
     const char *other;
     sm_status status =
-        sm_settings_find_other_facts(crawl->config, manifest->settings, &other, error);
+        sm_settings_find_other_facts(crawl->config, metadata->settings, &other, error);
     sm_access_id access;
     if (status == SM_OK)
         status = sm_access_id_of(crawl->config, &access, error);
     if (status != SM_OK)
         return status;
     old->is_comparable =
-        !other && sm_access_id_matches(crawl->config, &access, manifest->access_id);
+        !other && sm_access_id_matches(crawl->config, &access, metadata->access_id);
     /* No user types this setting. */
     if (other && !strcmp(other, "request-assets"))
         sm_crawl_say(crawl, SM_LEVEL_NOTICE,
@@ -100,9 +100,9 @@ static sm_status open_one(sm_crawl *crawl, const char *name, sm_error *error)
         sm_page_lookup_open(name, crawl->frontier_host.scratch_dir, &old->lookup, error);
     if (status != SM_OK)
         return status;
-    const sm_manifest *manifest = sm_page_lookup_manifest(old->lookup);
-    old->started_at = (uint32_t)sm_date_latest(sm_str_of(manifest->started_at));
-    note_traps(since, &manifest->stats);
+    const sm_metadata *metadata = sm_page_lookup_metadata(old->lookup);
+    old->started_at = (uint32_t)sm_date_latest(sm_str_of(metadata->started_at));
+    note_traps(since, &metadata->stats);
 
     size_t count = (size_t)sm_page_lookup_count(old->lookup) + 1;
     bool has_dates = crawl->config->trust_lastmod;

@@ -2,9 +2,9 @@
 #include "base/error.h"
 #include "crawl/core/since.h"
 #include "page/predicates.h"
+#include "store/folder/renew.h"
 #include "store/index/page_lookup.h"
 #include "store/record/encode.h"
-#include "store/renew.h"
 
 static const struct {
     sm_seed_kind seed;

@@ -16,7 +16,7 @@
 #include "net/render/render.h"
 #include "scope/scope.h"
 #include "sitemapper/crawl.h"
-#include "store/folder.h"
+#include "store/folder/folder.h"
 
 typedef struct sm_since sm_since;
 

@@ -14,7 +14,7 @@
 #include "crawl/kinds/download.h"
 #include "crawl/kinds/render.h"
 #include "sitemapper/shared.h"
-#include "store/renew.h"
+#include "store/folder/renew.h"
 
 enum {
     TICK_MS = 200,

@@ -1,4 +1,4 @@
-/* Style sheets and manifests, whose bodies name further assets. */
+/* Style sheets and web app manifests, whose bodies name further assets. */
 #ifndef SM_KINDS_ASSET_H
 #define SM_KINDS_ASSET_H
 

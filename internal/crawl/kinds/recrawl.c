@@ -4,7 +4,7 @@
 #include "base/hash.h"
 #include "page/predicates.h"
 #include "parse/sitemap/date.h"
-#include "store/saver.h"
+#include "store/save/saver.h"
 
 enum {
     UNDATED = 1, /* in `listed_at` */

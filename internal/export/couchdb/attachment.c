@@ -6,7 +6,7 @@
 
 #include "base/beneath.h"
 #include "base/error.h"
-#include "store/source.h"
+#include "store/journal/source.h"
 
 enum {
     MAX_BODY_MB = 256

@@ -11,8 +11,8 @@
 #include "base/beneath.h"
 #include "base/file.h"
 #include "base/hash.h"
+#include "store/files/stored.h"
 #include "store/index/place.h"
-#include "store/stored.h"
 
 #define DRAFT_NAME "draft"
 
@@ -57,7 +57,7 @@ uint64_t sm_index_state(const char *crawl)
     sm_stored stored;
     uint64_t state = 0;
     bool has_paths = sm_stored_init(&stored, sm_str_of(crawl), NULL) == SM_OK;
-    for (sm_stored_file file = 0; has_paths && file <= SM_FILE_MANIFEST; file++)
+    for (sm_stored_file file = 0; has_paths && file <= SM_FILE_METADATA; file++)
         state = add_file_state(state, stored.paths[file]);
     sm_stored_deinit(&stored);
     return state;
@@ -66,7 +66,7 @@ uint64_t sm_index_state(const char *crawl)
 static bool is_crawl_folder(const char *name)
 {
     char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s/%s", name, sm_stored_name(SM_FILE_MANIFEST));
+    snprintf(path, sizeof path, "%s/%s", name, sm_stored_name(SM_FILE_METADATA));
     return strcmp(name, "-") != 0 && access(path, F_OK) == 0;
 }
 

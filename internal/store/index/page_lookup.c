@@ -11,7 +11,7 @@
 #include "base/file.h"
 #include "base/hash.h"
 #include "store/index/index.h"
-#include "store/input.h"
+#include "store/read/input.h"
 #include "store/record/direct.h"
 
 enum {
@@ -245,9 +245,9 @@ void sm_page_lookup_free(sm_page_lookup *lookup)
     free(lookup);
 }
 
-const sm_manifest *sm_page_lookup_manifest(const sm_page_lookup *lookup)
+const sm_metadata *sm_page_lookup_metadata(const sm_page_lookup *lookup)
 {
-    return &lookup->input.stored.manifest;
+    return &lookup->input.stored.metadata;
 }
 
 /* Reading */

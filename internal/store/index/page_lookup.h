@@ -2,7 +2,7 @@
 #ifndef SM_STORE_INDEX_PAGE_LOOKUP_H
 #define SM_STORE_INDEX_PAGE_LOOKUP_H
 
-#include "store/manifest.h"
+#include "store/files/metadata.h"
 
 #define SM_NO_RECORD UINT32_MAX
 
@@ -17,7 +17,7 @@ sm_status sm_page_lookup_open(const char *crawl, const char *scratch_dir, sm_pag
                               sm_error *error);
 void sm_page_lookup_free(sm_page_lookup *lookup);
 
-const sm_manifest *sm_page_lookup_manifest(const sm_page_lookup *lookup);
+const sm_metadata *sm_page_lookup_metadata(const sm_page_lookup *lookup);
 
 /* Records are numbered from 0. Of several with one URL, the first counts. */
 uint32_t sm_page_lookup_count(const sm_page_lookup *lookup);

@@ -5,12 +5,12 @@
 #include <unistd.h>
 
 #include "base/file.h"
-#include "store/stored.h"
+#include "store/files/stored.h"
 
 /* By identity, which sees through links and a shell's redirection. */
 static bool is_read_from(const char *source, const struct stat *file)
 {
-    for (sm_stored_file own = 0; own <= SM_FILE_MANIFEST; own++) {
+    for (sm_stored_file own = 0; own <= SM_FILE_METADATA; own++) {
         char path[PATH_MAX];
         snprintf(path, sizeof path, "%s/%s", source, sm_stored_name(own));
         if (sm_path_is_file(path, file))
@@ -44,7 +44,7 @@ static bool is_in_crawl_folder(const char *path, sm_list sources)
 {
     const char *name = sm_path_name(path);
     sm_str folder = sm_str_between(path, name);
-    for (sm_stored_file own = 0; own <= SM_FILE_MANIFEST; own++) {
+    for (sm_stored_file own = 0; own <= SM_FILE_METADATA; own++) {
         /* Either of the two alone may as well be an earlier export. */
         if (strcmp(name, sm_stored_name(own)) == 0)
             return lies_in_source(path, sources) ||

@@ -1,5 +1,5 @@
 /*
- * The definition of a record. These tables drive writing, reading, CSV, SQLite and the manifest, so
+ * The definition of a record. These tables drive writing, reading, CSV, SQLite and crawl.json, so
  * a new field is a member in sitemapper/page.h, a row here, and the code that finds its value.
  *
  * Reach them through schema.h. They stand in a header so that the compiler can turn the loops
