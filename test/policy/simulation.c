@@ -182,10 +182,10 @@ static void apply(world *w, job *it, sm_verdict verdict)
 
 static void end_probe(world *w, job *it)
 {
-    int64_t noticed_us = sm_health_outage(w->health).noticed_us;
+    int64_t noticed_us = w->health->outage.noticed_us;
     sm_probe_result step = sm_health_note_probe(w->health, &it->evidence, &it->outcome.feedback);
-    w->result.outages += sm_health_outage(w->health).noticed_us != noticed_us;
-    int64_t away_us = w->now_us - sm_health_outage(w->health).noticed_us;
+    w->result.outages += w->health->outage.noticed_us != noticed_us;
+    int64_t away_us = w->now_us - w->health->outage.noticed_us;
     if (step == SM_PROBE_AWAY) {
         it->outcome.feedback.pause_ms = sm_retry_outage_pause_ms(away_us);
         w->result.gave_up = away_us >= OUTAGE_WAIT_S * SM_US_PER_S;

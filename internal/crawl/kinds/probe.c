@@ -34,7 +34,7 @@ sm_status sm_probe_wait_for_site(sm_job *job, int64_t away_us, sm_str seen, cons
     sm_crawl_say(crawl, SM_LEVEL_WARNING, "%.*s stayed away for %g s (%.*s): going on without it",
                  SM_STR_ARG(origin->text), wait_s, SM_STR_ARG(seen));
     sm_origin_lock(origin);
-    sm_health_give_up(origin->health);
+    origin->health->has_given_up = true;
     sm_origin_unlock(origin);
     return SM_OK;
 }
@@ -104,7 +104,7 @@ static sm_status finish(sm_job *job, const sm_response *response, sm_error *erro
     sm_origin_lock(origin);
     sm_probe_result result =
         sm_health_note_probe(origin->health, &job->evidence, &job->outcome.feedback);
-    sm_outage outage = sm_health_outage(origin->health);
+    sm_outage outage = origin->health->outage;
     /* A resumed crawl may have taken a ban or a notice for the lack of a robots.txt. */
     if (outage.until_us == job->evidence.sent_us)
         sm_robots_cache_distrust(&origin->robots, outage.from_us);

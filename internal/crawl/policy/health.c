@@ -2,11 +2,7 @@
 
 #include <stdlib.h>
 
-#include "crawl/policy/known_pages.h"
-
 enum {
-    GROUPS = 32,
-
     /* So many held replies of a group call for a retest. Each test that they pass raises it. */
     FIRST_BATCH = 16,
     LARGEST_BATCH = 512,
@@ -33,55 +29,7 @@ enum {
     LOST_RETEST_US = 1000000,
 };
 
-typedef struct group {
-    uint32_t signature;
-    uint32_t held;
-    uint32_t batch;
-    unsigned load_signs; /* while above 0, its replies are refusals */
-    bool was_load;
-    bool needs_second_test;
-    int64_t tested_us; /* its replies until then are true; 0 before its first test */
-    int64_t gate_visited_us;
-    bool is_no_gate; /* its URLs redirect there whatever the cookies */
-    int64_t used_us;
-} group;
-
-/* One experiment runs at a time. */
-typedef enum activity {
-    IDLE,
-    RETESTING,
-    VISITING_GATE,
-    PROBE_WANTED,
-    PROBING,
-} activity;
-
-struct sm_health {
-    bool has_given_up;
-    sm_known_pages known;
-    group groups[GROUPS];
-    uint32_t held_pages;
-
-    int64_t confirmed_us; /* the site answered a request sent then */
-    int64_t probed_us;    /* and that request was a probe */
-    int64_t gate_passed_us;
-    unsigned gate_visits;
-    unsigned passed_tests;
-    uint32_t doubts;       /* since the last good reply */
-    int64_t doubted_us;    /* when the first of them came */
-    uint32_t good_replies; /* since the last probe */
-    sm_outage outage;
-
-    activity activity;
-    int64_t activity_us;
-    uint32_t tested_signature; /* what the activity is about, or 0 */
-    unsigned probe_page;
-    uint32_t wanted_signature; /* of the page asked for, which may since have lost its place */
-    uint32_t wanted_counts;
-    unsigned probes_needed; /* in a row; a rate limit may let one through by chance, but not two */
-    unsigned probes_passed;
-    bool probe_is_alone;
-    bool probe_has_failed;
-};
+typedef sm_reply_group group;
 
 sm_health *sm_health_new(void)
 {
@@ -98,7 +46,7 @@ void sm_health_free(sm_health *health)
 
 static group *find_group(sm_health *health, uint32_t signature)
 {
-    for (group *it = health->groups; signature && it < health->groups + GROUPS; it++) {
+    for (group *it = health->groups; signature && it < health->groups + SM_REPLY_GROUPS; it++) {
         if (it->signature == signature)
             return it;
     }
@@ -111,7 +59,7 @@ static group *open_group(sm_health *health, uint32_t signature, int64_t now_us)
     group *found = find_group(health, signature);
     if (!found) {
         found = health->groups;
-        for (group *it = found; it < health->groups + GROUPS; it++)
+        for (group *it = found; it < health->groups + SM_REPLY_GROUPS; it++)
             found = it->used_us < found->used_us ? it : found;
         *found = (group){.signature = signature, .batch = FIRST_BATCH};
     }
@@ -133,17 +81,17 @@ bool sm_health_has_good_page(const sm_health *health)
 
 static void confirm(sm_health *health, int64_t sent_us)
 {
-    health->confirmed_us = SM_MAX(health->confirmed_us, sent_us);
+    health->known.confirmed_us = SM_MAX(health->known.confirmed_us, sent_us);
     if (sent_us >= health->doubted_us)
         health->doubts = 0;
 }
 
-static bool begin(sm_health *health, activity next, uint32_t signature, int64_t now_us)
+static bool begin(sm_health *health, sm_experiment next, uint32_t signature, int64_t now_us)
 {
-    if (health->activity != IDLE)
+    if (health->experiment != SM_EXPERIMENT_NONE)
         return false;
-    health->activity = next;
-    health->activity_us = now_us;
+    health->experiment = next;
+    health->experiment_us = now_us;
     health->tested_signature = signature;
     return true;
 }
@@ -156,17 +104,15 @@ static bool is_trusted(const group *alike)
 static sm_verdict hold_for_probe(sm_health *health, const sm_evidence *evidence, bool ends_test,
                                  int64_t now_us)
 {
-    if (begin(health, PROBE_WANTED, ends_test ? evidence->signature : 0, now_us)) {
-        bool may_be_limit = !is_trusted(find_group(health, evidence->signature));
-        bool is_refusal = evidence->type == SM_TYPE_FAILURE && !evidence->broke_off;
-        health->probe_is_alone = may_be_limit;
-        health->probes_needed = may_be_limit && is_refusal && evidence->is_retest ? 2 : 1;
-        health->probes_passed = 0;
-        health->probe_has_failed = false;
-        if (health->known.candidate_is_unique)
-            sm_known_pages_promote(&health->known);
-        health->probe_page = health->known.latest_good;
-    }
+    if (!begin(health, SM_EXPERIMENT_PROBE_WANTED, ends_test ? evidence->signature : 0, now_us))
+        return SM_VERDICT_HOLD;
+    if (health->known.candidate_is_unique)
+        sm_known_pages_promote(&health->known);
+    bool may_be_limit = !is_trusted(find_group(health, evidence->signature));
+    bool is_refusal = evidence->type == SM_TYPE_FAILURE && !evidence->broke_off;
+    health->probes = (sm_probes){.page = health->known.latest_good,
+                                 .needed = 1 + (may_be_limit && is_refusal && evidence->is_retest),
+                                 .is_alone = may_be_limit};
     return SM_VERDICT_HOLD;
 }
 
@@ -174,8 +120,8 @@ static sm_verdict test(sm_health *health, const sm_evidence *evidence, int64_t n
 {
     if (!evidence->is_testable)
         return hold_for_probe(health, evidence, true, now_us);
-    return begin(health, RETESTING, evidence->signature, now_us) ? SM_VERDICT_RETEST
-                                                                 : SM_VERDICT_HOLD;
+    return begin(health, SM_EXPERIMENT_RETEST, evidence->signature, now_us) ? SM_VERDICT_RETEST
+                                                                            : SM_VERDICT_HOLD;
 }
 
 static bool is_test_due(const sm_health *health, const group *alike, const sm_evidence *evidence,
@@ -229,12 +175,12 @@ static bool needs_own_test(const sm_health *health, const sm_evidence *evidence)
 static sm_verdict await_confirmation(sm_health *health, const sm_evidence *evidence, bool is_idle,
                                      int64_t now_us)
 {
-    bool is_confirmed = health->confirmed_us >= evidence->received_us;
+    bool is_confirmed = health->known.confirmed_us >= evidence->received_us;
     if ((is_confirmed || is_idle) && needs_own_test(health, evidence))
         return test(health, evidence, now_us);
     if (is_confirmed)
         return SM_VERDICT_ACCEPT;
-    if (!is_idle || health->activity != IDLE)
+    if (!is_idle || health->experiment != SM_EXPERIMENT_NONE)
         return SM_VERDICT_HOLD;
     return is_worth_probe(health, evidence) ? hold_for_probe(health, evidence, false, now_us)
                                             : SM_VERDICT_ACCEPT;
@@ -260,11 +206,12 @@ static sm_verdict judge_in_group(sm_health *health, const group *alike, const sm
                     !alike->gate_visited_us && health->gate_visits < EARLY_TESTS;
     if (evidence->may_be_gate && !alike->is_no_gate && alike->gate_visited_us <= alike->tested_us &&
         (is_due || is_early))
-        return begin(health, VISITING_GATE, alike->signature, now_us) ? SM_VERDICT_VISIT_GATE
-                                                                      : SM_VERDICT_HOLD;
+        return begin(health, SM_EXPERIMENT_GATE, alike->signature, now_us) ? SM_VERDICT_VISIT_GATE
+                                                                           : SM_VERDICT_HOLD;
     if (is_due)
         return test(health, evidence, now_us);
-    bool is_being_tested = health->activity != IDLE && health->tested_signature == alike->signature;
+    bool is_being_tested =
+        health->experiment != SM_EXPERIMENT_NONE && health->tested_signature == alike->signature;
     if (is_being_tested || !is_last_call)
         return SM_VERDICT_HOLD;
     return await_confirmation(health, evidence, is_idle, now_us);
@@ -287,7 +234,7 @@ static sm_verdict judge(sm_health *health, const sm_evidence *evidence, bool is_
     /* A URL is repeated only once, so it waits for all the cookies of a visit. */
     if (evidence->may_be_gate && evidence->sent_us < health->gate_passed_us &&
         !evidence->refusals && !(alike && alike->is_no_gate))
-        return health->activity == VISITING_GATE ? SM_VERDICT_HOLD : SM_VERDICT_REPEAT;
+        return health->experiment == SM_EXPERIMENT_GATE ? SM_VERDICT_HOLD : SM_VERDICT_REPEAT;
     if (evidence->is_retest && evidence->signature == evidence->earlier_signature) {
         if (health->probed_us < evidence->received_us)
             return hold_for_probe(health, evidence, true, now_us);
@@ -307,8 +254,9 @@ sm_verdict sm_health_review(sm_health *health, sm_evidence *evidence, sm_str url
                             int64_t now_us)
 {
     /* The URL of a retest may have been skipped, or have gone to another process. */
-    if (is_idle && health->activity == RETESTING && now_us - health->activity_us > LOST_RETEST_US)
-        health->activity = IDLE;
+    if (is_idle && health->experiment == SM_EXPERIMENT_RETEST &&
+        now_us - health->experiment_us > LOST_RETEST_US)
+        health->experiment = SM_EXPERIMENT_NONE;
     sm_verdict verdict = judge(health, evidence, is_idle, now_us);
     if (verdict == SM_VERDICT_HOLD || verdict == SM_VERDICT_VISIT_GATE)
         return verdict;
@@ -320,7 +268,8 @@ sm_verdict sm_health_review(sm_health *health, sm_evidence *evidence, sm_str url
         alike->held--;
     health->held_pages -= evidence->type == SM_TYPE_PAGE;
     /* If it was a notice after all, it must not make the next ones look ordinary. */
-    bool is_in_doubt = health->confirmed_us < evidence->received_us && is_terse(health, evidence);
+    bool is_in_doubt =
+        health->known.confirmed_us < evidence->received_us && is_terse(health, evidence);
     if (verdict == SM_VERDICT_ACCEPT && evidence->type == SM_TYPE_PAGE && !is_in_doubt) {
         health->good_replies += !alike;
         sm_known_pages_accept(&health->known, evidence, url, !alike);
@@ -331,8 +280,8 @@ sm_verdict sm_health_review(sm_health *health, sm_evidence *evidence, sm_str url
 /* What the reply to a repeated request says of the reply before it. */
 static void compare_with_earlier(sm_health *health, const sm_evidence *evidence)
 {
-    if (evidence->is_retest && health->activity == RETESTING)
-        health->activity = IDLE;
+    if (evidence->is_retest && health->experiment == SM_EXPERIMENT_RETEST)
+        health->experiment = SM_EXPERIMENT_NONE;
     if (!evidence->earlier_signature)
         return;
     group *earlier = open_group(health, evidence->earlier_signature, evidence->received_us);
@@ -406,57 +355,26 @@ void sm_health_note_gate(sm_health *health, bool was_visit, bool set_cookie, int
         return;
     open_group(health, health->tested_signature, now_us)->gate_visited_us = now_us;
     health->gate_visits++;
-    health->activity = IDLE;
+    health->experiment = SM_EXPERIMENT_NONE;
 }
 
 bool sm_health_take_probe(sm_health *health, bool *alone)
 {
-    if (health->activity != PROBE_WANTED)
+    if (health->experiment != SM_EXPERIMENT_PROBE_WANTED)
         return false;
-    health->activity = PROBING;
-    *alone = health->probe_is_alone;
+    health->experiment = SM_EXPERIMENT_PROBE;
+    *alone = health->probes.is_alone;
     return true;
 }
 
 sm_str sm_health_plan_probe(sm_health *health, bool *needs_body)
 {
     /* HEAD is cheaper, but shows no notice, and some servers fail on it. */
-    *needs_body = health->held_pages || health->probe_has_failed;
-    const sm_good_page *good = &health->known.good[health->probe_page];
-    health->wanted_signature = good->signature;
-    health->wanted_counts = good->counts;
+    *needs_body = health->held_pages || health->probes.has_failed;
+    const sm_good_page *good = &health->known.good[health->probes.page];
+    health->probes.wanted_signature = good->signature;
+    health->probes.wanted_counts = good->counts;
     return sm_buf_str(&good->url);
-}
-
-/* A good page may change, but not into what other URLs have just given. */
-static bool has_turned(sm_health *health, const sm_evidence *evidence)
-{
-    if (evidence->type != SM_TYPE_PAGE)
-        return evidence->type != SM_TYPE_FILE && evidence->type != SM_TYPE_NONE;
-    if (!health->wanted_signature || evidence->signature == health->wanted_signature)
-        return false;
-    return sm_known_pages_saw(&health->known, evidence->signature) ||
-           find_group(health, evidence->signature) ||
-           (sm_known_pages_saw_counts(&health->known, evidence->counts) &&
-            evidence->counts != health->wanted_counts);
-}
-
-static sm_probe_result fail_probe(sm_health *health, const sm_evidence *evidence)
-{
-    /* The page may have been deleted, so the next probe takes another. */
-    if (health->known.good_count > 1)
-        health->probe_page = health->probe_page % (health->known.good_count - 1) + 1;
-    health->probes_passed = 0;
-    bool is_first = !health->probe_has_failed;
-    health->probe_has_failed = true;
-    /* A notice in place of a good page discredits the others, even if the site is back at once. */
-    if (is_first && evidence->type != SM_TYPE_PAGE)
-        return SM_PROBE_AGAIN;
-    if (health->outage.until_us != INT64_MAX)
-        health->outage = (sm_outage){health->confirmed_us, evidence->received_us, INT64_MAX};
-    health->tested_signature = 0;
-    health->probes_needed = 1;
-    return is_first ? SM_PROBE_AGAIN : SM_PROBE_AWAY;
 }
 
 sm_probe_result sm_health_note_probe(sm_health *health, const sm_evidence *evidence,
@@ -464,10 +382,13 @@ sm_probe_result sm_health_note_probe(sm_health *health, const sm_evidence *evide
 {
     /* The replies that it is about tell the pace, once they are judged. */
     feedback->reply = SM_REPLY_FAILED;
-    if (has_turned(health, evidence))
-        return fail_probe(health, evidence);
-    if (++health->probes_passed < health->probes_needed)
-        return SM_PROBE_AGAIN;
+    sm_probe_result result =
+        sm_probes_note(&health->probes, &health->known, evidence,
+                       find_group(health, evidence->signature), &health->outage);
+    if (health->outage.until_us == INT64_MAX)
+        health->tested_signature = 0;
+    if (result != SM_PROBE_DONE)
+        return result;
 
     group *alike = find_group(health, health->tested_signature);
     /* The site may have come back just before the probe. Many notices would pass for pages. */
@@ -482,23 +403,11 @@ sm_probe_result sm_health_note_probe(sm_health *health, const sm_evidence *evide
         alike->tested_us = evidence->sent_us;
         alike->batch = SM_MIN(4 * alike->batch, LARGEST_BATCH);
     }
-    if (health->outage.until_us == INT64_MAX)
-        health->outage.until_us = evidence->sent_us;
     confirm(health, evidence->sent_us);
-    if (health->probe_has_failed)
-        health->known.latest_good = health->probe_page;
+    if (health->probes.has_failed)
+        health->known.latest_good = health->probes.page;
     health->probed_us = evidence->sent_us;
     health->good_replies = 0;
-    health->activity = IDLE;
+    health->experiment = SM_EXPERIMENT_NONE;
     return SM_PROBE_DONE;
-}
-
-sm_outage sm_health_outage(const sm_health *health)
-{
-    return health->outage;
-}
-
-void sm_health_give_up(sm_health *health)
-{
-    health->has_given_up = true;
 }

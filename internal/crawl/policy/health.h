@@ -19,10 +19,55 @@
 #ifndef SM_POLICY_HEALTH_H
 #define SM_POLICY_HEALTH_H
 
-#include "crawl/policy/evidence.h"
 #include "crawl/policy/pace.h"
+#include "crawl/policy/probes.h"
 
-typedef struct sm_health sm_health;
+enum {
+    SM_REPLY_GROUPS = 32
+};
+
+typedef struct sm_reply_group {
+    uint32_t signature;
+    uint32_t held;
+    uint32_t batch;
+    unsigned load_signs; /* while above 0, its replies are refusals */
+    bool was_load;
+    bool needs_second_test;
+    int64_t tested_us; /* its replies until then are true; 0 before its first test */
+    int64_t gate_visited_us;
+    bool is_no_gate; /* its URLs redirect there whatever the cookies */
+    int64_t used_us;
+} sm_reply_group;
+
+/* One experiment runs at a time. */
+typedef enum sm_experiment {
+    SM_EXPERIMENT_NONE,
+    SM_EXPERIMENT_RETEST,
+    SM_EXPERIMENT_GATE,
+    SM_EXPERIMENT_PROBE_WANTED,
+    SM_EXPERIMENT_PROBE,
+} sm_experiment;
+
+typedef struct sm_health {
+    bool has_given_up; /* once the caller sets it, every reply is accepted */
+    sm_known_pages known;
+    sm_reply_group groups[SM_REPLY_GROUPS];
+    uint32_t held_pages;
+
+    int64_t probed_us; /* when the latest probe that passed was sent */
+    int64_t gate_passed_us;
+    unsigned gate_visits;
+    unsigned passed_tests;
+    uint32_t doubts;       /* since the last good reply */
+    int64_t doubted_us;    /* when the first of them came */
+    uint32_t good_replies; /* since the last probe */
+    sm_outage outage;      /* the latest */
+
+    sm_experiment experiment;
+    int64_t experiment_us;
+    uint32_t tested_signature; /* what the experiment is about, or 0 */
+    sm_probes probes;
+} sm_health;
 
 typedef enum sm_verdict {
     SM_VERDICT_ACCEPT,
@@ -61,25 +106,7 @@ bool sm_health_take_probe(sm_health *health, bool *alone);
 /* The URL lasts until the next call that changes `health`. */
 sm_str sm_health_plan_probe(sm_health *health, bool *needs_body);
 
-typedef enum sm_probe_result {
-    SM_PROBE_DONE,
-    SM_PROBE_AGAIN, /* at once, and alone */
-    SM_PROBE_AWAY,  /* probe again after a pause */
-} sm_probe_result;
-
 sm_probe_result sm_health_note_probe(sm_health *health, const sm_evidence *evidence,
                                      sm_feedback *feedback);
-
-/* Of the latest outage. The site was last known to answer at `from_us`. */
-typedef struct sm_outage {
-    int64_t from_us;
-    int64_t noticed_us; /* 0 if there has been none */
-    int64_t until_us;   /* INT64_MAX while it lasts */
-} sm_outage;
-
-sm_outage sm_health_outage(const sm_health *health);
-
-/* From now on every reply is accepted. */
-void sm_health_give_up(sm_health *health);
 
 #endif

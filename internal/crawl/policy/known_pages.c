@@ -18,14 +18,10 @@ static size_t slot_of(uint32_t signature)
     return (signature >> 1) % SM_RECENT_SIGNATURES;
 }
 
-bool sm_known_pages_saw(const sm_known_pages *known, uint32_t signature)
+bool sm_known_pages_saw(const sm_known_pages *known, const sm_evidence *page, uint32_t except)
 {
-    return signature && known->recent[slot_of(signature)] == signature;
-}
-
-bool sm_known_pages_saw_counts(const sm_known_pages *known, uint32_t counts)
-{
-    return known->recent_counts[slot_of(counts)] == counts;
+    return (page->signature && known->recent[slot_of(page->signature)] == page->signature) ||
+           (page->counts != except && known->recent_counts[slot_of(page->counts)] == page->counts);
 }
 
 /* Says whether it was there already. */

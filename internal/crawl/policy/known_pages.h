@@ -29,7 +29,8 @@ typedef struct sm_known_pages {
     double fewest_links; /* on an accepted page; it creeps up, so that a bare page is forgotten */
     int64_t wait_us[SM_TIMED_REPLIES]; /* of the latest accepted replies */
     unsigned timed_count;
-    int64_t replied_us; /* when the latest reply of any kind came */
+    int64_t replied_us;   /* when the latest reply of any kind came */
+    int64_t confirmed_us; /* the site answered a request sent then */
 
     /* The first is the start page: the likeliest to come from a cache, so the last resort. */
     sm_good_page good[SM_GOOD_PAGES];
@@ -43,10 +44,8 @@ typedef struct sm_known_pages {
 
 void sm_known_pages_deinit(sm_known_pages *known);
 
-bool sm_known_pages_saw(const sm_known_pages *known, uint32_t signature);
-
-/* The same for the counts of a page that was not ordinary. */
-bool sm_known_pages_saw_counts(const sm_known_pages *known, uint32_t counts);
+/* Whether a recent reply was like this page, or was unusual and had its counts, if not `except`. */
+bool sm_known_pages_saw(const sm_known_pages *known, const sm_evidence *page, uint32_t except);
 
 /* Remembers the reply's signature, and says whether a recent reply had it too. */
 bool sm_known_pages_note(sm_known_pages *known, const sm_evidence *evidence);
