@@ -138,6 +138,14 @@ sm_status sm_json_check(sm_str text, const char *path, sm_error *error)
                    depth > MAX_NESTING ? "nested too deeply" : "not valid JSON");
 }
 
+/* yajl's trees are freed by recursion, leak on bad text, and name no line. */
+sm_status sm_json_parse(const char *text, const char *path, yajl_val *out, sm_error *error)
+{
+    sm_status status = sm_json_check(sm_str_of(text), path, error);
+    *out = status == SM_OK ? yajl_tree_parse(text, NULL, 0) : NULL;
+    return status == SM_OK && !*out ? sm_fail_memory(error) : status;
+}
+
 static yajl_val member(yajl_val object, sm_str key)
 {
     for (size_t i = 0; YAJL_IS_OBJECT(object) && i < object->u.object.len; i++) {

@@ -12,8 +12,11 @@ void sm_json_add_string(sm_buf *buf, sm_str text);
 /* An array of strings. */
 void sm_json_add_strings(sm_buf *buf, const sm_str *items, size_t count);
 
-/* yajl's trees are freed by recursion, leak on bad text, and name no line, so call this first. */
+/* Fails, naming `path` and the line, unless `text` is JSON that is not nested too deeply. */
 sm_status sm_json_check(sm_str text, const char *path, sm_error *error);
+
+/* The same, and builds the tree, which is NULL on failure. Free it with yajl_tree_free. */
+sm_status sm_json_parse(const char *text, const char *path, yajl_val *out, sm_error *error);
 
 /* The value at a path such as "request.url", or NULL. `value` may be NULL. */
 yajl_val sm_json_get(yajl_val value, const char *path, yajl_type type);

@@ -25,6 +25,20 @@ Test(devtools, reads_messages_cut_anywhere_and_drops_bad_and_long_ones)
     }
 }
 
+Test(devtools, drops_a_message_that_is_nested_too_deeply_to_free)
+{
+    sm_devtools devtools = {.max_message_bytes = SIZE_MAX};
+    sm_buf stream = {0}, notes = {0};
+    for (int i = 0; i < 2000000; i++)
+        sm_buf_add_char(&stream, i < 1000000 ? '[' : ']');
+    sm_buf_add(&stream, SM_STR("\0{\"a\":{\"b\":\"next\"}}\0"));
+    sm_devtools_feed(&devtools, sm_buf_str(&stream), note_message, &notes);
+    cr_expect_str_eq(sm_buf_text(&notes), "next;");
+    sm_buf_deinit(&stream);
+    sm_buf_deinit(&notes);
+    sm_devtools_reset(&devtools);
+}
+
 Test(reply, may_be_reused_only_as_its_headers_allow)
 {
     static const struct {

@@ -163,8 +163,7 @@ static CURLcode attempt(sm_couch *couch, sm_couch_reply *reply)
     sm_buf_reset(&couch->body);
     CURLcode code = curl_easy_perform(couch->easy);
     yajl_tree_free(couch->json);
-    bool is_json = sm_json_check(sm_buf_str(&couch->body), "", NULL) == SM_OK;
-    couch->json = is_json ? yajl_tree_parse(sm_buf_text(&couch->body), NULL, 0) : NULL;
+    sm_json_parse(sm_buf_text(&couch->body), "", &couch->json, NULL);
     *reply = (sm_couch_reply){.json = couch->json};
     curl_easy_getinfo(couch->easy, CURLINFO_RESPONSE_CODE, &reply->status);
     /* A server that refuses a request for its size may hang up while it is still being sent. */

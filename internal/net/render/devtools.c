@@ -61,8 +61,9 @@ void sm_devtools_feed(sm_devtools *devtools, sm_str bytes, sm_devtools_listener 
             sm_buf_add(input, piece);
         if (!bytes.ptr)
             return;
-        yajl_val message =
-            devtools->is_dropping ? NULL : yajl_tree_parse(sm_buf_text(input), NULL, 0);
+        yajl_val message = NULL;
+        if (!devtools->is_dropping)
+            sm_json_parse(sm_buf_text(input), "", &message, NULL);
         if (input->failed)
             return;
         if (message)
