@@ -56,10 +56,24 @@ bool sm_str_is_ascii(sm_str text)
     return !(seen & UINT64_C(0x8080808080808080));
 }
 
-sm_str sm_str_trim(sm_str str)
+sm_str sm_str_before(sm_str text, const char *stops)
+{
+    size_t len = 0;
+    while (len < text.len && !(text.ptr[len] && strchr(stops, text.ptr[len])))
+        len++;
+    return sm_str_take(text, len);
+}
+
+sm_str sm_str_trim_start(sm_str str)
 {
     while (str.len && sm_is_space(str.ptr[0]))
         str = sm_str_drop(str, 1);
+    return str;
+}
+
+sm_str sm_str_trim(sm_str str)
+{
+    str = sm_str_trim_start(str);
     while (str.len && sm_is_space(str.ptr[str.len - 1]))
         str.len--;
     return str;

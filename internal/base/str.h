@@ -10,6 +10,9 @@
 #define SM_MIN(a, b)    ((a) < (b) ? (a) : (b))
 #define SM_MAX(a, b)    ((a) > (b) ? (a) : (b))
 
+/* Declares a local variable that the type's deinit function frees when its block is left. */
+#define SM_SCOPED(type) __attribute__((cleanup(type##_deinit))) type
+
 /* A string literal as a slice. SM_STR_INIT is the form for static tables. */
 #define SM_STR_INIT(literal)                                                                       \
     {                                                                                              \
@@ -32,6 +35,8 @@ static inline bool sm_is_alnum(char c)
 {
     return sm_is_alpha(c) || sm_is_digit(c);
 }
+
+#define SM_SPACES " \t\n\f\r"
 
 static inline bool sm_is_space(char c)
 {
@@ -91,6 +96,14 @@ static inline bool sm_str_ends_with(sm_str str, sm_str suffix)
     return str.len >= suffix.len && sm_str_equal(sm_str_drop(str, str.len - suffix.len), suffix);
 }
 
+/* Removes `prefix` from `rest` if it is there, and says whether it was. */
+static inline bool sm_str_skip(sm_str *rest, sm_str prefix)
+{
+    bool found = sm_str_starts_with(*rest, prefix);
+    *rest = sm_str_drop(*rest, found ? prefix.len : 0);
+    return found;
+}
+
 static inline sm_str sm_without_final_slash(sm_str str)
 {
     return sm_str_take(str, str.len - sm_str_ends_with(str, SM_STR("/")));
@@ -133,7 +146,11 @@ static inline bool sm_str_is_word(sm_str text, const char *others)
 
 bool sm_str_is_ascii(sm_str text);
 
+sm_str sm_str_trim_start(sm_str str);
 sm_str sm_str_trim(sm_str str);
+
+/* What precedes the first byte that is among `stops`, or all. */
+sm_str sm_str_before(sm_str text, const char *stops);
 
 /* Returns what precedes `separator` and leaves the rest; `rest` is absent after the last piece. */
 sm_str sm_str_cut(sm_str *rest, char separator);
