@@ -50,7 +50,7 @@ static void say_totals(const cli_call *call, const sm_check_result *result)
 {
     bool is_table = result->redirect_count && !result->why_incomplete;
     uint64_t count = is_table ? result->redirect_count : result->checked;
-    sm_buf rest = {0};
+    SM_SCOPED(sm_buf) rest = {0};
     if (result->counts[SM_PROBLEM_KNOWN])
         sm_buf_printf(&rest, ", %s known from the baseline",
                       cli_count(result->counts[SM_PROBLEM_KNOWN]).text);
@@ -64,7 +64,6 @@ static void say_totals(const cli_call *call, const sm_check_result *result)
             cli_plural(count),
             broken || !result->why_incomplete ? cli_count(broken).text : "none of them",
             cli_count(result->counts[SM_PROBLEM_UNVERIFIED]).text, sm_buf_text(&rest));
-    sm_buf_deinit(&rest);
 }
 
 static int run_check(cli_call *call, sm_check *check)

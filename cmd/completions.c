@@ -23,10 +23,9 @@ static void print_names(const char *separator, size_t from)
 
 static void print_choices(const sm_option *option)
 {
-    sm_buf choices = {0};
+    SM_SCOPED(sm_buf) choices = {0};
     cli_add_option_choices(&choices, option, " ");
     fputs(sm_buf_text(&choices), stdout);
-    sm_buf_deinit(&choices);
 }
 
 /* For use inside single quotes, with a backslash before each of `special`. */

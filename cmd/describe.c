@@ -53,9 +53,8 @@ void cli_add_option_meaning(sm_buf *out, const sm_option *option, const void *ta
         sm_buf_add_text(out, ": ");
         cli_add_option_choices(out, option, ", ");
     }
-    sm_buf usual = {0};
+    SM_SCOPED(sm_buf) usual = {0};
     add_default(&usual, option, (const char *)target + option->offset);
     if (usual.len)
         sm_buf_printf(out, " (default: %s)", sm_buf_text(&usual));
-    sm_buf_deinit(&usual);
 }

@@ -64,12 +64,11 @@ static void set_defaults(cli_call *call)
 static int ask_for_urls(cli_call *call)
 {
     fputs("URLs to download, one a line; an empty line ends the list.\n", stderr);
-    sm_buf answer = {0};
+    SM_SCOPED(sm_buf) answer = {0};
     sm_error error;
     sm_status status = SM_OK;
     while (status == SM_OK && cli_ask("> ", &answer) && sm_str_trim(sm_buf_str(&answer)).len)
         status = sm_config_set(&call->config, "url", sm_buf_text(&answer), &error);
-    sm_buf_deinit(&answer);
     return status == SM_OK ? CLI_EXIT_DONE : cli_fail(&error);
 }
 

@@ -153,7 +153,7 @@ static bool is_answer(sm_str typed, const char *word)
 bool cli_confirm_download(sm_download *download, const char *to)
 {
     char path[PATH_MAX] = "";
-    sm_buf answer = {0};
+    SM_SCOPED(sm_buf) answer = {0};
     bool may_start = true;
     bool confirmed = false;
     while (!confirmed &&
@@ -174,6 +174,5 @@ bool cli_confirm_download(sm_download *download, const char *to)
     }
     if (*path)
         remove_manifest(path);
-    sm_buf_deinit(&answer);
     return confirmed;
 }

@@ -70,13 +70,11 @@ static int run(cli_call *call)
     if (exit_status != CLI_EXIT_DONE)
         return exit_status;
 
-    sm_buf path = {0};
+    SM_SCOPED(sm_buf) path = {0};
     sm_buf_printf(&path, "%s/pages.jsonl", args->dir);
     exit_status = cli_check_output(call, sm_buf_text(&path));
-    if (exit_status == CLI_EXIT_DONE)
-        exit_status = crawl_into(call, args->dir, sm_buf_text(&path));
-    sm_buf_deinit(&path);
-    return exit_status;
+    return exit_status == CLI_EXIT_DONE ? crawl_into(call, args->dir, sm_buf_text(&path))
+                                        : exit_status;
 }
 
 const cli_command cli_gocrawl_command = {

@@ -31,7 +31,7 @@ static void print_heading(FILE *out, const char *title)
 
 static void print_option(FILE *out, const sm_option *option, const void *target)
 {
-    sm_buf text = {0};
+    SM_SCOPED(sm_buf) text = {0};
     cli_add_option_usage(&text, option);
     int column = fprintf(out, "  %s%s", option->letter ? "" : "    ", sm_buf_text(&text));
     if (column + 2 > MEANING_COLUMN)
@@ -41,7 +41,6 @@ static void print_option(FILE *out, const sm_option *option, const void *target)
     sm_buf_reset(&text);
     cli_add_option_meaning(&text, option, target);
     print_wrapped(out, sm_buf_str(&text), MEANING_COLUMN);
-    sm_buf_deinit(&text);
 }
 
 static void print_group(FILE *out, const sm_option_binding *binding, bool common_only)

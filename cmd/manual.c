@@ -56,7 +56,7 @@ static void print_text(sm_str text)
 
 static void print_group(const sm_option_binding *binding)
 {
-    sm_buf text = {0};
+    SM_SCOPED(sm_buf) text = {0};
     for (size_t i = 0; i < binding->group->count; i++) {
         const sm_option *option = &binding->group->options[i];
         fputs(".TP\n.B\n", stdout);
@@ -67,7 +67,6 @@ static void print_group(const sm_option_binding *binding)
         cli_add_option_meaning(&text, option, binding->target);
         print_text(sm_buf_str(&text));
     }
-    sm_buf_deinit(&text);
 }
 
 static const cli_command *first_command_with(const sm_option_group *group)

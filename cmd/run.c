@@ -13,22 +13,20 @@
 
 static const char *ask_again(void *answer, const char *what)
 {
-    sm_buf question = {0};
+    SM_SCOPED(sm_buf) question = {0};
     sm_buf_printf(&question, "Secrets are not stored. Enter %s: ", what);
     bool answered = cli_ask_secret(sm_buf_text(&question), answer);
-    sm_buf_deinit(&question);
     return answered ? sm_buf_text(answer) : NULL;
 }
 
 static sm_status resume(sm_config *config, sm_error *error)
 {
-    sm_buf answer = {0};
+    SM_SCOPED(sm_buf) answer = {0};
     config->ask_secret = ask_again;
     config->ask_context = &answer;
     sm_status status = sm_config_resume(config, error);
     config->ask_secret = NULL;
     config->ask_context = NULL;
-    sm_buf_deinit(&answer);
     return status;
 }
 
@@ -41,8 +39,8 @@ int cli_complete_login(cli_call *call)
         (must_ask && (config->netrc || config->netrc_file)))
         return CLI_EXIT_DONE;
 
-    sm_buf answer = {0};
-    sm_buf login = {0};
+    SM_SCOPED(sm_buf) answer = {0};
+    SM_SCOPED(sm_buf) login = {0};
     sm_error error;
     sm_status status;
     if (must_ask && !cli_ask_secret("Password for --user: ", &answer)) {
@@ -54,8 +52,6 @@ int cli_complete_login(cli_call *call)
         status = login.failed ? sm_fail_memory(&error)
                               : sm_config_set(config, "user", sm_buf_text(&login), &error);
     }
-    sm_buf_deinit(&answer);
-    sm_buf_deinit(&login);
     return status == SM_OK ? CLI_EXIT_DONE : cli_fail(&error);
 }
 

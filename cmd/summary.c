@@ -11,7 +11,7 @@ enum {
 
 static void say_counts(const cli_call *call, const sm_stats *stats)
 {
-    sm_buf line = {0};
+    SM_SCOPED(sm_buf) line = {0};
     uint64_t skipped = 0;
     for (sm_skip_reason reason = 0; reason < SM_SKIP_REASON_COUNT; reason++) {
         if (stats->skipped[reason] == 0)
@@ -24,7 +24,6 @@ static void say_counts(const cli_call *call, const sm_stats *stats)
             cli_count(stats->discovered).text, cli_count(stats->crawled).text,
             cli_count(stats->errors).text, cli_plural(stats->errors), cli_count(skipped).text,
             sm_buf_text(&line), skipped ? ")" : "");
-    sm_buf_deinit(&line);
 }
 
 static void say_pace(const cli_call *call, const sm_stats *stats)
@@ -56,11 +55,10 @@ static void say_how_to_go_on(const cli_call *call, const char *options)
         cli_say(call, SM_LEVEL_NOTICE, "Only a crawl with --dir can be resumed.");
         return;
     }
-    sm_buf dir = {0};
+    SM_SCOPED(sm_buf) dir = {0};
     sm_buf_add_shell_word(&dir, call->config.dir);
     cli_say(call, SM_LEVEL_NOTICE, "To go on: sitemapper %s %s --dir %s", call->command->name,
             options, sm_buf_text(&dir));
-    sm_buf_deinit(&dir);
 }
 
 void cli_print_summary(const cli_call *call, const sm_stats *stats)
@@ -99,13 +97,12 @@ void cli_print_summary(const cli_call *call, const sm_stats *stats)
 
 static void say_cut(const cli_call *call, const sm_family *family)
 {
-    sm_buf pattern = {0};
+    SM_SCOPED(sm_buf) pattern = {0};
     sm_buf_add_shell_word(&pattern, family->pattern);
     cli_say(call, SM_LEVEL_NOTICE, "Skipped %s URL%s as a trap%s%s. To undo: --crawl-family %s",
             cli_count(family->skipped).text, cli_plural(family->skipped),
             family->evidence ? ": " : "", family->evidence ? family->evidence : "",
             sm_buf_text(&pattern));
-    sm_buf_deinit(&pattern);
 }
 
 void cli_print_families(const cli_call *call, const sm_stats *stats)

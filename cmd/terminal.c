@@ -49,7 +49,7 @@ void cli_clear_progress(void)
 __attribute__((format(printf, 3, 0))) static void print_line(cli_style style, const char *label,
                                                              const char *format, va_list args)
 {
-    sm_buf text = {0};
+    SM_SCOPED(sm_buf) text = {0};
     sm_buf_vprintf(&text, format, args);
     sm_utf8_mask_controls(text.data, text.len);
 
@@ -58,7 +58,6 @@ __attribute__((format(printf, 3, 0))) static void print_line(cli_style style, co
     fprintf(stderr, "%s%s%s%s\n", cli_style_code(stderr, style), label,
             cli_style_code(stderr, CLI_PLAIN), sm_buf_text(&text));
     funlockfile(stderr);
-    sm_buf_deinit(&text);
 }
 
 void cli_say(const cli_call *call, sm_level level, const char *format, ...)
@@ -139,7 +138,7 @@ void cli_show_progress(const cli_call *call, const char *format, ...)
 {
     if (call->quiet || !takes_escape_codes(stderr))
         return;
-    sm_buf text = {0};
+    SM_SCOPED(sm_buf) text = {0};
     va_list args;
     va_start(args, format);
     if (cli_signal_exit_status())
@@ -154,7 +153,6 @@ void cli_show_progress(const cli_call *call, const char *format, ...)
     fprintf(stderr, "\r%.*s" ERASE_TO_END, SM_STR_ARG(line));
     progress_is_shown = true;
     funlockfile(stderr);
-    sm_buf_deinit(&text);
 }
 
 static void show_indexing(void *call, uint64_t done_bytes, uint64_t total_bytes)

@@ -10,12 +10,6 @@ static inline sm_status sm_fail_memory(sm_error *error)
     return SM_ERR_MEMORY;
 }
 
-/* Gives `status` in place of `cause`, unless that is SM_ERR_MEMORY. */
-static inline sm_status sm_unless_memory(sm_status cause, sm_status status)
-{
-    return cause == SM_ERR_MEMORY ? cause : status;
-}
-
 /* Returns the status of a failure that was kept, and copies it unless that is SM_OK. */
 static inline sm_status sm_fail_again(const sm_error *kept, sm_error *error)
 {

@@ -86,17 +86,27 @@ sm_status sm_file_read(const char *path, size_t limit, sm_buf *out, sm_error *er
 
 sm_status sm_file_read_text(const char *path, size_t limit, sm_buf *out, sm_error *error)
 {
-    sm_buf raw = {0};
+    SM_SCOPED(sm_buf) raw = {0};
     sm_status status = sm_file_read(path, limit, &raw, error);
-    if (status == SM_OK) {
-        sm_str text = sm_buf_str(&raw);
-        if (!sm_starts_with_utf16_mark(text))
-            sm_buf_add(out, sm_str_drop(text, sm_str_starts_with(text, SM_STR("\uFEFF")) ? 3 : 0));
-        else if (!sm_utf16_decode(text, out) && !out->failed)
-            status = sm_fail(error, SM_ERR_FORMAT, "%s is not valid UTF-16", path);
-    }
-    sm_buf_deinit(&raw);
-    return status == SM_OK && out->failed ? sm_fail_memory(error) : status;
+    if (status != SM_OK)
+        return status;
+    sm_str text = sm_buf_str(&raw);
+    if (sm_str_skip(&text, SM_STR("\uFEFF")) || !sm_starts_with_utf16_mark(text))
+        sm_buf_add(out, text);
+    else if (!sm_utf16_decode(text, out) && !out->failed)
+        return sm_fail(error, SM_ERR_FORMAT, "%s is not valid UTF-16", path);
+    return out->failed ? sm_fail_memory(error) : SM_OK;
+}
+
+sm_status sm_file_read_input(const char *option, const char *path, size_t limit, sm_buf *out,
+                             sm_error *error)
+{
+    sm_error cause;
+    sm_status status = sm_file_read_text(path, limit, out, &cause);
+    if (status == SM_OK || status == SM_ERR_MEMORY)
+        return status == SM_OK ? SM_OK : sm_fail_memory(error);
+    return option ? sm_fail(error, SM_ERR_USAGE, "--%s: %s", option, cause.message)
+                  : sm_fail(error, SM_ERR_USAGE, "%s", cause.message);
 }
 
 sm_status sm_file_open_scratch(const char *dir, int *fd, sm_error *error)

@@ -30,6 +30,10 @@ sm_status sm_file_read(const char *path, size_t limit, sm_buf *out, sm_error *er
 /* Like sm_file_read for text as editors save it: gives UTF-8 with no BOM, also from UTF-16. */
 sm_status sm_file_read_text(const char *path, size_t limit, sm_buf *out, sm_error *error);
 
+/* The same for a file that the user named, so failing is wrong usage. `option` may be NULL. */
+sm_status sm_file_read_input(const char *option, const char *path, size_t limit, sm_buf *out,
+                             sm_error *error);
+
 /* Opens a file in `dir` that has no name, and so vanishes when it is closed. */
 sm_status sm_file_open_scratch(const char *dir, int *fd, sm_error *error);
 

@@ -23,14 +23,13 @@ sm_status sm_thread_start(pthread_t *thread, void *(*run)(void *), void *context
 /* A container's share of the cores, or SIZE_MAX. */
 static size_t quota_cores(void)
 {
-    sm_buf file = {0};
+    SM_SCOPED(sm_buf) file = {0};
     uint64_t quota = 0;
     uint64_t period = 0;
     bool limited = sm_file_read("/sys/fs/cgroup/cpu.max", 4096, &file, NULL) == SM_OK;
     sm_str rest = sm_str_trim(sm_buf_str(&file));
     limited = limited && sm_str_to_u64(sm_str_cut(&rest, ' '), &quota) &&
               sm_str_to_u64(rest, &period) && period;
-    sm_buf_deinit(&file);
     return limited ? (size_t)((quota + period - 1) / period) : SIZE_MAX;
 }
 

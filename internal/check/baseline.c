@@ -40,7 +40,7 @@ static bool is_home(const sm_baseline *baseline, const sm_url *url)
 static void add_normalised(const sm_baseline *baseline, sm_str text, const sm_url *base,
                            sm_buf *out)
 {
-    sm_arena arena = {0};
+    SM_SCOPED(sm_arena) arena = {0};
     sm_resolved resolved;
     if (sm_url_resolve(text, base, NULL, &arena, &resolved) == SM_URL_HTTP) {
         const sm_url *url = &resolved.url;
@@ -57,7 +57,6 @@ static void add_normalised(const sm_baseline *baseline, sm_str text, const sm_ur
         sm_utf8_add_masked(out, text);
     }
     out->failed |= arena.failed;
-    sm_arena_deinit(&arena);
 }
 
 void sm_baseline_add_line(const sm_baseline *baseline, sm_str url, sm_buf *out)

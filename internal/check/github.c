@@ -44,7 +44,7 @@ void sm_check_write_github(const sm_check *check, sm_output *out)
         sm_buf_printf(buf, "::error title=Incomplete check::%s\n", result->why_incomplete);
 
     /* GitHub shows only the first few, so every target gets one before any gets a second. */
-    sm_buf words = {0};
+    SM_SCOPED(sm_buf) words = {0};
     size_t count = result->problem_count - result->counts[SM_PROBLEM_KNOWN];
     for (size_t round = 0; round < SM_CHECK_SHOWN_PLACES; round++) {
         for (size_t i = 0; i < count && sm_output_drain(out); i++) {
@@ -56,5 +56,4 @@ void sm_check_write_github(const sm_check *check, sm_output *out)
         }
     }
     buf->failed |= words.failed;
-    sm_buf_deinit(&words);
 }

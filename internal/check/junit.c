@@ -47,10 +47,9 @@ void sm_check_write_junit(const sm_check *check, sm_output *out)
                   result->problem_count + 1, failures, result->why_incomplete != NULL,
                   result->problem_count - failures);
     add_run(&out->buf, result);
-    sm_buf words = {0};
+    SM_SCOPED(sm_buf) words = {0};
     for (size_t i = 0; i < result->problem_count && sm_output_drain(out); i++)
         add_case(out, &result->problems[i], &words);
     out->buf.failed |= words.failed;
-    sm_buf_deinit(&words);
     sm_buf_add_text(&out->buf, "  </testsuite>\n</testsuites>\n");
 }

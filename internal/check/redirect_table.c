@@ -242,14 +242,10 @@ static sm_status add_rows(reading *self, sm_error *error)
 sm_status sm_redirect_table_read(sm_config *config, const char *path, sm_error *error)
 {
     reading self = {.config = config};
-    sm_arena arena = {0};
-    sm_buf text = {0};
+    SM_SCOPED(sm_arena) arena = {0};
+    SM_SCOPED(sm_buf) text = {0};
     sm_resolved site = {0};
-    sm_error cause;
-    sm_status status = sm_file_read_text(path, MAX_TABLE_BYTES, &text, &cause);
-    if (status != SM_OK)
-        status = sm_fail(error, sm_unless_memory(status, SM_ERR_USAGE), "--redirects: %s",
-                         cause.message);
+    sm_status status = sm_file_read_input("redirects", path, MAX_TABLE_BYTES, &text, error);
     if (status == SM_OK && config->start_urls.count)
         status = sm_url_from_user(config->start_urls.items[0], &arena, &site, error);
     self.site = site.url;
@@ -263,8 +259,6 @@ sm_status sm_redirect_table_read(sm_config *config, const char *path, sm_error *
         status = sm_fail_memory(error);
     sm_spreadsheet_deinit(&self.table);
     sm_arena_deinit(&self.arena);
-    sm_arena_deinit(&arena);
     sm_interner_deinit(&self.new_hosts);
-    sm_buf_deinit(&text);
     return status;
 }

@@ -29,7 +29,7 @@ enum {
 
 static void add_secret_values(const sm_config *config, sm_buf *out)
 {
-    sm_buf label = {0};
+    SM_SCOPED(sm_buf) label = {0};
     const sm_option *option = NULL;
     for (size_t i = 0; (option = sm_config_option_at(i)); i++) {
         if (!(option->flags & (SM_OPTION_FACTS | SM_OPTION_OPERANDS)))
@@ -40,7 +40,6 @@ static void add_secret_values(const sm_config *config, sm_buf *out)
                 sm_buf_printf(out, "%s=%s\n", option->name, texts.items[j]);
         }
     }
-    sm_buf_deinit(&label);
 }
 
 /* False if one cannot be read, or is a pipe, whose contents the crawl itself needs. */
@@ -75,7 +74,7 @@ static bool load_key(char key[KEY_DIGITS + 1])
 
 sm_status sm_access_id_of(const sm_config *config, sm_access_id *out, sm_error *error)
 {
-    sm_buf text = {0};
+    SM_SCOPED(sm_buf) text = {0};
     add_secret_values(config, &text);
     bool is_known = add_secret_files(config, &text);
     bool is_secret = text.len;
@@ -95,9 +94,7 @@ sm_status sm_access_id_of(const sm_config *config, sm_access_id *out, sm_error *
                              text.len, (unsigned char *)digest, NULL);
         snprintf(out->text, sizeof out->text, "%016" PRIx64, digest[0]);
     }
-    bool failed = text.failed;
-    sm_buf_deinit(&text);
-    return failed ? sm_fail_memory(error) : SM_OK;
+    return text.failed ? sm_fail_memory(error) : SM_OK;
 }
 
 bool sm_access_id_matches(const sm_config *config, const sm_access_id *id, const char *stored)

@@ -11,7 +11,7 @@
 
 static void add_text(const sm_option *option, const char *text, bool mark_secrets, sm_buf *out)
 {
-    sm_buf label = {0};
+    SM_SCOPED(sm_buf) label = {0};
     char folder[PATH_MAX];
     /* Resuming may happen from another folder. */
     if ((option->flags & SM_OPTION_PATH) && text[0] != '/' && getcwd(folder, sizeof folder))
@@ -22,7 +22,6 @@ static void add_text(const sm_option *option, const char *text, bool mark_secret
     sm_json_add_string(out, sm_buf_str(&label));
     sm_buf_add_text(out, marked ? "}" : "");
     out->failed |= label.failed;
-    sm_buf_deinit(&label);
 }
 
 void sm_setting_add_json(const sm_option *option, const sm_config *config, bool mark_secrets,

@@ -38,17 +38,12 @@ sm_status sm_lines_read(sm_slot slot, const char *path, sm_error *error)
     if (strstr(path, "://"))
         return sm_fail(error, SM_ERR_USAGE, "--%s takes a file, not a URL", slot.option->name);
 
-    sm_buf text = {0};
-    sm_error cause;
-    sm_status status = sm_file_read_text(path, MAX_FILE_BYTES, &text, &cause);
-    const char *name = strcmp(path, "-") == 0 ? "standard input" : path;
+    SM_SCOPED(sm_buf) text = {0};
+    sm_status status = sm_file_read_input(slot.option->name, path, MAX_FILE_BYTES, &text, error);
     if (status != SM_OK)
-        status = sm_fail(error, sm_unless_memory(status, SM_ERR_USAGE), "--%s: %s",
-                         slot.option->name, cause.message);
-    else if (slot.option->flags & SM_OPTION_URL)
-        status = sm_url_list_parse(slot, name, sm_buf_str(&text), error);
-    else
-        status = add_lines(slot, name, sm_buf_str(&text), error);
-    sm_buf_deinit(&text);
-    return status;
+        return status;
+    const char *name = strcmp(path, "-") == 0 ? "standard input" : path;
+    if (slot.option->flags & SM_OPTION_URL)
+        return sm_url_list_parse(slot, name, sm_buf_str(&text), error);
+    return add_lines(slot, name, sm_buf_str(&text), error);
 }

@@ -73,7 +73,7 @@ static sm_status load_item(sm_slot slot, yajl_val item, sm_error *error)
 /* The distinct URLs, normalised and sorted, one a line. */
 static void add_url_set(sm_list typed, sm_buf *out)
 {
-    sm_arena arena = {0};
+    SM_SCOPED(sm_arena) arena = {0};
     sm_str *urls = sm_arena_alloc(&arena, typed.count + 1, sizeof *urls);
     for (size_t i = 0; urls && i < typed.count; i++) {
         sm_resolved resolved;
@@ -87,7 +87,6 @@ static void add_url_set(sm_list typed, sm_buf *out)
             sm_buf_printf(out, "%.*s\n", SM_STR_ARG(urls[i]));
     }
     out->failed |= arena.failed;
-    sm_arena_deinit(&arena);
 }
 
 static void add_comparable(const sm_option *option, const sm_config *config, sm_buf *out)
@@ -129,18 +128,15 @@ static sm_status check_change(const sm_option *option, const sm_config *old,
     if ((option->flags & SM_OPTION_MAY_RISE) && has_risen(option, old, config))
         return SM_OK;
 
-    sm_buf before = {0};
-    sm_buf now = {0};
+    SM_SCOPED(sm_buf) before = {0};
+    SM_SCOPED(sm_buf) now = {0};
     add_comparable(option, old, &before);
     add_comparable(option, config, &now);
-    sm_status status = SM_OK;
     if (before.failed || now.failed)
-        status = sm_fail_memory(error);
-    else if (!sm_str_equal(sm_buf_str(&before), sm_buf_str(&now)))
-        status = refuse(option, old, sm_buf_str(&before), error);
-    sm_buf_deinit(&before);
-    sm_buf_deinit(&now);
-    return status;
+        return sm_fail_memory(error);
+    if (!sm_str_equal(sm_buf_str(&before), sm_buf_str(&now)))
+        return refuse(option, old, sm_buf_str(&before), error);
+    return SM_OK;
 }
 
 static sm_status check_changes(const sm_config *config, sm_list start_urls, yajl_val stored,
@@ -183,8 +179,8 @@ static void add_stored(yajl_val value, sm_buf *out)
 sm_status sm_settings_find_other_facts(const sm_config *config, yajl_val stored, const char **name,
                                        sm_error *error)
 {
-    sm_buf before = {0};
-    sm_buf now = {0};
+    SM_SCOPED(sm_buf) before = {0};
+    SM_SCOPED(sm_buf) now = {0};
     *name = NULL;
     const sm_option *option = NULL;
     for (size_t i = 0; !*name && (option = sm_config_option_at(i)); i++) {
@@ -196,10 +192,7 @@ sm_status sm_settings_find_other_facts(const sm_config *config, yajl_val stored,
         if (!sm_str_equal(sm_buf_str(&before), sm_buf_str(&now)))
             *name = option->name;
     }
-    bool failed = before.failed || now.failed;
-    sm_buf_deinit(&before);
-    sm_buf_deinit(&now);
-    return failed ? sm_fail_memory(error) : SM_OK;
+    return before.failed || now.failed ? sm_fail_memory(error) : SM_OK;
 }
 
 /* Applying stored values */
@@ -207,29 +200,24 @@ sm_status sm_settings_find_other_facts(const sm_config *config, yajl_val stored,
 static sm_status ask_for_secret(sm_slot slot, sm_str label, sm_error *error)
 {
     sm_config *config = slot.owner;
-    sm_buf text = {0};
+    SM_SCOPED(sm_buf) text = {0};
     sm_secret_describe(slot.option, label, &text);
     sm_utf8_mask_controls(text.data, text.len);
     const char *question = sm_buf_text(&text);
     const char *secret =
         config->ask_secret ? config->ask_secret(config->ask_context, question) : NULL;
 
-    sm_status status = SM_OK;
-    if (secret) {
-        sm_buf_reset(&text);
-        sm_secret_restore(slot.option, label, sm_str_of(secret), &text);
-        /* From the same source, so that it joins any headers that were given. */
-        sm_provenance source = sm_storage_source(config, slot.field);
-        status = text.failed ? sm_fail_memory(error)
-                             : sm_value_set(slot, sm_buf_str(&text),
-                                            source ? source : SM_FROM_STORE, error);
-    } else {
-        status = sm_fail(error, SM_ERR_USAGE,
-                         "resuming needs %s, as secrets are not stored; give --%s again", question,
-                         slot.option->name);
-    }
-    sm_buf_deinit(&text);
-    return status;
+    if (!secret)
+        return sm_fail(error, SM_ERR_USAGE,
+                       "resuming needs %s, as secrets are not stored; give --%s again", question,
+                       slot.option->name);
+    sm_buf_reset(&text);
+    sm_secret_restore(slot.option, label, sm_str_of(secret), &text);
+    if (text.failed)
+        return sm_fail_memory(error);
+    /* From the same source, so that it joins any headers that were given. */
+    sm_provenance source = sm_storage_source(config, slot.field);
+    return sm_value_set(slot, sm_buf_str(&text), source ? source : SM_FROM_STORE, error);
 }
 
 static bool has_header(sm_list headers, sm_str name)
@@ -264,12 +252,11 @@ static bool lacks_credentials(sm_slot slot, yajl_val value)
         lacking += sm_json_text(item_at(value, i), "secret").ptr != NULL;
 
     const sm_list *urls = slot.field;
-    sm_buf label = {0};
+    SM_SCOPED(sm_buf) label = {0};
     for (size_t i = 0; i < urls->count && lacking > 0; i++) {
         sm_buf_reset(&label);
         lacking -= sm_secret_strip(slot.option, sm_str_of(urls->items[i]), &label);
     }
-    sm_buf_deinit(&label);
     return lacking > 0;
 }
 

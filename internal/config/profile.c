@@ -96,7 +96,7 @@ static void read_scalar(reader *r, sm_slot slot)
 /* Unquoted, "Name: value" is a mapping to YAML. */
 static void read_pairs(reader *r, sm_slot slot, const char *joint)
 {
-    sm_buf pair = {0};
+    SM_SCOPED(sm_buf) pair = {0};
     for (bool is_name = true; advance(r, YAML_MAPPING_END_EVENT); is_name = !is_name) {
         if (r->event.type != YAML_SCALAR_EVENT) {
             fail_shape(r, slot.option);
@@ -112,7 +112,6 @@ static void read_pairs(reader *r, sm_slot slot, const char *joint)
                 sm_value_set(slot, sm_buf_str(&pair), r->source, &r->error);
         }
     }
-    sm_buf_deinit(&pair);
 }
 
 static void read_item(reader *r, sm_slot slot)
@@ -254,25 +253,17 @@ sm_status sm_profile_parse(const sm_options *options, const char *name, sm_str t
 {
     if (sm_json_check(text, name, NULL) != SM_OK)
         return parse_yaml(options, name, text, error);
-    sm_buf yaml = {0};
+    SM_SCOPED(sm_buf) yaml = {0};
     respell_json(text, &yaml);
-    sm_status status =
-        yaml.failed ? sm_fail_memory(error) : parse_yaml(options, name, sm_buf_str(&yaml), error);
-    sm_buf_deinit(&yaml);
-    return status;
+    return yaml.failed ? sm_fail_memory(error)
+                       : parse_yaml(options, name, sm_buf_str(&yaml), error);
 }
 
 sm_status sm_profile_read(const sm_options *options, const char *path, sm_error *error)
 {
-    sm_buf text = {0};
-    sm_error cause;
-    sm_status status = sm_file_read_text(path, MAX_PROFILE_BYTES, &text, &cause);
-    if (status == SM_OK)
-        status = sm_profile_parse(options, path, sm_buf_str(&text), error);
-    else
-        status = sm_fail(error, sm_unless_memory(status, SM_ERR_USAGE), "%s", cause.message);
-    sm_buf_deinit(&text);
-    return status;
+    SM_SCOPED(sm_buf) text = {0};
+    sm_status status = sm_file_read_input(NULL, path, MAX_PROFILE_BYTES, &text, error);
+    return status == SM_OK ? sm_profile_parse(options, path, sm_buf_str(&text), error) : status;
 }
 
 sm_status sm_config_read_profile(sm_config *config, const char *path, sm_error *error)

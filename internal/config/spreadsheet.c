@@ -96,13 +96,12 @@ static sm_str take_cell(sm_spreadsheet *table, sm_str *line)
         sm_str rest = table->rest;
         size_t lines_read = table->lines_read;
         sm_str after = *line;
-        sm_buf cell = {0};
+        SM_SCOPED(sm_buf) cell = {0};
         if (take_quoted(table, &after, &cell)) {
             sm_buf_add(&cell, sm_str_cut(&after, table->separator));
             *line = after;
             return sm_str_trim(sm_arena_adopt(&table->unquoted, &cell));
         }
-        sm_buf_deinit(&cell);
         table->rest = rest;
         table->lines_read = lines_read;
     }

@@ -66,7 +66,7 @@ static sm_status fail_several(const layout *self, sm_spreadsheet *table, sm_erro
     for (sm_spreadsheet_rewind(table); sm_spreadsheet_next(table) && table->line < heading_line;)
         continue;
 
-    sm_buf names = {0};
+    SM_SCOPED(sm_buf) names = {0};
     for (size_t i = 0; i < self->column_count; i++) {
         if (!holds_urls(self, i))
             continue;
@@ -75,10 +75,8 @@ static sm_status fail_several(const layout *self, sm_spreadsheet *table, sm_erro
         if (heading_line && heading.len && !sm_url_form_of(heading))
             sm_buf_printf(&names, " '%.*s'", SM_STR_ARG(heading));
     }
-    sm_fail(error, SM_ERR_USAGE, "%s has URLs in several columns (%s); keep one of them",
-            table->name, sm_buf_text(&names));
-    sm_buf_deinit(&names);
-    return SM_ERR_USAGE;
+    return sm_fail(error, SM_ERR_USAGE, "%s has URLs in several columns (%s); keep one of them",
+                   table->name, sm_buf_text(&names));
 }
 
 static sm_status add_url(sm_slot slot, sm_str cell, sm_arena *scratch, sm_error *error)
@@ -103,7 +101,7 @@ static sm_status add_urls(sm_slot slot, const layout *self, sm_spreadsheet *tabl
 {
     const column *urls = column_at(self, self->chosen);
     size_t last_line = SM_MAX(urls->last_lines[SM_FORM_HOST], urls->last_lines[SM_FORM_URL]);
-    sm_arena scratch = {0};
+    SM_SCOPED(sm_arena) scratch = {0};
     sm_error cause;
     sm_status status = SM_OK;
     for (sm_spreadsheet_rewind(table); status == SM_OK && sm_spreadsheet_next(table);) {
@@ -112,7 +110,6 @@ static sm_status add_urls(sm_slot slot, const layout *self, sm_spreadsheet *tabl
         if (table->line >= urls->first_line && cell.len && cell.ptr[0] != '#' && !is_total)
             status = add_url(slot, cell, &scratch, &cause);
     }
-    sm_arena_deinit(&scratch);
     if (status != SM_OK)
         return sm_fail(error, status, "%s:%zu: %s", table->name, table->line, cause.message);
     return sm_spreadsheet_failed(table) ? sm_fail_memory(error) : SM_OK;

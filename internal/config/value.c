@@ -114,35 +114,30 @@ static sm_status set_text(sm_slot slot, sm_str text, sm_error *error)
     if (status != SM_OK)
         return status;
 
-    sm_buf value = {0};
+    SM_SCOPED(sm_buf) value = {0};
     if (slot.option->flags & SM_OPTION_QUALIFIER)
         sm_buf_add_char(&value, '@');
     if (slot.option->flags & SM_OPTION_PATH)
         expand_home(text, &value);
     else
         sm_buf_add(&value, text);
-    status = keep_text(slot, &value, error);
-    sm_buf_deinit(&value);
-    return status;
+    return keep_text(slot, &value, error);
 }
 
 static sm_status fail_choice(const sm_option *option, sm_str text, sm_error *error)
 {
     sm_suggestion suggestion = {.typed = text};
-    sm_buf all = {0};
+    SM_SCOPED(sm_buf) all = {0};
     const char *name = NULL;
     for (size_t i = 0; (name = option->choice(i)); i++) {
         sm_suggestion_consider(&suggestion, name);
         sm_buf_printf(&all, "%s%s", i ? ", " : "", name);
     }
     if (suggestion.best)
-        sm_fail(error, SM_ERR_USAGE, "unknown --%s '%.*s'; did you mean '%s'?", option->name,
-                SM_STR_ARG(text), suggestion.best);
-    else
-        sm_fail(error, SM_ERR_USAGE, "unknown --%s '%.*s'; choose from %s", option->name,
-                SM_STR_ARG(text), sm_buf_text(&all));
-    sm_buf_deinit(&all);
-    return SM_ERR_USAGE;
+        return sm_fail(error, SM_ERR_USAGE, "unknown --%s '%.*s'; did you mean '%s'?", option->name,
+                       SM_STR_ARG(text), suggestion.best);
+    return sm_fail(error, SM_ERR_USAGE, "unknown --%s '%.*s'; choose from %s", option->name,
+                   SM_STR_ARG(text), sm_buf_text(&all));
 }
 
 static sm_status set_choice(sm_slot slot, sm_str text, sm_error *error)

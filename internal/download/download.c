@@ -177,7 +177,7 @@ static sm_status fetch_heads(sm_download *download, const sm_destination *copies
 {
     size_t count;
     const sm_download_file *files = sm_download_files(download, &count);
-    sm_buf urls = {0};
+    SM_SCOPED(sm_buf) urls = {0};
     for (const sm_download_file *file = files; count--; file++) {
         if (!sm_heads_find(&download->heads, file->url) &&
             (copies ? local_version(copies, file) : file->provisional))
@@ -191,7 +191,6 @@ static sm_status fetch_heads(sm_download *download, const sm_destination *copies
     if (status == SM_OK && asks)
         status = sm_heads_fetch(&download->heads, download->crawl, list,
                                 (size_t)download->options.files, error);
-    sm_buf_deinit(&urls);
     return status;
 }
 
@@ -276,16 +275,12 @@ sm_status sm_download_spider(sm_download *download, sm_stats *stats, sm_error *e
 
 sm_status sm_download_read_manifest(sm_download *download, const char *path, sm_error *error)
 {
-    sm_buf text = {0};
+    SM_SCOPED(sm_buf) text = {0};
     sm_plan plan = {0};
-    sm_error cause;
     const sm_download_file *renamed = NULL;
-    sm_status status = sm_file_read_text(path, MAX_MANIFEST_BYTES, &text, &cause);
+    sm_status status = sm_file_read_input(NULL, path, MAX_MANIFEST_BYTES, &text, error);
     if (status == SM_OK)
         status = sm_plan_parse(&plan, sm_buf_str(&text), path, &download->options, error);
-    else
-        status = sm_fail(error, sm_unless_memory(status, SM_ERR_USAGE), "%s", cause.message);
-    sm_buf_deinit(&text);
     if (status == SM_OK)
         status = sm_plan_settle_clashes(&plan, &renamed, error);
     if (status == SM_OK && renamed)

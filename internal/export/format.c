@@ -121,7 +121,7 @@ static sm_status check_options(const format *chosen, const sm_option_group *grou
 
 static sm_status check_file_names(const sm_format_options *options, sm_error *error)
 {
-    sm_buf own = {0};
+    SM_SCOPED(sm_buf) own = {0};
     for (size_t i = 0; i < SM_COUNT(formats); i++)
         sm_buf_printf(&own, "%s ", formats[i].info.extensions);
     sm_buf_add_text(&own, ".json"); /* gets the default */
@@ -137,7 +137,6 @@ static sm_status check_file_names(const sm_format_options *options, sm_error *er
             status = sm_check_extension(paths[i], i || options->format ? NULL : extensions,
                                         sm_format_name, error);
     }
-    sm_buf_deinit(&own);
     return status;
 }
 

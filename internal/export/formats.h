@@ -15,14 +15,13 @@ extern const sm_option_group sm_filter_options;
 __attribute__((format(printf, 2, 3))) static inline void
 sm_format_warn(const sm_format_options *options, const char *format, ...)
 {
-    sm_buf message = {0};
+    SM_SCOPED(sm_buf) message = {0};
     va_list args;
     va_start(args, format);
     sm_buf_vprintf(&message, format, args);
     va_end(args);
     if (options->warn && !message.failed)
         options->warn(options->warn_context, sm_buf_text(&message));
-    sm_buf_deinit(&message);
 }
 
 /* A writer that is left in `out` after a failure is for the caller to destroy. */

@@ -13,12 +13,11 @@ typedef struct visitor {
 
 size_t sm_page_json(const sm_page *page, char *room, size_t size)
 {
-    sm_buf line = {0};
+    SM_SCOPED(sm_buf) line = {0};
     sm_record_add(&line, page);
     size_t len = line.failed ? 0 : line.len;
     if (size)
         *(char *)mempcpy(room, sm_buf_str(&line).ptr, SM_MIN(len, size - 1)) = '\0';
-    sm_buf_deinit(&line);
     return len;
 }
 

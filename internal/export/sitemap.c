@@ -167,16 +167,14 @@ static sm_status fail_empty(const sitemap *self, sm_error *error)
         [TOO_LONG] = "with a URL that is too long",
         [FILTERED] = "left out by --include or --exclude",
     };
-    sm_buf list = {0};
+    SM_SCOPED(sm_buf) list = {0};
     for (omission why = 0; why < OMISSION_COUNT; why++) {
         uint64_t count = self->omitted[why];
         if (count)
             sm_buf_printf(&list, "%s%" PRIu64 " %s", list.len ? ", " : "", count, causes[why]);
     }
-    sm_fail(error, SM_ERR_LIMIT, "no sitemap was written, as no page is indexable: %s",
-            list.len ? sm_buf_text(&list) : "the crawl is empty");
-    sm_buf_deinit(&list);
-    return SM_ERR_LIMIT;
+    return sm_fail(error, SM_ERR_LIMIT, "no sitemap was written, as no page is indexable: %s",
+                   list.len ? sm_buf_text(&list) : "the crawl is empty");
 }
 
 static sm_status sitemap_finish(void *context, const sm_stats *stats, sm_error *error)
@@ -203,15 +201,12 @@ static void sitemap_destroy(void *context)
 
 static sm_status set_base(sitemap *self, const char *typed, sm_error *error)
 {
-    sm_arena arena = {0};
+    SM_SCOPED(sm_arena) arena = {0};
     sm_resolved base;
     sm_status status = sm_url_from_user(typed, &arena, &base, error);
     if (status == SM_OK)
         add_uri(&self->base, &base.url, sm_url_path(&base.url));
-    if (self->base.failed)
-        status = sm_fail_memory(error);
-    sm_arena_deinit(&arena);
-    return status;
+    return self->base.failed ? sm_fail_memory(error) : status;
 }
 
 sm_status sm_sitemap_writer_new(const sm_format_options *options, sm_writer *out, sm_error *error)

@@ -191,12 +191,10 @@ static bool is_credential_header(sm_str header)
 
 static bool has_credentials(const char *typed)
 {
-    sm_arena arena = {0};
+    SM_SCOPED(sm_arena) arena = {0};
     sm_resolved start;
-    bool found = strchr(typed, '@') && sm_url_from_user(typed, &arena, &start, NULL) == SM_OK &&
-                 start.userinfo.ptr;
-    sm_arena_deinit(&arena);
-    return found;
+    return strchr(typed, '@') && sm_url_from_user(typed, &arena, &start, NULL) == SM_OK &&
+           start.userinfo.ptr;
 }
 
 bool sm_actions_logged_in(const sm_config *config)

@@ -23,11 +23,9 @@ static bool is_listed_once_decoded(sm_list patterns, sm_str name)
 {
     if (patterns.count == 0 || !sm_str_contains(name, SM_STR("%")))
         return false;
-    sm_buf decoded = {0};
+    SM_SCOPED(sm_buf) decoded = {0};
     sm_url_percent_decode(name, &decoded);
-    bool listed = is_listed(patterns, sm_buf_str(&decoded));
-    sm_buf_deinit(&decoded);
-    return listed;
+    return is_listed(patterns, sm_buf_str(&decoded));
 }
 
 static bool is_dropped(const rules *by, sm_str parameter)

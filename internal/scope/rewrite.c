@@ -29,7 +29,7 @@ static int substitute(const rule *rewrite, sm_str *text, pcre2_match_data *match
 /* PCRE2 reads a replacement only after a match, so this tries it on a pattern that must match. */
 static sm_status check_replacement(sm_str pattern, sm_str replacement, sm_error *error)
 {
-    sm_buf or_nothing = {0};
+    SM_SCOPED(sm_buf) or_nothing = {0};
     sm_buf_printf(&or_nothing, "%.*s|", SM_STR_ARG(pattern));
     rule trial = {.replacement = replacement};
     char room[ROOM_BYTES];
@@ -37,7 +37,6 @@ static sm_status check_replacement(sm_str pattern, sm_str replacement, sm_error 
     if (sm_regex_compile(sm_buf_str(&or_nothing), 0, "", &trial.pattern, NULL) == SM_OK)
         result = substitute(&trial, &SM_STR(""), NULL, room);
     pcre2_code_free(trial.pattern);
-    sm_buf_deinit(&or_nothing);
     if (result >= 0)
         return SM_OK;
 

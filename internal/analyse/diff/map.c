@@ -237,7 +237,7 @@ static void put_pages(const sm_snapshot *old, const sm_buf *moved)
 static sm_status move(sm_url_map *map, sm_snapshot *old, sm_error *error)
 {
     mover self = {.map = map, .old = old};
-    sm_buf moved = {0};
+    SM_SCOPED(sm_buf) moved = {0};
     take_pages(&self, &moved);
     put_pages(old, &moved);
     sm_snapshot_link *links = (sm_snapshot_link *)(void *)old->broken.data;
@@ -245,7 +245,6 @@ static sm_status move(sm_url_map *map, sm_snapshot *old, sm_error *error)
         links[i] = (sm_snapshot_link){map_url(&self, links[i].to), map_url(&self, links[i].from)};
     bool failed = moved.failed || self.url.failed || self.list.failed ||
                   sm_url_table_failed(old->urls) || old->texts->failed;
-    sm_buf_deinit(&moved);
     sm_buf_deinit(&self.url);
     sm_buf_deinit(&self.list);
     return failed ? sm_fail_memory(error) : SM_OK;

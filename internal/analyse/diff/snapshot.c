@@ -131,7 +131,7 @@ static int compare_hreflangs(const void *first, const void *second)
 /* Sorted, as their order in the page means nothing. */
 static uint32_t hreflangs(loader *self, const sm_page *page)
 {
-    sm_buf copy = {0};
+    SM_SCOPED(sm_buf) copy = {0};
     sm_buf_append(&copy, page->hreflangs, page->hreflang_count * sizeof *page->hreflangs);
     sm_hreflang *sorted = (sm_hreflang *)(void *)copy.data;
     if (copy.len)
@@ -143,7 +143,6 @@ static uint32_t hreflangs(loader *self, const sm_page *page)
         sm_buf_add_char(&self->text, '\0');
     }
     self->text.failed |= copy.failed;
-    sm_buf_deinit(&copy);
     return take_text(self);
 }
 

@@ -153,7 +153,7 @@ typedef struct group {
 static void find_groups(const sm_diff *diff, sm_change_kind kind, sm_url_table *labels,
                         uint32_t *ids)
 {
-    sm_buf label = {0};
+    SM_SCOPED(sm_buf) label = {0};
     for (size_t i = 0; i < sm_diff_count(diff, kind); i++) {
         sm_change change = sm_diff_change(diff, kind, i);
         label.len = 0;
@@ -167,7 +167,6 @@ static void find_groups(const sm_diff *diff, sm_change_kind kind, sm_url_table *
         found->count++;
     }
     labels->rows.failed |= label.failed;
-    sm_buf_deinit(&label);
 }
 
 static void add_group(sm_buf *buf, const sm_diff *diff, sm_change_kind kind, sm_str label,
@@ -201,7 +200,7 @@ static void add_groups_and_rest(sm_buf *buf, const sm_diff *diff, sm_change_kind
 static void add_summary(sm_buf *buf, const sm_diff *diff, sm_change_kind kind)
 {
     static const group no_changes;
-    sm_url_table labels = SM_URL_TABLE(no_changes);
+    SM_SCOPED(sm_url_table) labels = SM_URL_TABLE(no_changes);
     uint32_t *ids = calloc(sm_diff_count(diff, kind), sizeof *ids);
     if (ids)
         find_groups(diff, kind, &labels, ids);
@@ -209,7 +208,6 @@ static void add_summary(sm_buf *buf, const sm_diff *diff, sm_change_kind kind)
     if (!buf->failed)
         add_groups_and_rest(buf, diff, kind, &labels, ids);
     free(ids);
-    sm_url_table_deinit(&labels);
 }
 
 /* One long section must not hide the others. */

@@ -79,7 +79,7 @@ uint64_t sm_facts_place(const sm_facts *facts, sm_node_id id)
 const sm_link *sm_shown_links(const sm_page *page, sm_buf *room)
 {
     static const sm_link none;
-    sm_url_table in_content = SM_URL_TABLE(none);
+    SM_SCOPED(sm_url_table) in_content = SM_URL_TABLE(none);
     for (size_t i = page->more_link_count; i-- > 0;) { /* backwards, so that the first stays */
         const sm_link *link = &page->more_links[i];
         uint32_t id = link->region == SM_REGION_CONTENT ? sm_url_table_add(&in_content, link->url)
@@ -96,7 +96,6 @@ const sm_link *sm_shown_links(const sm_page *page, sm_buf *room)
             link = sm_url_table_row(&in_content, id);
         sm_buf_append(room, link, sizeof *link);
     }
-    sm_url_table_deinit(&in_content);
     return room->failed ? page->links : (const sm_link *)room->data;
 }
 

@@ -84,7 +84,7 @@ sm_status sm_facts_choose_pages(sm_facts *facts, bool *wants_any, sm_error *erro
 static void note_links(sm_facts *facts, sm_node_id id, const sm_page *page)
 {
     sm_buf *notes = &facts->notes[SM_NOTE_LINK];
-    sm_buf room = {0};
+    SM_SCOPED(sm_buf) room = {0};
     const sm_link *links = sm_shown_links(page, &room);
     for (size_t i = 0; i < page->link_count; i++) {
         sm_node_id target = sm_graph_find(facts->graph, links[i].url);
@@ -94,7 +94,6 @@ static void note_links(sm_facts *facts, sm_node_id id, const sm_page *page)
         sm_buf_append(notes, &note, sizeof note);
     }
     notes->failed |= room.failed;
-    sm_buf_deinit(&room);
 }
 
 static void note_assets(sm_facts *facts, sm_node_id id, const sm_page *page)

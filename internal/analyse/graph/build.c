@@ -220,7 +220,7 @@ static bool assign_kinds(sm_graph *graph)
 {
     sm_node *nodes = sm_graph_nodes(graph);
     uint32_t count = sm_graph_node_count(graph);
-    sm_interner sites = {0};
+    SM_SCOPED(sm_interner) sites = {0};
     sm_str root = SM_ABSENT; /* of the last site added */
     for (sm_node_id id = 0; id < count; id++) {
         if (nodes[id].kind == SM_NODE_EXTERNAL ||
@@ -242,9 +242,7 @@ static bool assign_kinds(sm_graph *graph)
             node->kind = node->skip ? SM_NODE_SKIPPED : SM_NODE_LINKED;
         }
     }
-    bool failed = sites.failed;
-    sm_interner_deinit(&sites);
-    return !failed;
+    return !sites.failed;
 }
 
 static sm_status on_finish(void *self, const sm_stats *stats, sm_error *error)

@@ -18,7 +18,7 @@ static void add_joined_urls(sm_buf *buf, const sm_graph *graph, sm_node_list url
     enum {
         MOST_JOINED = 20 /* this cell is repeated on every line of its row */
     };
-    sm_buf joined = {0};
+    SM_SCOPED(sm_buf) joined = {0};
     for (size_t i = 0; i < SM_MIN(urls.count, (size_t)MOST_JOINED); i++) {
         sm_buf_add_text(&joined, i ? " " : "");
         sm_buf_add(&joined, sm_graph_url(graph, urls.ids[i]));
@@ -26,7 +26,6 @@ static void add_joined_urls(sm_buf *buf, const sm_graph *graph, sm_node_list url
     sm_buf_add_text(&joined, urls.count > MOST_JOINED ? " ..." : "");
     sm_csv_add_field(buf, sm_buf_str(&joined));
     buf->failed |= joined.failed;
-    sm_buf_deinit(&joined);
 }
 
 static void add_cell(sm_buf *buf, const sm_graph *graph, sm_cell cell)
@@ -43,7 +42,7 @@ static void add_row(sm_printing *printing, const sm_row *row)
 {
     sm_query *query = printing->query;
     sm_buf *buf = printing->buf;
-    sm_buf head = {0};
+    SM_SCOPED(sm_buf) head = {0};
     const sm_column *column = printing->table->columns;
     for (; column[1].get; column++) {
         add_cell(&head, query->graph, column->get(query, row));
@@ -65,7 +64,6 @@ static void add_row(sm_printing *printing, const sm_row *row)
         sm_buf_add_char(buf, '\n');
     }
     buf->failed |= head.failed;
-    sm_buf_deinit(&head);
 }
 
 const sm_printer sm_csv_printer = {.begin_table = begin_table, .row = add_row};

@@ -241,7 +241,7 @@ void sm_collect_near_duplicates(sm_query *query)
 {
     size_t count = sm_facts_page_count(query->facts);
     band_index index = {.slot_count = (count + 64) * 2 * BANDS};
-    sm_buf slots = {0};
+    SM_SCOPED(sm_buf) slots = {0};
     sm_index_use_scratch(&slots, sm_file_temp_dir());
     index.slots = sm_buf_fill(&slots, 0, index.slot_count * sizeof *index.slots);
     query->failed |= slots.failed;
@@ -252,7 +252,6 @@ void sm_collect_near_duplicates(sm_query *query)
             place(query, index, groups, order[i]);
         add_groups(query, groups, count);
     }
-    sm_buf_deinit(&slots);
     free(order);
     free(groups);
 }

@@ -25,7 +25,7 @@ static sm_node_id find_path(const sm_graph *graph, sm_str path, sm_arena *arena)
 sm_status sm_find_subject(const sm_graph *graph, const char *typed, sm_node_id *out,
                           sm_error *error)
 {
-    sm_arena arena = {0};
+    SM_SCOPED(sm_arena) arena = {0};
     sm_resolved resolved;
     sm_str sought = sm_str_of(typed);
     sm_status status = SM_OK;
@@ -42,6 +42,5 @@ sm_status sm_find_subject(const sm_graph *graph, const char *typed, sm_node_id *
                          "the crawl does not mention %.*s; scheme, letter case and a trailing "
                          "slash all count",
                          SM_STR_ARG(sought));
-    sm_arena_deinit(&arena);
     return status;
 }

@@ -295,7 +295,7 @@ static sm_status write_report(writing *state, sm_error *error)
 
 void sm_view_add_names(sm_buf *buf, sm_list crawls)
 {
-    sm_buf json = {0};
+    SM_SCOPED(sm_buf) json = {0};
     sm_buf_add_text(&json, "{\"crawls\":[");
     for (size_t i = 0; i < crawls.count; i++) {
         sm_buf_add_text(&json, i ? "," : "");
@@ -304,7 +304,6 @@ void sm_view_add_names(sm_buf *buf, sm_list crawls)
     sm_buf_add_char(&json, ']');
     add_escaped(buf, sm_buf_str(&json));
     buf->failed |= json.failed;
-    sm_buf_deinit(&json);
 }
 
 sm_status sm_view_add_data(const sm_facts *facts, const sm_dots *dots, sm_buf *buf,

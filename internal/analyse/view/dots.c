@@ -72,7 +72,7 @@ static bool add_notable_pages(sm_dots *dots, const sm_facts *facts, uint64_t lim
 static bool folders_fit(const sm_dots *dots, const sm_graph *graph, unsigned depth, uint64_t most,
                         bool *has_deeper)
 {
-    sm_interner folders = {0};
+    SM_SCOPED(sm_interner) folders = {0};
     *has_deeper = false;
     for (sm_node_id id = 0; id < sm_graph_node_count(graph) && folders.count <= most; id++) {
         if (!needs_dot(dots, graph, id))
@@ -82,9 +82,7 @@ static bool folders_fit(const sm_dots *dots, const sm_graph *graph, unsigned dep
         *has_deeper |=
             sm_str_contains(sm_str_drop(sm_graph_url(graph, id), folder.len), SM_STR("/"));
     }
-    bool fit = folders.count <= most;
-    sm_interner_deinit(&folders);
-    return fit;
+    return folders.count <= most;
 }
 
 static unsigned choose_depth(const sm_dots *dots, const sm_graph *graph, uint64_t most)
@@ -100,7 +98,7 @@ static bool add_folders(sm_dots *dots, const sm_graph *graph, uint64_t limit)
 {
     unsigned depth = choose_depth(dots, graph, limit / FOLDER_DIVISOR + 1);
     uint32_t first_dot = dots->count;
-    sm_interner folders = {0};
+    SM_SCOPED(sm_interner) folders = {0};
     for (sm_node_id id = 0; id < sm_graph_node_count(graph); id++) {
         if (!needs_dot(dots, graph, id))
             continue;
@@ -117,9 +115,7 @@ static bool add_folders(sm_dots *dots, const sm_graph *graph, uint64_t limit)
         }
         dot->grouped++;
     }
-    bool failed = folders.failed;
-    sm_interner_deinit(&folders);
-    return !failed;
+    return !folders.failed;
 }
 
 static int compare_dots(const void *left, const void *right)

@@ -206,14 +206,13 @@ sm_status sm_admit_visit(sm_worker *worker, const sm_link_source *visit, bool is
     const sm_link_filter *filter = &worker->crawl->link_filter;
     if (!filter->visit)
         return SM_OK;
-    sm_buf follow = {0};
+    SM_SCOPED(sm_buf) follow = {0};
     sm_status status = filter->visit(filter->self, visit, &follow, error);
     if (status == SM_OK && follow.failed)
         status = sm_fail_memory(error);
     const sm_page *pages = (const sm_page *)(const void *)follow.data;
     for (size_t i = 0; status == SM_OK && i < follow.len / sizeof *pages; i++)
         admit_links(worker, &pages[i], NULL, is_doubtful);
-    sm_buf_deinit(&follow);
     return status;
 }
 

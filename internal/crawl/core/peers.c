@@ -21,13 +21,10 @@ sm_status sm_peers_tell(sm_crawl *crawl, sm_news news, sm_str url, sm_error *err
     sm_frontier frontier = crawl->frontier;
     if (!sm_crawl_is_shared(crawl))
         return SM_OK;
-    sm_buf message = {0};
+    SM_SCOPED(sm_buf) message = {0};
     sm_buf_printf(&message, "%c%.*s", (char)news, SM_STR_ARG(url));
-    sm_status status = message.failed
-                           ? sm_fail_memory(error)
-                           : frontier.ops->share(frontier.self, sm_buf_str(&message), error);
-    sm_buf_deinit(&message);
-    return status;
+    return message.failed ? sm_fail_memory(error)
+                          : frontier.ops->share(frontier.self, sm_buf_str(&message), error);
 }
 
 sm_status sm_peers_offer_good_page(sm_crawl *crawl, const sm_page *page, sm_error *error)
@@ -38,13 +35,10 @@ sm_status sm_peers_offer_good_page(sm_crawl *crawl, const sm_page *page, sm_erro
     crawl->good_pages_shared++;
     sm_evidence evidence = {0};
     sm_evidence_add_page(&evidence, page);
-    sm_buf text = {0};
+    SM_SCOPED(sm_buf) text = {0};
     sm_buf_printf(&text, "%u %.*s", evidence.signature, SM_STR_ARG(page->url));
-    sm_status status = text.failed
-                           ? sm_fail_memory(error)
-                           : sm_peers_tell(crawl, SM_NEWS_GOOD_PAGE, sm_buf_str(&text), error);
-    sm_buf_deinit(&text);
-    return status;
+    return text.failed ? sm_fail_memory(error)
+                       : sm_peers_tell(crawl, SM_NEWS_GOOD_PAGE, sm_buf_str(&text), error);
 }
 
 sm_status sm_peers_claim_line(sm_crawl *crawl, sm_id id, sm_line_kind kind, bool *is_new,

@@ -42,15 +42,13 @@ static bool looks_the_same(const sm_page *old, const sm_page *page)
 
 static bool is_the_same(sm_worker *worker, const sm_page *old, const sm_page *page)
 {
-    sm_buf texts = {0};
+    SM_SCOPED(sm_buf) texts = {0};
     add_facts(&texts, old, worker->crawl->info.extras);
     size_t length = texts.len;
     add_facts(&texts, page, worker->crawl->info.extras);
     sm_str both = sm_buf_str(&texts);
-    bool is_same = sm_str_equal(sm_str_take(both, length), sm_str_drop(both, length));
     worker->arena.failed |= texts.failed;
-    sm_buf_deinit(&texts);
-    return is_same;
+    return sm_str_equal(sm_str_take(both, length), sm_str_drop(both, length));
 }
 
 static bool says_gone(const sm_page *page)
@@ -116,12 +114,11 @@ static sm_status find_change(sm_worker *worker, sm_old_record record, const sm_p
     *out = SM_DIFFERENCE_NONE;
     if (page->unchanged)
         return SM_OK;
-    sm_arena arena = {0};
+    SM_SCOPED(sm_arena) arena = {0};
     sm_page old;
     sm_status status = sm_since_read(worker, record, &arena, &old, error);
     if (status == SM_OK)
         *out = difference_of(worker, record.crawl, &old, page);
-    sm_arena_deinit(&arena);
     return worker->arena.failed ? sm_fail_memory(error) : status;
 }
 

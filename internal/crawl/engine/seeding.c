@@ -14,16 +14,14 @@
 static const char *login_of(sm_crawl *crawl, const sm_resolved *start, sm_str netrc)
 {
     sm_str user = sm_str_of(crawl->config->user);
-    sm_buf login = {0};
+    SM_SCOPED(sm_buf) login = {0};
     bool found = start->userinfo.ptr;
     if (found)
         sm_url_percent_decode(start->userinfo, &login);
     else if (!sm_str_contains(user, SM_STR(":")))
         found = sm_netrc_find(netrc, sm_url_host(&start->url), user, &login);
     crawl->arena.failed |= login.failed;
-    const char *kept = found ? sm_arena_copy(&crawl->arena, sm_buf_str(&login)).ptr : NULL;
-    sm_buf_deinit(&login);
-    return kept;
+    return found ? sm_arena_copy(&crawl->arena, sm_buf_str(&login)).ptr : NULL;
 }
 
 static sm_status read_start(sm_crawl *crawl, sm_scope_view *view, const char *typed, sm_str netrc,
@@ -56,7 +54,7 @@ sm_status sm_seeding_read_starts(sm_crawl *crawl, sm_error *error)
     const char **given = sm_arena_alloc(&crawl->arena, typed.count, sizeof *given);
     sm_scope_view *view = sm_scope_view_new(crawl->scope);
 
-    sm_buf netrc = {0};
+    SM_SCOPED(sm_buf) netrc = {0};
     sm_status status = crawl->starts && given && view ? sm_netrc_read(crawl->config, &netrc, error)
                                                       : sm_fail_memory(error);
     for (size_t i = 0; status == SM_OK && i < typed.count; i++) {
@@ -64,7 +62,6 @@ sm_status sm_seeding_read_starts(sm_crawl *crawl, sm_error *error)
             read_start(crawl, view, typed.items[i], sm_buf_str(&netrc), &crawl->starts[i], error);
         given[i] = crawl->starts[i].given;
     }
-    sm_buf_deinit(&netrc);
     sm_scope_view_free(view);
     crawl->start_count = typed.count;
     crawl->info.start_urls = (sm_list){given, typed.count};

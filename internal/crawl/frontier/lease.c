@@ -19,11 +19,10 @@ static sm_lease *unpack(sm_str packed)
 
 sm_lease *sm_lease_new(const sm_entry *entry, sm_str receipt)
 {
-    sm_buf packed = {0};
+    SM_SCOPED(sm_buf) packed = {0};
     sm_entry_pack(&packed, entry);
     sm_buf_add(&packed, receipt);
     sm_lease *lease = packed.failed ? NULL : unpack(sm_buf_str(&packed));
-    sm_buf_deinit(&packed);
     if (lease)
         lease->entry.context = entry->context;
     return lease;

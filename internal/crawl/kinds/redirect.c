@@ -96,10 +96,10 @@ static sm_status fail_with(sm_job *job, sm_page *last, const char *kind, const c
 static sm_status extend_chain(sm_job *job, sm_hop last, const sm_page *page, sm_entry next,
                               sm_error *error)
 {
-    sm_buf record = {0};
+    SM_SCOPED(sm_buf) record = {0};
     sm_record_add(&record, page);
     last.record = sm_buf_str(&record);
-    sm_buf chain = {0};
+    SM_SCOPED(sm_buf) chain = {0};
     sm_str rest = job->entry->chain;
     for (sm_hop hop; sm_chain_next(&rest, &hop);) {
         if (!sm_str_equal(hop.url, next.url))
@@ -110,11 +110,7 @@ static sm_status extend_chain(sm_job *job, sm_hop last, const sm_page *page, sm_
     next.chain = sm_buf_str(&chain);
     next.hops = job->entry->hops + 1;
     sm_admit(job->worker, &next);
-    sm_status status =
-        chain.failed || record.failed ? sm_fail_memory(error) : sm_job_complete(job, error);
-    sm_buf_deinit(&chain);
-    sm_buf_deinit(&record);
-    return status;
+    return chain.failed || record.failed ? sm_fail_memory(error) : sm_job_complete(job, error);
 }
 
 static sm_status try_again(sm_job *job, const sm_hop *last, const sm_page *page,

@@ -88,7 +88,7 @@ static sm_status collect_names(sm_redis *redis, const redisReply *keys, void *na
 static sm_status report_all(sm_redis *redis, sm_shared_visitor *visitor, void *context,
                             sm_error *error)
 {
-    sm_interner names = {0};
+    SM_SCOPED(sm_interner) names = {0};
     sm_buf_add_char(&redis->name, '*');
     sm_status status = scan(redis, "", collect_names, &names, error);
     for (uint32_t i = 0; status == SM_OK && i < names.count; i++) {
@@ -98,7 +98,6 @@ static sm_status report_all(sm_redis *redis, sm_shared_visitor *visitor, void *c
         if (sm_redis_is_name(sm_buf_str(&redis->name)))
             status = report_one(redis, visitor, context, &found, error);
     }
-    sm_interner_deinit(&names);
     return status;
 }
 

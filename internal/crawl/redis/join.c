@@ -61,7 +61,7 @@ static const char *describe_folder(const sm_config *config, sm_buf *place)
 static void write_request(const sm_member *member, sm_redis_command *request)
 {
     const sm_config *config = member->host->config;
-    sm_buf text = {0};
+    SM_SCOPED(sm_buf) text = {0};
     sm_redis_add_text(request, member->name);
     sm_settings_add_scope_json(config, &text);
     add_and_reset(request, &text);
@@ -73,7 +73,6 @@ static void write_request(const sm_member *member, sm_redis_command *request)
     const char *intent = describe_folder(config, &text);
     add_and_reset(request, &text);
     sm_redis_add_text(request, intent);
-    sm_buf_deinit(&text);
 }
 
 static void announce(sm_member *member)

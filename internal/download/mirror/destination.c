@@ -15,11 +15,9 @@
 
 static uint64_t identify_boot(void)
 {
-    sm_buf id = {0};
+    SM_SCOPED(sm_buf) id = {0};
     sm_file_read("/proc/sys/kernel/random/boot_id", 4096, &id, NULL);
-    uint64_t boot = sm_hash(sm_buf_str(&id));
-    sm_buf_deinit(&id);
-    return boot;
+    return sm_hash(sm_buf_str(&id));
 }
 
 /* True also if that cannot be told. */

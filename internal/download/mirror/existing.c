@@ -60,13 +60,12 @@ static bool holds_only_own_files(const sm_destination *dest, const sm_download_f
 
 static bool inspect_folder(const sm_destination *dest, const sm_download_file *file, sm_error *why)
 {
-    sm_buf path = {0};
+    SM_SCOPED(sm_buf) path = {0};
     sm_buf_add_text(&path, file->path);
     sm_dir_entry place;
     bool is_own = sm_dir_entry_open(&place, dest->dir_fd, sm_str_of(file->path), false) &&
                   holds_only_own_files(dest, file, place.folder, place.name, &path);
     sm_dir_entry_close(&place);
-    sm_buf_deinit(&path);
     if (!is_own)
         sm_fail(why, SM_ERR_IO, "a folder with other files is in the way of %s", file->path);
     return is_own;

@@ -26,13 +26,12 @@ uint64_t sm_ledger_source(const char *url, sm_str less, sm_str more)
 {
     sm_str text = sm_str_of(url);
     sm_str_cut(&text, ':');
-    sm_buf plain = {0};
+    SM_SCOPED(sm_buf) plain = {0};
     sm_url_percent_decode(text, &plain);
     if (sm_str_ends_with(sm_buf_str(&plain), less))
         plain.len -= less.len;
     sm_buf_add(&plain, more);
     uint64_t source = sm_hash(plain.failed ? text : sm_buf_str(&plain));
-    sm_buf_deinit(&plain);
     return source | 1;
 }
 

@@ -94,11 +94,10 @@ static void add_plain_name(sm_buf *out, sm_str name)
 
 static void add_name(sm_buf *out, sm_str encoded)
 {
-    sm_buf decoded = {0};
+    SM_SCOPED(sm_buf) decoded = {0};
     sm_url_percent_decode(encoded, &decoded);
     add_plain_name(out, sm_buf_str(&decoded));
     out->failed |= decoded.failed;
-    sm_buf_deinit(&decoded);
 }
 
 static void fit_last_name(sm_buf *path)
@@ -148,7 +147,7 @@ static size_t match_prefix(sm_str folders, sm_list prefixes)
 static void add_stripped_folders(sm_buf *out, const sm_url *url, size_t hidden_bytes, sm_list strip)
 {
     sm_str encoded = sm_str_take(sm_url_path(url), sm_url_folder_bytes(url));
-    sm_buf all = {0};
+    SM_SCOPED(sm_buf) all = {0};
     add_folders(&all, sm_str_take(encoded, hidden_bytes));
     size_t hidden = all.len;
     add_folders(&all, sm_str_drop(encoded, hidden_bytes));
@@ -158,7 +157,6 @@ static void add_stripped_folders(sm_buf *out, const sm_url *url, size_t hidden_b
     size_t from_start = hidden + match_prefix(sm_str_drop(folders, hidden), strip);
     sm_buf_add(out, sm_str_drop(folders, SM_MAX(from_root, from_start)));
     out->failed |= all.failed;
-    sm_buf_deinit(&all);
 }
 
 void sm_path_for(sm_buf *out, const sm_url *url, size_t folder_bytes,

@@ -96,7 +96,7 @@ static const char *find_free_path(sm_plan *plan, sm_url_table *owners, const sm_
 sm_status sm_plan_settle_clashes(sm_plan *plan, const sm_download_file **renamed, sm_error *error)
 {
     static const char *const nobody;
-    sm_url_table owners = SM_URL_TABLE(nobody);
+    SM_SCOPED(sm_url_table) owners = SM_URL_TABLE(nobody);
     size_t count;
     sm_download_file *files = sm_plan_files(plan, &count);
     for (size_t i = 0; i < count; i++) {
@@ -125,7 +125,5 @@ sm_status sm_plan_settle_clashes(sm_plan *plan, const sm_download_file **renamed
         files[kept++] = file;
     }
     plan->files.len = kept * sizeof *files;
-    bool failed = sm_url_table_failed(&owners) || plan->arena.failed;
-    sm_url_table_deinit(&owners);
-    return failed ? sm_fail_memory(error) : SM_OK;
+    return sm_url_table_failed(&owners) || plan->arena.failed ? sm_fail_memory(error) : SM_OK;
 }

@@ -14,11 +14,9 @@ static bool ends_with_own_path(const sm_page *page, sm_str heading)
     sm_url url;
     if (!heading.ptr || !memchr(heading.ptr, '/', heading.len) || !sm_url_split(page->url, &url))
         return false;
-    sm_buf path = {0};
+    SM_SCOPED(sm_buf) path = {0};
     sm_url_percent_decode(sm_url_path(&url), &path);
-    bool ends_alike = !path.failed && sm_str_ends_with(heading, sm_buf_str(&path));
-    sm_buf_deinit(&path);
-    return ends_alike;
+    return !path.failed && sm_str_ends_with(heading, sm_buf_str(&path));
 }
 
 bool sm_page_spells_out_entries(const sm_page *page)
@@ -29,11 +27,9 @@ bool sm_page_spells_out_entries(const sm_page *page)
         sm_str encoded = sm_name_below(page->url, page->links[i].url);
         if (!encoded.ptr || memchr(encoded.ptr, '?', encoded.len))
             continue;
-        sm_buf name = {0};
+        SM_SCOPED(sm_buf) name = {0};
         sm_url_percent_decode(encoded, &name);
-        bool is_spelled = sm_str_equal(sm_buf_str(&name), page->links[i].text);
-        sm_buf_deinit(&name);
-        if (!is_spelled)
+        if (!sm_str_equal(sm_buf_str(&name), page->links[i].text))
             return false;
         count++;
     }

@@ -262,16 +262,14 @@ static void step(const visit *self, uint32_t branch_id)
 /* Whether `page` has only names of `earlier`, be they of files or folders. */
 static bool only_lacks_names(sm_loops *loops, const sm_page *page, const sm_page *earlier)
 {
-    sm_interner names = {0};
+    SM_SCOPED(sm_interner) names = {0};
     for (size_t i = 0; i < earlier->link_count; i++)
         sm_interner_add(&names, sm_without_final_slash(name_of(earlier, i)));
     uint32_t count = names.count;
     for (size_t i = 0; i < page->link_count; i++)
         sm_interner_add(&names, sm_without_final_slash(name_of(page, i)));
-    bool has_no_other = names.count == count;
     loops->arena.failed |= names.failed;
-    sm_interner_deinit(&names);
-    return has_no_other;
+    return names.count == count;
 }
 
 /* At the kernel's limit Apache leaves a link out of the listing, yet answers 403 for it, not 404.
@@ -280,14 +278,13 @@ static void end_without_next_name(const visit *self, uint32_t branch_id)
 {
     branch *on = branch_at(self->loops, branch_id);
     sm_str ahead = way_ahead(on, self->page->url);
-    sm_buf url = {0};
+    SM_SCOPED(sm_buf) url = {0};
     sm_buf_printf(&url, "%.*s/", SM_STR_ARG(sm_without_final_slash(self->page->url)));
     sm_buf_add(&url, sm_str_cut(&ahead, '/'));
     on->awaits_unlisted = on->reached.levels + 1 >= FEWEST_LINKS_ALLOWED &&
                           on->reached.rounds <= LINKS_ALLOWED_ON_LINUX;
     if (!on->awaits_unlisted || !ask_for_guess(self, branch_id, &url))
         release(self, on);
-    sm_buf_deinit(&url);
 }
 
 /* How Apache, nginx, Caddy and lighttpd answer when a path has too many links or bytes. */

@@ -15,7 +15,7 @@ void sm_roots_deinit(sm_roots *roots)
 uint32_t sm_roots_add(sm_roots *roots, sm_str folder, bool is_start)
 {
     sm_str_cut(&folder, '/');
-    sm_buf key = {0};
+    SM_SCOPED(sm_buf) key = {0};
     sm_url_percent_decode(sm_str_drop(folder, 1), &key);
     sm_buf_add_char(&key, '/');
     pthread_rwlock_wrlock(&roots->lock);
@@ -23,7 +23,6 @@ uint32_t sm_roots_add(sm_roots *roots, sm_str folder, bool is_start)
     pthread_rwlock_unlock(&roots->lock);
     if (key.failed || id == SM_NOT_INTERNED)
         roots->failed = true;
-    sm_buf_deinit(&key);
     return id;
 }
 
@@ -32,7 +31,7 @@ static sm_root find(sm_roots *roots, const sm_url *url, size_t path_bytes, bool 
     const sm_interner *folders = is_start ? &roots->starts : &roots->redirected;
     sm_str path = sm_str_take(sm_url_path(url), path_bytes);
     sm_root found = {0};
-    sm_buf key = {0};
+    SM_SCOPED(sm_buf) key = {0};
     sm_buf_add(&key, sm_url_site(url));
     pthread_rwlock_rdlock(&roots->lock);
     for (sm_str rest = path; folders->count && !(is_start && found.path_bytes);) {
@@ -48,7 +47,6 @@ static sm_root find(sm_roots *roots, const sm_url *url, size_t path_bytes, bool 
     pthread_rwlock_unlock(&roots->lock);
     if (key.failed)
         roots->failed = true;
-    sm_buf_deinit(&key);
     return found;
 }
 

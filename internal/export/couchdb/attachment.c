@@ -46,11 +46,10 @@ sm_status sm_couch_add_attachment(sm_buf *json, const char *dir, sm_str saved, s
     sm_source file = {root.folder >= 0 ? sm_open_beneath(root.folder, saved) : -1, name};
     sm_dir_entry_close(&root);
 
-    sm_buf body = {0};
+    SM_SCOPED(sm_buf) body = {0};
     sm_status status = read_body(file, &body, error);
     if (status == SM_OK)
         add_member(json, sm_buf_str(&body), content_type);
-    sm_buf_deinit(&body);
     sm_source_close(file);
     return status;
 }

@@ -54,37 +54,30 @@ static bool names_database(const sm_resolved *parsed)
 
 static bool set_credential(CURL *easy, CURLoption option, sm_str encoded, const char *variable)
 {
-    sm_buf value = {0};
+    SM_SCOPED(sm_buf) value = {0};
     sm_url_percent_decode(encoded, &value);
     const char *text = encoded.len ? sm_buf_text(&value) : getenv(variable);
-    bool done = !value.failed && (!text || curl_easy_setopt(easy, option, text) == CURLE_OK);
-    sm_buf_deinit(&value);
-    return done;
+    return !value.failed && (!text || curl_easy_setopt(easy, option, text) == CURLE_OK);
 }
 
 static sm_status set_database(sm_couch *couch, const char *url, sm_error *error)
 {
-    sm_arena arena = {0};
+    SM_SCOPED(sm_arena) arena = {0};
     sm_resolved parsed;
-    sm_status status = SM_OK;
-    if (url && sm_url_resolve(sm_str_of(url), NULL, NULL, &arena, &parsed) == SM_URL_HTTP &&
-        names_database(&parsed)) {
-        sm_buf_add(&couch->url, parsed.url.text);
-        couch->url.len -= sm_str_ends_with(sm_buf_str(&couch->url), SM_STR("/"));
-        sm_str password = parsed.userinfo;
-        sm_str user = password.ptr ? sm_str_cut(&password, ':') : SM_ABSENT;
-        if (!*sm_buf_text(&couch->url) ||
-            !set_credential(couch->easy, CURLOPT_USERNAME, user, "COUCHDB_USER") ||
-            !set_credential(couch->easy, CURLOPT_PASSWORD, password, "COUCHDB_PASSWORD"))
-            status = sm_fail_memory(error);
-    } else {
-        status = sm_fail(error, SM_ERR_USAGE,
-                         "the format couchdb needs -o http://HOST:5984/DATABASE, "
-                         "with a database name that starts with a lower-case letter, and any '/', "
-                         "'?' or '#' in the password percent-encoded");
-    }
-    sm_arena_deinit(&arena);
-    return status;
+    if (!url || sm_url_resolve(sm_str_of(url), NULL, NULL, &arena, &parsed) != SM_URL_HTTP ||
+        !names_database(&parsed))
+        return sm_fail(error, SM_ERR_USAGE,
+                       "the format couchdb needs -o http://HOST:5984/DATABASE, "
+                       "with a database name that starts with a lower-case letter, and any '/', "
+                       "'?' or '#' in the password percent-encoded");
+    sm_buf_add(&couch->url, sm_without_final_slash(parsed.url.text));
+    sm_str password = parsed.userinfo;
+    sm_str user = sm_str_cut(&password, ':');
+    if (!*sm_buf_text(&couch->url) ||
+        !set_credential(couch->easy, CURLOPT_USERNAME, user, "COUCHDB_USER") ||
+        !set_credential(couch->easy, CURLOPT_PASSWORD, password, "COUCHDB_PASSWORD"))
+        return sm_fail_memory(error);
+    return SM_OK;
 }
 
 static bool set_up_handle(sm_couch *couch)

@@ -143,14 +143,13 @@ static bool load_cookie(sm_cookie_jar *jar, sm_str fields[FIELD_COUNT], bool is_
     /* Some programs mark a session cookie by no expiry, or by -1, which libcurl rejects. */
     if (fields[EXPIRY].len == 0 || fields[EXPIRY].ptr[0] == '-')
         fields[EXPIRY] = SM_STR("0");
-    sm_buf line = {0};
+    SM_SCOPED(sm_buf) line = {0};
     if (is_http_only)
         sm_buf_add(&line, HTTP_ONLY);
     add_line(&line, fields);
     bool stored = *sm_buf_text(&line) &&
                   curl_easy_setopt(jar->easy, CURLOPT_COOKIELIST, line.data) == CURLE_OK;
     jar->pool->file_count++;
-    sm_buf_deinit(&line);
     return stored;
 }
 
@@ -182,18 +181,17 @@ static sm_status load_lines(sm_cookie_jar *jar, sm_str text, const char *path, s
  */
 sm_status sm_cookie_pool_load(sm_cookie_pool *pool, const char *path, sm_error *error)
 {
-    sm_buf text = {0};
+    SM_SCOPED(sm_buf) text = {0};
     sm_cookie_jar jar;
     sm_status status = sm_cookie_jar_init(&jar, pool, error);
     if (status == SM_OK)
-        status = sm_file_read_text(path, MAX_FILE_BYTES, &text, error);
+        status = sm_file_read_input(NULL, path, MAX_FILE_BYTES, &text, error);
     if (status == SM_OK)
         status = load_lines(&jar, sm_buf_str(&text), path, error);
     if (status == SM_OK)
         status = sm_cookie_jar_publish(&jar, error);
     pool->file_count = pool->version;
     sm_cookie_jar_deinit(&jar);
-    sm_buf_deinit(&text);
     return status;
 }
 
@@ -233,11 +231,9 @@ static bool publish_deletion(sm_cookie_pool *pool, const cookie *gone)
     sm_str fields[FIELD_COUNT];
     split_line(sm_str_of(gone->line), fields);
     fields[EXPIRY] = SM_STR("1");
-    sm_buf line = {0};
+    SM_SCOPED(sm_buf) line = {0};
     add_line(&line, fields);
-    bool stored = !line.failed && publish_line(pool, sm_buf_str(&line));
-    sm_buf_deinit(&line);
-    return stored;
+    return !line.failed && publish_line(pool, sm_buf_str(&line));
 }
 
 static bool publish_if_changed(sm_cookie_jar *jar, const char *text)

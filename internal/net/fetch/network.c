@@ -80,13 +80,8 @@ sm_status sm_network_init(sm_network *network, const sm_config *config, sm_error
     network->may_use_proxy = http_proxy || sm_proxy_of(config, true);
     network->http_proxy_port = http_port_of(http_proxy);
 
-    if (!config->cookie_file)
-        return SM_OK;
-    sm_error cause;
-    sm_status status = sm_cookie_pool_load(&network->cookies, config->cookie_file, &cause);
-    return status == SM_OK
-               ? SM_OK
-               : sm_fail(error, sm_unless_memory(status, SM_ERR_USAGE), "%s", cause.message);
+    return config->cookie_file ? sm_cookie_pool_load(&network->cookies, config->cookie_file, error)
+                               : SM_OK;
 }
 
 void sm_network_deinit(sm_network *network)

@@ -216,7 +216,7 @@ static sm_status send_by_rule(const sm_mount *mount, int rule_status,
         response->fault_message = SM_STR("a rule in " SM_MOUNT_RULES " answers with an error");
         return SM_OK;
     }
-    sm_arena arena = {0};
+    SM_SCOPED(sm_arena) arena = {0};
     sm_resolved target;
     sm_str location = sm_arena_copy(&arena, sm_buf_str(request->room));
     sm_status status = SM_OK;
@@ -231,7 +231,6 @@ static sm_status send_by_rule(const sm_mount *mount, int rule_status,
         response->location = sm_buf_str(request->room);
     }
     request->room->failed |= arena.failed;
-    sm_arena_deinit(&arena);
     return status;
 }
 

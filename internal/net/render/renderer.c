@@ -71,14 +71,13 @@ static void stop_browser(sm_renderer *self)
             DL_PREPEND(self->queue, page);
         }
     }
-    sm_buf complaint = {0};
+    SM_SCOPED(sm_buf) complaint = {0};
     sm_browser_stop(&self->browser, &complaint);
     sm_devtools_reset(&self->host.devtools);
     self->failed_starts = self->has_opened_tab ? 0 : self->failed_starts + 1;
     self->has_opened_tab = false;
     sm_fail(&self->start_error, SM_ERR_IO, "the browser did not start%s%.*s",
             complaint.len ? ": " : "", SM_STR_ARG(sm_buf_str(&complaint)));
-    sm_buf_deinit(&complaint);
 }
 
 static bool ensure_browser(sm_renderer *self)

@@ -66,7 +66,7 @@ void sm_base64_decode(sm_str text, sm_buf *out)
 
 void sm_reply_encode(const sm_render_reply *reply, bool is_lasting, sm_buf *out)
 {
-    sm_buf headers = {0};
+    SM_SCOPED(sm_buf) headers = {0};
     sm_buf_printf(&headers, "Cache-Control: %s", is_lasting ? "max-age=86400" : "no-cache");
     for (sm_str rest = reply->headers, name, value; next_header(&rest, &name, &value);) {
         /* Only the first page to ask would see a cookie that came with a reply that is kept. */
@@ -85,5 +85,4 @@ void sm_reply_encode(const sm_render_reply *reply, bool is_lasting, sm_buf *out)
     add_base64(out, reply->body);
     sm_buf_add_char(out, '"');
     out->failed |= headers.failed;
-    sm_buf_deinit(&headers);
 }

@@ -196,7 +196,7 @@ static const char *serve(sm_tab *tab, yajl_val params, yajl_val request, bool is
                              .network_id = sm_devtools_id_at(params, "networkId")};
     /* Data may depend on the request's other headers, so only a finished reply shows it can be
      * shared. */
-    sm_buf key = {0};
+    SM_SCOPED(sm_buf) key = {0};
     bool is_shared =
         sm_devtools_is(request, "method", "GET") && !sm_json_text(request, "headers.Range").ptr;
     if (is_shared) {
@@ -211,7 +211,6 @@ static const char *serve(sm_tab *tab, yajl_val params, yajl_val request, bool is
     if (!paused.entry && !refusal)
         paused.entry = pass_on(tab, request, is_shared ? sm_buf_str(&key) : SM_ABSENT, is_code);
     host->lacked_memory |= key.failed || (!paused.entry && !refusal);
-    sm_buf_deinit(&key);
 
     if (paused.entry && paused.entry->is_pending)
         sm_buf_append(&tab->paused, &paused, sizeof paused);
@@ -241,7 +240,7 @@ static void fulfil(sm_tab *tab, const sm_devtools_id *id, const sm_render_reply 
 /* Spares a request. The reply to the real one must still allow the page to read it. */
 static void allow_preflight(sm_tab *tab, const sm_devtools_id *id, yajl_val request)
 {
-    sm_buf headers = {0};
+    SM_SCOPED(sm_buf) headers = {0};
     sm_buf_printf(&headers,
                   "Access-Control-Allow-Origin: %.*s\nAccess-Control-Allow-Headers: %.*s\n"
                   "Access-Control-Allow-Methods: %.*s\nAccess-Control-Allow-Credentials: true",
@@ -250,7 +249,6 @@ static void allow_preflight(sm_tab *tab, const sm_devtools_id *id, yajl_val requ
                   SM_STR_ARG(sm_json_text(request, "headers.Access-Control-Request-Method")));
     fulfil(tab, id, &(sm_render_reply){204, sm_buf_str(&headers), SM_STR("")});
     tab->host->lacked_memory |= headers.failed;
-    sm_buf_deinit(&headers);
 }
 
 void sm_tab_on_request(sm_tab *tab, yajl_val params)

@@ -59,13 +59,12 @@ static int64_t prepare(sm_tab *tab)
     call(tab, "Page.enable", "");
     call(tab, "Network.enable", "\"maxTotalBufferSize\":0,\"maxPostDataSize\":1");
     call(tab, "Fetch.enable", "");
-    sm_buf script = {0};
+    SM_SCOPED(sm_buf) script = {0};
     sm_buf_printf(&script, "if (window === top) (() => {\n\"use strict\";\n%s})();",
                   sm_render_script);
     int64_t id =
         call_with(tab, "Page.addScriptToEvaluateOnNewDocument", "\"source\":", sm_buf_str(&script));
     tab->host->lacked_memory |= script.failed;
-    sm_buf_deinit(&script);
     return id;
 }
 

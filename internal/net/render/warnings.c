@@ -10,7 +10,7 @@ void sm_rendering_warn(sm_rendering *page, const char *kind, const char *format,
     const sm_warning *earlier = (const sm_warning *)(void *)page->warnings.data;
     size_t count = page->warnings.len / sizeof *earlier;
     bool is_new = count < MAX_WARNINGS || strcmp(kind, "subrequest") != 0;
-    sm_buf text = {0};
+    SM_SCOPED(sm_buf) text = {0};
     va_list args;
     va_start(args, format);
     sm_buf_vprintf(&text, format, args);
@@ -21,5 +21,4 @@ void sm_rendering_warn(sm_rendering *page, const char *kind, const char *format,
         sm_warning warning = {sm_str_of(kind), sm_arena_adopt(&page->arena, &text)};
         sm_buf_append(&page->warnings, &warning, sizeof warning);
     }
-    sm_buf_deinit(&text);
 }

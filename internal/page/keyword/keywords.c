@@ -66,22 +66,17 @@ static sm_status compile_phrase(keyword *phrase, sm_error *error)
 {
     if (!sm_utf8_is_valid(phrase->text))
         return sm_fail(error, SM_ERR_USAGE, "--keyword '%s' is not UTF-8", phrase->text.ptr);
-    sm_buf plain = {0};
-    sm_buf pattern = {0};
+    SM_SCOPED(sm_buf) plain = {0};
+    SM_SCOPED(sm_buf) pattern = {0};
     sm_search_text_of_phrase(phrase->text, &plain);
     add_phrase_pattern(sm_buf_str(&plain), &pattern);
 
-    sm_status status;
     if (plain.failed || pattern.failed)
-        status = sm_fail_memory(error);
-    else if (!pattern.len)
-        status = sm_fail(error, SM_ERR_USAGE, "--keyword is empty");
-    else
-        status = sm_regex_compile(sm_buf_str(&pattern), PCRE2_UTF | PCRE2_UCP | PCRE2_CASELESS,
-                                  "--keyword", &phrase->code, error);
-    sm_buf_deinit(&plain);
-    sm_buf_deinit(&pattern);
-    return status;
+        return sm_fail_memory(error);
+    if (!pattern.len)
+        return sm_fail(error, SM_ERR_USAGE, "--keyword is empty");
+    return sm_regex_compile(sm_buf_str(&pattern), PCRE2_UTF | PCRE2_UCP | PCRE2_CASELESS,
+                            "--keyword", &phrase->code, error);
 }
 
 static sm_status compile_regex(keyword *regex, sm_error *error)

@@ -23,14 +23,10 @@ static uint16_t decode_byte(iconv_t decoder, unsigned char byte, sm_buf *scratch
 
 static bool fill_upper_half(sm_converter *converter)
 {
-    sm_buf scratch = {0};
-    bool filled = true;
-    for (unsigned i = 0; filled && i < SM_COUNT(converter->upper_half); i++) {
+    SM_SCOPED(sm_buf) scratch = {0};
+    for (unsigned i = 0; !scratch.failed && i < SM_COUNT(converter->upper_half); i++)
         converter->upper_half[i] = decode_byte(converter->decoder, 0x80 + i, &scratch);
-        filled = !scratch.failed;
-    }
-    sm_buf_deinit(&scratch);
-    return filled;
+    return !scratch.failed;
 }
 
 void sm_converter_deinit(sm_converter *converter)

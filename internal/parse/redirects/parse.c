@@ -82,7 +82,7 @@ static int compare_rules(const void *a, const void *b)
 sm_redirect_rules sm_redirect_rules_parse(sm_str text, const sm_url *site, sm_arena *arena)
 {
     sm_redirect_rules rules = {0};
-    sm_buf found = {0};
+    SM_SCOPED(sm_buf) found = {0};
     for (uint32_t number = 1; text.len; number++) {
         sm_redirect_rule rule = {.line = number, .status = 301};
         line_kind kind = read_rule(sm_str_cut_line(&text), site, arena, &rule);
@@ -101,6 +101,5 @@ sm_redirect_rules sm_redirect_rules_parse(sm_str text, const sm_url *site, sm_ar
         qsort(memcpy(rules.items, found.data, found.len), rules.count, sizeof *rules.items,
               compare_rules);
     }
-    sm_buf_deinit(&found);
     return arena->failed ? (sm_redirect_rules){0} : rules;
 }

@@ -230,12 +230,10 @@ static void read_lines(parser *self, sm_str text, bool is_cut)
 /* False when memory ran out. */
 static bool read_utf16_lines(parser *self, sm_str text, bool is_cut)
 {
-    sm_buf utf8 = {0};
+    SM_SCOPED(sm_buf) utf8 = {0};
     bool whole = sm_utf16_decode(text, &utf8);
     read_lines(self, sm_buf_str(&utf8), is_cut || !whole);
-    bool failed = utf8.failed;
-    sm_buf_deinit(&utf8);
-    return !failed;
+    return !utf8.failed;
 }
 
 sm_robots *sm_robots_parse(sm_str text, const char *token)

@@ -172,16 +172,13 @@ static bool has_forbidden_byte(sm_str domain)
 
 static sm_str domain_to_ascii(sm_str text, sm_arena *arena)
 {
-    sm_buf decoded = {0};
-    sm_buf ascii = {0};
+    SM_SCOPED(sm_buf) decoded = {0};
+    SM_SCOPED(sm_buf) ascii = {0};
     sm_url_percent_decode(text, &decoded);
     bool valid =
         add_labels(&ascii, sm_buf_str(&decoded)) && !has_forbidden_byte(sm_buf_str(&ascii));
     arena->failed |= decoded.failed || ascii.failed;
-    sm_str domain = valid && !arena->failed ? sm_arena_copy(arena, sm_buf_str(&ascii)) : SM_ABSENT;
-    sm_buf_deinit(&decoded);
-    sm_buf_deinit(&ascii);
-    return domain;
+    return valid && !arena->failed ? sm_arena_copy(arena, sm_buf_str(&ascii)) : SM_ABSENT;
 }
 
 static bool is_plain_domain(sm_str text)

@@ -259,13 +259,12 @@ static char *write_path(char *path, sm_str folder, reference *ref)
 __attribute__((cold)) static sm_str
 with_encoded_query(sm_str start, sm_str query, const sm_query_encoder *encoder, sm_arena *arena)
 {
-    sm_buf encoded = {0};
+    SM_SCOPED(sm_buf) encoded = {0};
     encoder->encode(encoder->context, query, &encoded);
     arena->failed |= encoded.failed;
     char *end = sm_arena_reserve(arena, start.len + SM_PERCENT_GROWTH * encoded.len);
     if (end)
         end = sm_percent_encode(put(end, start), sm_buf_str(&encoded), SM_PERCENT_HTTP_QUERY);
-    sm_buf_deinit(&encoded);
     return end ? commit_up_to(arena, end) : SM_ABSENT;
 }
 

@@ -45,13 +45,12 @@ static void add_extra_keys(sm_buf *out, unsigned extras)
 
 static void add_scope_id(sm_buf *out, sm_list start_urls, const sm_config *config)
 {
-    sm_buf scope = {0};
+    SM_SCOPED(sm_buf) scope = {0};
     add_list(&scope, "startUrls", start_urls);
     sm_settings_add_scope_json(config, &scope);
     add_key(out, "scopeId");
     sm_buf_printf(out, "\"%016" PRIx64 "\"", sm_hash(sm_buf_str(&scope)));
     out->failed |= scope.failed;
-    sm_buf_deinit(&scope);
 }
 
 void sm_metadata_now(char text[SM_TIME_TEXT_BYTES])

@@ -78,13 +78,11 @@ sm_status sm_stored_load(sm_stored *stored, sm_error *error)
 {
     if (!sm_stored_has(stored, SM_FILE_METADATA))
         return SM_OK;
-    sm_buf text = {0};
+    SM_SCOPED(sm_buf) text = {0};
     sm_status status = sm_stored_read_metadata_text(stored, &text, error);
-    if (status == SM_OK)
-        status = sm_metadata_parse(sm_buf_text(&text), stored->paths[SM_FILE_METADATA],
-                                   &stored->metadata, error);
-    sm_buf_deinit(&text);
-    return status;
+    return status == SM_OK ? sm_metadata_parse(sm_buf_text(&text), stored->paths[SM_FILE_METADATA],
+                                               &stored->metadata, error)
+                           : status;
 }
 
 sm_status sm_stored_load_to_resume(sm_stored *stored, sm_error *error)

@@ -24,11 +24,9 @@ static sm_status stop_at_first(void *context, sm_record *record, sm_error *error
 
 static bool metadata_is_ours(claim *self)
 {
-    sm_buf text = {0};
-    bool ours = succeeded(self, sm_stored_read_metadata_text(self->stored, &text, NULL)) &&
-                sm_metadata_is_ours(sm_buf_str(&text));
-    sm_buf_deinit(&text);
-    return ours;
+    SM_SCOPED(sm_buf) text = {0};
+    return succeeded(self, sm_stored_read_metadata_text(self->stored, &text, NULL)) &&
+           sm_metadata_is_ours(sm_buf_str(&text));
 }
 
 /* A file is ours if it begins with a record. A crawl may also have left it empty, or torn. */

@@ -106,12 +106,10 @@ static sm_status check_site(const sm_renewal *self, sm_error *error)
     sm_list now = self->config->start_urls;
     if (self->config->overwrite || !self->old->has_old_pages || !before.count || !now.count)
         return SM_OK;
-    sm_arena arena = {0};
+    SM_SCOPED(sm_arena) arena = {0};
     bool is_same = has_site_of_first(before, now, &arena) || has_site_of_first(now, before, &arena);
-    bool failed = arena.failed;
-    sm_arena_deinit(&arena);
-    if (failed || is_same)
-        return failed ? sm_fail_memory(error) : SM_OK;
+    if (arena.failed || is_same)
+        return arena.failed ? sm_fail_memory(error) : SM_OK;
     return sm_fail(error, SM_ERR_USAGE,
                    "%s holds a crawl of another site (%.200s): replace it with --overwrite, or "
                    "name another --dir",

@@ -94,10 +94,9 @@ typedef struct part_files {
  */
 static long seal_of(const part_files *files)
 {
-    sm_buf boot = {0};
+    SM_SCOPED(sm_buf) boot = {0};
     bool is_known = sm_file_read("/proc/sys/kernel/random/boot_id", 4096, &boot, NULL) == SM_OK;
     uint64_t hash = sm_hash_in(files->apart_state, sm_buf_str(&boot));
-    sm_buf_deinit(&boot);
     hash = sm_hash_in(hash, (sm_str){(const char *)&files->head, sizeof files->head});
     return is_known ? (long)(hash % 1000000000) : -1;
 }

@@ -158,9 +158,8 @@ void sm_uri_add_target(sm_buf *buf, sm_str target)
 void sm_dot_add_link(sm_buf *buf, sm_str url)
 {
     /* Graphviz copies a link into SVG with no escaping. */
-    sm_buf safe = {0};
+    SM_SCOPED(sm_buf) safe = {0};
     sm_percent_add(&safe, url, PLAIN_IN_TARGET "%[]");
     sm_dot_add_label(buf, sm_buf_str(&safe));
     buf->failed |= safe.failed;
-    sm_buf_deinit(&safe);
 }

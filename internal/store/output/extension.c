@@ -28,15 +28,13 @@ sm_status sm_check_extension(const char *path, const char *own, const char *(*fo
                        "%s would not be compressed; pipe the output through a compressor", path);
     }
 
-    sm_buf choices = {0};
+    SM_SCOPED(sm_buf) choices = {0};
     for (size_t i = 0; format_name && format_name(i); i++)
         sm_buf_printf(&choices, "%s%s", i ? ", " : "the choices for --format are ", format_name(i));
     if (!format_name)
         sm_buf_printf(&choices, "this command writes %s", own);
-    sm_fail(error, SM_ERR_USAGE, "no format writes %.*s files here; %s%s", SM_STR_ARG(extension),
-            sm_str_is_one_of(extension, ".html .htm") ? "`sitemapper view` draws the map, and "
-                                                      : "",
-            sm_buf_text(&choices));
-    sm_buf_deinit(&choices);
-    return SM_ERR_USAGE;
+    return sm_fail(
+        error, SM_ERR_USAGE, "no format writes %.*s files here; %s%s", SM_STR_ARG(extension),
+        sm_str_is_one_of(extension, ".html .htm") ? "`sitemapper view` draws the map, and " : "",
+        sm_buf_text(&choices));
 }

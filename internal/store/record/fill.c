@@ -16,7 +16,7 @@ static bool out_of_memory(sm_record_decoder *decoder)
 
 bool sm_record_damaged(sm_record_decoder *decoder, const char *format, ...)
 {
-    sm_buf fault = {0};
+    SM_SCOPED(sm_buf) fault = {0};
     va_list args;
     va_start(args, format);
     sm_buf_vprintf(&fault, format, args);
@@ -30,7 +30,6 @@ bool sm_record_damaged(sm_record_decoder *decoder, const char *format, ...)
     }
     decoder->status = sm_fail(decoder->error, SM_ERR_FORMAT, "%s, line %" PRIu64 ": %s",
                               decoder->name, line_number, sm_buf_text(&fault));
-    sm_buf_deinit(&fault);
     return false;
 }
 

@@ -37,7 +37,7 @@ static bool is_readable(uint32_t code_point, bool at_edge)
 
 static void add_likeness(sm_buf *out, sm_str encoded)
 {
-    sm_buf decoded = {0};
+    SM_SCOPED(sm_buf) decoded = {0};
     sm_url_percent_decode(encoded, &decoded);
     sm_str rest = sm_str_take(sm_buf_str(&decoded), MAX_NAME_BYTES / 2);
     if (!rest.len)
@@ -47,7 +47,6 @@ static void add_likeness(sm_buf *out, sm_str encoded)
         sm_utf8_add(out, is_readable(code_point, first || !rest.len) ? code_point : '_');
     }
     out->failed |= decoded.failed;
-    sm_buf_deinit(&decoded);
 }
 
 /* Says whether the name went in as it is. */
