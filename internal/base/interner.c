@@ -72,22 +72,13 @@ static slot *probe(const sm_interner *interner, sm_str text, uint32_t hash)
     return at;
 }
 
-/* Slots are asked for a batch ahead of being filled, so that the misses overlap. */
 static void fill_slots(sm_interner *interner)
 {
     const uint32_t *places = (const uint32_t *)interner->places.data;
-    slot waiting[BATCH] = {0};
-    for (size_t id = 0; id < (size_t)interner->count + BATCH; id++) {
-        slot *next = &waiting[id % BATCH];
-        size_t index = next->hash;
-        while (id >= BATCH && slot_at(interner, index)->place)
-            index++;
-        if (id >= BATCH)
-            *slot_at(interner, index) = *next;
-        if (id < interner->count) {
-            *next = (slot){(uint32_t)sm_hash(text_of(entry_at(interner, places[id]))), places[id]};
-            __builtin_prefetch(slot_at(interner, next->hash), 1);
-        }
+    for (uint32_t id = 0; id < interner->count; id++) {
+        sm_str text = text_of(entry_at(interner, places[id]));
+        uint32_t hash = (uint32_t)sm_hash(text);
+        *probe(interner, text, hash) = (slot){hash, places[id]};
     }
 }
 
@@ -170,12 +161,6 @@ void sm_interner_add_all(sm_interner *interner, const sm_str *texts, size_t coun
     }
     while (done < count)
         ids[done++] = SM_NOT_INTERNED;
-}
-
-void sm_interner_prefetch(const sm_interner *interner, sm_str text)
-{
-    if (text.ptr && interner->count)
-        __builtin_prefetch(slot_at(interner, (uint32_t)sm_hash(text)));
 }
 
 uint32_t sm_interner_find(const sm_interner *interner, sm_str text)

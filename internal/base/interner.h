@@ -28,9 +28,6 @@ void sm_interner_recount(sm_interner *interner);
 uint32_t sm_interner_add(sm_interner *interner, sm_str text);
 void sm_interner_add_all(sm_interner *interner, const sm_str *texts, size_t count, uint32_t *ids);
 
-/* Lets other work hide the first cache miss of a later lookup. */
-void sm_interner_prefetch(const sm_interner *interner, sm_str text);
-
 uint32_t sm_interner_find(const sm_interner *interner, sm_str text);
 
 /* Valid until the next addition. Absent for SM_NOT_INTERNED. */

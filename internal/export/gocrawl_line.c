@@ -6,8 +6,7 @@
 
 /* Each has an item for every link of a page. */
 typedef struct link_ids {
-    XXH128_hash_t *hashes; /* of its URL */
-    sm_id *targets;        /* the MD5 of its URL */
+    sm_id *targets; /* the MD5 of its URL */
     sm_id *own;
 } link_ids;
 
@@ -35,15 +34,11 @@ static sm_str page_url_of(sm_gocrawl_encoder *encoder, sm_str url)
     return sm_buf_str(&encoder->url);
 }
 
-static sm_recent_url *slot_of(sm_gocrawl_encoder *encoder, XXH128_hash_t hash)
-{
-    return &encoder->recent[hash.low64 % SM_COUNT(encoder->recent)];
-}
-
 /* MD5 is costly, and pages link to much the same URLs. */
-static sm_id md5_of_hashed(sm_gocrawl_encoder *encoder, sm_str url, XXH128_hash_t hash)
+static sm_id md5_of_url(sm_gocrawl_encoder *encoder, sm_str url)
 {
-    sm_recent_url *slot = slot_of(encoder, hash);
+    XXH128_hash_t hash = XXH3_128bits(url.ptr, url.len);
+    sm_recent_url *slot = &encoder->recent[hash.low64 % SM_COUNT(encoder->recent)];
     if (!XXH128_isEqual(slot->hash, hash)) {
         slot->hash = hash;
         slot->md5 = sm_id_of(url);
@@ -51,26 +46,14 @@ static sm_id md5_of_hashed(sm_gocrawl_encoder *encoder, sm_str url, XXH128_hash_
     return slot->md5;
 }
 
-static sm_id md5_of_url(sm_gocrawl_encoder *encoder, sm_str url)
-{
-    return md5_of_hashed(encoder, url, XXH3_128bits(url.ptr, url.len));
-}
-
-/* In loops of their own, where no hash or cache miss waits for the one before it. */
 static bool identify_links(sm_gocrawl_encoder *encoder, sm_id from, const sm_link *links,
                            size_t count, link_ids *ids)
 {
-    size_t size = count * (sizeof *ids->hashes + sizeof *ids->targets + sizeof *ids->own);
-    if (!(ids->hashes = (XXH128_hash_t *)sm_buf_reserve(&encoder->ids, size)))
+    if (!(ids->targets = (sm_id *)sm_buf_reserve(&encoder->ids, 2 * count * sizeof(sm_id))))
         return false;
-    ids->targets = (sm_id *)(ids->hashes + count);
     ids->own = ids->targets + count;
-    for (size_t i = 0; i < count; i++) {
-        ids->hashes[i] = XXH3_128bits(links[i].url.ptr, links[i].url.len);
-        __builtin_prefetch(&slot_of(encoder, ids->hashes[i])->md5);
-    }
     for (size_t i = 0; i < count; i++)
-        ids->targets[i] = md5_of_hashed(encoder, links[i].url, ids->hashes[i]);
+        ids->targets[i] = md5_of_url(encoder, links[i].url);
     sm_link_ids_compute(sm_best_isa(), from, ids->targets, count, ids->own);
     return true;
 }
@@ -131,10 +114,7 @@ static void add_out_links(const sm_gocrawl_encoder *encoder, const sm_link *link
         sm_buf_add_text(buf, "\",\"toUrl\":");
         sm_json_add_string(buf, links[i].url);
         sm_buf_add(buf, sm_buf_str(&encoder->from));
-        if (type == SM_LINK_INTERNAL) /* nearly every link, so without calls */
-            sm_buf_add_text(buf, "internal");
-        else
-            sm_buf_add_text(buf, sm_link_type_name(type));
+        sm_buf_add_text(buf, sm_link_type_name(type));
         sm_buf_add_text(buf, "\"}");
     }
 }

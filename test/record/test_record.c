@@ -246,11 +246,10 @@ Test(record, keeps_text_that_looks_like_a_link)
     sm_buf_deinit(&text);
 }
 
-static size_t read_directly(sm_str line, sm_isa isa)
+static size_t read_directly(sm_str line)
 {
     sm_record_decoder *decoder;
     cr_assert_eq(sm_record_decoder_new(SM_RECORD_PAGE, "f", NULL, NULL, &decoder, NULL), SM_OK);
-    decoder->isa = isa;
     size_t len = sm_record_read_directly(decoder, line);
     sm_record_decoder_free(decoder);
     return len;
@@ -258,12 +257,10 @@ static size_t read_directly(sm_str line, sm_isa isa)
 
 Test(record, reads_directly_all_that_it_writes_and_no_part_of_it)
 {
-    for (sm_isa isa = 0; isa <= sm_best_isa(); isa++) {
-        for (size_t len = 1; len < sizeof full_record; len++) {
-            char *part = memcpy(malloc(len), full_record, len);
-            cr_expect_eq(read_directly((sm_str){part, len}, isa), full_record[len] ? 0 : len);
-            free(part);
-        }
+    for (size_t len = 1; len < sizeof full_record; len++) {
+        char *part = memcpy(malloc(len), full_record, len);
+        cr_expect_eq(read_directly((sm_str){part, len}), full_record[len] ? 0 : len);
+        free(part);
     }
 }
 

@@ -100,12 +100,11 @@ static sm_str part_of(const sm_page *page, sm_compared_part part)
     return part == SM_PART_DESCRIPTION ? sm_str_trim(parts[part]) : parts[part];
 }
 
-static void hash_parts(const sm_facts *facts, const sm_page *page, sm_page_facts *out)
+static void hash_parts(const sm_page *page, sm_page_facts *out)
 {
     for (sm_compared_part part = 0; part < SM_PART_COUNT; part++) {
         sm_str text = part_of(page, part);
         out->hashes[part] = text.len ? sm_hash(text) : 0;
-        __builtin_prefetch(&facts->seen_hashes[seen_bit(out, part) / 8], 1);
     }
 }
 
@@ -137,7 +136,7 @@ static void add_sketch(sm_buf *sketches, sm_str hex)
 static void add_indexable_page(sm_facts *facts, sm_node_id id, const sm_page *page)
 {
     sm_page_facts kept = {.node = id, .prev = sm_graph_find(facts->graph, page->prev)};
-    hash_parts(facts, page, &kept);
+    hash_parts(page, &kept);
     measure(facts, page, kept.measures);
     keep_repeats(facts, page, &kept);
     sm_buf_append(&facts->pages, &kept, sizeof kept);

@@ -150,8 +150,6 @@ static sm_status on_page(void *self, void *local, const sm_page *page, sm_error 
     if (id == SM_NO_NODE || sm_graph_nodes(graph)[id].recorded)
         return check_memory(graph, error);
 
-    sm_interner_prefetch(&graph->texts, page->title);
-    sm_interner_prefetch(&graph->nodes.urls, page->found_on);
     sm_node_id redirect = node_for(graph, page->redirect);
     sm_node_id canonical = node_for(graph, page->canonical);
     if (redirect == SM_NO_NODE)
@@ -221,14 +219,9 @@ static bool assign_kinds(sm_graph *graph)
     sm_node *nodes = sm_graph_nodes(graph);
     uint32_t count = sm_graph_node_count(graph);
     SM_SCOPED(sm_interner) sites = {0};
-    sm_str root = SM_ABSENT; /* of the last site added */
     for (sm_node_id id = 0; id < count; id++) {
-        if (nodes[id].kind == SM_NODE_EXTERNAL ||
-            (sm_str_ends_with(root, SM_STR("/")) &&
-             sm_str_starts_with(sm_graph_url(graph, id), root)))
-            continue;
-        sm_interner_add(&sites, site_of(graph, id));
-        root = sm_graph_folder(graph, id, 0);
+        if (nodes[id].kind != SM_NODE_EXTERNAL)
+            sm_interner_add(&sites, site_of(graph, id));
     }
     for (sm_node_id id = 0; id < count; id++) {
         sm_node *node = &nodes[id];

@@ -2,11 +2,8 @@
 #include <stdlib.h>
 
 #include "analyse/graph/layout.h"
-#include "base/thread.h"
 
 enum {
-    DELAY = 16, /* edges between asking for a place and writing it, so that the misses overlap */
-    MANY_EDGES = 1 << 18, /* worth a thread */
     PASS_EDGES = 1 << 26,
 };
 
@@ -36,63 +33,36 @@ static void count_sources(sm_graph *graph)
     }
 }
 
-typedef struct placing {
-    sm_graph *graph;
-    sm_node_id first; /* of the targets in this pass */
-    uint32_t count;
-    uint64_t *cursors; /* for each half, by target */
-} placing;
-
-/* The lower half of the nodes fill each group from its beginning, and the upper from its end. */
-static void place_sources(void *context, size_t worker, size_t is_upper)
+/* For `count` targets from `first` on. Each has a cursor: the place of its next source. */
+static void place_sources(sm_graph *graph, sm_node_id first, uint32_t count, uint64_t *cursors)
 {
-    (void)worker;
-    placing pass = *(const placing *)context;
-    sm_graph *graph = pass.graph;
-    uint64_t *cursors = pass.cursors + is_upper * pass.count;
-    uint32_t count = sm_graph_node_count(graph);
-    struct {
-        sm_node_id *place;
-        sm_node_id source;
-    } waiting[DELAY] = {0};
-    size_t edge = 0;
-    for (uint32_t done = 0; done < (count + is_upper) / 2; done++) {
-        sm_node_id id = is_upper ? count - 1 - done : done;
+    uint32_t node_count = sm_graph_node_count(graph);
+    for (sm_node_id id = 0; id < node_count; id++) {
         sm_targets out = sm_graph_out(graph, id);
         for (sm_node_id target; sm_targets_next(&out, &target);) {
-            target -= pass.first;
-            if (target >= pass.count)
-                continue;
-            size_t i = edge++ % DELAY;
-            if (waiting[i].place)
-                *waiting[i].place = waiting[i].source;
-            waiting[i].place = &graph->sources[is_upper ? --cursors[target] : cursors[target]++];
-            waiting[i].source = id;
-            __builtin_prefetch(waiting[i].place, 1);
+            if (target - first < count)
+                graph->sources[cursors[target - first]++] = id;
         }
     }
-    for (size_t i = 0; i < DELAY && waiting[i].place; i++)
-        *waiting[i].place = waiting[i].source;
 }
 
 /*
  * The second step of a counting sort. Scattered writes to gigabytes of a mapped file would have the
  * system store each block many times, so a pass takes only as many targets as fill PASS_EDGES.
  */
-static bool reverse_edges(sm_graph *graph, size_t workers)
+static bool reverse_edges(sm_graph *graph)
 {
-    uint32_t count = sm_graph_node_count(graph);
-    for (placing pass = {.graph = graph}; pass.first < count; pass.first += pass.count) {
-        const uint64_t *firsts = graph->first_source + pass.first;
-        pass.count = 1;
-        while (pass.first + pass.count < count && firsts[pass.count] - firsts[0] < PASS_EDGES)
-            pass.count++;
-        size_t size = pass.count * sizeof *firsts;
-        if (!(pass.cursors = malloc(2 * size)))
+    uint32_t node_count = sm_graph_node_count(graph);
+    for (uint32_t first = 0, count; first < node_count; first += count) {
+        const uint64_t *firsts = graph->first_source + first;
+        count = 1;
+        while (first + count < node_count && firsts[count] - firsts[0] < PASS_EDGES)
+            count++;
+        uint64_t *cursors = malloc(count * sizeof *cursors);
+        if (!cursors)
             return false;
-        memcpy(mempcpy(pass.cursors, firsts, size), firsts + 1, size);
-        sm_run_tasks(2, workers, place_sources, &pass);
-        free(pass.cursors);
+        place_sources(graph, first, count, memcpy(cursors, firsts, count * sizeof *cursors));
+        free(cursors);
     }
     return true;
 }
@@ -164,25 +134,8 @@ static bool measure_clicks(sm_graph *graph)
     return true;
 }
 
-typedef struct finding {
-    sm_graph *graph;
-    bool has_paths;
-} finding;
-
-static void count_or_walk(void *context, size_t worker, size_t index)
-{
-    (void)worker;
-    finding *self = context;
-    if (index)
-        count_sources(self->graph);
-    else
-        self->has_paths = follow_redirects(self->graph) && measure_clicks(self->graph);
-}
-
 bool sm_graph_find_paths(sm_graph *graph)
 {
-    finding self = {.graph = graph};
-    size_t workers = graph->edge_count < MANY_EDGES ? 1 : sm_worker_count();
-    sm_run_tasks(2, workers, count_or_walk, &self);
-    return self.has_paths && reverse_edges(graph, workers);
+    count_sources(graph);
+    return follow_redirects(graph) && measure_clicks(graph) && reverse_edges(graph);
 }

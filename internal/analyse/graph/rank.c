@@ -62,21 +62,13 @@ static double normalise(ranking *state)
     return (1 - DAMPING + DAMPING * dead_ends / total) / state->page_count;
 }
 
-/* Two sums, so that each addition need not wait for the one before. */
-static double sum_shares(const double *share, sm_node_list sources)
-{
-    double even = 0;
-    double odd = sources.count % 2 ? share[sources.ids[sources.count - 1]] : 0;
-    for (size_t i = 0; i + 1 < sources.count; i += 2) {
-        even += share[sources.ids[i]];
-        odd += share[sources.ids[i + 1]];
-    }
-    return even + odd;
-}
-
 static double next_rank(const ranking *state, sm_node_id id, double base)
 {
-    return base + DAMPING * sum_shares(state->share, sm_graph_in(state->graph, id));
+    sm_node_list sources = sm_graph_in(state->graph, id);
+    double sum = 0;
+    for (size_t i = 0; i < sources.count; i++)
+        sum += state->share[sources.ids[i]];
+    return base + DAMPING * sum;
 }
 
 static double sweep(ranking *state, double base)

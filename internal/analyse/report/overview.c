@@ -10,8 +10,6 @@ static void collect_overview(sm_query *query)
         sm_query_run(&counting, &sm_rules[i], 1);
         if (counting.total)
             sm_query_add(query, (sm_row){.weight = -(double)i, .key = i, .count = counting.total});
-        else
-            query->clean_rules |= UINT64_C(1) << i;
     }
     query->failed |= sm_query_failed(&counting);
     sm_query_deinit(&counting);

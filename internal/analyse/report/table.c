@@ -164,8 +164,7 @@ void sm_query_collect(sm_query *query, const sm_report_table *table, size_t limi
     query->limit = limit;
     query->total = 0;
     query->full = query->labels_fall = query->labels_are_natural = query->ties_by_url = false;
-    bool is_clean = table->severity && query->clean_rules >> (table - sm_rules) & 1;
-    if (!is_clean && !sm_report_table_lacks(table, query->facts) && !restore(query))
+    if (!sm_report_table_lacks(table, query->facts) && !restore(query))
         table->collect(query);
     query->failed |= query->rows.failed;
 }

@@ -34,8 +34,6 @@ typedef struct sm_query {
     bool labels_fall;        /* a collector may set this before its first row */
     bool full; /* the first `limit` rows are in order, and only better ones are of use */
 
-    uint64_t clean_rules; /* as bits: those that the overview has seen to find nothing */
-
     uint32_t *marks; /* by node: see sm_query_mark */
     uint32_t round;
     sm_node_id *members; /* by node, for a table's own use */

@@ -1,10 +1,8 @@
 #include "store/journal/decoders.h"
 
-#include <stdatomic.h>
 #include <sys/stat.h>
 #include <zstd.h>
 
-#include "base/clock.h"
 #include "base/error.h"
 #include "base/thread.h"
 
@@ -16,7 +14,6 @@ enum {
     MAX_CHUNK_BYTES = 16 << 20,
     KEPT_BYTES = 2 << 20, /* by a thread, between chunks */
     MANY_BYTES = 1 << 20, /* of the file: worth threads */
-    SPIN_US = 100,        /* a turn often comes sooner than a sleeping thread could be woken */
 };
 
 /* What one thread works on. */
@@ -38,11 +35,11 @@ typedef struct decoders {
     sm_chunk_handler *handler;
     void *context;
 
-    pthread_mutex_t lock;
-    uint64_t offset;  /* of the next chunk; under `lock`, as is the next */
-    uint64_t planned; /* chunks */
+    pthread_mutex_t lock; /* over the next four */
+    uint64_t offset;      /* of the next chunk */
+    uint64_t planned;     /* chunks */
     pthread_cond_t turn_passed;
-    _Atomic uint64_t turn; /* the chunk to be handled; set under `lock` */
+    uint64_t turn; /* the chunk to be handled */
 
     /* For the thread whose turn it is. */
     bool has_stopped;
@@ -163,10 +160,6 @@ static bool take_chunk(decoders *self, slot *work)
 
 static void await_turn(decoders *self, uint64_t number)
 {
-    for (int64_t end_us = sm_now_us() + SPIN_US; sm_now_us() < end_us;) {
-        if (self->turn == number)
-            return;
-    }
     pthread_mutex_lock(&self->lock);
     while (self->turn != number)
         pthread_cond_wait(&self->turn_passed, &self->lock);

@@ -21,7 +21,6 @@ sm_status sm_record_decoder_new(sm_record_kind kind, const char *name, sm_record
         .top = decoder->frames,
         .frames = {{.field = schemas[kind], .target = (char *)&decoder->record}},
         .parser = yajl_alloc(&sm_record_callbacks, NULL, decoder),
-        .isa = sm_best_isa(),
         .kind = kind,
         .name = name,
         .handler = handler,

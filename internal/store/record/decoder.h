@@ -7,17 +7,15 @@
 #include "base/arena.h"
 #include "base/buf.h"
 #include "base/id.h"
-#include "base/mask.h"
 #include "store/record/decode.h"
 #include "store/record/schema.h"
 
 /* An open object or array. The outermost frame stands for the file. */
 typedef struct sm_frame {
     const sm_field *container;
-    const sm_field *field;  /* describes the next value */
-    const sm_field *likely; /* the member that usually comes next */
-    char *target;           /* the struct that `field` has an offset in */
-    uint32_t seen;          /* the required members, as bits */
+    const sm_field *field; /* describes the next value */
+    char *target;          /* the struct that `field` has an offset in */
+    uint32_t seen;         /* the required members, as bits */
     bool is_array;
     sm_buf items;
 } sm_frame;
@@ -34,7 +32,6 @@ struct sm_record_decoder {
     sm_arena arena;
 
     sm_buf unescaped;
-    sm_isa isa;
 
     uint64_t line_offset;
     uint64_t line_number;

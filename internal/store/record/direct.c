@@ -9,7 +9,6 @@
 typedef struct reader {
     const char *end;
     sm_record_decoder *decoder;
-    sm_isa isa;
 } reader;
 
 static const char *read_container(const reader *in, const char *at, const sm_field *field,
@@ -78,8 +77,9 @@ SM_ALWAYS_INLINE const char *read_string(reader in, const char *at, sm_str *out)
     if (!(at = skip(in, at, SM_STR("\""))))
         return NULL;
     for (const char *part = at; in.end - part >= SM_MASK_BYTES; part += SM_MASK_BYTES) {
-        uint64_t stops = ~sm_mask_range(in.isa, part, ' ', 0x7F) |
-                         sm_mask_equal(in.isa, part, '"') | sm_mask_equal(in.isa, part, '\\');
+        uint64_t stops = ~sm_mask_range(SM_ISA_BASELINE, part, ' ', 0x7F) |
+                         sm_mask_equal(SM_ISA_BASELINE, part, '"') |
+                         sm_mask_equal(SM_ISA_BASELINE, part, '\\');
         if (!stops)
             continue;
         const char *stop = part + __builtin_ctzll(stops);
@@ -156,7 +156,7 @@ SM_ALWAYS_INLINE const char *read_value(reader in, const char *at, const sm_fiel
     case SM_VALUE_U64:
         return read_number(at, in.end, field, slot);
     default:
-        return read_container(&(reader){in.end, in.decoder, in.isa}, at, field, owner);
+        return read_container(&(reader){in.end, in.decoder}, at, field, owner);
     }
 }
 
@@ -182,12 +182,6 @@ static const char *read_object(reader in, const char *at, const sm_field *member
     return at ? skip(in, at, SM_STR("}")) : NULL;
 }
 
-typedef struct link_reading {
-    reader in;
-    const char *at;
-    sm_buf *links;
-} link_reading;
-
 SM_ALWAYS_INLINE const char *read_link(reader in, const char *at, sm_link *link)
 {
     *link = blank_link;
@@ -198,42 +192,19 @@ SM_ALWAYS_INLINE const char *read_link(reader in, const char *at, sm_link *link)
     return at ? skip(in, at, SM_STR("}")) : NULL;
 }
 
-SM_ALWAYS_INLINE void read_links_with(sm_isa isa, link_reading *reading)
-{
-    reader in = {reading->in.end, reading->in.decoder, isa};
-    const char *at = reading->at;
-    for (const char *next = at; next; next = at ? skip(in, at, SM_STR(",")) : NULL) {
-        sm_link *link = sm_buf_push(reading->links, sizeof *link);
-        at = link ? read_link(in, next, link) : NULL;
-    }
-    reading->at = at;
-}
-
-SM_FOR_EACH_ISA(read_links, read_links_with, link_reading)
-
 static const char *read_item(reader in, const char *at, const sm_field *list, sm_buf *items)
 {
     char *item = sm_buf_push(items, list->item_size);
     if (!item)
         return NULL;
+    if (list->inner == &link_item)
+        return read_link(in, at, (sm_link *)item);
     memcpy(item, list->blank_item, list->item_size);
     if (list->type == SM_VALUE_RULES) {
         at = read_string(in, at, &((sm_extracted *)item)->name);
         at = at ? skip(in, at, SM_STR(":")) : NULL;
     }
     return at ? read_value(in, at, list->inner, item) : NULL;
-}
-
-static const char *read_items(reader in, const char *at, const sm_field *list, sm_buf *items)
-{
-    if (list->inner == &link_item) {
-        link_reading reading = {in, at, items};
-        read_links(in.decoder->isa, &reading);
-        return reading.at;
-    }
-    for (const char *next = at; next; next = at ? skip(in, at, SM_STR(",")) : NULL)
-        at = read_item(in, next, list, items);
-    return at;
 }
 
 static const char *read_container(const reader *in, const char *at, const sm_field *field,
@@ -250,7 +221,8 @@ static const char *read_container(const reader *in, const char *at, const sm_fie
     /* Rules hold arrays, and nothing else nests. */
     sm_buf *items = &in->decoder->frames[is_array].items;
     sm_buf_reset(items);
-    at = read_items(*in, at, field, items);
+    for (const char *next = at; next; next = at ? skip(*in, at, SM_STR(",")) : NULL)
+        at = read_item(*in, next, field, items);
     if (!at || at == in->end || *at != closer)
         return NULL;
     sm_record_keep_items(in->decoder, field, items, owner);
@@ -268,7 +240,7 @@ static const char *read_page(reader in, const char *at, char *page)
 
 size_t sm_record_read_directly(sm_record_decoder *decoder, sm_str line)
 {
-    reader in = {line.ptr + line.len, decoder, SM_ISA_BASELINE};
+    reader in = {line.ptr + line.len, decoder};
     char *record = (char *)&decoder->record;
     const char *end = decoder->kind == SM_RECORD_PAGE
                           ? read_page(in, line.ptr, record)

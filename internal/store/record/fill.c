@@ -121,7 +121,6 @@ static inline bool begin_member(sm_record_decoder *decoder, const sm_field *memb
     sm_frame *top = decoder->top;
     if (member->type != SM_VALUE_ID)
         top->field = member;
-    top->likely = member + 1;
     if (member->required)
         top->seen |= 1U << (member - top->container->inner);
     sm_record_note_key(decoder, member);
@@ -145,8 +144,7 @@ static int on_key(void *self, const unsigned char *bytes, size_t len)
         return true;
     if (top->container->type == SM_VALUE_RULES)
         return begin_rule(decoder, key);
-    bool is_likely = top->likely->type && sm_str_equal(top->likely->key, key);
-    const sm_field *member = is_likely ? top->likely : sm_schema_member(top->container, key);
+    const sm_field *member = sm_schema_member(top->container, key);
     top->field = &unknown;
     return !member || begin_member(decoder, member);
 }
@@ -186,7 +184,6 @@ static bool open_object(sm_record_decoder *decoder)
         sm_record_begin(decoder, yajl_get_bytes_consumed(decoder->parser) - 1);
     sm_frame *object = ++decoder->top;
     object->container = field;
-    object->likely = field->inner;
     object->target = target;
     object->seen = 0;
     object->is_array = false;
