@@ -65,15 +65,25 @@ static bool grow_file(sm_buf *buf, size_t needed)
     return true;
 }
 
-static bool move_to_heap(sm_buf *buf)
+static bool move_to_heap(sm_buf *buf, size_t capacity)
 {
-    sm_buf copy = {malloc(buf->len + 1), buf->len, buf->len + 1, .failed = buf->failed};
+    sm_buf copy = {malloc(capacity), buf->len, capacity, .failed = buf->failed};
     if (!copy.data)
         return false;
     memcpy(copy.data, sm_buf_str(buf).ptr, buf->len);
     sm_buf_deinit(buf);
     *buf = copy;
     return true;
+}
+
+static bool resize(sm_buf *buf, size_t capacity)
+{
+    char *data = realloc(buf->data, capacity);
+    if (data) {
+        buf->data = data;
+        buf->capacity = capacity;
+    }
+    return data;
 }
 
 char *sm_buf_grow(sm_buf *buf, size_t extra)
@@ -85,16 +95,13 @@ char *sm_buf_grow(sm_buf *buf, size_t extra)
     size_t needed = SM_MAX(buf->len + extra + 1, (size_t)FIRST_CAPACITY);
     if (buf->storage == SM_BUF_FILE && grow_file(buf, needed))
         return buf->data + buf->len;
-    bool on_heap = buf->storage == SM_BUF_HEAP || move_to_heap(buf);
     size_t capacity = SM_MAX(needed, buf->capacity * 2);
-    char *data = on_heap ? realloc(buf->data, capacity) : NULL;
-    if (!data) {
-        buf->failed = true;
-        return NULL;
-    }
-    buf->data = data;
-    buf->capacity = capacity;
-    return data + buf->len;
+    /* realloc would copy the unused part too, and make the system find memory for it. */
+    bool is_well_filled = buf->storage == SM_BUF_HEAP && buf->len >= buf->capacity / 2;
+    if (is_well_filled ? resize(buf, capacity) : move_to_heap(buf, capacity))
+        return buf->data + buf->len;
+    buf->failed = true;
+    return NULL;
 }
 
 const char *sm_buf_text(sm_buf *buf)

@@ -49,7 +49,7 @@ static inline void sm_buf_reset(sm_buf *buf)
     buf->failed = false;
 }
 
-/* Room for `extra` more bytes, or NULL. The caller adds to `len` what it used. */
+/* Room for `extra` more bytes, or NULL. The caller adds to `len` what it used, or may lose it. */
 static inline char *sm_buf_reserve(sm_buf *buf, size_t extra)
 {
     if (__builtin_expect(extra < buf->capacity - buf->len, 1))
