@@ -99,8 +99,9 @@ static size_t room_of(const sm_worker *worker)
 static sm_status take_work(sm_worker *worker, uint32_t *wait_ms, sm_error *error)
 {
     sm_crawl *crawl = worker->crawl;
+    size_t room = room_of(worker);
     sm_leases leases = {.entries = worker->leased,
-                        .room = room_of(worker),
+                        .room = SM_MIN(room, sm_fetcher_room(worker->fetcher)),
                         .is_full = sm_jobs_are_backed_up(worker)};
     /* Set before asking, so that work added just after the answer still wakes this thread. */
     worker->wants_work = true;
@@ -109,10 +110,10 @@ static sm_status take_work(sm_worker *worker, uint32_t *wait_ms, sm_error *error
     for (size_t i = 0; status == SM_OK && i < leases.count; i++)
         status = sm_pipeline_start(worker, leases.entries[i], error);
 
-    bool ended_some = room_of(worker) > leases.room - leases.count;
-    if (ended_some)
+    bool ended_some = room_of(worker) > room - leases.count;
+    if (ended_some || (leases.more && leases.room && room_of(worker)))
         *wait_ms = 0;
-    else if (room_of(worker))
+    else if (leases.room && room_of(worker))
         *wait_ms = SM_MIN(*wait_ms, leases.wait_ms);
     else if (leases.more || leases.wait_ms < FLUSH_MS)
         wake_one_idle(worker);

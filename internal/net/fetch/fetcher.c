@@ -71,6 +71,11 @@ void sm_fetcher_wake(sm_fetcher *fetcher)
     sm_poller_wake(&fetcher->poller);
 }
 
+size_t sm_fetcher_room(const sm_fetcher *fetcher)
+{
+    return fetcher->poller.is_behind ? 0 : SM_EVENTS_PER_ROUND;
+}
+
 static void warn_of_cookie_limit(sm_fetcher *fetcher, const sm_url *url)
 {
     sm_network *network = fetcher->setup.network;

@@ -89,6 +89,12 @@ sm_status sm_fetcher_new(const sm_fetcher_setup *setup, sm_fetcher **out, sm_err
 /* Abandons the transfers in flight. */
 void sm_fetcher_free(sm_fetcher *fetcher);
 
+/*
+ * How many requests are worth starting before the next sm_fetcher_run: none while replies wait to
+ * be read. More would come no sooner, and each connection in use takes room in the CPU's caches.
+ */
+size_t sm_fetcher_room(const sm_fetcher *fetcher);
+
 /* `done` follows from a later sm_fetcher_run, exactly once. */
 sm_status sm_fetcher_start(sm_fetcher *fetcher, const sm_request *request, sm_error *error);
 

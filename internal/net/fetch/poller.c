@@ -11,7 +11,6 @@
 #include "base/hash.h"
 
 enum {
-    EVENTS_PER_ROUND = 64,
     SHARD_CONNECTIONS = 64,
     DNS_CACHE_S = 60,
     REVIEW_MS = 50,
@@ -344,9 +343,10 @@ void sm_poller_run(sm_poller *poller, uint32_t wait_ms, sm_poller_listener acted
     until_us = SM_MIN(until_us, poller->review_us);
     int64_t timeout_ms = (SM_MAX(until_us - now_us, 0) + SM_US_PER_MS - 1) / SM_US_PER_MS;
 
-    struct epoll_event events[EVENTS_PER_ROUND];
-    int count = epoll_wait(poller->epoll_fd, events, EVENTS_PER_ROUND, (int)timeout_ms);
+    struct epoll_event events[SM_EVENTS_PER_ROUND];
+    int count = epoll_wait(poller->epoll_fd, events, SM_EVENTS_PER_ROUND, (int)timeout_ms);
     poller->now_us = sm_now_us();
+    poller->is_behind = count == SM_EVENTS_PER_ROUND;
     for (int i = 0; i < count; i++) {
         sm_shard *shard = act_on_event(poller, &events[i]);
         if (shard && !acted(context, shard->multi))

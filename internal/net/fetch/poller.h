@@ -16,6 +16,10 @@
 #include "base/buf.h"
 #include "net/fetch/network.h"
 
+enum {
+    SM_EVENTS_PER_ROUND = 64
+};
+
 typedef struct sm_shard {
     struct sm_poller *poller;
     CURLM *multi;
@@ -35,6 +39,7 @@ typedef struct sm_poller {
     sm_network *network;
     int64_t now_us;    /* as of this round */
     int64_t review_us; /* when to look for overdue and idle connections again */
+    bool is_behind;    /* the last round had no room for all that was ready */
 } sm_poller;
 
 /* Learns that transfers of `multi` may have finished. False ends the round. */
