@@ -46,33 +46,29 @@ bool sm_sites_add(sm_sites *sites, const sm_url *url, bool named, bool *added)
     if (named)
         roles |= sm_url_is_https(url) ? NAMED : NAMED | NAMED_WITH_HTTP;
 
-    pthread_mutex_lock(&sites->lock);
+    SM_LOCK_SCOPE(&sites->lock);
     *added = !has_role(sites, sm_url_site(url), INTERNAL);
     bool stored = add_roles(sites, sm_url_site(url), INTERNAL) &&
                   add_roles(sites, sm_url_site_without_www(url), roles);
     sites->version += *added;
-    pthread_mutex_unlock(&sites->lock);
     return stored;
 }
 
 bool sm_sites_contain(sm_sites *sites, const sm_url *url)
 {
     sm_str name = sm_url_site(url);
-    pthread_mutex_lock(&sites->lock);
+    SM_LOCK_SCOPE(&sites->lock);
     bool found = has_role(sites, name, INTERNAL);
     if (sites->subdomains && sm_url_host(url).len <= MAX_HOST_BYTES) {
         for (; name.ptr && !found; sm_str_cut(&name, '.'))
             found = has_role(sites, name, PARENT);
     }
-    pthread_mutex_unlock(&sites->lock);
     return found;
 }
 
 bool sm_sites_trust(sm_sites *sites, const sm_url *url)
 {
     unsigned role = sm_url_is_https(url) ? NAMED : NAMED_WITH_HTTP;
-    pthread_mutex_lock(&sites->lock);
-    bool trusted = has_role(sites, sm_url_site_without_www(url), role);
-    pthread_mutex_unlock(&sites->lock);
-    return trusted;
+    SM_LOCK_SCOPE(&sites->lock);
+    return has_role(sites, sm_url_site_without_www(url), role);
 }

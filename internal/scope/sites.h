@@ -2,9 +2,9 @@
 #ifndef SM_SCOPE_SITES_H
 #define SM_SCOPE_SITES_H
 
-#include <pthread.h>
 #include <stdatomic.h>
 
+#include "base/thread.h"
 #include "base/url_table.h"
 #include "parse/url/url.h"
 

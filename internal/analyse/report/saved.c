@@ -44,13 +44,12 @@ static void save_list(saving *self, sm_query *query, const sm_report_table *tabl
         return;
     size_t limit = SM_MIN(sm_graph_node_count(query->graph) / NODES_PER_ROW, (uint32_t)MOST_ROWS);
     sm_query_run(query, table, limit);
-    pthread_mutex_lock(&self->lock);
+    SM_LOCK_SCOPE(&self->lock);
     sm_saved_list list = {sm_hash(sm_str_of(table->name)), query->total,
                           self->saved->rows.len / sizeof(sm_saved_row), sm_query_row_count(query)};
     sm_buf_append(&self->saved->lists, &list, sizeof list);
     for (size_t i = 0; i < list.row_count; i++)
         add_row(self->saved, query, sm_query_row(query, i));
-    pthread_mutex_unlock(&self->lock);
 }
 
 /* The overview, at 0, is not saved. Lists of groups need much memory each, so they share a task. */

@@ -64,7 +64,7 @@ static sm_status index_again(sm_indexer *self, sm_error *error)
 /* Hands over the outcome, and waits for the next request. False when it is time to stop. */
 static bool await_request(sm_indexer *self, const sm_error *outcome)
 {
-    pthread_mutex_lock(&self->lock);
+    SM_LOCK_SCOPE(&self->lock);
     self->outcome = *outcome;
     self->is_ready = true;
     self->is_indexing = false;
@@ -73,7 +73,6 @@ static bool await_request(sm_indexer *self, const sm_error *outcome)
     pthread_cond_broadcast(&self->changed);
     while (!self->is_indexing && !self->is_stopping)
         wait_for_change(self);
-    pthread_mutex_unlock(&self->lock);
     return !self->is_stopping;
 }
 
@@ -91,7 +90,7 @@ sm_status sm_indexer_run(sm_indexer *self, sm_error *error)
 sm_status sm_indexer_refresh(sm_indexer *self, bool *is_done, sm_error *error)
 {
     int64_t until_us = sm_now_us() + REFRESH_WAIT_US;
-    pthread_mutex_lock(&self->lock);
+    SM_LOCK_SCOPE(&self->lock);
     if (!self->is_indexing && !self->is_awaited) {
         self->is_indexing = sm_served_is_stale(self->served);
         self->outcome.status = SM_OK;
@@ -102,7 +101,6 @@ sm_status sm_indexer_refresh(sm_indexer *self, bool *is_done, sm_error *error)
     self->is_awaited = self->is_indexing;
     *is_done = !self->is_indexing;
     *error = self->outcome;
-    pthread_mutex_unlock(&self->lock);
     return error->status;
 }
 

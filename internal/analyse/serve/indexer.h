@@ -4,10 +4,10 @@
 #ifndef SM_SERVE_INDEXER_H
 #define SM_SERVE_INDEXER_H
 
-#include <pthread.h>
 #include <stdatomic.h>
 
 #include "analyse/serve/served.h"
+#include "base/thread.h"
 
 typedef struct sm_indexer {
     sm_progress progress; /* the user's */

@@ -48,29 +48,24 @@ sm_redirect_loop sm_redirects_note(sm_redirects *redirects, const sm_page *page,
 {
     redirect noted = {sm_hash(page->url), sm_hash(page->redirect), set_cookie, 1};
     uint64_t finder = sm_hash(page->found_on);
-    pthread_mutex_lock(&redirects->lock);
+    SM_LOCK_SCOPE(&redirects->lock);
     const redirect *before = &redirects->slots[finder % SLOT_COUNT];
     if (before->from == finder && before->to == noted.from)
         noted.in_a_row += SM_MIN(before->in_a_row, SM_MAX_REDIRECT_HOPS);
     sm_redirect_loop loop = walk(redirects, &noted);
     redirects->slots[noted.from % SLOT_COUNT] = noted;
-    pthread_mutex_unlock(&redirects->lock);
     return loop;
 }
 
 bool sm_redirects_lead_to(sm_redirects *redirects, sm_str from, sm_str to)
 {
     redirect back = {.from = sm_hash(to), .to = sm_hash(from)};
-    pthread_mutex_lock(&redirects->lock);
-    bool leads = walk(redirects, &back) != SM_REDIRECT_LOOP_NONE;
-    pthread_mutex_unlock(&redirects->lock);
-    return leads;
+    SM_LOCK_SCOPE(&redirects->lock);
+    return walk(redirects, &back) != SM_REDIRECT_LOOP_NONE;
 }
 
 uint8_t sm_redirects_in_a_row(sm_redirects *redirects, sm_str url)
 {
-    pthread_mutex_lock(&redirects->lock);
-    uint8_t count = redirects->slots[sm_hash(url) % SLOT_COUNT].in_a_row;
-    pthread_mutex_unlock(&redirects->lock);
-    return count;
+    SM_LOCK_SCOPE(&redirects->lock);
+    return redirects->slots[sm_hash(url) % SLOT_COUNT].in_a_row;
 }

@@ -5,8 +5,7 @@
 #ifndef SM_CORE_LOOPS_H
 #define SM_CORE_LOOPS_H
 
-#include <pthread.h>
-
+#include "base/thread.h"
 #include "sitemapper/page.h"
 
 typedef struct sm_redirects {

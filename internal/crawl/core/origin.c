@@ -54,19 +54,16 @@ static sm_origin *find_origin(sm_origins *origins, sm_str text)
 
 sm_origin *sm_origins_find(sm_origins *origins, const sm_url *url)
 {
-    pthread_mutex_lock(&origins->lock);
-    sm_origin *origin = find_origin(origins, sm_url_origin(url));
-    pthread_mutex_unlock(&origins->lock);
-    return origin;
+    SM_LOCK_SCOPE(&origins->lock);
+    return find_origin(origins, sm_url_origin(url));
 }
 
 sm_origin *sm_origins_add(sm_origins *origins, const sm_url *url, bool identify, const char *login)
 {
-    pthread_mutex_lock(&origins->lock);
+    SM_LOCK_SCOPE(&origins->lock);
     sm_origin *origin = find_origin(origins, sm_url_origin(url));
     if (!origin)
         origin = add_origin(origins, sm_url_origin(url), identify, login);
-    pthread_mutex_unlock(&origins->lock);
     return origin;
 }
 
@@ -81,10 +78,8 @@ sm_health *sm_origin_lock_health(sm_origin *origin)
 
 bool sm_origin_has_good_page(sm_origin *origin)
 {
-    sm_origin_lock(origin);
-    bool has_one = origin->health && sm_health_has_good_page(origin->health);
-    sm_origin_unlock(origin);
-    return has_one;
+    SM_LOCK_SCOPE(&origin->lock);
+    return origin->health && sm_health_has_good_page(origin->health);
 }
 
 bool sm_origin_recall_good_page(sm_origin *origin, sm_str url, const sm_evidence *evidence)
@@ -99,21 +94,18 @@ bool sm_origin_recall_good_page(sm_origin *origin, sm_str url, const sm_evidence
 
 const sm_robots *sm_origin_robots(sm_origin *origin)
 {
-    sm_origin_lock(origin);
+    SM_LOCK_SCOPE(&origin->lock);
     const sm_robots *robots = origin->robots.rules;
-    sm_origin_unlock(origin);
     return robots;
 }
 
 bool sm_origin_recall_cookie_source(sm_origin *origin, sm_str url)
 {
     sm_cookie_source *source = &origin->cookies;
-    sm_origin_lock(origin);
+    SM_LOCK_SCOPE(&origin->lock);
     if (!source->is_known) {
         source->unvisited = strndup(url.ptr, url.len);
         source->is_known = source->unvisited;
     }
-    bool is_known = source->is_known;
-    sm_origin_unlock(origin);
-    return is_known;
+    return source->is_known;
 }

@@ -2,10 +2,10 @@
 #ifndef SM_CORE_ORIGIN_H
 #define SM_CORE_ORIGIN_H
 
-#include <pthread.h>
 #include <stdatomic.h>
 
 #include "base/hash.h"
+#include "base/thread.h"
 #include "crawl/policy/health.h"
 #include "crawl/policy/robots_cache.h"
 #include "crawl/policy/trust.h"

@@ -2,9 +2,9 @@
 #ifndef SM_CORE_OUTPUTS_H
 #define SM_CORE_OUTPUTS_H
 
-#include <pthread.h>
 #include <stdatomic.h>
 
+#include "base/thread.h"
 #include "sitemapper/writer.h"
 
 enum {

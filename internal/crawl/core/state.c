@@ -16,9 +16,8 @@ void sm_crawl_say(sm_crawl *crawl, sm_level level, const char *format, ...)
     va_end(args);
     sm_utf8_mask_controls(text, strlen(text));
 
-    pthread_mutex_lock(&crawl->lock);
+    SM_LOCK_SCOPE(&crawl->lock);
     crawl->observer.message(crawl->observer.context, level, text);
-    pthread_mutex_unlock(&crawl->lock);
 }
 
 void sm_crawl_stop(sm_crawl *crawl)
@@ -40,11 +39,10 @@ void sm_crawl_fail(sm_crawl *crawl, sm_status status, const sm_error *error)
 
 void sm_crawl_note_start_trouble(sm_crawl *crawl, sm_str url, sm_str trouble)
 {
-    pthread_mutex_lock(&crawl->lock);
+    SM_LOCK_SCOPE(&crawl->lock);
     if (crawl->start_trouble.status == SM_OK)
         sm_fail(&crawl->start_trouble, SM_ERR_NO_SITE, "%.*s gave no page: %.*s",
                 SM_STR_ARG(sm_str_take(url, 400)), SM_STR_ARG(trouble));
-    pthread_mutex_unlock(&crawl->lock);
 }
 
 /* A start URL's own login is for its site alone, and there it comes before --user. */

@@ -159,9 +159,8 @@ static void show_progress(sm_crawl *crawl)
         return;
     sm_stats stats;
     sm_crawl_read_stats(crawl, &stats);
-    pthread_mutex_lock(&crawl->lock);
+    SM_LOCK_SCOPE(&crawl->lock);
     crawl->observer.progress(crawl->observer.context, &stats);
-    pthread_mutex_unlock(&crawl->lock);
 }
 
 static void watch(sm_crawl *crawl)

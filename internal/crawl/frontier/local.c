@@ -6,11 +6,11 @@
  * passed over claims last of all. Resuming needs no more than this: until `open` everything waits,
  * and what earlier runs did is claimed meanwhile.
  */
-#include <pthread.h>
 #include <stdlib.h>
 
 #include "base/clock.h"
 #include "base/error.h"
+#include "base/thread.h"
 #include "crawl/frontier/scheduler.h"
 
 enum {
@@ -110,10 +110,9 @@ static sm_status local_add(void *self, const sm_entry *entries, size_t count, sm
         status = raise_marks(frontier, &visit, 1, error);
         if (status != SM_OK || !sm_entry_is_wanted(entry, &visit))
             continue;
-        pthread_mutex_lock(&frontier->lock);
+        SM_LOCK_SCOPE(&frontier->lock);
         status = place(frontier, entry, &visit, error);
         note_queue_peak(frontier);
-        pthread_mutex_unlock(&frontier->lock);
     }
     return status;
 }
@@ -121,10 +120,8 @@ static sm_status local_add(void *self, const sm_entry *entries, size_t count, sm
 static sm_status local_add_local(void *self, const sm_entry *entry, sm_error *error)
 {
     local *frontier = self;
-    pthread_mutex_lock(&frontier->lock);
-    sm_status status = sm_scheduler_push_local(&frontier->scheduler, entry, error);
-    pthread_mutex_unlock(&frontier->lock);
-    return status;
+    SM_LOCK_SCOPE(&frontier->lock);
+    return sm_scheduler_push_local(&frontier->scheduler, entry, error);
 }
 
 /* Schedules the oldest entry of `spool` if it is due and still unclaimed. */
@@ -191,13 +188,12 @@ static sm_status local_lease(void *self, sm_leases *leases, sm_error *error)
 {
     local *frontier = self;
     sm_scheduler *scheduler = &frontier->scheduler;
-    pthread_mutex_lock(&frontier->lock);
+    SM_LOCK_SCOPE(&frontier->lock);
     scheduler->cut = scheduler->allowance == 0 && scheduler->reserved == 0;
     sm_status status = advance(frontier, error);
     if (status == SM_OK)
         status = sm_scheduler_lease(scheduler, leases, sm_now_us(), error);
     leases->finished = sm_scheduler_is_idle(scheduler);
-    pthread_mutex_unlock(&frontier->lock);
     return status;
 }
 
@@ -206,11 +202,9 @@ static sm_status local_settle(void *self, sm_entry *entry, const sm_outcome *out
 {
     local *frontier = self;
     int64_t now_us = sm_now_us();
-    pthread_mutex_lock(&frontier->lock);
+    SM_LOCK_SCOPE(&frontier->lock);
     frontier->has_recorded |= outcome->recorded;
-    sm_status status = sm_scheduler_settle(&frontier->scheduler, entry, outcome, now_us, error);
-    pthread_mutex_unlock(&frontier->lock);
-    return status;
+    return sm_scheduler_settle(&frontier->scheduler, entry, outcome, now_us, error);
 }
 
 static sm_status local_acknowledge(void *self, sm_entry *const *entries, size_t count,
@@ -218,41 +212,35 @@ static sm_status local_acknowledge(void *self, sm_entry *const *entries, size_t 
 {
     (void)error;
     local *frontier = self;
-    pthread_mutex_lock(&frontier->lock);
+    SM_LOCK_SCOPE(&frontier->lock);
     for (size_t i = 0; i < count; i++)
         sm_scheduler_acknowledge(&frontier->scheduler, entries[i]);
-    pthread_mutex_unlock(&frontier->lock);
     return SM_OK;
 }
 
 static sm_host_work local_host_work(void *self, sm_entry *entry)
 {
     local *frontier = self;
-    pthread_mutex_lock(&frontier->lock);
-    sm_host_work work = sm_scheduler_host_work(&frontier->scheduler, entry);
-    pthread_mutex_unlock(&frontier->lock);
-    return work;
+    SM_LOCK_SCOPE(&frontier->lock);
+    return sm_scheduler_host_work(&frontier->scheduler, entry);
 }
 
 static sm_status local_space(void *self, sm_str url, uint32_t gap_ms, sm_error *error)
 {
     local *frontier = self;
-    pthread_mutex_lock(&frontier->lock);
-    sm_status status = sm_scheduler_space(&frontier->scheduler, url, gap_ms, error);
-    pthread_mutex_unlock(&frontier->lock);
-    return status;
+    SM_LOCK_SCOPE(&frontier->lock);
+    return sm_scheduler_space(&frontier->scheduler, url, gap_ms, error);
 }
 
 static void local_stats(void *self, sm_frontier_stats *stats)
 {
     local *frontier = self;
-    pthread_mutex_lock(&frontier->lock);
+    SM_LOCK_SCOPE(&frontier->lock);
     *stats = (sm_frontier_stats){
         .queued = count_queued(frontier),
         .queue_peak = frontier->queue_peak,
         .unsettled = frontier->scheduler.unsettled,
     };
-    pthread_mutex_unlock(&frontier->lock);
 }
 
 static void local_destroy(void *self)

@@ -64,10 +64,9 @@ const sm_job_ops sm_cookies_ops = {.start = start, .finish = finish_source};
 
 void sm_cookies_note_gate(sm_job *job, bool ends_visit, bool set_cookie)
 {
-    sm_origin_lock(job->origin);
+    SM_LOCK_SCOPE(&job->origin->lock);
     if (job->origin->health)
         sm_health_note_gate(job->origin->health, ends_visit, set_cookie, sm_now_us());
-    sm_origin_unlock(job->origin);
 }
 
 /* Each hop is a request of its own, so that the filters and robots.txt apply to it. */

@@ -46,12 +46,11 @@ bool sm_foreign_note_reply(sm_job *job, const sm_response *response)
 static const char *take_turn(sm_origin *origin)
 {
     sm_foreign_site *site = &origin->foreign;
-    sm_origin_lock(origin);
+    SM_LOCK_SCOPE(&origin->lock);
     const char *why = sm_now_us() < site->paused_until_us ? site->pause_reason : NULL;
     if (!why && site->long_delay_s)
         pause_site(site, site->long_delay_s,
                    "not asked: the site wants a long pause (Crawl-delay)");
-    sm_origin_unlock(origin);
     return why;
 }
 

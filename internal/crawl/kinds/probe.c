@@ -33,9 +33,8 @@ sm_status sm_probe_wait_for_site(sm_job *job, int64_t away_us, sm_str seen, cons
                        SM_STR_ARG(origin->text), wait_s, SM_STR_ARG(seen), advice);
     sm_crawl_say(crawl, SM_LEVEL_WARNING, "%.*s stayed away for %g s (%.*s): going on without it",
                  SM_STR_ARG(origin->text), wait_s, SM_STR_ARG(seen));
-    sm_origin_lock(origin);
+    SM_LOCK_SCOPE(&origin->lock);
     origin->health->has_given_up = true;
-    sm_origin_unlock(origin);
     return SM_OK;
 }
 

@@ -34,9 +34,8 @@ static sm_status obey_crawl_delay(sm_job *job, const sm_robots *robots, sm_error
     if (delay_s <= 0 || crawl->config->ignore_robots)
         return SM_OK;
     if (is_for_link(job) && delay_s > SM_FOREIGN_MAX_WAIT_S) {
-        sm_origin_lock(job->origin);
+        SM_LOCK_SCOPE(&job->origin->lock);
         job->origin->foreign.long_delay_s = (int64_t)delay_s;
-        sm_origin_unlock(job->origin);
         return SM_OK;
     }
     sm_crawl_say(crawl, is_for_link(job) ? SM_LEVEL_DETAIL : SM_LEVEL_NOTICE,

@@ -175,10 +175,8 @@ static sm_status shared_acknowledge(void *self, sm_entry *const *entries, size_t
 static sm_host_work shared_host_work(void *self, sm_entry *entry)
 {
     sm_member *member = self;
-    pthread_mutex_lock(&member->lock);
-    sm_host_work work = sm_scheduler_host_work(&member->scheduler, entry);
-    pthread_mutex_unlock(&member->lock);
-    return work;
+    SM_LOCK_SCOPE(&member->lock);
+    return sm_scheduler_host_work(&member->scheduler, entry);
 }
 
 static sm_status shared_space(void *self, sm_str url, uint32_t gap_ms, sm_error *error)
@@ -199,14 +197,13 @@ static sm_status shared_share(void *self, sm_str news, sm_error *error)
 static void shared_stats(void *self, sm_frontier_stats *stats)
 {
     sm_member *member = self;
-    pthread_mutex_lock(&member->lock);
+    SM_LOCK_SCOPE(&member->lock);
     *stats = (sm_frontier_stats){
         .queued = member->backlog + member->scheduler.queued,
         .queue_peak = member->backlog_peak,
         .shared_pages = member->pages,
         .unsettled = member->scheduler.unsettled,
     };
-    pthread_mutex_unlock(&member->lock);
 }
 
 static void end_thread(sm_member *member, pthread_t thread, bool *order, pthread_cond_t *signal)

@@ -11,9 +11,9 @@
 #ifndef SM_REDIS_MEMBER_H
 #define SM_REDIS_MEMBER_H
 
-#include <pthread.h>
 #include <stdatomic.h>
 
+#include "base/thread.h"
 #include "crawl/frontier/scheduler.h"
 #include "crawl/redis/client.h"
 

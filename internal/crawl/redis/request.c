@@ -113,7 +113,7 @@ sm_status sm_member_write_request(sm_member *member, bool leaving, sm_error *err
     sm_buf_reset(&update->request.arguments);
     update->request.count = 0;
 
-    pthread_mutex_lock(&member->lock);
+    SM_LOCK_SCOPE(&member->lock);
     update->sent_us = sm_now_us();
     add_header(member, leaving);
     add_news(member);
@@ -122,6 +122,5 @@ sm_status sm_member_write_request(sm_member *member, bool leaving, sm_error *err
     add_pauses(member, update->sent_us);
     sm_member_add_ended_turns(member);
     sm_member_add_turn_requests(member);
-    pthread_mutex_unlock(&member->lock);
     return update->scratch.failed || update->held_turns.failed ? sm_fail_memory(error) : status;
 }

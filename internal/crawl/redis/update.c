@@ -42,25 +42,21 @@ void sm_member_reschedule(sm_member *member)
 /* Returns whether this update is the last. */
 static bool wait_until_due(sm_member *member)
 {
-    pthread_mutex_lock(&member->lock);
+    SM_LOCK_SCOPE(&member->lock);
     while ((member->update_due_us = due_us(member)) > sm_now_us())
         sm_member_wait(member, &member->update_needed, member->update_due_us);
     member->update_due_us = 0;
-    bool is_last = member->is_leaving && member->outbox.count <= SM_UPDATE_BATCH &&
-                   member->durable.len <= SM_UPDATE_BATCH * sizeof(sm_acknowledgement);
-    pthread_mutex_unlock(&member->lock);
-    return is_last;
+    return member->is_leaving && member->outbox.count <= SM_UPDATE_BATCH &&
+           member->durable.len <= SM_UPDATE_BATCH * sizeof(sm_acknowledgement);
 }
 
 /* Returns false if the process is leaving. */
 static bool wait_to_retry(sm_member *member)
 {
-    pthread_mutex_lock(&member->lock);
+    SM_LOCK_SCOPE(&member->lock);
     if (!member->is_leaving)
         sm_member_wait(member, &member->update_needed, sm_now_us() + RECONNECT_MS * SM_US_PER_MS);
-    bool stays = !member->is_leaving;
-    pthread_mutex_unlock(&member->lock);
-    return stays;
+    return !member->is_leaving;
 }
 
 static sm_status send_request(sm_member *member, sm_error *error)

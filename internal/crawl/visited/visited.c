@@ -9,7 +9,6 @@
  */
 #include "sitemapper/visited.h"
 
-#include <pthread.h>
 #include <stdalign.h>
 #include <stdlib.h>
 
@@ -18,6 +17,7 @@
 #include "base/file.h"
 #include "base/hash.h"
 #include "base/str.h"
+#include "base/thread.h"
 #include "crawl/visited/backing.h"
 
 enum {
@@ -107,13 +107,12 @@ static sm_status grow(visited_set *set, stripe *part, sm_error *error)
     while (part->next_capacity <= capacity_of(part->region))
         part->next_capacity += part->next_capacity / 4;
 
-    pthread_mutex_lock(&set->backing_lock);
+    SM_LOCK_SCOPE(&set->backing_lock);
     sm_mapping region;
     sm_status status =
         sm_backing_map(&set->backing, part->next_capacity * sizeof(slot), &region, error);
     if (status == SM_OK)
         move_table(set, part, region);
-    pthread_mutex_unlock(&set->backing_lock);
     return status;
 }
 
@@ -145,9 +144,8 @@ static sm_status raise_all(void *self, sm_visit *visits, size_t count, sm_error 
     for (size_t i = 0; i < count && status == SM_OK; i++) {
         uint64_t hash = hash_of(set, key_of(&visits[i].id));
         stripe *part = &set->stripes[hash % STRIPE_COUNT];
-        pthread_mutex_lock(&part->lock);
+        SM_LOCK_SCOPE(&part->lock);
         status = raise_locked(set, part, &visits[i], hash, error);
-        pthread_mutex_unlock(&part->lock);
     }
     return status;
 }

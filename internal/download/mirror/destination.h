@@ -2,9 +2,8 @@
 #ifndef SM_MIRROR_DESTINATION_H
 #define SM_MIRROR_DESTINATION_H
 
-#include <pthread.h>
-
 #include "base/buf.h"
+#include "base/thread.h"
 #include "download/mirror/ledger.h"
 
 #define SM_STATE_FOLDER ".sitemapper"

@@ -142,13 +142,11 @@ static bool has_same_bytes(const sm_destination *dest, const char *name, const s
 static bool keep_existing(sm_destination *dest, const sm_download_file *file, sm_error *why)
 {
     sm_existing old;
-    pthread_mutex_lock(&dest->lock);
-    bool cleared = sm_existing_inspect(dest, file, &old, why) &&
-                   (old.kind == SM_EXISTING_NOTHING ||
-                    sm_destination_keep(dest, (sm_str){file->path, old.path_bytes}) ||
-                    refuse(file->path, why));
-    pthread_mutex_unlock(&dest->lock);
-    return cleared;
+    SM_LOCK_SCOPE(&dest->lock);
+    return sm_existing_inspect(dest, file, &old, why) &&
+           (old.kind == SM_EXISTING_NOTHING ||
+            sm_destination_keep(dest, (sm_str){file->path, old.path_bytes}) ||
+            refuse(file->path, why));
 }
 
 /* `place` is open if there is a file at the path. */

@@ -28,14 +28,13 @@ sm_status sm_heads_add(sm_heads *heads, sm_str url, const sm_response *response,
         !sm_version_read(response, &version, &offset))
         return SM_OK;
     sm_str disposition = sm_response_header(response, SM_STR("content-disposition"));
-    pthread_mutex_lock(&heads->lock);
+    SM_LOCK_SCOPE(&heads->lock);
     uint32_t id = sm_url_table_add(&heads->table, url);
     if (id != SM_NO_URL)
         *(sm_head *)sm_url_table_row(&heads->table, id) =
             (sm_head){sm_version_hash(&version, url), (uint64_t)SM_MAX(version.size, 0),
                       sm_disposition_name(disposition, &heads->arena)};
     bool failed = id == SM_NO_URL || heads->arena.failed;
-    pthread_mutex_unlock(&heads->lock);
     return failed ? sm_fail_memory(error) : SM_OK;
 }
 
@@ -68,7 +67,7 @@ static sm_status next(void *context, sm_file_request **out, sm_error *error)
 {
     (void)error;
     fetch *self = context;
-    pthread_mutex_lock(&self->heads->lock);
+    SM_LOCK_SCOPE(&self->heads->lock);
     *out = NULL;
     for (slot *one = self->slots; one < self->slots + self->slot_count && !*out; one++) {
         if (one->state == SLOT_DUE_AGAIN)
@@ -81,7 +80,6 @@ static sm_status next(void *context, sm_file_request **out, sm_error *error)
         one->state = SLOT_BUSY;
         *out = &one->request;
     }
-    pthread_mutex_unlock(&self->heads->lock);
     return SM_OK;
 }
 
@@ -107,9 +105,8 @@ static sm_status end(void *context, sm_file_request *request, const sm_response 
     sm_status status =
         response && !failure.ptr ? sm_heads_add(self->heads, request->url, response, error) : SM_OK;
     bool was_refused = request->method == SM_METHOD_HEAD && response && response->status >= 400;
-    pthread_mutex_lock(&self->heads->lock);
+    SM_LOCK_SCOPE(&self->heads->lock);
     ((slot *)request)->state = was_refused ? SLOT_DUE_AGAIN : SLOT_FREE;
-    pthread_mutex_unlock(&self->heads->lock);
     return status;
 }
 

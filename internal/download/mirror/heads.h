@@ -2,8 +2,7 @@
 #ifndef SM_MIRROR_HEADS_H
 #define SM_MIRROR_HEADS_H
 
-#include <pthread.h>
-
+#include "base/thread.h"
 #include "base/url_table.h"
 #include "net/fetch/response.h"
 #include "sitemapper/crawl.h"

@@ -1,11 +1,11 @@
 #include "download/mirror/queue.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 #include <utlist.h>
 
 #include "base/clock.h"
 #include "base/error.h"
+#include "base/thread.h"
 #include "download/mirror/task.h"
 
 enum {
@@ -143,10 +143,8 @@ static sm_status next(void *self, sm_file_request **out, sm_error *error)
 {
     sm_queue *queue = self;
     *out = NULL;
-    pthread_mutex_lock(&queue->lock);
-    sm_status status = find_part(queue, out, error);
-    pthread_mutex_unlock(&queue->lock);
-    return status;
+    SM_LOCK_SCOPE(&queue->lock);
+    return find_part(queue, out, error);
 }
 
 static void note_long(sm_queue *queue, open_task *item)
@@ -161,9 +159,8 @@ static sm_status receive(sm_file_request *request, const sm_response *response, 
     open_task *item = (open_task *)((sm_part *)request)->task;
     sm_status status = sm_part_receive(request, response, bytes, wanted, error);
     if (item->task.next_piece && !item->is_long) {
-        pthread_mutex_lock(&item->queue->lock);
+        SM_LOCK_SCOPE(&item->queue->lock);
         note_long(item->queue, item);
-        pthread_mutex_unlock(&item->queue->lock);
     }
     return status;
 }
@@ -196,10 +193,9 @@ static sm_status install(sm_queue *queue, const batch *due, sm_error *error)
     for (size_t i = 0; i < due->count && status == SM_OK; i++) {
         open_task *item = (open_task *)due->partials[i];
         sm_task_result result = sm_task_install(&item->task);
-        pthread_mutex_lock(&queue->lock);
+        SM_LOCK_SCOPE(&queue->lock);
         queue->uninstalled--;
         status = close_task(queue, item, result, error);
-        pthread_mutex_unlock(&queue->lock);
     }
     return status;
 }
@@ -280,7 +276,7 @@ const sm_destination *sm_queue_destination(const sm_queue *queue)
 
 void sm_queue_read_stats(sm_queue *queue, sm_download_stats *stats)
 {
-    pthread_mutex_lock(&queue->lock);
+    SM_LOCK_SCOPE(&queue->lock);
     *stats = (sm_download_stats){
         .files = queue->setup.file_count,
         .transferred = queue->results[SM_TASK_TRANSFERRED],
@@ -291,5 +287,4 @@ void sm_queue_read_stats(sm_queue *queue, sm_download_stats *stats)
         .bytes_received = (uint64_t)queue->bytes.received,
         .elapsed_ms = (uint64_t)((sm_now_us() - queue->started_us) / SM_US_PER_MS),
     };
-    pthread_mutex_unlock(&queue->lock);
 }

@@ -6,10 +6,10 @@
 #ifndef SM_SEARCH_ROOTS_H
 #define SM_SEARCH_ROOTS_H
 
-#include <pthread.h>
 #include <stdatomic.h>
 
 #include "base/interner.h"
+#include "base/thread.h"
 #include "parse/url/url.h"
 
 typedef struct sm_roots {

@@ -110,11 +110,9 @@ static sm_status visit(void *self, const sm_link_source *visit, sm_buf *follow, 
 
 static bool may_be_root(sm_search *search, sm_str url)
 {
-    pthread_mutex_lock(&search->lock);
+    SM_LOCK_SCOPE(&search->lock);
     uint32_t id = sm_url_table_find(&search->found, url);
-    bool may_be = id != SM_NO_URL && sm_search_row(search, id)->may_be_root;
-    pthread_mutex_unlock(&search->lock);
-    return may_be;
+    return id != SM_NO_URL && sm_search_row(search, id)->may_be_root;
 }
 
 /* A key's folders count as levels, and the next page of a listing as the same one. */

@@ -214,7 +214,7 @@ void sm_cookie_jar_deinit(sm_cookie_jar *jar)
 
 static bool publish_line(sm_cookie_pool *pool, sm_str line)
 {
-    pthread_mutex_lock(&pool->lock);
+    SM_LOCK_SCOPE(&pool->lock);
     bool stored = put(&pool->cookies, line, ++pool->version);
     if (HASH_COUNT(pool->cookies) > pool->file_count + (size_t)2 * MAX_COOKIES) {
         cookie *oldest = pool->cookies;
@@ -222,7 +222,6 @@ static bool publish_line(sm_cookie_pool *pool, sm_str line)
             oldest = oldest->hh.next;
         discard(&pool->cookies, oldest);
     }
-    pthread_mutex_unlock(&pool->lock);
     return stored;
 }
 
@@ -281,7 +280,7 @@ sm_status sm_cookie_jar_refresh(sm_cookie_jar *jar, sm_error *error)
         return SM_OK;
 
     bool stored = true;
-    pthread_mutex_lock(&pool->lock);
+    SM_LOCK_SCOPE(&pool->lock);
     for (cookie *item = pool->cookies; stored && item; item = item->hh.next) {
         if (item->version <= jar->version)
             continue;
@@ -290,7 +289,6 @@ sm_status sm_cookie_jar_refresh(sm_cookie_jar *jar, sm_error *error)
         stored = put(&jar->known, line, item->version);
     }
     jar->version = pool->version;
-    pthread_mutex_unlock(&pool->lock);
     return stored ? SM_OK : sm_fail_memory(error);
 }
 
@@ -303,7 +301,7 @@ static bool is_for_host(const cookie *item, sm_str host)
 
 void sm_cookie_pool_add_headers(sm_cookie_pool *pool, sm_str host, sm_buf *out)
 {
-    pthread_mutex_lock(&pool->lock);
+    SM_LOCK_SCOPE(&pool->lock);
     for (const cookie *item = pool->cookies; item; item = item->hh.next) {
         sm_str line = sm_str_of(item->line);
         sm_str fields[FIELD_COUNT];
@@ -313,19 +311,17 @@ void sm_cookie_pool_add_headers(sm_cookie_pool *pool, sm_str host, sm_buf *out)
                           SM_STR_ARG(fields[VALUE]), SM_STR_ARG(fields[PATH]),
                           sm_str_equal(fields[SECURE], SM_STR("TRUE")) ? "; Secure" : "");
     }
-    pthread_mutex_unlock(&pool->lock);
 }
 
 bool sm_cookie_pool_has(sm_cookie_pool *pool, sm_str host, sm_str name)
 {
+    SM_LOCK_SCOPE(&pool->lock);
     bool found = false;
-    pthread_mutex_lock(&pool->lock);
     for (const cookie *item = pool->cookies; item && !found; item = item->hh.next) {
         sm_str fields[FIELD_COUNT];
         found = item->sent_bytes && is_for_host(item, host) &&
                 split_line(sm_str_of(item->line), fields) && sm_str_equal(fields[NAME], name);
     }
-    pthread_mutex_unlock(&pool->lock);
     return found;
 }
 
@@ -337,8 +333,8 @@ static sm_str without_www(sm_str host)
 
 bool sm_cookie_pool_serves(sm_cookie_pool *pool, sm_str host, uint64_t now_s)
 {
+    SM_LOCK_SCOPE(&pool->lock);
     bool found = false;
-    pthread_mutex_lock(&pool->lock);
     for (const cookie *item = pool->cookies; item && !found; item = item->hh.next) {
         sm_str fields[FIELD_COUNT];
         uint64_t expiry_s;
@@ -347,7 +343,6 @@ bool sm_cookie_pool_serves(sm_cookie_pool *pool, sm_str host, uint64_t now_s)
                 split_line(sm_str_of(item->line), fields) &&
                 sm_str_to_u64(fields[EXPIRY], &expiry_s) && (!expiry_s || expiry_s > now_s);
     }
-    pthread_mutex_unlock(&pool->lock);
     return found;
 }
 

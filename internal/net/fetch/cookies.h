@@ -6,10 +6,10 @@
 #define SM_FETCH_COOKIES_H
 
 #include <curl/curl.h>
-#include <pthread.h>
 #include <stdatomic.h>
 
 #include "base/buf.h"
+#include "base/thread.h"
 
 /* libcurl leaves out of a request the cookies that exceed these. */
 enum {

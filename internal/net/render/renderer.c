@@ -303,13 +303,12 @@ static sm_status start_thread(sm_renderer *self, sm_error *error)
 
 sm_status sm_renderer_submit(sm_renderer *renderer, sm_rendering *page, sm_error *error)
 {
-    pthread_mutex_lock(&renderer->lock);
+    SM_LOCK_SCOPE(&renderer->lock);
     sm_status status = renderer->is_started ? SM_OK : start_thread(renderer, error);
     if (status == SM_OK) {
         DL_APPEND(renderer->submitted, page);
         eventfd_write(renderer->wake_fd, 1);
     }
-    pthread_mutex_unlock(&renderer->lock);
     return status;
 }
 
@@ -318,11 +317,10 @@ sm_status sm_renderer_take_requests(sm_renderer *renderer, sm_subrequest **reque
 {
     *requests = NULL;
     if (renderer->has_requests) {
-        pthread_mutex_lock(&renderer->lock);
+        SM_LOCK_SCOPE(&renderer->lock);
         *requests = renderer->requests;
         renderer->requests = NULL;
         renderer->has_requests = false;
-        pthread_mutex_unlock(&renderer->lock);
     }
     return renderer->lacked_memory ? sm_fail_memory(error) : SM_OK;
 }

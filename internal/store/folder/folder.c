@@ -86,7 +86,7 @@ sm_status sm_folder_sync(sm_folder *folder, sm_error *error)
 {
     sm_error cause;
     sm_status status = SM_OK;
-    pthread_mutex_lock(&folder->sync_lock);
+    SM_LOCK_SCOPE(&folder->sync_lock);
     for (sm_stream stream = 0; stream < SM_STREAM_COUNT && status == SM_OK; stream++)
         status = sm_appender_sync(&folder->streams[stream], &cause);
 
@@ -95,7 +95,6 @@ sm_status sm_folder_sync(sm_folder *folder, sm_error *error)
         folder->failure = cause;
     status = sm_fail_again(&folder->failure, error);
     pthread_mutex_unlock(&folder->write_lock);
-    pthread_mutex_unlock(&folder->sync_lock);
     return status;
 }
 

@@ -133,17 +133,16 @@ static sm_status save_held(sm_folder *folder, sm_error *error)
 /* The streams stay open, and only their names change. */
 static void rename_streams(sm_folder *folder)
 {
-    pthread_mutex_lock(&folder->sync_lock);
+    SM_LOCK_SCOPE(&folder->sync_lock);
     pthread_mutex_lock(&folder->write_lock);
     for (sm_stream stream = 0; stream < SM_STREAM_COUNT; stream++)
         folder->streams[stream].path = folder->stored.paths[sm_folder_file_of(folder, stream)];
     pthread_mutex_unlock(&folder->write_lock);
-    pthread_mutex_unlock(&folder->sync_lock);
 }
 
 sm_status sm_folder_replace(sm_folder *folder, sm_error *error)
 {
-    pthread_mutex_lock(&folder->replace_lock);
+    SM_LOCK_SCOPE(&folder->replace_lock);
     sm_error *failure = &folder->replace_failure;
     if (folder->is_staged && failure->status == SM_OK && sm_folder_sync(folder, failure) == SM_OK &&
         sm_folder_promote(folder, SM_STAGING_FOLDER, failure) == SM_OK) {
@@ -151,9 +150,7 @@ sm_status sm_folder_replace(sm_folder *folder, sm_error *error)
         save_held(folder, failure);
         folder->is_staged = false;
     }
-    sm_status status = sm_fail_again(failure, error);
-    pthread_mutex_unlock(&folder->replace_lock);
-    return status;
+    return sm_fail_again(failure, error);
 }
 
 static bool start_alike(sm_list a, sm_list b)
@@ -180,7 +177,7 @@ sm_status sm_folder_check_overwrite(const sm_folder *folder, const sm_stats *sta
 /* False if the old crawl has gone meanwhile. */
 static bool hold(sm_folder *folder, const sm_page *page, sm_status *status, sm_error *error)
 {
-    pthread_mutex_lock(&folder->replace_lock);
+    SM_LOCK_SCOPE(&folder->replace_lock);
     bool is_held = folder->is_staged;
     if (is_held) {
         held_body held = {sm_arena_copy(&folder->held_text, page->saved),
@@ -190,7 +187,6 @@ static bool hold(sm_folder *folder, const sm_page *page, sm_status *status, sm_e
         if (folder->held_text.failed || folder->held_bodies.failed)
             *status = sm_fail_memory(error);
     }
-    pthread_mutex_unlock(&folder->replace_lock);
     return is_held;
 }
 

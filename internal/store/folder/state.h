@@ -2,8 +2,7 @@
 #ifndef SM_FOLDER_STATE_H
 #define SM_FOLDER_STATE_H
 
-#include <pthread.h>
-
+#include "base/thread.h"
 #include "config/access_id.h"
 #include "store/files/stored.h"
 #include "store/folder/folder.h"

@@ -146,7 +146,7 @@ static bool take_chunk(decoders *self, slot *work)
 {
     sm_buf_release(&work->packed, KEPT_BYTES);
     sm_buf_release(&work->text, KEPT_BYTES);
-    pthread_mutex_lock(&self->lock);
+    SM_LOCK_SCOPE(&self->lock);
     uint64_t size = self->is_compressed
                         ? read_frames(self, &work->packed)
                         : SM_MIN(self->file_bytes - self->offset, (uint64_t)PLAIN_BYTES);
@@ -154,16 +154,14 @@ static bool take_chunk(decoders *self, slot *work)
     work->number = self->planned;
     self->planned += size > 0;
     self->offset += size;
-    pthread_mutex_unlock(&self->lock);
     return size > 0;
 }
 
 static void await_turn(decoders *self, uint64_t number)
 {
-    pthread_mutex_lock(&self->lock);
+    SM_LOCK_SCOPE(&self->lock);
     while (self->turn != number)
         pthread_cond_wait(&self->turn_passed, &self->lock);
-    pthread_mutex_unlock(&self->lock);
 }
 
 static void pass_turn(decoders *self)
