@@ -189,6 +189,7 @@ typedef enum sm_seed_kind {
     SM_SEED_OLD_TEXT,      /* a page whose text was known, although its content hash is new */
     SM_SEED_FALSE_304,     /* a page that had changed despite that status */
     SM_SEED_FALSE_LASTMOD, /* the same for its date in a sitemap */
+    SM_SEED_GENERATED,     /* a made-up URL that brought as much as the real ones of its family */
     SM_SEED_KIND_COUNT
 } sm_seed_kind;
 

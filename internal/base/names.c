@@ -62,6 +62,7 @@ const sm_enum_name sm_seed_kind_names[SM_SEED_KIND_COUNT] = {
     [SM_SEED_OLD_TEXT] = SM_NAME("old_text"),
     [SM_SEED_FALSE_304] = SM_NAME("false_304"),
     [SM_SEED_FALSE_LASTMOD] = SM_NAME("false_lastmod"),
+    [SM_SEED_GENERATED] = SM_NAME("generated"),
 };
 
 const char *sm_seed_kind_name(sm_seed_kind kind)

@@ -326,11 +326,11 @@ static void add_with_line_ends(sm_str text, sm_buf *out)
     out->len += text.len;
 }
 
-void sm_reader_add_main_text(const sm_reader *reader, sm_buf *out)
+void sm_reader_add_text(const sm_reader *reader, sm_region region, sm_buf *out)
 {
     const sm_document *document = reader->document;
     for (size_t i = 0; i < document->span_count; i++) {
-        if (sm_span_is_main_text(&document->spans[i]))
+        if (document->spans[i].region == region && !document->spans[i].is_tooltip)
             add_with_line_ends(document->spans[i].text, out);
     }
 }

@@ -37,8 +37,8 @@ sm_status sm_reader_read_asset(sm_reader *reader, const sm_reader_input *source,
 /* The sm_hash of each link's URL in the page last read. */
 const uint64_t *sm_reader_link_hashes(const sm_reader *reader);
 
-/* Appends the text that its `content_hash` is of, as written, with a line end for each tag. */
-void sm_reader_add_main_text(const sm_reader *reader, sm_buf *out);
+/* Appends the text of a region, as written, with a line end for each tag. */
+void sm_reader_add_text(const sm_reader *reader, sm_region region, sm_buf *out);
 
 /* Where its first refresh element leads, after whatever delay; or absent. */
 sm_str sm_reader_refresh_target(const sm_reader *reader);

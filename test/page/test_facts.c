@@ -112,6 +112,6 @@ Test(facts, tells_what_a_page_shows_without_its_scripts)
               "<noscript><a href=b>no</a></noscript>");
     sm_static_content substance = sm_reader_static_content(reader);
     cr_expect(substance.scripts == 2 && substance.words == 2 && substance.links == 1);
-    sm_reader_add_main_text(reader, &described);
+    sm_reader_add_text(reader, SM_REGION_CONTENT, &described);
     expect_text(sm_str_trim(sm_buf_str(&described)), "two\n\nno");
 }

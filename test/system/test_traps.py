@@ -88,6 +88,42 @@ class Traps(SharedTest):
         site.rows["/item?id=390"] = Reply("gone", 404)
         self.assertIn("id=390", self.sitemapper("check", site.url(), "--offline", status=1).stdout)
 
+    def test_an_audit_samples_links_that_are_all_alike_and_says_so(self):
+        def audit(rows):
+            site = self.serve({**rows, "/sitemap.xml": urlset("/")})
+            self.sitemapper(site.url(), "--audit", "--offline", "--overwrite")
+            return json.loads(self.sitemapper("report", "data", "--json").stdout)
+
+        forms = {**catalogue(marked=400), "*": NOINDEX + "Log in"}
+        report = audit(forms)
+        self.assertLess(len(self.records()), 100)
+        self.assertIn(f"left out {401 - len(self.records())} of", report["caveats"][0])
+        gone = {f"/item?id={n}": Reply("gone", 404) for n in (3, 390)}
+        for rows, broken in (({**forms, **gone}, 2),
+                             ({**catalogue(marked=400), "/item?id=390": gone["/item?id=3"]}, 1)):
+            report = audit(rows)
+            self.assertEqual((report["lists"]["broken"]["total"], report["caveats"]), (broken, []))
+
+    def test_made_up_urls_tell_a_long_series_from_an_endless_one(self):
+        def series(request):
+            if request.target.startswith("/chart"):
+                return links(f"/chart?n={number(request) + 1}") + f"<img src=/{number(request)}.png>"
+            if number(request) > 600:
+                return Reply("gone", 404)
+            return f"Level {number(request) * 37 % 100}" + links(
+                f"/log?n={min(number(request) + 1, 600)}")
+
+        site = self.serve({"/": links("/log?n=1", "/chart?n=1"), "*": series})
+        self.sitemapper(site.url())
+        skipped, = self.assert_accounts(site, ["data"])
+        self.assertIn("/chart", skipped)
+        self.assertLess(len(self.records()), 600 + 400)
+        self.assertEqual(sum("=" in request.target and number(request) > 10000
+                             for request in site.requests), 1 + 3)
+        site.forget()
+        self.sitemapper("--resume")
+        self.assertEqual(site.asked(), [])
+
     def test_a_check_names_the_link_that_a_cut_left_out(self):
         site = self.serve(endless_list())
         result = self.sitemapper("check", site.url(), "--offline", "--json")

@@ -27,6 +27,7 @@ typedef struct entry {
     UT_hash_handle hh;
     sm_candidate candidate;
     bool is_exempt;
+    bool is_test;
     size_t process;
     struct entry *next;
     sm_page record;
@@ -48,6 +49,8 @@ typedef struct crawl {
     entry *articles;
     queue pending, deferred, journal;
     size_t requests;
+    size_t tests; /* of series, which are not among the requests */
+    sm_url generated;
     sm_arena arena;
     sim_page page;
     sm_buf news;
@@ -83,6 +86,8 @@ static void add_line(sim_page *page, sm_str text)
 static void add_link(sim_page *page, sm_str href)
 {
     sm_link link = {.url = resolve(page, href), .region = SM_REGION_CONTENT};
+    bool is_file = sm_str_ends_with(link.url, SM_STR(".pdf"));
+    link.type = is_file ? SM_LINK_INTERNAL_FILE : SM_LINK_INTERNAL;
     sm_buf_append(&page->links, &link, sizeof link);
 }
 
@@ -196,9 +201,11 @@ static void serve(crawl *run, entry *item)
     sim_page *page = &run->page;
     sm_buf_reset(&page->links);
     sm_buf_reset(&page->text);
+    sm_buf_reset(&page->navigation);
     page->url = item->candidate.url;
     page->target = sm_url_target(&page->url).ptr;
-    page->serial = run->requests++;
+    page->serial = run->requests + run->tests;
+    ++*(item->is_test ? &run->tests : &run->requests);
     page->article = SM_ABSENT;
     page->record = (sm_page){
         .url = page->url.text,
@@ -228,7 +235,7 @@ static void serve(crawl *run, entry *item)
                                     page->links.data, page->links.len);
         item->record.link_count = page->links.len / sizeof(sm_link);
     }
-    if (page->article.ptr)
+    if (page->article.ptr && !item->is_test)
         add_new(run, &run->articles, page->article);
 }
 
@@ -244,9 +251,23 @@ static void spread_news(crawl *run)
     sm_buf_reset(&run->news);
 }
 
-static void add_text(const void *text, sm_buf *out)
+static void add_text(const void *context, sm_region region, sm_buf *out)
 {
-    sm_buf_add(out, sm_buf_str(text));
+    const sim_page *page = context;
+    sm_buf_add(out, sm_buf_str(region == SM_REGION_NAV ? &page->navigation : &page->text));
+}
+
+static void test_series(crawl *run, sm_traps *traps, sm_str url)
+{
+    while (url.ptr) {
+        entry test = {.is_test = true};
+        sm_url_split(url, &test.candidate.url);
+        serve(run, &test);
+        sm_observation observation = {&test.record, {add_text, &run->page}, .arena = &run->arena};
+        sm_finding finding = sm_traps_observe_test(traps, &observation);
+        run->generated = finding.is_new ? test.candidate.url : run->generated;
+        url = finding.test;
+    }
 }
 
 static void observe(crawl *run, entry *item, bool is_stored)
@@ -254,8 +275,10 @@ static void observe(crawl *run, entry *item, bool is_stored)
     const sm_page *page = &item->record;
     if (is_stored)
         item->record.body = SM_ABSENT;
-    sm_observation observation = {
-        page, {is_stored ? NULL : add_text, &run->page.text}, .is_stored = is_stored};
+    sm_observation observation = {page,
+                                  {is_stored ? NULL : add_text, &run->page},
+                                  is_stored ? NULL : &run->arena,
+                                  .is_stored = is_stored};
     sm_finding finding = sm_traps_observe(run->traps[item->process], &observation, news_of(run));
     item->has_old_text |= finding.has_old_text;
     spread_news(run);
@@ -263,6 +286,7 @@ static void observe(crawl *run, entry *item, bool is_stored)
         admit(run, page->links[i].url, page->url, !finding.is_new);
     if (page->redirect.ptr)
         admit(run, page->redirect, page->url, item->candidate.is_doubtful && !is_stored);
+    test_series(run, run->traps[item->process], finding.test);
 }
 
 #pragma GCC diagnostic ignored "-Wformat-nonliteral"
@@ -285,6 +309,8 @@ static void resume(crawl *run)
 {
     sm_traps_free(run->traps[0]);
     run->traps[0] = sm_traps_new(&run->config);
+    if (run->generated.text.ptr)
+        sm_traps_restore_generated(run->traps[0], &run->generated);
     HASH_CLEAR(hh, run->visited);
     run->pending = run->deferred = (queue){0};
     for (const entry *item = run->journal.first; item; item = item->next) {
@@ -374,6 +400,7 @@ static void expect(sim_plan plan, way how, bool is_whole)
         }
     }
     size_t skipped = conclude(&run);
+    cr_expect_leq(run.tests, 18, "%s", plan.start);
     size_t articles = HASH_COUNT(run.articles);
     bool is_right = is_whole ? run.requests == most && !skipped
                              : run.requests <= most && skipped && articles == plan.articles;
@@ -385,6 +412,7 @@ static void expect(sim_plan plan, way how, bool is_whole)
     sm_arena_deinit(&run.arena);
     sm_buf_deinit(&run.page.links);
     sm_buf_deinit(&run.page.text);
+    sm_buf_deinit(&run.page.navigation);
     sm_buf_deinit(&run.news);
 }
 

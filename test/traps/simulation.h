@@ -17,6 +17,7 @@ typedef struct sim_page {
     sm_url url;
     sm_arena *arena;
     sm_buf text;
+    sm_buf navigation;
     sm_buf links;
     sm_str article;
 } sim_page;

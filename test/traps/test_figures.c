@@ -96,6 +96,12 @@ Test(traps, spare_pages_that_differ_in_a_frame)
         sim_expect_whole((sim_plan){"/v?n=0", serve_lazy_album, bodies[i], .requests = 1000});
 }
 
+static void serve_endless_album(sim_page *page)
+{
+    serve_lazy_album(page);
+    sim_link(page, "?n=%ld", sim_number_after(page, "=", 0) + 1);
+}
+
 Test(traps, end_pages_whose_frames_show_nothing_of_their_own)
 {
     static const char *const bodies[] = {
@@ -104,7 +110,7 @@ Test(traps, end_pages_whose_frames_show_nothing_of_their_own)
         "<iframe src='https://ads.test/show?%ld'></iframe>",
     };
     for (size_t i = 0; i < SM_COUNT(bodies); i++)
-        sim_expect_cut((sim_plan){"/v?n=0", serve_lazy_album, bodies[i], .requests = 300});
+        sim_expect_cut((sim_plan){"/v?n=0", serve_endless_album, bodies[i], .requests = 300});
 }
 
 /* Lists that say nothing, of items that say nothing without a browser. */

@@ -136,6 +136,25 @@ Test(traps, follow_a_list_whose_items_were_seen)
     sim_expect_whole((sim_plan){"/all?", serve_second_list, "noindex", .requests = 2503});
 }
 
+/* The same with one item a page, and the last hundred in the second list alone. */
+static void serve_narrow_list(sim_page *page)
+{
+    long number = sim_number_after(page, "=", -1);
+    if (number < 0) {
+        serve_second_list(page);
+        return;
+    }
+    page->record.meta_robots = sm_str_of(page->site);
+    sim_link(page, "/item/%ld", number);
+    sim_link(page, "?page=%ld", SM_MIN(number + 1, 2099));
+}
+
+Test(traps, follow_a_list_of_one_item_a_page_whose_items_were_seen)
+{
+    sim_expect_whole((sim_plan){"/all", serve_narrow_list, NULL, .requests = 4201});
+    sim_expect_whole((sim_plan){"/all?", serve_narrow_list, "noindex", .requests = 4201});
+}
+
 /* Photos with one title and no text, and posts that say no more than their number. */
 static void serve_bare_pages(sim_page *page)
 {

@@ -118,6 +118,7 @@ static void count_nodes(sm_facts *facts)
         counts->errors += sm_node_failed(node);
         counts->skipped += node->kind == SM_NODE_SKIPPED;
         counts->unvisited += node->kind == SM_NODE_LINKED && (links || node->listed);
+        counts->in_traps += node->skip == SM_SKIP_TRAP;
         counts->too_deep += node->skip == SM_SKIP_DEPTH;
     }
     facts->coverage.has_sitemap = counts->sitemap_entries;

@@ -93,6 +93,7 @@ typedef struct sm_counts {
     uint64_t sitemap_entries;
     uint64_t internal_links;
     uint64_t external_links;
+    uint64_t in_traps; /* skipped by the trap guard */
     uint64_t too_deep; /* skipped for their depth */
 } sm_counts;
 

@@ -1,5 +1,6 @@
 #include "analyse/report/summary.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 
 static void add_caveat(sm_summary *summary, const char *sentences)
@@ -28,6 +29,12 @@ sm_summary sm_summarise(const sm_facts *facts)
 {
     sm_summary summary = {0};
     add_caveats(&summary, sm_graph_stats(facts->graph)->ending, facts->counts.too_deep);
+    if (facts->counts.in_traps)
+        snprintf(summary.caveats[summary.caveat_count++], SM_CAVEAT_BYTES,
+                 "The trap guard left out %" PRIu64
+                 " of the linked URLs, so whether they are broken "
+                 "is unknown. '--list families' shows why, and how to crawl them.",
+                 facts->counts.in_traps);
     if (facts->coverage.older_pages && facts->coverage.newer_pages)
         add_caveat(&summary, "Part of this crawl was stored by version 0.1, so the content and "
                              "link regions of those pages were not looked at.");

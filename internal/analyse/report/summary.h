@@ -4,7 +4,7 @@
 
 #include "analyse/facts/facts.h"
 
-#define SM_MAX_CAVEATS  4
+#define SM_MAX_CAVEATS  5
 #define SM_CAVEAT_BYTES 192
 
 typedef struct sm_summary {

@@ -24,9 +24,35 @@ bool sm_yield_allows(sm_job *job)
     return allowed;
 }
 
-static void add_main_text(const void *reader, sm_buf *out)
+static void add_text(const void *reader, sm_region region, sm_buf *out)
 {
-    sm_reader_add_main_text(reader, out);
+    sm_reader_add_text(reader, region, out);
+}
+
+static sm_observation observation_of(sm_job *job, const sm_page *page)
+{
+    return (sm_observation){
+        .page = page,
+        .text = {page->body.ptr ? add_text : NULL, job->worker->reader},
+        .arena = &job->worker->arena,
+        .is_nofollow = job->entry->flags & SM_ENTRY_NOFOLLOW,
+    };
+}
+
+/* Requests the finding's made-up URL, and writes `seed` if it is not NULL. */
+static sm_status act_on(sm_job *job, sm_finding finding, const sm_seed *seed, sm_error *error)
+{
+    sm_entry test = {.url = finding.test, .kind = SM_ENTRY_SERIES};
+    sm_status status = test.url.ptr ? sm_job_add_local(job, test, error) : SM_OK;
+    return status == SM_OK && seed ? sm_outlet_seed(&job->worker->outlet, seed, error) : status;
+}
+
+sm_status sm_yield_observe_test(sm_job *job, const sm_page *page, sm_error *error)
+{
+    sm_observation observation = observation_of(job, page);
+    sm_finding finding = sm_traps_observe_test(job->worker->crawl->traps, &observation);
+    sm_seed seed = {.kind = SM_SEED_GENERATED, .url = page->url};
+    return act_on(job, finding, finding.is_new ? &seed : NULL, error);
 }
 
 static sm_finding observe(sm_crawl *crawl, const sm_observation *observation, sm_buf *news)
@@ -42,17 +68,11 @@ sm_status sm_yield_observe(sm_job *job, const sm_page *page, bool *is_doubtful, 
     *is_doubtful = false;
     if (job->ops->only_verifies || job->ops->reads_folder)
         return SM_OK;
-    sm_observation observation = {
-        .page = page,
-        .text = {page->body.ptr ? add_main_text : NULL, worker->reader},
-        .is_nofollow = job->entry->flags & SM_ENTRY_NOFOLLOW,
-    };
+    sm_observation observation = observation_of(job, page);
     sm_finding finding = observe(worker->crawl, &observation, sm_worker_trap_news(worker));
     *is_doubtful = !finding.is_new;
-    if (!finding.has_old_text)
-        return SM_OK;
     sm_seed seed = {.kind = SM_SEED_OLD_TEXT, .url = page->url};
-    return sm_outlet_seed(&worker->outlet, &seed, error);
+    return act_on(job, finding, finding.has_old_text ? &seed : NULL, error);
 }
 
 bool sm_yield_observe_stored(sm_worker *worker, const sm_page *page)

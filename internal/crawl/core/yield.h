@@ -19,4 +19,7 @@ sm_status sm_yield_observe(sm_job *job, const sm_page *page, bool *is_doubtful, 
 /* The same for a page of an earlier run. Returns `is_doubtful`. */
 bool sm_yield_observe_stored(sm_worker *worker, const sm_page *page);
 
+/* Shows it the reply for a URL that it made up. */
+sm_status sm_yield_observe_test(sm_job *job, const sm_page *page, sm_error *error);
+
 #endif

@@ -22,6 +22,7 @@ static const sm_job_ops *const kinds[SM_ENTRY_KIND_COUNT] = {
     [SM_ENTRY_PROBE] = &sm_probe_ops,       [SM_ENTRY_MADE_UP] = &sm_made_up_ops,
     [SM_ENTRY_COOKIES] = &sm_cookies_ops,   [SM_ENTRY_XML_LISTING] = &sm_xml_listing_ops,
     [SM_ENTRY_GATE] = &sm_gate_ops,         [SM_ENTRY_SUBREQUEST] = &sm_subrequest_ops,
+    [SM_ENTRY_SERIES] = &sm_series_ops,
 };
 
 static sm_skip_reason screen(const sm_job *job, sm_robots_use use);

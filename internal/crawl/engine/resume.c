@@ -86,8 +86,10 @@ static sm_status on_seed(void *context, void *local, const sm_seed *seed, sm_err
         status = restore_sitemap(worker, seed->url, error);
     else if (seed->kind == SM_SEED_FALSE_304 || seed->kind == SM_SEED_FALSE_LASTMOD)
         status = sm_since_restore_distrust(worker, seed, &url, error);
-    else if (seed->kind != SM_SEED_OLD_TEXT)
+    else if (seed->kind != SM_SEED_OLD_TEXT && seed->kind != SM_SEED_GENERATED)
         sm_sitemaps_restore(worker, seed);
+    else if (worker->crawl->traps && seed->kind == SM_SEED_GENERATED)
+        sm_traps_restore_generated(worker->crawl->traps, &url);
     else if (worker->crawl->traps)
         sm_traps_restore_old_text(worker->crawl->traps, seed->url);
     if (status == SM_OK)

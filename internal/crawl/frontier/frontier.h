@@ -23,6 +23,7 @@ typedef enum sm_entry_kind {
     SM_ENTRY_ROBOTS,
     SM_ENTRY_PROBE,      /* of whether the site is answering */
     SM_ENTRY_MADE_UP,    /* a URL that cannot exist, to compare a start page with */
+    SM_ENTRY_SERIES,     /* a URL far beyond a series of pages, to learn whether that ends */
     SM_ENTRY_COOKIES,    /* a visit to a URL for the cookies that it sets */
     SM_ENTRY_GATE,       /* the same, for where several pages redirect */
     SM_ENTRY_SUBREQUEST, /* of a page in the browser */

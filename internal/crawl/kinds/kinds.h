@@ -15,6 +15,7 @@ extern const sm_job_ops sm_download_ops;    /* download.c */
 extern const sm_job_ops sm_robots_ops;      /* robots.c */
 extern const sm_job_ops sm_probe_ops;       /* probe.c */
 extern const sm_job_ops sm_made_up_ops;     /* robots.c */
+extern const sm_job_ops sm_series_ops;      /* series.c */
 extern const sm_job_ops sm_cookies_ops;     /* cookies.c */
 extern const sm_job_ops sm_gate_ops;        /* cookies.c */
 extern const sm_job_ops sm_subrequest_ops;  /* subrequest.c */

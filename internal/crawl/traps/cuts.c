@@ -9,7 +9,6 @@ enum {
     /* Once a path or a site as a whole has been dry for so long, its families get less. */
     SHARED_ALLOWANCE = 250,
     LEAST_ALLOWANCE = 8,
-    MAX_GRACE = 10000,
 };
 
 /* Replies come late, so once a few have brought nothing, those that are awaited count too. */
@@ -40,9 +39,10 @@ bool sm_family_is_cut(const sm_family_node *family, bool is_doubtful)
 {
     if (!is_doubtful)
         return family->new_pages == 0 && is_cut_as_marked(family);
+    uint64_t yield =
+        family->series.is_generated ? family->series.yield : family->totals[SM_TOTAL_YIELD];
     return is_cut_as_marked(family) ||
-           is_spent(family, family->dry,
-                    allowance_of(family, ALLOWANCE, family->totals[SM_TOTAL_YIELD]));
+           is_spent(family, family->dry, allowance_of(family, ALLOWANCE, yield));
 }
 
 void sm_family_explain_cut(const sm_family_node *family, sm_buf *out)
@@ -51,7 +51,8 @@ void sm_family_explain_cut(const sm_family_node *family, sm_buf *out)
         sm_buf_printf(out, "%" PRIu64 " requests were marked %s or missing, and led to nothing new",
                       family->dry_marked, family->mark);
     else
-        sm_buf_printf(out, "the last %" PRIu64 " requests brought nothing new", family->dry);
+        sm_buf_printf(out, "the last %" PRIu64 " requests brought nothing new%s", family->dry,
+                      family->series.is_generated ? " but what made-up URLs also bring" : "");
 }
 
 /* Of n URLs, the square root of n are samples: few enough to end, however many links each adds. */
@@ -64,7 +65,7 @@ bool sm_family_take_sample(sm_family_node *family)
 
 void sm_family_grant_grace(sm_family_node *family)
 {
-    family->grace = SM_MIN(family->waiting, (uint64_t)MAX_GRACE);
+    family->grace = SM_MAX(family->grace, SM_MIN(family->waiting, (uint64_t)SM_MAX_GRACE));
 }
 
 void sm_family_note_request(sm_family_node *family)

@@ -20,6 +20,21 @@ typedef enum sm_family_total {
     SM_TOTAL_COUNT
 } sm_family_total;
 
+enum {
+    SM_MAX_GRACE = 10000
+};
+
+/* The pages of a family that lead to each other: see series.h. */
+typedef struct sm_series {
+    uint64_t yield;    /* pages with new words, and pages that it led to */
+    uint32_t wordless; /* pages since the last of those */
+    sm_str url;        /* the one that the tests vary; absent before them */
+    sm_str part;       /* of `url` */
+    int64_t step;      /* if `part` is a counter */
+    unsigned tests;
+    bool is_generated; /* so only new words count, and no file that it links to */
+} sm_series;
+
 typedef struct sm_family_node {
     UT_hash_handle hh;
     sm_str pattern;
@@ -37,7 +52,10 @@ typedef struct sm_family_node {
     uint64_t own[SM_TOTAL_COUNT];    /* of this one */
     uint64_t told[SM_TOTAL_COUNT];   /* the part of `own` that the others know */
     struct sm_family_node *source;   /* the other family that last linked into this one */
-    bool feeds;                      /* a URL that was requested was found on one of its pages */
+    bool varies; /* its URLs failed or led to different pages, so each needs verifying */
+    bool feeds;  /* a URL that was requested was found on one of its pages */
+
+    sm_series series;
 
     /* Lately */
     int trust;           /* that its next page is new */
@@ -52,7 +70,7 @@ typedef struct sm_family_node {
     uint64_t samples;        /* those that were requested all the same */
     uint64_t choice_samples; /* further ones, for a parameter's new value */
     uint64_t waiting;        /* refused URLs that another family linked to */
-    uint64_t grace;          /* more allowance, for those that were waiting when a sample yielded */
+    uint64_t grace;          /* more allowance, from evidence that a cut would be wrong */
 
     /* From an earlier run */
     bool lost_old_text; /* its last page had old text, which this run has not seen */

@@ -20,6 +20,22 @@ bool sm_has_number(sm_str text, int64_t value, int64_t margin)
     return false;
 }
 
+bool sm_has_greater_number(sm_str text, sm_str other)
+{
+    int64_t difference = 0;
+    while (!difference && text.len)
+        difference = sm_word_value(sm_next_number(&text)) - sm_word_value(sm_next_number(&other));
+    return difference > 0;
+}
+
+bool sm_could_be_date(sm_str number, bool is_alone)
+{
+    int64_t year = sm_word_value(sm_str_take(number, 4));
+    int64_t month = sm_word_value(sm_str_take(sm_str_drop(number, 4), 2));
+    return (sm_word_value(number) <= 60 && !is_alone) ||
+           (number.len % 2 == 0 && sm_could_be_year(year) && month <= 12);
+}
+
 /* Whether `rest` begins with `separator` and a digit. */
 static bool goes_on_after(sm_str rest, char separator)
 {

@@ -18,6 +18,12 @@ sm_str sm_next_number(sm_str *rest);
 /* Whether a number in `text` differs from `value` by at most `margin`. */
 bool sm_has_number(sm_str text, int64_t value, int64_t margin);
 
+/* Whether the first number in which two texts differ is greater in `text`. */
+bool sm_has_greater_number(sm_str text, sm_str other);
+
+/* A year, perhaps with its month and day; or a small number that does not stand alone. */
+bool sm_could_be_date(sm_str number, bool is_alone);
+
 static inline bool sm_could_be_year(int64_t value)
 {
     return value >= 1800 && value <= 2200;

@@ -18,6 +18,7 @@ enum {
     MAX_ID_DIGITS = 9,
     MIN_NEW_DECIMALS = 5,
     FIRST_PART_BYTES = 4 << 10,
+    MIN_CODE_BYTES = 8,
 };
 
 static bool is_letter(char c)
@@ -90,15 +91,6 @@ static uint64_t hash_without_digits(sm_str text)
     return hash;
 }
 
-/* A year, perhaps with its month and day; or a small number that does not stand alone. */
-static bool could_be_date(sm_str number, bool is_alone)
-{
-    int64_t year = sm_word_value(sm_str_take(number, 4));
-    int64_t month = sm_word_value(sm_str_take(sm_str_drop(number, 4), 2));
-    return (sm_word_value(number) <= 60 && !is_alone) ||
-           (number.len % 2 == 0 && sm_could_be_year(year) && month <= 12);
-}
-
 /* Whether `value` is a small step from the linking page's, in a series of pages like this one. */
 static bool is_counter(const sm_page *page, const sm_url *url, int64_t value)
 {
@@ -130,7 +122,7 @@ static bool has_new_id(sm_seen *seen, const sm_page *page, const sm_url *url, ui
     sm_str next = sm_next_number(&rest);
     for (bool is_alone = !next.len; number.len; number = next, next = sm_next_number(&rest)) {
         int64_t value = sm_word_value(number);
-        if (number.len > MAX_ID_DIGITS || could_be_date(number, is_alone) ||
+        if (number.len > MAX_ID_DIGITS || sm_could_be_date(number, is_alone) ||
             sm_tokens_cover(tokens, number) ||
             (needs_title && !sm_has_number(page->title, value, 0)))
             continue;
@@ -145,10 +137,10 @@ static bool has_new_id(sm_seen *seen, const sm_page *page, const sm_url *url, ui
  * Fills `text`, which the caller frees, and stops after the first part that has a new line. What
  * it leaves unread can make a copy of the page look new, but the parts double, so only a few times.
  */
-static bool has_new_words(sm_seen *seen, const sm_url *url, const sm_tokens *tokens,
-                          sm_text_source source, size_t part_bytes, sm_buf *text)
+static bool has_new_lines(sm_seen *seen, const sm_url *url, const sm_tokens *tokens,
+                          sm_text_source source, sm_region region, size_t part_bytes, sm_buf *text)
 {
-    source.add(source.context, text);
+    source.add(source.context, region, text);
     bool is_new = text->failed;
     for (size_t start = 0, end; !is_new && start < text->len; start = end) {
         end = start + SM_MIN(text->len - start, part_bytes + start);
@@ -174,11 +166,46 @@ static bool has_new_title(sm_seen *seen, const sm_page *page, const sm_url *url,
 void sm_repeats_note_text(sm_seen *seen, const sm_page *page, const sm_url *url,
                           sm_text_source source)
 {
-    sm_buf text = {0};
+    SM_SCOPED(sm_buf) text = {0};
     sm_tokens tokens = sm_tokens_of(page, url);
-    has_new_words(seen, url, &tokens, source, SIZE_MAX, &text);
+    has_new_lines(seen, url, &tokens, source, SM_REGION_CONTENT, SIZE_MAX, &text);
     sm_assets_have_new(seen, page, url);
-    sm_buf_deinit(&text);
+}
+
+/* A code cannot be told from a long word, so all of those become zeros. */
+static bool has_new_short_words(sm_seen *seen, sm_buf *text, const sm_url *url)
+{
+    char *data = text->data;
+    for (size_t start = 0, end = 0; start < text->len; start = ++end) {
+        while (end < text->len && (sm_is_alnum(data[end]) || data[end] == '-' || data[end] == '_'))
+            end++;
+        if (end - start >= MIN_CODE_BYTES)
+            memset(data + start, '0', end - start);
+    }
+    return text->failed || has_new_line(seen, SM_SEEN_SHORT_WORDS, sm_buf_str(text), url);
+}
+
+bool sm_repeats_has_new_words(sm_seen *seen, const sm_page *page, const sm_url *url,
+                              sm_text_source source)
+{
+    SM_SCOPED(sm_buf) text = {0};
+    sm_buf_add(&text, page->title);
+    bool is_new = has_new_short_words(seen, &text, url);
+    if (!is_new) {
+        source.add(source.context, SM_REGION_CONTENT, &text);
+        source.add(source.context, SM_REGION_NAV, &text);
+        is_new = has_new_short_words(seen, &text, url);
+    }
+    return is_new;
+}
+
+bool sm_repeats_has_new_navigation(sm_seen *seen, const sm_page *page, const sm_url *url,
+                                   sm_text_source source)
+{
+    SM_SCOPED(sm_buf) text = {0};
+    sm_tokens tokens = sm_tokens_of(page, url);
+    bool is_new = has_new_lines(seen, url, &tokens, source, SM_REGION_NAV, SIZE_MAX, &text);
+    return is_new;
 }
 
 bool sm_was_found_on_other_path(const sm_page *page, const sm_url *url)
@@ -226,13 +253,12 @@ static bool has_new_text(sm_seen *seen, const sm_page *page, const sm_url *url,
                          sm_text_source source)
 {
     if (!source.add)
-        return !sm_seen_has(seen, sm_hash_in(SM_SEEN_OLD_TEXT_URL, page->url));
-    sm_buf text = {0};
+        return !sm_repeats_had_old_text(seen, page->url);
+    SM_SCOPED(sm_buf) text = {0};
     /* A query may put the same lines in any order, so none of them is left unread. */
     size_t part_bytes = sm_url_query(url).len ? SIZE_MAX : FIRST_PART_BYTES;
-    bool is_new = has_new_words(seen, url, tokens, source, part_bytes, &text) ||
+    bool is_new = has_new_lines(seen, url, tokens, source, SM_REGION_CONTENT, part_bytes, &text) ||
                   has_new_figures(seen, page, url, family, sm_buf_str(&text));
-    sm_buf_deinit(&text);
     return is_new;
 }
 
@@ -318,6 +344,11 @@ bool sm_repeats_presume_new(sm_seen *seen, const sm_page *page)
 void sm_repeats_restore_old_text(sm_seen *seen, sm_str url)
 {
     sm_seen_add(seen, sm_hash_in(SM_SEEN_OLD_TEXT_URL, url));
+}
+
+bool sm_repeats_had_old_text(const sm_seen *seen, sm_str url)
+{
+    return sm_seen_has(seen, sm_hash_in(SM_SEEN_OLD_TEXT_URL, url));
 }
 
 size_t sm_repeats_count_new_links(sm_seen *seen, const sm_page *page, uint64_t family)

@@ -7,9 +7,9 @@
 #include "parse/url/url.h"
 #include "sitemapper/page.h"
 
-/* A page's main text, with a line end for each tag. Few pages need it, so it is made on demand. */
+/* A page's text, with a line end for each tag. Few pages need it, so it is made on demand. */
 typedef struct sm_text_source {
-    void (*add)(const void *context, sm_buf *out); /* NULL if the text is not at hand */
+    void (*add)(const void *context, sm_region region, sm_buf *out); /* NULL if none is at hand */
     const void *context;
 } sm_text_source;
 
@@ -34,7 +34,14 @@ bool sm_repeats_presume_new(sm_seen *seen, const sm_page *page);
 void sm_repeats_note_text(sm_seen *seen, const sm_page *page, const sm_url *url,
                           sm_text_source source);
 
+/* Whether it has a new line even without its numbers and codes. Both of these need the text. */
+bool sm_repeats_has_new_words(sm_seen *seen, const sm_page *page, const sm_url *url,
+                              sm_text_source source);
+bool sm_repeats_has_new_navigation(sm_seen *seen, const sm_page *page, const sm_url *url,
+                                   sm_text_source source);
+
 void sm_repeats_restore_old_text(sm_seen *seen, sm_str url);
+bool sm_repeats_had_old_text(const sm_seen *seen, sm_str url);
 
 bool sm_was_found_on_other_path(const sm_page *page, const sm_url *url);
 

@@ -10,6 +10,7 @@
 #include "base/family_list.h"
 #include "config/private.h"
 #include "crawl/traps/cuts.h"
+#include "crawl/traps/series.h"
 #include "page/directives.h"
 #include "page/predicates.h"
 #include "scope/words.h"
@@ -17,8 +18,10 @@
 enum {
     MAX_CREDITED_SOURCES = 3,
     MIN_LISTED_LINKS = 2,
+    MAX_PAGER_GRACE = 32,
     START_PAGE_WEIGHT = 100,
     MAX_TITLES_OF_ONE_PAGE = 3,
+    MAX_VARIANTS = 3,
     MAX_CHOICES = 8,
     MAX_CHOICE_SAMPLES = 16,
 
@@ -27,6 +30,7 @@ enum {
     MAX_TRUST = 28,
     TRUST_LOST_PER_OLD_PAGE = 8,
     TRUSTED_PAGES_PER_EXAMINED = 32,
+    MAX_TRUSTED_WORDLESS = 2,
 
     /* Forgetting costs nothing where all pages are new, so memory comes with those that are not. */
     SEEN_BYTES = 1 << 20,
@@ -136,13 +140,14 @@ static bool allow(sm_traps *traps, family *self, const sm_candidate *candidate)
 
 bool sm_traps_allow(sm_traps *traps, const sm_candidate *candidate)
 {
-    /* Where links are being verified, each one on a new page matters, whatever it leads to. */
-    if (!candidate->is_doubtful &&
-        (!sm_url_query(&candidate->url).len || sm_private(traps->config)->request_assets))
+    if (!candidate->is_doubtful && !sm_url_query(&candidate->url).len)
         return true;
     pthread_mutex_lock(&traps->lock);
     family *self = sm_families_find(&traps->families, &candidate->url);
-    bool allowed = allow(traps, self, candidate);
+    /* A check verifies each link on a new page. An audit does unless its samples are all alike. */
+    bool is_verified = sm_private(traps->config)->request_assets && !candidate->is_doubtful &&
+                       (!traps->config->audit || self->varies);
+    bool allowed = is_verified || allow(traps, self, candidate);
     if (allowed)
         sm_family_note_request(self);
     pthread_mutex_unlock(&traps->lock);
@@ -188,26 +193,6 @@ static bool weigh_mark(family *self, const sm_page *page, const sm_url *url, con
     return 10 * origin->unmarked > origin->marked;
 }
 
-static sm_repeats weigh_content(sm_traps *traps, family *self, const sm_observation *observation,
-                                const sm_url *url)
-{
-    if (!sm_page_works(observation->page))
-        return SM_REPEATS_PAGE;
-    /* To this run any text would be new, and so each run would reopen the family. */
-    if (self->lost_old_text && observation->text.add)
-        sm_repeats_note_text(&traps->seen, observation->page, url, observation->text);
-    if (self->trust >= ENOUGH_TRUST && !sm_url_query(url).len &&
-        self->requests % TRUSTED_PAGES_PER_EXAMINED &&
-        sm_repeats_presume_new(&traps->seen, observation->page))
-        return SM_REPEATS_NOTHING;
-    sm_repeats repeats =
-        sm_repeats_of(&traps->seen, observation->page, url, self, observation->text);
-    self->trust += repeats == SM_REPEATS_NOTHING ? 1 : -TRUST_LOST_PER_OLD_PAGE;
-    self->trust = SM_MAX(0, SM_MIN(self->trust, MAX_TRUST));
-    self->lost_old_text = observation->is_stored && repeats == SM_REPEATS_TEXT;
-    return repeats;
-}
-
 /* A reply, with what is known of it. */
 typedef struct reply {
     const sm_observation *observation;
@@ -215,7 +200,56 @@ typedef struct reply {
     family *family;
     family *source;   /* of the page that linked to it, or NULL */
     const char *mark; /* or NULL, also where marks do not count */
+    bool is_wordless; /* it goes on a series of its family's, and has no new words */
 } reply;
+
+/* Whether it is a page that its own family led to. */
+static bool is_in_series(const reply *got)
+{
+    return got->source == got->family && sm_page_is_readable(got->observation->page);
+}
+
+static sm_repeats examine(sm_traps *traps, reply *got)
+{
+    const sm_page *page = got->observation->page;
+    sm_text_source text = got->observation->text;
+    sm_seen *seen = &traps->seen;
+    sm_repeats repeats = sm_repeats_of(seen, page, &got->url, got->family, text);
+    if (!is_in_series(got) || repeats == SM_REPEATS_AS_VERSION)
+        return repeats;
+    /* Elsewhere, new navigation is mostly the breadcrumb on a copy of a known page. */
+    if (text.add && repeats != SM_REPEATS_NOTHING &&
+        sm_repeats_has_new_navigation(seen, page, &got->url, text))
+        repeats = SM_REPEATS_NOTHING;
+    got->is_wordless = repeats != SM_REPEATS_NOTHING ||
+                       (text.add ? !sm_repeats_has_new_words(seen, page, &got->url, text)
+                                 : sm_repeats_had_old_text(seen, page->url));
+    bool is_void = got->is_wordless && got->family->series.is_generated;
+    return is_void && repeats == SM_REPEATS_NOTHING ? SM_REPEATS_TEXT : repeats;
+}
+
+static sm_repeats weigh_content(sm_traps *traps, reply *got)
+{
+    const sm_observation *observation = got->observation;
+    family *self = got->family;
+    if (!sm_page_works(observation->page))
+        return SM_REPEATS_PAGE;
+    /* To this run any text would be new, and so each run would reopen the family. */
+    if (self->lost_old_text && observation->text.add)
+        sm_repeats_note_text(&traps->seen, observation->page, &got->url, observation->text);
+    bool awaits_test = self->series.wordless > MAX_TRUSTED_WORDLESS && !self->series.url.ptr;
+    if (self->trust >= ENOUGH_TRUST && !sm_url_query(&got->url).len && !awaits_test &&
+        !self->series.is_generated && self->requests % TRUSTED_PAGES_PER_EXAMINED &&
+        sm_repeats_presume_new(&traps->seen, observation->page))
+        return SM_REPEATS_NOTHING;
+    sm_repeats repeats = examine(traps, got);
+    if (repeats == SM_REPEATS_NOTHING && !got->is_wordless && observation->text.add)
+        sm_series_note_yield(&self->series);
+    self->trust += repeats == SM_REPEATS_NOTHING ? 1 : -TRUST_LOST_PER_OLD_PAGE;
+    self->trust = SM_MAX(0, SM_MIN(self->trust, MAX_TRUST));
+    self->lost_old_text = observation->is_stored && repeats == SM_REPEATS_TEXT;
+    return repeats;
+}
 
 static void note_new(sm_traps *traps, const reply *got, sm_buf *news)
 {
@@ -226,8 +260,10 @@ static void note_new(sm_traps *traps, const reply *got, sm_buf *news)
     sm_family_count(self, SM_TOTAL_YIELD, news);
     if (was_sample(traps, self, page->url))
         sm_family_grant_grace(self);
-    if (got->mark || !got->source)
+    if (got->mark || !got->source || (got->source->series.is_generated && !sm_page_is_html(page)))
         return;
+    if (got->source != self && sm_page_is_html(page))
+        sm_series_note_yield(&got->source->series);
     if (was_sample(traps, got->source, page->found_on))
         sm_family_grant_grace(got->source);
     credit_sources(self, got->source, news);
@@ -235,18 +271,31 @@ static void note_new(sm_traps *traps, const reply *got, sm_buf *news)
 
 /*
  * A list is of use while it names real pages that it has not named before. A marked page counts as
- * one only in a family of nothing else, which links to itself as pagination does.
+ * one only in a family of nothing else, which links to itself as pagination does. Only there is one
+ * such link enough: elsewhere it mostly leads back to where the page was found.
  */
 static bool lists_more(sm_traps *traps, const reply *got, bool is_marked)
 {
     const family *self = got->family;
-    if (!sm_page_works(got->observation->page) ||
-        (is_marked && (got->source != self || self->new_pages)))
+    if (!sm_page_works(got->observation->page) || (is_marked && self->new_pages))
         return false;
     /* All combinations of filters are one list. Its first pages take up the site's menu. */
     const family *list = sm_url_count_terms(&got->url) > 2 && self->parent ? self->parent : self;
     size_t listed = sm_repeats_count_new_links(&traps->seen, got->observation->page, list->key);
-    return listed >= MIN_LISTED_LINKS && self->requests > 2;
+    return self->requests > 2 &&
+           (got->source == self ? listed > 0 : !is_marked && listed >= MIN_LISTED_LINKS);
+}
+
+/* One form for every query, or a copy of the page without it, works or fails for all alike. */
+static bool is_like_the_others(sm_traps *traps, const reply *got)
+{
+    const sm_page *page = got->observation->page;
+    uint64_t key = sm_hash_pair(SM_SEEN_VARIANT, got->family->key);
+    sm_str rest = page->url;
+    return !page->error_kind.ptr && page->status < 400 &&
+           (sm_str_equal(page->canonical, sm_str_cut(&rest, '?')) ||
+            !sm_seen_add(&traps->seen, sm_hash_in(key, page->content_hash)) ||
+            sm_seen_count(&traps->seen, key, MAX_VARIANTS));
 }
 
 /* Redirects, and errors without links, count only where they are marked. An outage never does. */
@@ -259,6 +308,9 @@ static void note_old(sm_traps *traps, const reply *got, const char *mark)
         mark = got->family->mark;
     if (lists_more(traps, got, mark)) {
         sm_family_reopen(got->family);
+        got->family->series.wordless = 0;
+        /* A process of a shared crawl knows only some of the real pages. */
+        got->family->grace += got->source == got->family && got->family->grace < MAX_PAGER_GRACE;
     } else if (sm_page_works(page) || page->link_count || (mark && !is_outage)) {
         sm_family_note_dry(got->family, mark);
         traps->seen.limit_bytes =
@@ -306,6 +358,8 @@ static sm_finding observe(sm_traps *traps, reply *got, sm_buf *news)
         self->source = source != self ? source : self->source;
     }
     sm_family_note_reply(self);
+    if (traps->config->audit && !self->varies)
+        self->varies = !is_like_the_others(traps, got);
     if (page->depth == 0 && sm_page_is_nofollow(page, traps->config->robots_agent))
         sm_family_origin(self)->is_nofollow = true;
     bool marks_count = weigh_mark(self, page, &got->url, got->mark, news);
@@ -314,8 +368,7 @@ static sm_finding observe(sm_traps *traps, reply *got, sm_buf *news)
     /* Only a query is held to its mark: a whole section may be noindex and still be wanted. */
     marks_count &= sm_url_query(&got->url).len > 0;
     bool is_believed = marks_count && got->mark && !may_be_marked_by_mistake(traps, got);
-    sm_repeats repeats =
-        is_believed ? SM_REPEATS_PAGE : weigh_content(traps, self, got->observation, &got->url);
+    sm_repeats repeats = is_believed ? SM_REPEATS_PAGE : weigh_content(traps, got);
     if (repeats == SM_REPEATS_NOTHING)
         note_new(traps, got, news);
     else if (repeats == SM_REPEATS_AS_VERSION)
@@ -324,7 +377,11 @@ static sm_finding observe(sm_traps *traps, reply *got, sm_buf *news)
         note_old(traps, got, NULL);
     else
         note_old(traps, got, !got->mark && is_nofollow(traps, got) ? "nofollow" : got->mark);
-    return (sm_finding){repeats == SM_REPEATS_NOTHING, repeats == SM_REPEATS_TEXT};
+    sm_finding finding = {repeats == SM_REPEATS_NOTHING, repeats == SM_REPEATS_TEXT, SM_ABSENT};
+    if (got->is_wordless && !self->dry_marked)
+        finding.test =
+            sm_series_note_wordless(&traps->families, self, page, got->observation->arena);
+    return finding;
 }
 
 sm_finding sm_traps_observe(sm_traps *traps, const sm_observation *observation, sm_buf *news)
@@ -335,6 +392,16 @@ sm_finding sm_traps_observe(sm_traps *traps, const sm_observation *observation, 
     got.mark = mark_of(observation->page, &got.url, traps->config->robots_agent);
     pthread_mutex_lock(&traps->lock);
     sm_finding finding = observe(traps, &got, news);
+    pthread_mutex_unlock(&traps->lock);
+    return finding;
+}
+
+sm_finding sm_traps_observe_test(sm_traps *traps, const sm_observation *observation)
+{
+    pthread_mutex_lock(&traps->lock);
+    sm_finding finding = {0};
+    finding.is_new = sm_series_note_test(&traps->families, &traps->seen, observation->page,
+                                         observation->text, observation->arena, &finding.test);
     pthread_mutex_unlock(&traps->lock);
     return finding;
 }
@@ -366,6 +433,13 @@ void sm_traps_restore_old_text(sm_traps *traps, sm_str url)
 {
     pthread_mutex_lock(&traps->lock);
     sm_repeats_restore_old_text(&traps->seen, url);
+    pthread_mutex_unlock(&traps->lock);
+}
+
+void sm_traps_restore_generated(sm_traps *traps, const sm_url *url)
+{
+    pthread_mutex_lock(&traps->lock);
+    sm_families_find(&traps->families, url)->series.is_generated = true;
     pthread_mutex_unlock(&traps->lock);
 }
 

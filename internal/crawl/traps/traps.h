@@ -34,6 +34,7 @@ bool sm_traps_allow(sm_traps *traps, const sm_candidate *candidate);
 typedef struct sm_observation {
     const sm_page *page;
     sm_text_source text;
+    sm_arena *arena;  /* for a made-up URL; NULL if none can be requested */
     bool is_nofollow; /* the link that led here said so */
     bool is_stored;   /* by an earlier run, and so without text */
 } sm_observation;
@@ -41,10 +42,14 @@ typedef struct sm_observation {
 typedef struct sm_finding {
     bool is_new;       /* if not, its links are doubtful */
     bool has_old_text; /* a resumed crawl must be told: see sm_traps_restore_old_text */
+    sm_str test;       /* a made-up URL to request for sm_traps_observe_test, or absent */
 } sm_finding;
 
 /* In a shared crawl, `news` collects text for the others' sm_traps_learn. Else it is NULL. */
 sm_finding sm_traps_observe(sm_traps *traps, const sm_observation *observation, sm_buf *news);
+
+/* For a made-up URL. Only the last of a test can be `is_new`. */
+sm_finding sm_traps_observe_test(sm_traps *traps, const sm_observation *observation);
 
 /* A sitemap lists `url`. A link may have queued it before, so its family gets room for it. */
 void sm_traps_note_listed(sm_traps *traps, const sm_url *url, sm_buf *news);
@@ -57,6 +62,9 @@ void sm_traps_note_skipped(sm_traps *traps, sm_str url);
 
 /* Call on resuming, before the stored pages, for each page whose text was not new. */
 void sm_traps_restore_old_text(sm_traps *traps, sm_str url);
+
+/* The same for each made-up URL whose finding was `is_new`. */
+void sm_traps_restore_generated(sm_traps *traps, const sm_url *url);
 
 /* Call after the stored pages of a complete crawl, so that cut families are not sampled again. */
 void sm_traps_restore_cuts(sm_traps *traps);
