@@ -31,14 +31,14 @@ static uint64_t allowance_of(const sm_family_node *family, uint64_t base, uint64
 static bool is_cut_as_marked(const sm_family_node *family)
 {
     /* Its own new pages are of another kind, and say little about the marked ones. */
-    uint64_t yield = family->totals[SM_TOTAL_YIELD] - family->new_pages * 3 / 4;
+    uint64_t yield = family->totals[SM_TOTAL_YIELD] - family->own[SM_TOTAL_NEW] * 3 / 4;
     return is_spent(family, family->dry_marked, allowance_of(family, MARKED_ALLOWANCE, yield));
 }
 
 bool sm_family_is_cut(const sm_family_node *family, bool is_doubtful)
 {
     if (!is_doubtful)
-        return family->new_pages == 0 && is_cut_as_marked(family);
+        return family->totals[SM_TOTAL_NEW] == 0 && is_cut_as_marked(family);
     uint64_t yield =
         family->series.is_generated ? family->series.yield : family->totals[SM_TOTAL_YIELD];
     return is_cut_as_marked(family) ||

@@ -17,6 +17,7 @@ typedef enum sm_family_total {
     SM_TOTAL_YIELD,    /* its own new pages, and those that it led to */
     SM_TOTAL_LISTED,   /* its sitemap entries */
     SM_TOTAL_UNMARKED, /* its pages that the site leaves unmarked, and so counts as content */
+    SM_TOTAL_NEW,      /* its own new pages */
     SM_TOTAL_COUNT
 } sm_family_total;
 
@@ -45,7 +46,6 @@ typedef struct sm_family_node {
 
     /* What it has brought */
     uint64_t requests;
-    uint64_t new_pages;
     uint64_t led_to;
     uint64_t skipped;
     uint64_t totals[SM_TOTAL_COUNT]; /* of all processes */

@@ -160,7 +160,7 @@ static void credit_sources(const family *self, family *source, sm_buf *news)
     for (int i = 0; i < MAX_CREDITED_SOURCES && source && source != self; i++) {
         source->led_to++;
         sm_family_count(source, SM_TOTAL_YIELD, news);
-        source = 2 * source->new_pages < source->requests ? source->source : NULL;
+        source = 2 * source->own[SM_TOTAL_NEW] < source->requests ? source->source : NULL;
     }
 }
 
@@ -256,7 +256,7 @@ static void note_new(sm_traps *traps, const reply *got, sm_buf *news)
     const sm_page *page = got->observation->page;
     family *self = got->family;
     self->is_owed_grace |= got->observation->is_stored && sm_family_is_cut(self, true);
-    self->new_pages++;
+    sm_family_count(self, SM_TOTAL_NEW, news);
     sm_family_count(self, SM_TOTAL_YIELD, news);
     if (was_sample(traps, self, page->url))
         sm_family_grant_grace(self);
@@ -277,7 +277,7 @@ static void note_new(sm_traps *traps, const reply *got, sm_buf *news)
 static bool lists_more(sm_traps *traps, const reply *got, bool is_marked)
 {
     const family *self = got->family;
-    if (!sm_page_works(got->observation->page) || (is_marked && self->new_pages))
+    if (!sm_page_works(got->observation->page) || (is_marked && self->totals[SM_TOTAL_NEW]))
         return false;
     /* All combinations of filters are one list. Its first pages take up the site's menu. */
     const family *list = sm_url_count_terms(&got->url) > 2 && self->parent ? self->parent : self;
@@ -483,7 +483,7 @@ bool sm_traps_list_families(sm_traps *traps, const sm_family **out, size_t *coun
                 .pattern = self->pattern.ptr,
                 .example = self->example.ptr,
                 .requests = self->requests,
-                .new_pages = self->new_pages,
+                .new_pages = self->own[SM_TOTAL_NEW],
                 .led_to = self->led_to,
                 .skipped = self->skipped,
                 .evidence = evidence_of(self, arena),
