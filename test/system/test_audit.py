@@ -65,6 +65,15 @@ class Audit(SystemTest):
         self.assertEqual(lists["links-to-redirects"]["rows"][0]["linkedFrom"], want)
         self.assertEqual(lists["broken-assets"]["rows"][0]["on"], want)
 
+    def test_a_broken_url_that_no_link_leads_to_says_what_names_it(self):
+        head = ("<link rel=alternate hreflang=fr href=/fr><link rel=canonical href=/main>"
+                "<link rel=next href=/two><link rel=prev href=/zero>")
+        site = self.serve({"/": article("Home", "<a href=/zero>Back</a>", head)})
+        for options in [(), ("--audit",)]:
+            self.sitemapper(site.url(), "--overwrite", *options)
+            self.assertEqual([row["text"] for row in self.lists()["broken"]["rows"]], [
+                ["<link hreflang=fr>"], ["<link rel=canonical>"], ["<link rel=next>"], ["Back"]])
+
     def test_one_crawl_gathers_everything(self):
         other, site = self.faulty_site()
         self.sitemapper(site.url(), "--audit")

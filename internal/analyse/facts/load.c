@@ -6,7 +6,7 @@
 
 /* Raise it with any change to what the graph or the facts hold, or to how they are found. */
 enum {
-    FORMAT = 3
+    FORMAT = 4
 };
 
 /* What is saved beside the arrays. */

@@ -73,8 +73,11 @@ sm_status sm_facts_choose_pages(sm_facts *facts, bool *wants_any, sm_error *erro
             *wants_any = true;
             break;
         }
-        sm_node_list sources =
-            needs_link_text(graph, id) ? sm_graph_in(graph, id) : (sm_node_list){0};
+        if (!needs_link_text(graph, id))
+            continue;
+        sm_node_list sources = sm_graph_in(graph, id);
+        if (!sources.count && sm_graph_node(graph, id)->found_on != SM_NO_NODE)
+            sources = (sm_node_list){&sm_graph_node(graph, id)->found_on, 1};
         for (size_t i = 0; i < sources.count; i++)
             *wants_any = facts->wanted[sources.ids[i]] = true;
     }
@@ -94,6 +97,21 @@ static void note_links(sm_facts *facts, sm_node_id id, const sm_page *page)
         sm_buf_append(notes, &note, sizeof note);
     }
     notes->failed |= room.failed;
+}
+
+/* Where no link leads to the URL, the relation that names it stands in for a link's text. */
+static void note_relation(sm_facts *facts, sm_node_id id, sm_str url, const char *name,
+                          sm_str value)
+{
+    sm_node_id target = url.ptr ? sm_graph_find(facts->graph, url) : SM_NO_NODE;
+    if (target == SM_NO_NODE || sm_graph_in(facts->graph, target).count ||
+        !sm_graph_is_broken(facts->graph, target))
+        return;
+    SM_SCOPED(sm_buf) text = {0};
+    sm_buf_printf(&text, "<link %s=%.*s>", name, SM_STR_ARG(value));
+    sm_note note = {target, id, .detail = sm_interner_add(&facts->texts, sm_buf_str(&text))};
+    sm_buf_append(&facts->notes[SM_NOTE_LINK], &note, sizeof note);
+    facts->notes[SM_NOTE_LINK].failed |= text.failed;
 }
 
 static void note_assets(sm_facts *facts, sm_node_id id, const sm_page *page)
@@ -123,6 +141,11 @@ sm_status sm_facts_read_again(void *self, void *unused, const sm_page *page, sm_
         return SM_OK;
     facts->wanted[id] = false; /* of several records of a URL, the first counts */
     note_links(facts, id, page);
+    note_relation(facts, id, page->canonical, "rel", SM_STR("canonical"));
+    note_relation(facts, id, page->next, "rel", SM_STR("next"));
+    note_relation(facts, id, page->prev, "rel", SM_STR("prev"));
+    for (size_t i = 0; i < page->hreflang_count; i++)
+        note_relation(facts, id, page->hreflangs[i].url, "hreflang", page->hreflangs[i].lang);
     if (facts->coverage.has_assets)
         note_assets(facts, id, page);
     return SM_OK;

@@ -7,7 +7,7 @@
 #include "store/read/replay.h"
 
 enum {
-    FORMAT = 2, /* raise it with any change to what a list holds */
+    FORMAT = 3, /* raise it with any change to what a list holds */
     NODES_PER_ROW = 200,
     MOST_ROWS = 2000, /* as many as a grouped map shows */
 };

@@ -16,7 +16,7 @@
 #include "store/read/replay.h"
 
 enum {
-    FORMAT = 3, /* raise it with any change to the map's data, the folded text or the rules */
+    FORMAT = 4, /* raise it with any change to the map's data, the folded text or the rules */
     GROWTH_DIVISOR = 10,
     LEAST_SAVED_NODES = 500000, /* below this, building takes under a second */
 };
