@@ -51,6 +51,16 @@ Test(page_lookup, reads_any_spelling_and_leaves_out_a_torn_line)
     expect_records("pages", (const char *[]){"a", "b", "c"}, 3);
 }
 
+Test(page_lookup, reads_records_that_span_megabytes_more_than_once)
+{
+    sm_buf lines = {0};
+    for (int url = 'a'; url <= 'c'; url++)
+        sm_buf_printf(&lines, "{\"url\":\"%c\",\"status\":200%*s}\n", url, 3 << 20, "");
+    put("pages", sm_buf_str(&lines));
+    expect_records("pages", (const char *[]){"c", "a", "c"}, 3);
+    sm_buf_deinit(&lines);
+}
+
 Test(page_lookup, names_a_record_that_was_changed_meanwhile)
 {
     sm_page_lookup *lookup;

@@ -1,9 +1,15 @@
 /*
  * A plain journal is read where the record lies. A compressed one would have to be unpacked a frame
  * at a time, so a temporary file gets a copy of each record, compressed alone against a dictionary.
+ *
+ * A plain journal is read twice: from start to end for its URLs, and then record by record, in an
+ * order that jumps about within a part of the file. Each time, a chunk leaves the page cache once
+ * all of it has been read. Otherwise the journal would claim its whole size in memory.
  */
 #include "store/index/page_lookup.h"
 
+#include <fcntl.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <zstd.h>
 
@@ -18,6 +24,7 @@ enum {
     DICTIONARY_BYTES = 64 << 10,
     COMPRESSION_LEVEL = -1, /* a fifth quicker than level 1, and nearly as small */
     WRITE_BYTES = 256 << 10,
+    CHUNK_BYTES = 2 << 20, /* the largest unit of the page cache, which drops only whole ones */
 };
 
 /* Where the lines lie that hold a record. They may hold others too. */
@@ -31,6 +38,7 @@ struct sm_page_lookup {
     sm_input input;
     sm_buf entries;
     sm_buf slots; /* uint32_t: an entry's number, or SM_NO_RECORD; half of them are used */
+    _Atomic uint32_t *bytes_read; /* of each chunk of a plain journal, by both readings */
     sm_source copies;
     ZSTD_DDict *dictionary; /* NULL without copies */
 };
@@ -82,6 +90,21 @@ static uint32_t *probe(const sm_page_lookup *lookup, uint64_t url_hash)
 uint32_t sm_page_lookup_find(const sm_page_lookup *lookup, sm_str url)
 {
     return *probe(lookup, sm_hash(url));
+}
+
+/* Tells the page cache of each chunk whose second reading begins, or whose reading ends. */
+static void note_read(const sm_page_lookup *lookup, uint64_t offset, uint64_t len)
+{
+    int fd = lookup->input.pages.fd;
+    for (uint64_t end = offset + len; offset < end; offset += len) {
+        uint64_t chunk = offset / CHUNK_BYTES;
+        len = SM_MIN(end - offset, CHUNK_BYTES - offset % CHUNK_BYTES);
+        uint32_t before = atomic_fetch_add(&lookup->bytes_read[chunk], (uint32_t)len);
+        if (before % CHUNK_BYTES + len >= CHUNK_BYTES)
+            posix_fadvise(fd, (off_t)chunk * CHUNK_BYTES, CHUNK_BYTES, POSIX_FADV_DONTNEED);
+        else if (before == CHUNK_BYTES)
+            posix_fadvise(fd, (off_t)chunk * CHUNK_BYTES, CHUNK_BYTES, POSIX_FADV_WILLNEED);
+    }
 }
 
 /* Building */
@@ -151,12 +174,26 @@ static sm_status place_entries(builder *self, sm_str text, sm_error *error)
     return status;
 }
 
+/* False for lack of memory. */
+static bool pass_line(builder *self, sm_str line)
+{
+    sm_page_lookup *lookup = self->lookup;
+    if (!lookup->bytes_read)
+        lookup->bytes_read =
+            calloc(self->end.file_bytes / CHUNK_BYTES + 1, sizeof *lookup->bytes_read);
+    if (lookup->bytes_read && !self->end.compressed)
+        note_read(lookup, self->offset, line.len);
+    self->offset += line.len;
+    return lookup->bytes_read;
+}
+
 /* A line as a crawl writes it is not parsed, and a torn one is left out. */
 static sm_status take_line(void *context, sm_str line, sm_error *error)
 {
     builder *self = context;
     sm_str url;
-    self->offset += line.len;
+    if (!pass_line(self, line))
+        return sm_fail_memory(error);
     if (!self->lines.len && sm_page_url_read_directly(line, &url)) {
         add_entry(self->lookup, url);
         return place_entries(self, line, error);
@@ -241,6 +278,7 @@ void sm_page_lookup_free(sm_page_lookup *lookup)
     sm_source_close(lookup->copies);
     sm_buf_deinit(&lookup->entries);
     sm_buf_deinit(&lookup->slots);
+    free(lookup->bytes_read);
     sm_input_close(&lookup->input);
     free(lookup);
 }
@@ -297,6 +335,7 @@ static sm_status read_original(const sm_page_lookup *lookup, const entry *wanted
         return sm_fail_memory(error);
     sm_status status =
         sm_source_read_at(lookup->input.pages, wanted->offset, wanted->len, &text, error);
+    note_read(lookup, wanted->offset, text.len);
     *out = sm_arena_commit(arena, text.len);
     return status;
 }
