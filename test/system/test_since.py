@@ -211,6 +211,22 @@ class Recrawl(RecrawlTest):
             self.sitemapper(site.url(), "--since=data")
         self.assert_equals_fresh(site.url())
 
+    def test_a_validator_that_comes_with_the_304_is_recorded(self):
+        def with_validators(body, headers):
+            return lambda request: (Reply("", 304, None, headers)
+                                    if {"if-none-match", "if-modified-since"} & set(request.headers)
+                                    else Reply(body, headers=headers))
+
+        both = {"ETag": '"v1"', "Last-Modified": "Mon, 01 Jun 2020 10:00:00 GMT"}
+        for first in both:
+            site = self.serve(flat_site(60))
+            for headers in {first: both[first]}, both:
+                site.rows.update({path: with_validators(page(path), headers)
+                                  for path in site.rows if path != "/"})
+                self.sitemapper(site.url(), "--since", first, "--dir", first)
+            self.assertGreater(self.manifest(first)["since"]["bytesSaved"], 2000)
+            self.assert_equals_fresh(site.url(), folders=[first])
+
     def test_a_date_that_is_always_now_is_not_sent_back(self):
         now = "Mon, 04 Jan 2027 10:00:00 GMT"
         site = self.serve({"/": Reply(page("Home"), headers={"Date": now, "Last-Modified": now})})

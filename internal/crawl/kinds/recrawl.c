@@ -83,8 +83,10 @@ void sm_recrawl_read(sm_job *job, const sm_response *response)
     page->depth = job->entry->depth;
     page->found_on = job->entry->found_on;
     page->checked_at = response->head.ptr ? 0 : checked_at(job->old.crawl, page);
-    /* A tag can vouch for a page whose date has moved. */
-    if (response->last_modified.ptr && page->etag.len) {
+    /* A known tag stays, since a 304 spells it as for an uncompressed reply. */
+    if (!page->etag.len && response->etag.len)
+        page->etag = response->etag;
+    if (response->last_modified.ptr) {
         page->last_modified = response->last_modified;
         page->modified_now = sm_response_is_modified_now(response);
     }
