@@ -208,10 +208,9 @@ static void print_script(const shell *dialect)
     dialect->open();
     const cli_command *command = NULL;
     for (size_t i = 0; (command = cli_listed_command_at(i)); i++) {
-        cli_call call;
+        SM_SCOPED(cli_call) call;
         cli_call_init(&call, command);
         dialect->command(&call);
-        cli_call_deinit(&call);
     }
     fputs(dialect->closing, stdout);
 }

@@ -55,7 +55,7 @@ static void print_group(FILE *out, const sm_option_binding *binding, bool common
 /* Returns whether that was all of them. */
 static bool print_options(FILE *out, const cli_command *command, bool all)
 {
-    cli_call call;
+    SM_SCOPED(cli_call) call;
     cli_call_init(&call, command);
     all = all || !sm_options_at(&call.options, SHORT_LIST_OPTIONS);
     if (!all)
@@ -66,7 +66,6 @@ static bool print_options(FILE *out, const cli_command *command, bool all)
         if (all || call.bindings[i].group != command->seldom_used)
             print_group(out, &call.bindings[i], !all);
     }
-    cli_call_deinit(&call);
     return all;
 }
 

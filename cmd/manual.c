@@ -83,7 +83,7 @@ static const cli_command *first_command_with(const sm_option_group *group)
 
 static void print_options(const cli_command *command)
 {
-    cli_call call;
+    SM_SCOPED(cli_call) call;
     cli_call_init(&call, command);
     for (size_t i = 0; i < call.options.binding_count; i++) {
         const sm_option_group *group = call.bindings[i].group;
@@ -95,7 +95,6 @@ static void print_options(const cli_command *command)
             printf(".SS %s\nAs for\n.BR \"sitemapper %s\" .\n", group->title, first->name);
         }
     }
-    cli_call_deinit(&call);
 }
 
 static void print_command(const cli_command *command)

@@ -58,7 +58,7 @@ static bool set_name(sm_dir_entry *place, sm_str name)
     return true;
 }
 
-void sm_dir_entry_close(sm_dir_entry *place)
+void sm_dir_entry_deinit(sm_dir_entry *place)
 {
     int cause = errno;
     if (place->folder >= 0)
@@ -76,32 +76,28 @@ bool sm_dir_entry_open(sm_dir_entry *place, int root, sm_str path, bool make)
             return place->folder >= 0;
         }
         int below = sm_open_subfolder(place->folder < 0 ? root : place->folder, place->name, make);
-        sm_dir_entry_close(place);
+        sm_dir_entry_deinit(place);
         if (below < 0)
             return false;
         place->folder = below;
     }
-    sm_dir_entry_close(place);
+    sm_dir_entry_deinit(place);
     return false;
 }
 
 bool sm_stat_beneath(int root, sm_str path, struct stat *out)
 {
-    sm_dir_entry place;
-    bool found = sm_dir_entry_open(&place, root, path, false) &&
-                 fstatat(place.folder, place.name, out, AT_SYMLINK_NOFOLLOW) == 0;
-    sm_dir_entry_close(&place);
-    return found;
+    SM_SCOPED(sm_dir_entry) place;
+    return sm_dir_entry_open(&place, root, path, false) &&
+           fstatat(place.folder, place.name, out, AT_SYMLINK_NOFOLLOW) == 0;
 }
 
 int sm_open_beneath(int root, sm_str path)
 {
-    sm_dir_entry place;
+    SM_SCOPED(sm_dir_entry) place;
     if (!sm_dir_entry_open(&place, root, path, false))
         return -1;
-    int fd = openat(place.folder, place.name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
-    sm_dir_entry_close(&place);
-    return fd;
+    return openat(place.folder, place.name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
 }
 
 int sm_open_unnamed(int folder)

@@ -17,8 +17,8 @@ typedef struct sm_dir_entry {
 /* Walks to the last name of `path`, and makes the folders on the way if asked to. Sets errno. */
 bool sm_dir_entry_open(sm_dir_entry *place, int root, sm_str path, bool make);
 
-/* Keeps errno. */
-void sm_dir_entry_close(sm_dir_entry *place);
+/* Closes the folder, also after a failure to open it. Keeps errno. */
+void sm_dir_entry_deinit(sm_dir_entry *place);
 
 /* lstat, by that walk. */
 bool sm_stat_beneath(int root, sm_str path, struct stat *out);

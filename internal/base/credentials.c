@@ -11,9 +11,7 @@ static bool is_host_and_port(sm_str authority)
 
 size_t sm_credentials_length(sm_str rest, bool may_have_path)
 {
-    size_t end = 0;
-    while (end < rest.len && !strchr("/\\?#", rest.ptr[end]))
-        end++;
+    size_t end = sm_str_before(rest, "/\\?#").len;
     const char *at = memrchr(rest.ptr, '@', end);
     /* A password with an unescaped '/', '?' or '#' makes the URL invalid, and is still a secret. */
     sm_str host = sm_str_between(at ? at + 1 : rest.ptr, rest.ptr + end);

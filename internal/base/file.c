@@ -39,6 +39,12 @@ bool sm_path_is_file(const char *path, const struct stat *file)
     return stat(path, &other) == 0 && sm_file_is_same(&other, file);
 }
 
+void sm_file_close(int fd)
+{
+    if (fd >= 0)
+        close(fd);
+}
+
 sm_status sm_file_write(int fd, sm_str bytes, const char *name, sm_error *error)
 {
     while (bytes.len) {

@@ -21,6 +21,9 @@ static inline bool sm_file_is_same(const struct stat *a, const struct stat *b)
 /* Whether `path` is a name of `file`. */
 bool sm_path_is_file(const char *path, const struct stat *file);
 
+/* Closes `fd` unless it is negative. */
+void sm_file_close(int fd);
+
 /* Writes every byte, through short writes and signals. `name` is for the message. */
 sm_status sm_file_write(int fd, sm_str bytes, const char *name, sm_error *error);
 

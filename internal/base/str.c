@@ -64,6 +64,13 @@ sm_str sm_str_before(sm_str text, const char *stops)
     return sm_str_take(text, len);
 }
 
+sm_str sm_str_remove_before(sm_str *rest, const char *stops)
+{
+    sm_str piece = sm_str_before(*rest, stops);
+    *rest = sm_str_drop(*rest, piece.len);
+    return piece;
+}
+
 sm_str sm_str_trim_start(sm_str str)
 {
     while (str.len && sm_is_space(str.ptr[0]))

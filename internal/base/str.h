@@ -152,6 +152,9 @@ sm_str sm_str_trim(sm_str str);
 /* What precedes the first byte that is among `stops`, or all. */
 sm_str sm_str_before(sm_str text, const char *stops);
 
+/* Removes that from `rest`, and returns it. */
+sm_str sm_str_remove_before(sm_str *rest, const char *stops);
+
 /* Returns what precedes `separator` and leaves the rest; `rest` is absent after the last piece. */
 sm_str sm_str_cut(sm_str *rest, char separator);
 

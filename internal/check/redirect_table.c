@@ -36,8 +36,7 @@ typedef struct reading {
 /* "about.html" has the form of a host, but is a path that lacks its slash. */
 static bool is_file_name(sm_str cell)
 {
-    sm_str path = sm_str_cut(&cell, '?');
-    sm_str ending = sm_str_drop(sm_str_extension(sm_str_cut(&path, '/')), 1);
+    sm_str ending = sm_str_drop(sm_str_extension(sm_str_before(cell, "/?")), 1);
     return ending.len && sm_words_contain(SM_STR("html htm php asp aspx jsp pdf"), ending);
 }
 

@@ -81,8 +81,7 @@ static sm_status parse_option(parser *p, sm_str argument)
         return parse_long(p, sm_str_drop(argument, 2));
 
     sm_str text = sm_str_drop(argument, 1);
-    sm_str value = text;
-    if (sm_slot_named(p->options, sm_str_cut(&value, '=')).option)
+    if (sm_slot_named(p->options, sm_str_before(text, "=")).option)
         return parse_long(p, text);
     return parse_letters(p, text);
 }

@@ -142,7 +142,7 @@ static sm_status check_change(const sm_option *option, const sm_config *old,
 static sm_status check_changes(const sm_config *config, sm_list start_urls, yajl_val stored,
                                sm_error *error)
 {
-    sm_config old;
+    SM_SCOPED(sm_config) old;
     sm_config_init(&old);
     sm_status status = SM_OK;
     const sm_option *option = NULL;
@@ -157,7 +157,6 @@ static sm_status check_changes(const sm_config *config, sm_list start_urls, yajl
         if (status == SM_OK)
             status = check_change(option, &old, config, error);
     }
-    sm_config_deinit(&old);
     return status;
 }
 
@@ -223,8 +222,7 @@ static sm_status ask_for_secret(sm_slot slot, sm_str label, sm_error *error)
 static bool has_header(sm_list headers, sm_str name)
 {
     for (size_t i = 0; i < headers.count; i++) {
-        sm_str header = sm_str_of(headers.items[i]);
-        if (sm_str_equal_nocase(sm_str_cut(&header, ':'), name))
+        if (sm_str_equal_nocase(sm_str_before(sm_str_of(headers.items[i]), ":"), name))
             return true;
     }
     return false;

@@ -34,8 +34,7 @@ sm_status sm_netrc_read(const sm_config *config, sm_buf *text, sm_error *error)
 /* With its quotes, if it has them; empty at the end. */
 static sm_str next_word(sm_str *rest)
 {
-    while (rest->len && sm_is_space(rest->ptr[0]))
-        *rest = sm_str_drop(*rest, 1);
+    *rest = sm_str_trim_start(*rest);
     bool quoted = sm_str_starts_with(*rest, SM_STR("\""));
     size_t len = quoted;
     while (len < rest->len && (quoted ? rest->ptr[len] != '"' : !sm_is_space(rest->ptr[len])))

@@ -56,10 +56,7 @@ sm_url_form sm_url_form_of(sm_str cell)
     if (sm_str_starts_with(cell, SM_STR("/")))
         return SM_FORM_PATH;
 
-    size_t end = 0;
-    while (end < cell.len && !strchr("/?#", cell.ptr[end]))
-        end++;
-    sm_str authority = sm_str_take(cell, end);
+    sm_str authority = sm_str_before(cell, "/?#");
     if (sm_str_starts_with(authority, SM_STR("[")))
         return has_any(authority, ":") ? SM_FORM_HOST : SM_FORM_NONE;
     sm_str host = sm_str_cut(&authority, ':');

@@ -132,13 +132,12 @@ static sm_status read_table(sm_slot slot, layout *self, sm_spreadsheet *table, s
 
 sm_status sm_url_list_parse(sm_slot slot, const char *name, sm_str text, sm_error *error)
 {
-    sm_spreadsheet table;
+    SM_SCOPED(sm_spreadsheet) table;
     layout self = {0};
     sm_status status = sm_spreadsheet_init(&table, name, text, error);
     if (status == SM_OK)
         status = read_table(slot, &self, &table, error);
     sm_buf_deinit(&self.columns);
-    sm_spreadsheet_deinit(&table);
     return status;
 }
 

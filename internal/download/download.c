@@ -252,7 +252,7 @@ sm_status sm_download_spider(sm_download *download, sm_stats *stats, sm_error *e
     *stats = (sm_stats){0};
     if (download->crawl)
         return sm_fail(error, SM_ERR_USAGE, "a download spiders only once, and first");
-    sm_search search;
+    SM_SCOPED(sm_search) search;
     sm_search_init(&search, &download->config, &download->options, &download->heads);
     sm_status status = make_crawl(download, error);
     if (status == SM_OK)
@@ -269,7 +269,6 @@ sm_status sm_download_spider(sm_download *download, sm_stats *stats, sm_error *e
         status = SM_OK;
     if (status == SM_OK && stats->ending != SM_END_INTERRUPTED)
         status = choose_files(download, &search, error);
-    sm_search_deinit(&search);
     return status;
 }
 

@@ -147,13 +147,12 @@ static sm_status graph_file_seed(void *context, void *local, const sm_seed *seed
 
 static sm_status write_graph(graph_file *self, const sm_graph *graph, sm_error *error)
 {
-    sm_shape shape;
+    SM_SCOPED(sm_shape) shape;
     sm_status status = sm_shape_init(&shape, graph, &self->options, error);
     if (status == SM_OK)
         write_file(self->notation, &shape, &self->files[MAIN]);
     if (status == SM_OK && self->files[SECOND].name)
         write_file(self->notation->second, &shape, &self->files[SECOND]);
-    sm_shape_deinit(&shape);
     if (status != SM_OK)
         return status;
     return sm_output_finish(self->files, FILE_COUNT, sm_stats_succeeded(sm_graph_stats(graph)),
@@ -172,7 +171,7 @@ static sm_status graph_file_finish(void *context, const sm_stats *stats, sm_erro
 sm_status sm_notation_write_stored(sm_writer writer, sm_stats *stats, sm_error *error)
 {
     graph_file *self = writer.self;
-    sm_facts facts = {.progress = self->options.progress};
+    SM_SCOPED(sm_facts) facts = {.progress = self->options.progress};
     sm_status status = sm_facts_load(&facts, self->options.crawls, error);
     if (status == SM_OK && self->options.content_links && facts.coverage.older_pages)
         status = fail_without_regions(error);
@@ -184,7 +183,6 @@ sm_status sm_notation_write_stored(sm_writer writer, sm_stats *stats, sm_error *
         stats->family_count = 0;
         status = write_graph(self, facts.graph, error);
     }
-    sm_facts_deinit(&facts);
     return status;
 }
 

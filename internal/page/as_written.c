@@ -5,9 +5,7 @@
 
 static size_t find_any(sm_str text, size_t at, const char *stops)
 {
-    while (at < text.len && !strchr(stops, text.ptr[at]))
-        at++;
-    return at;
+    return at + sm_str_before(sm_str_drop(text, at), stops).len;
 }
 
 /* Where the authority begins, or 0 if there is none. Tabs and newlines do not count in a URL. */

@@ -22,13 +22,12 @@ void sm_collect_style_sheet(sm_collector *collector, sm_str body, sm_str charset
 {
     const sm_encoding *encoding = find_encoding(&body, charset);
     if (!sm_str_is_ascii(body) || (encoding && encoding->kind == SM_ENCODING_OPAQUE)) {
-        sm_converter converter = {0};
+        SM_SCOPED(sm_converter) converter = {0};
         sm_buf text = {0};
         /* URLs are mostly ASCII, so UTF-8 serves for an encoding that iconv lacks. */
         if (!encoding || sm_converter_select(&converter, encoding) != SM_OK)
             sm_converter_select(&converter, sm_encoding_for_label(SM_STR("utf-8")));
         sm_converter_decode(&converter, body, &text);
-        sm_converter_deinit(&converter);
         body = sm_arena_adopt(&collector->arena, &text);
     }
     sm_collector_add(collector, &(sm_target){.value = body, .kind = SM_TARGET_CSS, .line = 1},

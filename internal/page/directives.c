@@ -17,15 +17,11 @@ static bool takes_value(sm_str name)
 /* Removes one word from `rest`, with the colon after it if there is one. */
 static sm_str next_word(sm_str *rest, bool *has_colon)
 {
-    size_t length = 0;
-    while (length < rest->len && !sm_is_space(rest->ptr[length]) && rest->ptr[length] != ',' &&
-           rest->ptr[length] != ':')
-        length++;
-    sm_str word = sm_str_take(*rest, length);
-    *rest = sm_str_trim(sm_str_drop(*rest, length));
-    *has_colon = sm_str_starts_with(*rest, SM_STR(":"));
-    if (*has_colon || sm_str_starts_with(*rest, SM_STR(",")))
-        *rest = sm_str_trim(sm_str_drop(*rest, 1));
+    sm_str word = sm_str_remove_before(rest, SM_SPACES ",:");
+    *rest = sm_str_trim(*rest);
+    *has_colon = sm_str_skip(rest, SM_STR(":"));
+    if (*has_colon || sm_str_skip(rest, SM_STR(",")))
+        *rest = sm_str_trim(*rest);
     return word;
 }
 

@@ -8,13 +8,8 @@ bool sm_page_sniffs_as_html(sm_str body)
         "<!--",
     };
     /* The standard calls such a body plain text, but its author meant it as a page. */
-    const sm_str bom = SM_STR("\xEF\xBB\xBF");
-    if (sm_str_starts_with(body, bom))
-        body = sm_str_drop(body, bom.len);
-
-    body = sm_str_take(body, SM_SNIFFED_BYTES);
-    while (body.len && sm_is_space(body.ptr[0]))
-        body = sm_str_drop(body, 1);
+    sm_str_skip(&body, SM_STR("\xEF\xBB\xBF"));
+    body = sm_str_trim_start(sm_str_take(body, SM_SNIFFED_BYTES));
     for (size_t i = 0; i < SM_COUNT(openers); i++) {
         sm_str opener = sm_str_of(openers[i]);
         if (body.len > opener.len && sm_str_starts_with_nocase(body, opener) &&

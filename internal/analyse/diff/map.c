@@ -26,8 +26,7 @@ typedef struct mover {
 
 static prefix prefix_of(sm_str url)
 {
-    sm_str rest = url;
-    size_t scheme_bytes = sm_str_cut(&rest, ':').len + strlen("://");
+    size_t scheme_bytes = sm_str_before(url, ":").len + strlen("://");
     return (prefix){sm_str_take(url, scheme_bytes), sm_str_drop(url, scheme_bytes)};
 }
 
@@ -164,11 +163,8 @@ static void add_mapped(sm_buf *out, sm_url_map *map, sm_str text)
     sm_buf_add(out, best->to.rest);
     if (!sm_str_contains(best->to.rest, SM_STR("/")) && !sm_str_starts_with(tail, SM_STR("/")))
         sm_buf_add_char(out, '/');
-    sm_str query = tail;
-    size_t path_bytes = sm_str_cut(&query, '?').len;
-    sm_buf_add(out, sm_str_take(tail, path_bytes));
-    add_mapped_query(out, sm_str_drop(tail, path_bytes), (prefix){url.scheme, best->from.rest},
-                     best->to);
+    sm_buf_add(out, sm_str_remove_before(&tail, "?"));
+    add_mapped_query(out, tail, (prefix){url.scheme, best->from.rest}, best->to);
 }
 
 static uint32_t map_url(mover *self, uint32_t url)

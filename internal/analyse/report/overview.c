@@ -4,7 +4,7 @@
 
 static void collect_overview(sm_query *query)
 {
-    sm_query counting;
+    SM_SCOPED(sm_query) counting;
     sm_query_init(&counting, query->facts, SM_NO_NODE);
     for (uint32_t i = 0; i < sm_rule_count && !sm_query_failed(&counting); i++) {
         sm_query_run(&counting, &sm_rules[i], 1);
@@ -12,7 +12,6 @@ static void collect_overview(sm_query *query)
             sm_query_add(query, (sm_row){.weight = -(double)i, .key = i, .count = counting.total});
     }
     query->failed |= sm_query_failed(&counting);
-    sm_query_deinit(&counting);
 }
 
 static sm_cell severity_cell(sm_query *query, const sm_row *row)

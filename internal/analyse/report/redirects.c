@@ -39,7 +39,7 @@ static sm_str bare_url(const sm_graph *graph, sm_node_id id)
     if (!sm_url_split(sm_graph_url(graph, id), &url))
         return SM_ABSENT;
     sm_str rest = sm_str_drop(url.text, url.host_start);
-    rest = sm_str_drop(rest, sm_str_starts_with(rest, SM_STR("www.")) ? strlen("www.") : 0);
+    sm_str_skip(&rest, SM_STR("www."));
     return sm_without_final_slash(rest);
 }
 

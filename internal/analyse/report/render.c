@@ -80,7 +80,7 @@ static sm_status render_table(sm_printing *printing, const sm_report_table *tabl
 sm_status sm_report_render(const sm_facts *facts, const sm_report_plan *plan, sm_buf *buf,
                            sm_output *output, sm_error *error)
 {
-    sm_query query;
+    SM_SCOPED(sm_query) query;
     sm_printing printing = {plan, sm_summarise(facts), &query, .buf = buf};
     sm_query_init(&query, facts, plan->subject);
     query.cell_urls = plan->cell_urls;
@@ -93,6 +93,5 @@ sm_status sm_report_render(const sm_facts *facts, const sm_report_plan *plan, sm
 
     if (status == SM_OK && (sm_query_failed(&query) || buf->failed))
         status = sm_fail_memory(error);
-    sm_query_deinit(&query);
     return status;
 }

@@ -80,7 +80,7 @@ static sm_status find_result(const sm_facts *facts, const sm_report_config *conf
     const sm_report_table *chosen = config->list ? sm_report_table_named(config->list) : NULL;
     sm_report_result *result = config->result;
     *result = (sm_report_result){.ending = sm_graph_stats(facts->graph)->ending};
-    sm_query query;
+    SM_SCOPED(sm_query) query;
     sm_query_init(&query, facts, SM_NO_NODE);
     for (size_t i = 0; i < sm_rule_count && !result->worst && !sm_query_failed(&query); i++) {
         if (chosen && chosen->severity && chosen != &sm_rules[i])
@@ -88,16 +88,14 @@ static sm_status find_result(const sm_facts *facts, const sm_report_config *conf
         sm_query_run(&query, &sm_rules[i], 1);
         result->worst = query.total ? sm_rules[i].severity : SM_SEVERITY_NONE;
     }
-    bool failed = sm_query_failed(&query);
-    sm_query_deinit(&query);
-    return failed ? sm_fail_memory(error) : SM_OK;
+    return sm_query_failed(&query) ? sm_fail_memory(error) : SM_OK;
 }
 
 sm_status sm_report(sm_list crawls, const sm_report_config *config, sm_error *error)
 {
     sm_report_plan plan;
-    sm_facts facts = {.progress = config->progress};
-    sm_output output = {0};
+    SM_SCOPED(sm_facts) facts = {.progress = config->progress};
+    SM_SCOPED(sm_output) output = {0};
     sm_status status = make_plan(config, &plan, error);
     if (status == SM_OK)
         status = sm_output_guard(config->output, crawls, error);
@@ -117,7 +115,5 @@ sm_status sm_report(sm_list crawls, const sm_report_config *config, sm_error *er
         status = sm_output_close(&output, sm_graph_stats(facts.graph), error);
     if (status == SM_OK && config->format == SM_REPORT_CSV && config->warn)
         pass_on_caveats(&facts, sm_report_table_at(plan.first_table), config);
-    sm_output_deinit(&output);
-    sm_facts_deinit(&facts);
     return status;
 }

@@ -51,7 +51,7 @@ static void mark_pages(sm_query *query, size_t rule, uint64_t *rules)
 static bool find_rules(sm_served *served)
 {
     size_t count = (size_t)sm_graph_node_count(served->facts.graph) + 1;
-    sm_query query;
+    SM_SCOPED(sm_query) query;
     sm_query_init(&query, &served->facts, SM_NO_NODE);
     query.cell_urls = 0;
     uint64_t *rules = sm_buf_fill(&served->rules, 0, count * sizeof *rules);
@@ -59,20 +59,17 @@ static bool find_rules(sm_served *served)
         sm_progress_tell(served->facts.progress, i, sm_rule_count);
         mark_pages(&query, i, rules);
     }
-    bool is_done = rules && !sm_query_failed(&query);
-    sm_query_deinit(&query);
-    return is_done;
+    return rules && !sm_query_failed(&query);
 }
 
 static bool make_map(sm_served *served)
 {
-    sm_dots dots;
+    SM_SCOPED(sm_dots) dots;
     bool is_done = sm_dots_init(&dots, &served->facts, SM_DEFAULT_GROUP_ABOVE, NULL) == SM_OK &&
                    sm_view_add_data(&served->facts, &dots, &served->map_data, NULL, NULL) == SM_OK;
     if (is_done)
         sm_buf_append(&served->dot_of, dots.dot_of,
                       sm_graph_node_count(served->facts.graph) * sizeof *dots.dot_of);
-    sm_dots_deinit(&dots);
     return is_done && !served->dot_of.failed;
 }
 

@@ -54,15 +54,13 @@ static bool add_notable_pages(sm_dots *dots, const sm_facts *facts, uint64_t lim
         add_page(dots, graph, starts.ids[0]);
         add_page(dots, graph, sm_graph_destination(graph, starts.ids[0]));
     }
-    sm_query query;
+    SM_SCOPED(sm_query) query;
     sm_query_init(&query, facts, SM_NO_NODE);
     if (!sm_query_failed(&query)) {
         add_first_rows(dots, &query, &sm_pagerank_table, limit / RANKED_DIVISOR);
         add_first_rows(dots, &query, sm_report_table_named("broken"), limit / BROKEN_DIVISOR);
     }
-    bool failed = sm_query_failed(&query);
-    sm_query_deinit(&query);
-    return !failed;
+    return !sm_query_failed(&query);
 }
 
 /*

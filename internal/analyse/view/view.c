@@ -90,11 +90,10 @@ static sm_status write_page(sm_list crawls, const sm_facts *facts, uint64_t grou
                             sm_output *output, sm_error *error)
 {
     sm_view_begin_page(&output->buf, crawls, false);
-    sm_dots dots;
+    SM_SCOPED(sm_dots) dots;
     sm_status status = sm_dots_init(&dots, facts, group_above, error);
     if (status == SM_OK)
         status = sm_view_add_data(facts, &dots, &output->buf, output, error);
-    sm_dots_deinit(&dots);
     sm_view_end_page(&output->buf);
     return status;
 }
@@ -102,8 +101,8 @@ static sm_status write_page(sm_list crawls, const sm_facts *facts, uint64_t grou
 sm_status sm_view(sm_list crawls, const sm_view_config *config, sm_error *error)
 {
     int64_t group_above = config->group_above ? config->group_above : SM_DEFAULT_GROUP_ABOVE;
-    sm_facts facts = {.progress = config->progress};
-    sm_output output = {0};
+    SM_SCOPED(sm_facts) facts = {.progress = config->progress};
+    SM_SCOPED(sm_output) output = {0};
     sm_status status = sm_output_guard(config->output, crawls, error);
     if (status == SM_OK)
         status = sm_facts_load(&facts, crawls, error);
@@ -113,9 +112,5 @@ sm_status sm_view(sm_list crawls, const sm_view_config *config, sm_error *error)
         status = sm_output_open(&output, config->output, crawls, error);
     if (status == SM_OK)
         status = write_page(crawls, &facts, (uint64_t)group_above, &output, error);
-    if (status == SM_OK)
-        status = sm_output_close(&output, sm_graph_stats(facts.graph), error);
-    sm_output_deinit(&output);
-    sm_facts_deinit(&facts);
-    return status;
+    return status == SM_OK ? sm_output_close(&output, sm_graph_stats(facts.graph), error) : status;
 }

@@ -145,8 +145,8 @@ static const char *cookies_for(sm_job *job, const sm_subrequest *subrequest)
     size_t users_bytes = cookies.len;
     for (sm_str rest = subrequest->cookies; rest.len && !sm_job_is_on_other_site(job);) {
         sm_str pair = sm_str_trim(sm_str_cut(&rest, ';'));
-        sm_str value = pair;
-        if (!sm_cookie_pool_has(&network->cookies, sm_url_host(&job->url), sm_str_cut(&value, '=')))
+        if (!sm_cookie_pool_has(&network->cookies, sm_url_host(&job->url),
+                                sm_str_before(pair, "=")))
             sm_buf_printf(&cookies, "%s%.*s", cookies.len ? "; " : "", SM_STR_ARG(pair));
     }
     sm_str all = sm_arena_adopt(&job->arena, &cookies);

@@ -7,25 +7,13 @@
 #include "base/hash.h"
 #include "parse/url/url.h"
 
+#define NAME_SIGNS ".-_"
+
 enum {
     DEFAULT_PORT = 6379,
     MAX_NAME_BYTES = 64,
     MAX_NAME_HOST_BYTES = 40,
 };
-
-static bool is_name_char(char c)
-{
-    return sm_is_alnum(c) || c == '.' || c == '-' || c == '_';
-}
-
-static bool is_plain(sm_str text, bool with_colons)
-{
-    for (size_t i = 0; i < text.len; i++) {
-        if (!is_name_char(text.ptr[i]) && !(with_colons && text.ptr[i] == ':'))
-            return false;
-    }
-    return text.len > 0;
-}
 
 static sm_str decode(sm_str encoded, sm_arena *arena)
 {
@@ -65,8 +53,9 @@ static bool read_server(sm_str rest, sm_arena *arena, sm_redis_address *out)
         return false;
 
     uint64_t number = DEFAULT_PORT;
-    if (!is_plain(host, bracketed) || (port.len && !sm_str_to_u64(port, &number)) || number == 0 ||
-        number > UINT16_MAX || (rest.len && !sm_str_to_u64(rest, &out->database)))
+    if (!sm_str_is_word(host, bracketed ? NAME_SIGNS ":" : NAME_SIGNS) ||
+        (port.len && !sm_str_to_u64(port, &number)) || number == 0 || number > UINT16_MAX ||
+        (rest.len && !sm_str_to_u64(rest, &out->database)))
         return false;
     out->host = sm_arena_copy(arena, host).ptr;
     out->port = (int)number;
@@ -101,7 +90,7 @@ uint64_t sm_redis_digest_urls(sm_list urls)
 
 bool sm_redis_is_name(sm_str text)
 {
-    return is_plain(text, false) && text.len <= MAX_NAME_BYTES;
+    return sm_str_is_word(text, NAME_SIGNS) && text.len <= MAX_NAME_BYTES;
 }
 
 static void add_default_name(sm_list start_urls, sm_buf *name)
@@ -114,7 +103,7 @@ static void add_default_name(sm_list start_urls, sm_buf *name)
     sm_url url;
     sm_str host = sm_url_split(sm_str_of(first), &url) ? sm_url_host(&url) : SM_ABSENT;
     for (size_t i = 0; i < SM_MIN(host.len, MAX_NAME_HOST_BYTES); i++)
-        sm_buf_add_char(name, is_name_char(host.ptr[i]) ? host.ptr[i] : '_');
+        sm_buf_add_char(name, sm_str_span(sm_str_drop(host, i), NAME_SIGNS) ? host.ptr[i] : '_');
     sm_buf_printf(name, "-%08" PRIx32, (uint32_t)sm_redis_digest_urls(start_urls));
 }
 

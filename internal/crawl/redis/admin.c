@@ -117,13 +117,12 @@ static sm_status report_named(sm_redis *redis, const sm_config *config, sm_share
 sm_status sm_shared_inspect(const sm_config *config, sm_shared_visitor *visitor, void *context,
                             sm_error *error)
 {
-    sm_redis redis;
+    SM_SCOPED(sm_redis) redis;
     sm_status status = sm_redis_init(&redis, config->redis, error);
     if (status == SM_OK && (config->redis_name || config->start_urls.count))
         status = report_named(&redis, config, visitor, context, error);
     else if (status == SM_OK)
         status = report_all(&redis, visitor, context, error);
-    sm_redis_deinit(&redis);
     return status;
 }
 
@@ -143,7 +142,7 @@ static sm_status unlink_keys(sm_redis *redis, const redisReply *keys, void *cont
 /* The state key is deleted last, as it keeps a new crawl from starting on leftover keys. */
 sm_status sm_shared_delete(const sm_config *config, bool force, sm_error *error)
 {
-    sm_redis redis;
+    SM_SCOPED(sm_redis) redis;
     sm_redis_command arguments = {0};
     sm_redis_add_number(&arguments, force);
     sm_status status = sm_redis_init(&redis, config->redis, error);
@@ -156,6 +155,5 @@ sm_status sm_shared_delete(const sm_config *config, bool force, sm_error *error)
     if (status == SM_OK)
         status = scan(&redis, "", unlink_keys, NULL, error);
     sm_buf_deinit(&arguments.arguments);
-    sm_redis_deinit(&redis);
     return status;
 }

@@ -155,12 +155,10 @@ static bool has_new_lines(sm_seen *seen, const sm_url *url, const sm_tokens *tok
 static bool has_new_title(sm_seen *seen, const sm_page *page, const sm_url *url,
                           const sm_tokens *tokens)
 {
-    sm_buf title = {0};
+    SM_SCOPED(sm_buf) title = {0};
     sm_buf_add(&title, page->title);
     sm_tokens_mask(tokens, title.data, title.len);
-    bool is_new = title.failed || has_new_line(seen, SM_SEEN_TITLE, sm_buf_str(&title), url);
-    sm_buf_deinit(&title);
-    return is_new;
+    return title.failed || has_new_line(seen, SM_SEEN_TITLE, sm_buf_str(&title), url);
 }
 
 void sm_repeats_note_text(sm_seen *seen, const sm_page *page, const sm_url *url,

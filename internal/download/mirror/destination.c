@@ -101,22 +101,18 @@ sm_status sm_destination_open(sm_destination *dest, const char *dir, bool replac
 
 void sm_destination_close(sm_destination *dest)
 {
-    int fds[] = {dest->partials_fd, dest->state_fd, dest->dir_fd};
-    for (size_t i = 0; i < SM_COUNT(fds); i++) {
-        if (fds[i] >= 0)
-            close(fds[i]);
-    }
+    sm_file_close(dest->partials_fd);
+    sm_file_close(dest->state_fd);
+    sm_file_close(dest->dir_fd);
     sm_ledger_close(&dest->ledger);
     pthread_mutex_destroy(&dest->lock);
 }
 
 bool sm_destination_link(const sm_destination *dest, int fd, const char *path)
 {
-    sm_dir_entry place;
-    bool linked = sm_dir_entry_open(&place, dest->dir_fd, sm_str_of(path), true) &&
-                  sm_give_name(fd, place.folder, place.name);
-    sm_dir_entry_close(&place);
-    return linked;
+    SM_SCOPED(sm_dir_entry) place;
+    return sm_dir_entry_open(&place, dest->dir_fd, sm_str_of(path), true) &&
+           sm_give_name(fd, place.folder, place.name);
 }
 
 /* Each run numbers a folder of its own, so nothing that is kept is ever overwritten. */
@@ -138,13 +134,11 @@ bool sm_destination_keep(sm_destination *dest, sm_str path)
     int kept_fd = sm_open_subfolder(dest->state_fd, dest->kept_folder, false);
     if (kept_fd < 0)
         return false;
-    sm_dir_entry from;
-    sm_dir_entry to = {.folder = -1};
+    SM_SCOPED(sm_dir_entry) from;
+    SM_SCOPED(sm_dir_entry) to = {.folder = -1};
     bool moved = sm_dir_entry_open(&from, dest->dir_fd, path, false) &&
                  sm_dir_entry_open(&to, kept_fd, path, true) &&
                  renameat(from.folder, from.name, to.folder, to.name) == 0;
-    sm_dir_entry_close(&from);
-    sm_dir_entry_close(&to);
     close(kept_fd);
     dest->kept_count += moved;
     return moved;

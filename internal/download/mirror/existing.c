@@ -8,6 +8,7 @@
 
 #include "base/beneath.h"
 #include "base/error.h"
+#include "base/file.h"
 
 static bool refuse(const char *path, sm_error *why)
 {
@@ -62,10 +63,9 @@ static bool inspect_folder(const sm_destination *dest, const sm_download_file *f
 {
     SM_SCOPED(sm_buf) path = {0};
     sm_buf_add_text(&path, file->path);
-    sm_dir_entry place;
+    SM_SCOPED(sm_dir_entry) place;
     bool is_own = sm_dir_entry_open(&place, dest->dir_fd, sm_str_of(file->path), false) &&
                   holds_only_own_files(dest, file, place.folder, place.name, &path);
-    sm_dir_entry_close(&place);
     if (!is_own)
         sm_fail(why, SM_ERR_IO, "a folder with other files is in the way of %s", file->path);
     return is_own;
@@ -131,10 +131,8 @@ static bool has_same_bytes(const sm_destination *dest, const char *name, const s
         same = size >= 0 && read(fds[1], blocks[1], sizeof blocks[1]) == size &&
                memcmp(blocks[0], blocks[1], (size_t)size) == 0;
     } while (same && size);
-    for (size_t i = 0; i < SM_COUNT(fds); i++) {
-        if (fds[i] >= 0)
-            close(fds[i]);
-    }
+    sm_file_close(fds[0]);
+    sm_file_close(fds[1]);
     return same;
 }
 
@@ -174,7 +172,7 @@ bool sm_existing_replace(sm_destination *dest, const sm_download_file *file, con
                          int fd, sm_error *why)
 {
     sm_str path = sm_str_of(file->path);
-    sm_dir_entry place;
+    SM_SCOPED(sm_dir_entry) place;
     bool is_open = sm_dir_entry_open(&place, dest->dir_fd, path, true);
     bool moved = is_open && renameat2(dest->partials_fd, name, place.folder, place.name,
                                       RENAME_NOREPLACE) == 0;
@@ -183,6 +181,5 @@ bool sm_existing_replace(sm_destination *dest, const sm_download_file *file, con
         moved = (is_open && renameat(dest->partials_fd, name, place.folder, place.name) == 0) ||
                 refuse(file->path, why);
     }
-    sm_dir_entry_close(&place);
     return moved;
 }

@@ -88,8 +88,7 @@ sm_status sm_ledger_open(sm_ledger *ledger, int folder, const char *folder_path,
 
 void sm_ledger_close(sm_ledger *ledger)
 {
-    if (ledger->fd >= 0)
-        close(ledger->fd);
+    sm_file_close(ledger->fd);
     sm_url_table_deinit(&ledger->known);
 }
 

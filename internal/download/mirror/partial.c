@@ -10,6 +10,7 @@
 
 #include "base/beneath.h"
 #include "base/error.h"
+#include "base/file.h"
 #include "base/hash.h"
 #include "download/mirror/existing.h"
 
@@ -180,8 +181,7 @@ sm_status sm_partial_append(sm_partial *partial, size_t piece, sm_str bytes, sm_
 
 static void close_partial(sm_partial *partial)
 {
-    if (partial->fd >= 0)
-        close(partial->fd);
+    sm_file_close(partial->fd);
     partial->fd = -1;
     sm_buf_deinit(&partial->held);
     partial->resumable = partial->has_trailer = partial->is_held = false;

@@ -59,8 +59,8 @@ static sm_status read_option(parser *self, sm_str name, sm_str value, sm_error *
                        SM_STR_ARG(sm_str_take(name, 40)));
     if (!self->file || self->has_out)
         return sm_fail(error, SM_ERR_USAGE, "this path has no URL of its own above it");
-    if (sm_str_starts_with(value, SM_STR("./")))
-        value = sm_str_trim(sm_str_drop(value, 2));
+    if (sm_str_skip(&value, SM_STR("./")))
+        value = sm_str_trim(value);
     const char *fault =
         value.len > 4 * SM_MAX_URL_BYTES ? "the path is too long" : sm_path_fault(value);
     if (fault)
@@ -74,8 +74,8 @@ static sm_status read_option(parser *self, sm_str name, sm_str value, sm_error *
 static void read_comment(parser *self, sm_str line)
 {
     uint64_t size;
-    if (self->file && !self->file->size && sm_str_starts_with(line, SM_STR(SIZE_COMMENT)) &&
-        sm_str_to_u64(sm_str_drop(line, strlen(SIZE_COMMENT)), &size) && size <= MAX_SIZE)
+    if (self->file && !self->file->size && sm_str_skip(&line, SM_STR(SIZE_COMMENT)) &&
+        sm_str_to_u64(line, &size) && size <= MAX_SIZE)
         self->file->size = size;
 }
 

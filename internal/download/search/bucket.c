@@ -129,8 +129,7 @@ static sm_str listing_url(const listing *self, const sm_url *url, const char *na
     sm_buf_add_char(&text, '?');
     for (sm_str terms = sm_str_drop(sm_url_query(url), 1); terms.len;) {
         sm_str term = sm_str_cut(&terms, '&');
-        sm_str rest = term;
-        sm_str key = sm_str_cut(&rest, '=');
+        sm_str key = sm_str_before(term, "=");
         if (!sm_str_equal(key, sm_str_of(name)) && !sm_str_equal(key, SM_STR("marker")) &&
             !sm_str_equal(key, SM_STR("continuation-token")))
             sm_buf_printf(&text, "%.*s&", SM_STR_ARG(term));

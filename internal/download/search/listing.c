@@ -54,8 +54,7 @@ bool sm_listing_has_entry(const sm_page *page, const sm_url *link)
 {
     if (sm_bucket_folder(page).ptr)
         return true;
-    sm_str folder = page->url;
-    sm_str name = sm_name_below(sm_str_cut(&folder, '?'), link->text);
+    sm_str name = sm_name_below(sm_str_before(page->url, "?"), link->text);
     return !sm_url_query(link).len && sm_str_cut(&name, '/').len && !name.len;
 }
 

@@ -42,9 +42,8 @@ sm_status sm_couch_add_attachment(sm_buf *json, const char *dir, sm_str saved, s
 {
     char name[PATH_MAX];
     snprintf(name, sizeof name, "%s/%.*s", dir, SM_STR_ARG(saved));
-    sm_dir_entry root = {.folder = open(dir, O_RDONLY | O_DIRECTORY | O_CLOEXEC)};
+    SM_SCOPED(sm_dir_entry) root = {.folder = open(dir, O_RDONLY | O_DIRECTORY | O_CLOEXEC)};
     sm_source file = {root.folder >= 0 ? sm_open_beneath(root.folder, saved) : -1, name};
-    sm_dir_entry_close(&root);
 
     SM_SCOPED(sm_buf) body = {0};
     sm_status status = read_body(file, &body, error);

@@ -37,8 +37,7 @@ typedef struct sm_cookie {
 
 static bool split_line(sm_str line, sm_str fields[FIELD_COUNT])
 {
-    if (sm_str_starts_with(line, HTTP_ONLY))
-        line = sm_str_drop(line, HTTP_ONLY.len);
+    sm_str_skip(&line, HTTP_ONLY);
     for (int i = 0; i < FIELD_COUNT; i++)
         fields[i] = sm_str_cut(&line, '\t');
     return fields[NAME].ptr != NULL;
@@ -182,7 +181,7 @@ static sm_status load_lines(sm_cookie_jar *jar, sm_str text, const char *path, s
 sm_status sm_cookie_pool_load(sm_cookie_pool *pool, const char *path, sm_error *error)
 {
     SM_SCOPED(sm_buf) text = {0};
-    sm_cookie_jar jar;
+    SM_SCOPED(sm_cookie_jar) jar;
     sm_status status = sm_cookie_jar_init(&jar, pool, error);
     if (status == SM_OK)
         status = sm_file_read_input(NULL, path, MAX_FILE_BYTES, &text, error);
@@ -191,7 +190,6 @@ sm_status sm_cookie_pool_load(sm_cookie_pool *pool, const char *path, sm_error *
     if (status == SM_OK)
         status = sm_cookie_jar_publish(&jar, error);
     pool->file_count = pool->version;
-    sm_cookie_jar_deinit(&jar);
     return status;
 }
 

@@ -183,8 +183,7 @@ static sm_status send_file(const file *found, const sm_mount_request *request,
         response->body = sm_buf_str(request->room);
     else
         send_error(response, UNREADABLE);
-    if (fd >= 0)
-        close(fd);
+    sm_file_close(fd);
     return SM_OK;
 }
 

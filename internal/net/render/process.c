@@ -292,10 +292,8 @@ static bool open_pipe(int *read_end, int *write_end, int pipe_flags)
 
 static void close_all(const int *fds, size_t count)
 {
-    for (size_t i = 0; i < count; i++) {
-        if (fds[i] >= 0)
-            close(fds[i]);
-    }
+    for (size_t i = 0; i < count; i++)
+        sm_file_close(fds[i]);
 }
 
 static sm_status run(sm_browser *browser, launch *self, const char *program, const char *profile,
@@ -321,7 +319,7 @@ static sm_status run(sm_browser *browser, launch *self, const char *program, con
         browser->cleaner = spawn_cleaner(self, profile, browser->pid, lifeline);
     sm_status status = browser->cleaner > 0 ? SM_OK : sm_fail_errno(error, "start", program);
     close_all(fds, CHILD_FDS);
-    close_all(&lifeline, 1);
+    sm_file_close(lifeline);
     if (status != SM_OK) {
         rmdir(profile);
         return status;

@@ -62,8 +62,7 @@ void sm_markup_add_run(sm_markup *markup, sm_markup_run run)
     /* Where leading white space goes in the tree may differ from where the rest does. */
     if (run.raw.len && sm_is_space(run.raw.ptr[0]) && !run.has_tags && !run.is_preformatted) {
         sm_buf_add_char(&markup->text, run.raw.len == 1 ? run.raw.ptr[0] : ' ');
-        while (run.raw.len && sm_is_space(run.raw.ptr[0]))
-            run.raw = sm_str_drop(run.raw, 1);
+        run.raw = sm_str_trim_start(run.raw);
     }
     if (!run.raw.len)
         return;

@@ -15,9 +15,7 @@ static sm_str name_of(const GumboElement *element)
     if (element->tag != GUMBO_TAG_UNKNOWN)
         return sm_str_of(gumbo_normalized_tagname(element->tag));
     sm_str tag = {element->original_tag.data, element->original_tag.length};
-    sm_str rest = sm_str_drop(tag, 1);
-    sm_str name = sm_str_cut(&rest, '>');
-    return sm_str_cut(&name, '/');
+    return sm_str_before(sm_str_drop(tag, 1), "/>");
 }
 
 static void find_start_tag(const sm_outline *outline, sm_css_element *element)

@@ -4,26 +4,14 @@
 static bool skip(sm_str *rest, char c)
 {
     *rest = sm_str_trim(*rest);
-    bool found = rest->len && rest->ptr[0] == c;
-    *rest = sm_str_drop(*rest, found);
-    return found;
-}
-
-static sm_str take_until(sm_str *rest, const char *stops)
-{
-    size_t length = 0;
-    while (length < rest->len && !strchr(stops, rest->ptr[length]))
-        length++;
-    sm_str taken = sm_str_take(*rest, length);
-    *rest = sm_str_drop(*rest, length);
-    return sm_str_trim(taken);
+    return sm_str_skip(rest, (sm_str){&c, 1});
 }
 
 /* Escapes stay as written, since no relation or language has one. */
 static sm_str take_value(sm_str *rest)
 {
     if (!skip(rest, '"'))
-        return take_until(rest, ";,");
+        return sm_str_trim(sm_str_remove_before(rest, ";,"));
     size_t length = 0;
     while (length < rest->len && rest->ptr[length] != '"')
         length += rest->ptr[length] == '\\' ? 2 : 1;
@@ -41,7 +29,7 @@ bool sm_link_header_next(sm_str *rest, sm_element *link)
     sm_str href = sm_str_cut(rest, '>');
     *link = (sm_element){.tag = SM_TAG_LINK};
     while (skip(rest, ';')) {
-        sm_str name = take_until(rest, "=;,");
+        sm_str name = sm_str_trim(sm_str_remove_before(rest, "=;,"));
         sm_str value = skip(rest, '=') ? take_value(rest) : SM_STR("");
         if (sm_str_equal_nocase(name, SM_STR("rel")))
             sm_element_add(link, SM_ATTR_REL, value);

@@ -17,10 +17,8 @@ const sm_encoding *sm_sniff_bom(sm_str *body)
         {SM_STR_INIT("\xFF\xFE"), SM_STR_INIT("utf-16le")},
     };
     for (size_t i = 0; i < SM_COUNT(boms); i++) {
-        if (sm_str_starts_with(*body, boms[i].mark)) {
-            *body = sm_str_drop(*body, boms[i].mark.len);
+        if (sm_str_skip(body, boms[i].mark))
             return sm_encoding_for_label(boms[i].label);
-        }
     }
     return NULL;
 }
@@ -48,10 +46,7 @@ static sm_str parameter_value(sm_str rest)
         sm_str value = sm_str_cut(&rest, quote);
         return rest.ptr ? value : SM_ABSENT;
     }
-    size_t length = 0;
-    while (length < rest.len && rest.ptr[length] != ';' && !sm_is_space(rest.ptr[length]))
-        length++;
-    return sm_str_take(rest, length);
+    return sm_str_before(rest, SM_SPACES ";");
 }
 
 /* The standard's "extracting a character encoding from a meta element", for any `name`. */
@@ -60,11 +55,9 @@ static sm_str find_parameter(sm_str text, sm_str name)
     for (; text.len; text = sm_str_drop(text, 1)) {
         if (!sm_str_starts_with_nocase(text, name))
             continue;
-        sm_str rest = sm_str_drop(text, name.len);
-        while (rest.len && sm_is_space(rest.ptr[0]))
-            rest = sm_str_drop(rest, 1);
-        if (rest.len && rest.ptr[0] == '=')
-            return parameter_value(sm_str_drop(rest, 1));
+        sm_str rest = sm_str_trim_start(sm_str_drop(text, name.len));
+        if (sm_str_skip(&rest, SM_STR("=")))
+            return parameter_value(rest);
     }
     return SM_ABSENT;
 }

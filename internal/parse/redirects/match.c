@@ -25,12 +25,9 @@ static bool capture(captures *found, sm_str name, sm_str value)
 /* The name of the placeholder that `text` begins with, else empty. */
 static sm_str placeholder_name(sm_str text)
 {
-    size_t end = 1;
     if (!text.ptr || text.len < 2 || text.ptr[0] != ':' || sm_is_digit(text.ptr[1]))
         return SM_ABSENT;
-    while (end < text.len && (sm_is_alnum(text.ptr[end]) || text.ptr[end] == '_'))
-        end++;
-    return (sm_str){text.ptr + 1, end - 1};
+    return (sm_str){text.ptr + 1, sm_str_span(sm_str_drop(text, 1), "_")};
 }
 
 static bool cut_suffix(sm_str *text, sm_str suffix)

@@ -8,12 +8,7 @@
 static inline sm_str sm_redirect_field(sm_str *line)
 {
     *line = sm_str_trim(*line);
-    size_t len = 0;
-    while (len < line->len && line->ptr[0] != '#' && !sm_is_space(line->ptr[len]))
-        len++;
-    sm_str field = sm_str_take(*line, len);
-    *line = sm_str_drop(*line, len);
-    return field;
+    return sm_str_remove_before(line, sm_str_starts_with(*line, SM_STR("#")) ? "#" : SM_SPACES);
 }
 
 /* Byte order, but for the letter case of percent-escapes. */

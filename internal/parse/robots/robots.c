@@ -79,14 +79,6 @@ static field field_named(sm_str name)
     return FIELD_OTHER;
 }
 
-static sm_str first_word(sm_str text)
-{
-    size_t len = 0;
-    while (len < text.len && !sm_is_space(text.ptr[len]))
-        len++;
-    return sm_str_take(text, len);
-}
-
 static bool is_bare_sitemap_url(sm_str line)
 {
     bool is_url = sm_str_starts_with_nocase(line, SM_STR("http://")) ||
@@ -107,9 +99,10 @@ static field split_line(sm_str line, sm_str *value)
     }
 
     /* The colon may be missing, but only between two words: prose is no rule. */
-    sm_str name = first_word(line);
+    sm_str name = sm_str_before(line, SM_SPACES);
     *value = sm_str_trim(sm_str_drop(line, name.len));
-    return value->len && first_word(*value).len == value->len ? field_named(name) : FIELD_OTHER;
+    return value->len && sm_str_before(*value, SM_SPACES).len == value->len ? field_named(name)
+                                                                            : FIELD_OTHER;
 }
 
 /* What follows the token, such as a version, is ignored. */
@@ -132,7 +125,7 @@ static void add_agent(agents *run, bool is_everyone, bool is_product)
 
 static void read_user_agent(parser *self, sm_str value)
 {
-    bool is_everyone = sm_str_equal(first_word(value), SM_STR("*"));
+    bool is_everyone = sm_str_equal(sm_str_before(value, SM_SPACES), SM_STR("*"));
     bool is_product = names_product(value, self->token);
     add_agent(&self->for_rules, is_everyone, is_product);
     add_agent(&self->for_delay, is_everyone, is_product);

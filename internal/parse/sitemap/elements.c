@@ -131,8 +131,7 @@ sm_status sm_elements_start(sm_elements *elements, sm_str name, const char **att
         return start_root(elements, name, error);
 
     sm_str prefix = sm_buf_str(&elements->root_prefix);
-    if (sm_str_starts_with(name, prefix))
-        name = sm_str_drop(name, prefix.len);
+    sm_str_skip(&name, prefix);
     if (elements->entry_depth == 0)
         start_entry(elements, name);
     else if (elements->depth == elements->entry_depth + 1)

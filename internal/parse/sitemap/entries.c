@@ -4,8 +4,7 @@
 
 void sm_location_add(sm_location *location, sm_str text)
 {
-    while (location->text.len == 0 && text.len && sm_is_space(text.ptr[0]))
-        text = sm_str_drop(text, 1);
+    text = location->text.len ? text : sm_str_trim_start(text);
     size_t room = SM_SITEMAP_MAX_LOCATION_BYTES - location->text.len;
     sm_buf_add(&location->text, sm_str_take(text, room));
     if (text.len > room && sm_str_trim(sm_str_drop(text, room)).len)

@@ -48,7 +48,7 @@ sm_status sm_folder_describe(sm_folder *folder, const sm_crawl_info *info, const
         .started_at = folder->started_at,
         .access_id = folder->access_id.text[0] ? folder->access_id.text : NULL,
     };
-    sm_batch batch = {0};
+    SM_SCOPED(sm_batch) batch = {0};
     sm_metadata_add(&batch.text, &metadata, folder->config);
 
     const char *const *paths = sm_folder_files(folder)->paths;
@@ -57,7 +57,6 @@ sm_status sm_folder_describe(sm_folder *folder, const sm_crawl_info *info, const
     if (status == SM_OK)
         status = sm_appender_write_batch(&draft, &batch, error);
     status = sm_appender_replace(&draft, status, paths[SM_FILE_METADATA], error);
-    sm_batch_deinit(&batch);
     return status == SM_OK ? sm_folder_sync_names(folder, error) : status;
 }
 

@@ -93,8 +93,7 @@ void sm_folder_close(sm_folder *folder)
         return;
     for (sm_stream stream = 0; stream < SM_STREAM_COUNT; stream++)
         sm_appender_close(&folder->streams[stream]);
-    if (folder->dir_fd >= 0)
-        close(folder->dir_fd);
+    sm_file_close(folder->dir_fd);
     sm_saver_close(&folder->saver);
     sm_stored_deinit(&folder->stored);
     sm_stored_deinit(&folder->staging);

@@ -226,18 +226,13 @@ bool sm_folder_was_complete(const sm_folder *folder)
 
 sm_status sm_folder_preview_recovery(sm_folder *folder, sm_writer writer, sm_error *error)
 {
-    recovery self = {.folder = folder, .writer = writer};
-    sm_status status = play(&self, error);
-    recovery_deinit(&self);
-    return status;
+    SM_SCOPED(recovery) self = {.folder = folder, .writer = writer};
+    return play(&self, error);
 }
 
 sm_status sm_folder_recover(sm_folder *folder, sm_writer writer, sm_error *error)
 {
-    recovery self = {.folder = folder, .writer = writer};
+    SM_SCOPED(recovery) self = {.folder = folder, .writer = writer};
     sm_status status = play(&self, error);
-    if (status == SM_OK)
-        status = repair(&self, error);
-    recovery_deinit(&self);
-    return status;
+    return status == SM_OK ? repair(&self, error) : status;
 }

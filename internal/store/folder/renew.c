@@ -56,7 +56,7 @@ sm_status sm_config_resume(sm_config *config, sm_error *error)
 {
     if (!config->dir)
         return sm_fail(error, SM_ERR_USAGE, "resuming needs a crawl folder: name it with --dir");
-    sm_stored stored;
+    SM_SCOPED(sm_stored) stored;
     char room[PATH_MAX];
     const char *dir = sm_folder_to_resume(config->dir, room);
     sm_status status = sm_stored_init(&stored, sm_str_of(dir), error);
@@ -67,7 +67,6 @@ sm_status sm_config_resume(sm_config *config, sm_error *error)
                                    stored.metadata.settings, error);
     if (status == SM_OK && stored.metadata.stats.ending == SM_END_MAX_PAGES && !config->redis)
         sm_settings_lift_page_limit(config);
-    sm_stored_deinit(&stored);
     return status;
 }
 

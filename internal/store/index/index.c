@@ -54,12 +54,11 @@ uint64_t sm_index_state(const char *crawl)
     struct stat entry;
     if (stat(crawl, &entry) != 0 || !S_ISDIR(entry.st_mode))
         return add_file_state(0, crawl);
-    sm_stored stored;
+    SM_SCOPED(sm_stored) stored;
     uint64_t state = 0;
     bool has_paths = sm_stored_init(&stored, sm_str_of(crawl), NULL) == SM_OK;
     for (sm_stored_file file = 0; has_paths && file <= SM_FILE_METADATA; file++)
         state = add_file_state(state, stored.paths[file]);
-    sm_stored_deinit(&stored);
     return state;
 }
 
@@ -299,8 +298,7 @@ static bool load_from_crawl(sm_index *index, const char *crawl, const sm_index_p
     char path[PATH_MAX];
     int folder = sm_index_open_own_folder(crawl, path);
     bool is_loaded = folder >= 0 && load(index, folder, part, state);
-    if (folder >= 0)
-        close(folder);
+    sm_file_close(folder);
     return is_loaded;
 }
 
@@ -322,8 +320,7 @@ static sm_status open_part(sm_index *index, const char *crawl, uint64_t source,
         status = build(part, path, error);
         is_saved = status == SM_OK && save(index, folder, part, state, mode_of_pages(crawl));
     }
-    if (folder >= 0)
-        close(folder);
+    sm_file_close(folder);
     index->crawl = is_saved ? crawl : NULL;
     return status;
 }

@@ -67,7 +67,6 @@ int sm_index_open_writable_folder(const char *crawl, char path[PATH_MAX])
     int folder = open(path, FOLDER_FLAGS);
     if (folder >= 0 && faccessat(folder, ".", W_OK, AT_EACCESS) == 0)
         return folder;
-    if (folder >= 0)
-        close(folder);
+    sm_file_close(folder);
     return open_cached_folder(crawl, path);
 }

@@ -8,6 +8,7 @@
 
 #include "base/charset.h"
 #include "base/error.h"
+#include "base/file.h"
 
 enum {
     STEP_BYTES = 128 << 10,
@@ -31,8 +32,7 @@ typedef struct reader {
 
 void sm_source_close(sm_source source)
 {
-    if (source.fd >= 0)
-        close(source.fd);
+    sm_file_close(source.fd);
 }
 
 sm_status sm_source_read_at(sm_source source, uint64_t offset, size_t size, sm_buf *out,

@@ -126,8 +126,7 @@ static bool copy_over(const char *path, const char *target)
     bool copied = to >= 0 && copy_contents(from, to);
     int cause = errno;
     close(from);
-    if (to >= 0)
-        close(to);
+    sm_file_close(to);
     errno = cause;
     return copied && unlink(path) == 0;
 }

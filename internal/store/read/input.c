@@ -41,14 +41,13 @@ static sm_str folder_of(const char *path)
 {
     const char *name = sm_path_name(path);
     sm_str dir = name > path ? sm_str_between(path, name) : SM_STR(".");
-    sm_stored stored;
+    SM_SCOPED(sm_stored) stored;
     bool is_own =
         sm_stored_init(&stored, dir, NULL) == SM_OK && sm_stored_has(&stored, SM_FILE_METADATA);
     if (is_own) {
         sm_stored_load(&stored, NULL); /* opening the folder reports what is wrong with it */
         is_own = !strcmp(name, sm_stored_name(sm_stored_pages_file(&stored)));
     }
-    sm_stored_deinit(&stored);
     return is_own ? dir : SM_ABSENT;
 }
 

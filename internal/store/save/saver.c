@@ -35,10 +35,8 @@ static sm_saver open_list(const sm_config *config, int dir_fd, const char *subfo
 void sm_saver_close(const sm_saver *saver)
 {
     int fds[] = {saver->list_fd, saver->folder_fd, saver->crawl_fd};
-    for (size_t i = 0; saver->config && i < SM_COUNT(fds); i++) {
-        if (fds[i] >= 0)
-            close(fds[i]);
-    }
+    for (size_t i = 0; saver->config && i < SM_COUNT(fds); i++)
+        sm_file_close(fds[i]);
 }
 
 bool sm_saved_pages_exist(const sm_config *config, int dir_fd)
@@ -88,11 +86,10 @@ static void remove_empty_folders(const sm_saver *saver, sm_str path)
     bool removed = true;
     for (const char *slash; removed && (slash = memrchr(path.ptr, '/', path.len));) {
         path = sm_str_between(path.ptr, slash);
-        sm_dir_entry place;
+        SM_SCOPED(sm_dir_entry) place;
         bool found = sm_dir_entry_open(&place, saver->folder_fd, path, false);
         removed = found && unlinkat(place.folder, place.name, AT_REMOVEDIR) == 0;
         removed |= !removed && errno == ENOENT;
-        sm_dir_entry_close(&place);
     }
 }
 
@@ -100,13 +97,12 @@ static sm_status remove_listed(void *self, sm_str line, sm_error *error)
 {
     const sm_saver *saver = self;
     sm_str path = sm_str_trim(line);
-    sm_dir_entry place;
+    SM_SCOPED(sm_dir_entry) place;
     if (!sm_dir_entry_open(&place, saver->folder_fd, path, false))
         return SM_OK;
     char draft[NAME_MAX + 2];
     unlinkat(place.folder, draft_of(&place, draft), 0); /* which a kill may have left */
     bool gone = unlinkat(place.folder, place.name, 0) == 0 || errno == ENOENT || errno == EISDIR;
-    sm_dir_entry_close(&place);
     if (!gone)
         return fail_on(saver, "remove", path, error);
     remove_empty_folders(saver, path);
@@ -137,21 +133,17 @@ static sm_status move_listed(void *context, sm_str line, sm_error *error)
     const move *self = context;
     sm_str path = sm_str_trim(line);
     struct stat file;
-    sm_dir_entry from;
-    sm_dir_entry to;
     if (!path.len || !sm_stat_beneath(self->from->folder_fd, path, &file))
         return SM_OK;
-    if (!sm_dir_entry_open(&from, self->from->folder_fd, path, false))
+    SM_SCOPED(sm_dir_entry) from;
+    SM_SCOPED(sm_dir_entry) to = {.folder = -1};
+    if (!sm_dir_entry_open(&from, self->from->folder_fd, path, false) ||
+        !sm_dir_entry_open(&to, self->to->folder_fd, path, true))
         return fail_on(self->to, "write", path, error);
-    bool moved = sm_dir_entry_open(&to, self->to->folder_fd, path, true);
-    if (moved) {
-        bool is_free = fstatat(to.folder, to.name, &file, AT_SYMLINK_NOFOLLOW) != 0;
-        errno = EEXIST;
-        moved = is_free && sm_file_write(self->to->list_fd, line, "", NULL) == SM_OK &&
-                renameat(from.folder, from.name, to.folder, to.name) == 0;
-        sm_dir_entry_close(&to);
-    }
-    sm_dir_entry_close(&from);
+    bool is_free = fstatat(to.folder, to.name, &file, AT_SYMLINK_NOFOLLOW) != 0;
+    errno = EEXIST;
+    bool moved = is_free && sm_file_write(self->to->list_fd, line, "", NULL) == SM_OK &&
+                 renameat(from.folder, from.name, to.folder, to.name) == 0;
     return moved ? SM_OK : fail_on(self->to, "write", path, error);
 }
 
@@ -217,11 +209,10 @@ sm_status sm_saver_store(sm_saver *saver, sm_str saved, sm_str body, sm_error *e
     sm_str path = sm_str_drop(saved, strlen(FOLDER "/"));
     char line[PATH_MAX];
     snprintf(line, sizeof line, "%.*s\n", SM_STR_ARG(path));
-    sm_dir_entry place;
+    SM_SCOPED(sm_dir_entry) place;
     if (!sm_dir_entry_open(&place, saver->folder_fd, path, true))
         return fail_on(saver, "write", path, error);
     sm_status status = store_at(saver, &place, sm_str_of(line), body, error);
-    sm_dir_entry_close(&place);
     if (status == SM_OK)
         saver->bytes += body.len;
     return status;
