@@ -3,11 +3,15 @@
 #include <stdlib.h>
 
 #include "base/error.h"
+#include "base/file.h"
 #include "base/suggest.h"
-#include "config/lines.h"
 #include "config/number.h"
+#include "config/slot.h"
+#include "config/storage.h"
+#include "config/url_list.h"
 
-#define TOKEN_SIGNS "!#$%&'*+-.^_`|~" /* RFC 9110, section 5.6.2 */
+#define TOKEN_SIGNS    "!#$%&'*+-.^_`|~" /* RFC 9110, section 5.6.2 */
+#define MAX_FILE_BYTES ((size_t)256 << 20)
 
 bool sm_option_is_list(const sm_option *option)
 {
@@ -91,13 +95,55 @@ static void expand_home(sm_str path, sm_buf *out)
     sm_buf_add(out, path);
 }
 
+/* A spreadsheet quotes a cell that holds a comma. */
+static sm_str unquote(sm_str item)
+{
+    if (item.len >= 2 && item.ptr[0] == '"' && item.ptr[item.len - 1] == '"')
+        return sm_str_trim((sm_str){item.ptr + 1, item.len - 2});
+    return item;
+}
+
+static sm_status add_lines(sm_slot slot, const char *name, sm_str rest, sm_error *error)
+{
+    sm_status status = SM_OK;
+    for (size_t line = 1; rest.len && status == SM_OK; line++) {
+        sm_str item = unquote(sm_str_trim(sm_str_cut_line(&rest)));
+        if (item.len == 0 || item.ptr[0] == '#' ||
+            sm_str_is_one_of(item, "url urls address link loc"))
+            continue;
+        if (memchr(item.ptr, '\t', item.len) || memchr(item.ptr, '\0', item.len))
+            return sm_fail(error, SM_ERR_USAGE,
+                           "%s:%zu: expected one item a line, in plain text and with no other "
+                           "columns",
+                           name, line);
+        status = sm_storage_append(slot.owner, slot.field, item, error);
+    }
+    return status;
+}
+
+/* Appends a file's lines to the slot's list, except blank ones, # comments and a heading. */
+static sm_status read_lines(sm_slot slot, const char *path, sm_error *error)
+{
+    if (strstr(path, "://"))
+        return sm_fail(error, SM_ERR_USAGE, "--%s takes a file, not a URL", slot.option->name);
+
+    SM_SCOPED(sm_buf) text = {0};
+    sm_status status = sm_file_read_input(slot.option->name, path, MAX_FILE_BYTES, &text, error);
+    if (status != SM_OK)
+        return status;
+    const char *name = strcmp(path, "-") == 0 ? "standard input" : path;
+    if (slot.option->flags & SM_OPTION_URL)
+        return sm_url_list_parse(slot, name, sm_buf_str(&text), error);
+    return add_lines(slot, name, sm_buf_str(&text), error);
+}
+
 static sm_status keep_text(sm_slot slot, sm_buf *text, sm_error *error)
 {
     if (text->failed || ((slot.option->flags & SM_OPTION_PATH) &&
                          !sm_storage_note_path(slot.owner->storage, slot.option, sm_buf_str(text))))
         return sm_fail_memory(error);
     if (slot.option->kind == SM_OPTION_LINES)
-        return sm_lines_read(slot, sm_buf_text(text), error);
+        return read_lines(slot, sm_buf_text(text), error);
     if (sm_option_is_list(slot.option))
         return sm_storage_append(slot.owner, slot.field, sm_buf_str(text), error);
 

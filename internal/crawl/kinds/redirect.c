@@ -1,22 +1,81 @@
 #include "crawl/kinds/redirect.h"
 
 #include "base/error.h"
+#include "base/pack.h"
 #include "config/private.h"
 #include "crawl/core/admit.h"
-#include "crawl/core/chain.h"
 #include "crawl/core/lines.h"
+#include "crawl/core/worker.h"
 #include "crawl/kinds/cookies.h"
 #include "parse/url/route.h"
+#include "store/record/decode.h"
 #include "store/record/encode.h"
+
+/*
+ * Redirect chains. A hop's record travels with the entry for its target and is written when the
+ * chain ends, because a chain that sets a cookie has the URL at its start requested again.
+ */
+typedef struct chain_hop {
+    sm_str url;
+    sm_str found_on;
+    uint32_t depth;
+    bool set_cookie;
+    bool may_be_gate; /* see sm_evidence */
+    bool is_second_try;
+    sm_str record; /* as JSON */
+} chain_hop;
+
+static void add_hop(sm_buf *chain, const chain_hop *hop)
+{
+    sm_pack_str(chain, hop->url);
+    sm_pack_str(chain, hop->found_on);
+    sm_pack_number(chain, hop->depth);
+    sm_pack_number(chain, hop->set_cookie);
+    sm_pack_number(chain, hop->may_be_gate);
+    sm_pack_number(chain, hop->is_second_try);
+    sm_pack_str(chain, hop->record);
+}
+
+/* Removes the first hop from `chain`, into which its slices point. False at the end. */
+static bool next_hop(sm_str *chain, chain_hop *hop)
+{
+    sm_unpacker from = {.rest = *chain};
+    hop->url = sm_unpack_str(&from);
+    hop->found_on = sm_unpack_str(&from);
+    hop->depth = (uint32_t)sm_unpack_number(&from);
+    hop->set_cookie = sm_unpack_number(&from);
+    hop->may_be_gate = sm_unpack_number(&from);
+    hop->is_second_try = sm_unpack_number(&from);
+    hop->record = sm_unpack_str(&from);
+    *chain = from.rest;
+    return !from.failed;
+}
+
+static sm_status write_hop(void *worker, sm_record *record, sm_error *error)
+{
+    return sm_lines_write_page(worker, &record->page, error);
+}
+
+/* Writes the record of each hop. */
+static sm_status write_chain(sm_worker *worker, sm_str chain, sm_error *error)
+{
+    sm_status status = SM_OK;
+    if (chain.len && !worker->hop_decoder)
+        status = sm_record_decoder_new(SM_RECORD_PAGE, "a queued redirect", write_hop, worker,
+                                       &worker->hop_decoder, error);
+    for (chain_hop hop; status == SM_OK && chain.len && next_hop(&chain, &hop);)
+        status = sm_record_decoder_feed(worker->hop_decoder, hop.record, error);
+    return status;
+}
 
 /* The chain so far, the present hop included, as it bears on one target. */
 typedef struct chain_facts {
     bool set_cookie;
     bool comes_back;
-    sm_hop visited; /* the hop that it comes back to */
+    chain_hop visited; /* the hop that it comes back to */
 } chain_facts;
 
-static void note_hop(chain_facts *facts, const sm_hop *hop, sm_str target)
+static void note_hop(chain_facts *facts, const chain_hop *hop, sm_str target)
 {
     facts->set_cookie |= hop->set_cookie;
     if (sm_str_equal(hop->url, target)) {
@@ -25,10 +84,10 @@ static void note_hop(chain_facts *facts, const sm_hop *hop, sm_str target)
     }
 }
 
-static chain_facts facts_of_chain(sm_str chain, const sm_hop *last, sm_str target)
+static chain_facts facts_of_chain(sm_str chain, const chain_hop *last, sm_str target)
 {
     chain_facts facts = {0};
-    for (sm_hop hop; sm_chain_next(&chain, &hop);)
+    for (chain_hop hop; next_hop(&chain, &hop);)
         note_hop(&facts, &hop, target);
     note_hop(&facts, last, target);
     return facts;
@@ -39,7 +98,7 @@ static bool deserves_second_try(const chain_facts *facts)
     return facts->comes_back && facts->set_cookie && !facts->visited.is_second_try;
 }
 
-static sm_status plan_second_try(sm_job *job, const sm_hop *first_try, sm_entry *entry,
+static sm_status plan_second_try(sm_job *job, const chain_hop *first_try, sm_entry *entry,
                                  sm_error *error)
 {
     *entry = (sm_entry){
@@ -60,23 +119,23 @@ static sm_status plan_second_try(sm_job *job, const sm_hop *first_try, sm_entry 
 sm_status sm_redirect_end_chain(sm_job *job, sm_error *error)
 {
     sm_str rest = job->entry->chain;
-    sm_hop first;
-    bool met_gate = rest.len && sm_chain_next(&rest, &first) && first.may_be_gate &&
+    chain_hop first;
+    bool met_gate = rest.len && next_hop(&rest, &first) && first.may_be_gate &&
                     !first.is_second_try &&
                     !(job->entry->flags & (SM_ENTRY_START | SM_ENTRY_AGAIN)) &&
                     facts_of_chain(rest, &first, SM_ABSENT).set_cookie;
     if (!met_gate)
-        return sm_chain_write(job->worker, job->entry->chain, error);
+        return write_chain(job->worker, job->entry->chain, error);
     sm_entry entry;
     sm_status status = plan_second_try(job, &first, &entry, error);
     sm_admit(job->worker, &entry);
-    return status == SM_OK ? sm_chain_write(job->worker, rest, error) : status;
+    return status == SM_OK ? write_chain(job->worker, rest, error) : status;
 }
 
 /* Writes every record of the chain, and ends the job. */
 static sm_status end_with(sm_job *job, sm_page *last, sm_error *error)
 {
-    sm_status status = sm_chain_write(job->worker, job->entry->chain, error);
+    sm_status status = write_chain(job->worker, job->entry->chain, error);
     if (status == SM_OK)
         status = sm_lines_write_page(job->worker, last, error);
     return status == SM_OK ? sm_job_complete(job, error) : status;
@@ -93,7 +152,7 @@ static sm_status fail_with(sm_job *job, sm_page *last, const char *kind, const c
 }
 
 /* Hands the chain to `next`, less any hop at that URL, whose record the new one replaces. */
-static sm_status extend_chain(sm_job *job, sm_hop last, const sm_page *page, sm_entry next,
+static sm_status extend_chain(sm_job *job, chain_hop last, const sm_page *page, sm_entry next,
                               sm_error *error)
 {
     SM_SCOPED(sm_buf) record = {0};
@@ -101,27 +160,27 @@ static sm_status extend_chain(sm_job *job, sm_hop last, const sm_page *page, sm_
     last.record = sm_buf_str(&record);
     SM_SCOPED(sm_buf) chain = {0};
     sm_str rest = job->entry->chain;
-    for (sm_hop hop; sm_chain_next(&rest, &hop);) {
+    for (chain_hop hop; next_hop(&rest, &hop);) {
         if (!sm_str_equal(hop.url, next.url))
-            sm_chain_add(&chain, &hop);
+            add_hop(&chain, &hop);
     }
     if (!sm_str_equal(last.url, next.url))
-        sm_chain_add(&chain, &last);
+        add_hop(&chain, &last);
     next.chain = sm_buf_str(&chain);
     next.hops = job->entry->hops + 1;
     sm_admit(job->worker, &next);
     return chain.failed || record.failed ? sm_fail_memory(error) : sm_job_complete(job, error);
 }
 
-static sm_status try_again(sm_job *job, const sm_hop *last, const sm_page *page,
-                           const sm_hop *first_try, sm_error *error)
+static sm_status try_again(sm_job *job, const chain_hop *last, const sm_page *page,
+                           const chain_hop *first_try, sm_error *error)
 {
     sm_entry entry;
     sm_status status = plan_second_try(job, first_try, &entry, error);
     return status == SM_OK ? extend_chain(job, *last, page, entry, error) : status;
 }
 
-static sm_status go_on(sm_job *job, const sm_hop *hop, sm_page *page, sm_error *error)
+static sm_status go_on(sm_job *job, const chain_hop *hop, sm_page *page, sm_error *error)
 {
     sm_entry entry = {0};
     bool from_start = job->entry->flags & SM_ENTRY_START;
@@ -136,7 +195,7 @@ static sm_status go_on(sm_job *job, const sm_hop *hop, sm_page *page, sm_error *
 }
 
 /* A site may insist on what a rewrite removes. It then gets its way, rather than a false loop. */
-static sm_str choose_target(sm_job *job, const sm_hop *hop, sm_resolved target)
+static sm_str choose_target(sm_job *job, const chain_hop *hop, sm_resolved target)
 {
     sm_str as_sent = target.url.text;
     sm_scope_rewrite(job->worker->scope, &target, &job->worker->arena);
@@ -165,7 +224,7 @@ sm_status sm_redirect_follow(sm_job *job, const sm_response *response, sm_page *
     if (response->sets_cookie && job->entry->chain.len)
         sm_cookies_note_gate(job, false, true);
 
-    sm_hop hop = {
+    chain_hop hop = {
         .url = page->url,
         .found_on = page->found_on,
         .depth = page->depth,

@@ -9,16 +9,20 @@
  */
 #include "sitemapper/visited.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <stdalign.h>
 #include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/types.h>
+#include <unistd.h>
 
 #include "base/clock.h"
 #include "base/error.h"
 #include "base/file.h"
 #include "base/hash.h"
-#include "base/str.h"
 #include "base/thread.h"
-#include "crawl/visited/backing.h"
+#include "sitemapper/core.h"
 
 enum {
     STRIPE_COUNT = 64,
@@ -28,6 +32,83 @@ enum {
 
 #define MARK_BITS UINT64_C(3)
 
+/*
+ * The backing store of the visited set's tables: anonymous memory, or regions of one unnamed file.
+ * Each table is its own mapping, so freeing one returns its memory to the system, which malloc does
+ * not promise. Not thread-safe.
+ */
+typedef struct backing_store {
+    int fd; /* -1 in memory */
+    off_t end;
+} backing_store;
+
+typedef struct mapping {
+    void *bytes;
+    size_t size;
+    off_t offset;
+} mapping;
+
+static bool is_on_disk(const backing_store *backing)
+{
+    return backing->fd >= 0;
+}
+
+static sm_status map_memory(mapping *region, sm_error *error)
+{
+    region->bytes = mmap(NULL, region->size, PROT_READ | PROT_WRITE,
+                         MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
+    return region->bytes == MAP_FAILED ? sm_fail_memory(error) : SM_OK;
+}
+
+static sm_status map_file(backing_store *backing, mapping *region, sm_error *error)
+{
+    /* With its blocks reserved, a full disk is an error here and not a SIGBUS later. */
+    region->offset = backing->end;
+    do
+        errno = posix_fallocate(backing->fd, region->offset, (off_t)region->size);
+    while (errno == EINTR);
+    if (errno)
+        return sm_fail_errno(error, "grow", "the visited set's file");
+
+    region->bytes =
+        mmap(NULL, region->size, PROT_READ | PROT_WRITE, MAP_SHARED, backing->fd, region->offset);
+    if (region->bytes == MAP_FAILED)
+        return sm_fail_errno(error, "map", "the visited set's file");
+    backing->end += (off_t)region->size;
+
+    /* Otherwise one slot's neighbours are read, dirtied and written back along with it. */
+    madvise(region->bytes, region->size, MADV_RANDOM);
+    return SM_OK;
+}
+
+/* At least `size` zeroed bytes, for random access. */
+static sm_status map_region(backing_store *backing, size_t size, mapping *out, sm_error *error)
+{
+    size_t page = (size_t)sysconf(_SC_PAGESIZE);
+    *out = (mapping){.size = (size + page - 1) / page * page};
+    return is_on_disk(backing) ? map_file(backing, out, error) : map_memory(out, error);
+}
+
+/* Tells the kernel that all of `region` is about to be read. */
+static void read_ahead(const backing_store *backing, mapping region)
+{
+    if (is_on_disk(backing) && region.bytes)
+        madvise(region.bytes, region.size, MADV_SEQUENTIAL);
+}
+
+/* Does nothing for a zeroed region. */
+static void unmap_region(const backing_store *backing, mapping region)
+{
+    if (!region.bytes)
+        return;
+    munmap(region.bytes, region.size);
+
+    /* This also spares writing its dirty pages. Where it is unsupported the file just stays big. */
+    if (is_on_disk(backing))
+        fallocate(backing->fd, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, region.offset,
+                  (off_t)region.size);
+}
+
 typedef struct slot {
     uint64_t high;
     uint64_t low; /* its MARK_BITS hold the mark */
@@ -35,7 +116,7 @@ typedef struct slot {
 
 typedef struct stripe {
     alignas(CACHE_LINE_BYTES) pthread_mutex_t lock; /* guards the rest */
-    sm_mapping region;
+    mapping region;
     size_t count;
     size_t next_capacity; /* not rounded to pages, which would undo the staggering */
 } stripe;
@@ -44,7 +125,7 @@ typedef struct visited_set {
     stripe stripes[STRIPE_COUNT];
     uint64_t seed;                /* keeps a site from choosing URLs that crowd one spot */
     pthread_mutex_t backing_lock; /* taken after a stripe's lock */
-    sm_backing backing;
+    backing_store backing;
 } visited_set;
 
 static sm_mark mark_of(slot entry)
@@ -69,13 +150,13 @@ static uint64_t hash_of(const visited_set *set, slot key)
     return XXH3_64bits_withSeed(&key, sizeof key, set->seed);
 }
 
-static size_t capacity_of(sm_mapping table)
+static size_t capacity_of(mapping table)
 {
     return table.size / sizeof(slot);
 }
 
 /* The slot that holds `key`, or the free one where it belongs. */
-static slot *find(sm_mapping table, slot key, uint64_t hash)
+static slot *find(mapping table, slot key, uint64_t hash)
 {
     slot *slots = table.bytes;
     /* The hash's low bits have chosen the stripe. */
@@ -89,16 +170,16 @@ static slot *find(sm_mapping table, slot key, uint64_t hash)
     return &slots[i];
 }
 
-static void move_table(visited_set *set, stripe *part, sm_mapping region)
+static void move_table(visited_set *set, stripe *part, mapping region)
 {
     const slot *old = part->region.bytes;
-    sm_backing_read_ahead(&set->backing, part->region);
+    read_ahead(&set->backing, part->region);
     for (size_t i = 0; i < capacity_of(part->region); i++) {
         slot key = without_mark(old[i]);
         if (mark_of(old[i]) != SM_MARK_UNSEEN)
             *find(region, key, hash_of(set, key)) = old[i];
     }
-    sm_backing_unmap(&set->backing, part->region);
+    unmap_region(&set->backing, part->region);
     part->region = region;
 }
 
@@ -108,9 +189,9 @@ static sm_status grow(visited_set *set, stripe *part, sm_error *error)
         part->next_capacity += part->next_capacity / 4;
 
     SM_LOCK_SCOPE(&set->backing_lock);
-    sm_mapping region;
+    mapping region;
     sm_status status =
-        sm_backing_map(&set->backing, part->next_capacity * sizeof(slot), &region, error);
+        map_region(&set->backing, part->next_capacity * sizeof(slot), &region, error);
     if (status == SM_OK)
         move_table(set, part, region);
     return status;
@@ -154,14 +235,15 @@ static void destroy(void *self)
 {
     visited_set *set = self;
     for (size_t i = 0; i < STRIPE_COUNT; i++) {
-        sm_backing_unmap(&set->backing, set->stripes[i].region);
+        unmap_region(&set->backing, set->stripes[i].region);
         pthread_mutex_destroy(&set->stripes[i].lock);
     }
     pthread_mutex_destroy(&set->backing_lock);
-    sm_backing_deinit(&set->backing);
+    sm_file_close(set->backing.fd);
     free(set);
 }
 
+/* A NULL `dir` means memory. */
 static sm_status create(const char *dir, sm_visited *out, sm_error *error)
 {
     static const sm_visited_ops ops = {.raise = raise_all, .destroy = destroy};
@@ -169,8 +251,8 @@ static sm_status create(const char *dir, sm_visited *out, sm_error *error)
     visited_set *set = aligned_alloc(alignof(visited_set), sizeof *set);
     if (!set)
         return sm_fail_memory(error);
-    *set = (visited_set){.seed = (uintptr_t)set ^ (uint64_t)sm_now_us()};
-    sm_status status = sm_backing_init(&set->backing, dir, error);
+    *set = (visited_set){.seed = (uintptr_t)set ^ (uint64_t)sm_now_us(), .backing.fd = -1};
+    sm_status status = dir ? sm_file_open_scratch(dir, &set->backing.fd, error) : SM_OK;
     if (status != SM_OK) {
         free(set);
         return status;

@@ -46,7 +46,8 @@ static bool has_metadata(const char *dir, const char *subfolder)
     return *dir && access(path, F_OK) == 0;
 }
 
-const char *sm_folder_to_resume(const char *dir, char room[PATH_MAX])
+/* The folder of the crawl that resuming `dir` goes on with, perhaps written to `room`. */
+static const char *folder_to_resume(const char *dir, char room[PATH_MAX])
 {
     snprintf(room, PATH_MAX, "%s/" SM_NEXT_FOLDER, dir);
     return has_metadata(dir, SM_NEXT_FOLDER) ? room : dir;
@@ -58,7 +59,7 @@ sm_status sm_config_resume(sm_config *config, sm_error *error)
         return sm_fail(error, SM_ERR_USAGE, "resuming needs a crawl folder: name it with --dir");
     SM_SCOPED(sm_stored) stored;
     char room[PATH_MAX];
-    const char *dir = sm_folder_to_resume(config->dir, room);
+    const char *dir = folder_to_resume(config->dir, room);
     sm_status status = sm_stored_init(&stored, sm_str_of(dir), error);
     if (status == SM_OK)
         status = sm_stored_load_to_resume(&stored, error);

@@ -15,9 +15,6 @@
 /* Whether `crawl` is `config->dir`, or a file in it. */
 bool sm_names_own_folder(const sm_config *config, const char *crawl);
 
-/* The folder of the crawl that resuming `dir` goes on with, perhaps written to `room`. */
-const char *sm_folder_to_resume(const char *dir, char room[PATH_MAX]);
-
 /* `folder` may be NULL. */
 bool sm_folder_is_renewing(const sm_folder *folder);
 
