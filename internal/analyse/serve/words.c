@@ -8,12 +8,6 @@
 #include "base/mask.h"
 #include "parse/url/url.h"
 
-typedef struct folder {
-    sm_buf decoded;
-    sm_buf run; /* the last that was not ASCII; in titles, it is often the same sign */
-    sm_buf folded_run;
-} folder;
-
 static void add_without_marks(sm_buf *out, sm_str text)
 {
     size_t len;
@@ -46,48 +40,34 @@ static void add_ascii(sm_buf *out, sm_str *text)
     }
 }
 
-/* Adds a final space. ASCII bypasses the slow library. */
-static void add_folded(folder *self, sm_buf *out, sm_str text)
+/* ASCII bypasses the slow library. */
+void sm_words_fold(sm_buf *out, sm_str text)
 {
+    SM_SCOPED(sm_buf) decoded = {0};
     if (text.len && memchr(text.ptr, '%', text.len)) {
-        self->decoded.len = 0;
-        sm_url_percent_decode(text, &self->decoded);
-        text = sm_buf_str(&self->decoded);
+        sm_url_percent_decode(text, &decoded);
+        text = sm_buf_str(&decoded);
+        out->failed |= decoded.failed;
     }
     for (add_ascii(out, &text); text.len; add_ascii(out, &text)) {
         sm_str run = {text.ptr, 0};
         while (run.len < text.len && text.ptr[run.len] & 0x80)
             run.len++;
-        if (!sm_str_equal(run, sm_buf_str(&self->run))) {
-            self->run.len = self->folded_run.len = 0;
-            sm_buf_add(&self->run, run);
-            add_without_marks(&self->folded_run, run);
-        }
-        sm_buf_add(out, sm_buf_str(&self->folded_run));
+        add_without_marks(out, run);
         text = sm_str_drop(text, run.len);
     }
     sm_buf_add_char(out, ' ');
 }
 
-static void finish_folding(folder *self, sm_buf *out)
-{
-    out->failed |= self->decoded.failed || self->run.failed || self->folded_run.failed;
-    sm_buf_deinit(&self->decoded);
-    sm_buf_deinit(&self->run);
-    sm_buf_deinit(&self->folded_run);
-}
-
 bool sm_folded_text_fill(sm_folded_text *all, const sm_graph *graph)
 {
-    folder self = {0};
     sm_buf_append(&all->starts, &(uint64_t){0}, sizeof(uint64_t));
     for (sm_node_id id = 0, count = sm_graph_node_count(graph); id < count; id++) {
-        add_folded(&self, &all->text, sm_graph_url(graph, id));
-        add_folded(&self, &all->text, sm_graph_text(graph, sm_graph_node(graph, id)->title));
+        sm_words_fold(&all->text, sm_graph_url(graph, id));
+        sm_words_fold(&all->text, sm_graph_text(graph, sm_graph_node(graph, id)->title));
         sm_buf_append(&all->starts, &(uint64_t){all->text.len}, sizeof(uint64_t));
     }
     sm_buf_append(&all->text, (char[SM_MASK_BYTES]){0}, SM_MASK_BYTES);
-    finish_folding(&self, &all->text);
     return !all->text.failed && !all->starts.failed;
 }
 
@@ -95,13 +75,6 @@ void sm_folded_text_deinit(sm_folded_text *all)
 {
     sm_buf_deinit(&all->text);
     sm_buf_deinit(&all->starts);
-}
-
-void sm_words_fold(sm_buf *words, sm_str typed)
-{
-    folder self = {0};
-    add_folded(&self, words, typed);
-    finish_folding(&self, words);
 }
 
 typedef struct filtering {

@@ -14,8 +14,8 @@ typedef struct sm_folded_text {
 bool sm_folded_text_fill(sm_folded_text *all, const sm_graph *graph);
 void sm_folded_text_deinit(sm_folded_text *all);
 
-/* Appends the words that were typed, folded, with a space after each. */
-void sm_words_fold(sm_buf *words, sm_str typed);
+/* Appends the words of `text`, folded, with a space after each. */
+void sm_words_fold(sm_buf *out, sm_str text);
 
 /* Keeps those of the nodes that have all the `words`, and returns how many. */
 size_t sm_words_filter(const sm_folded_text *all, sm_str words, sm_node_id *ids, size_t count);
