@@ -36,6 +36,9 @@ static inline sm_node_id sm_question_find_subject(const sm_question *question)
     return query->subject = sm_graph_find(query->graph, sm_question_get(question, "url"));
 }
 
+/* Sets `offset` and `end` from the arguments. */
+sm_status sm_question_read_range(sm_question *question, sm_error *error);
+
 /* Leaves in the query the rows that are asked for, and writes what comes before them. */
 void sm_begin_slice(const sm_question *question, const sm_report_table *table, sm_buf *out);
 

@@ -104,20 +104,6 @@ static sm_str get_argument(void *connection, const char *name)
     return value && *value ? sm_str_of(value) : SM_ABSENT;
 }
 
-static sm_status read_part(sm_question *question, sm_error *error)
-{
-    sm_str offset = sm_question_get(question, "offset");
-    sm_str limit = sm_question_get(question, "limit");
-    uint64_t first = 0;
-    uint64_t count = 0;
-    if ((offset.ptr && !sm_str_to_u64(offset, &first)) ||
-        (limit.ptr && !sm_str_to_u64(limit, &count)))
-        return sm_fail(error, SM_ERR_USAGE, "offset and limit must be whole numbers");
-    question->offset = SM_MIN(first, UINT32_MAX);
-    question->end = limit.ptr ? question->offset + SM_MIN(count, UINT32_MAX) : SIZE_MAX;
-    return SM_OK;
-}
-
 static void free_body(void *body)
 {
     sm_buf_deinit(body);
@@ -141,7 +127,7 @@ static sm_status make_answer(sm_server *server, struct MHD_Connection *connectio
     sm_question question = {served, &query, get_argument, connection,
                             .is_csv = strcmp(asked->type, CSV) == 0};
     sm_status status =
-        sm_query_failed(&query) ? sm_fail_memory(error) : read_part(&question, error);
+        sm_query_failed(&query) ? sm_fail_memory(error) : sm_question_read_range(&question, error);
     if (question.end == SIZE_MAX)
         sm_index_use_scratch(body, sm_file_temp_dir()); /* a whole table can take gigabytes */
     if (status == SM_OK)
