@@ -60,6 +60,12 @@ static bool grow_file(sm_buf *buf, size_t needed)
                            : mmap(NULL, capacity, PROT_READ | PROT_WRITE, MAP_SHARED, buf->fd, 0);
     if (data == MAP_FAILED)
         return false;
+#ifdef __has_feature
+#if __has_feature(thread_sanitizer)
+    /* It does not see mremap, and would hold these addresses' last use against their new owner. */
+    (void)mmap(data, capacity, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED, buf->fd, 0);
+#endif
+#endif
     buf->data = data;
     buf->capacity = capacity;
     return true;

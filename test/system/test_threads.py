@@ -1,9 +1,12 @@
 """Busy crawls with many threads. `make sanitize` also runs these under ThreadSanitizer."""
 
 import signal
+from concurrent.futures import ThreadPoolExecutor
+from urllib.request import urlopen
 
 from harness import Reply, SystemTest, links, redirect, text, urlset
 from stored import long_site, store
+from stored import page as stored_page
 
 PAGES = 1000
 THREADS = ["--threads=6", "--concurrency=24"]
@@ -69,3 +72,16 @@ class Threads(SystemTest):
     def test_a_long_crawl_is_parsed_on_several_threads(self):
         store(self.folder / "data", long_site())
         self.assertIn("1,500 crawled, 15 failed", self.sitemapper("report", "data").stdout)
+
+    def test_whole_tables_are_served_to_several_at_once(self):
+        store(self.folder / "data", [stored_page(f"/{n}", title="word " * 40) for n in range(2000)])
+        server = self.spawn("serve", "data")
+        url = server.stdout.readline().strip() + "api/pages.csv"
+
+        def count_lines(_):
+            with urlopen(url) as response:
+                return response.read().count(b"\n")
+
+        with ThreadPoolExecutor(6) as pool:
+            self.assertEqual(set(pool.map(count_lines, range(24))), {2001})
+        self.assertIsNone(server.poll())
