@@ -57,9 +57,9 @@ static const char *reason_to_refuse(sm_worker *worker, const sm_subrequest *requ
                                     const sm_url *url, bool is_own)
 {
     const sm_config *config = worker->crawl->config;
-    bool is_offline_check =
+    bool verifies_own_links_only =
         sm_private(config)->request_assets && !sm_private(config)->request_external;
-    if (!is_own && (config->offline || is_offline_check))
+    if (!is_own && (config->offline || verifies_own_links_only))
         return "--offline leaves other sites alone";
     if (!is_own && method_of(request) == SM_METHOD_POST)
         return "only the crawled site may get a POST";

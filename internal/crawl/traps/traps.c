@@ -8,6 +8,7 @@
 #include <stdlib.h>
 
 #include "base/family_list.h"
+#include "base/thread.h"
 #include "config/private.h"
 #include "crawl/traps/cuts.h"
 #include "crawl/traps/series.h"
@@ -142,15 +143,14 @@ bool sm_traps_allow(sm_traps *traps, const sm_candidate *candidate)
 {
     if (!candidate->is_doubtful && !sm_url_query(&candidate->url).len)
         return true;
-    pthread_mutex_lock(&traps->lock);
+    SM_LOCK_SCOPE(&traps->lock);
     family *self = sm_families_find(&traps->families, &candidate->url);
-    /* A check verifies each link on a new page. An audit does unless its samples are all alike. */
+    /* Where links are verified, each on a new page counts; in an audit, unless all are alike. */
     bool is_verified = sm_private(traps->config)->request_assets && !candidate->is_doubtful &&
                        (!traps->config->audit || self->varies);
     bool allowed = is_verified || allow(traps, self, candidate);
     if (allowed)
         sm_family_note_request(self);
-    pthread_mutex_unlock(&traps->lock);
     return allowed;
 }
 
@@ -390,73 +390,63 @@ sm_finding sm_traps_observe(sm_traps *traps, const sm_observation *observation, 
     if (!sm_url_split(observation->page->url, &got.url))
         return (sm_finding){0};
     got.mark = mark_of(observation->page, &got.url, traps->config->robots_agent);
-    pthread_mutex_lock(&traps->lock);
-    sm_finding finding = observe(traps, &got, news);
-    pthread_mutex_unlock(&traps->lock);
-    return finding;
+    SM_LOCK_SCOPE(&traps->lock);
+    return observe(traps, &got, news);
 }
 
 sm_finding sm_traps_observe_test(sm_traps *traps, const sm_observation *observation)
 {
-    pthread_mutex_lock(&traps->lock);
+    SM_LOCK_SCOPE(&traps->lock);
     sm_finding finding = {0};
     finding.is_new = sm_series_note_test(&traps->families, &traps->seen, observation->page,
                                          observation->text, observation->arena, &finding.test);
-    pthread_mutex_unlock(&traps->lock);
     return finding;
 }
 
 void sm_traps_note_listed(sm_traps *traps, const sm_url *url, sm_buf *news)
 {
-    pthread_mutex_lock(&traps->lock);
+    SM_LOCK_SCOPE(&traps->lock);
     sm_family_count(sm_families_find(&traps->families, url), SM_TOTAL_LISTED, news);
-    pthread_mutex_unlock(&traps->lock);
 }
 
 void sm_traps_end_doubt(sm_traps *traps, sm_str url)
 {
-    pthread_mutex_lock(&traps->lock);
+    SM_LOCK_SCOPE(&traps->lock);
     sm_seen_add(&traps->seen, sm_hash_in(SM_SEEN_UNDOUBTED_URL, url));
-    pthread_mutex_unlock(&traps->lock);
 }
 
 void sm_traps_note_skipped(sm_traps *traps, sm_str url)
 {
-    pthread_mutex_lock(&traps->lock);
+    SM_LOCK_SCOPE(&traps->lock);
     family *self = find_family(traps, url);
     if (self)
         self->skipped++;
-    pthread_mutex_unlock(&traps->lock);
 }
 
 void sm_traps_restore_old_text(sm_traps *traps, sm_str url)
 {
-    pthread_mutex_lock(&traps->lock);
+    SM_LOCK_SCOPE(&traps->lock);
     sm_repeats_restore_old_text(&traps->seen, url);
-    pthread_mutex_unlock(&traps->lock);
 }
 
 void sm_traps_restore_generated(sm_traps *traps, const sm_url *url)
 {
-    pthread_mutex_lock(&traps->lock);
+    SM_LOCK_SCOPE(&traps->lock);
     sm_families_find(&traps->families, url)->series.is_generated = true;
-    pthread_mutex_unlock(&traps->lock);
 }
 
 void sm_traps_restore_cuts(sm_traps *traps)
 {
-    pthread_mutex_lock(&traps->lock);
+    SM_LOCK_SCOPE(&traps->lock);
     for (family *self = traps->families.table; self; self = self->hh.next)
         self->is_final = sm_family_is_cut(self, true);
-    pthread_mutex_unlock(&traps->lock);
 }
 
 void sm_traps_learn(sm_traps *traps, sm_str news)
 {
-    pthread_mutex_lock(&traps->lock);
+    SM_LOCK_SCOPE(&traps->lock);
     while (news.len)
         sm_families_learn(&traps->families, sm_str_cut(&news, '\n'));
-    pthread_mutex_unlock(&traps->lock);
 }
 
 /* In a shared crawl, another process may have made the cut. */
