@@ -7,13 +7,12 @@
 #include "base/thread.h"
 
 enum {
-    PLAIN_BYTES = 256 << 10, /* of the file, in a chunk */
+    PLAIN_BYTES = 1 << 20, /* of the file, in a chunk: enough to outweigh waking a thread */
     PACKED_BYTES = 32 << 10,
     LINE_STEP_BYTES = 16 << 10,
     ALIGNMENT = 64,
     MAX_CHUNK_BYTES = 16 << 20,
     KEPT_BYTES = 2 << 20, /* by a thread, between chunks */
-    MANY_BYTES = 1 << 20, /* of the file: worth threads */
 };
 
 /* What one thread works on. */
@@ -92,7 +91,7 @@ static bool unpack(slot *work)
 {
     if (!work->zstd && !(work->zstd = ZSTD_createDCtx()))
         return false;
-    for (size_t room = SM_MAX(work->text.capacity, (size_t)4 * PLAIN_BYTES) - 1;
+    for (size_t room = SM_MAX(work->text.capacity, (size_t)SM_FRAME_TEXT_BYTES) - 1;
          room < MAX_CHUNK_BYTES && sm_buf_reserve(&work->text, room); room *= 2) {
         size_t len = ZSTD_decompressDCtx(work->zstd, work->text.data, room, work->packed.data,
                                          work->chunk.end - work->chunk.begin);
@@ -213,7 +212,7 @@ sm_status sm_decoders_run(sm_source source, bool decodes, sm_chunk_handler *hand
         sm_source_check(source, &self.is_compressed, NULL) != SM_OK)
         return SM_OK;
     self.file_bytes = (uint64_t)file.st_size;
-    size_t workers = self.file_bytes < MANY_BYTES ? 1 : sm_worker_count();
+    size_t workers = self.file_bytes <= PLAIN_BYTES ? 1 : sm_worker_count();
     sm_run_tasks(workers, workers, run_worker, &self);
     return self.status;
 }
