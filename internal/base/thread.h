@@ -5,21 +5,24 @@
 
 #include "sitemapper/core.h"
 
-static inline pthread_mutex_t *sm_mutex_take(pthread_mutex_t *mutex)
+typedef struct sm_held_lock {
+    pthread_mutex_t *mutex;
+} sm_held_lock;
+
+static inline sm_held_lock sm_lock_take(pthread_mutex_t *mutex)
 {
     pthread_mutex_lock(mutex);
-    return mutex;
+    return (sm_held_lock){mutex};
 }
 
-static inline void sm_mutex_release(pthread_mutex_t **mutex)
+static inline void sm_lock_release(const sm_held_lock *held)
 {
-    pthread_mutex_unlock(*mutex);
+    pthread_mutex_unlock(held->mutex);
 }
 
 /* Locks the mutex until the enclosing block is left. A block may have one. */
 #define SM_LOCK_SCOPE(mutex)                                                                       \
-    __attribute__((cleanup(sm_mutex_release), unused)) pthread_mutex_t *locked_for_scope =         \
-        sm_mutex_take(mutex)
+    __attribute__((cleanup(sm_lock_release), unused)) sm_held_lock held_lock = sm_lock_take(mutex)
 
 /* Signals stay with the caller's thread, so in the new one a broken pipe is only an error code. */
 sm_status sm_thread_start(pthread_t *thread, void *(*run)(void *), void *context, sm_error *error);
