@@ -1,7 +1,7 @@
 /* As in encode.c, the loops over the members of a page and of a link are unrolled. */
 #include "store/record/direct.h"
 
-#include "base/mask.h"
+#include "base/block.h"
 #include "base/utf8.h"
 #include "store/record/fields.h"
 
@@ -76,13 +76,12 @@ SM_ALWAYS_INLINE const char *read_string(reader in, const char *at, sm_str *out)
 {
     if (!(at = skip(in, at, SM_STR("\""))))
         return NULL;
-    for (const char *part = at; in.end - part >= SM_MASK_BYTES; part += SM_MASK_BYTES) {
-        uint64_t stops = ~sm_mask_range(SM_ISA_BASELINE, part, ' ', 0x7F) |
-                         sm_mask_equal(SM_ISA_BASELINE, part, '"') |
-                         sm_mask_equal(SM_ISA_BASELINE, part, '\\');
+    for (const char *part = at; in.end - part >= SM_BLOCK_BYTES; part += SM_BLOCK_BYTES) {
+        sm_block bytes = sm_block_load_whole(part);
+        unsigned stops = sm_block_bits((bytes < ' ') | (bytes == '"') | (bytes == '\\'));
         if (!stops)
             continue;
-        const char *stop = part + __builtin_ctzll(stops);
+        const char *stop = part + __builtin_ctz(stops);
         if (*stop != '"')
             break;
         *out = sm_str_between(at, stop);
