@@ -83,6 +83,7 @@ static void serve(world *w, job *it)
                (site->most_per_s > 0 && !take_token(w)) ||
                (double)(next_random(&w->random) % 1000) < site->flaky_share * 1000) {
         it->reply = site->refusal;
+        it->due_us += site->refuses_slowly ? site->latency_us : 0;
         w->result.refused++;
     } else {
         it->reply = true_reply(site, it->number);

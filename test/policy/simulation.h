@@ -26,6 +26,7 @@ typedef struct server {
     int64_t window_s;   /* if set, the rate is counted in fixed windows, and there is no burst */
     double flaky_share; /* and so it does at random */
     int refusal;
+    bool refuses_slowly; /* as slowly as it serves */
 
     uint32_t odd_percent; /* of the leaves truly answer `odd_reply` */
     int odd_reply;

@@ -97,6 +97,20 @@ Test(health, sees_through_a_limit_that_answers_like_a_page)
     }
 }
 
+Test(health, sees_through_such_a_limit_that_refuses_no_quicker_than_it_serves)
+{
+    for (uint64_t seed = 0, state; seed < 5 * SEEDS; seed++) {
+        server site = plain_server(seed, &state);
+        site.pages = (uint32_t)PICK(&state, 12, 40, 100, 600);
+        site.most_at_once = (uint32_t)PICK(&state, 1, 2, 5, 10, 20);
+        site.refusal = (int)PICK(&state, AS_NOTICE, AS_LOGIN, AS_QUEUE, 404);
+        site.refuses_slowly = true;
+        result got = simulate(&site, 0);
+        /* So few pass for dead links, or for pages or redirects of their own. */
+        EXPECT(got.false_records <= 3);
+    }
+}
+
 Test(health, keeps_its_pace_when_failures_are_random)
 {
     for (uint64_t seed = 0, state; seed < SEEDS; seed++) {

@@ -93,6 +93,21 @@ Test(probes, retest_a_quick_page_only_if_it_is_unlike_the_slow_ones)
     }
 }
 
+Test(probes, retest_no_quick_page_if_a_good_one_was_once_as_quick)
+{
+    sm_health *health = sm_health_new();
+    for (int64_t n = 0; n < 20; n++) {
+        sm_evidence good = page_at(100000 + n, 300, n ? 50000 : 3000);
+        sm_health_observe(health, &good, URL);
+    }
+    sm_evidence quick = page_at(200000, 5, 1000);
+    sm_evidence later = page_at(300000, 300, 50000);
+    cr_assert_eq(sm_health_observe(health, &quick, URL), SM_VERDICT_HOLD);
+    sm_health_observe(health, &later, URL);
+    cr_expect_eq(sm_health_review(health, &quick, URL, true, 300000), SM_VERDICT_ACCEPT);
+    sm_health_free(health);
+}
+
 Test(probes, retest_no_page_for_being_spared_a_handshake_or_a_long_body)
 {
     static const sm_response slow_ones[] = {

@@ -354,7 +354,7 @@ class CookieGates(HealthTest):
 
         cookie = {"Set-Cookie": "ok=1; Path=/"}
         back, welcome = redirect("/", headers=cookie), Reply("<title>Hi</title>", headers=cookie)
-        gates = (1, back), (5, back), (60, back), (5, welcome), (60, welcome)
+        gates = list(itertools.product((1, 5, 60), (back, welcome)))
         for status, (count, gate) in itertools.product((302, 301), gates):
             with self.subTest(status=status, count=count, gate=gate.status):
                 targets = [f"/p/{n}" for n in range(count)]
@@ -362,3 +362,12 @@ class CookieGates(HealthTest):
                 self.sitemapper(site.url(), "-c", 30, "--threads", 3, "--overwrite")
                 pages = self.pages(site)
                 self.assertEqual({pages[target]["status"] for target in targets}, {200})
+
+    def test_a_lone_page_is_asked_for_again_if_the_gate_is_linked_too(self):
+        def gated(request):
+            return page(1, 0) if "ok=1" in request.headers.get("cookie", "") else redirect("/gate")
+
+        site = self.serve({"/": links("/a", "/gate"), "/a": gated,
+                           "/gate": Reply("<title>Hi</title>", headers={"Set-Cookie": "ok=1"})})
+        self.sitemapper(site.url(), "-c", 1)
+        self.assertEqual(self.pages(site)["/a"]["status"], 200)

@@ -123,7 +123,8 @@ sm_status sm_redirect_end_chain(sm_job *job, sm_error *error)
     bool met_gate = rest.len && next_hop(&rest, &first) && first.may_be_gate &&
                     !first.is_second_try &&
                     !(job->entry->flags & (SM_ENTRY_START | SM_ENTRY_AGAIN)) &&
-                    facts_of_chain(rest, &first, SM_ABSENT).set_cookie;
+                    (job->evidence.has_new_cookie ||
+                     (!first.set_cookie && facts_of_chain(rest, &first, SM_ABSENT).set_cookie));
     if (!met_gate)
         return write_chain(job->worker, job->entry->chain, error);
     sm_entry entry;
@@ -229,7 +230,7 @@ sm_status sm_redirect_follow(sm_job *job, const sm_response *response, sm_page *
         .found_on = page->found_on,
         .depth = page->depth,
         .set_cookie = response->sets_cookie,
-        .may_be_gate = !response->sets_cookie && sm_evidence_of(response, page->url, 0).may_be_gate,
+        .may_be_gate = sm_evidence_of(response, page->url, 0).may_be_gate,
         .is_second_try = job->entry->flags & SM_ENTRY_AGAIN,
     };
     page->redirect = kind == SM_URL_HTTP ? choose_target(job, &hop, target) : target.url.text;

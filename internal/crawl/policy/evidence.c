@@ -94,6 +94,9 @@ sm_evidence sm_evidence_of(const sm_response *response, sm_str url, int64_t now_
         .received_us = now_us,
         .wait_us = response->latency_us - response->setup_us,
     };
+    sm_str head = response->sets_cookie ? response->head : SM_ABSENT;
+    for (sm_str cookie; head.len && (cookie = sm_head_next(&head, SM_STR("set-cookie"))).ptr;)
+        evidence.cookies = sign(sm_str_cut(&cookie, '='), evidence.cookies);
     if (evidence.type == SM_TYPE_FILE) {
         evidence.signature = sign(url, 0);
     } else if (evidence.type == SM_TYPE_REDIRECT) {

@@ -20,6 +20,7 @@ typedef struct sm_evidence {
     uint32_t shape;     /* the same for pages of about as many words, links, assets and bytes */
     uint32_t counts;    /* the same for pages of exactly as many words and links */
     uint32_t wording;   /* of its title around the name in its URL; 0 if the title lacks that */
+    uint32_t cookies;   /* the same for replies that set cookies of the same names; 0 for none */
     uint32_t words;
     uint32_t links;
     bool has_title;
@@ -39,6 +40,7 @@ typedef struct sm_evidence {
     bool will_retry; /* if this reply is accepted as a failure */
 
     /* Set by sm_health. */
+    bool has_new_cookie;
     bool is_counted;  /* among the held replies of its group */
     bool may_be_true; /* though refused: others like it have passed a test */
     bool wants_pause; /* before its retest, since a rate limit may need time to recover */

@@ -131,7 +131,7 @@ static bool is_test_due(const sm_health *health, const group *alike, const sm_ev
         return true;
     /* Dead links are common, and seldom anything else. */
     uint32_t held = evidence->type == SM_TYPE_ABSENCE ? alike->held / 2 : alike->held;
-    bool may_be_notice = evidence->type == SM_TYPE_REDIRECT ||
+    bool may_be_notice = evidence->type == SM_TYPE_REDIRECT || evidence->type == SM_TYPE_ABSENCE ||
                          (evidence->has_title && evidence->words <= SM_SHORT_PAGE_WORDS);
     bool is_early = may_be_notice && !alike->tested_us && health->passed_tests < EARLY_TESTS;
     return held >= alike->batch || (is_last_call && held >= (is_early ? SMALL_BATCH : FIRST_BATCH));
@@ -233,7 +233,8 @@ static sm_verdict judge(sm_health *health, const sm_evidence *evidence, bool is_
     const group *alike = find_group(health, evidence->signature);
     /* A URL is repeated only once, so it waits for all the cookies of a visit. */
     if (evidence->may_be_gate && evidence->sent_us < health->gate_passed_us &&
-        !evidence->refusals && !(alike && alike->is_no_gate))
+        evidence->signature != health->gate_signature && !evidence->refusals &&
+        !(alike && alike->is_no_gate))
         return health->experiment == SM_EXPERIMENT_GATE ? SM_VERDICT_HOLD : SM_VERDICT_REPEAT;
     if (evidence->is_retest && evidence->signature == evidence->earlier_signature) {
         if (health->probed_us < evidence->received_us)
@@ -299,6 +300,10 @@ sm_verdict sm_health_observe(sm_health *health, sm_evidence *evidence, sm_str ur
     if (evidence->type == SM_TYPE_NONE)
         return SM_VERDICT_ACCEPT;
     bool is_repeat = sm_known_pages_note(&health->known, evidence);
+    if (evidence->has_new_cookie) {
+        health->gate_passed_us = now_us;
+        health->gate_signature = evidence->signature;
+    }
     sm_familiarity familiarity = sm_known_pages_classify(&health->known, evidence, is_repeat);
     if (familiarity != SM_UNFAMILIAR)
         confirm(health, evidence->sent_us);
@@ -349,8 +354,10 @@ void sm_health_correct(sm_health *health, const sm_evidence *evidence, sm_feedba
 
 void sm_health_note_gate(sm_health *health, bool was_visit, bool set_cookie, int64_t now_us)
 {
-    if (set_cookie)
+    if (set_cookie) {
         health->gate_passed_us = now_us;
+        health->gate_signature = 0;
+    }
     if (!was_visit)
         return;
     open_group(health, health->tested_signature, now_us)->gate_visited_us = now_us;

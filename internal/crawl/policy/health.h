@@ -56,6 +56,7 @@ typedef struct sm_health {
 
     int64_t probed_us; /* when the latest probe that passed was sent */
     int64_t gate_passed_us;
+    uint32_t gate_signature; /* a cookie that comes with the redirect itself opens no gate */
     unsigned gate_visits;
     unsigned passed_tests;
     uint32_t doubts;       /* since the last good reply */

@@ -44,9 +44,12 @@ static void learn_shape(sm_known_pages *known, uint32_t shape)
     known->shapes[bit / 64] |= UINT64_C(1) << bit % 64;
 }
 
-bool sm_known_pages_note(sm_known_pages *known, const sm_evidence *evidence)
+bool sm_known_pages_note(sm_known_pages *known, sm_evidence *evidence)
 {
     known->replied_us = evidence->received_us;
+    evidence->has_new_cookie = evidence->cookies && !knows_shape(known, evidence->cookies);
+    if (evidence->has_new_cookie)
+        learn_shape(known, evidence->cookies);
     bool is_repeat = remember(known->recent, evidence->signature);
     /* The candidate may be the first of many notices, or a soft 404. */
     if (is_repeat && known->candidate.signature == evidence->signature)
@@ -56,12 +59,9 @@ bool sm_known_pages_note(sm_known_pages *known, const sm_evidence *evidence)
 
 bool sm_known_pages_were_overtaken(const sm_known_pages *known, const sm_evidence *evidence)
 {
-    for (unsigned i = 0; i < SM_MIN(known->timed_count, SM_TIMED_REPLIES); i++) {
-        if (known->wait_us[i] < evidence->wait_us + LATENCY_NOISE_US)
-            return false;
-    }
     /* The start page alone may have been slow by chance. */
-    return known->timed_count > 1 && known->replied_us > evidence->received_us + LATENCY_NOISE_US &&
+    return known->timed_count > 1 && evidence->wait_us + LATENCY_NOISE_US <= known->least_wait_us &&
+           known->replied_us > evidence->received_us + LATENCY_NOISE_US &&
            !(evidence->type == SM_TYPE_PAGE && knows_shape(known, evidence->counts));
 }
 
@@ -142,7 +142,8 @@ void sm_known_pages_accept(sm_known_pages *known, const sm_evidence *evidence, s
 {
     if (is_unique) {
         learn(known, evidence);
-        known->wait_us[known->timed_count++ % SM_TIMED_REPLIES] = evidence->wait_us;
+        if (!known->timed_count++ || evidence->wait_us < known->least_wait_us)
+            known->least_wait_us = evidence->wait_us;
     }
     if (evidence->counts == known->suspect_counts)
         known->suspect_counts = 0;

@@ -7,7 +7,6 @@
 
 enum {
     SM_GOOD_PAGES = 4,
-    SM_TIMED_REPLIES = 8,
     SM_RECENT_SIGNATURES = 256,
     SM_PAGE_SHAPES = 32768,
     SM_SHORT_PAGE_WORDS = 400,
@@ -24,11 +23,11 @@ typedef struct sm_good_page {
 typedef struct sm_known_pages {
     uint32_t recent[SM_RECENT_SIGNATURES];
     uint32_t recent_counts[SM_RECENT_SIGNATURES]; /* of pages that were not ordinary */
-    uint64_t shapes[SM_PAGE_SHAPES / 64]; /* a bit for each accepted shape, counts or wording */
+    uint64_t shapes[SM_PAGE_SHAPES / 64]; /* bits for accepted shapes, counts, wordings, cookies */
     uint32_t suspect_counts;              /* the latest that came twice before being accepted */
-    double fewest_links; /* on an accepted page; it creeps up, so that a bare page is forgotten */
-    int64_t wait_us[SM_TIMED_REPLIES]; /* of the latest accepted replies */
-    unsigned timed_count;
+    double fewest_links;   /* on an accepted page; it creeps up, so that a bare page is forgotten */
+    int64_t least_wait_us; /* of all accepted replies, since the latest may have queued */
+    uint64_t timed_count;
     int64_t replied_us;   /* when the latest reply of any kind came */
     int64_t confirmed_us; /* the site answered a request sent then */
 
@@ -47,11 +46,10 @@ void sm_known_pages_deinit(sm_known_pages *known);
 /* Whether a recent reply was like this page, or was unusual and had its counts, if not `except`. */
 bool sm_known_pages_saw(const sm_known_pages *known, const sm_evidence *page, uint32_t except);
 
-/* Remembers the reply's signature, and says whether a recent reply had it too. */
-bool sm_known_pages_note(sm_known_pages *known, const sm_evidence *evidence);
+/* Sets the reply's `has_new_cookie`, and says whether a recent reply had its signature. */
+bool sm_known_pages_note(sm_known_pages *known, sm_evidence *evidence);
 
-/* Whether it is unlike the good replies, and came much sooner than they do and well before another.
- */
+/* Whether it is unlike the good replies, and came much sooner than any, and well before another. */
 bool sm_known_pages_were_overtaken(const sm_known_pages *known, const sm_evidence *evidence);
 
 typedef enum sm_familiarity {
