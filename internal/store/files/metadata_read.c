@@ -125,11 +125,8 @@ static sm_status read_tree(sm_metadata *metadata, const char *path, sm_error *er
 sm_status sm_metadata_parse(const char *text, const char *path, sm_metadata *out, sm_error *error)
 {
     *out = (sm_metadata){0};
-    sm_status status = sm_json_check(sm_str_of(text), path, error);
-    if (status != SM_OK)
-        return status;
-    out->tree = yajl_tree_parse(text, NULL, 0);
-    return out->tree ? read_tree(out, path, error) : sm_fail_memory(error);
+    sm_status status = sm_json_parse(text, path, &out->tree, error);
+    return status == SM_OK ? read_tree(out, path, error) : status;
 }
 
 void sm_metadata_deinit(sm_metadata *metadata)
