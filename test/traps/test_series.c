@@ -53,6 +53,12 @@ Test(series, that_differ_in_numbers_are_followed_to_their_end)
         sim_expect_whole((sim_plan){starts[i], serve_chain, &rows[i], .requests = LAST + 1});
 }
 
+Test(series, are_followed_down_to_zero)
+{
+    static const chain site = {"/?n=%ld", 1, .beyond = NOT_FOUND};
+    sim_expect_whole((sim_plan){"/?n=2999", serve_chain, &site, .requests = LAST + 1});
+}
+
 Test(series, keep_their_images_though_empty_pages_follow_without_end)
 {
     static const chain site = {"/?photo=%ld", 1, GOES_ON_EMPTY, "/m/%ld.jpg"};
@@ -87,6 +93,14 @@ typedef struct generator {
     const char *format;
 } generator;
 
+SIM_PRINTF static void add_navigation(sim_page *page, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    sm_buf_vprintf(&page->navigation, format, args);
+    va_end(args);
+}
+
 static void serve_generated(sim_page *page)
 {
     const generator *site = page->site;
@@ -112,6 +126,7 @@ Test(series, end_if_made_up_urls_bring_as_much)
     for (size_t i = 0; i < SM_COUNT(starts); i++) {
         const generator rows[] = {
             {starts[i], sim_line, "Quote Z9_%s-x if you write to us"},
+            {starts[i], add_navigation, "Visit %s"},
             {starts[i], sim_title, "Visit %s"},
             {starts[i], sim_image, "/charts/%s.png"},
             {starts[i], sim_link, "/print/%s.pdf"},

@@ -33,6 +33,7 @@ typedef struct sm_series {
     sm_str part;       /* of `url` */
     int64_t step;      /* if `part` is a counter */
     unsigned tests;
+    bool began_at_year;
     bool is_generated; /* so only new words count, and no file that it links to */
 } sm_series;
 

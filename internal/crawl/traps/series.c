@@ -1,6 +1,7 @@
 #include "crawl/traps/series.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 #include "crawl/traps/figures.h"
 #include "page/predicates.h"
@@ -11,7 +12,8 @@ enum {
     TESTS = 3,
     FAR_NUMBER = 300000000,
     FAR_YEAR = 9990,
-    FUTURE_YEAR = 2100, /* a calendar of whole years is past it when it is tested */
+    PRESENT_YEAR = 2050,
+    PRESENT_MARGIN = 45,
     MIN_ID_BYTES = 8,
     CHANGED_ID_BYTES = 4,
 };
@@ -31,14 +33,14 @@ static sm_str difference(sm_str url, sm_str other)
     return (sm_str){url.ptr + start, end - start};
 }
 
-/* Sets `part` to a rising counter, else to a year, else to an id; or leaves it absent. */
+/* Sets `part` to a counter, else to a year, else to an id; or leaves it absent. */
 static void find_part(sm_series *series, sm_str target, sm_str earlier)
 {
     sm_str changed = difference(target, earlier), rest = changed;
     sm_str number = sm_next_number(&rest), before = difference(earlier, target);
     int64_t value = sm_word_value(number), step = value - sm_word_value(sm_next_number(&before));
     bool is_date = number.len != 4 && sm_could_be_date(number, false);
-    if (step > 0 && step <= 1 + value / 8 && value < FAR_NUMBER && !is_date &&
+    if (step && llabs(step) <= 1 + value / 8 && value < FAR_NUMBER && !is_date &&
         changed.len < number.len + MIN_ID_BYTES && !sm_next_number(&rest).len) {
         series->part = number;
         series->step = step;
@@ -78,17 +80,32 @@ static sm_str make_up(sm_series *series, sm_arena *arena)
     return sm_arena_adopt(arena, &url);
 }
 
+/* A calendar of whole years may end too, but only after thousands of empty ones. */
+static void allow_for_end(sm_family_node *family)
+{
+    if (!family->series.began_at_year)
+        family->grace = SM_MAX_GRACE;
+}
+
 sm_str sm_series_note_wordless(sm_families *families, sm_family_node *family, const sm_page *page,
                                sm_arena *arena)
 {
     sm_series *series = &family->series;
     sm_url url, from;
+    if (!series->wordless && !series->url.ptr && sm_url_split(page->url, &url))
+        series->began_at_year = sm_has_number(sm_url_target(&url), PRESENT_YEAR, PRESENT_MARGIN);
     if (++series->wordless >= WORDLESS_PAGES && !series->url.ptr && !series->is_generated) {
         series->url = sm_arena_copy(&families->arena, page->url);
         /* The test has no browser, so it would miss the links of a rendered page. */
         if (!page->rendered && sm_url_split(series->url, &url) &&
             sm_url_split(page->found_on, &from))
             find_part(series, sm_url_target(&url), sm_url_target(&from));
+    }
+    /* A falling counter needs no test to show its end. */
+    if (series->step < 0) {
+        allow_for_end(family);
+        series->part = SM_ABSENT;
+        series->step = 0;
     }
     return series->part.ptr && !series->tests && arena ? make_up(series, arena) : SM_ABSENT;
 }
@@ -124,16 +141,15 @@ bool sm_series_note_test(sm_families *families, sm_seen *seen, const sm_page *pa
     if (!leads_on(families, seen, page, family, &has_new_file)) {
         bool is_answer = page->status == 404 || page->status == 410 ||
                          (page->status >= 200 && page->status < 400);
-        int64_t value = sm_word_value(series->part);
-        bool is_year = value >= FUTURE_YEAR && sm_could_be_year(value);
-        if (is_answer && series->step && !is_year && series->tests == 1)
-            family->grace = SM_MAX_GRACE;
+        if (is_answer && series->step && series->tests == 1)
+            allow_for_end(family);
         return false;
     }
     /* As one of a series, its own number is a counter, and no id. */
     sm_page member = *page;
     member.found_on = page->url;
-    bool is_new = sm_repeats_of(seen, &member, &url, family, text) == SM_REPEATS_NOTHING;
+    bool is_new = sm_repeats_of(seen, &member, &url, family, text) == SM_REPEATS_NOTHING ||
+                  (text.add && sm_repeats_has_new_navigation(seen, &member, &url, text));
     if (series->tests < TESTS)
         *next = make_up(series, arena);
     else
