@@ -27,11 +27,11 @@ def find_circle(graph: TopologicalSorter[str], what: str) -> list[str]:
 
 
 def find_call_faults() -> list[str]:
-    """Goes by where functions are defined, since one header may declare those of several files."""
+    """Goes by where functions and tables are defined, since a header may serve several files."""
     code = {str(path): re.sub(r"/\*.*?\*/", "", path.read_text(), flags=re.S)
             for path in sorted(Path("internal").rglob("*.c"))}
-    homes = {name: path for path, text in code.items()
-             for name in re.findall(r"^(?!static)(?:\w[\w *]*)?\b(sm_\w+)\(", text, flags=re.M)}
+    definition = re.compile(r"^(?!static)(?:\w[\w *]*)?\b(sm_\w+)(?:\(|\S* =)", flags=re.M)
+    homes = {name: path for path, text in code.items() for name in definition.findall(text)}
     graph: TopologicalSorter[str] = TopologicalSorter()
     for path, text in code.items():
         used = {homes[name] for name in re.findall(r"\w+", text) if name in homes}

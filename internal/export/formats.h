@@ -5,9 +5,6 @@
 #include "base/buf.h"
 #include "sitemapper/format.h"
 
-/* The names in turn, then NULL. */
-const char *sm_format_name(size_t index);
-
 /* --include and --exclude for an export. A crawl has its own. */
 extern const sm_option_group sm_filter_options;
 

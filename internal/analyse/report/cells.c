@@ -154,3 +154,17 @@ void sm_collect_nodes(sm_query *query)
             sm_query_add_node(query, id, (double)sm_graph_in(graph, id).count);
     }
 }
+
+void sm_cell_add_number(sm_buf *buf, sm_cell cell)
+{
+    if (cell.kind == SM_CELL_COUNT) {
+        sm_buf_add_u64(buf, cell.count);
+        return;
+    }
+    size_t start = buf->len;
+    sm_buf_printf(buf, "%.7g", cell.fraction);
+    /* The program that uses the library may have set a locale with a decimal comma. */
+    char *comma = buf->failed ? NULL : memchr(buf->data + start, ',', buf->len - start);
+    if (comma)
+        *comma = '.';
+}

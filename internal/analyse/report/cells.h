@@ -25,6 +25,9 @@ static inline sm_cell sm_urls_cell(sm_node_list urls)
     return (sm_cell){.kind = SM_CELL_URLS, .urls = urls};
 }
 
+/* A count or a fraction as programs read it. */
+void sm_cell_add_number(sm_buf *buf, sm_cell cell);
+
 /* The query's `pages`, sorted, so that the order of a crawl does not show. */
 sm_cell sm_pages_cell(sm_query *query);
 

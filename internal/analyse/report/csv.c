@@ -2,6 +2,7 @@
  * One table as CSV. A spreadsheet's cell could not hold the thousands of URLs that a last column
  * may have, so each gets a line of its own. In other columns they are separated by spaces.
  */
+#include "analyse/report/cells.h"
 #include "analyse/report/render.h"
 #include "store/output/escape.h"
 

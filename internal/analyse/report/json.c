@@ -1,5 +1,6 @@
 /* The report as one JSON document, with each row on a line of its own. */
 #include "base/json.h"
+#include "analyse/report/cells.h"
 #include "analyse/report/render.h"
 #include "analyse/report/tables.h"
 

@@ -22,20 +22,6 @@ sm_report_plan sm_report_whole_plan(sm_report_format format)
     };
 }
 
-void sm_cell_add_number(sm_buf *buf, sm_cell cell)
-{
-    if (cell.kind == SM_CELL_COUNT) {
-        sm_buf_add_u64(buf, cell.count);
-        return;
-    }
-    size_t start = buf->len;
-    sm_buf_printf(buf, "%.7g", cell.fraction);
-    /* The program that uses the library may have set a locale with a decimal comma. */
-    char *comma = buf->failed ? NULL : memchr(buf->data + start, ',', buf->len - start);
-    if (comma)
-        *comma = '.';
-}
-
 static void take_step(void (*step)(sm_printing *), sm_printing *printing)
 {
     if (step)

@@ -59,7 +59,4 @@ extern const sm_printer sm_text_printer;
 extern const sm_printer sm_json_printer;
 extern const sm_printer sm_csv_printer;
 
-/* A count or a fraction as programs read it. */
-void sm_cell_add_number(sm_buf *buf, sm_cell cell);
-
 #endif

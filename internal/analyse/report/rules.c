@@ -218,3 +218,14 @@ const sm_report_table sm_rules[] = {
 
 _Static_assert(SM_COUNT(sm_rules) <= 64, "sets of rules are kept in 64 bits");
 const size_t sm_rule_count = SM_COUNT(sm_rules);
+
+const char *sm_severity_name(sm_severity severity)
+{
+    static const char *const names[] = {
+        [SM_SEVERITY_NONE] = "none",
+        [SM_SEVERITY_NOTICE] = "notice",
+        [SM_SEVERITY_WARNING] = "warning",
+        [SM_SEVERITY_ERROR] = "error",
+    };
+    return names[severity];
+}

@@ -48,14 +48,3 @@ bool sm_report_rule(size_t index, sm_audit_rule *out)
     *out = (sm_audit_rule){rule->name, rule->title, rule->meaning, rule->remedy, rule->severity};
     return true;
 }
-
-const char *sm_severity_name(sm_severity severity)
-{
-    static const char *const names[] = {
-        [SM_SEVERITY_NONE] = "none",
-        [SM_SEVERITY_NOTICE] = "notice",
-        [SM_SEVERITY_WARNING] = "warning",
-        [SM_SEVERITY_ERROR] = "error",
-    };
-    return names[severity];
-}

@@ -2,7 +2,6 @@
 #include <math.h>
 
 #include "analyse/report/cells.h"
-#include "analyse/report/render.h"
 #include "analyse/report/subject.h"
 #include "analyse/report/tables.h"
 #include "analyse/serve/question.h"

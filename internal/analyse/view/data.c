@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "analyse/report/cells.h"
 #include "analyse/report/render.h"
 #include "analyse/report/tables.h"
 #include "analyse/view/link_texts.h"
