@@ -309,7 +309,7 @@ static void add_first(sm_collector *collector, const sm_target *target, sm_str l
 {
     if (!url->ptr)
         *url = add_related(collector, target, label);
-    else if (sm_private(collector->config)->record_references) /* a check verifies the others too */
+    else if (sm_private(collector->config)->record_references) /* each repeat is a reference */
         add_asset(collector, target->value, &(sm_target){.text = label, .line = target->line});
 }
 

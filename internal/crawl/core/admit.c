@@ -7,8 +7,8 @@
 #include "base/id.h"
 #include "config/private.h"
 #include "crawl/core/peers.h"
+#include "page/link_list.h"
 #include "page/related.h"
-#include "parse/html/targets.h"
 
 /*
  * Most links lead to URLs met a moment ago. A direct-mapped table of their hashes, shared by all
@@ -126,8 +126,7 @@ static void admit_link(sm_worker *worker, const sm_page *page, const sm_link *li
     else if (too_deep && entry.kind != SM_ENTRY_FOREIGN)
         entry.skip = SM_SKIP_DEPTH;
     entry.flags |= is_doubtful ? SM_ENTRY_DOUBTFUL : 0;
-    if (link->rel.len && sm_words_contain(link->rel, SM_STR("nofollow")))
-        entry.flags |= SM_ENTRY_NOFOLLOW;
+    entry.flags |= sm_rel_is_nofollow(link->rel) ? SM_ENTRY_NOFOLLOW : 0;
     if (sm_admit_apply_filter(worker->crawl, page, &entry))
         admit_unmet(worker, &entry, hash);
 }
@@ -138,12 +137,10 @@ static void admit_asset(sm_worker *worker, const sm_page *page, sm_str asset, sm
     sm_url url;
     if (was_met(worker->crawl, hash) || !sm_url_split(asset, &url))
         return;
-    bool internal = sm_scope_is_internal(worker->scope, &url);
     sm_entry entry = {
         .url = asset, .found_on = page->url, .depth = page->depth + 1, .expects = expects};
-    if ((internal || sm_private(worker->crawl->config)->request_external) &&
-        kind_for(worker->crawl, internal ? SM_LINK_INTERNAL_FILE : SM_LINK_EXTERNAL_FILE,
-                 &entry.kind))
+    entry.kind = sm_scope_is_internal(worker->scope, &url) ? SM_ENTRY_FILE : SM_ENTRY_FOREIGN;
+    if (entry.kind == SM_ENTRY_FILE || sm_private(worker->crawl->config)->request_external)
         admit_unmet(worker, &entry, hash);
 }
 
@@ -158,13 +155,6 @@ static void admit_assets(sm_worker *worker, const sm_page *page)
                     place < page->reference_count ? page->references[place].expects
                                                   : SM_RESOURCE_ANY);
     }
-}
-
-/* With `starts_only` nothing else is followed. A refresh counts as a redirect. */
-static void admit_refresh(sm_worker *worker, const sm_page *page)
-{
-    if (page->refresh.ptr)
-        admit_asset(worker, page, page->refresh, SM_RESOURCE_ANY);
 }
 
 static const uint64_t *hash_links(sm_worker *worker, const sm_page *page)
@@ -182,7 +172,8 @@ static void admit_links(sm_worker *worker, const sm_page *page, const uint64_t *
 {
     const sm_crawl *crawl = worker->crawl;
     if (sm_private(crawl->config)->starts_only) {
-        admit_refresh(worker, page);
+        if (page->refresh.ptr) /* which counts as a redirect */
+            admit_asset(worker, page, page->refresh, SM_RESOURCE_ANY);
         return;
     }
     if (!hashes && !(hashes = hash_links(worker, page)))

@@ -95,8 +95,7 @@ bool sm_origin_recall_good_page(sm_origin *origin, sm_str url, const sm_evidence
 const sm_robots *sm_origin_robots(sm_origin *origin)
 {
     SM_LOCK_SCOPE(&origin->lock);
-    const sm_robots *robots = origin->robots.rules;
-    return robots;
+    return origin->robots.rules;
 }
 
 bool sm_origin_recall_cookie_source(sm_origin *origin, sm_str url)
