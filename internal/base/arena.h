@@ -44,6 +44,12 @@ void *sm_arena_alloc(sm_arena *arena, size_t count, size_t size);
 /* The copy is followed by a NUL. An absent slice stays absent. */
 sm_str sm_arena_copy(sm_arena *arena, sm_str str);
 
+/* `lasting` itself if it has the same bytes as `str`, and otherwise a copy of `str`. */
+static inline sm_str sm_arena_copy_unless_same(sm_arena *arena, sm_str str, sm_str lasting)
+{
+    return sm_str_equal(str, lasting) ? lasting : sm_arena_copy(arena, str);
+}
+
 /* Followed by a NUL. */
 sm_str sm_arena_printf(sm_arena *arena, const char *format, ...)
     __attribute__((format(printf, 2, 3)));

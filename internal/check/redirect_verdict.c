@@ -2,14 +2,21 @@
 #include "check/formats.h"
 #include "check/redirect_table.h"
 
-/* As the engine names it, so after --map and --rewrite. */
-static sm_resolved normalise(sm_verifier *verifier, sm_str text, sm_arena *arena)
+/* As the engine names it, so after --map and --rewrite. A fragment stays. */
+static sm_str normalise(sm_verifier *verifier, sm_str text, sm_arena *arena)
 {
+    SM_SCOPED(sm_arena) scratch = {0};
     sm_resolved resolved;
-    if (sm_url_resolve(text, NULL, NULL, arena, &resolved) != SM_URL_HTTP)
-        return (sm_resolved){.url.text = text};
-    sm_scope_rewrite(verifier->view, &resolved, arena);
-    return resolved;
+    sm_str name = text;
+    if (sm_url_resolve(text, NULL, NULL, &scratch, &resolved) == SM_URL_HTTP) {
+        sm_scope_rewrite(verifier->view, &resolved, &scratch);
+        name = resolved.url.text;
+        if (resolved.fragment.ptr)
+            name = sm_arena_printf(&scratch, "%.*s#%.*s", SM_STR_ARG(name),
+                                   SM_STR_ARG(resolved.fragment));
+    }
+    arena->failed |= scratch.failed;
+    return sm_arena_copy_unless_same(arena, name, text);
 }
 
 /* Servers and spreadsheets differ in what they escape. */
@@ -80,12 +87,8 @@ sm_link_result sm_verify_redirect_row(sm_verifier *verifier, const char *item, s
     uint64_t line = 0;
     sm_str_to_u64(sm_str_cut(&rest, ' '), &line);
     *row = (sm_redirect_row){.line = (uint32_t)line, .verdict = SM_REDIRECT_UNVERIFIED};
-    row->url = normalise(verifier, sm_str_cut(&rest, ' '), arena).url.text;
-    sm_resolved expected = normalise(verifier, rest, arena);
-    row->expected = rest.len ? expected.url.text : SM_ABSENT;
-    if (expected.fragment.ptr)
-        row->expected = sm_arena_printf(arena, "%.*s#%.*s", SM_STR_ARG(expected.url.text),
-                                        SM_STR_ARG(expected.fragment));
+    row->url = normalise(verifier, sm_str_cut(&rest, ' '), arena);
+    row->expected = rest.len ? normalise(verifier, rest, arena) : SM_ABSENT;
 
     uint32_t url = sm_url_table_find(&verifier->results.urls, row->url);
     if (url == SM_NO_URL)

@@ -24,21 +24,28 @@ static const char *login_of(sm_crawl *crawl, const sm_resolved *start, sm_str ne
     return found ? sm_arena_copy(&crawl->arena, sm_buf_str(&login)).ptr : NULL;
 }
 
+/* There may be millions, and most are typed in the form that they keep, so they share that text. */
 static sm_status read_start(sm_crawl *crawl, sm_scope_view *view, const char *typed, sm_str netrc,
                             sm_start *start, sm_error *error)
 {
+    SM_SCOPED(sm_arena) scratch = {0};
     sm_resolved resolved;
-    sm_status status = sm_url_from_user(typed, &crawl->arena, &resolved, error);
+    sm_status status = sm_url_from_user(typed, &scratch, &resolved, error);
     if (status == SM_OK)
         status = sm_scope_add_site(crawl->scope, &resolved.url, true, NULL, error);
     if (status != SM_OK)
         return status;
-    start->given = sm_url_with_route(resolved, &crawl->arena).ptr;
+    sm_arena *arena = &crawl->arena;
+    sm_str given =
+        sm_arena_copy_unless_same(arena, sm_url_with_route(resolved, &scratch), sm_str_of(typed));
+    start->given = given.ptr;
     start->login = login_of(crawl, &resolved, netrc);
     crawl->has_logins |= start->login != NULL;
-    sm_scope_rewrite(view, &resolved, &crawl->arena);
+    sm_scope_rewrite(view, &resolved, &scratch);
+    start->page = sm_arena_copy_unless_same(arena, sm_url_with_route(resolved, &scratch), given);
     start->url = resolved.url;
-    start->page = sm_url_with_route(resolved, &crawl->arena);
+    start->url.text = sm_arena_copy_unless_same(arena, resolved.url.text, start->page);
+    arena->failed |= scratch.failed;
     if (start->url.text.len > SM_MAX_URL_BYTES)
         return sm_fail(error, SM_ERR_USAGE, "a start URL is longer than %d bytes",
                        SM_MAX_URL_BYTES);

@@ -43,14 +43,13 @@ static void add_extra_keys(sm_buf *out, unsigned extras)
     sm_buf_add_char(out, ']');
 }
 
-static void add_scope_id(sm_buf *out, sm_list start_urls, const sm_config *config)
+static uint64_t scope_id_of(sm_list start_urls, const sm_config *config, bool *failed)
 {
     SM_SCOPED(sm_buf) scope = {0};
     add_list(&scope, "startUrls", start_urls);
     sm_settings_add_scope_json(config, &scope);
-    add_key(out, "scopeId");
-    sm_buf_printf(out, "\"%016" PRIx64 "\"", sm_hash(sm_buf_str(&scope)));
-    out->failed |= scope.failed;
+    *failed |= scope.failed;
+    return sm_hash(sm_buf_str(&scope));
 }
 
 void sm_metadata_now(char text[SM_TIME_TEXT_BYTES])
@@ -117,6 +116,8 @@ static void add_families(sm_buf *out, const sm_stats *stats)
 
 void sm_metadata_add(sm_buf *out, const sm_metadata *metadata, const sm_config *config)
 {
+    /* First, so that a long list of start URLs is not held once more. */
+    uint64_t scope_id = scope_id_of(metadata->info.start_urls, config, &out->failed);
     char now[SM_TIME_TEXT_BYTES];
     sm_metadata_now(now);
     sm_buf_printf(out, "{\n  \"formatVersion\": %d", SM_FORMAT_VERSION);
@@ -124,7 +125,8 @@ void sm_metadata_add(sm_buf *out, const sm_metadata *metadata, const sm_config *
     add_list(out, "startUrls", metadata->info.start_urls);
     add_key(out, "settings");
     sm_settings_add_json(config, out);
-    add_scope_id(out, metadata->info.start_urls, config);
+    add_key(out, "scopeId");
+    sm_buf_printf(out, "\"%016" PRIx64 "\"", scope_id);
     if (metadata->access_id)
         add_text(out, "accessId", metadata->access_id);
     add_key(out, "compressed");
