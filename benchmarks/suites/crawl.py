@@ -13,13 +13,12 @@ from servers import Certificate
 
 EVERYONE = [OURS, WGET2, SPIDER_RS, SCRAPY]
 LATENCY_MS = 50
-LATENCY_CONCURRENCY = 1000
+MANY_CONNECTIONS = 1000
 
 MANUALS = [JDK, RUST, PYTHON, POSTGRESQL]
 OVER_TLS = " over TLS, HTTP/2 and gzip"
 LARGE_PAGES = "Generated 32 KB pages"
 SMALL_PAGES = "Generated 4 KB pages"
-LATENCY = f"Generated 4 KB pages, {LATENCY_MS} ms of latency, {LATENCY_CONCURRENCY} connections"
 
 # How many times a peer's pages per CPU-second sitemapper is to reach.
 TARGETS = [*((manual.name + way, WGET2, 2.5) for manual in MANUALS for way in ("", OVER_TLS)),
@@ -119,10 +118,10 @@ def crawl_generated(bench: Bench, page_bytes: int) -> Results:
     return results
 
 
-def crawl_with_latency(bench: Bench) -> Results:
+def crawl_with_many_connections(bench: Bench, latency_ms: int) -> Results:
     crawler = Crawler(OURS.name, OURS.command, runs=3)
-    with GeneratedSite(bench.size(150_000, 3000), latency_ms=LATENCY_MS) as site:
-        return race(bench, [generated_entrant(crawler, site, LATENCY_CONCURRENCY)])
+    with GeneratedSite(bench.size(150_000, 3000), latency_ms=latency_ms) as site:
+        return race(bench, [generated_entrant(crawler, site, MANY_CONNECTIONS)])
 
 
 def crawl_with_threads(bench: Bench) -> Results:
@@ -169,14 +168,17 @@ def compare_with_peers(bench: Bench, tls: Certificate) -> float:
     return cpu_us[SMALL_PAGES][OURS.name]
 
 
-def report_latency(bench: Bench, usual_cpu_us: float) -> None:
-    progress(LATENCY)
-    results = crawl_with_latency(bench)
-    add_table(bench, LATENCY, results)
-    allowed = LATENCY_CONCURRENCY * 1000 // LATENCY_MS
-    bench.report.at_least(f"Share of the {allowed:,} pages/s that latency allows",
-                          100 * results[OURS.name].pages_per_second / allowed, 85, "%")
-    bench.report.at_most(f"CPU per page with {LATENCY_CONCURRENCY} connections, over 50",
+def report_many_connections(bench: Bench, latency_ms: int, usual_cpu_us: float) -> None:
+    setting = f"{MANY_CONNECTIONS} connections and {latency_ms} ms of latency"
+    title = f"{SMALL_PAGES}, {setting}"
+    progress(title)
+    results = crawl_with_many_connections(bench, latency_ms)
+    add_table(bench, title, results)
+    if latency_ms:
+        allowed = MANY_CONNECTIONS * 1000 // latency_ms
+        bench.report.at_least(f"Share of the {allowed:,} pages/s that latency allows",
+                              100 * results[OURS.name].pages_per_second / allowed, 85, "%")
+    bench.report.at_most(f"CPU per page with {setting}, over 50 connections",
                          results[OURS.name].cpu_us_per_page / usual_cpu_us, 1.2)
 
 
@@ -200,5 +202,6 @@ def run(bench: Bench) -> None:
         bench.report.paragraph(f"Not installed (see `make bench-deps`): {', '.join(missing)}.")
     with bench.scratch() as folder:
         small_page_cpu_us = compare_with_peers(bench, Certificate.make(folder / "server"))
-    report_latency(bench, small_page_cpu_us)
+    for latency_ms in 0, LATENCY_MS:
+        report_many_connections(bench, latency_ms, small_page_cpu_us)
     report_second_thread(bench)
