@@ -1,4 +1,5 @@
 /* What each reply brings to its own family, and to the one that led to it. */
+#include "config/private.h"
 #include "crawl/traps/guard.h"
 #include "crawl/traps/series.h"
 #include "page/directives.h"
@@ -128,6 +129,13 @@ static sm_repeats weigh_content(sm_traps *traps, reply *got)
     return repeats;
 }
 
+/* Where assets are requested, those of a page with nothing new must not keep its family open. */
+static void note_assets_of_old(sm_traps *traps, const sm_page *page)
+{
+    for (size_t i = 0; sm_private(traps->config)->request_assets && i < page->asset_count; i++)
+        sm_seen_add(&traps->seen, sm_hash_in(SM_SEEN_OLD_PAGE_ASSET_URL, page->assets[i]));
+}
+
 static void note_new(sm_traps *traps, const reply *got, sm_buf *news)
 {
     const sm_page *page = got->observation->page;
@@ -137,7 +145,8 @@ static void note_new(sm_traps *traps, const reply *got, sm_buf *news)
     sm_family_count(self, SM_TOTAL_YIELD, news);
     if (was_sample(traps, self, page->url))
         sm_family_grant_grace(self);
-    if (got->mark || !got->source || (got->source->series.is_generated && !sm_page_is_html(page)))
+    if (got->mark || !got->source || (got->source->series.is_generated && !sm_page_is_html(page)) ||
+        sm_seen_has(&traps->seen, sm_hash_in(SM_SEEN_OLD_PAGE_ASSET_URL, page->url)))
         return;
     if (got->source != self && sm_page_is_html(page))
         sm_series_note_yield(&got->source->series);
@@ -246,6 +255,8 @@ static sm_finding observe(sm_traps *traps, reply *got, sm_buf *news)
     marks_count &= sm_url_query(&got->url).len > 0;
     bool is_believed = marks_count && got->mark && !may_be_marked_by_mistake(traps, got);
     sm_repeats repeats = is_believed ? SM_REPEATS_PAGE : weigh_content(traps, got);
+    if (repeats != SM_REPEATS_NOTHING)
+        note_assets_of_old(traps, page);
     if (repeats == SM_REPEATS_NOTHING)
         note_new(traps, got, news);
     else if (repeats == SM_REPEATS_AS_VERSION)
