@@ -104,12 +104,28 @@ class Traps(SharedTest):
             report = audit(rows)
             self.assertEqual((report["lists"]["broken"]["total"], report["caveats"]), (broken, []))
 
+    def test_the_assets_of_marked_pages_do_not_keep_their_family_open(self):
+        def form(request):
+            if request.target.endswith(".png"):
+                return Reply("image", type="image/png")
+            return NOINDEX + f"Log in <img src=/{number(request)}.png>" + links(
+                f"/login?n={min(number(request) + 1, 500)}")
+
+        site = self.serve({"/": links("/login?n=1"), "/sitemap.xml": urlset("/"), "*": form})
+        self.sitemapper(site.url(), "--audit", "--offline")
+        self.assertLess(len(self.records()), 100)
+        site.forget()
+        self.sitemapper("--resume")
+        self.assertEqual(site.asked(), [])
+
     def test_made_up_urls_tell_a_long_series_from_an_endless_one(self):
+        failures = [Reply("busy", 503)]
+
         def series(request):
             if request.target.startswith("/chart"):
                 return links(f"/chart?n={number(request) + 1}") + f"<img src=/{number(request)}.png>"
             if number(request) > 600:
-                return Reply("gone", 404)
+                return failures.pop() if failures else Reply("gone", 404)
             return f"Level {number(request) * 37 % 100}" + links(
                 f"/log?n={min(number(request) + 1, 600)}")
 
@@ -119,7 +135,7 @@ class Traps(SharedTest):
         self.assertIn("/chart", skipped)
         self.assertLess(len(self.records()), 600 + 400)
         self.assertEqual(sum("=" in request.target and number(request) > 10000
-                             for request in site.requests), 1 + 3)
+                             for request in site.requests), 2 + 3)
         site.forget()
         self.sitemapper("--resume")
         self.assertEqual(site.asked(), [])

@@ -15,6 +15,7 @@ typedef struct chain {
     long step;
     enum {
         NOT_FOUND,
+        FAILS,
         ONLY_LINKS_BACK,
         SHOWS_THE_LAST,
         GOES_ON_EMPTY,
@@ -28,6 +29,7 @@ static void serve_chain(sim_page *page)
     long asked = sim_number_after(page, site->next[1] == '?' ? "=" : "-", 0) / site->step;
     long number = site->beyond == SHOWS_THE_LAST ? SM_MIN(asked, LAST) : asked;
     page->record.status = asked > LAST && site->beyond == NOT_FOUND ? 404 : 200;
+    page->record.status = asked > LAST && site->beyond == FAILS ? 500 : page->record.status;
     sim_title(page, "Reading %ld", number);
     sim_line(page, "Level: %ld mm", number * 7919 % 1000);
     if (site->image && (number <= LAST || site->beyond != GOES_ON_EMPTY))
@@ -47,8 +49,10 @@ Test(series, that_differ_in_numbers_are_followed_to_their_end)
         {"/?offset=%ld", 25, .beyond = SHOWS_THE_LAST},
         {"/log/day-%ld.html", 1, .beyond = ONLY_LINKS_BACK},
         {"/?photo=%ld", 1, ONLY_LINKS_BACK, "/m/%ld.jpg"},
+        {"/?n=%ld", 1, .beyond = FAILS},
     };
-    static const char *const starts[] = {"/?n=0", "/?offset=0", "/log/day-0.html", "/?photo=0"};
+    static const char *const starts[] = {"/?n=0", "/?offset=0", "/log/day-0.html", "/?photo=0",
+                                         "/?n=0"};
     for (size_t i = 0; i < SM_COUNT(rows); i++)
         sim_expect_whole((sim_plan){starts[i], serve_chain, &rows[i], .requests = LAST + 1});
 }

@@ -2,6 +2,7 @@
 #include "base/clock.h"
 #include "crawl/core/yield.h"
 #include "crawl/kinds/page.h"
+#include "crawl/policy/retry.h"
 
 static sm_status skip(sm_job *job, sm_skip_reason reason, sm_error *error)
 {
@@ -17,7 +18,14 @@ static sm_status start(sm_job *job, sm_error *error)
 
 static sm_status finish(sm_job *job, const sm_response *response, sm_error *error)
 {
+    sm_tries *tries = &job->entry->tries;
     job->evidence = sm_evidence_of(response, job->url.text, sm_now_us());
+    sm_retry_note_reply(tries, sm_retry_may_help(response), job->worker->crawl->config->retries,
+                        &job->evidence);
+    uint32_t wait_ms;
+    if (sm_retry_decide(tries, SM_VERDICT_ACCEPT, &job->evidence, &job->outcome.feedback, &wait_ms))
+        return sm_job_requeue(job, wait_ms, error);
+
     sm_status status = sm_step_add_page_evidence(job, response, error);
     sm_page bare = {.url = job->url.text, .status = response->fault ? 0 : response->status};
     if (status == SM_OK)

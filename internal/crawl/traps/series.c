@@ -139,9 +139,8 @@ bool sm_series_note_test(sm_families *families, sm_seen *seen, const sm_page *pa
     sm_series *series = &family->series;
     bool has_new_file = false;
     if (!leads_on(families, seen, page, family, &has_new_file)) {
-        bool is_answer = page->status == 404 || page->status == 410 ||
-                         (page->status >= 200 && page->status < 400);
-        if (is_answer && series->step && series->tests == 1)
+        /* Also if it failed: many sites answer a number that is out of range with 400 or 500. */
+        if (series->step && series->tests == 1)
             allow_for_end(family);
         return false;
     }
