@@ -47,8 +47,9 @@ typedef struct sm_stats {
     uint64_t crawled;
     uint64_t errors;
     uint64_t skipped[SM_SKIP_REASON_COUNT];
-    uint64_t resumed;      /* the part of `crawled` that earlier runs did */
-    uint64_t shared_pages; /* of all processes, if the crawl is shared; else 0 */
+    uint64_t resumed;       /* the part of `crawled` that earlier runs did */
+    uint64_t shared_pages;  /* of all processes, if the crawl is shared; else 0 */
+    uint64_t shared_errors; /* among those */
     uint64_t queued;
     uint64_t queue_peak;
     uint64_t in_flight_peak;

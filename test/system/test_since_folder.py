@@ -1,12 +1,14 @@
 """A recrawl into the folder of the old crawl replaces that only when it has succeeded."""
 
 import itertools
+import json
 import shutil
 import signal
 import threading
 
 from harness import Reply
 from recrawling import RecrawlTest, flat_site, page, tagged
+from servers import Redis
 
 
 class InPlace(RecrawlTest):
@@ -84,6 +86,31 @@ class InPlace(RecrawlTest):
         self.site.rows.update(rows)
         self.sitemapper("--retry-failed")
         self.assert_is_new_crawl()
+
+    def test_a_shared_week_in_which_most_pages_fail_replaces_nothing(self):
+        redis = self.enterContext(Redis())
+        self.site.rows.update(dict.fromkeys(list(self.site.rows)[4:], Reply("no database", 500)))
+        shutil.copytree(self.folder / "data", self.folder / "other")
+        options = self.site.url(), "--retries=0", "--rate=20", "--redis", redis.url()
+        for process in [self.spawn(*options, "--since", folder, "--dir", folder)
+                        for folder in ("data", "other")]:
+            self.assertIn("only 4 of the pages work, and 13 did", self.finish(process, 3).stderr)
+        self.assert_keeps_old_crawl()
+
+    def test_a_notice_does_not_replace_a_crawl_that_was_killed(self):
+        self.write("data/crawl.json",
+                   json.dumps({**self.manifest(), "ending": "running", "counters": None}))
+        self.old = self.files()
+        self.site.rows["/"] = page("Back soon")
+        self.assertIn("13 did before", self.sitemapper(*self.command, status=3).stderr)
+        self.assert_keeps_old_crawl()
+
+    def test_a_check_does_not_replace_a_crawl(self):
+        command = "check", self.site.url(), "--offline", "--since=data", "--dir=data"
+        self.assertIn("another command", self.sitemapper(*command, status=2).stderr)
+        self.assertEqual(self.files(), self.old)
+        self.sitemapper(*command, "--overwrite")
+        self.assertIn("13 unchanged", self.sitemapper(*command).stderr)
 
     def test_a_short_trial_replaces_nothing(self):
         self.sitemapper(*self.command, "--max-pages=4", status=3)

@@ -77,6 +77,7 @@ void sm_crawl_read_stats(sm_crawl *crawl, sm_stats *stats)
         .resumed = counters->resumed,
         .queued = frontier.queued + frontier.unsettled,
         .shared_pages = frontier.shared_pages,
+        .shared_errors = frontier.shared_errors,
         .queue_peak = frontier.queue_peak,
         .in_flight_peak = counters->in_flight_peak,
         .bytes_received = counters->bytes_received,

@@ -95,6 +95,7 @@ static sm_status set_up(sm_crawl *crawl, sm_error *error)
         .notify = notify,
         .learn = sm_peers_learn,
         .pool_findings = sm_peers_pool_findings,
+        .errors = &crawl->counters.errors,
     };
     sm_status status = config->dir ? sm_folder_open(config, &crawl->folder, error) : SM_OK;
     if (status == SM_OK)

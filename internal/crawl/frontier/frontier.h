@@ -109,6 +109,7 @@ typedef struct sm_frontier_stats {
     uint64_t queue_peak;
     uint64_t unsettled;    /* leased, with the request not over */
     uint64_t shared_pages; /* of all processes, if the crawl is shared */
+    uint64_t shared_errors;
 } sm_frontier_stats;
 
 /* What a frontier needs of the engine, until `stop` returns. Any thread may call it. */
@@ -125,6 +126,7 @@ typedef struct sm_frontier_host {
     sm_status (*learn)(void *context, sm_str news, sm_error *error);
     /* Opaque bits, such as how the crawl is to end. Adds the others' to this one's; returns all. */
     unsigned (*pool_findings)(void *context, unsigned theirs);
+    const _Atomic uint64_t *errors; /* of this process, with those that it resumed before `open` */
 } sm_frontier_host;
 
 /* From `open` on, any thread may call any operation, and none may wait for a network. */

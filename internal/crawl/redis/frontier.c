@@ -81,6 +81,7 @@ static sm_status shared_open(void *self, sm_error *error)
     sm_member *member = self;
     pthread_mutex_lock(&member->lock);
     member->is_open = true;
+    member->errors_told = *member->host->errors;
     return unlock(member, SM_OK);
 }
 
@@ -202,6 +203,7 @@ static void shared_stats(void *self, sm_frontier_stats *stats)
         .queued = member->backlog + member->scheduler.queued,
         .queue_peak = member->backlog_peak,
         .shared_pages = member->pages,
+        .shared_errors = member->errors,
         .unsettled = member->scheduler.unsettled,
     };
 }

@@ -87,7 +87,9 @@ typedef struct sm_member {
 
     uint64_t backlog; /* in Redis */
     uint64_t backlog_peak;
-    uint64_t pages; /* of all processes */
+    uint64_t pages;       /* of all processes */
+    uint64_t errors;      /* the same */
+    uint64_t errors_told; /* of this process, to Redis */
     bool is_open;
     bool is_finished;
     bool is_leaving;

@@ -20,6 +20,7 @@ enum {
     STATE_LEVEL,
     STATE_BACKLOG,
     STATE_PAGES,
+    STATE_ERRORS,
 };
 
 enum {
@@ -127,6 +128,7 @@ static void read_state(sm_member *member, const redisReply *state)
     member->backlog = (uint64_t)sm_redis_number(state, STATE_BACKLOG);
     member->backlog_peak = SM_MAX(member->backlog_peak, member->backlog);
     member->pages = (uint64_t)sm_redis_number(state, STATE_PAGES);
+    member->errors = (uint64_t)sm_redis_number(state, STATE_ERRORS);
 }
 
 static sm_status read_work(sm_member *member, const redisReply *reply, int64_t now_us,

@@ -41,6 +41,9 @@ static void add_header(sm_member *member, bool leaving)
     sm_redis_add_number(request, (int64_t)(member->scheduler.queued + member->scheduler.unsettled));
     sm_redis_add_number(request, host->pool_findings(host->context, 0));
     sm_redis_add_number(request, update->news_known);
+    uint64_t errors = member->is_open ? *host->errors : 0;
+    sm_redis_add_number(request, (int64_t)(errors - member->errors_told));
+    member->errors_told = errors;
 }
 
 static void add_news(sm_member *member)

@@ -62,6 +62,7 @@ static sm_stats stats_of(yajl_val tree)
     for (size_t i = 0; i < SM_COUNT(counters); i++)
         *(uint64_t *)((char *)&stats + counters[i].offset) = count_of(values, counters[i].key);
     stats.shared_pages = count_of(values, "sharedPages");
+    stats.shared_errors = count_of(values, "sharedErrors");
     yajl_val skipped = sm_json_get(values, "skipped", yajl_t_object);
     for (sm_skip_reason reason = SM_SKIP_NONE + 1; reason < SM_SKIP_REASON_COUNT; reason++)
         stats.skipped[reason] = count_of(skipped, sm_skip_reason_name(reason));

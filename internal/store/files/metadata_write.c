@@ -72,7 +72,9 @@ static void add_counters(sm_buf *out, const sm_stats *stats)
         sm_buf_printf(out, "    \"%s\": %" PRIu64 ",\n", counters[i].key, *value);
     }
     if (stats->shared_pages)
-        sm_buf_printf(out, "    \"sharedPages\": %" PRIu64 ",\n", stats->shared_pages);
+        sm_buf_printf(out,
+                      "    \"sharedPages\": %" PRIu64 ",\n    \"sharedErrors\": %" PRIu64 ",\n",
+                      stats->shared_pages, stats->shared_errors);
     const char *before = "    \"skipped\": {";
     for (sm_skip_reason reason = SM_SKIP_NONE + 1; reason < SM_SKIP_REASON_COUNT; reason++) {
         sm_buf_printf(out, "%s\"%s\": %" PRIu64, before, sm_skip_reason_name(reason),

@@ -7,6 +7,7 @@
 
 #include "base/error.h"
 #include "base/file.h"
+#include "config/private.h"
 #include "config/settings.h"
 #include "parse/url/url.h"
 #include "sitemapper/store.h"
@@ -99,13 +100,19 @@ static bool has_site_of_first(sm_list urls, sm_list others, sm_arena *arena)
     return false;
 }
 
-static sm_status check_site(const sm_renewal *self, sm_error *error)
+static sm_status check_same_job(const sm_renewal *self, sm_error *error)
 {
     const sm_metadata *old = &self->old->stored.metadata;
     sm_list before = old->info.start_urls;
     sm_list now = self->config->start_urls;
     if (self->config->overwrite || !self->old->has_old_pages || !before.count || !now.count)
         return SM_OK;
+    bool was_check = old->info.extras & SM_EXTRA_REFERENCES;
+    if (was_check != sm_private(self->config)->record_references)
+        return sm_fail(
+            error, SM_ERR_USAGE,
+            "%s was stored by another command: replace it with --overwrite, or name another --dir",
+            self->config->dir);
     SM_SCOPED(sm_arena) arena = {0};
     bool is_same = has_site_of_first(before, now, &arena) || has_site_of_first(now, before, &arena);
     if (arena.failed || is_same)
@@ -137,7 +144,7 @@ static sm_status open_renewal(const sm_config *config, sm_folder **out, sm_error
 
     sm_status status = sm_folder_open_directly(&self->old_config, &self->old, error);
     if (status == SM_OK && !config->resume)
-        status = check_site(self, error);
+        status = check_same_job(self, error);
     if (status == SM_OK)
         status = sm_folder_open_directly(&self->next_config, out, error);
     if (status == SM_OK)
@@ -165,33 +172,65 @@ bool sm_folder_is_renewing(const sm_folder *folder)
     return folder && folder->renewal;
 }
 
-static uint64_t count_pages(const sm_stats *stats)
+typedef struct tally {
+    uint64_t working;
+    uint64_t errors;
+} tally;
+
+static tally tally_of(const sm_stats *stats)
 {
-    return stats->shared_pages ? stats->shared_pages : stats->crawled - stats->errors;
+    uint64_t pages = stats->shared_pages ? stats->shared_pages : stats->crawled;
+    uint64_t errors = stats->shared_pages ? stats->shared_errors : stats->errors;
+    return (tally){pages - SM_MIN(errors, pages), errors};
+}
+
+static sm_status count_record(void *context, sm_record *record, sm_error *error)
+{
+    (void)error;
+    tally *counts = context;
+    if (record->page.error_kind.ptr)
+        counts->errors++;
+    else
+        counts->working++;
+    return SM_OK;
+}
+
+/* A crawl that was killed has no counters, so its records are counted, up to any damage. */
+static sm_status tally_stored(const sm_stored *stored, tally *out, sm_error *error)
+{
+    *out = tally_of(&stored->metadata.stats);
+    if (stored->metadata.stats.ending != SM_END_RUNNING)
+        return SM_OK;
+    sm_error cause;
+    sm_status status =
+        sm_stored_read(stored, sm_stored_pages_file(stored), count_record, out, NULL, &cause);
+    return status == SM_OK || status == SM_ERR_FORMAT ? SM_OK : sm_fail_again(&cause, error);
 }
 
 /*
  * These runs end well and yet lose most of the site: a notice in place of the start page, a server
  * that fails for most pages, and a trial with a low --max-pages.
  */
-static bool loses_too_much(const sm_stats *old, const sm_stats *now)
+static bool loses_too_much(tally old, tally now, sm_ending ending)
 {
-    return count_pages(now) * MOST_SHRINKAGE < count_pages(old) ||
-           (count_pages(now) * 2 < count_pages(old) &&
-            (now->errors > old->errors + count_pages(old) / 2 || now->ending == SM_END_MAX_PAGES));
+    return now.working * MOST_SHRINKAGE < old.working ||
+           (now.working * 2 < old.working &&
+            (now.errors > old.errors + old.working / 2 || ending == SM_END_MAX_PAGES));
 }
 
 sm_status sm_folder_check_renewal(const sm_folder *folder, const sm_stats *stats, sm_error *error)
 {
     if (!sm_folder_is_renewing(folder) || folder->renewal->config->overwrite)
         return SM_OK;
-    const sm_stats *old = &folder->renewal->old->stored.metadata.stats;
-    if (!loses_too_much(old, stats))
-        return SM_OK;
+    tally old;
+    tally now = tally_of(stats);
+    sm_status status = tally_stored(&folder->renewal->old->stored, &old, error);
+    if (status != SM_OK || !loses_too_much(old, now, stats->ending))
+        return status;
     return sm_fail(error, SM_ERR_NO_SITE,
                    "only %" PRIu64 " of the pages work, and %" PRIu64 " did before: if that is "
                    "right, run again with --overwrite",
-                   count_pages(stats), count_pages(old));
+                   now.working, old.working);
 }
 
 sm_status sm_renewal_finish(sm_folder *folder, const sm_stats *stats, sm_error *error)

@@ -17,6 +17,7 @@ local wanted = next_number()
 local holding = next_number()
 local findings = next_number()
 local news_known = next_number()
+local new_errors = next_number()
 
 local function is_intact()
     local keys = {key('returned'), key('ahead'), key('queue')}
@@ -91,6 +92,7 @@ end
 local function update()
     local had_lost_leases = renew_leases()
     state.findings = bit.bor(state.findings, findings)
+    state.errors = (state.errors or 0) + new_errors
     local news = share_news()
     local redirects = add_entries()
     acknowledge_entries()
@@ -108,7 +110,7 @@ local function update()
 
     local figures = {
         state.phase == 'finished' and 1 or 0, had_lost_leases and 1 or 0, is_cut() and 1 or 0,
-        state.findings, state.level, count_open() - state.leased, state.pages,
+        state.findings, state.level, count_open() - state.leased, state.pages, state.errors,
     }
     return {figures, news, list_pauses(), turns, entries}
 end
