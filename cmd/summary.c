@@ -41,12 +41,13 @@ void cli_print_changes(const cli_call *call, const sm_stats *stats)
 {
     const sm_changes *since = &stats->since;
     if (since->is_known)
-        cli_say(call, SM_LEVEL_NOTICE,
-                "%s unchanged, %s changed, %s new, %s gone; saved %s and %s request%s",
-                cli_count(since->unchanged).text, cli_count(since->changed).text,
-                cli_count(since->added).text, cli_count(since->gone).text,
-                cli_size(since->bytes_saved).text, cli_count(since->requests_saved).text,
-                cli_plural(since->requests_saved));
+        cli_say(
+            call, SM_LEVEL_NOTICE,
+            "%s unchanged, %s changed, %s new, %s%s gone; saved %s (uncompressed) and %s request%s",
+            cli_count(since->unchanged).text, cli_count(since->changed).text,
+            cli_count(since->added).text, since->met_all ? "" : "at least ",
+            cli_count(since->gone).text, cli_size(since->bytes_saved).text,
+            cli_count(since->requests_saved).text, cli_plural(since->requests_saved));
 }
 
 static void say_how_to_go_on(const cli_call *call, const char *options)

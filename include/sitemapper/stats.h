@@ -35,9 +35,10 @@ typedef struct sm_changes {
     uint64_t unchanged; /* carried over, or fetched and found the same */
     uint64_t changed;
     uint64_t added;
-    uint64_t gone; /* now 404 or 410; or not met, if the crawl ran to its end and is not shared */
+    uint64_t gone;        /* now 404 or 410; or, with `met_all`, no longer linked */
     uint64_t bytes_saved; /* of decoded bodies */
     uint64_t requests_saved;
+    bool met_all;     /* the crawl ran to its end, and no other process had a part of it */
     bool is_known;    /* there was an earlier crawl */
     bool is_in_place; /* it is in the same folder, and stays there unless the run succeeded */
 } sm_changes;

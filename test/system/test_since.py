@@ -40,6 +40,13 @@ class Recrawl(RecrawlTest):
         self.assertEqual(self.files("old"), before)
         self.assert_equals_fresh(site.url())
 
+    def test_a_page_in_two_old_folders_counts_once(self):
+        site = self.serve(flat_site(12))
+        self.sitemapper(site.url(), "--dir=a", "--max-pages=5")
+        self.sitemapper(site.url(), "--dir=b")
+        self.assertIn("13 unchanged, 0 changed, 0 new, 0 gone",
+                      self.sitemapper(site.url(), "--since=a", "--since=b").stderr)
+
     def test_a_site_that_changes_at_random(self):
         for seed, options in enumerate([[], ["--compress", "--save"], ["--audit", "--offline"],
                                         ["--keyword=about", "--extract=text=p", "--depth=3"]]):
@@ -144,6 +151,20 @@ class Recrawl(RecrawlTest):
         self.assertEqual(self.sitemapper(site.url(), "--since=data").stderr.count("damaged"), 1)
         self.assertEqual(len(self.carried(site)), 10)
         self.assert_equals_fresh(site.url())
+
+    def test_a_file_that_cannot_be_read_to_its_end_stops_no_later_run(self):
+        site = self.serve(flat_site(12))
+        for name, options, cause in [("pages.jsonl", [], "line 14"), ("seeds.jsonl", [], "line 2"),
+                                     ("pages.jsonl.zst", ["--compress"], "frame")]:
+            command = site.url(), "--since=data", *options
+            self.sitemapper(*command)
+            with (self.folder / "data" / name).open("a") as file:
+                file.write("no record\n")
+            self.assertRegex(self.sitemapper(*command).stderr, f"{name}.*{cause}.*fetched whole")
+            self.assertEqual(self.carried(site), [])
+            self.assert_equals_fresh(site.url())
+        self.write("data/crawl.json", '{"formatVersion": 2}')
+        self.sitemapper(site.url(), "--since=data", "--dir=new", status=3)
 
     def test_a_crawl_that_was_resumed_in_another_way_carries_nothing_over(self):
         site = self.serve(flat_site(6))
@@ -307,7 +328,8 @@ class Recrawl(RecrawlTest):
         self.assertIn("2 broken", again.stderr)
         self.assertIn("/p/cj", self.carried(site))
         self.assertEqual(again.stdout, self.sitemapper(*command, status=1).stdout)
-        self.assertIn("by another command", self.sitemapper(site.url(), "--since=data").stderr)
+        result = self.sitemapper(site.url(), "--since=data", "--dir=new")
+        self.assertIn("by another command", result.stderr)
 
     def test_a_shared_crawl(self):
         site = self.serve(flat_site(60))
@@ -318,9 +340,12 @@ class Recrawl(RecrawlTest):
             for process in [self.spawn(site.url(), "--redis", redis.url(), f"--redis-name=w{week}",
                                        "--rate=100", f"--dir={folder}", *earlier)
                             for folder in "ab"]:
-                self.finish(process)
+                self.assertEqual("at least 0 gone" in self.finish(process).stderr, week == 1)
         self.assertEqual(len(self.carried(site, "a") + self.carried(site, "b")), 60)
         self.assert_equals_fresh(site.url(), folders="ab")
+        site.rows["/"] = tagged(page("Home", *list(site.rows)[3:]))
+        alone = self.sitemapper(site.url(), "--redis", redis.url(), *earlier)
+        self.assertIn("58 unchanged, 1 changed, 0 new, 2 gone", alone.stderr)
 
 
 class Lastmod(RecrawlTest):

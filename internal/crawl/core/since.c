@@ -91,15 +91,30 @@ static void note_traps(sm_since *since, const sm_stats *stats)
     }
 }
 
+/* Damage to a folder's records must not stop every later run. Other faults may mean a wrong name.
+ */
+static sm_status pass_over_damage(sm_crawl *crawl, const char *name, const sm_error *cause,
+                                  sm_error *error)
+{
+    if (cause->status != SM_ERR_FORMAT)
+        return sm_fail_again(cause, error);
+    SM_SCOPED(sm_stored) stored;
+    if (sm_stored_init(&stored, sm_str_of(name), NULL) != SM_OK ||
+        sm_stored_load(&stored, NULL) != SM_OK || !stored.metadata.tree)
+        return sm_fail_again(cause, error);
+    sm_crawl_say(crawl, SM_LEVEL_WARNING, "%s; every page is fetched whole", cause->message);
+    return SM_OK;
+}
+
 static sm_status open_one(sm_crawl *crawl, const char *name, sm_error *error)
 {
     sm_since *since = crawl->since;
-    sm_old_crawl *old = &since->crawls[since->count++];
+    sm_old_crawl *old = &since->crawls[since->count];
+    sm_error cause;
+    if (sm_page_lookup_open(name, crawl->frontier_host.scratch_dir, &old->lookup, &cause) != SM_OK)
+        return pass_over_damage(crawl, name, &cause, error);
+    since->count++;
     old->dir_fd = -1;
-    sm_status status =
-        sm_page_lookup_open(name, crawl->frontier_host.scratch_dir, &old->lookup, error);
-    if (status != SM_OK)
-        return status;
     const sm_metadata *metadata = sm_page_lookup_metadata(old->lookup);
     old->started_at = (uint32_t)sm_date_latest(sm_str_of(metadata->started_at));
     note_traps(since, &metadata->stats);
@@ -110,8 +125,11 @@ static sm_status open_one(sm_crawl *crawl, const char *name, sm_error *error)
     old->listed_at = has_dates ? calloc(count, sizeof *old->listed_at) : NULL;
     if (!old->marks || (has_dates && !old->listed_at) || since->trap_patterns.failed)
         return sm_fail_memory(error);
-    status = check_settings(crawl, old, name, error);
-    return status == SM_OK && old->is_comparable ? read_seeds(crawl, old, name, error) : status;
+    sm_status status = check_settings(crawl, old, name, error);
+    if (status != SM_OK || !old->is_comparable || read_seeds(crawl, old, name, &cause) == SM_OK)
+        return status;
+    old->is_comparable = false;
+    return pass_over_damage(crawl, name, &cause, error);
 }
 
 /* The crawl's own folder is empty in the first week, and holds this very crawl once it is replaced.

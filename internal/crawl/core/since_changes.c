@@ -176,20 +176,34 @@ sm_status sm_since_restore_distrust(sm_worker *worker, const sm_seed *seed, cons
     return SM_OK;
 }
 
+/* A URL that is in several old folders counts in the first. */
+static uint64_t count_known(const sm_since *since)
+{
+    uint64_t known = 0;
+    for (const sm_old_crawl *old = since->crawls; old < since->crawls + since->count; old++) {
+        for (uint32_t number = sm_page_lookup_count(old->lookup); number--;) {
+            const sm_old_crawl *first = since->crawls;
+            while (first < old && !sm_page_lookup_shares(old->lookup, number, first->lookup))
+                first++;
+            known += first == old;
+        }
+    }
+    return known;
+}
+
 void sm_since_read_stats(const sm_crawl *crawl, sm_stats *stats)
 {
     const sm_since *since = crawl->since;
-    uint64_t known = 0;
-    for (size_t i = 0; i < since->count; i++)
-        known += sm_page_lookup_count(since->crawls[i].lookup);
-    bool met_all = sm_ending_is_whole(stats->ending) && !sm_crawl_is_shared(crawl);
+    bool met_all = sm_ending_is_whole(stats->ending) && stats->crawled >= stats->shared_pages;
     stats->since = (sm_changes){
         .unchanged = since->counts[SM_DIFFERENCE_NONE],
         .changed = since->counts[SM_DIFFERENCE_EDITED],
         .added = since->counts[SM_DIFFERENCE_ADDED],
-        .gone = since->counts[SM_DIFFERENCE_DELETED] + (met_all ? known - since->met : 0),
+        .gone =
+            since->counts[SM_DIFFERENCE_DELETED] + (met_all ? count_known(since) - since->met : 0),
         .bytes_saved = since->bytes_saved,
         .requests_saved = since->requests_saved,
+        .met_all = met_all,
         .is_known = since->count,
         .is_in_place = sm_folder_is_renewing(crawl->folder),
     };

@@ -92,6 +92,12 @@ uint32_t sm_page_lookup_find(const sm_page_lookup *lookup, sm_str url)
     return *probe(lookup, sm_hash(url));
 }
 
+bool sm_page_lookup_shares(const sm_page_lookup *lookup, uint32_t number,
+                           const sm_page_lookup *other)
+{
+    return *probe(other, entries_of(lookup)[number].url_hash) != SM_NO_RECORD;
+}
+
 /* Tells the page cache of each chunk whose second reading begins, or whose reading ends. */
 static void note_read(const sm_page_lookup *lookup, uint64_t offset, uint64_t len)
 {
@@ -196,6 +202,7 @@ static sm_status take_line(void *context, sm_str line, sm_error *error)
         return sm_fail_memory(error);
     if (!self->lines.len && sm_page_url_read_directly(line, &url)) {
         add_entry(self->lookup, url);
+        sm_record_decoder_skip(self->decoder, 1, line.len);
         return place_entries(self, line, error);
     }
     sm_buf_add(&self->lines, line);

@@ -25,6 +25,10 @@ uint32_t sm_page_lookup_count(const sm_page_lookup *lookup);
 /* A record's number, or SM_NO_RECORD. It goes by a 64-bit hash, and reads no record. */
 uint32_t sm_page_lookup_find(const sm_page_lookup *lookup, sm_str url);
 
+/* Whether `other` has the URL of that record too. */
+bool sm_page_lookup_shares(const sm_page_lookup *lookup, uint32_t number,
+                           const sm_page_lookup *other);
+
 /* One for each thread, which serves any lookup. After a failure it can only be freed. */
 typedef struct sm_page_lookup_reader sm_page_lookup_reader;
 
