@@ -38,8 +38,7 @@ size_t sm_worker_count(void);
 /* `worker` counts from 0, which is the caller's thread. */
 typedef void sm_task_body(void *context, size_t worker, size_t index);
 
-/* Runs the task for each index below `count` on up to `workers` threads. The caller's has index 0.
- */
+/* Runs the task for each index below `count` on up to `workers` threads; 0 on the caller's. */
 void sm_run_tasks(size_t count, size_t workers, sm_task_body *task, void *context);
 
 #endif

@@ -64,8 +64,7 @@ static void write_csv(const sm_check *check, sm_output *out)
     }
 }
 
-/* Merges two sorted lists, the broken and the known, so that a rewritten baseline keeps its order.
- */
+/* Merges the sorted lists of broken and known links, so that a baseline keeps its order. */
 static void write_baseline(const sm_check *check, sm_output *out)
 {
     const sm_check_result *result = &check->result;

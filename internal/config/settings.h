@@ -19,8 +19,7 @@ void sm_settings_add_json(const sm_config *config, sm_buf *out);
 /* The same for just the settings that decide which URLs are crawled and what records hold. */
 void sm_settings_add_scope_json(const sm_config *config, sm_buf *out);
 
-/* One value. With `mark_secrets` it is as in the first of those; else a secret is just its label.
- */
+/* One value. With `mark_secrets` it is as in the first of those; else a secret is its label. */
 void sm_setting_add_json(const sm_option *option, const sm_config *config, bool mark_secrets,
                          sm_buf *out);
 

@@ -231,8 +231,7 @@ static size_t count_blocks(const sm_graph *graph)
     return sm_graph_node_count(graph) / BLOCK_NODES + 1;
 }
 
-/* Blocks come in a scattered order: in that of a sorted site, every row could be the best so far.
- */
+/* Blocks come in a scattered order, or each row of a sorted site could be the best so far. */
 static void collect_block(void *context, size_t worker, size_t index)
 {
     const selection *chosen = context;

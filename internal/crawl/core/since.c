@@ -91,8 +91,7 @@ static void note_traps(sm_since *since, const sm_stats *stats)
     }
 }
 
-/* Damage to a folder's records must not stop every later run. Other faults may mean a wrong name.
- */
+/* Damaged records must not stop every later run. Other faults may mean a wrong name. */
 static sm_status pass_over_damage(sm_crawl *crawl, const char *name, const sm_error *cause,
                                   sm_error *error)
 {
@@ -132,8 +131,7 @@ static sm_status open_one(sm_crawl *crawl, const char *name, sm_error *error)
     return pass_over_damage(crawl, name, &cause, error);
 }
 
-/* The crawl's own folder is empty in the first week, and holds this very crawl once it is replaced.
- */
+/* The crawl's own folder is empty on the first run, and holds this crawl once it is replaced. */
 static bool is_to_be_read(sm_crawl *crawl, const char *name)
 {
     const sm_config *config = crawl->config;

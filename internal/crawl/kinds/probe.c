@@ -80,8 +80,7 @@ static sm_status start(sm_job *job, sm_error *error)
                                                       : sm_fail_memory(error);
 }
 
-/* The type alone may be a careless server's default, which the GET that follows a HEAD will show.
- */
+/* The type alone may be a careless server's default, as the GET after a HEAD will show. */
 static bool is_page_in_place_of_file(const sm_job *job, const sm_response *response)
 {
     return (job->entry->flags & SM_ENTRY_FOR_FILE) && sm_response_says_html(response) &&

@@ -194,8 +194,7 @@ static void add_tags(sm_buf *out, sm_str etag)
     sm_buf_add(out, etag);
 }
 
-/* A date within a second of its reply would not show a change in that second (RFC 9110, 8.8.2.2).
- */
+/* A date within a second of its reply could hide a change in that second (RFC 9110, 8.8.2.2). */
 static sm_list conditions_for(sm_job *job, const sm_page *old)
 {
     const char **headers = sm_arena_alloc(&job->arena, 2, sizeof *headers);

@@ -57,8 +57,7 @@ static const char *mark_of(const sm_page *page, const sm_url *url, const char *a
     return "canonical elsewhere";
 }
 
-/* Returns whether marks count. They do not where nearly all pages have one, as on a staging site.
- */
+/* Returns whether marks count: not where nearly all pages have one, as on a staging site. */
 static bool weigh_mark(family *self, const sm_page *page, const sm_url *url, const char *mark,
                        sm_buf *news)
 {

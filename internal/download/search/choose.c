@@ -130,8 +130,7 @@ static bool move_into_tree(chooser *self, sm_url *url)
     return moved.ptr && sm_url_split(moved, url);
 }
 
-/* `url` gives the path. The crawl could apply --include and such only to the URLs of its own sites.
- */
+/* `url` gives the path. The crawl applies --include and such only to URLs of its own sites. */
 static sm_status add(chooser *self, item file, sm_url url, uint64_t size, sm_error *error)
 {
     sm_arena_reset(&self->scratch);
@@ -308,8 +307,7 @@ static bool met_file_or_listing(sm_search *search)
     return false;
 }
 
-/* A login form or a maintenance notice in place of the listing must not pass for an empty folder.
- */
+/* A login form or a notice in place of the listing must not pass for an empty folder. */
 static sm_status fail_fileless_starts(const chooser *self, sm_error *error)
 {
     sm_status status = SM_OK;

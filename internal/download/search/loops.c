@@ -272,8 +272,7 @@ static bool only_lacks_names(sm_loops *loops, const sm_page *page, const sm_page
     return names.count == count;
 }
 
-/* At the kernel's limit Apache leaves a link out of the listing, yet answers 403 for it, not 404.
- */
+/* At the kernel's limit Apache leaves a link out of the listing, yet answers 403, not 404. */
 static void end_without_next_name(const visit *self, uint32_t branch_id)
 {
     branch *on = branch_at(self->loops, branch_id);

@@ -216,8 +216,7 @@ static time_t read_date(sm_str value)
     return curl_getdate(text, NULL);
 }
 
-/* A program sets the one as it starts and the server the other as it ends, each in whole seconds.
- */
+/* A program sets one as it starts and the server the other as it ends, in whole seconds. */
 bool sm_response_is_modified_now(const sm_response *response)
 {
     if (!response->last_modified.len)

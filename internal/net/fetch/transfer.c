@@ -153,8 +153,7 @@ static bool renew_handle(sm_transfer *transfer)
     return true;
 }
 
-/* Basic goes out unasked, which saves a round trip. A 401 may ask for Digest, or for Basic again.
- */
+/* Basic goes out unasked, to save a round trip. A 401 may ask for Digest, or Basic again. */
 static bool switch_login_scheme(sm_transfer *transfer)
 {
     const sm_request *request = &transfer->request;

@@ -303,8 +303,7 @@ void sm_tab_on_network_event(sm_tab *tab, sm_str method, yajl_val params)
     } else if (sm_str_is_one_of(method, "Network.loadingFinished Network.loadingFailed") ||
                (sm_str_is_one_of(method, "Network.responseReceived") &&
                 sm_str_is_one_of(type, "Fetch"))) {
-        /* A fetch whose body is never read never finishes. The page's script watches the reading.
-         */
+        /* A fetch with an unread body never finishes. The page's script watches the reading. */
         stop_awaiting(tab, &id);
     } else if (sm_str_is_one_of(method, "Network.webSocketCreated")) {
         warn(tab, "GET", sm_json_text(params, "url"), SM_STR("WebSockets are not opened"), true);

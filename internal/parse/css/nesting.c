@@ -1,5 +1,4 @@
-/* A needless SM_NESTING_UNCERTAIN costs only time. test_pruning.c checks these rules against gumbo.
- */
+/* A needless SM_NESTING_UNCERTAIN costs only time. test_pruning.c checks this against gumbo. */
 #include "parse/css/nesting.h"
 
 #include <gumbo.h>

@@ -71,8 +71,7 @@ SM_ALWAYS_INLINE sm_str url_of(sm_isa isa, sm_text_decoder *decoder, sm_str raw)
     return raw;
 }
 
-/* What `trimmed` marks in `raw` without the tags in it, if that is all there is to do; or absent.
- */
+/* What `trimmed` marks in `raw` less its tags, or absent if there is more to do than that. */
 SM_ALWAYS_INLINE sm_str join_text(sm_isa isa, sm_text_decoder *decoder, const char *raw,
                                   uint64_t trimmed)
 {

@@ -60,8 +60,7 @@ sm_status sm_folder_describe(sm_folder *folder, const sm_crawl_info *info, const
     return status == SM_OK ? sm_folder_sync_names(folder, error) : status;
 }
 
-/* Later lines could hide that earlier ones are missing, so every write repeats the first failure.
- */
+/* Later lines could hide that earlier ones are missing, so each write repeats the failure. */
 sm_status sm_folder_write(sm_folder *folder, sm_stream stream, sm_batch *batch, sm_error *error)
 {
     sm_str bytes;

@@ -203,8 +203,7 @@ static sm_status play_all(sm_replayer *self, sm_record_kind kind, sm_error *erro
     return flush(self, error);
 }
 
-/* Processes that share a crawl may leave early or die: the ending of one that saw the end counts.
- */
+/* Processes of a shared crawl may leave early or die, so one that saw the end counts. */
 static const sm_stats *final_stats(const sm_replayer *self, const sm_metadata *metadata)
 {
     const sm_stats *last = &metadata->stats;

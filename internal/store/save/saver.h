@@ -22,8 +22,7 @@ typedef struct sm_saver {
 sm_status sm_saver_open(sm_saver *saver, const sm_config *config, int dir_fd, sm_error *error);
 void sm_saver_close(const sm_saver *saver);
 
-/* For the pages that an earlier crawl saved, if any. `subfolder` holds that crawl, and may be ".".
- */
+/* For any pages that an earlier crawl saved. `subfolder` holds that crawl, and may be ".". */
 bool sm_saved_pages_exist(const sm_config *config, int dir_fd);
 sm_status sm_saved_pages_remove(const sm_config *config, int dir_fd, const char *subfolder,
                                 sm_error *error);
