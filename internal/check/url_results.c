@@ -8,10 +8,11 @@
 #include "page/reader.h"
 #include "parse/url/url.h"
 
-void sm_url_results_init(sm_url_results *results)
+sm_status sm_url_results_init(sm_url_results *results, sm_error *error)
 {
     static const sm_url_result blank = {.redirect = SM_NO_URL};
     *results = (sm_url_results){.urls = SM_URL_TABLE(blank)};
+    return sm_phrases_init(&results->not_found, SM_PHRASES_NOT_FOUND, error);
 }
 
 void sm_url_results_deinit(sm_url_results *results)
@@ -20,6 +21,7 @@ void sm_url_results_deinit(sm_url_results *results)
     sm_interner_deinit(&results->texts);
     sm_buf_deinit(&results->anchors);
     sm_buf_deinit(&results->scratch);
+    sm_phrases_deinit(&results->not_found);
 }
 
 bool sm_url_results_has_failed(const sm_url_results *results)
@@ -99,6 +101,7 @@ uint32_t sm_url_results_add_page(sm_url_results *results, const sm_page *page, b
         .is_crawled = page->link_count > 0,
         .is_indexable = is_html(page) ? page->indexable : !sm_page_is_noindex(page, NULL),
         .refreshes_at_once = page->refresh.ptr != NULL,
+        .is_unknown_route = page->rendered && sm_phrases_head_page(&results->not_found, page),
     };
     for (size_t i = 0; i < page->warning_count && !page->error_kind.ptr; i++) {
         sm_str kind = page->warnings[i].kind;

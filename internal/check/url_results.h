@@ -3,7 +3,7 @@
 #define SM_CHECK_URL_RESULTS_H
 
 #include "base/url_table.h"
-#include "sitemapper/page.h"
+#include "page/phrases.h"
 
 typedef struct sm_url_result {
     uint64_t first_anchor;
@@ -21,6 +21,7 @@ typedef struct sm_url_result {
     bool is_crawled : 1;   /* a page whose links were read */
     bool is_indexable : 1; /* a file too, unless its header says noindex */
     bool refreshes_at_once : 1;
+    bool is_unknown_route : 1; /* an application shows its "not found" view */
     bool is_counted_unchecked : 1;
 } sm_url_result;
 
@@ -30,9 +31,11 @@ typedef struct sm_url_results {
 
     sm_buf anchors; /* of uint64_t: hashes, sorted within each page */
     sm_buf scratch;
+    sm_phrases not_found;
 } sm_url_results;
 
-void sm_url_results_init(sm_url_results *results);
+/* sm_url_results_deinit must follow, also after a failure. */
+sm_status sm_url_results_init(sm_url_results *results, sm_error *error);
 void sm_url_results_deinit(sm_url_results *results);
 
 /* Whether memory ran out. No number may be used once it has. */

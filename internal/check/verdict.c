@@ -39,8 +39,9 @@ sm_status sm_verifier_init(sm_verifier *self, const sm_config *config, sm_list a
                            sm_error *error)
 {
     *self = (sm_verifier){0};
-    sm_url_results_init(&self->results);
-    sm_status status = read_accepted(self, accept, error);
+    sm_status status = sm_url_results_init(&self->results, error);
+    if (status == SM_OK)
+        status = read_accepted(self, accept, error);
     if (status == SM_OK)
         status =
             sm_patterns_init(&self->ignored, config->exclude, 0, "--ignore", &self->arena, error);
@@ -92,7 +93,9 @@ static const char *wrong_kind(const sm_url_result *result, const sm_pending_link
         [SM_RESOURCE_FEED] = "a page in place of a feed",
         [SM_RESOURCE_MANIFEST] = "a page in place of a manifest",
     };
-    return result->is_page ? reasons[link->expects] : NULL;
+    if (result->is_page && reasons[link->expects])
+        return reasons[link->expects];
+    return result->is_unknown_route ? "its scripts show \"not found\"" : NULL;
 }
 
 bool sm_verifier_knows_fine(sm_verifier *self, const sm_pending_link *link)

@@ -245,14 +245,16 @@ class Away(HealthTest):
         for number, rows in enumerate([
                 {"/robots.txt": notice, "*": notice}, {"*": later}, {"*": notice},
                 {"/robots.txt": text("User-agent: *"), "*": "<h1>Back soon</h1>"},
-                {"*": ""}, {"*": "<html><body>\n</body></html>"}]):
+                {"*": ""}, {"*": "<html><body>\n</body></html>"},
+                {"/": "<title>Maintenance</title>Sorry"}, {"/": "<h1>Сайт: Технические работы</h1>"},
+                {"/": "<title>Shop</title><p>We are down for scheduled maintenance."}]):
             with self.subTest(number):
                 site = self.serve(rows)
                 self.sitemapper("check", site.url(), "--offline", status=3)
                 self.sitemapper(site.url(), "--sitemap", "-o", "sitemap.xml", status=3)
                 command = site.url(), "--dir", site.port
                 self.assertIn("gives a notice", self.sitemapper(*command, status=3).stderr)
-                site.rows["*"] = tree
+                site.rows.update({"/": tree, "*": tree})
                 self.sitemapper(*command, "--resume")
                 records = self.records(f"{site.port}/pages.jsonl")
                 self.assertEqual([record["title"][:4] for record in records], ["Page"] * PAGES)
@@ -264,6 +266,8 @@ class Away(HealthTest):
                 [{"/": card}], [{"/": card, "*": redirect("/")}], [{"/": card, "*": "Not here"}],
                 [{"/": card, "*": reset()}], [{"/": "<img src=a.png>"}], [{"*": card}, "--depth=0"],
                 [{"*": card + "<script>route()</script>"}, "--render=never"],
+                [{"/": "<title>Garden maintenance</title>Prices: check back soon"}],
+                [{"/": "<title>Back soon</title>"}, "--depth=0"],
                 [{"/robots.txt": rules, "*": card}]]):
             with self.subTest(number):
                 site = self.serve(rows)

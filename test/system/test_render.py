@@ -343,6 +343,25 @@ class OtherCommands(RenderTest):
         self.assertIn("JavaScript", result.stderr)
         self.assertEqual(other.requests, [])
 
+    def test_an_unknown_route_is_broken_and_a_missing_image_is_no_page(self):
+        site = self.serve({"/robots.txt": text(""), "*": shell(
+            "if (location.pathname != '/') app.innerHTML = '<h1>Page not found</h1>';"
+            "else { app.innerHTML = '<img src=/gone.png>'; show('/typo') }")})
+        result = self.sitemapper("check", site.url(), "--offline", "--json", status=1)
+        self.assertCountEqual([problem["url"] for problem in json.loads(result.stdout)["problems"]],
+                              [site.url("/typo"), site.url("/gone.png")])
+
+        self.sitemapper(site.url(), "--audit", "--offline")
+        lists = json.loads(self.sitemapper("report", "data", "--json").stdout)["lists"]
+        self.assertEqual([[row["url"] for row in lists[name]["rows"]]
+                          for name in ("soft-404", "broken-assets")],
+                         [[site.url("/typo")], [site.url("/gone.png")]])
+        self.assertFalse(self.pages(site)["/gone.png"]["indexable"])
+
+    def test_a_notice_that_a_script_shows_is_not_the_site(self):
+        site = self.serve({"/": shell("app.innerHTML = '<h1>We will be back soon</h1>'")})
+        self.assertIn("gives a notice", self.sitemapper(site.url(), status=3).stderr)
+
     def test_download_finds_the_files_of_a_rendered_listing(self):
         site = self.serve({"/files/": shell("if (location.hash) show('a.zip')"),
                            "/files/a.zip": text("zip"), "/b.zip": text("zip")})

@@ -72,7 +72,7 @@ class InPlace(RecrawlTest):
         self.assertEqual(self.files(), self.old)
 
     def test_a_notice_in_place_of_the_site_needs_overwrite(self):
-        self.site.rows["/"] = page("Back soon")
+        self.site.rows["/"] = page("Gone fishing")
         self.assertIn("--overwrite", self.sitemapper(*self.command, status=3).stderr)
         self.assert_keeps_old_crawl()
         self.sitemapper(*self.command, "--overwrite")
@@ -101,7 +101,7 @@ class InPlace(RecrawlTest):
         self.write("data/crawl.json",
                    json.dumps({**self.manifest(), "ending": "running", "counters": None}))
         self.old = self.files()
-        self.site.rows["/"] = page("Back soon")
+        self.site.rows["/"] = page("Gone fishing")
         self.assertIn("13 did before", self.sitemapper(*self.command, status=3).stderr)
         self.assert_keeps_old_crawl()
 

@@ -24,8 +24,7 @@ void sm_facts_deinit(sm_facts *facts)
     sm_index_deinit(&facts->saved.index);
     free(facts->seen_hashes);
     free(facts->wanted);
-    pcre2_code_free(facts->not_found);
-    pcre2_match_data_free(facts->match);
+    sm_phrases_deinit(&facts->not_found);
     *facts = (sm_facts){0};
 }
 

@@ -10,7 +10,7 @@
 
 #include "analyse/graph/graph.h"
 #include "base/interner.h"
-#include "base/regex.h"
+#include "page/phrases.h"
 #include "sitemapper/store.h"
 #include "store/index/index.h"
 
@@ -130,8 +130,7 @@ typedef struct sm_facts {
     /* While reading. */
     uint8_t *seen_hashes; /* a Bloom filter */
     bool *wanted;         /* by node: the page is to be read again */
-    pcre2_code *not_found;
-    pcre2_match_data *match;
+    sm_phrases not_found;
 } sm_facts;
 
 /* From the index, with the pages ranked. sm_facts_deinit must follow, also after a failure. */

@@ -10,40 +10,18 @@
 
 enum {
     SEEN_BITS = 1 << 25,
-    MOST_WORDS_OF_AN_ERROR_PAGE = 300,
-    LONGEST_ERROR_TITLE = 200,
 };
-
-/* A whole part of a title, between separators: "Command not found" is an article. */
-#define SEPARATOR "[|:·–—]|\\s-\\s"
-static const char not_found_pattern[] =
-    "(?:^|" SEPARATOR ")\\s*(?:(?:oops|sorry|error|404)\\W*){0,3}"
-    "(?:404\\W*error|error\\W*404|nothing found|"
-    "(?:th(?:e|is|at) )?(?:(?:page|file|product|article|post|item) )?"
-    "(?:not found|(?:can ?not|can.t|could not|couldn.t) be found|does(?: not|n.t) exist)|"
-    "seite nicht gefunden|page (?:introuvable|non trouvée)|página (?:no|não) encontrada|"
-    "pagina (?:non trovata|niet gevonden)|страница не найдена|ページが見つかりません|页面不存在)"
-    "[\\s.!]*(?:$|" SEPARATOR ")";
 
 sm_status sm_facts_init(sm_facts *facts, sm_error *error)
 {
     *facts = (sm_facts){
         .progress = facts->progress,
         .seen_hashes = calloc(SEEN_BITS / 8, 1),
-        .match = pcre2_match_data_create(1, NULL),
     };
-    if (!facts->seen_hashes || !facts->match)
+    if (!facts->seen_hashes)
         return sm_fail_memory(error);
-    sm_status status = sm_regex_compile(sm_str_of(not_found_pattern),
-                                        PCRE2_CASELESS | PCRE2_UTF | PCRE2_MATCH_INVALID_UTF,
-                                        "the pattern of soft 404s", &facts->not_found, error);
+    sm_status status = sm_phrases_init(&facts->not_found, SM_PHRASES_NOT_FOUND, error);
     return status == SM_OK ? sm_graph_new(&facts->graph, error) : status;
-}
-
-static bool says_not_found(sm_facts *facts, sm_str text)
-{
-    return text.len && text.len <= LONGEST_ERROR_TITLE &&
-           sm_regex_matches(facts->not_found, text, facts->match);
 }
 
 static size_t count_characters(sm_str text)
@@ -75,9 +53,7 @@ static void measure(sm_facts *facts, const sm_page *page, uint16_t *out)
         [SM_MEASURE_BAD_JSON_LD] = page->bad_json_ld,
         [SM_MEASURE_INTERNAL_LINKS] = count_internal_links(page),
         [SM_MEASURE_NOFOLLOW] = sm_page_is_nofollow(page, SM_SEARCH_AGENT),
-        [SM_MEASURE_SAYS_NOT_FOUND] =
-            page->words <= MOST_WORDS_OF_AN_ERROR_PAGE &&
-            (says_not_found(facts, page->title) || says_not_found(facts, page->h1)),
+        [SM_MEASURE_SAYS_NOT_FOUND] = sm_phrases_head_page(&facts->not_found, page),
     };
     for (size_t i = 0; i < SM_MEASURE_COUNT; i++)
         out[i] = (uint16_t)SM_MIN(values[i], (size_t)SM_MEASURE_MAX);

@@ -140,6 +140,9 @@ static void admit_asset(sm_worker *worker, const sm_page *page, sm_str asset, sm
     sm_entry entry = {
         .url = asset, .found_on = page->url, .depth = page->depth + 1, .expects = expects};
     entry.kind = sm_scope_is_internal(worker->scope, &url) ? SM_ENTRY_FILE : SM_ENTRY_FOREIGN;
+    /* An audit records no kinds of asset, but a page in place of any must not count as a page. */
+    if (worker->crawl->config->audit && !expects && entry.kind == SM_ENTRY_FILE)
+        entry.expects = SM_RESOURCE_MEDIA;
     if (entry.kind == SM_ENTRY_FILE || sm_private(worker->crawl->config)->request_external)
         admit_unmet(worker, &entry, hash);
 }

@@ -6,12 +6,13 @@
 #include "page/directives.h"
 #include "page/predicates.h"
 
-/* A page of another site is not read, so what it tells search engines is unknown. */
+/* A page of another site, or in place of an asset, is not read, and so is not indexable. */
 static bool is_only_verified(const sm_worker *worker, const sm_page *page)
 {
     sm_url url;
     return !page->content_hash.ptr && sm_url_split(page->url, &url) &&
-           !sm_scope_is_internal(worker->scope, &url);
+           (!sm_scope_is_internal(worker->scope, &url) ||
+            (page->body.ptr && sm_url_names_file(&url)));
 }
 
 void sm_lines_count_page(sm_worker *worker, const sm_page *page)
