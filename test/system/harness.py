@@ -30,15 +30,13 @@ ROOT = Path(__file__).resolve().parents[2]
 SITEMAPPER = Path(os.environ.get("SITEMAPPER", ROOT / "build/sitemapper")).resolve()
 PATIENCE_SECONDS = 120
 
+# A background job ignores Ctrl-C, and its children would inherit that. A handler is not inherited.
+signal.signal(signal.SIGINT, signal.default_int_handler)
+
 
 def json_lines(content):
     # Not splitlines(), which also splits at characters that JSON strings may hold.
     return [json.loads(line) for line in content.split("\n") if line]
-
-
-def obey_ctrl_c():
-    """For a child of tests that run as a background job."""
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
 class SystemTest(unittest.TestCase):
@@ -97,7 +95,7 @@ class SystemTest(unittest.TestCase):
                   "-e", f"inject={call}:signal={sent.name}:when={number}"]
         # LeakSanitizer cannot work in a traced process.
         return self.sitemapper(*args, under=tracer, env={"LSAN_OPTIONS": "detect_leaks=0"},
-                               status=None, preexec_fn=obey_ctrl_c)
+                               status=None)
 
     def wait_until(self, condition, timeout=PATIENCE_SECONDS):
         deadline = time.monotonic() + timeout
