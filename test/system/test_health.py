@@ -246,7 +246,8 @@ class Away(HealthTest):
                 {"/robots.txt": notice, "*": notice}, {"*": later}, {"*": notice},
                 {"/robots.txt": text("User-agent: *"), "*": "<h1>Back soon</h1>"},
                 {"*": ""}, {"*": "<html><body>\n</body></html>"},
-                {"/": "<title>Maintenance</title>Sorry"}, {"/": "<h1>Сайт: Технические работы</h1>"},
+                {"/": "<title>Maintenance</title>Sorry"},
+                {"/": "<h1>Сайт: Технические работы</h1>"},
                 {"/": "<title>Shop</title><p>We are down for scheduled maintenance."}]):
             with self.subTest(number):
                 site = self.serve(rows)

@@ -123,7 +123,8 @@ class Traps(SharedTest):
 
         def series(request):
             if request.target.startswith("/chart"):
-                return links(f"/chart?n={number(request) + 1}") + f"<img src=/{number(request)}.png>"
+                n = number(request)
+                return links(f"/chart?n={n + 1}") + f"<img src=/{n}.png>"
             if number(request) > 600:
                 return failures.pop() if failures else Reply("gone", 404)
             return f"Level {number(request) * 37 % 100}" + links(
