@@ -44,7 +44,8 @@ Test(fetcher, has_no_room_while_replies_wait_to_be_read)
     config.proxy = "";
     sm_network network;
     cr_assert_eq(sm_network_init(&network, &config, NULL), SM_OK);
-    sm_fetcher_setup setup = {&network, REQUESTS, REQUESTS, .stopping = &(atomic_bool){false},
+    atomic_bool stopping = false;
+    sm_fetcher_setup setup = {&network, REQUESTS, REQUESTS, .stopping = &stopping,
                               .done = count_reply};
     sm_fetcher *fetcher;
     cr_assert_eq(sm_fetcher_new(&setup, &fetcher, NULL), SM_OK);

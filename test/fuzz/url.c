@@ -50,8 +50,9 @@ static sm_url_kind resolve_both_ways(sm_str input, const sm_url *base, sm_arena 
     return kind;
 }
 
-static void add_text(const void *url, sm_buf *out)
+static void add_text(const void *url, sm_region region, sm_buf *out)
 {
+    (void)region;
     sm_url_percent_decode(((const sm_url *)url)->text, out);
 }
 

@@ -101,6 +101,8 @@ sm_str sm_series_note_wordless(sm_families *families, sm_family_node *family, co
             sm_url_split(page->found_on, &from))
             find_part(series, sm_url_target(&url), sm_url_target(&from));
     }
+    if (!series->url.ptr)
+        return SM_ABSENT;
     /* A falling counter needs no test to show its end. */
     if (series->step < 0) {
         allow_for_end(family);
