@@ -81,7 +81,10 @@ void cli_print_summary(const cli_call *call, const sm_stats *stats)
         (stats->crawled == 0 && stats->ending != SM_END_INTERRUPTED))
         return;
     say_counts(call, stats);
-    say_pace(call, stats);
+    if (stats->ending == SM_END_COMPLETE && stats->resumed == stats->crawled)
+        cli_say(call, SM_LEVEL_NOTICE, "0 more pages: all of these come from an earlier run.");
+    else
+        say_pace(call, stats);
     cli_print_changes(call, stats);
     if (call->config.dir && !kept_earlier)
         cli_say(call, SM_LEVEL_NOTICE, "Stored in %s (%s)", call->config.dir,

@@ -61,6 +61,14 @@ class InPlace(RecrawlTest):
         self.sitemapper(*self.command)
         self.assert_is_new_crawl()
 
+    def test_a_run_that_stored_nothing_is_started_again_and_not_resumed(self):
+        self.sitemapper(*self.command, under=["prlimit", "--fsize=0"], status=3)
+        for option in "--resume", "--retry-failed":
+            self.assertIn("run its command again", self.sitemapper(option, status=2).stderr)
+        self.assert_keeps_old_crawl()
+        self.sitemapper(*self.command)
+        self.assert_is_new_crawl()
+
     def test_overwrite_drops_a_killed_run(self):
         self.kill_midway()
         self.sitemapper(self.site.url(), "--save", "--overwrite")
@@ -70,6 +78,7 @@ class InPlace(RecrawlTest):
         self.site.rows["/"] = Reply("no", 403)
         self.assertIn("keeps the earlier crawl", self.sitemapper(*self.command, status=3).stderr)
         self.assertEqual(self.files(), self.old)
+        self.assertIn("come from an earlier run", self.sitemapper("--resume").stderr)
 
     def test_a_notice_in_place_of_the_site_needs_overwrite(self):
         self.site.rows["/"] = page("Gone fishing")

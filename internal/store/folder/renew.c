@@ -47,21 +47,26 @@ static bool has_metadata(const char *dir, const char *subfolder)
     return *dir && access(path, F_OK) == 0;
 }
 
-/* The folder of the crawl that resuming `dir` goes on with, perhaps written to `room`. */
-static const char *folder_to_resume(const char *dir, char room[PATH_MAX])
+/* Writes the path of the recrawl's subfolder to `next`, whether or not it exists. */
+static bool has_unfinished_recrawl(const char *dir, char next[PATH_MAX])
 {
-    snprintf(room, PATH_MAX, "%s/" SM_NEXT_FOLDER, dir);
-    return has_metadata(dir, SM_NEXT_FOLDER) ? room : dir;
+    snprintf(next, PATH_MAX, "%s/" SM_NEXT_FOLDER, dir);
+    return *dir && access(next, F_OK) == 0;
 }
 
 sm_status sm_config_resume(sm_config *config, sm_error *error)
 {
     if (!config->dir)
         return sm_fail(error, SM_ERR_USAGE, "resuming needs a crawl folder: name it with --dir");
+    char next[PATH_MAX];
+    bool is_recrawl = has_unfinished_recrawl(config->dir, next);
+    if (is_recrawl && !has_metadata(next, "."))
+        return sm_fail(error, SM_ERR_USAGE,
+                       "the recrawl stopped before it stored anything: run its command again, or "
+                       "delete %s to resume the earlier crawl",
+                       next);
     SM_SCOPED(sm_stored) stored;
-    char room[PATH_MAX];
-    const char *dir = folder_to_resume(config->dir, room);
-    sm_status status = sm_stored_init(&stored, sm_str_of(dir), error);
+    sm_status status = sm_stored_init(&stored, sm_str_of(is_recrawl ? next : config->dir), error);
     if (status == SM_OK)
         status = sm_stored_load_to_resume(&stored, error);
     if (status == SM_OK)
@@ -74,8 +79,9 @@ sm_status sm_config_resume(sm_config *config, sm_error *error)
 
 static bool is_wanted(const sm_config *config)
 {
+    char next[PATH_MAX];
     if (config->resume)
-        return has_metadata(config->dir, SM_NEXT_FOLDER);
+        return has_unfinished_recrawl(config->dir, next);
     for (size_t i = 0; i < config->since.count; i++) {
         if (sm_names_own_folder(config, config->since.items[i]))
             return has_metadata(config->dir, ".") || has_metadata(config->dir, SM_INCOMING_FOLDER);
